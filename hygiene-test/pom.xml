@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hygiene</groupId>
+    <artifactId>hygiene-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hygiene-test</artifactId>
+  <description>For test scope: ArchUnit rules, a real control plane and a kit that proves an operator quiet.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hygiene</groupId>
+      <artifactId>hygiene-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
