@@ -1,0 +1,82 @@
+package dev.hygiene.core.internal.canonical;
+
+import java.util.List;
+import java.util.function.Function;
+
+/** What is known of a value's type. Whatever a shape does not know is left as it is. */
+public interface Shape {
+  /** Nothing is known. */
+  Shape UNKNOWN = Leaf.UNKNOWN;
+
+  /** A quantity, compared by value. */
+  Shape QUANTITY = Leaf.QUANTITY;
+
+  /** The field of an object, or the value of a map, under this name. */
+  Field field(String name);
+
+  /** The shape of a list's items. */
+  Shape item();
+
+  /** An object whose fields the function describes, with {@link Field#UNKNOWN} for all others. */
+  static Shape object(Function<String, Field> fields) {
+    return of(fields, UNKNOWN);
+  }
+
+  /** A list of such items. */
+  static Shape listOf(Shape item) {
+    return of(name -> Field.UNKNOWN, item);
+  }
+
+  /** A map of such values. */
+  static Shape mapOf(Shape value) {
+    Field entry = new Field(value, false, List.of());
+    return object(name -> entry);
+  }
+
+  private static Shape of(Function<String, Field> fields, Shape item) {
+    return new Shape() {
+      @Override
+      public Field field(String name) {
+        return fields.apply(name);
+      }
+
+      @Override
+      public Shape item() {
+        return item;
+      }
+    };
+  }
+
+  /**
+   * What the server does with one field.
+   *
+   * @param dropsZero whether its zero value ("", 0, false, {} or []) is the same as leaving it out
+   * @param defaults what is filled in when it is left out; the first that applies wins
+   */
+  record Field(Shape shape, boolean dropsZero, List<DefaultRule> defaults) {
+    /** A field that the shape does not know. */
+    public static final Field UNKNOWN = new Field(Leaf.UNKNOWN, false, List.of());
+  }
+
+  /** The shapes without parts. */
+  enum Leaf implements Shape {
+    UNKNOWN,
+    /** Text in a map of a built-in type, where null is stored as "". */
+    TEXT,
+    /** Base64, in which the server skips line breaks. */
+    BYTES,
+    QUANTITY,
+    /** A quantity that the server rounds up to thousandths. */
+    MILLI_QUANTITY;
+
+    @Override
+    public Field field(String name) {
+      return Field.UNKNOWN;
+    }
+
+    @Override
+    public Shape item() {
+      return UNKNOWN;
+    }
+  }
+}

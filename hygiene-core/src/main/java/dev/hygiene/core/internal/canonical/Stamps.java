@@ -1,0 +1,61 @@
+package dev.hygiene.core.internal.canonical;
+
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.metadata.MetadataFilter;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises tools' stamps in the metadata of one object, at any depth. */
+public final class Stamps {
+  /** The maps of metadata that hold stamps. */
+  public static final List<String> MAPS = List.of("labels", "annotations");
+
+  private final MetadataFilter filter;
+  private final Set<String> selected;
+
+  private Stamps(MetadataFilter filter, Set<String> selected) {
+    this.filter = filter;
+    this.selected = selected;
+  }
+
+  /** The stamps of an object. A label that its own selector uses is never one. */
+  public static Stamps in(@Nullable Object object, MetadataFilter filter) {
+    Map<String, Object> selector = Trees.map(Trees.get(object, "spec", "selector"));
+    Set<String> selected = new TreeSet<>(selector.keySet());
+    selected.addAll(Trees.map(selector.get("matchLabels")).keySet());
+    for (Object expression : Trees.list(selector.get("matchExpressions"))) {
+      selected.add(String.valueOf(Trees.get(expression, "key")));
+    }
+    return new Stamps(filter, selected);
+  }
+
+  /**
+   * Whether the path is that of an object's or a template's metadata, or of one of its two maps.
+   */
+  public static boolean mayHoldStamps(Path path) {
+    return path.name().equals("metadata") || isMap(path);
+  }
+
+  /** Whether the key of the map at this path is a stamp. */
+  public boolean isStamp(Path map, String key) {
+    if (!isMap(map)) {
+      return false;
+    }
+    return map.name().equals("labels")
+        ? filter.isStampLabel(key) && !selected.contains(key)
+        : filter.isStampAnnotation(key);
+  }
+
+  /** The labels that would be stamps if the selector did not use them. */
+  public List<String> inSelector() {
+    return selected.stream().filter(filter::isStampLabel).toList();
+  }
+
+  private static boolean isMap(Path path) {
+    return path.parent().name().equals("metadata") && MAPS.contains(path.name());
+  }
+}

@@ -1,0 +1,152 @@
+package dev.hygiene.core.internal.tree;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chain of steps from an object's root. A child shares its parent, so a walk makes them cheaply.
+ */
+public final class Path {
+  /** The object itself. */
+  public static final Path ROOT = new Path(null, new Step.Any());
+
+  private final @Nullable Path parent;
+  private final Step last;
+  private final int size;
+
+  private Path(@Nullable Path parent, Step last) {
+    this.parent = parent;
+    this.last = last;
+    this.size = parent == null ? 0 : parent.size + 1;
+  }
+
+  /** The path through the named fields. */
+  public static Path of(String... names) {
+    Path path = ROOT;
+    for (String name : names) {
+      path = path.field(name);
+    }
+    return path;
+  }
+
+  /**
+   * Reads what {@link #toString} writes.
+   *
+   * @throws IllegalArgumentException with the place of the mistake
+   */
+  public static Path parse(String text) {
+    return PathText.parse(text);
+  }
+
+  /** One step further. */
+  public Path child(Step step) {
+    return new Path(this, step);
+  }
+
+  /** One field further. */
+  public Path field(String name) {
+    return child(new Step.Field(name));
+  }
+
+  /** One step back; the root is its own parent. */
+  public Path parent() {
+    return parent == null ? this : parent;
+  }
+
+  /** The number of steps. */
+  public int size() {
+    return size;
+  }
+
+  /** The name of the field that this path ends in, or empty text. */
+  public String name() {
+    return last instanceof Step.Field field ? field.name() : "";
+  }
+
+  /** The first steps of this path. */
+  public Path prefix(int steps) {
+    Path path = this;
+    while (path.size > steps) {
+      path = path.parent();
+    }
+    return path;
+  }
+
+  /** The steps, from the root. */
+  public List<Step> steps() {
+    Step[] steps = new Step[size];
+    for (Path path = this; path.size > 0; path = path.parent()) {
+      steps[path.size - 1] = path.last;
+    }
+    return Arrays.asList(steps);
+  }
+
+  /** Whether the other path is this one or lies beneath it. This one may be a pattern. */
+  public boolean covers(Path other) {
+    if (other.size < size) {
+      return false;
+    }
+    Path theirs = other.prefix(size);
+    for (Path ours = this; ours.size > 0; ours = ours.parent(), theirs = theirs.parent()) {
+      if (!matches(ours.last, theirs.last)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The value at this path, or null. */
+  public @Nullable Object valueIn(@Nullable Object tree) {
+    Object value = tree;
+    for (Step step : steps()) {
+      value = child(value, step);
+    }
+    return value;
+  }
+
+  /** Whether a step of a pattern selects the list item that stands at the given index. */
+  public static boolean selects(Step step, int index, @Nullable Object item) {
+    return step instanceof Step.Any
+        || (step instanceof Step.Key key && key.identifies(item))
+        || step.equals(new Step.Index(index))
+        || step.equals(new Step.Member(Trees.scalar(item)));
+  }
+
+  private static @Nullable Object child(@Nullable Object value, Step step) {
+    if (step instanceof Step.Field field) {
+      return Trees.map(value).get(field.name());
+    }
+    List<Object> items = Trees.list(value);
+    for (int i = 0; i < items.size(); i++) {
+      if (selects(step, i, items.get(i))) {
+        return items.get(i);
+      }
+    }
+    return null;
+  }
+
+  // People leave defaulted key fields out: [port=80] means [port=80,protocol=TCP] too.
+  private static boolean matches(Step pattern, Step step) {
+    return pattern instanceof Step.Any
+        || pattern.equals(step)
+        || (pattern instanceof Step.Key part
+            && step instanceof Step.Key whole
+            && part.identifies(whole.fields()));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Path path && size == path.size && steps().equals(path.steps());
+  }
+
+  @Override
+  public int hashCode() {
+    return steps().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return PathText.format(this);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.hygiene.core.internal.tree;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and copies JSON trees: maps with text keys, lists, text, numbers, booleans and null. */
+public final class Trees {
+  private static final BigDecimal LONG_MIN = BigDecimal.valueOf(Long.MIN_VALUE);
+  private static final BigDecimal LONG_MAX = BigDecimal.valueOf(Long.MAX_VALUE);
+
+  private Trees() {}
+
+  /** The value as a map, or an immutable empty one if it is anything else. */
+  @SuppressWarnings("unchecked")
+  public static Map<String, Object> map(@Nullable Object value) {
+    return value instanceof Map<?, ?> map ? (Map<String, Object>) map : Collections.emptyMap();
+  }
+
+  /** The value as a list, or an immutable empty one if it is anything else. */
+  @SuppressWarnings("unchecked")
+  public static List<Object> list(@Nullable Object value) {
+    return value instanceof List<?> list ? (List<Object>) list : Collections.emptyList();
+  }
+
+  /** The value under a chain of field names, or null. */
+  public static @Nullable Object get(@Nullable Object tree, String... names) {
+    Object value = tree;
+    for (String name : names) {
+      value = map(value).get(name);
+    }
+    return value;
+  }
+
+  /** The map under a chain of field names, created where it is missing. */
+  public static Map<String, Object> open(Map<String, Object> tree, String... names) {
+    Map<String, Object> current = tree;
+    for (String name : names) {
+      if (!(current.get(name) instanceof Map)) {
+        current.put(name, new LinkedHashMap<>());
+      }
+      current = map(current.get(name));
+    }
+    return current;
+  }
+
+  /** A deep, mutable copy. */
+  public static @Nullable Object copy(@Nullable Object value) {
+    if (value instanceof Map) {
+      Map<String, Object> copy = new LinkedHashMap<>();
+      for (var entry : map(value).entrySet()) {
+        copy.put(entry.getKey(), copy(entry.getValue()));
+      }
+      return copy;
+    }
+    if (value instanceof List<?> list) {
+      List<Object> copy = new ArrayList<>(list.size());
+      for (Object item : list) {
+        copy.add(copy(item));
+      }
+      return copy;
+    }
+    return value;
+  }
+
+  /** A deep, mutable copy of a map. */
+  public static Map<String, Object> copyMap(Map<String, Object> map) {
+    return map(copy(map));
+  }
+
+  /** Whether the value is an empty map or list. */
+  public static boolean isEmpty(@Nullable Object value) {
+    return (value instanceof Map<?, ?> map && map.isEmpty())
+        || (value instanceof List<?> list && list.isEmpty());
+  }
+
+  /** One representation for each number, a Long where it fits, so that equals compares values. */
+  public static @Nullable Object scalar(@Nullable Object value) {
+    if (!(value instanceof Number number) || value instanceof Long) {
+      return value;
+    }
+    if (number instanceof Integer) {
+      return number.longValue();
+    }
+    if ((number instanceof Double || number instanceof Float)
+        && !Double.isFinite(number.doubleValue())) {
+      return number.toString();
+    }
+    BigDecimal exact = new BigDecimal(number.toString()).stripTrailingZeros();
+    if (exact.scale() <= 0 && exact.compareTo(LONG_MIN) >= 0 && exact.compareTo(LONG_MAX) <= 0) {
+      return exact.longValueExact();
+    }
+    return exact;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.hygiene.core.metadata;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.tree.Table;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.metadata.KeyRules.KeyClass;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts labels and annotations into three classes. Immutable.
+ *
+ * <ul>
+ *   <li>A <em>stamp</em> is written by a tool, such as a checksum or a tracking id. Children do not
+ *       inherit it, and it never counts as a change.
+ *   <li>A <em>directive</em> is written by a person for a tool, such as a sync wave. Children do
+ *       not inherit it, but it counts as a change where the operator sets it.
+ *   <li>All else is the user's own: inherited, and a change.
+ * </ul>
+ *
+ * <p>A pattern is a key in which {@code *} stands for any text: {@code acme.io/build-*} is a
+ * prefix, and {@code *.acme.io/*} covers subdomains. The author's patterns beat the shipped ones.
+ * Among either, an exact key beats a wildcard, and a longer wildcard beats a shorter one.
+ */
+public final class MetadataFilter {
+  private static final Pattern KEY_PATTERN =
+      Pattern.compile("[A-Za-z0-9*][A-Za-z0-9._*-]*(/[A-Za-z0-9._*-]+)?");
+  private static final Map<Integer, MetadataFilter> SHIPPED = new ConcurrentHashMap<>();
+
+  private record Layers(KeyRules authors, KeyRules shipped) {
+    KeyClass classify(String key) {
+      KeyClass found = authors.classify(key);
+      return found != null ? found : requireNonNullElse(shipped.classify(key), KeyClass.OWN);
+    }
+
+    Layers with(KeyClass keyClass, String... patterns) {
+      for (String pattern : patterns) {
+        if (!KEY_PATTERN.matcher(pattern).matches()) {
+          throw new IllegalArgumentException(
+              Text.value(pattern)
+                  + " can match no label or annotation. Give a key, with * for any text, such as"
+                  + " acme.io/build-*; regular expressions are not supported.");
+        }
+      }
+      return new Layers(authors.with(keyClass, List.of(patterns)), shipped);
+    }
+
+    Map<String, String> inherit(@Nullable Map<String, String> from, Map<String, String> own) {
+      Map<String, String> kept = new TreeMap<>();
+      if (from != null) {
+        from.forEach(
+            (key, value) -> {
+              if (classify(key) == KeyClass.OWN) {
+                kept.put(key, requireNonNullElse(value, ""));
+              }
+            });
+      }
+      kept.putAll(own);
+      return Collections.unmodifiableMap(kept);
+    }
+  }
+
+  private final Layers labels;
+  private final Layers annotations;
+
+  private MetadataFilter(Layers labels, Layers annotations) {
+    this.labels = labels;
+    this.annotations = annotations;
+  }
+
+  /** Knows the keys of Flux, Argo CD, Helm, kubectl and a dozen other deployment tools. */
+  public static MetadataFilter gitOps() {
+    return shipped(Table.CURRENT);
+  }
+
+  /** Makes these labels stamps. */
+  public MetadataFilter ignoreLabels(String... patterns) {
+    return new MetadataFilter(labels.with(KeyClass.STAMP, patterns), annotations);
+  }
+
+  /** Makes these annotations stamps. */
+  public MetadataFilter ignoreAnnotations(String... patterns) {
+    return new MetadataFilter(labels, annotations.with(KeyClass.STAMP, patterns));
+  }
+
+  /** Exempts these labels: they are the user's own. */
+  public MetadataFilter keepLabels(String... patterns) {
+    return new MetadataFilter(labels.with(KeyClass.OWN, patterns), annotations);
+  }
+
+  /** Exempts these annotations: they are the user's own. */
+  public MetadataFilter keepAnnotations(String... patterns) {
+    return new MetadataFilter(labels, annotations.with(KeyClass.OWN, patterns));
+  }
+
+  /**
+   * The patterns for every key of a domain and of its subdomains, to pass to any of the four
+   * methods that take patterns.
+   */
+  public static String[] domain(String domain) {
+    return new String[] {domain + "/*", "*." + domain + "/*"};
+  }
+
+  /** The labels that a child should inherit, sorted by key. Null counts as none. */
+  public Map<String, String> inheritLabels(@Nullable Map<String, String> from) {
+    return labels.inherit(from, Map.of());
+  }
+
+  /** The inherited labels and the operator's own, which win and are never filtered. */
+  public Map<String, String> inheritLabels(
+      @Nullable Map<String, String> from, Map<String, String> own) {
+    return labels.inherit(from, own);
+  }
+
+  /** The annotations that a child should inherit, sorted by key. Null counts as none. */
+  public Map<String, String> inheritAnnotations(@Nullable Map<String, String> from) {
+    return annotations.inherit(from, Map.of());
+  }
+
+  /** The inherited annotations and the operator's own, which win and are never filtered. */
+  public Map<String, String> inheritAnnotations(
+      @Nullable Map<String, String> from, Map<String, String> own) {
+    return annotations.inherit(from, own);
+  }
+
+  /** Whether the label is a stamp. */
+  public boolean isStampLabel(String key) {
+    return labels.classify(key) == KeyClass.STAMP;
+  }
+
+  /** Whether the annotation is a stamp. */
+  public boolean isStampAnnotation(String key) {
+    return annotations.classify(key) == KeyClass.STAMP;
+  }
+
+  /**
+   * This filter with the shipped keys as a version of the restart hash format froze them, so that
+   * keys added to the library later move no hash. The restart hash calls this itself.
+   */
+  public MetadataFilter frozenAt(int format) {
+    MetadataFilter frozen = shipped(format);
+    return new MetadataFilter(
+        new Layers(labels.authors(), frozen.labels.shipped()),
+        new Layers(annotations.authors(), frozen.annotations.shipped()));
+  }
+
+  private static MetadataFilter shipped(int format) {
+    return SHIPPED.computeIfAbsent(
+        format,
+        unused ->
+            new MetadataFilter(
+                new Layers(KeyRules.NONE, KeyRules.shipped("label", format)),
+                new Layers(KeyRules.NONE, KeyRules.shipped("annotation", format))));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.hygiene.fabric8.internal.model;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.hygiene.core.internal.canonical.BuiltInTable;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.tree.Table;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shapes of fabric8's built-in models: field types from the classes, the rest from the table.
+ */
+public final class ModelShapes {
+  private static final String MODELS = "io.fabric8.kubernetes.api.model.";
+  private static final Map<Integer, ModelShapes> FORMATS = new ConcurrentHashMap<>();
+
+  private final BuiltInTable table;
+  private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
+
+  private ModelShapes(int format) {
+    this.table = BuiltInTable.of(format);
+  }
+
+  /** Shapes by the whole table. */
+  public static ModelShapes current() {
+    return frozenAt(Table.CURRENT);
+  }
+
+  /** Shapes by the rows that a restart hash format froze. */
+  public static ModelShapes frozenAt(int format) {
+    return FORMATS.computeIfAbsent(format, ModelShapes::new);
+  }
+
+  /** Whether the class models a type that is compiled into the API server. */
+  public static boolean isBuiltIn(Class<?> type) {
+    // Gateway API and kustomize models share the package, but they are not built into the server.
+    String name = type.getName();
+    return name.startsWith(MODELS)
+        && type != GenericKubernetesResource.class
+        && !name.startsWith(MODELS + "gatewayapi.")
+        && !name.startsWith(MODELS + "kustomize.");
+  }
+
+  /** The shape of a built-in model class; unknown for any other class. */
+  public Shape of(Class<?> type) {
+    if (type == Quantity.class) {
+      return Shape.QUANTITY;
+    }
+    return isBuiltIn(type) ? shapes.computeIfAbsent(type, this::read) : Shape.UNKNOWN;
+  }
+
+  // A model's fields are resolved on first use, because JSONSchemaProps contains itself.
+  private Shape read(Class<?> type) {
+    String typeName = type.getName().substring(MODELS.length());
+    Map<String, Type> types = new HashMap<>();
+    for (java.lang.reflect.Field field : type.getDeclaredFields()) {
+      JsonProperty json = field.getAnnotation(JsonProperty.class);
+      if (json != null) {
+        types.put(json.value(), field.getGenericType());
+      }
+    }
+    if (types.isEmpty()) {
+      return Shape.UNKNOWN;
+    }
+    Map<String, Shape.Field> fields = new ConcurrentHashMap<>();
+    return Shape.object(
+        name -> {
+          Shape.Field known = fields.get(name);
+          if (known != null) {
+            return known;
+          }
+          Type fieldType = types.get(name);
+          return fieldType == null
+              ? Shape.Field.UNKNOWN
+              : fields.computeIfAbsent(name, unused -> describe(typeName, name, fieldType));
+        });
+  }
+
+  private Shape.Field describe(String type, String name, Type fieldType) {
+    boolean dropsZero =
+        fieldType instanceof ParameterizedType
+            ? !table.has(type, name, "keepsEmpty")
+            : table.has(type, name, "plain");
+    Shape leaf = null;
+    if (table.has(type, name, "milli")) {
+      leaf = Shape.Leaf.MILLI_QUANTITY;
+    } else if (table.has(type, name, "bytes")) {
+      leaf = Shape.Leaf.BYTES;
+    }
+    return new Shape.Field(shape(fieldType, leaf), dropsZero, table.defaults(type, name));
+  }
+
+  private Shape shape(Type type, @Nullable Shape leaf) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      Type inner = arguments[arguments.length - 1];
+      if (generic.getRawType() == Map.class) {
+        return Shape.mapOf(
+            inner == String.class && leaf == null ? Shape.Leaf.TEXT : shape(inner, leaf));
+      }
+      return Shape.listOf(shape(inner, leaf));
+    }
+    if (leaf != null) {
+      return leaf;
+    }
+    return type instanceof Class<?> plain ? of(plain) : Shape.UNKNOWN;
+  }
+}

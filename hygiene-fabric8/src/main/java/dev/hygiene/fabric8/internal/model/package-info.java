@@ -1,0 +1,5 @@
+/** Turns objects into trees and model classes into shapes. No part of the API. */
+@NullMarked
+package dev.hygiene.fabric8.internal.model;
+
+import org.jspecify.annotations.NullMarked;
