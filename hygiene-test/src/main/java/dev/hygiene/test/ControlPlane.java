@@ -1,0 +1,192 @@
+package dev.hygiene.test;
+
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.Manifests;
+import dev.hygiene.test.internal.Rest;
+import dev.hygiene.test.internal.plane.Binaries;
+import dev.hygiene.test.internal.plane.Crds;
+import dev.hygiene.test.internal.plane.Servers;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.Interceptor;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.opentest4j.TestAbortedException;
+
+/**
+ * A real etcd and kube-apiserver, as child processes on loopback, behind a random token. They end
+ * with the JVM, however it ends. There is no kubelet, so no pod ever runs. Thread-safe.
+ *
+ * <p>The programs come from {@code KUBEBUILDER_ASSETS} if that is set. Otherwise they are installed
+ * once under {@code XDG_CACHE_HOME}: from conda-forge where {@code micromamba} is on the PATH, in
+ * the version that {@code HYGIENE_KUBERNETES_VERSION} names, else from an envtest release archive.
+ */
+public final class ControlPlane implements AutoCloseable {
+  private static @Nullable ControlPlane shared;
+
+  private final Servers servers;
+  private final boolean isShared;
+  private final KubernetesClient client;
+  private final Rest rest;
+  private final Crds crds;
+  private final AtomicInteger namespaces = new AtomicInteger();
+  private boolean controllersRun;
+
+  private ControlPlane(boolean isShared) {
+    this.isShared = isShared;
+    servers = Servers.start(Binaries.locate());
+    client = new KubernetesClientBuilder().withConfig(servers.config()).build();
+    rest = new Rest(client);
+    crds = new Crds(rest);
+  }
+
+  /**
+   * The control plane of this JVM, started at the first call. Closing it does nothing.
+   *
+   * @throws IllegalStateException if it does not start, with the end of the program's log
+   */
+  public static synchronized ControlPlane shared() {
+    if (shared == null) {
+      shared = new ControlPlane(true);
+    }
+    return shared;
+  }
+
+  /**
+   * Starts a private control plane, for a test that would disturb others. The caller closes it.
+   *
+   * @throws IllegalStateException if it does not start, with the end of the program's log
+   */
+  public static ControlPlane start() {
+    return new ControlPlane(false);
+  }
+
+  /**
+   * A fresh configuration for the administrator. It takes nothing from the developer's kubeconfig,
+   * environment or system properties.
+   */
+  public Config config() {
+    return servers.config();
+  }
+
+  /**
+   * A fresh configuration for a service account, which is created if it does not exist. It can do
+   * only what role bindings allow it, and its default namespace is its own.
+   */
+  public Config configFor(String namespace, String serviceAccount) {
+    String accounts = "/api/v1/namespaces/" + namespace + "/serviceaccounts";
+    String account = accounts + "/" + serviceAccount;
+    if (rest.find(account) == null) {
+      rest.send("POST", accounts, Map.of("metadata", Map.of("name", serviceAccount)));
+    }
+    Object request = Map.of("spec", Map.of("expirationSeconds", Duration.ofDays(1).toSeconds()));
+    Object token = Trees.get(rest.send("POST", account + "/token", request), "status", "token");
+    Config config = config();
+    config.setOauthToken(String.valueOf(token));
+    config.setNamespace(namespace);
+    return config;
+  }
+
+  /** The administrator's client. It is shared, so do not close it. */
+  public KubernetesClient client() {
+    return client;
+  }
+
+  /** A new administrator's client that records its requests. The caller closes it. */
+  public KubernetesClient newClient(RequestLog log) {
+    return newClient(config(), log);
+  }
+
+  static KubernetesClient newClient(Config config, Interceptor log) {
+    return new KubernetesClientBuilder()
+        .withConfig(config)
+        .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("hygiene-log", log))
+        .build();
+  }
+
+  /** The administrator's kubeconfig file, for other processes. */
+  public Path kubeconfig() {
+    return servers.kubeconfig();
+  }
+
+  /** Creates an empty namespace, and returns its name. */
+  public String newNamespace() {
+    String name = "test-" + namespaces.incrementAndGet();
+    rest.send("POST", "/api/v1/namespaces", Map.of("metadata", Map.of("name", name)));
+    return name;
+  }
+
+  /**
+   * Installs the CRDs of a file, or of a folder's YAML and JSON files, as {@link #installCrd} does.
+   * Objects of other kinds are passed over.
+   *
+   * @throws IllegalArgumentException if there is no CRD
+   */
+  public void installCrds(Path fileOrFolder) {
+    var found = Manifests.read(fileOrFolder).stream().filter(Crds::isCrd).toList();
+    if (found.isEmpty()) {
+      throw new IllegalArgumentException(
+          fileOrFolder.toAbsolutePath() + " holds no CustomResourceDefinition.");
+    }
+    found.forEach(crds::install);
+  }
+
+  /** Creates a CRD or replaces its spec, and returns once the server serves it in that form. */
+  public void installCrd(HasMetadata crd) {
+    crds.install(Trees.map(Json.read(client.getKubernetesSerialization().asJson(crd))));
+  }
+
+  /**
+   * Starts the real controllers for Deployments, ReplicaSets, StatefulSets, DaemonSets, garbage
+   * collection and namespaces, unless they run already. They run until the control plane ends.
+   *
+   * @throws TestAbortedException if the binaries lack kube-controller-manager, as envtest's do, so
+   *     that JUnit skips the test and says why
+   * @throws IllegalStateException in its place, if the variable {@code CI} is {@code true}
+   */
+  public synchronized void startControllers() {
+    if (controllersRun) {
+      return;
+    }
+    if (!servers.hasControllerManager()) {
+      String reason =
+          "This needs kube-controller-manager, which the binaries lack. Put micromamba on the PATH"
+              + " and unset KUBEBUILDER_ASSETS, or add the program to that folder.";
+      throw Boolean.parseBoolean(System.getenv("CI"))
+          ? new IllegalStateException(reason)
+          : new TestAbortedException(reason);
+    }
+    // The garbage collector is the last to get going, and removes an object whose owner is absent.
+    String maps = "/api/v1/namespaces/" + newNamespace() + "/configmaps";
+    Object absent = Map.of("apiVersion", "v1", "kind", "ConfigMap", "name", "absent", "uid", "0");
+    Object orphan = Map.of("name", "orphan", "ownerReferences", List.of(absent));
+    rest.send("POST", maps, Map.of("metadata", orphan));
+    servers.startControllerManager(() -> rest.find(maps + "/orphan") == null);
+    controllersRun = true;
+  }
+
+  /**
+   * Kills kube-apiserver and starts it again, on the same port and with the same data. Every watch
+   * breaks, so prefer a {@linkplain #start private} control plane.
+   */
+  public synchronized void restartApiServer() {
+    servers.startApiServer();
+  }
+
+  /** Ends the processes of a private control plane and deletes its data. */
+  @Override
+  public void close() {
+    if (!isShared) {
+      try (servers) {
+        client.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.hygiene.test.internal.plane;
+
+import dev.hygiene.test.internal.Wait;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.commons.io.file.PathUtils;
+
+/** Finds the folder that holds etcd and kube-apiserver, installing them once if need be. */
+public final class Binaries {
+  private static final String ASSETS = "KUBEBUILDER_ASSETS";
+  private static final String VERSION = "HYGIENE_KUBERNETES_VERSION";
+  private static final String DEFAULT_VERSION = "1.34.3";
+  private static final String COMPLETE = ".complete";
+  private static final Duration INSTALL_LIMIT = Duration.ofMinutes(20);
+
+  // A file lock keeps other processes out, but throws when its own JVM holds it already.
+  private static final ReentrantLock INSTALLING = new ReentrantLock();
+
+  private final Map<String, String> environment;
+  private final Supplier<Archive> archive;
+  private final Consumer<String> progress;
+
+  Binaries(Map<String, String> environment, Supplier<Archive> archive, Consumer<String> progress) {
+    this.environment = environment;
+    this.archive = archive;
+    this.progress = progress;
+  }
+
+  /** The folder for this process's environment. Progress goes to standard error. */
+  public static Path locate() {
+    return new Binaries(
+            System.getenv(),
+            () -> Archive.of(System.getProperty("os.name"), System.getProperty("os.arch")),
+            line -> System.err.println("[hygiene] " + line))
+        .folder();
+  }
+
+  Path folder() {
+    Optional<Path> assets = variable(ASSETS).map(Path::of).map(Path::toAbsolutePath);
+    if (assets.isPresent()) {
+      requirePrograms(assets.get(), "Point " + ASSETS + " at a folder that has it, or unset it.");
+      return assets.get();
+    }
+    String version = variable(VERSION).orElse(DEFAULT_VERSION);
+    if (!version.matches("\\d+\\.\\d+\\.\\d+")) {
+      throw new IllegalStateException(
+          VERSION
+              + " is \""
+              + version
+              + "\". Set it to a version such as "
+              + DEFAULT_VERSION
+              + ".");
+    }
+    Path prefix = cache().resolve("kubernetes-" + version);
+    if (Files.exists(prefix.resolve(COMPLETE))) {
+      return prefix.resolve("bin");
+    }
+    Optional<Path> micromamba = onPath("micromamba");
+    if (micromamba.isPresent()) {
+      return installOnce(prefix, () -> fromCondaForge(micromamba.get(), version, prefix));
+    }
+    if (!version.equals(DEFAULT_VERSION)) {
+      throw new IllegalStateException(
+          "%s=%s needs micromamba on the PATH. Install it, or point %s at that version's programs."
+              .formatted(VERSION, version, ASSETS));
+    }
+    Archive release = archive.get();
+    Path target = cache().resolve(release.name());
+    return installOnce(target, () -> release.unpackInto(target.resolve("bin"), progress));
+  }
+
+  private interface Installation {
+    void run() throws IOException;
+  }
+
+  // The marker comes last, so what an interrupted installation left is never taken for whole.
+  private Path installOnce(Path target, Installation installation) {
+    Path bin = target.resolve("bin");
+    if (Files.exists(target.resolve(COMPLETE))) {
+      return bin;
+    }
+    INSTALLING.lock();
+    try (FileChannel lock = openLock()) {
+      if (lock.tryLock() == null) {
+        progress.accept("Waiting for another process that is installing into " + cache());
+        lock.lock();
+      }
+      if (!Files.exists(target.resolve(COMPLETE))) {
+        if (Files.exists(target)) {
+          PathUtils.deleteDirectory(target);
+        }
+        installation.run();
+        requirePrograms(bin, "Point " + ASSETS + " at a folder that has it.");
+        Files.createFile(target.resolve(COMPLETE));
+        progress.accept("Installed into " + target);
+      }
+      return bin;
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot install etcd and kube-apiserver into %s: %s. If you have them, point %s at their folder."
+              .formatted(target, e, ASSETS),
+          e);
+    } finally {
+      INSTALLING.unlock();
+    }
+  }
+
+  private FileChannel openLock() throws IOException {
+    Path file = Files.createDirectories(cache()).resolve("install.lock");
+    return FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
+  private void fromCondaForge(Path micromamba, String version, Path prefix) {
+    progress.accept("Installing Kubernetes " + version + " and etcd from conda-forge, once");
+    List<String> arguments =
+        List.of(
+            "create",
+            "--yes",
+            "--prefix=" + prefix,
+            "--override-channels",
+            "--channel=conda-forge",
+            "kubernetes-server=" + version,
+            "kubernetes-client=" + version,
+            "etcd");
+    Program program = Program.start(micromamba, arguments, environment, cache());
+    try {
+      Duration step = Duration.ofSeconds(5);
+      Duration spent = Duration.ZERO;
+      while (spent.compareTo(INSTALL_LIMIT) < 0 && !Wait.until(step, program::hasEnded)) {
+        spent = spent.plus(step);
+        progress.accept("Still installing after " + spent.toSeconds() + " s");
+      }
+      if (!program.succeeded()) {
+        throw program.failure();
+      }
+    } finally {
+      program.kill();
+    }
+  }
+
+  private static void requirePrograms(Path folder, String cure) {
+    for (String name : List.of("etcd", "kube-apiserver")) {
+      if (!Files.isExecutable(folder.resolve(name))) {
+        throw new IllegalStateException(folder + " has no executable " + name + ". " + cure);
+      }
+    }
+  }
+
+  private Path cache() {
+    return variable("XDG_CACHE_HOME")
+        .map(Path::of)
+        .orElseGet(
+            () -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".cache"))
+        .resolve("operator-hygiene")
+        .toAbsolutePath();
+  }
+
+  private Optional<Path> onPath(String program) {
+    return Arrays.stream(variable("PATH").orElse("").split(File.pathSeparator, -1))
+        .filter(folder -> !folder.isEmpty())
+        .map(folder -> Path.of(folder, program))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  private Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
+  }
+}

@@ -1,0 +1,84 @@
+package dev.hygiene.test.internal.plane;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A child process that logs to a file and does not outlive the JVM. */
+final class Program {
+  private static final int TAIL_LINES = 20;
+
+  // Shutdown hooks do not run when the JVM is killed, but its end of the child's standard input
+  // closes. The shell becomes the program, and leaves a subshell behind to wait for that.
+  private static final String TETHER =
+      "exec 3<&0; (read -r line <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$@\" </dev/null 3<&-";
+
+  private final String name;
+  private final Path log;
+  private final Process process;
+
+  private Program(String name, Path log, Process process) {
+    this.name = name;
+    this.log = log;
+    this.process = process;
+  }
+
+  /** Starts the program with just this environment, logging to NAME.log in the folder. */
+  static Program start(
+      Path executable, List<String> arguments, Map<String, String> environment, Path folder) {
+    String name = executable.getFileName().toString();
+    Path log = folder.resolve(name + ".log");
+    List<String> command =
+        new ArrayList<>(List.of("/bin/sh", "-c", TETHER, name, executable.toString()));
+    command.addAll(arguments);
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    try {
+      return new Program(name, log, builder.start());
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot start " + executable, e);
+    }
+  }
+
+  boolean hasEnded() {
+    return !process.isAlive();
+  }
+
+  boolean succeeded() {
+    return hasEnded() && process.exitValue() == 0;
+  }
+
+  void requireRunning() {
+    if (hasEnded()) {
+      throw failure();
+    }
+  }
+
+  /** Why the program is of no use: it has ended, or else it is taking too long. */
+  IllegalStateException failure() {
+    String what = hasEnded() ? "exited with code " + process.exitValue() : "was not ready in time";
+    return new IllegalStateException(name + " " + what + ". The end of its log:\n" + tail());
+  }
+
+  // Nothing here is worth saving, and kube-apiserver's graceful stop waits for open watches.
+  void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  private String tail() {
+    try {
+      List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+      return String.join("\n", lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()));
+    } catch (IOException e) {
+      return "(unreadable: " + e + ")";
+    }
+  }
+}

@@ -1,0 +1,261 @@
+package dev.hygiene.test.internal.plane;
+
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.test.internal.Wait;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.Key;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.spec.ECGenParameterSpec;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.io.file.PathUtils;
+
+/** The processes of one control plane, and the private folder that they work in. */
+public final class Servers implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofMinutes(3);
+  private static final int ATTEMPTS = 3;
+  private static final String CONTROLLER_MANAGER = "kube-controller-manager";
+
+  // Rarer collections save start-up time. Older etcd refuses to run on arm64 unless told to.
+  private static final Map<String, String> ENVIRONMENT =
+      Map.of("GOGC", "300", "ETCD_UNSUPPORTED_ARCH", "arm64");
+
+  private final Path bin;
+  private final Path folder;
+  private final String token = UUID.randomUUID().toString();
+  private final int port;
+  private final String etcdUrl;
+  private final String peerUrl;
+  private final Map<String, Program> programs = new LinkedHashMap<>();
+  private final Thread shutdownHook = new Thread(this::stop, "control-plane-shutdown");
+  private boolean stopped;
+
+  private Servers(Path bin) throws IOException {
+    this.bin = bin;
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    try (var secure = new ServerSocket(0, 1, loopback);
+        var etcd = new ServerSocket(0, 1, loopback);
+        var peer = new ServerSocket(0, 1, loopback)) {
+      port = secure.getLocalPort();
+      etcdUrl = "http://127.0.0.1:" + etcd.getLocalPort();
+      peerUrl = "http://127.0.0.1:" + peer.getLocalPort();
+    }
+    folder = Files.createTempDirectory("control-plane-");
+    Runtime.getRuntime().addShutdownHook(shutdownHook);
+  }
+
+  /** Starts etcd and kube-apiserver from the folder, and returns once they serve. */
+  public static Servers start(Path bin) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return attempt(bin);
+      } catch (IOException | GeneralSecurityException e) {
+        throw new IllegalStateException("Cannot prepare a control plane: " + e, e);
+      } catch (IllegalStateException e) {
+        // Another process can take a port between our choosing it and the program's binding it.
+        if (attempt == ATTEMPTS || !e.toString().contains("address already in use")) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static Servers attempt(Path bin) throws IOException, GeneralSecurityException {
+    Servers servers = new Servers(bin);
+    try {
+      servers.writeCredentials();
+      servers.startEtcd();
+      servers.startApiServer();
+      return servers;
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
+      servers.close();
+      throw e;
+    }
+  }
+
+  /** The administrator's configuration, which takes nothing from the machine's own. */
+  public Config config() {
+    Config config = Config.empty();
+    config.setMasterUrl(url() + "/");
+    config.setCaCertFile(certificate().toString());
+    config.setOauthToken(token);
+    config.setNamespace("default");
+    return config;
+  }
+
+  /** The same configuration as a file. */
+  public Path kubeconfig() {
+    return folder.resolve("kubeconfig");
+  }
+
+  /** Starts kube-apiserver, ending the one that runs, and returns once it serves. */
+  public void startApiServer() {
+    Program apiServer =
+        run(
+            "kube-apiserver",
+            "--etcd-servers=" + etcdUrl,
+            "--secure-port=" + port,
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--endpoint-reconciler-type=none",
+            "--cert-dir=" + folder,
+            "--token-auth-file=" + folder.resolve("tokens.csv"),
+            "--anonymous-auth=false",
+            "--authorization-mode=RBAC",
+            "--service-account-key-file=" + folder.resolve("accounts.pub"),
+            "--service-account-signing-key-file=" + folder.resolve("accounts.key"),
+            "--service-account-issuer=https://127.0.0.1",
+            "--service-cluster-ip-range=10.96.0.0/16",
+            // Without a controller, no namespace gets the default account that this plugin demands.
+            "--disable-admission-plugins=ServiceAccount",
+            "--allow-privileged=true",
+            "--enable-priority-and-fairness=false",
+            "--profiling=false");
+    // The server writes its certificate before its key.
+    waitFor(apiServer, () -> Files.exists(folder.resolve("apiserver.key")));
+    Config config = config();
+    config.setRequestRetryBackoffLimit(0);
+    try (KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build()) {
+      waitFor(
+          apiServer,
+          () -> serves(client, "/readyz") && serves(client, "/api/v1/namespaces/default"));
+    }
+  }
+
+  /** Whether the binaries include kube-controller-manager. */
+  public boolean hasControllerManager() {
+    return Files.isExecutable(bin.resolve(CONTROLLER_MANAGER));
+  }
+
+  /** Starts kube-controller-manager, and returns once the condition shows it at work. */
+  public void startControllerManager(BooleanSupplier working) {
+    waitFor(
+        run(
+            CONTROLLER_MANAGER,
+            "--kubeconfig=" + kubeconfig(),
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--kube-api-qps=200",
+            "--kube-api-burst=400",
+            "--controllers=deployment,replicaset,statefulset,daemonset,garbagecollector,namespace"),
+        working);
+  }
+
+  @Override
+  public void close() {
+    stop();
+    try {
+      Runtime.getRuntime().removeShutdownHook(shutdownHook);
+    } catch (IllegalStateException shuttingDown) {
+      // The hook finds nothing left to do.
+    }
+  }
+
+  private synchronized void stop() {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
+    programs.values().forEach(Program::kill);
+    try {
+      PathUtils.deleteDirectory(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void startEtcd() {
+    run(
+        "etcd",
+        "--data-dir=" + folder.resolve("etcd"),
+        "--listen-client-urls=" + etcdUrl,
+        "--advertise-client-urls=" + etcdUrl,
+        "--listen-peer-urls=" + peerUrl,
+        "--initial-advertise-peer-urls=" + peerUrl,
+        "--initial-cluster=default=" + peerUrl,
+        // A lone member still waits out an election timeout before it serves.
+        "--heartbeat-interval=40",
+        "--election-timeout=200",
+        "--unsafe-no-fsync");
+  }
+
+  private synchronized Program run(String name, String... arguments) {
+    if (stopped) {
+      throw new IllegalStateException("This control plane is closed.");
+    }
+    Optional.ofNullable(programs.get(name)).ifPresent(Program::kill);
+    Program program = Program.start(bin.resolve(name), List.of(arguments), ENVIRONMENT, folder);
+    programs.put(name, program);
+    return program;
+  }
+
+  private void waitFor(Program program, BooleanSupplier ready) {
+    if (!Wait.until(START_LIMIT, () -> allRunning() && ready.getAsBoolean())) {
+      throw program.failure();
+    }
+  }
+
+  private synchronized boolean allRunning() {
+    programs.values().forEach(Program::requireRunning);
+    return true;
+  }
+
+  private static boolean serves(KubernetesClient client, String path) {
+    try {
+      return client.raw(path) != null;
+    } catch (KubernetesClientException notYet) {
+      Wait.pause(Duration.ofMillis(100));
+      return false;
+    }
+  }
+
+  private void writeCredentials() throws IOException, GeneralSecurityException {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+    generator.initialize(new ECGenParameterSpec("secp256r1"));
+    KeyPair keys = generator.generateKeyPair();
+    Files.writeString(folder.resolve("accounts.key"), pem("PRIVATE KEY", keys.getPrivate()));
+    Files.writeString(folder.resolve("accounts.pub"), pem("PUBLIC KEY", keys.getPublic()));
+    Files.writeString(folder.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
+    Files.writeString(
+        kubeconfig(),
+        """
+        apiVersion: v1
+        kind: Config
+        clusters: [{name: test, cluster: {server: "%s", certificate-authority: %s}}]
+        users: [{name: admin, user: {token: "%s"}}]
+        contexts: [{name: test, context: {cluster: test, user: admin, namespace: default}}]
+        current-context: test
+        """
+            .formatted(url(), Json.write(certificate().toString()), token));
+  }
+
+  private static String pem(String type, Key key) {
+    String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(key.getEncoded());
+    return "-----BEGIN " + type + "-----\n" + body + "\n-----END " + type + "-----\n";
+  }
+
+  private String url() {
+    return "https://127.0.0.1:" + port;
+  }
+
+  private Path certificate() {
+    return folder.resolve("apiserver.crt");
+  }
+}

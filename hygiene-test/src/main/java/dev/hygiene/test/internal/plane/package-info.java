@@ -1,0 +1,5 @@
+/** Installs and runs the programs of a control plane. No part of the API. */
+@NullMarked
+package dev.hygiene.test.internal.plane;
+
+import org.jspecify.annotations.NullMarked;
