@@ -1,0 +1,63 @@
+package dev.hygiene.fabric8.internal.dto;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON value together with what the object that it came from knows about it. */
+sealed interface Node {
+  /** Text, a number, a boolean or null. */
+  record Scalar(@Nullable Object value) implements Node {}
+
+  /** A list. */
+  record Items(List<Node> items, Order order) implements Node {}
+
+  /**
+   * An object or a map.
+   *
+   * @param type the class of the DTO; null for a map
+   * @param unnamedSubtype whether another class could stand here and be written the same
+   */
+  record Fields(Map<String, Slot> slots, @Nullable Class<?> type, boolean unnamedSubtype)
+      implements Node {}
+
+  /** One of fabric8's own model objects. */
+  record Model(Object object, Node content) implements Node {}
+
+  /**
+   * A value under its name.
+   *
+   * @param property the DTO property; null for an entry of a map and for an unknown field
+   * @param value the Java object, for a property
+   * @param identifies whether it says what type of object this is
+   * @param restarts false if {@code @NoRestart} covers it
+   */
+  record Slot(
+      Node node,
+      @Nullable DtoProperty property,
+      @Nullable Object value,
+      boolean identifies,
+      boolean restarts) {
+    static Slot entry(Node node) {
+      return new Slot(node, null, null, false, true);
+    }
+
+    Slot withoutRestart() {
+      return new Slot(node, property, value, identifies, false);
+    }
+
+    Slot identifying() {
+      return new Slot(node, property, value, true, restarts);
+    }
+  }
+
+  /** What the order of a list's items means. */
+  enum Order {
+    /** It is part of the value. */
+    LIST,
+    /** It is reproducible, but only by the choice of the set's implementation. */
+    ORDERED_SET,
+    /** It may differ from one JVM run to the next. */
+    UNORDERED_SET
+  }
+}
