@@ -45,7 +45,23 @@ public final class Canonical {
     return stated == null || stated.equals(defaultOf(path, siblings, shape)) ? null : stated;
   }
 
+  /** The canonical form of the field that the path names, as the given object holds it. */
+  public @Nullable Object fieldOf(Path path, Map<String, Object> object, Shape shape) {
+    return object.containsKey(path.name())
+        ? field(path, object.get(path.name()), object, shape)
+        : null;
+  }
+
+  /** The stamps that this form leaves out. */
+  public Stamps stamps() {
+    return stamps;
+  }
+
   private @Nullable Object reduce(Path path, @Nullable Object value, Shape shape) {
+    if (path.size() > Trees.MAX_DEPTH) {
+      throw new IllegalArgumentException(
+          "a value is nested deeper than " + Trees.MAX_DEPTH + " levels");
+    }
     if (value instanceof Map) {
       return object(path, Trees.map(value), shape);
     }
@@ -95,7 +111,8 @@ public final class Canonical {
     return reduced == STAMPS_ONLY || (field.dropsZero() && isZero(reduced)) ? null : reduced;
   }
 
-  private @Nullable Object defaultOf(Path path, Map<String, Object> siblings, Shape shape) {
+  /** What the server fills in at the path when the field is left out, or null. */
+  public @Nullable Object defaultOf(Path path, Map<String, Object> siblings, Shape shape) {
     Shape.Field field = shape.field(path.name());
     for (DefaultRule rule : field.defaults()) {
       if (rule.when().stream().allMatch(when -> holds(when, path.parent(), siblings, shape))) {

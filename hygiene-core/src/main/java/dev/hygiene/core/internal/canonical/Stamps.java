@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.canonical;
 
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.List;
@@ -53,6 +54,25 @@ public final class Stamps {
   /** The labels that would be stamps if the selector did not use them. */
   public List<String> inSelector() {
     return selected.stream().filter(filter::isStampLabel).toList();
+  }
+
+  /** The keys of all stamps in the tree. */
+  public Set<String> keysIn(Map<String, Object> tree) {
+    Set<String> keys = new TreeSet<>();
+    collect(Path.ROOT, tree, keys);
+    return keys;
+  }
+
+  private void collect(Path path, @Nullable Object value, Set<String> keys) {
+    for (Object item : Trees.list(value)) {
+      collect(path.child(new Step.Any()), item, keys);
+    }
+    for (var entry : Trees.map(value).entrySet()) {
+      if (isStamp(path, entry.getKey())) {
+        keys.add(entry.getKey());
+      }
+      collect(path.field(entry.getKey()), entry.getValue(), keys);
+    }
   }
 
   private static boolean isMap(Path path) {

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FieldSet(Map<String, Object> raw) {
   private static final String SELF = ".";
-  private static final int MAX_DEPTH = 1000;
 
   /** The node of a field, or null if the set has nothing there. */
   public @Nullable FieldSet field(String name) {
@@ -64,8 +63,9 @@ public record FieldSet(Map<String, Object> raw) {
   }
 
   private void collect(Path path, List<Path> paths) {
-    if (path.size() > MAX_DEPTH) {
-      throw new IllegalArgumentException("a field set is deeper than " + MAX_DEPTH + " levels");
+    if (path.size() > Trees.MAX_DEPTH) {
+      throw new IllegalArgumentException(
+          "a field set is deeper than " + Trees.MAX_DEPTH + " levels");
     }
     if (path.size() > 0 && isMember()) {
       paths.add(path);

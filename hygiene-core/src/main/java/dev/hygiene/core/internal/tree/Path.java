@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.tree;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,12 +85,25 @@ public final class Path {
 
   /** Whether the other path is this one or lies beneath it. This one may be a pattern. */
   public boolean covers(Path other) {
+    return covers(other, Path::matches);
+  }
+
+  /**
+   * As {@link #covers}, but giving the benefit of the doubt where one names an item by its
+   * position.
+   */
+  public boolean mayCover(Path other) {
+    return covers(
+        other, (a, b) -> matches(a, b) || (a instanceof Step.Index) != (b instanceof Step.Index));
+  }
+
+  private boolean covers(Path other, BiPredicate<Step, Step> matches) {
     if (other.size < size) {
       return false;
     }
     Path theirs = other.prefix(size);
     for (Path ours = this; ours.size > 0; ours = ours.parent(), theirs = theirs.parent()) {
-      if (!matches(ours.last, theirs.last)) {
+      if (!matches.test(ours.last, theirs.last)) {
         return false;
       }
     }
@@ -105,6 +119,19 @@ public final class Path {
     return value;
   }
 
+  /** The JSON Pointer of this path in a tree that has a value there. */
+  public String pointerIn(@Nullable Object tree) {
+    StringBuilder pointer = new StringBuilder();
+    Object value = tree;
+    for (Step step : steps()) {
+      String token =
+          step instanceof Step.Field field ? field.name() : String.valueOf(indexOf(value, step));
+      pointer.append('/').append(token.replace("~", "~0").replace("/", "~1"));
+      value = child(value, step);
+    }
+    return pointer.toString();
+  }
+
   /** Whether a step of a pattern selects the list item that stands at the given index. */
   public static boolean selects(Step step, int index, @Nullable Object item) {
     return step instanceof Step.Any
@@ -117,13 +144,18 @@ public final class Path {
     if (step instanceof Step.Field field) {
       return Trees.map(value).get(field.name());
     }
-    List<Object> items = Trees.list(value);
+    int index = indexOf(value, step);
+    return index < 0 ? null : Trees.list(value).get(index);
+  }
+
+  private static int indexOf(@Nullable Object list, Step step) {
+    List<Object> items = Trees.list(list);
     for (int i = 0; i < items.size(); i++) {
       if (selects(step, i, items.get(i))) {
-        return items.get(i);
+        return i;
       }
     }
-    return null;
+    return -1;
   }
 
   // People leave defaulted key fields out: [port=80] means [port=80,protocol=TCP] too.

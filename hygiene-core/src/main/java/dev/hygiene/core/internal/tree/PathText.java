@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The written form of a path. Whatever is not a plain word is quoted, so it always reads back. */
 final class PathText {
-  private static final int MAX_STEPS = 1000;
   private static final Pattern NAME = Pattern.compile("[A-Za-z_$][A-Za-z0-9_$-]*");
   private static final Pattern WORD = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_./:-]*");
   private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
@@ -57,8 +56,8 @@ final class PathText {
     Cursor cursor = new Cursor(text);
     Path path = Path.ROOT;
     do {
-      if (path.size() == MAX_STEPS) {
-        throw cursor.expected("at most " + MAX_STEPS + " steps");
+      if (path.size() == Trees.MAX_DEPTH) {
+        throw cursor.expected("at most " + Trees.MAX_DEPTH + " steps");
       }
       if (cursor.take('.')) {
         path =

@@ -4,12 +4,19 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and copies JSON trees: maps with text keys, lists, text, numbers, booleans and null. */
 public final class Trees {
+  /**
+   * As deep as fabric8's JSON parser goes, so no stored object that a client can read is deeper.
+   */
+  public static final int MAX_DEPTH = 1000;
+
   private static final BigDecimal LONG_MIN = BigDecimal.valueOf(Long.MIN_VALUE);
   private static final BigDecimal LONG_MAX = BigDecimal.valueOf(Long.MAX_VALUE);
 
@@ -70,6 +77,13 @@ public final class Trees {
   /** A deep, mutable copy of a map. */
   public static Map<String, Object> copyMap(Map<String, Object> map) {
     return map(copy(map));
+  }
+
+  /** The keys of either map, in their order. */
+  public static Set<String> keys(Map<String, Object> first, Map<String, Object> second) {
+    Set<String> keys = new LinkedHashSet<>(first.keySet());
+    keys.addAll(second.keySet());
+    return keys;
   }
 
   /** Whether the value is an empty map or list. */

@@ -1,0 +1,31 @@
+package dev.hygiene.core.drift;
+
+import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.internal.tree.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field that two writers keep taking from each other. Values are masked as in {@link Change}.
+ *
+ * @param writer the manager that wrote last; in an operator's own fights, the operator
+ * @param value what that manager wants; null if it removes the field
+ * @param rival the other manager; it has the same name if two programs share one
+ * @param rivalValue what the rival wants; null if it removes the field
+ */
+public record Fight(
+    FieldPath path,
+    String writer,
+    @Nullable Object value,
+    String rival,
+    @Nullable Object rivalValue) {
+  @Override
+  public String toString() {
+    String other = rival.equals(writer) ? "another writer that is also named " + rival : rival;
+    return "%s keeps flipping: %s %s, and its rival, %s, %s. Give the field to one of them."
+        .formatted(path, writer, wish(value), other, wish(rivalValue));
+  }
+
+  private static String wish(@Nullable Object value) {
+    return value == null ? "removes it" : "writes " + Text.value(value);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.hygiene.core.internal.canonical;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hygiene.core.internal.tree.ManagedEntry;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A Secret's write-only {@code stringData}, which the server stores as {@code data}. */
+public final class SecretData {
+  private static final String STRING_DATA = "stringData";
+
+  private SecretData() {}
+
+  /** Whether objects of this kind are Secrets. */
+  public static boolean isSecret(@Nullable Object apiVersion, @Nullable Object kind) {
+    return "Secret".equals(kind) && "v1".equals(apiVersion);
+  }
+
+  /**
+   * Moves stringData into data, in place. The server never removes a key that came as stringData.
+   */
+  public static void fold(Map<String, Object> secret) {
+    Trees.map(secret.remove(STRING_DATA))
+        .forEach(
+            (key, text) ->
+                Trees.open(secret, "data")
+                    .put(
+                        key,
+                        Base64.getEncoder()
+                            .encodeToString(Objects.toString(text, "").getBytes(UTF_8))));
+  }
+
+  /** The entry, owning as data whatever it owns as stringData. */
+  public static ManagedEntry fold(ManagedEntry entry) {
+    if (entry.fields() == null || entry.fields().field(STRING_DATA) == null) {
+      return entry;
+    }
+    return entry.owning(
+        entry.paths().stream()
+            .filter(path -> !path.equals(Path.of(STRING_DATA)))
+            .map(path -> Path.of(STRING_DATA).covers(path) ? Path.of("data", path.name()) : path)
+            .toList());
+  }
+}

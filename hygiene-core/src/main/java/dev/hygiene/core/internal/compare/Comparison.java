@@ -1,0 +1,260 @@
+package dev.hygiene.core.internal.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.drift.Change.Kind;
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.tree.FieldSet;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks a desired and a live tree together and finds what an apply would change. Others' fields are
+ * not ours to judge; a field that we own and no longer want is a difference, and so is one that we
+ * want and do not own yet.
+ */
+public final class Comparison {
+  private final Canonical canonical;
+  private final List<Difference> differences = new ArrayList<>();
+  private final Map<Path, Object> emptied = new LinkedHashMap<>();
+  private final List<Path> aliases = new ArrayList<>();
+
+  /**
+   * Compares two objects.
+   *
+   * @throws IllegalArgumentException if a field set that matters is malformed
+   */
+  public Comparison(Sides sides) {
+    this.canonical = sides.canonical();
+    object(Path.ROOT, sides.desired(), sides.live(), sides.shape(), sides.owners());
+  }
+
+  /** What differs. */
+  public List<Difference> differences() {
+    return differences;
+  }
+
+  /**
+   * The maps and lists that should stay, empty, with that empty value. An apply alone deletes a map
+   * or list together with its last member, or fails on the null that it leaves behind.
+   */
+  public Map<Path, Object> emptied() {
+    return emptied;
+  }
+
+  /**
+   * Unowned copies of fields that we drop. Unless we own the copy too, the server restores the
+   * field from it, as it does serviceAccountName from serviceAccount.
+   */
+  public List<Path> aliases() {
+    return aliases;
+  }
+
+  private void object(
+      Path path,
+      Map<String, Object> desired,
+      Map<String, Object> live,
+      Shape shape,
+      Owners owners) {
+    for (var entry : desired.entrySet()) {
+      String name = entry.getKey();
+      if (!canonical.stamps().isStamp(path, name)) {
+        wanted(path.field(name), entry.getValue(), live, shape, owners.field(name));
+      }
+    }
+    if (owners.ours() == null) {
+      return;
+    }
+    owners
+        .ours()
+        .forEachChild(
+            (step, fields) -> {
+              if (!(step instanceof Step.Field field)) {
+                differences.add(Difference.at(path, Kind.UNSURE));
+              } else if (!desired.containsKey(field.name())
+                  && !canonical.stamps().isStamp(path, field.name())) {
+                dropped(path.child(step), live, shape, owners.field(field.name()));
+                findAliases(path.child(step), live, shape, owners);
+              }
+            });
+  }
+
+  private void wanted(
+      Path path,
+      @Nullable Object desired,
+      Map<String, Object> siblings,
+      Shape parent,
+      Owners owners) {
+    Object live = siblings.get(path.name());
+    if (live == null
+        && canonical.field(path, desired, siblings, parent) != null
+        && !siblings.containsKey(path.name())) {
+      differences.add(new Difference(path, Kind.ADDED, null, desired));
+    } else if (byParts(path, desired, live, owners)) {
+      parts(path, desired, live, parent.field(path.name()).shape(), owners);
+      if (Trees.isEmpty(desired) && canonical.field(path, desired, siblings, parent) != null) {
+        noteIfEmptied(path, requireNonNull(desired), live, owners);
+      }
+    } else if ((desired != null && desired.equals(live))
+        || Objects.equals(
+            canonical.field(path, desired, siblings, parent),
+            canonical.fieldOf(path, siblings, parent))) {
+      checkOwnership(path, desired, owners);
+    } else {
+      explain(path, desired, live, parent.field(path.name()).shape());
+    }
+  }
+
+  private static boolean byParts(
+      Path path, @Nullable Object desired, @Nullable Object live, Owners owners) {
+    if (desired instanceof Map<?, ?> map && (live == null || live instanceof Map)) {
+      return owners.granular() || (!map.isEmpty() && !owners.whole() && Stamps.mayHoldStamps(path));
+    }
+    return desired instanceof List && (live == null || live instanceof List) && owners.granular();
+  }
+
+  private void parts(
+      Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
+    if (desired instanceof List || live instanceof List) {
+      list(path, Trees.list(desired), Trees.list(live), shape.item(), owners);
+    } else {
+      object(path, Trees.map(desired), Trees.map(live), shape, owners);
+    }
+  }
+
+  private void checkOwnership(Path path, @Nullable Object desired, Owners owners) {
+    // An empty keyed list is never recorded as owned, so waiting to own it would never end.
+    if (owners.ours() == null && !(desired instanceof List<?> list && list.isEmpty())) {
+      differences.add(Difference.at(path, Kind.CLAIMED));
+    } else if (owners.oursHasChildren()) {
+      differences.add(Difference.at(path, Kind.RELEASED));
+    }
+  }
+
+  private void dropped(Path path, Map<String, Object> siblings, Shape parent, Owners owners) {
+    Object live = siblings.get(path.name());
+    boolean shared = !owners.others().isEmpty();
+    if (owners.oursHasChildren() && (shared || Stamps.mayHoldStamps(path))) {
+      parts(path, null, live, parent.field(path.name()).shape(), owners);
+    } else if (shared || canonical.fieldOf(path, siblings, parent) == null) {
+      differences.add(Difference.at(path, Kind.RELEASED));
+    } else {
+      differences.add(new Difference(path, Kind.REMOVED, live, null));
+    }
+  }
+
+  private void list(
+      Path path, List<Object> desired, List<Object> live, Shape shape, Owners owners) {
+    int previous = -1;
+    boolean ordered = true;
+    for (Item item : Pairing.of(desired, live, owners, canonical, shape)) {
+      if (item.isDesired()) {
+        wantedItem(path.child(item.step), item, item.desired(desired), item.live(live), shape);
+        if (item.isLive()) {
+          ordered &= item.liveIndex > previous;
+          previous = item.liveIndex;
+        }
+      } else if (item.isOurs()) {
+        droppedItem(path.child(item.step), item.live(live), shape, item.owners());
+      }
+    }
+    if (!ordered) {
+      differences.add(Difference.at(path, Kind.REORDERED));
+    }
+  }
+
+  private void wantedItem(
+      Path path, Item item, @Nullable Object desired, @Nullable Object live, Shape shape) {
+    Owners owners = item.owners();
+    if (!item.isLive()) {
+      differences.add(new Difference(path, Kind.ADDED, null, desired));
+    } else if (item.repeatedInLive) {
+      differences.add(new Difference(path, Kind.CHANGED, live, desired));
+    } else if (byParts(path, desired, live, owners)) {
+      parts(path, desired, live, shape, owners);
+    } else if (Objects.equals(
+        canonical.of(path, desired, shape), canonical.of(path, live, shape))) {
+      checkOwnership(path, desired, owners);
+    } else {
+      explain(path, desired, live, shape);
+    }
+  }
+
+  private void droppedItem(Path path, @Nullable Object live, Shape shape, Owners owners) {
+    if (live != null && owners.others().stream().noneMatch(FieldSet::isMember)) {
+      differences.add(new Difference(path, Kind.REMOVED, live, null));
+    } else if (live != null && owners.oursHasChildren()) {
+      parts(path, null, live, shape, owners);
+    } else {
+      differences.add(Difference.at(path, Kind.RELEASED));
+    }
+  }
+
+  /** Names the innermost differences of two values that are replaced as a whole. */
+  private void explain(Path path, @Nullable Object desired, @Nullable Object live, Shape shape) {
+    int before = differences.size();
+    if (desired instanceof Map && live instanceof Map) {
+      explainFields(path, Trees.map(desired), Trees.map(live), shape);
+    } else if (desired instanceof List<?> wanted
+        && live instanceof List<?> stored
+        && wanted.size() == stored.size()) {
+      for (int i = 0; i < wanted.size(); i++) {
+        Path item = path.child(new Step.Index(i));
+        if (!Objects.equals(
+            canonical.of(item, wanted.get(i), shape.item()),
+            canonical.of(item, stored.get(i), shape.item()))) {
+          explain(item, wanted.get(i), stored.get(i), shape.item());
+        }
+      }
+    }
+    if (differences.size() == before) {
+      differences.add(Difference.between(path, live, desired));
+    }
+  }
+
+  private void explainFields(
+      Path path, Map<String, Object> desired, Map<String, Object> live, Shape shape) {
+    for (String name : Trees.keys(desired, live)) {
+      Path child = path.field(name);
+      if (canonical.stamps().isStamp(path, name)
+          || Objects.equals(
+              canonical.fieldOf(child, desired, shape), canonical.fieldOf(child, live, shape))) {
+        continue;
+      }
+      if (!desired.containsKey(name) && shape.field(name).equals(Shape.Field.UNKNOWN)) {
+        // Either we dropped this field or the server filled it in.
+        differences.add(new Difference(child, Kind.UNSURE, live.get(name), null));
+      } else {
+        explain(child, desired.get(name), live.get(name), shape.field(name).shape());
+      }
+    }
+  }
+
+  private void noteIfEmptied(Path path, Object empty, @Nullable Object live, Owners owners) {
+    boolean allOurs =
+        Trees.map(live).keySet().stream().allMatch(name -> owners.field(name).ours() != null);
+    if (live != null && !Trees.isEmpty(live) && allOurs && !owners.othersHaveChildren()) {
+      emptied.put(path, empty);
+    }
+  }
+
+  private void findAliases(Path dropped, Map<String, Object> live, Shape shape, Owners owners) {
+    for (String name : shape.field(dropped.name()).dropsZero() ? live.keySet() : Set.<String>of()) {
+      if (shape.field(name).defaults().stream()
+              .anyMatch(rule -> dropped.name().equals(rule.sibling()))
+          && !owners.field(name).whole()) {
+        aliases.add(dropped.parent().field(name));
+      }
+    }
+  }
+}

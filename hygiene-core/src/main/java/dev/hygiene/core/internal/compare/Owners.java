@@ -1,0 +1,61 @@
+package dev.hygiene.core.internal.compare;
+
+import dev.hygiene.core.internal.tree.FieldSet;
+import dev.hygiene.core.internal.tree.ManagedEntry;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What managedFields says about one place in an object.
+ *
+ * @param ours our applied fields there, or null if we own nothing
+ * @param others the fields of each other entry that owns something there
+ */
+public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
+  static final Owners NOBODY = new Owners(null, List.of());
+
+  /** The owners at an object's root, as seen by a manager that applies to the subresource. */
+  public static Owners of(List<ManagedEntry> entries, String manager, String subresource) {
+    FieldSet ours = null;
+    List<FieldSet> others = new ArrayList<>(entries.size());
+    for (ManagedEntry entry : entries) {
+      if (entry.isApplyOf(manager, subresource)) {
+        ours = entry.fields();
+      } else if (entry.fields() != null) {
+        others.add(entry.fields());
+      }
+    }
+    return new Owners(ours, others);
+  }
+
+  /** The owners of a field. */
+  public Owners field(String name) {
+    List<FieldSet> deeper = others.isEmpty() ? others : new ArrayList<>(0);
+    for (int i = 0; i < others.size(); i++) {
+      FieldSet child = others.get(i).field(name);
+      if (child != null) {
+        deeper.add(child);
+      }
+    }
+    return new Owners(ours == null ? null : ours.field(name), deeper);
+  }
+
+  /** Whether someone owns a part of the value, which proves that the server merges it by parts. */
+  boolean granular() {
+    return oursHasChildren() || othersHaveChildren();
+  }
+
+  /** Whether the value is owned only as a whole: it is atomic, or was applied empty. */
+  boolean whole() {
+    return (ours != null || !others.isEmpty()) && !granular();
+  }
+
+  boolean oursHasChildren() {
+    return ours != null && ours.hasChildren();
+  }
+
+  boolean othersHaveChildren() {
+    return !others.isEmpty() && others.stream().anyMatch(FieldSet::hasChildren);
+  }
+}
