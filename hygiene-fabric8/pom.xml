@@ -48,6 +48,13 @@
       <groupId>io.strimzi</groupId>
       <artifactId>api</artifactId>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its older annotations would win over those that fabric8's Jackson needs. -->
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
