@@ -1,37 +1,39 @@
 package dev.hygiene.fabric8.table;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.function.BiConsumer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
 import dev.hygiene.core.internal.canonical.BuiltInTable;
 import dev.hygiene.core.internal.canonical.Canonical;
-import java.util.function.Consumer;
-import dev.hygiene.test.ControlPlane;
 import dev.hygiene.core.internal.canonical.DefaultRule;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.function.Executable;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Table;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.test.ControlPlane;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.hygiene.core.metadata.MetadataFilter;
-import dev.hygiene.fabric8.internal.model.ModelShapes;
 import java.util.Optional;
-import dev.hygiene.core.internal.tree.Path;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.Set;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.hygiene.core.internal.tree.Table;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import java.util.TreeMap;
-import dev.hygiene.core.internal.tree.Trees;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.function.Executable;
 
 /** Every row of the table of built-in zeros and defaults is true of a real API server. */
 class BuiltInTableTest {
@@ -56,7 +58,9 @@ class BuiltInTableTest {
     unexplained("not in a CronJob", "batch.v1.JobSpec", "manualSelector parallelism selector");
     unexplained("not in a CronJob", "batch.v1.JobSpec", "podReplacementPolicy suspend");
     unexplained(
-        "made from the kind", "apiextensions.v1.CustomResourceDefinitionNames", "singular listKind");
+        "made from the kind",
+        "apiextensions.v1.CustomResourceDefinitionNames",
+        "singular listKind");
   }
 
   private static Server server;
@@ -130,7 +134,10 @@ class BuiltInTableTest {
                         field ->
                             test(
                                 row.get(0) + "." + field + " is " + row.get(1),
-                                () -> proofs.get(row.get(1)).accept(Model.named(row.get(0)), field))));
+                                () ->
+                                    proofs
+                                        .get(row.get(1))
+                                        .accept(Model.named(row.get(0)), field))));
   }
 
   @TestFactory
@@ -161,7 +168,8 @@ class BuiltInTableTest {
                       rule ->
                           test(
                               String.join(".", key) + " row " + (rules.indexOf(rule) + 1),
-                              () -> proof.fillsIn(Model.named(key.get(0)), key.get(1), rules, rule)));
+                              () ->
+                                  proof.fillsIn(Model.named(key.get(0)), key.get(1), rules, rule)));
             });
   }
 
@@ -178,7 +186,8 @@ class BuiltInTableTest {
     List<Object> containers = new ArrayList<>();
     for (String registry : List.of("", "a/", "a.example/b/", "a:5000/", "A.example/", "[::1]:1/")) {
       for (String name :
-          List.of("a", "a.b_c__d--e", "latest", "A", "a-", "${A}", "0f".repeat(32), "a".repeat(250))) {
+          List.of(
+              "a", "a.b_c__d--e", "latest", "A", "a-", "${A}", "0f".repeat(32), "a".repeat(250))) {
         for (String tag : List.of("", ":latest", ":1", ":latest-1", ":Latest", ":", ":5000")) {
           for (String suffix : List.of("", digest, "@sha256:0f", "@latest")) {
             containers.add(
@@ -217,8 +226,10 @@ class BuiltInTableTest {
     DefaultRule wrong = DefaultRule.always(11L);
 
     assertRefuted(() -> proof.zeroIsAbsence(Model.named("SecurityContext"), "runAsUser"), "zero");
-    assertRefuted(() -> proof.zeroIsAbsence(Model.named("apps.DeploymentSpec"), "replicas"), "zero");
-    assertRefuted(() -> proof.zeroIsAbsence(Model.named("PodAffinityTerm"), "labelSelector"), "zero");
+    assertRefuted(
+        () -> proof.zeroIsAbsence(Model.named("apps.DeploymentSpec"), "replicas"), "zero");
+    assertRefuted(
+        () -> proof.zeroIsAbsence(Model.named("PodAffinityTerm"), "labelSelector"), "zero");
     assertRefuted(() -> proof.zeroIsNotAbsence(Model.named("Container"), "args"), "zero");
     assertRefuted(() -> proof.fillsIn(probe, "periodSeconds", List.of(wrong), wrong), "filled in");
     assertRefuted(() -> proof.roundsToMilli(Model.named("node.v1.Overhead"), "podFixed"), "0.0991");

@@ -1,12 +1,12 @@
 package dev.hygiene.fabric8.table;
 
-import java.util.HashMap;
 import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.table.Server.Reply;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.hygiene.fabric8.table.Server.Reply;
-import dev.hygiene.core.internal.tree.Trees;
 
 /** What the server would store for a specimen, less what differs from one request to the next. */
 final class DryRuns {
@@ -24,7 +24,7 @@ final class DryRuns {
   }
 
   Reply of(Specimen specimen, Site site, String field, @Nullable Object value) {
-    return of(specimen.with(field, site.with(specimen.manifest(), field, value)));
+    return of(specimen.with(site.with(specimen.manifest(), field, value)));
   }
 
   private Reply send(Specimen specimen) {
@@ -41,7 +41,8 @@ final class DryRuns {
               .map(cause -> Json.write(cause).replaceAll("Invalid value: .*: ", ""))
               .sorted()
               .toList();
-      return new Reply(reply.code(), Map.of("message", causes.isEmpty() ? reply.message() : causes));
+      return new Reply(
+          reply.code(), Map.of("message", causes.isEmpty() ? reply.message() : causes));
     }
     // A Job's selector and labels repeat its uid.
     String uid = String.valueOf(Trees.get(reply.body(), "metadata", "uid"));

@@ -1,16 +1,17 @@
 package dev.hygiene.fabric8.table;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.lang.reflect.Field;
-import io.fabric8.kubernetes.api.model.IntOrString;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
-import java.lang.reflect.ParameterizedType;
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.TreeMap;
-import java.lang.reflect.Type;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A fabric8 model class, as the table names it. */
 record Model(Class<?> type) {

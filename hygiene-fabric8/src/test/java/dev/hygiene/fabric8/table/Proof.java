@@ -1,25 +1,26 @@
 package dev.hygiene.fabric8.table;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.hygiene.core.internal.canonical.BuiltInTable;
-import java.util.Comparator;
 import dev.hygiene.core.internal.canonical.DefaultRule;
 import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Table;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.table.Server.Reply;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import io.fabric8.kubernetes.api.model.Quantity;
-import dev.hygiene.fabric8.table.Server.Reply;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import dev.hygiene.core.internal.tree.Table;
-import dev.hygiene.core.internal.tree.Trees;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the table's claims to a real server. Each method fails if its claim is false. */
 final class Proof {
@@ -109,8 +110,7 @@ final class Proof {
 
   void roundsToMilli(Model model, String field) {
     Place place = having(model, field);
-    Object key =
-        Trees.map(place.object().get(field)).keySet().stream().findFirst().orElse("cpu");
+    Object key = Trees.map(place.object().get(field)).keySet().stream().findFirst().orElse("cpu");
     // Other fields of the specimen bound this one, so only the last digits may change.
     Object amount = Trees.map(place.object().get(field)).getOrDefault(key, "1");
     BigDecimal whole = new Quantity(amount.toString()).getNumericalAmount();

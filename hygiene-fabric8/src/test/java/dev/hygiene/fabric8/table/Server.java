@@ -1,15 +1,16 @@
 package dev.hygiene.fabric8.table;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import dev.hygiene.core.internal.tree.Json;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.hygiene.core.internal.tree.Trees;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Sends manifests exactly as they are, where fabric8's models would drop empty lists and maps. */
 final class Server {
@@ -74,7 +75,8 @@ final class Server {
     String text = response.body().strip();
     // A path that the server does not serve is answered in plain text.
     return new Reply(
-        response.code(), text.startsWith("{") ? Trees.map(Json.read(text)) : Map.of("message", text));
+        response.code(),
+        text.startsWith("{") ? Trees.map(Json.read(text)) : Map.of("message", text));
   }
 
   /** An object, or the status that refuses it. */

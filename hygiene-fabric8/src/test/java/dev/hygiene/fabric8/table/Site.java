@@ -1,15 +1,16 @@
 package dev.hygiene.fabric8.table;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.hygiene.fabric8.internal.model.ModelShapes;
-import org.jspecify.annotations.Nullable;
-import java.lang.reflect.ParameterizedType;
 import java.util.stream.Stream;
-import dev.hygiene.core.internal.tree.Trees;
-import java.lang.reflect.Type;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One object of a model type inside a manifest.

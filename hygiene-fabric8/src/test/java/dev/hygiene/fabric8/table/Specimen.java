@@ -1,19 +1,20 @@
 package dev.hygiene.fabric8.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.hygiene.core.internal.tree.Json;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import io.fabric8.kubernetes.api.model.Namespaced;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
-import dev.hygiene.core.internal.tree.Trees;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A small valid manifest. Between them, the specimens contain every type in the table.
@@ -29,6 +30,10 @@ record Specimen(
     int sinceMinor,
     @Nullable String update) {
   private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+
+  static {
+    SERIALIZATION.registerKubernetesResource(Widget.class);
+  }
 
   static List<Specimen> all(String namespace) {
     return Stream.of("pod-specs", "workloads", "storage", "networking", "cluster", "extensions")
@@ -47,6 +52,10 @@ record Specimen(
 
   List<Site> sites() {
     return Site.allIn(manifest, kind);
+  }
+
+  Specimen with(Map<String, Object> changed) {
+    return new Specimen(name, kind, changed, sinceMinor, update);
   }
 
   Specimen with(String variant, Map<String, Object> changed) {
