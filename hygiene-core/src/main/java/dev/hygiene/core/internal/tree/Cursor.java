@@ -77,7 +77,7 @@ final class Cursor {
     } else if (take('[')) {
       value = array();
     } else {
-      value = word(until(",]} "));
+      value = word(until(",]} \t\r\n"));
       if (value instanceof String) {
         throw expected("a JSON value");
       }
@@ -162,7 +162,7 @@ final class Cursor {
   }
 
   private void skipSpaces() {
-    while (sees(' ')) {
+    while (!atEnd() && Character.isWhitespace(text.charAt(position))) {
       position++;
     }
   }

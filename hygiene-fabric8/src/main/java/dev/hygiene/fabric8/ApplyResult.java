@@ -1,0 +1,65 @@
+package dev.hygiene.fabric8;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.internal.write.Report;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+
+/**
+ * What an apply did, and why. It prints as one line, with masked values hidden.
+ *
+ * @param <T> the object's class
+ */
+public final class ApplyResult<T extends HasMetadata> {
+  private final Report<T> report;
+
+  ApplyResult(Report<T> report) {
+    this.report = report;
+  }
+
+  /** The server's reply or, if nothing was written, the live object that was judged. */
+  public T resource() {
+    return report.resource();
+  }
+
+  /** Whether the object was created, updated or left alone. */
+  public Outcome outcome() {
+    return report.outcome();
+  }
+
+  /** The differences that called for a write to an existing object. */
+  public List<Change> changes() {
+    return report.changes();
+  }
+
+  /**
+   * Whether this apply rolled the workload's pods or a restart is pending, and why. For a bare pod,
+   * whether the operator should delete it.
+   */
+  public RestartDecision restart() {
+    return report.restart();
+  }
+
+  /** Values that the server or an admission step stored differently. They are not sent again. */
+  public List<Change> rewritten() {
+    return report.rewritten();
+  }
+
+  /** The managers whose fields this apply took over. What that removed is among the changes. */
+  public List<String> adoptedFrom() {
+    return report.adoptedFrom();
+  }
+
+  /** The fields of a status that were left out, because the installed CRD lacks them. */
+  public List<FieldPath> undeclared() {
+    return report.undeclared();
+  }
+
+  @Override
+  public String toString() {
+    return report.toString();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.hygiene.fabric8;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the conditions of a status so that an unchanged one causes no write. */
+public final class Conditions {
+  private Conditions() {}
+
+  /** A condition about the resource's present generation, to pass to {@link #update}. */
+  public static Condition of(
+      HasMetadata resource, String type, boolean status, String reason, String message) {
+    return new ConditionBuilder()
+        .withType(type)
+        .withStatus(status ? "True" : "False")
+        .withReason(reason)
+        .withMessage(message)
+        .withObservedGeneration(resource.getMetadata().getGeneration())
+        .build();
+  }
+
+  /**
+   * The existing conditions with these put in. A condition keeps its place, and keeps its
+   * lastTransitionTime unless its status flips. Conditions of other types stay as they are.
+   *
+   * @param existing the conditions of the live status; null if there are none
+   */
+  public static List<Condition> update(@Nullable List<Condition> existing, Condition... updates) {
+    List<Condition> conditions = new ArrayList<>(requireNonNullElse(existing, List.of()));
+    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    for (Condition update : updates) {
+      int index = conditions.stream().map(Condition::getType).toList().indexOf(update.getType());
+      boolean flips =
+          index < 0 || !Objects.equals(conditions.get(index).getStatus(), update.getStatus());
+      String since =
+          flips ? update.getLastTransitionTime() : conditions.get(index).getLastTransitionTime();
+      Condition dated =
+          new ConditionBuilder(update)
+              .withLastTransitionTime(requireNonNullElse(since, now))
+              .build();
+      if (index < 0) {
+        conditions.add(dated);
+      } else {
+        conditions.set(index, dated);
+      }
+    }
+    return List.copyOf(conditions);
+  }
+}

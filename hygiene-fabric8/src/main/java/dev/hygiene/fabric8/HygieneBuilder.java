@@ -1,0 +1,173 @@
+package dev.hygiene.fabric8;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.internal.compare.Masks;
+import dev.hygiene.core.internal.digest.RestartFormat;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.internal.model.Patterns;
+import dev.hygiene.fabric8.internal.write.Settings;
+import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.listen.HygieneListener;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a {@link Hygiene}. Each is checked when it is given. */
+public final class HygieneBuilder {
+  private static final int MAX_MANAGER_BYTES = 128;
+  private static final Pattern PRINTABLE = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{P}\\p{S} ]+");
+
+  private final KubernetesClient client;
+  private final String manager;
+  private final Set<String> predecessors = new HashSet<>();
+  private final List<Settings.LeftToOthers> leftToOthers = new ArrayList<>();
+  private final List<Path> masks = new ArrayList<>();
+  private final List<HygieneListener> listeners = new ArrayList<>();
+  private MetadataFilter filter = MetadataFilter.gitOps();
+  private boolean force = true;
+  private int maxReceipts = 100_000;
+  private @Nullable BiConsumer<HasMetadata, Duration> requeue;
+  private InstantSource clock = InstantSource.system();
+
+  HygieneBuilder(KubernetesClient client, String manager) {
+    this.client = requireNonNull(client, "client");
+    this.manager = checked(manager);
+  }
+
+  /** Which labels and annotations are stamps; {@link MetadataFilter#gitOps} by default. */
+  public HygieneBuilder filter(MetadataFilter filter) {
+    this.filter = requireNonNull(filter, "filter");
+    return this;
+  }
+
+  /**
+   * Takes over the fields of earlier managers, so that dropping a field really removes it. Whatever
+   * they wrote and desired lacks is removed, apart from finalizers and owner references. Every
+   * fabric8 program writes as {@code fabric8-kubernetes-client} by default, so preview with {@link
+   * Hygiene#drift} before naming that one.
+   */
+  public HygieneBuilder adoptFrom(String... managers) {
+    Arrays.stream(managers).map(HygieneBuilder::checked).forEach(predecessors::add);
+    return this;
+  }
+
+  /**
+   * Leaves fields to other writers, such as {@code .spec.replicas} to an autoscaler, so that the
+   * two do not fight. Desired's value serves only at creation, and handing a field over never
+   * resets it.
+   *
+   * @param paths patterns, as {@link FieldPath} reads them
+   */
+  public HygieneBuilder leaveToOthers(String... paths) {
+    return leaveToOthers(object -> true, paths);
+  }
+
+  /** As {@link #leaveToOthers(String...)}, for those desired objects that the predicate accepts. */
+  public HygieneBuilder leaveToOthers(Predicate<HasMetadata> objects, String... paths) {
+    Patterns.parse(paths)
+        .forEach(path -> leftToOthers.add(new Settings.LeftToOthers(objects, path)));
+    return this;
+  }
+
+  /**
+   * Hides the values at these paths from changes, logs, Events and errors. A Secret's data is
+   * always hidden.
+   *
+   * @param paths patterns, as {@link FieldPath} reads them
+   */
+  public HygieneBuilder mask(String... paths) {
+    masks.addAll(Patterns.parse(paths));
+    return this;
+  }
+
+  /**
+   * Throws {@link FieldConflictException} instead of taking a field from another manager. By
+   * default conflicts are forced, which is right for an operator's own children.
+   */
+  public HygieneBuilder failOnConflict() {
+    this.force = false;
+    return this;
+  }
+
+  /**
+   * How many receipts to keep; 100,000 by default. An object takes one, and one more each for its
+   * status and for edits to its metadata. An object without one is compared, which is slower.
+   */
+  public HygieneBuilder maxReceipts(int bound) {
+    if (bound < 0) {
+      throw new IllegalArgumentException("maxReceipts is " + bound + ". Give 0 or more.");
+    }
+    this.maxReceipts = bound;
+    return this;
+  }
+
+  /** Adds a listener, besides the log. */
+  public HygieneBuilder listener(HygieneListener listener) {
+    listeners.add(requireNonNull(listener, "listener"));
+    return this;
+  }
+
+  /**
+   * Gives a way to reconcile an object again after a delay. With one, repairs in a fight slow to
+   * one in 20 seconds, and a field that the CRD lacks is tried again without waiting for an event.
+   * It is called on the reconciling thread with the object that was being written, which may be a
+   * child.
+   */
+  public HygieneBuilder requeue(BiConsumer<HasMetadata, Duration> requeue) {
+    this.requeue = requireNonNull(requeue, "requeue");
+    return this;
+  }
+
+  HygieneBuilder clock(InstantSource clock) {
+    this.clock = clock;
+    return this;
+  }
+
+  /** The instance. It sends no request. */
+  public Hygiene build() {
+    // Our own annotations follow rules of their own, whatever the author has exempted.
+    MetadataFilter stamps = filter.ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH);
+    return new Hygiene(
+        new Writer(
+            client,
+            new Settings(
+                manager,
+                stamps,
+                Set.copyOf(predecessors),
+                List.copyOf(leftToOthers),
+                new Masks(List.copyOf(masks)),
+                force,
+                maxReceipts,
+                List.copyOf(listeners),
+                requeue,
+                clock)));
+  }
+
+  private static String checked(@Nullable String manager) {
+    if (manager == null
+        || manager.isBlank()
+        || manager.getBytes(UTF_8).length > MAX_MANAGER_BYTES
+        || !PRINTABLE.matcher(manager).matches()) {
+      throw new IllegalArgumentException(
+          "%s cannot be a field manager's name. Use 1 to %d bytes of printable text, such as my-operator."
+              .formatted(Text.value(manager), MAX_MANAGER_BYTES));
+    }
+    return manager;
+  }
+}

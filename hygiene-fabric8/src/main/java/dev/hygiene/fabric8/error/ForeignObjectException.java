@@ -1,0 +1,22 @@
+package dev.hygiene.fabric8.error;
+
+import dev.hygiene.core.field.FieldPath;
+import java.util.List;
+
+/**
+ * An object of the desired name exists, and shows neither the desired controller nor a manager of
+ * ours.
+ */
+public final class ForeignObjectException extends WriteRefusedException {
+  private static final long serialVersionUID = 1L;
+
+  /** For the named object and the owner that it was to get. */
+  public ForeignObjectException(String object, String owner) {
+    super(
+        ("%s belongs to someone else: .metadata.ownerReferences does not name %s, and this operator has never written it."
+                + " Use another name, or give the object that owner reference to hand it over.")
+            .formatted(object, owner),
+        409,
+        List.of(FieldPath.of("metadata", "ownerReferences")));
+  }
+}

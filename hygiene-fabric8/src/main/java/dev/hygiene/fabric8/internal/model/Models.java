@@ -1,0 +1,230 @@
+package dev.hygiene.fabric8.internal.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.tree.FieldSet;
+import dev.hygiene.core.internal.tree.ManagedEntry;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.dto.DeclaredShapes;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Turns objects into trees with a client's own serialization, and finds their shapes. */
+public final class Models {
+  /** For callers that have no client. */
+  public static final Models DEFAULT = new Models(new KubernetesSerialization());
+
+  /** Well above the 3 MiB that the API server accepts. */
+  private static final int MAX_CHARACTERS = 8 << 20;
+
+  private static final String METADATA = "metadata";
+  private static final String STATUS = "status";
+  private static final List<String> NOT_CONTENT =
+      List.of(
+          "name",
+          "namespace",
+          "uid",
+          "resourceVersion",
+          "generation",
+          "creationTimestamp",
+          "deletionTimestamp",
+          "deletionGracePeriodSeconds",
+          "selfLink",
+          "managedFields");
+
+  /** The getters of a built-in kind's content by JSON name, and that of unknown fields under "". */
+  private static final ClassValue<Map<String, Method>> CONTENT =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Method> computeValue(Class<?> type) {
+          Map<String, Method> getters = new TreeMap<>();
+          for (Method method : type.getMethods()) {
+            JsonProperty json = method.getAnnotation(JsonProperty.class);
+            if (method.getParameterCount() == 0
+                && (json != null || method.isAnnotationPresent(JsonAnyGetter.class))) {
+              getters.put(json == null ? "" : json.value(), method);
+            }
+          }
+          getters.keySet().removeAll(List.of("apiVersion", "kind", METADATA));
+          return getters;
+        }
+      };
+
+  private final KubernetesSerialization serialization;
+
+  /** Uses this serialization, with whatever modules the author has given it. */
+  public Models(KubernetesSerialization serialization) {
+    this.serialization = serialization;
+  }
+
+  /**
+   * The JSON of an object or of its status.
+   *
+   * @throws IllegalArgumentException if it is too large, too deep or cyclic
+   */
+  public String json(ObjectRef ref, Object value) {
+    String json;
+    try {
+      json = serialization.asJson(value);
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException(
+          "%s cannot be written as JSON. Check that it holds no cycle and is nested less than %d levels deep."
+              .formatted(ref, Trees.MAX_DEPTH),
+          e);
+    }
+    if (json.length() > MAX_CHARACTERS) {
+      throw new IllegalArgumentException(
+          ref
+              + " is larger than 8 MiB, and the API server accepts at most 3 MiB. Split its data among several objects.");
+    }
+    return json;
+  }
+
+  /** The tree of a JSON object. */
+  public Map<String, Object> parse(String json) {
+    return Trees.map(serialization.unmarshal(json, Map.class));
+  }
+
+  /** The whole tree of an object, as a copy that may be edited. */
+  public Map<String, Object> tree(Object object) {
+    return Trees.map(convert(object));
+  }
+
+  /** Removes what names an object and what the server keeps about it, in place. */
+  public static Map<String, Object> contentOf(Map<String, Object> tree) {
+    tree.remove("apiVersion");
+    tree.remove("kind");
+    Map<String, Object> metadata = Trees.map(tree.get(METADATA));
+    NOT_CONTENT.forEach(metadata::remove);
+    if (metadata.isEmpty()) {
+      tree.remove(METADATA);
+    }
+    return tree;
+  }
+
+  /**
+   * The content of a live object, which may share parts with it. Converting is most of the cost of
+   * a comparison, so managedFields are left out, and so is status unless it is asked for.
+   */
+  public Map<String, Object> liveTree(HasMetadata live, boolean withStatus) {
+    Map<String, Object> tree;
+    if (live instanceof GenericKubernetesResource generic) {
+      tree = new HashMap<>(generic.getAdditionalProperties());
+    } else if (ModelShapes.isBuiltIn(live.getClass())) {
+      tree = builtInContent(live, withStatus);
+    } else {
+      tree = contentOf(tree(live));
+    }
+    if (!withStatus) {
+      tree.remove(STATUS);
+    }
+    tree.put(METADATA, metadata(live.getMetadata()));
+    return tree;
+  }
+
+  /** The entries of an object's managedFields, as views of the object's own maps. */
+  public static List<ManagedEntry> entries(HasMetadata live) {
+    List<ManagedEntry> entries = new ArrayList<>();
+    for (ManagedFieldsEntry entry :
+        requireNonNullElse(live.getMetadata().getManagedFields(), List.<ManagedFieldsEntry>of())) {
+      boolean readable =
+          entry != null
+              && ManagedEntry.FIELDS_V1.equals(entry.getFieldsType())
+              && entry.getFieldsV1() != null;
+      entries.add(
+          !readable
+              ? ManagedEntry.of(null)
+              : new ManagedEntry(
+                  requireNonNullElse(entry.getManager(), ""),
+                  requireNonNullElse(entry.getOperation(), ""),
+                  requireNonNullElse(entry.getApiVersion(), ""),
+                  requireNonNullElse(entry.getSubresource(), ""),
+                  requireNonNullElse(entry.getTime(), ""),
+                  new FieldSet(entry.getFieldsV1().getAdditionalProperties())));
+    }
+    return entries;
+  }
+
+  /** The model class of an object, also of a generic one if fabric8 knows its kind. */
+  public Class<?> classOf(HasMetadata object) {
+    Class<?> registered =
+        object instanceof GenericKubernetesResource
+            ? serialization.getRegisteredKubernetesResource(
+                object.getApiVersion(), object.getKind())
+            : null;
+    return registered == null ? object.getClass() : registered;
+  }
+
+  /**
+   * The shape of objects of a class. Only a custom resource's own metadata follows built-in rules.
+   */
+  public static Shape shapeOf(Class<?> type) {
+    if (ModelShapes.isBuiltIn(type)) {
+      return ModelShapes.current().of(type);
+    }
+    Shape declared =
+        type == GenericKubernetesResource.class ? Shape.UNKNOWN : DeclaredShapes.of(type);
+    Shape.Field metadata = ModelShapes.current().of(ConfigMap.class).field(METADATA);
+    return Shape.object(name -> name.equals(METADATA) ? metadata : declared.field(name));
+  }
+
+  private Map<String, Object> builtInContent(HasMetadata live, boolean withStatus) {
+    Map<String, Object> tree = new HashMap<>();
+    for (var getter : CONTENT.get(live.getClass()).entrySet()) {
+      String name = getter.getKey();
+      if (withStatus || !name.equals(STATUS)) {
+        Object value = invoke(getter.getValue(), live);
+        if (name.isEmpty()) {
+          tree.putAll(Trees.map(value));
+        } else {
+          putIfSet(tree, name, value);
+        }
+      }
+    }
+    return tree;
+  }
+
+  /** The content of metadata, which shares its maps and lists with the object. */
+  public Map<String, Object> metadata(ObjectMeta metadata) {
+    Map<String, Object> tree = new HashMap<>(metadata.getAdditionalProperties());
+    tree.put("generateName", metadata.getGenerateName());
+    tree.put("labels", metadata.getLabels());
+    tree.put("annotations", metadata.getAnnotations());
+    tree.put("finalizers", metadata.getFinalizers());
+    tree.values().removeIf(value -> value == null || Trees.isEmpty(value));
+    putIfSet(tree, "ownerReferences", metadata.getOwnerReferences());
+    return tree;
+  }
+
+  private void putIfSet(Map<String, Object> tree, String name, @Nullable Object value) {
+    if (value != null && !Trees.isEmpty(value)) {
+      tree.put(name, convert(value));
+    }
+  }
+
+  private Object convert(Object value) {
+    return serialization.convertValue(value, Object.class);
+  }
+
+  private static @Nullable Object invoke(Method getter, Object target) {
+    try {
+      return getter.invoke(target);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot call " + getter, e);
+    }
+  }
+}

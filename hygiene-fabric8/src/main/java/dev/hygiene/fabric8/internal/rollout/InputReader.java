@@ -1,0 +1,100 @@
+package dev.hygiene.fabric8.internal.rollout;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.digest.Input;
+import dev.hygiene.core.internal.digest.RestartFormat;
+import dev.hygiene.core.internal.digest.Source;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.internal.dto.RestartTrees;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what an author passes to a restart hash into inputs, by the tables that the format froze.
+ */
+public final class InputReader {
+  private static final List<String> KEPT_METADATA =
+      List.of("name", "namespace", "labels", "annotations");
+
+  private final MetadataFilter filter;
+
+  /** Leaves out this filter's stamps. */
+  public InputReader(MetadataFilter filter) {
+    this.filter =
+        filter
+            .frozenAt(RestartFormat.VERSION)
+            .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, RestartFormat.PAUSE);
+  }
+
+  /**
+   * Digests a value.
+   *
+   * @param keys which keys of a ConfigMap, Secret or map count; null for all
+   */
+  public Input read(String name, Object value, @Nullable Predicate<String> keys) {
+    if (value instanceof HasMetadata object
+        && Source.isSource(object.getApiVersion(), object.getKind())) {
+      ObjectMeta metadata = requireNonNullElse(object.getMetadata(), new ObjectMeta());
+      Source source =
+          new Source(
+              object.getKind(),
+              metadata.getNamespace(),
+              requireNonNullElse(metadata.getName(), ""),
+              keys == null ? key -> true : keys);
+      return Input.ofFiles(source, Source.files(object.getKind(), Models.DEFAULT.tree(object)));
+    }
+    if (keys != null && !(value instanceof Map)) {
+      throw new IllegalArgumentException(
+          "only a ConfigMap, a Secret or a map has keys to choose. Mark a DTO's properties with @NoRestart.");
+    }
+    Object tree = RestartTrees.of(value, this::model);
+    if (keys != null) {
+      Trees.map(tree).keySet().removeIf(keys.negate());
+    }
+    if (value instanceof HasMetadata) {
+      Trees.map(tree).remove("status");
+    }
+    // Authors' own classes and maps hold metadata too, with the same stamps in it.
+    Object canonical = canonical(tree, Shape.UNKNOWN);
+    return value instanceof PodTemplateSpec || value instanceof Pod
+        ? Input.ofTemplate(name, canonical)
+        : Input.ofValue(name, canonical);
+  }
+
+  private Object model(Object model, Object tree) {
+    if (model instanceof HasMetadata object) {
+      if (Source.isSource(object.getApiVersion(), object.getKind())) {
+        return Source.files(object.getKind(), Trees.map(tree));
+      }
+      Trees.map(tree).remove("status");
+      Trees.map(Trees.get(tree, "metadata")).keySet().retainAll(KEPT_METADATA);
+    }
+    if (model instanceof ObjectMeta) {
+      Trees.map(tree).keySet().retainAll(KEPT_METADATA);
+      Object stampless = canonical(Map.of("metadata", tree), Shape.UNKNOWN);
+      return Trees.copyMap(Trees.map(Trees.get(stampless, "metadata")));
+    }
+    Class<?> type =
+        model instanceof HasMetadata object ? Models.DEFAULT.classOf(object) : model.getClass();
+    return canonical(tree, ModelShapes.frozenAt(RestartFormat.VERSION).of(type));
+  }
+
+  private Object canonical(Object tree, Shape shape) {
+    return requireNonNull(new Canonical(Stamps.in(tree, filter)).of(Path.ROOT, tree, shape));
+  }
+}

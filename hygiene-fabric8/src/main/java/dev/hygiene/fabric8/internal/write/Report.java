@@ -1,0 +1,39 @@
+package dev.hygiene.fabric8.internal.write;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.internal.model.ObjectRef;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Locale;
+
+/** All that is known about one call, behind the public result. */
+public record Report<T extends HasMetadata>(
+    T resource,
+    Outcome outcome,
+    List<Change> changes,
+    RestartDecision restart,
+    List<Change> rewritten,
+    List<String> adoptedFrom,
+    List<FieldPath> undeclared) {
+  static <T extends HasMetadata> Report<T> of(
+      T resource, Outcome outcome, List<Change> changes, RestartDecision restart) {
+    return new Report<>(resource, outcome, changes, restart, List.of(), List.of(), List.of());
+  }
+
+  Report<T> withUndeclared(List<FieldPath> paths) {
+    return new Report<>(resource, outcome, changes, restart, rewritten, adoptedFrom, paths);
+  }
+
+  @Override
+  public String toString() {
+    return ObjectRef.of(resource)
+        + " "
+        + outcome.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+        + (changes.isEmpty() ? "" : ": " + Text.list(changes, "; "))
+        + (restart.reasons().isEmpty() ? "" : " (" + restart + ")");
+  }
+}

@@ -1,0 +1,67 @@
+package dev.hygiene.fabric8.listen;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Fight;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.error.UndeclaredFieldException;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Counts what the library does. Add {@code io.micrometer:micrometer-core} to use it.
+ *
+ * <p>The counters are {@code hygiene.writes} and {@code hygiene.skips} (tagged by {@code outcome}),
+ * {@code hygiene.restarts} (by {@code state}), {@code hygiene.fights}, {@code hygiene.unstored} (by
+ * {@code cause}) and {@code hygiene.warnings}. All are tagged by {@code kind}, and none by object.
+ */
+public final class MicrometerListener implements HygieneListener {
+  private final MeterRegistry registry;
+
+  /** Counts into the registry. */
+  public MicrometerListener(MeterRegistry registry) {
+    this.registry = registry;
+  }
+
+  @Override
+  public void written(HasMetadata object, Outcome outcome, List<Change> changes) {
+    count("hygiene.writes", object, "outcome", outcome.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public void skipped(HasMetadata object, Outcome outcome) {
+    count("hygiene.skips", object, "outcome", outcome.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public void restart(HasMetadata workload, RestartDecision decision) {
+    count("hygiene.restarts", workload, "state", decision.isPending() ? "pending" : "due");
+  }
+
+  @Override
+  public void fight(HasMetadata object, Fight fight) {
+    count("hygiene.fights", object);
+  }
+
+  @Override
+  public void rewritten(HasMetadata object, List<Change> changes) {
+    count("hygiene.unstored", object, "cause", "rewritten");
+  }
+
+  @Override
+  public void undeclared(HasMetadata object, UndeclaredFieldException problem) {
+    count("hygiene.unstored", object, "cause", "undeclared");
+  }
+
+  @Override
+  public void warning(HasMetadata object, String message) {
+    count("hygiene.warnings", object);
+  }
+
+  private void count(String name, HasMetadata object, String... tags) {
+    registry.counter(name, Tags.of(tags).and("kind", object.getKind())).increment();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.hygiene.fabric8.watch;
+
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.compare.Edits;
+import dev.hygiene.core.internal.compare.Masks;
+import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.fight.FightDetector;
+import dev.hygiene.core.internal.tree.OwnerIndex;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Patterns;
+import dev.hygiene.fabric8.internal.write.Audience;
+import dev.hygiene.fabric8.listen.HygieneListener;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * A bystander: add it to any informer, and it names two other writers that flip a field between
+ * them, also if they share a manager name. It logs each fight, tells its listeners, and writes
+ * nothing. Status is not watched, because it flips in the normal course of things.
+ */
+public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
+  private final FightDetector detector = new FightDetector(InstantSource.system());
+  private final List<HygieneListener> listeners;
+  private final Audience audience;
+  private final Masks masks;
+
+  private FightWatcher(List<HygieneListener> listeners, Masks masks) {
+    this.listeners = listeners;
+    this.audience = new Audience(listeners);
+    this.masks = masks;
+  }
+
+  /** A watcher that reports to the log and to these listeners. */
+  public static FightWatcher create(HygieneListener... listeners) {
+    return new FightWatcher(List.of(listeners), new Masks(List.of()));
+  }
+
+  /** A new watcher that also hides the values at these paths. A Secret's data is always hidden. */
+  public FightWatcher mask(String... paths) {
+    return new FightWatcher(
+        listeners,
+        new Masks(
+            Stream.concat(masks.patterns().stream(), Patterns.parse(paths).stream()).toList()));
+  }
+
+  @Override
+  public void onUpdate(HasMetadata before, HasMetadata after) {
+    if (Objects.equals(
+        before.getMetadata().getResourceVersion(), after.getMetadata().getResourceVersion())) {
+      return;
+    }
+    Map<String, Object> old = Models.DEFAULT.tree(before);
+    Map<String, Object> now = Models.DEFAULT.tree(after);
+    old.remove("status");
+    now.remove("status");
+    List<Difference> edits = Edits.between(old, now);
+    if (edits.isEmpty()) {
+      return;
+    }
+    OwnerIndex owners = new OwnerIndex(Edits.entries(now));
+    Fingerprint object = ObjectRef.of(after).key(String.valueOf(after.getMetadata().getUid()));
+    for (Difference edit : edits) {
+      String writer = edit.desired() == null ? owners.lastWriter() : owners.lastWriter(edit.path());
+      // An autoscaler goes back and forth all by itself.
+      boolean scaled =
+          owners.owners(edit.path()).stream()
+              .anyMatch(entry -> entry.subresource().equals("scale"));
+      detector
+          .edited(object, edit, writer, masks.forKind(after.getApiVersion(), after.getKind()))
+          .filter(fight -> !(scaled && fight.rival().equals(fight.writer())))
+          .ifPresent(fight -> audience.tell(listener -> listener.fight(after, fight)));
+    }
+  }
+
+  @Override
+  public void onAdd(HasMetadata object) {}
+
+  @Override
+  public void onDelete(HasMetadata object, boolean finalStateUnknown) {}
+}

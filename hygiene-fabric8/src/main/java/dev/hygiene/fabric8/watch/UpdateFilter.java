@@ -1,0 +1,99 @@
+package dev.hygiene.fabric8.watch;
+
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes only the updates that an operator should wake for. It drops resyncs and changes to stamps,
+ * to managedFields and, unless asked, to status. It passes every update of an object whose deletion
+ * has begun. Immutable.
+ */
+public final class UpdateFilter {
+  private final MetadataFilter filter;
+  private final boolean withStatus;
+
+  private UpdateFilter(MetadataFilter filter, boolean withStatus) {
+    this.filter = filter;
+    this.withStatus = withStatus;
+  }
+
+  /** A filter that knows the stamps of {@link MetadataFilter#gitOps}. */
+  public static UpdateFilter create() {
+    return create(MetadataFilter.gitOps());
+  }
+
+  /** A filter that knows these stamps. */
+  public static UpdateFilter create(MetadataFilter filter) {
+    return new UpdateFilter(filter, false);
+  }
+
+  /** This filter, passing changes to status too. */
+  public UpdateFilter includingStatus() {
+    return new UpdateFilter(filter, true);
+  }
+
+  /** Whether the update is worth a reconcile. */
+  public boolean isMeaningful(HasMetadata before, HasMetadata after) {
+    ObjectMeta old = before.getMetadata();
+    ObjectMeta now = after.getMetadata();
+    return after.isMarkedForDeletion()
+        || !Objects.equals(old.getUid(), now.getUid())
+        || !Objects.equals(meaning(before), meaning(after))
+        || hidesChange(before, after);
+  }
+
+  /** A handler that passes on every add and delete, and the meaningful updates. */
+  public <T extends HasMetadata> ResourceEventHandler<T> wrap(ResourceEventHandler<T> handler) {
+    return new ResourceEventHandler<>() {
+      @Override
+      public void onAdd(T object) {
+        handler.onAdd(object);
+      }
+
+      @Override
+      public void onUpdate(T before, T after) {
+        if (isMeaningful(before, after)) {
+          handler.onUpdate(before, after);
+        }
+      }
+
+      @Override
+      public void onDelete(T object, boolean finalStateUnknown) {
+        handler.onDelete(object, finalStateUnknown);
+      }
+    };
+  }
+
+  /**
+   * Whether the generation rose for a field that the class does not show. Stamps raise a
+   * Deployment's generation too, and so does status where it is no subresource.
+   */
+  private static boolean hidesChange(HasMetadata before, HasMetadata after) {
+    if (Objects.equals(before.getMetadata().getGeneration(), after.getMetadata().getGeneration())
+        || ModelShapes.isBuiltIn(Models.DEFAULT.classOf(after))) {
+      return false;
+    }
+    return Objects.equals(
+        Models.DEFAULT.liveTree(before, true).get("status"),
+        Models.DEFAULT.liveTree(after, true).get("status"));
+  }
+
+  private @Nullable Object meaning(HasMetadata object) {
+    Map<String, Object> tree = Models.DEFAULT.liveTree(object, withStatus);
+    Object meaning = new Canonical(Stamps.in(tree, filter)).of(Path.ROOT, tree, Shape.UNKNOWN);
+    Trees.map(meaning).remove("metadata", Map.of());
+    return meaning;
+  }
+}
