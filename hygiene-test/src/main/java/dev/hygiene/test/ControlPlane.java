@@ -124,8 +124,8 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /**
-   * Installs the CRDs of a file, or of a folder's YAML and JSON files, as {@link #installCrd} does.
-   * Objects of other kinds are passed over.
+   * Installs the CRDs of a file, or of the YAML and JSON files beneath a folder, as {@link
+   * #installCrd} does. Objects of other kinds are passed over.
    *
    * @throws IllegalArgumentException if there is no CRD
    */
@@ -140,7 +140,11 @@ public final class ControlPlane implements AutoCloseable {
 
   /** Creates a CRD or replaces its spec, and returns once the server serves it in that form. */
   public void installCrd(HasMetadata crd) {
-    crds.install(Trees.map(Json.read(client.getKubernetesSerialization().asJson(crd))));
+    installCrd(Trees.map(Json.read(client.getKubernetesSerialization().asJson(crd))));
+  }
+
+  void installCrd(Map<String, Object> crd) {
+    crds.install(crd);
   }
 
   /**

@@ -1,20 +1,29 @@
 package dev.hygiene.test.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Talks to the server in JSON trees, so that no model class adds or drops a field on the way. */
 public final class Rest {
   private static final String JSON = "application/json";
+  private static final String MERGE_PATCH = "application/merge-patch+json";
 
   private final KubernetesClient client;
 
@@ -47,7 +56,46 @@ public final class Rest {
 
   /** Sends a JSON merge patch, and returns the reply. */
   public Map<String, Object> merge(String path, Object patch) {
-    return send("PATCH", path, "application/merge-patch+json", patch);
+    return send("PATCH", path, MERGE_PATCH, patch);
+  }
+
+  /** Deletes an object without waiting for its finalizers, as far as the server allows it. */
+  public void purge(String path) {
+    reply("PATCH", path, MERGE_PATCH, "{\"metadata\":{\"finalizers\":null}}");
+    reply("DELETE", path, JSON, "{\"gracePeriodSeconds\":0}");
+  }
+
+  /** Sends text as it is, and returns the reply's text whether or not the request succeeded. */
+  public String reply(String method, String path, String type, String body) {
+    return exchange(request(path).method(method, type, body)).body();
+  }
+
+  /** Passes on each line of a reply as it arrives. The result completes when the reply ends. */
+  public CompletableFuture<Void> stream(String path, Consumer<String> lines) {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    AsyncBody.Consumer<List<ByteBuffer>> splitter =
+        (buffers, body) -> {
+          for (ByteBuffer buffer : buffers) {
+            while (buffer.hasRemaining()) {
+              byte next = buffer.get();
+              if (next == '\n') {
+                lines.accept(line.toString(UTF_8));
+                line.reset();
+              } else {
+                line.write(next);
+              }
+            }
+          }
+          body.consume();
+        };
+    return client
+        .getHttpClient()
+        .consumeBytes(request(path).build(), splitter)
+        .thenCompose(
+            response -> {
+              response.body().consume();
+              return response.body().done();
+            });
   }
 
   private HttpRequest.Builder request(String path) {
@@ -74,7 +122,9 @@ public final class Rest {
     if (response.isSuccessful()) {
       return Trees.map(Json.read(body));
     }
-    Object reason = body.startsWith("{") ? Trees.get(Json.read(body), "message") : body;
+    // The server's message can quote what was sent.
+    String detail = request.contains("/secrets") ? "reason" : "message";
+    Object reason = body.startsWith("{") ? Trees.get(Json.read(body), detail) : body;
     throw new KubernetesClientException(request + " failed: " + reason, response.code(), null);
   }
 }

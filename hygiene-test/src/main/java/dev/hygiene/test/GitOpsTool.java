@@ -1,0 +1,100 @@
+package dev.hygiene.test;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A tool that applies manifests, played with its own field manager, operation and stamps. Every
+ * sync is of a new commit that leaves the manifests as they are.
+ */
+public enum GitOpsTool {
+  /** Flux 1: client-side apply, with a garbage-collection mark and the manifest's checksum. */
+  FLUX_1("kubectl-client-side-apply", Method.CLIENT_SIDE) {
+    @Override
+    void stamp(Sync sync) {
+      sync.label("fluxcd.io/sync-gc-mark", "sha256." + digest(sync.identity()));
+      sync.annotation("fluxcd.io/sync-checksum", digest(sync.manifestText()));
+    }
+  },
+
+  /**
+   * Flux 2: forced server-side apply, which first takes over what kubectl owns. It sets the
+   * checksum label of early releases, which changes with every commit.
+   */
+  FLUX_2("kustomize-controller", Method.SERVER_SIDE) {
+    @Override
+    void stamp(Sync sync) {
+      sync.label("kustomize.toolkit.fluxcd.io/name", RELEASE);
+      sync.label("kustomize.toolkit.fluxcd.io/namespace", "flux-system");
+      sync.label("kustomize.toolkit.fluxcd.io/checksum", digest("commit " + sync.commit()));
+    }
+  },
+
+  /** Argo CD with self-healing: client-side apply, with a tracking id and a tracking label. */
+  ARGO_CD("argocd-controller", Method.CLIENT_SIDE) {
+    @Override
+    void stamp(Sync sync) {
+      sync.label("argocd.argoproj.io/instance", RELEASE);
+      sync.annotation("argocd.argoproj.io/tracking-id", RELEASE + ":" + sync.identity());
+    }
+  },
+
+  /** Helm 3: a patch against the last release. Each sync is a new version of the chart. */
+  HELM("helm", Method.RELEASE) {
+    @Override
+    void stamp(Sync sync) {
+      sync.label("app.kubernetes.io/managed-by", "Helm");
+      sync.label("helm.sh/chart", RELEASE + "-1.0." + sync.commit());
+      sync.annotation("meta.helm.sh/release-name", RELEASE);
+      sync.annotation("meta.helm.sh/release-namespace", sync.namespace());
+    }
+  },
+
+  /** Client-side {@code kubectl apply}, whose only stamp is the last applied configuration. */
+  KUBECTL("kubectl-client-side-apply", Method.CLIENT_SIDE) {
+    @Override
+    void stamp(Sync sync) {}
+  };
+
+  private static final String RELEASE = "apps";
+
+  /** Where a tool learns which fields it once set and must now remove. */
+  enum Method {
+    SERVER_SIDE,
+    CLIENT_SIDE,
+    RELEASE
+  }
+
+  /** One object on its way to the server. */
+  record Sync(
+      Map<String, Object> object,
+      String identity,
+      String manifestText,
+      String namespace,
+      int commit) {
+    void label(String key, String value) {
+      Trees.open(object, "metadata", "labels").put(key, value);
+    }
+
+    void annotation(String key, String value) {
+      Trees.open(object, "metadata", "annotations").put(key, value);
+    }
+  }
+
+  final String manager;
+  final Method method;
+
+  GitOpsTool(String manager, Method method) {
+    this.manager = manager;
+    this.method = method;
+  }
+
+  abstract void stamp(Sync sync);
+
+  private static String digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
+  }
+}

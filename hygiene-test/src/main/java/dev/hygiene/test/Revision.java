@@ -1,0 +1,70 @@
+package dev.hygiene.test;
+
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.compare.Edits;
+import dev.hygiene.core.internal.tree.ManagedEntry;
+import dev.hygiene.core.internal.tree.OwnerIndex;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change that the server stored.
+ *
+ * @param before null if the object was created
+ * @param after null if it was deleted
+ */
+record Revision(
+    Address.Target target,
+    @Nullable Map<String, Object> before,
+    @Nullable Map<String, Object> after) {
+  Address address() {
+    return target.address();
+  }
+
+  /** The object as people name it, such as {@code Deployment/web}. */
+  String label() {
+    return Trees.get(after == null ? before : after, "kind") + "/" + address().name();
+  }
+
+  /** The changed paths; none for a creation or deletion. */
+  List<Difference> edits() {
+    return before == null || after == null ? List.of() : Edits.between(before, after);
+  }
+
+  long generationsGained() {
+    return Trees.get(before, "metadata", "generation") instanceof Long from
+            && Trees.get(after, "metadata", "generation") instanceof Long to
+        ? to - from
+        : 0;
+  }
+
+  /** The field manager that made the change, as far as managedFields tell. */
+  String writer() {
+
+    OwnerIndex index = new OwnerIndex(Edits.entries(Trees.map(after)));
+    // Whoever sets a value comes to own it. A removal leaves at most a changed entry behind.
+    for (Difference edit : edits()) {
+      List<ManagedEntry> owners = index.owners(edit.path());
+      if (edit.desired() != null && owners.size() == 1) {
+        return owners.get(0).manager();
+      }
+    }
+    List<Object> earlier = Trees.list(Trees.get(before, "metadata", "managedFields"));
+    return Trees.list(Trees.get(after, "metadata", "managedFields")).stream()
+        .filter(entry -> !earlier.contains(entry))
+        .map(ManagedEntry::of)
+        .max(Comparator.comparing(ManagedEntry::time))
+        .map(ManagedEntry::manager)
+        .orElse("an unrecorded writer");
+  }
+
+  /** An object's resourceVersion, which counts up across all objects of a lone etcd; else 0. */
+  static long versionOf(@Nullable Object object) {
+    return Trees.get(object, "metadata", "resourceVersion") instanceof String version
+        ? Long.parseLong(version)
+        : 0;
+  }
+}

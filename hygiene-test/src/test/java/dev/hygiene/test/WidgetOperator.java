@@ -1,0 +1,130 @@
+package dev.hygiene.test;
+
+import dev.hygiene.core.metadata.MetadataFilter;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+
+/** A tiny operator that keeps a Deployment for each Widget. It is quiet until given a fault. */
+final class WidgetOperator implements Scenario.Operator {
+  static final Path FOLDER = Path.of("src/test/resources/widgets");
+  static final ResourceDefinitionContext WIDGETS =
+      new ResourceDefinitionContext.Builder()
+          .withGroup("kit.hygiene.dev")
+          .withVersion("v1")
+          .withKind("Widget")
+          .withPlural("widgets")
+          .withNamespaced(true)
+          .build();
+
+  private UnaryOperator<Map<String, String>> inherit = MetadataFilter.gitOps()::inheritLabels;
+  private BiConsumer<KubernetesClient, GenericKubernetesResource> extra = (client, widget) -> {};
+  private boolean generationAware;
+
+  WidgetOperator copyingEveryLabel() {
+    inherit = labels -> labels;
+    return this;
+  }
+
+  /** Reconciles only a new generation, as JOSDK does by default. */
+  WidgetOperator generationAware() {
+    generationAware = true;
+    return this;
+  }
+
+  /** Does this too at the end of each reconcile. */
+  WidgetOperator also(BiConsumer<KubernetesClient, GenericKubernetesResource> step) {
+    extra = step;
+    return this;
+  }
+
+  @Override
+  public AutoCloseable start(KubernetesClient client, String namespace) {
+    var handler =
+        new ResourceEventHandler<GenericKubernetesResource>() {
+          @Override
+          public void onAdd(GenericKubernetesResource widget) {
+            reconcile(client, widget);
+          }
+
+          @Override
+          public void onUpdate(GenericKubernetesResource old, GenericKubernetesResource widget) {
+            if (!generationAware
+                || !old.getMetadata()
+                    .getGeneration()
+                    .equals(widget.getMetadata().getGeneration())) {
+              reconcile(client, widget);
+            }
+          }
+
+          @Override
+          public void onDelete(GenericKubernetesResource widget, boolean stateUnknown) {}
+        };
+    return client.genericKubernetesResources(WIDGETS).inNamespace(namespace).inform(handler);
+  }
+
+  static void patch(KubernetesClient client, String subresource, String json) {
+    var widget = client.genericKubernetesResources(WIDGETS).withName("web");
+    var merge = PatchContext.of(PatchType.JSON_MERGE);
+    if (subresource.isEmpty()) {
+      widget.patch(merge, json);
+    } else {
+      widget.subresource(subresource).patch(merge, json);
+    }
+  }
+
+  private void reconcile(KubernetesClient client, GenericKubernetesResource widget) {
+    String name = widget.getMetadata().getName();
+    String image = widget.get("spec", "image");
+    Map<String, String> labels = new HashMap<>(inherit.apply(widget.getMetadata().getLabels()));
+    labels.put("app", name);
+    Deployment live = client.apps().deployments().withName(name).get();
+    PodTemplateSpec template = live == null ? null : live.getSpec().getTemplate();
+    if (template == null
+        || !template.getMetadata().getLabels().equals(labels)
+        || !template.getSpec().getContainers().get(0).getImage().equals(image)) {
+      client
+          .resource(deployment(name, labels, image))
+          .fieldManager("widgets")
+          .forceConflicts()
+          .serverSideApply();
+    }
+    extra.accept(client, widget);
+  }
+
+  private static Deployment deployment(String name, Map<String, String> labels, String image) {
+    return new DeploymentBuilder()
+        .withNewMetadata()
+        .withName(name)
+        .endMetadata()
+        .withNewSpec()
+        .withReplicas(0)
+        .withNewSelector()
+        .addToMatchLabels("app", name)
+        .endSelector()
+        .withNewTemplate()
+        .withNewMetadata()
+        .withLabels(labels)
+        .endMetadata()
+        .withNewSpec()
+        .addNewContainer()
+        .withName("main")
+        .withImage(image)
+        .endContainer()
+        .endSpec()
+        .endTemplate()
+        .endSpec()
+        .build();
+  }
+}

@@ -1,0 +1,230 @@
+package dev.hygiene.test.internal.plane;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.hygiene.test.internal.Wait;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InstallingTest {
+  @TempDir Path home;
+
+  private final Map<String, String> environment = new HashMap<>();
+  private final List<String> progress = new CopyOnWriteArrayList<>();
+  private final AtomicInteger downloads = new AtomicInteger();
+  private HttpServer server;
+  private String checksum;
+
+  @BeforeEach
+  void serveAnArchive() throws Exception {
+    byte[] archive =
+        tar(
+            "controller-tools/envtest/etcd",
+            "controller-tools/envtest/kube-apiserver",
+            "controller-tools/envtest/../../../escaped");
+    checksum = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-512").digest(archive));
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/release/",
+        exchange -> {
+          exchange.getResponseHeaders().add("Location", "/storage");
+          exchange.sendResponseHeaders(302, -1);
+          exchange.close();
+        });
+    server.createContext(
+        "/storage",
+        exchange -> {
+          downloads.incrementAndGet();
+          exchange.sendResponseHeaders(200, archive.length);
+          exchange.getResponseBody().write(archive);
+          exchange.close();
+        });
+    server.start();
+    environment.put("XDG_CACHE_HOME", home.resolve("cache").toString());
+    environment.put("PATH", home.toString());
+  }
+
+  @AfterEach
+  void stopServing() {
+    server.stop(0);
+  }
+
+  @Test
+  void theArchiveIsInstalledOnceHoweverManyAsk() throws IOException {
+    var others =
+        Stream.generate(() -> CompletableFuture.supplyAsync(this::locate)).limit(3).toList();
+    Path bin = locate();
+
+    assertThat(others).allSatisfy(other -> assertThat(other.join()).isEqualTo(bin));
+    assertThat(downloads).hasValue(1);
+    assertThat(bin).isEqualTo(home.resolve("cache/operator-hygiene/envtest-v1/bin"));
+    assertThat(bin.resolve("etcd")).isExecutable().hasContent("controller-tools/envtest/etcd");
+    assertThat(progress).contains("Downloaded 100%");
+    try (Stream<Path> files = Files.walk(home)) {
+      assertThat(files)
+          .noneMatch(file -> file.endsWith("escaped") || file.toString().endsWith(".gz"));
+    }
+  }
+
+  @Test
+  void aWrongChecksumInstallsNothingAndTheNextAttemptStartsAfresh() {
+    String right = checksum;
+    checksum = "00";
+    assertThatThrownBy(this::locate).hasMessageContaining("checksum").hasMessageContaining(right);
+    assertThat(home.resolve("cache/operator-hygiene/envtest-v1/bin")).isEmptyDirectory();
+
+    checksum = right;
+    assertThat(locate().resolve("kube-apiserver")).isExecutable();
+  }
+
+  @Test
+  void aFailedDownloadNamesTheWayOut() {
+    server.removeContext("/storage");
+
+    assertThatThrownBy(this::locate).hasMessageContaining("KUBEBUILDER_ASSETS");
+  }
+
+  @Test
+  void assetsComeFirstAndMustBeComplete() throws IOException {
+    environment.put("KUBEBUILDER_ASSETS", home.toString());
+    script("etcd", "");
+    assertThatThrownBy(this::locate).hasMessageContaining("no executable kube-apiserver");
+
+    script("kube-apiserver", "");
+    assertThat(locate()).isEqualTo(home);
+    assertThat(downloads).hasValue(0);
+  }
+
+  @Test
+  void micromambaIsAskedForTheChosenVersionAndItsFailureIsShown() throws IOException {
+    environment.put("HYGIENE_KUBERNETES_VERSION", "1.33.4");
+    assertThatThrownBy(this::locate).hasMessageContaining("needs micromamba");
+
+    script("micromamba", "echo \"cannot solve $*\"; exit 3");
+    assertThatThrownBy(this::locate)
+        .hasMessageContaining("micromamba exited with code 3")
+        .hasMessageContaining("--channel=conda-forge kubernetes-server=1.33.4");
+
+    environment.put("HYGIENE_KUBERNETES_VERSION", "../latest");
+    assertThatThrownBy(this::locate).hasMessageContaining("Set it to a version such as");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Linux,amd64,linux-amd64",
+    "Linux,aarch64,linux-arm64",
+    "Mac OS X,x86_64,darwin-amd64",
+    "Mac OS X,aarch64,darwin-arm64"
+  })
+  void eachPlatformHasItsArchive(String os, String arch, String platform) {
+    assertThat(Archive.of(os, arch).name()).endsWith(platform);
+    assertThat(Archive.of(os, arch).sha512()).hasSize(128);
+  }
+
+  @Test
+  void windowsIsPointedToWsl() {
+    assertThatThrownBy(() -> Archive.of("Windows 11", "amd64")).hasMessageContaining("WSL");
+  }
+
+  @Test
+  void aFailedStartShowsTheEndOfTheLogAndLeavesNoProcess() throws IOException {
+    script("etcd", "exec /bin/sleep 600");
+    script("kube-apiserver", "echo 'unknown flag' >&2; exit 1");
+    List<ProcessHandle> before = ProcessHandle.current().children().toList();
+
+    assertThatThrownBy(() -> Servers.start(home))
+        .hasMessageContaining("kube-apiserver exited with code 1")
+        .hasMessageContaining("unknown flag");
+    assertThat(ProcessHandle.current().children()).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void aProgramEndsWithAJvmThatIsKilled() throws Exception {
+    script("etcd", "while :; do echo alive; /bin/sleep 0.05; done");
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process jvm =
+        new ProcessBuilder(
+                java,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Parent.class.getName(),
+                home.toString())
+            .start();
+    File log = home.resolve("etcd.log").toFile();
+    try {
+      await().atMost(Duration.ofMinutes(1)).until(() -> log.length() > 0);
+      ProcessHandle program = jvm.children().findFirst().orElseThrow();
+
+      jvm.destroyForcibly();
+
+      // A dead process that nobody has reaped yet counts as alive, but has no command.
+      await().atMost(Duration.ofMinutes(1)).until(() -> program.info().command().isEmpty());
+    } finally {
+      jvm.destroyForcibly();
+    }
+  }
+
+  static final class Parent {
+    public static void main(String[] args) throws IOException {
+      Program program =
+          Program.start(Path.of(args[0], "etcd"), List.of(), Map.of(), Path.of(args[0]));
+      Wait.until(Duration.ofMinutes(5), program::hasEnded);
+    }
+
+    private Parent() {}
+  }
+
+  private Path locate() {
+    URI url =
+        URI.create(
+            "http://127.0.0.1:" + server.getAddress().getPort() + "/release/envtest-v1.tar.gz");
+    return new Binaries(environment, () -> new Archive(url, checksum), progress::add).folder();
+  }
+
+  private void script(String name, String body) throws IOException {
+    Files.writeString(home.resolve(name), "#!/bin/sh\n" + body + "\n").toFile().setExecutable(true);
+  }
+
+  private static byte[] tar(String... names) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    try (var tar = new TarArchiveOutputStream(new GZIPOutputStream(bytes))) {
+      for (String name : names) {
+        var entry = new TarArchiveEntry(name);
+        entry.setSize(name.length());
+        tar.putArchiveEntry(entry);
+        tar.write(name.getBytes(UTF_8));
+        tar.closeArchiveEntry();
+      }
+    }
+    return bytes.toByteArray();
+  }
+}
