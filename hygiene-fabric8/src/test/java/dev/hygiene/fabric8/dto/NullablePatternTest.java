@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import dev.hygiene.fabric8.RestartHash;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The examples of docs/dtos.md. */
 class NullablePatternTest {
@@ -31,10 +35,28 @@ class NullablePatternTest {
     Subject written = serialization.unmarshal("name: prerender", Subject.class);
     Subject effective = Defaults.fill(written);
 
+    String json = DefaultOmittingSerializer.create().toJson(effective);
+
     assertThat(written.spec()).isNull();
     assertThat(effective.spec().proxyAddress()).isEqualTo("127.0.0.1");
-    assertThat(DefaultOmittingSerializer.create().toJson(effective))
-        .isEqualTo("{\"name\":\"prerender\"}");
+    assertThat(json).isEqualTo("{\"name\":\"prerender\"}");
+  }
+
+  static class LegacyOrigin {
+    public String fqdn;
+    public boolean noTlsVerify;
+    public String proxyAddress = "127.0.0.1";
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fqdn: a", "noTlsVerify: false", "noTlsVerify: true", "proxyAddress: b"})
+  void movingToThePatternRestartsNothing(String document) {
+    assertThat(
+            Stream.of(LegacyOrigin.class, Origin.class)
+                .map(type -> serialization.unmarshal(document, type))
+                .map(dto -> RestartHash.builder().add("spec", dto).build().value())
+                .distinct())
+        .hasSize(1);
   }
 
   @Test

@@ -65,12 +65,8 @@ public final class DeclaredShapes {
   }
 
   private static List<DefaultRule> defaults(DtoProperty property) {
-    if (property.annotation(Annotations.CRD_DEFAULT) == null) {
-      return List.of();
-    }
     try {
-      // The generator writes the default as Jackson does, with any initialisers inside it.
-      Object tree = Jackson.write(property.defaultValue().value());
+      Object tree = PropertyDefault.inCrd(property);
       return tree == null ? List.of() : List.of(DefaultRule.always(tree));
     } catch (RuntimeException doesNotFit) {
       return List.of();

@@ -48,6 +48,10 @@ public final class Filler {
     }
     JsonType type = declared.actual(value);
     if (!type.isMap() && !type.isList() && !type.isBean()) {
+      // Quantity and IntOrString have setters, and a default is shared by all callers.
+      if (type.isModel()) {
+        return type.read(Jackson.write(value));
+      }
       return value instanceof byte[] bytes ? bytes.clone() : value;
     }
     if (++depth > ObjectGraph.MAX_DEPTH) {

@@ -150,8 +150,31 @@ final class Jackson {
   static final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final String path;
+
     Failure(Throwable thrown) {
       super(rootOf(thrown).getClass().getSimpleName());
+      this.path = pathOf(thrown);
+    }
+
+    /** Where in the document it happened, such as {@code .ports[0].name}; empty if unknown. */
+    String path() {
+      return path;
+    }
+
+    private static String pathOf(@Nullable Throwable thrown) {
+      if (thrown == null) {
+        return "";
+      }
+      if (!load(VERSION_2 ? "JsonMappingException" : "DatabindException").isInstance(thrown)) {
+        return pathOf(thrown.getCause());
+      }
+      StringBuilder path = new StringBuilder();
+      for (Object step : (List<?>) ask(thrown, "getPath")) {
+        Object name = invoke(method(step, VERSION_2 ? "getFieldName" : "getPropertyName"), step);
+        path.append(name == null ? "[" + ask(step, "getIndex") + "]" : "." + name);
+      }
+      return path.toString();
     }
 
     private static Throwable rootOf(Throwable thrown) {

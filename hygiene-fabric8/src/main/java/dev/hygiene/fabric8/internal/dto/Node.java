@@ -6,11 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON value together with what the object that it came from knows about it. */
 sealed interface Node {
+  /** The JSON value itself, whether or not it is a model's. */
+  static Node unwrap(Node node) {
+    return node instanceof Model model ? model.content() : node;
+  }
+
   /** Text, a number, a boolean or null. */
   record Scalar(@Nullable Object value) implements Node {}
 
   /** A list. */
-  record Items(List<Node> items, Order order) implements Node {}
+  record Items(List<Node> items, Order order, JsonType itemType) implements Node {}
 
   /**
    * An object or a map.

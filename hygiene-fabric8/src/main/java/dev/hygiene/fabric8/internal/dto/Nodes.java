@@ -106,7 +106,7 @@ final class Nodes {
       for (Object item : list) {
         items.add(plain(item));
       }
-      return new Node.Items(items, Order.LIST);
+      return new Node.Items(items, Order.LIST, JsonType.ANY);
     }
     return new Node.Scalar(tree instanceof byte[] ? TreeOrder.scalar(tree) : tree);
   }
@@ -121,13 +121,14 @@ final class Nodes {
       items.add(pair(values.get(i), written.get(i), place.content()));
     }
     if (!(container instanceof Set) || place.declared().raw() == LinkedHashSet.class) {
-      return new Node.Items(items, Order.LIST);
+      return new Node.Items(items, Order.LIST, place.declared().content());
     }
     boolean ordered =
         container instanceof LinkedHashSet
             || container instanceof SortedSet
             || container instanceof EnumSet;
-    return new Node.Items(items, ordered ? Order.ORDERED_SET : Order.UNORDERED_SET);
+    return new Node.Items(
+        items, ordered ? Order.ORDERED_SET : Order.UNORDERED_SET, place.declared().content());
   }
 
   private static Map<String, Slot> entries(
@@ -167,7 +168,7 @@ final class Nodes {
     if (style == JsonTypeInfo.As.WRAPPER_ARRAY && Trees.list(tree).size() == 2) {
       List<Object> pair = Trees.list(tree);
       Node content = fields(bean, type, pair.get(1), null, false);
-      return new Node.Items(List.of(plain(pair.get(0)), content), Order.LIST);
+      return new Node.Items(List.of(plain(pair.get(0)), content), Order.LIST, JsonType.ANY);
     }
     if (style == JsonTypeInfo.As.WRAPPER_OBJECT && Trees.map(tree).size() == 1) {
       var wrapper = Trees.map(tree).entrySet().iterator().next();

@@ -35,14 +35,16 @@ record PropertyDefault(@Nullable Object value, Source source) {
       throw property.error("it has both @CodeDefault and @Default. Keep one.");
     }
     if (crd != null) {
-      return new PropertyDefault(declared(property, crd, false), Source.CRD);
+      // The generator reads the text as YAML, where nothing at all is no default.
+      return new PropertyDefault(
+          declared(property, crd, false), text(crd).isEmpty() ? Source.CODE : Source.CRD);
     }
     Object initial = initial(property);
     if (code == null) {
       return new PropertyDefault(initial, Source.INSTANCE);
     }
     Object value = declared(property, code, true);
-    if (initial != null && !same(Jackson.write(initial), Jackson.write(value))) {
+    if (initial != null && !TreeOrder.same(Jackson.write(initial), Jackson.write(value))) {
       throw property.error(
           "its @CodeDefault can never apply, because a fresh instance already holds another value."
               + " Use a boxed type without an initialiser.");
@@ -66,15 +68,40 @@ record PropertyDefault(@Nullable Object value, Source source) {
     }
   }
 
+  /** The default as fabric8's generator writes it into the CRD; null if it does not. */
+  static @Nullable Object inCrd(DtoProperty property) {
+    Annotation crd = property.annotation(Annotations.CRD_DEFAULT);
+    if (crd == null || property.defaultValue().source() != Source.CRD) {
+      return null;
+    }
+    // It knows no type arguments, so only an object gains the initialisers of its class.
+    return property.type().isList() || property.type().isMap()
+        ? parse(text(crd))
+        : Jackson.write(property.defaultValue().value());
+  }
+
+  // fabric8 takes whatever starts with a bracket for strict JSON.
+  private static @Nullable Object parse(String text) {
+    try {
+      return Jackson.parse(text);
+    } catch (RuntimeException notJson) {
+      return new YamlText(text).tree();
+    }
+  }
+
+  private static String text(Annotation annotation) {
+    return (String) Annotations.element(annotation, "value");
+  }
+
   private static Object declared(DtoProperty property, Annotation annotation, boolean literal) {
-    String text = (String) Annotations.element(annotation, "value");
+    String text = text(annotation);
     JsonType type = property.type();
     if (type.raw() == String.class && (literal || text.isEmpty())) {
       return text;
     }
     Object value;
     try {
-      Object tree = Jackson.parse(text);
+      Object tree = parse(text);
       value = type.read(tree);
       if (wasCoerced(tree, value)) {
         value = null;
@@ -97,7 +124,7 @@ record PropertyDefault(@Nullable Object value, Source source) {
       return tree instanceof Number && !(Jackson.write(value) instanceof Number);
     }
     if (value instanceof Boolean || value instanceof Long || value instanceof Integer) {
-      return !same(tree, value);
+      return !(tree instanceof String) && !TreeOrder.same(tree, value);
     }
     if (tree instanceof Map<?, ?> fields && value != null) {
       Set<Object> unknown = new HashSet<>(fields.keySet());
@@ -106,9 +133,5 @@ record PropertyDefault(@Nullable Object value, Source source) {
       return !unknown.isEmpty();
     }
     return false;
-  }
-
-  private static boolean same(@Nullable Object one, @Nullable Object other) {
-    return TreeOrder.compare(one, other) == 0;
   }
 }

@@ -18,6 +18,21 @@ abstract class Pruner {
     this.subject = subject;
   }
 
+  /** A pruner that leaves nothing out, and whose trees are equal if the objects are. */
+  static Pruner keepingAll(String subject) {
+    return new Pruner(subject) {
+      @Override
+      boolean sorts(Node.Order order) {
+        return order != Node.Order.LIST;
+      }
+
+      @Override
+      boolean keeps(Node.Fields owner, Slot slot, @Nullable Object tree) {
+        return true;
+      }
+    };
+  }
+
   /** Whether a list of this order is sorted. */
   abstract boolean sorts(Node.Order order);
 
@@ -62,7 +77,7 @@ abstract class Pruner {
     boolean sameScalar =
         fallback instanceof Node.Scalar
             && Objects.equals(slot.value(), property.defaultValue().value());
-    return sameScalar || TreeOrder.compare(tree, tree(fallback)) == 0;
+    return sameScalar || TreeOrder.same(tree, tree(fallback));
   }
 
   private Object list(Node.Items items) {

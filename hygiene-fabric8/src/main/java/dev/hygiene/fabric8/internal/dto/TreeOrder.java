@@ -19,6 +19,10 @@ final class TreeOrder {
 
   private TreeOrder() {}
 
+  static boolean same(@Nullable Object one, @Nullable Object other) {
+    return compare(one, other) == 0;
+  }
+
   static int compare(@Nullable Object left, @Nullable Object right) {
     Object one = scalar(left);
     Object other = scalar(right);
