@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  */
 final class Settling {
   private static final Duration TICK = Duration.ofMillis(10);
-  private static final int LOOP_WRITES = 100;
+  private static final int LOOP_WRITES = 50;
 
   // Longer than fabric8's longest pause between retries, and than JOSDK's first two.
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(4);

@@ -1,0 +1,136 @@
+package dev.hygiene.test.internal.rules;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
+import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
+import dev.hygiene.core.HygieneExempt;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.BasicValue;
+import org.objectweb.asm.tree.analysis.Frame;
+
+/**
+ * A call of a method, or a reference to one.
+ *
+ * @param owner the callee's class, with slashes
+ * @param operands the receiver, if there is one, and then the arguments
+ */
+record Call(
+    JavaClass origin,
+    MethodNode caller,
+    int line,
+    String owner,
+    String name,
+    List<Flow.Value> operands) {
+  /** The author's calls of methods that have one of the names. */
+  static Stream<Call> in(JavaClasses classes, Set<String> names) {
+    return classes.stream()
+        .filter(
+            type ->
+                type.getCodeUnitAccessesFromSelf().stream()
+                    .anyMatch(access -> names.contains(access.getName())))
+        .filter(type -> ApiTypes.isOwn(type.reflect()))
+        .flatMap(type -> in(type, names).stream());
+  }
+
+  /** Whether any operand has the mark. */
+  boolean has(Flow.Mark mark) {
+    return operands.stream().anyMatch(operand -> operand.marks.contains(mark));
+  }
+
+  /** Whether the calling method also calls a method of one of these names. */
+  boolean isBeside(Set<String> names) {
+    return Stream.of(caller.instructions.toArray())
+        .anyMatch(other -> other instanceof MethodInsnNode call && names.contains(call.name));
+  }
+
+  Violation violation(String text) {
+    // ArchUnit knows in which method a lambda was written.
+    Optional<JavaCodeUnit> unit =
+        origin.getCodeUnitAccessesFromSelf().stream()
+            .filter(access -> access.getLineNumber() == line && access.getName().equals(name))
+            .map(JavaCodeUnitAccess::getOrigin)
+            .findFirst();
+    List<Annotation> exceptions =
+        unit.flatMap(found -> found.tryGetAnnotationOfType(HygieneExempt.class))
+            .<List<Annotation>>map(List::of)
+            .orElse(List.of());
+    String place =
+        origin.getName() + "." + unit.map(JavaCodeUnit::getName).orElse(caller.name) + "()";
+    return new Violation(
+        place + " calls " + name + "() " + text, List.of(origin.reflect()), line, exceptions);
+  }
+
+  private static List<Call> in(JavaClass origin, Set<String> names) {
+    Class<?> type = origin.reflect();
+    ClassNode node = new ClassNode();
+    List<Call> calls = new ArrayList<>();
+    try (InputStream in = type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
+      new ClassReader(in).accept(node, 0);
+      Signatures signatures = new Signatures(type.getClassLoader());
+      for (MethodNode method : node.methods) {
+        Frame<BasicValue>[] frames =
+            new Analyzer<>(new Flow(signatures, node.name, method)).analyze(node.name, method);
+        int line = 0;
+        for (int i = 0; i < frames.length; i++) {
+          AbstractInsnNode instruction = method.instructions.get(i);
+          line = instruction instanceof LineNumberNode number ? number.line : line;
+          if (frames[i] != null) {
+            at(origin, method, line, instruction, frames[i])
+                .filter(call -> names.contains(call.name))
+                .ifPresent(calls::add);
+          }
+        }
+      }
+    } catch (IOException | AnalyzerException e) {
+      throw new IllegalStateException("Cannot read the bytecode of " + type.getName(), e);
+    }
+    return calls;
+  }
+
+  private static Optional<Call> at(
+      JavaClass origin,
+      MethodNode caller,
+      int line,
+      AbstractInsnNode instruction,
+      Frame<BasicValue> frame) {
+    if (instruction instanceof MethodInsnNode call) {
+      int count =
+          Type.getArgumentCount(call.desc) + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
+      return Optional.of(new Call(origin, caller, line, call.owner, call.name, top(frame, count)));
+    }
+    if (instruction instanceof InvokeDynamicInsnNode dynamic) {
+      List<Flow.Value> captured = top(frame, Type.getArgumentCount(dynamic.desc));
+      return Flow.referencedMethod(dynamic)
+          .map(
+              method ->
+                  new Call(origin, caller, line, method.getOwner(), method.getName(), captured));
+    }
+    return Optional.empty();
+  }
+
+  private static List<Flow.Value> top(Frame<BasicValue> frame, int count) {
+    return IntStream.range(frame.getStackSize() - count, frame.getStackSize())
+        .mapToObj(i -> Flow.Value.of(frame.getStack(i)))
+        .toList();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.hygiene.test.internal.rules;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Looks up the generic types that bytecode has erased. */
+final class Signatures {
+  private final ClassLoader loader;
+
+  Signatures(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  Optional<Method> method(String owner, String name, String descriptor) {
+    return members(owner, Class::getDeclaredMethods)
+        .filter(
+            method ->
+                method.getName().equals(name)
+                    && org.objectweb.asm.Type.getMethodDescriptor(method).equals(descriptor))
+        .findFirst();
+  }
+
+  Optional<Type> fieldType(String owner, String name) {
+    return members(owner, Class::getDeclaredFields)
+        .filter(field -> field.getName().equals(name))
+        .findFirst()
+        .map(Field::getGenericType);
+  }
+
+  /** The resource classes in an erased type. */
+  Set<Class<?>> mentioned(org.objectweb.asm.Type erased) {
+    var element =
+        erased.getSort() == org.objectweb.asm.Type.ARRAY ? erased.getElementType() : erased;
+    return load(element.getClassName()).map(type -> mentioned((Type) type)).orElse(Set.of());
+  }
+
+  /** The resource classes anywhere in a generic type. */
+  static Set<Class<?>> mentioned(Type type) {
+    Set<Class<?>> classes = new HashSet<>();
+    for (Type part : parts(type).toList()) {
+      Type bound = part instanceof TypeVariable<?> variable ? variable.getBounds()[0] : part;
+      Type raw = bound instanceof ParameterizedType generic ? generic.getRawType() : bound;
+      if (raw instanceof Class<?> plain && (isKind(plain) || isCustom(plain))) {
+        classes.add(plain);
+      }
+    }
+    return classes;
+  }
+
+  /** Whether the method's result shares a type variable with a parameter, or at -1 its receiver. */
+  static boolean passesOn(Method method, int parameter) {
+    Set<Type> source =
+        parameter < 0
+            ? Set.of(method.getDeclaringClass().getTypeParameters())
+            : parts(method.getGenericParameterTypes()[parameter]).collect(Collectors.toSet());
+    return parts(method.getGenericReturnType())
+        .anyMatch(part -> part instanceof TypeVariable && source.contains(part));
+  }
+
+  /** Whether the class stands for one kind of object. */
+  static boolean isKind(Class<?> type) {
+    return HasMetadata.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers());
+  }
+
+  static boolean isCustom(Class<?> type) {
+    return type == CustomResource.class
+        || (HasMetadata.class.isAssignableFrom(type) && ApiTypes.isOwn(type));
+  }
+
+  private static Stream<Type> parts(Type type) {
+    Stream<Type> inner = Stream.empty();
+    if (type instanceof ParameterizedType generic) {
+      inner = Stream.of(generic.getActualTypeArguments());
+    } else if (type instanceof WildcardType wildcard) {
+      inner = Stream.of(wildcard.getUpperBounds());
+    } else if (type instanceof GenericArrayType array) {
+      inner = Stream.of(array.getGenericComponentType());
+    } else if (type instanceof Class<?> plain) {
+      inner = Stream.ofNullable(plain.getComponentType());
+    }
+    return Stream.concat(Stream.of(type), inner.flatMap(Signatures::parts));
+  }
+
+  private <T> Stream<T> members(String owner, Function<Class<?>, T[]> declared) {
+    try {
+      return load(owner.replace('/', '.')).stream()
+          .flatMap(type -> ApiTypes.hierarchy(type).stream())
+          .map(declared)
+          .toList()
+          .stream()
+          .flatMap(Stream::of);
+    } catch (LinkageError optionalDependency) {
+      return Stream.empty();
+    }
+  }
+
+  private Optional<Class<?>> load(String name) {
+    try {
+      return Optional.of(Class.forName(name, false, loader));
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return Optional.empty();
+    }
+  }
+}
