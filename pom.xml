@@ -21,6 +21,7 @@
     <module>hygiene-core</module>
     <module>hygiene-test</module>
     <module>hygiene-fabric8</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

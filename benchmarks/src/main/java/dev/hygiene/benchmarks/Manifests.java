@@ -1,0 +1,168 @@
+package dev.hygiene.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Desired objects, as an operator builds them. The built-in ones are spelled as the server stores
+ * them, so that JOSDK's matcher raises no false alarm and is measured at its best.
+ */
+final class Manifests {
+  /** The field manager of whichever operator is being measured. */
+  static final String MANAGER = "benchmark";
+
+  static final int USUAL_ENV_VARS = 20;
+
+  private Manifests() {}
+
+  static Deployment deployment(String namespace, String name, int envVars) {
+    return new DeploymentBuilder()
+        .withMetadata(metadata(namespace, name))
+        .withNewSpec()
+        .withReplicas(2)
+        .withNewSelector()
+        .withMatchLabels(labels(name))
+        .endSelector()
+        .withTemplate(template(name, envVars))
+        .endSpec()
+        .build();
+  }
+
+  static StatefulSet statefulSet(String namespace, String name) {
+    return new StatefulSetBuilder()
+        .withMetadata(metadata(namespace, name))
+        .withNewSpec()
+        .withReplicas(3)
+        .withServiceName(name)
+        .withNewSelector()
+        .withMatchLabels(labels(name))
+        .endSelector()
+        .withTemplate(template(name, 5))
+        .endSpec()
+        .build();
+  }
+
+  static Service service(String namespace, String name) {
+    return new ServiceBuilder()
+        .withMetadata(metadata(namespace, name))
+        .withNewSpec()
+        .withClusterIP("None")
+        .withSelector(labels(name))
+        .addNewPort()
+        .withName("http")
+        .withProtocol("TCP")
+        .withPort(80)
+        .withNewTargetPort(8080)
+        .endPort()
+        .endSpec()
+        .build();
+  }
+
+  static ConfigMap configMap(String namespace, String name) {
+    return new ConfigMapBuilder()
+        .withMetadata(metadata(namespace, name))
+        .withData(files("listen=8080\nname=" + name))
+        .build();
+  }
+
+  static Secret secret(String namespace, String name) {
+    return new SecretBuilder()
+        .withMetadata(metadata(namespace, name))
+        .addToData("token", Base64.getEncoder().encodeToString(name.getBytes(UTF_8)))
+        .build();
+  }
+
+  static Role role(String namespace, String name) {
+    return new RoleBuilder()
+        .withMetadata(metadata(namespace, name))
+        .addNewRule()
+        .withApiGroups("")
+        .withResources("configmaps", "pods")
+        .withVerbs("get", "list", "watch")
+        .endRule()
+        .build();
+  }
+
+  /** A custom resource that the server stores with a default which this leaves out. */
+  static GenericKubernetesResource route(String namespace, String name) {
+    return new GenericKubernetesResourceBuilder()
+        .withApiVersion("benchmarks.hygiene.dev/v1")
+        .withKind("Route")
+        .withMetadata(metadata(namespace, name))
+        .addToAdditionalProperties("spec", Map.of("backends", List.of(Map.of("service", name))))
+        .build();
+  }
+
+  /** A ConfigMap's data: four files with this content. */
+  static Map<String, String> files(String content) {
+    Map<String, String> files = new TreeMap<>();
+    IntStream.range(0, 4).forEach(i -> files.put("part-" + i + ".properties", content));
+    return files;
+  }
+
+  private static ObjectMeta metadata(String namespace, String name) {
+    return new ObjectMetaBuilder()
+        .withNamespace(namespace)
+        .withName(name)
+        .withLabels(labels(name))
+        .build();
+  }
+
+  private static Map<String, String> labels(String name) {
+    return new TreeMap<>(
+        Map.of("app.kubernetes.io/name", name, "app.kubernetes.io/component", "server"));
+  }
+
+  private static PodTemplateSpec template(String name, int envVars) {
+    return new PodTemplateSpecBuilder()
+        .withNewMetadata()
+        .withLabels(labels(name))
+        .endMetadata()
+        .withNewSpec()
+        .addNewContainer()
+        .withName("server")
+        .withImage("example.com/server:1.4.2")
+        .withEnv(
+            IntStream.range(0, envVars)
+                .mapToObj(i -> new EnvVar("SETTING_" + i, "value-" + i, null))
+                .toList())
+        .addNewPort()
+        .withName("http")
+        .withContainerPort(8080)
+        .withProtocol("TCP")
+        .endPort()
+        .withNewResources()
+        .addToRequests("cpu", new Quantity("100m"))
+        .addToRequests("memory", new Quantity("128Mi"))
+        .addToLimits("memory", new Quantity("256Mi"))
+        .endResources()
+        .endContainer()
+        .endSpec()
+        .build();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.hygiene.benchmarks;
+
+import dev.hygiene.fabric8.Hygiene;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import org.jspecify.annotations.Nullable;
+
+/** One run of an operator, from its start to its end. */
+interface Operator {
+  /** Brings one object to its desired state. */
+  void reconcile(HasMetadata desired, @Nullable HasMetadata cached);
+
+  static Operator hygienic(KubernetesClient client) {
+    return Hygiene.create(client, Manifests.MANAGER)::apply;
+  }
+
+  static Operator josdk(KubernetesClient client) {
+    return new Josdk(client)::reconcile;
+  }
+}

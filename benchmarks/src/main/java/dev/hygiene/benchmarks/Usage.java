@@ -1,0 +1,63 @@
+package dev.hygiene.benchmarks;
+
+import com.sun.management.ThreadMXBean;
+import dev.hygiene.test.RequestLog;
+import java.lang.management.ManagementFactory;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * What some work cost the operator. CPU time and allocation are those of all Java threads, so they
+ * count the HTTP client and leave out the collector, the compiler and the server.
+ */
+record Usage(long requests, long cpuNanos, long allocated) {
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static final Usage NONE = new Usage(0, 0, 0);
+
+  /** A thread takes its figures with it when it ends, so they are read this often. */
+  private static final int BATCH = 500;
+
+  /** The cost of doing the work on each item. It empties the log. */
+  static <T> Usage of(List<T> items, RequestLog log, Consumer<T> work) {
+    Usage total = NONE;
+    for (int from = 0; from < items.size(); from += BATCH) {
+      log.clear();
+      Map<Long, Usage> before = byThread();
+      items.subList(from, Math.min(items.size(), from + BATCH)).forEach(work);
+      for (var thread : byThread().entrySet()) {
+        total = total.plus(thread.getValue().minus(before.getOrDefault(thread.getKey(), NONE)));
+      }
+      total = total.plus(new Usage(log.requests().size(), 0, 0));
+    }
+    log.clear();
+    return total;
+  }
+
+  double cpuMillis() {
+    return cpuNanos / 1e6;
+  }
+
+  Usage plus(Usage other) {
+    return new Usage(
+        requests + other.requests, cpuNanos + other.cpuNanos, allocated + other.allocated);
+  }
+
+  private Usage minus(Usage other) {
+    return new Usage(
+        requests - other.requests, cpuNanos - other.cpuNanos, allocated - other.allocated);
+  }
+
+  private static Map<Long, Usage> byThread() {
+    Map<Long, Usage> usage = new HashMap<>();
+    for (long thread : THREADS.getAllThreadIds()) {
+      long cpu = THREADS.getThreadCpuTime(thread);
+      long allocated = THREADS.getThreadAllocatedBytes(thread);
+      if (cpu >= 0 && allocated >= 0) {
+        usage.put(thread, new Usage(0, cpu, allocated));
+      }
+    }
+    return usage;
+  }
+}

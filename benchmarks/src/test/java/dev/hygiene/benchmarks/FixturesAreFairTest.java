@@ -1,0 +1,66 @@
+package dev.hygiene.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.test.ControlPlane;
+import dev.hygiene.test.RequestLog;
+import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.function.BiPredicate;
+import org.junit.jupiter.api.Test;
+
+/** A benchmark means something only if both sides give the right answers on its objects. */
+class FixturesAreFairTest {
+  private final ControlPlane plane = ControlPlane.shared();
+  private final RequestLog log = new RequestLog();
+
+  @Test
+  void everyMatcherFindsNothingToDoWithoutARequestAndNoticesAChange() {
+    try (KubernetesClient client = plane.newClient(log)) {
+      Fixture fixture = new Fixture(client, plane.newNamespace(), Manifests.USUAL_ENV_VARS);
+      List<BiPredicate<Deployment, Deployment>> matchers =
+          List.of(
+              fixture::josdk,
+              fixture::afterStatusUpdate,
+              fixture::withReceipt,
+              fixture::withoutReceipt);
+      log.clear();
+
+      assertThat(fixture.live.getStatus().getConditions()).hasSize(2);
+      assertThat(fixture.live.getMetadata().getManagedFields())
+          .extracting(ManagedFieldsEntry::getManager)
+          .containsExactly(Manifests.MANAGER, "kube-controller-manager");
+      assertThat(matchers).allMatch(quiet -> quiet.test(fixture.desired, fixture.live));
+      assertThat(log.requests()).isEmpty();
+
+      // Two of the matchers write what they find, so each is asked for another change.
+      for (var quiet : matchers) {
+        var env = fixture.desired.getSpec().getTemplate().getSpec().getContainers().get(0).getEnv();
+        env.get(env.size() - 1).setValue("changed-" + matchers.indexOf(quiet));
+        assertThat(quiet.test(fixture.desired, fixture.live)).isFalse();
+      }
+    }
+  }
+
+  @Test
+  void bothOperatorsAreQuietOnBuiltInObjectsAndRepairEveryKind() {
+    try (KubernetesClient client = plane.newClient(log)) {
+      for (Operator operator : List.of(Operator.josdk(client), Operator.hygienic(client))) {
+        Population population = new Population(plane, 20);
+        assertThat(Pass.of(operator, population, log).changed()).isEqualTo(20);
+
+        Pass steady = Pass.of(operator, population, log);
+        assertThat(steady.builtIn().requests()).isZero();
+        assertThat(steady.changed()).isZero();
+
+        population.tamperWith(20);
+        assertThat(population.refresh()).isEqualTo(20);
+        Pass repair = Pass.of(operator, population, log);
+        assertThat(repair.builtIn().requests()).isEqualTo(19);
+        assertThat(repair.changed()).isEqualTo(20);
+      }
+    }
+  }
+}
