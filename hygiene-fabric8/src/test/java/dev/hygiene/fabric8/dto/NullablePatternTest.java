@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import dev.hygiene.fabric8.RestartHash;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NullablePatternTest {
   private final KubernetesSerialization serialization = new KubernetesSerialization();
 
+  @SchemaSwap(originalType = Subject.class, fieldName = "unknownFields")
   record Subject(
       @Required String name,
       @CodeDefault("Service") @Nullable String kind,

@@ -26,6 +26,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -126,7 +127,7 @@ class OmittingDefaultsTest {
   static class Marker {}
 
   record Flat(
-      @JsonUnwrapped(prefix = "proxy-") Legacy proxy,
+      @JsonUnwrapped Legacy proxy,
       @JsonFormat(shape = JsonFormat.Shape.STRING) @CodeDefault("3") Integer count,
       Marker marker) {}
 
@@ -135,8 +136,16 @@ class OmittingDefaultsTest {
     Legacy proxy = new Legacy();
     proxy.noTlsVerify = true;
     assertThat(json(new Flat(proxy, 3, new Marker())))
-        .isEqualTo("{'proxy-noTlsVerify':true,'marker':{}}");
+        .isEqualTo("{'noTlsVerify':true,'marker':{}}");
     assertThat(json(new Flat(null, 4, null))).isEqualTo("{'count':'4'}");
+  }
+
+  record Prefixed(@JsonUnwrapped(prefix = "main-") Listener listener) {}
+
+  @Test
+  @Tag("jackson2")
+  void followsThePrefixOfAnUnwrappedProperty() {
+    assertThat(json(new Prefixed(new Listener("a", 9092, true)))).isEqualTo("{'main-name':'a'}");
   }
 
   @JsonTypeName("port")

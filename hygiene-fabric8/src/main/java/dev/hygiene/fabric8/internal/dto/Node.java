@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.dto;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON value together with what the object that it came from knows about it. */
@@ -32,27 +33,32 @@ sealed interface Node {
   /**
    * A value under its name.
    *
+   * @param paired its node, made apart from its owner's so that deep objects need little stack
    * @param property the DTO property; null for an entry of a map and for an unknown field
    * @param value the Java object, for a property
    * @param identifies whether it says what type of object this is
    * @param restarts false if {@code @NoRestart} covers it
    */
   record Slot(
-      Node node,
+      Lazy<Node> paired,
       @Nullable DtoProperty property,
       @Nullable Object value,
       boolean identifies,
       boolean restarts) {
-    static Slot entry(Node node) {
-      return new Slot(node, null, null, false, true);
+    Node node() {
+      return paired.get();
+    }
+
+    static Slot entry(Supplier<Node> node) {
+      return new Slot(new Lazy<>(node), null, null, false, true);
     }
 
     Slot withoutRestart() {
-      return new Slot(node, property, value, identifies, false);
+      return new Slot(paired, property, value, identifies, false);
     }
 
     Slot identifying() {
-      return new Slot(node, property, value, true, restarts);
+      return new Slot(paired, property, value, true, restarts);
     }
   }
 

@@ -12,8 +12,10 @@ import dev.hygiene.core.restart.NoRestart;
 import dev.hygiene.fabric8.internal.dto.Node.Order;
 import dev.hygiene.fabric8.internal.dto.Node.Slot;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks an object beside the JSON that Jackson writes for it, and pairs the two. */
@@ -37,7 +40,7 @@ final class Nodes {
   static Node of(Object value, JsonType declared, Consumer<JsonType> eachType) {
     ObjectGraph.check(value, eachType);
     try {
-      return pair(value, Jackson.write(value), new Place(declared, null, false));
+      return completed(pair(value, Jackson.write(value), new Place(declared, null, false)));
     } catch (Jackson.Failure e) {
       throw new IllegalArgumentException(
           "%s: Jackson cannot write it (%s). Pass it to KubernetesSerialization.asJson to see why."
@@ -55,7 +58,20 @@ final class Nodes {
       return null;
     }
     ObjectGraph.check(value, type -> {});
-    return restart(pair(value, Jackson.write(value), Place.of(property)), property);
+    return completed(restart(pair(value, Jackson.write(value), Place.of(property)), property));
+  }
+
+  private static Node completed(Node root) {
+    Deque<Node> open = new ArrayDeque<>(List.of(root));
+    while (!open.isEmpty()) {
+      Node node = Node.unwrap(open.pop());
+      if (node instanceof Node.Items items) {
+        open.addAll(items.items());
+      } else if (node instanceof Node.Fields fields) {
+        fields.slots().values().forEach(slot -> open.add(slot.node()));
+      }
+    }
+    return root;
   }
 
   /** The name of the field that holds a subtype's name; null if none does. */
@@ -136,10 +152,11 @@ final class Nodes {
     Map<String, Object> values = byName(map);
     Map<String, Slot> slots = new LinkedHashMap<>();
     for (var entry : tree.entrySet()) {
-      Node node =
-          content == null
-              ? plain(entry.getValue())
-              : pair(values.get(entry.getKey()), entry.getValue(), content);
+      Supplier<Node> node =
+          () ->
+              content == null
+                  ? plain(entry.getValue())
+                  : pair(values.get(entry.getKey()), entry.getValue(), content);
       slots.put(entry.getKey(), Slot.entry(node));
     }
     return slots;
@@ -173,7 +190,7 @@ final class Nodes {
     if (style == JsonTypeInfo.As.WRAPPER_OBJECT && Trees.map(tree).size() == 1) {
       var wrapper = Trees.map(tree).entrySet().iterator().next();
       Node content = fields(bean, type, wrapper.getValue(), null, false);
-      return new Node.Fields(Map.of(wrapper.getKey(), Slot.entry(content)), null, false);
+      return new Node.Fields(Map.of(wrapper.getKey(), Slot.entry(() -> content)), null, false);
     }
     boolean subtype =
         declared == Object.class
@@ -248,12 +265,12 @@ final class Nodes {
         own = marked(own, property);
       } else if (!property.isCatchAll() && unwrapped == null) {
         String name = prefix + property.name() + suffix;
-        Object tree = unpaired.remove(name);
-        if (!type.isModel() && isTrimmed(property, tree)) {
-          tree = Jackson.write(value);
-        }
+        Object written = unpaired.remove(name);
+        Object tree =
+            !type.isModel() && isTrimmed(property, written) ? Jackson.write(value) : written;
         if (tree != null && !slots.containsKey(name)) {
-          Node node = restart(pair(value, tree, Place.of(property)), property);
+          Lazy<Node> node =
+              new Lazy<>(() -> restart(pair(value, tree, Place.of(property)), property));
           own.put(name, new Slot(node, property, value, property.isConstant(), true));
         }
       }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.hygiene.core.internal.naming.JsonNames;
 import java.lang.annotation.Annotation;
@@ -65,6 +66,11 @@ final class Portability {
     }
     for (DtoProperty property : type.properties()) {
       ObjectGraph.refuseOptional(property.type().raw(), property);
+      JsonUnwrapped unwrapped = property.unwrapped();
+      if (unwrapped != null && !(unwrapped.prefix() + unwrapped.suffix()).isEmpty()) {
+        throw property.error(
+            "fabric8 8 cannot write @JsonUnwrapped with a prefix or a suffix. Name the inner properties with @JsonProperty.");
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.dto;
 
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -33,12 +35,21 @@ final class YamlText {
 
   private final String text;
   private final boolean hasTags;
+
+  /** The parser counts code points; these are the ones that take two chars. */
+  private final int[] surrogatePairs;
+
   private final @Nullable Node root;
   private final @Nullable Object tree;
   private int values;
 
   YamlText(String text) {
     this.text = text;
+    int[] codePoints = text.codePoints().toArray();
+    this.surrogatePairs =
+        IntStream.range(0, codePoints.length)
+            .filter(i -> Character.isSupplementaryCodePoint(codePoints[i]))
+            .toArray();
     this.hasTags = text.contains("!!str");
     this.root = compose(text);
     this.tree = root == null ? Map.of() : tree(root, 1);
@@ -103,7 +114,9 @@ final class YamlText {
   }
 
   private int offset(Optional<Mark> mark) {
-    return text.offsetByCodePoints(0, mark.orElseThrow().getIndex());
+    int index = mark.orElseThrow().getIndex();
+    int found = Arrays.binarySearch(surrogatePairs, index);
+    return index + (found < 0 ? -found - 1 : found);
   }
 
   private static @Nullable Node compose(String text) {

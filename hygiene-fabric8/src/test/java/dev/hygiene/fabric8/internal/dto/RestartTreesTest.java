@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.restart.NoRestart;
 import dev.hygiene.fabric8.dto.CodeDefault;
+import dev.hygiene.fabric8.dto.DefaultOmittingSerializer;
+import dev.hygiene.fabric8.dto.Defaults;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -166,6 +169,8 @@ class RestartTreesTest {
 
   record Maybe(Optional<String> name) {}
 
+  record Prefixed(@JsonUnwrapped(prefix = "a") Old inner) {}
+
   static class Hidden {
     String password = "hunter2";
   }
@@ -184,6 +189,7 @@ class RestartTreesTest {
         Arguments.of(new Lowercase(), "Put @JsonProperty(\"xCoord\") on the getter"),
         Arguments.of(new Maybe(Optional.empty()), "Maybe.name: fabric8 7 cannot write an Optional"),
         Arguments.of(Optional.of("hunter2"), "Use a nullable type"),
+        Arguments.of(new Prefixed(null), "Prefixed.inner: fabric8 8 cannot write @JsonUnwrapped"),
         Arguments.of(new Hidden(), "Hidden: Jackson sees none of its fields"),
         Arguments.of(new Throwing(), "Throwing.name: its getter threw IllegalStateException"));
   }
@@ -233,6 +239,8 @@ class RestartTreesTest {
   @Test
   void nestingIsLimitedTo500() {
     assertThat(Json.write(tree(chain(500)))).hasSize(499 * "{\"next\":}".length() + 2);
+    assertThat(Json.write(DefaultOmittingSerializer.create().toTree(Defaults.fill(chain(500)))))
+        .isEqualTo(Json.write(tree(chain(500))));
     for (int depth : new int[] {501, 100_000}) {
       assertThatThrownBy(() -> tree(chain(depth)))
           .hasMessageContainingAll("Link.next", "more than 500 deep");
