@@ -52,25 +52,23 @@ final class Portability {
     if (!isAuthors(type.raw())) {
       return;
     }
-    for (Class<?> each : type.lineage().stream().filter(Portability::isAuthors).toList()) {
-      refuseDatabind(each, each.getName());
+    List<Class<?>> lineage = type.lineage().stream().filter(Portability::isAuthors).toList();
+    for (Class<?> each : lineage) {
+      refuseAnnotations(each, each.getName());
       for (Field field : each.getDeclaredFields()) {
-        refuseDatabind(field, each.getName() + "." + field.getName());
+        refuseAnnotations(field, each.getName() + "." + field.getName());
       }
       for (Method method : each.getDeclaredMethods()) {
-        refuseDatabind(method, each.getName() + "." + method.getName() + "()");
-        if (type.isBean()) {
-          refuseOddName(type, method);
-        }
+        refuseAnnotations(method, each.getName() + "." + method.getName() + "()");
       }
+    }
+    if (type.isBean()) {
+      lineage.stream()
+          .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
+          .forEach(method -> refuseOddName(type, method));
     }
     for (DtoProperty property : type.properties()) {
       ObjectGraph.refuseOptional(property.type().raw(), property);
-      JsonUnwrapped unwrapped = property.unwrapped();
-      if (unwrapped != null && !(unwrapped.prefix() + unwrapped.suffix()).isEmpty()) {
-        throw property.error(
-            "fabric8 8 cannot write @JsonUnwrapped with a prefix or a suffix. Name the inner properties with @JsonProperty.");
-      }
     }
   }
 
@@ -81,11 +79,17 @@ final class Portability {
         && !name.contains(".jackson.databind.");
   }
 
-  private static void refuseDatabind(AnnotatedElement element, String where) {
+  private static void refuseAnnotations(AnnotatedElement element, String where) {
     for (Annotation direct : element.getDeclaredAnnotations()) {
       List<Annotation> bundle = new ArrayList<>(List.of(direct));
       Collections.addAll(bundle, direct.annotationType().getAnnotations());
       for (Annotation annotation : bundle) {
+        if (annotation instanceof JsonUnwrapped unwrapped
+            && !(unwrapped.prefix() + unwrapped.suffix()).isEmpty()) {
+          throw new IllegalArgumentException(
+              where
+                  + ": fabric8 8 cannot write @JsonUnwrapped with a prefix or a suffix. Name the inner properties with @JsonProperty.");
+        }
         if (CHANGE_OUTPUT.stream().anyMatch(name -> Annotations.isDatabind(annotation, name))
             && !(element instanceof Class && isBare(annotation))) {
           throw new IllegalArgumentException(
