@@ -122,7 +122,7 @@ final class Repository {
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        "%s/%s: the server has no such kind in %s. Install its CRD first."
+                        "%s/%s: the server has no such kind in %s. Check the spelling, or install its CRD."
                             .formatted(object.get("kind"), name, apiVersion)));
     boolean namespaced = Objects.equals(resource.get("namespaced"), true);
     metadata.compute("namespace", (key, old) -> namespaced ? namespace : null);

@@ -90,7 +90,7 @@ class GitOpsToolTest {
     assertThatThrownBy(
             () -> scenario.applyYaml("{apiVersion: a.b/v1, kind: Gone, metadata: {name: a}}"))
         .hasMessageContaining("Gone/a")
-        .hasMessageContaining("Install its CRD");
+        .hasMessageContaining("install its CRD");
     assertThatThrownBy(
             () ->
                 scenario.applyYaml(

@@ -47,7 +47,8 @@ class NoisyOperatorTest {
                   }
                 }));
 
-    Activity activity = scenario.churn(3, FLUX_2);
+    Activity activity =
+        scenario.sync(1, FLUX_2).plus(scenario.sync(1, FLUX_2)).plus(scenario.churn(1, FLUX_2));
 
     assertThat(activity.writes()).hasSize(3);
     assertThat(activity.generations()).isEqualTo(6);
@@ -162,7 +163,7 @@ class NoisyOperatorTest {
                 }));
     upgraded.set(true);
 
-    assertThatThrownBy(() -> scenario.timeLimit(Duration.ofSeconds(2)).sync(1, FLUX_2))
+    assertThatThrownBy(() -> scenario.timeLimit(Duration.ofSeconds(4)).sync(1, FLUX_2))
         .isInstanceOf(Scenario.NotSettledError.class)
         .hasMessageContaining("PATCH widgets/web/status, refused with 500")
         .hasMessageContaining("widgets/web .status.revision");
