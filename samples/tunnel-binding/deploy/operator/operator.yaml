@@ -1,0 +1,75 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: tunnel-system
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: tunnel-operator
+  namespace: tunnel-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: tunnel-operator
+rules:
+  - apiGroups: [tunnels.hygiene.dev]
+    resources: [tunnels]
+    verbs: [get, list, watch]
+  # The patch is for the finalizer.
+  - apiGroups: [tunnels.hygiene.dev]
+    resources: [tunnelbindings]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [tunnels.hygiene.dev]
+    resources: [tunnels/status, tunnelbindings/status]
+    verbs: [patch]
+  # An apply that creates an object needs both create and patch.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: tunnel-operator
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: tunnel-operator}
+subjects:
+  - {kind: ServiceAccount, name: tunnel-operator, namespace: tunnel-system}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: tunnel-operator
+  namespace: tunnel-system
+spec:
+  # There is no leader election, so two must never run at once.
+  replicas: 1
+  strategy: {type: Recreate}
+  selector:
+    matchLabels: {app.kubernetes.io/name: tunnel-operator}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: tunnel-operator}
+    spec:
+      serviceAccountName: tunnel-operator
+      containers:
+        - name: operator
+          # Yours to build: a Java 17 runtime and target/tunnel-binding.jar.
+          image: example.com/tunnel-binding:0.1.0
+          command: [java, -jar, /tunnel-binding.jar]
+          resources:
+            requests: {cpu: 50m, memory: 256Mi}
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 65532
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}

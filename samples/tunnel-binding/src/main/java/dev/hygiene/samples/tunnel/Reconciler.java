@@ -1,0 +1,167 @@
+package dev.hygiene.samples.tunnel;
+
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.Conditions;
+import dev.hygiene.fabric8.Hygiene;
+import dev.hygiene.fabric8.RestartHash;
+import dev.hygiene.samples.tunnel.api.BindingStatus;
+import dev.hygiene.samples.tunnel.api.Tunnel;
+import dev.hygiene.samples.tunnel.api.TunnelBinding;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.informers.cache.Store;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one tunnel and its bindings up to date. When they are already, it sends no request. */
+final class Reconciler {
+  private final Hygiene hygiene;
+  private final Store<Tunnel> tunnels;
+  private final Store<ConfigMap> configMaps;
+  private final Store<Deployment> deployments;
+  private final Bindings bindings;
+  private final DnsRecords records;
+
+  Reconciler(
+      Hygiene hygiene,
+      DnsProvider dns,
+      Store<Tunnel> tunnels,
+      Store<TunnelBinding> bindings,
+      Store<ConfigMap> configMaps,
+      Store<Deployment> deployments) {
+    this.hygiene = hygiene;
+    this.tunnels = tunnels;
+    this.configMaps = configMaps;
+    this.deployments = deployments;
+    this.bindings = new Bindings(hygiene, bindings);
+    this.records = new DnsRecords(dns, this.bindings);
+  }
+
+  /** Does all that it can, so that one object's failure harms no other, and then throws if any. */
+  void reconcile(String key) {
+    Tunnel cached = tunnels.getByKey(key);
+    Tunnel tunnel = cached == null || cached.isMarkedForDeletion() ? null : cached;
+    List<Claim> claims = Claim.settle(key, tunnel, bindings.list());
+    Failures failures = new Failures();
+
+    if (tunnel != null) {
+      failures.attempt(tunnel, () -> applyChildren(key, tunnel, claims));
+      for (Claim claim : claims) {
+        failures.attempt(claim.binding(), () -> publish(claim, tunnel));
+      }
+    }
+    // After all publishing, so that a record which passes to another binding stays in place.
+    for (Claim claim : claims) {
+      TunnelBinding binding = claim.binding();
+      failures.attempt(binding, () -> records.retract(claim));
+      failures.attempt(binding, () -> report(claim, readiness(claim, tunnel, failures)));
+      if (binding.isMarkedForDeletion() && failures.of(binding) == null) {
+        failures.attempt(binding, () -> bindings.removeFinalizer(binding));
+      }
+    }
+    failures.throwIfAny();
+  }
+
+  private void applyChildren(String key, Tunnel tunnel, List<Claim> claims) {
+    ConfigMap config = Children.configMap(tunnel, claims);
+    RestartHash hash = RestartHash.builder().add("config", config).pausedBy(tunnel).build();
+    RestartDecision restart;
+    try {
+      Deployment live = hygiene.recordBaseline(deployments.getByKey(key), hash);
+      hygiene.apply(config, configMaps.getByKey(key));
+      restart = hygiene.apply(Children.deployment(tunnel), live, hash).restart();
+    } catch (KubernetesClientException e) {
+      report(tunnel, notReady(tunnel, "Failed", String.valueOf(e.getMessage())));
+      throw e;
+    }
+    report(
+        tunnel,
+        restart.isPending()
+            ? notReady(tunnel, "RestartPending", restart.toString())
+            : Conditions.of(tunnel, "Ready", true, "Applied", ""));
+  }
+
+  private void publish(Claim claim, Tunnel tunnel) {
+    // The finalizer comes first, or a deletion could leave a record behind.
+    if (bindings.addFinalizer(claim.binding())) {
+      records.publish(claim, tunnel.getSpec().address());
+    }
+  }
+
+  private static Condition readiness(Claim claim, @Nullable Tunnel tunnel, Failures failures) {
+    TunnelBinding binding = claim.binding();
+    String name = binding.tunnelRef().name();
+    RuntimeException failure = failures.of(binding);
+    if (failure != null) {
+      return notReady(binding, "Failed", String.valueOf(failure.getMessage()));
+    } else if (binding.isMarkedForDeletion()) {
+      return notReady(binding, "Deleting", "");
+    } else if (tunnel == null) {
+      return notReady(
+          binding,
+          "TunnelNotFound",
+          "This namespace has no Tunnel " + name + ". Create it, or correct tunnelRef.name.");
+    } else if (!claim.conflicts().isEmpty()) {
+      return notReady(binding, "HostnameConflict", String.join(" ", claim.conflicts()));
+    } else if (failures.of(tunnel) != null) {
+      return notReady(binding, "TunnelFailed", "See the status of Tunnel " + name + ".");
+    }
+    return Conditions.of(binding, "Ready", true, "Bound", "");
+  }
+
+  private void report(Tunnel tunnel, Condition ready) {
+    List<Condition> existing = tunnel.getStatus() == null ? null : tunnel.getStatus().conditions();
+    hygiene.applyStatus(
+        tunnel,
+        new Tunnel.Status(
+            tunnel.getMetadata().getGeneration(), Conditions.update(existing, ready)));
+  }
+
+  private void report(Claim claim, Condition ready) {
+    BindingStatus last = bindings.latest(claim.binding()).status();
+    bindings.applyStatus(
+        claim.binding(),
+        new BindingStatus(
+            claim.binding().getMetadata().getGeneration(),
+            Conditions.update(last.conditions(), ready),
+            String.join(",", claim.hostnames()),
+            claim.rules().stream()
+                .map(rule -> new BindingStatus.Route(rule.hostname(), rule.service()))
+                .toList(),
+            last.dnsRecords()));
+  }
+
+  private static Condition notReady(HasMetadata resource, String reason, String message) {
+    return Conditions.of(resource, "Ready", false, reason, message);
+  }
+
+  /** The first failure of each object in one reconcile. */
+  private static final class Failures {
+    private final Map<String, RuntimeException> byUid = new LinkedHashMap<>();
+
+    void attempt(HasMetadata object, Runnable step) {
+      try {
+        step.run();
+      } catch (RuntimeException e) {
+        byUid.putIfAbsent(object.getMetadata().getUid(), e);
+      }
+    }
+
+    @Nullable RuntimeException of(HasMetadata object) {
+      return byUid.get(object.getMetadata().getUid());
+    }
+
+    void throwIfAny() {
+      if (!byUid.isEmpty()) {
+        RuntimeException all = new IllegalStateException(byUid.size() + " objects failed");
+        byUid.values().forEach(all::addSuppressed);
+        throw all;
+      }
+    }
+  }
+}
