@@ -18,9 +18,17 @@ public record Fight(
     @Nullable Object value,
     String rival,
     @Nullable Object rivalValue) {
+  /**
+   * Stands for a writer that managedFields does not name, such as one that only removes a field.
+   */
+  public static final String UNKNOWN_WRITER = "an unknown writer";
+
   @Override
   public String toString() {
-    String other = rival.equals(writer) ? "another writer that is also named " + rival : rival;
+    String other =
+        rival.equals(writer) && !rival.equals(UNKNOWN_WRITER)
+            ? "another writer that is also named " + rival
+            : rival;
     return "%s keeps flipping: %s %s, and its rival, %s, %s. Give the field to one of them."
         .formatted(path, writer, wish(value), other, wish(rivalValue));
   }

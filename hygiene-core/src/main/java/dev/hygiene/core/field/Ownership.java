@@ -22,7 +22,7 @@ public final class Ownership {
    *
    * @throws IllegalArgumentException if they are malformed or of an unknown type
    */
-  public static Ownership of(Map<String, ?> object) {
+  public static Ownership of(Map<?, ?> object) {
     List<ManagedEntry> entries =
         Trees.list(Trees.get(object, "metadata", "managedFields")).stream()
             .map(entry -> ManagedEntry.of(Trees.copy(entry)))

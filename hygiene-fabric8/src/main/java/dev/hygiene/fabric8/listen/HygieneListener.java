@@ -9,9 +9,9 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
 /**
- * Hears what the library does. Methods are called on the reconciling thread, and whatever they
- * throw is logged and never fails a reconcile. Changes and fights come masked; the object does not,
- * so do not print or change it.
+ * Hears what the library does, as the SLF4J logger {@code dev.hygiene} always does. Methods are
+ * called on the reconciling thread, and whatever they throw is logged and never fails a reconcile.
+ * Changes and fights come masked; the object does not, so do not print or change it.
  */
 public interface HygieneListener {
   /**

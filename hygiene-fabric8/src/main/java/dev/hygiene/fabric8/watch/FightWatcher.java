@@ -5,6 +5,7 @@ import dev.hygiene.core.internal.compare.Edits;
 import dev.hygiene.core.internal.compare.Masks;
 import dev.hygiene.core.internal.digest.Fingerprint;
 import dev.hygiene.core.internal.fight.FightDetector;
+import dev.hygiene.core.internal.tree.ManagedEntry;
 import dev.hygiene.core.internal.tree.OwnerIndex;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bystander: add it to any informer, and it names two other writers that flip a field between
@@ -63,14 +65,22 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
     if (edits.isEmpty()) {
       return;
     }
-    OwnerIndex owners = new OwnerIndex(Edits.entries(now));
+    List<ManagedEntry> entries = Edits.entries(now);
+    OwnerIndex owners = new OwnerIndex(entries);
     Fingerprint object = ObjectRef.of(after).key(String.valueOf(after.getMetadata().getUid()));
     for (Difference edit : edits) {
-      String writer = edit.desired() == null ? owners.lastWriter() : owners.lastWriter(edit.path());
-      // An autoscaler goes back and forth all by itself.
+      boolean removal = edit.desired() == null;
+      String writer =
+          removal
+              ? remover(edits, owners, Edits.entries(old), entries)
+              : owners.lastWriter(edit.path());
+      // An autoscaler goes back and forth all by itself. It writes through the scale subresource,
+      // which records no owner at all for replicas that had none.
       boolean scaled =
-          owners.owners(edit.path()).stream()
-              .anyMatch(entry -> entry.subresource().equals("scale"));
+          !removal
+              && !entries.isEmpty()
+              && owners.owners(edit.path()).stream()
+                  .allMatch(entry -> entry.subresource().equals("scale"));
       detector
           .edited(object, edit, writer, masks.forKind(after.getApiVersion(), after.getKind()))
           .filter(fight -> !(scaled && fight.rival().equals(fight.writer())))
@@ -83,4 +93,27 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
 
   @Override
   public void onDelete(HasMetadata object, boolean finalStateUnknown) {}
+
+  /** Nobody owns a removed field, so its remover shows only in what else the same write did. */
+  private static @Nullable String remover(
+      List<Difference> edits,
+      OwnerIndex owners,
+      List<ManagedEntry> before,
+      List<ManagedEntry> after) {
+    Stream<String> alsoWrote =
+        edits.stream()
+            .filter(edit -> edit.desired() != null)
+            .flatMap(edit -> Stream.ofNullable(owners.lastWriter(edit.path())));
+    Stream<String> touched =
+        after.stream()
+            .filter(
+                entry ->
+                    before.stream()
+                        .noneMatch(
+                            old ->
+                                old.manager().equals(entry.manager())
+                                    && old.time().equals(entry.time())))
+            .map(ManagedEntry::manager);
+    return Stream.concat(alsoWrote, touched).findFirst().orElse(null);
+  }
 }

@@ -25,14 +25,19 @@ public final class SecretData {
    * Moves stringData into data, in place. The server never removes a key that came as stringData.
    */
   public static void fold(Map<String, Object> secret) {
-    Trees.map(secret.remove(STRING_DATA))
-        .forEach(
-            (key, text) ->
-                Trees.open(secret, "data")
-                    .put(
-                        key,
-                        Base64.getEncoder()
-                            .encodeToString(Objects.toString(text, "").getBytes(UTF_8))));
+    Map<String, Object> texts = Trees.map(secret.get(STRING_DATA));
+    // Whatever is not text stays where it is, for the server to refuse.
+    if (texts.values().stream().allMatch(text -> text == null || text instanceof String)) {
+      texts.forEach(
+          (key, text) ->
+              Trees.open(secret, "data")
+                  .put(
+                      key,
+                      Base64.getEncoder()
+                          .encodeToString(Objects.toString(text, "").getBytes(UTF_8))));
+      secret.computeIfPresent(STRING_DATA, (name, value) -> value instanceof Map ? null : value);
+      secret.remove(STRING_DATA, null);
+    }
   }
 
   /** The entry, owning as data whatever it owns as stringData. */

@@ -53,8 +53,8 @@ public final class Comparison {
   }
 
   /**
-   * Unowned copies of fields that we drop. Unless we own the copy too, the server restores the
-   * field from it, as it does serviceAccountName from serviceAccount.
+   * Unowned copies of fields that we drop or blank. Unless we own the copy too, the server restores
+   * the field from it, as it does serviceAccountName from serviceAccount.
    */
   public List<Path> aliases() {
     return aliases;
@@ -70,6 +70,9 @@ public final class Comparison {
       String name = entry.getKey();
       if (!canonical.stamps().isStamp(path, name)) {
         wanted(path.field(name), entry.getValue(), live, shape, owners.field(name));
+      }
+      if ("".equals(entry.getValue()) && live.containsKey(name)) {
+        findAliases(path.field(name), live, shape, owners);
       }
     }
     if (owners.ours() == null) {

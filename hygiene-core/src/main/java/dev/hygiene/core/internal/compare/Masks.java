@@ -12,26 +12,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one gate between stored values and anything that people see. */
 public record Masks(List<Path> patterns) {
   private static final List<Path> OF_SECRETS =
-      List.of(
-          Path.of("data").child(new Step.Any()),
-          Path.of("stringData").child(new Step.Any()),
-          Path.of("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"));
+      List.of(Path.of("data").child(new Step.Any()), Path.of("stringData").child(new Step.Any()));
+
+  /** A copy of the whole manifest, which holds whatever is masked in it. */
+  private static final Path LAST_APPLIED =
+      Path.of("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration");
 
   /** These masks, and those that an object of this kind always needs. */
   public Masks forKind(String apiVersion, String kind) {
+    List<Path> all = new ArrayList<>(patterns);
     if (SecretData.isSecret(apiVersion, kind)) {
-      return new Masks(Stream.concat(patterns.stream(), OF_SECRETS.stream()).toList());
+      all.addAll(OF_SECRETS);
     }
-    // A copy of the whole manifest holds whatever the author has masked in it.
-    return patterns.isEmpty()
-        ? this
-        : new Masks(Stream.concat(patterns.stream(), Stream.of(OF_SECRETS.get(2))).toList());
+    if (!all.isEmpty()) {
+      all.add(LAST_APPLIED);
+    }
+    return new Masks(all);
   }
 
   /** The difference as it may be shown. */
@@ -99,7 +100,13 @@ public record Masks(List<Path> patterns) {
       }
       return Collections.unmodifiableList(shown);
     }
-    return value;
+    // A mask on all parts of a value also covers one that was given without parts by mistake.
+    boolean allParts =
+        open.stream()
+            .anyMatch(
+                pattern ->
+                    pattern.steps().stream().skip(depth).allMatch(Step.Any.class::isInstance));
+    return value != null && allParts ? Change.MASKED : value;
   }
 
   private static List<Path> following(List<Path> open, int depth, Predicate<Step> taken) {

@@ -22,11 +22,6 @@ public record SharedConditions(List<Object> seen, boolean ownWritesSeen) {
     return Trees.list(Trees.get(object, STATUS, CONDITIONS));
   }
 
-  /** Whether a write replaces the whole list, so that it must be refused if live is stale. */
-  public static boolean replacedWhole(Sides sides) {
-    return !in(sides.desired()).isEmpty() && !owners(sides).granular();
-  }
-
   /** Edits the desired side in place. */
   public void leaveOthers(Sides sides) {
     List<Object> wanted = in(sides.desired());

@@ -29,7 +29,6 @@ public final class FightDetector {
   private static final Duration REPAIR_INTERVAL = Duration.ofSeconds(20);
   private static final Duration REPORT_INTERVAL = Duration.ofMinutes(5);
   private static final int MAX_FIELDS = 20_000;
-  private static final String UNKNOWN_WRITER = "an unknown writer";
 
   private record Field(Fingerprint object, Fingerprint path) {}
 
@@ -55,7 +54,7 @@ public final class FightDetector {
       Fingerprint object, Difference edit, @Nullable String writer, Masks masks) {
     Field field = field(object, edit.path());
     Instant now = clock.instant();
-    String name = requireNonNullElse(writer, UNKNOWN_WRITER);
+    String name = requireNonNullElse(writer, Fight.UNKNOWN_WRITER);
     History last =
         requireNonNullElse(
             recent(field), new History(new Fingerprint(0, 0), name, 0, now, Instant.MIN));
@@ -84,7 +83,7 @@ public final class FightDetector {
         field,
         new History(
             Fingerprint.ofTree(repair.desired()),
-            requireNonNullElse(rival, UNKNOWN_WRITER),
+            requireNonNullElse(rival, Fight.UNKNOWN_WRITER),
             last == null ? 0 : last.returns() + 1,
             clock.instant(),
             last == null ? Instant.MIN : last.reported()));

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the entries that own a path, in time that does not grow with the object. */
 public final class OwnerIndex {
-  private final List<ManagedEntry> entries;
+
   private final Map<Path, List<ManagedEntry>> atOrBeneath = new HashMap<>();
   private final Map<Path, List<ManagedEntry>> leaves = new HashMap<>();
 
   /** Indexes the entries; throws {@link IllegalArgumentException} if one is malformed. */
   public OwnerIndex(List<ManagedEntry> entries) {
-    this.entries = entries;
+
     for (ManagedEntry entry : entries) {
       Set<Path> inner = new HashSet<>();
       List<Path> paths = entry.paths();
@@ -50,11 +50,6 @@ public final class OwnerIndex {
   /** The manager that wrote the path last, or null if it has no owner. */
   public @Nullable String lastWriter(Path path) {
     return latest(owners(path));
-  }
-
-  /** The manager that wrote anything last, leaving status aside. */
-  public @Nullable String lastWriter() {
-    return latest(entries.stream().filter(e -> !e.subresource().equals("status")).toList());
   }
 
   private static @Nullable String latest(List<ManagedEntry> candidates) {

@@ -2,7 +2,6 @@ package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.compare.Masks;
 import dev.hygiene.core.internal.compare.Receipt;
 import dev.hygiene.core.internal.digest.Fingerprint;
@@ -91,11 +90,10 @@ final class Applier {
         }
         boolean overtaken = refusal.isOutdated() || (refusal.isNotFound() && live != null);
         if (!overtaken || attempt >= Context.MAX_ATTEMPTS) {
-          List<Difference> differences =
-              verdict instanceof Judge.Drifted drifted
-                  ? drifted.rollout().differences()
-                  : List.of();
-          throw refusal.explain(intent, differences, context.settings.masksFor(intent.ref));
+          throw refusal.explain(
+              intent,
+              verdict instanceof Judge.Drifted drifted ? drifted : null,
+              context.settings.masksFor(intent.ref));
         }
       }
     }
@@ -104,6 +102,7 @@ final class Applier {
   private <T extends HasMetadata> Report<T> skipped(
       Intent intent, T live, Judge.Quiet quiet, boolean fresh) {
     Receipt receipt = quiet.receipt();
+    Receipt before = receipt == null ? null : context.receipts.get(keyOf(intent, live));
     if (receipt != null && fresh) {
       context.receipts.put(keyOf(intent, live), receipt);
     } else if (receipt != null) {
@@ -111,6 +110,7 @@ final class Applier {
     }
     if (quiet.inspection() != null) {
       Warnings.about(intent, live, context.audience);
+      announce(live, quiet.pending(), before);
     }
     context.audience.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
     return Report.of(live, Outcome.UNCHANGED, List.of(), quiet.pending());
@@ -174,9 +174,7 @@ final class Applier {
     if (changed) {
       repairs.made(intent, reply, drifted);
     }
-    if (!restart.reasons().isEmpty() && (before == null || !restart.equals(before.pending()))) {
-      context.audience.tell(listener -> listener.restart(reply, restart));
-    }
+    announce(reply, restart, before);
     if (rollout.differences().isEmpty()) {
       context.audience.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
       return Report.of(live, Outcome.UNCHANGED, List.of(), restart);
@@ -203,6 +201,12 @@ final class Applier {
                     && !heldBack.test(difference.path()))
         .map(difference -> masks.show(difference, null))
         .toList();
+  }
+
+  private void announce(HasMetadata workload, RestartDecision restart, @Nullable Receipt before) {
+    if (!restart.reasons().isEmpty() && (before == null || !restart.equals(before.pending()))) {
+      context.audience.tell(listener -> listener.restart(workload, restart));
+    }
   }
 
   private <T extends HasMetadata> Report<T> announce(Report<T> report) {

@@ -3,7 +3,6 @@ package dev.hygiene.fabric8.internal.write;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.fabric8.listen.HygieneListener;
-import dev.hygiene.fabric8.listen.LoggingListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.function.Consumer;

@@ -168,7 +168,17 @@ final class Inspection {
     }
     try {
       Map<String, Object> tree = models.liveTree(live, owners.ours().field(Intent.STATUS) != null);
-      return Fingerprint.ofTree(Arrays.asList(owners.ours().raw(), OwnedPart.of(tree, owners)));
+      // Nobody owns an empty keyed list, so only a comparison shows that one of ours has gone.
+      List<String> missing =
+          !intent.mayHoldEmptyList()
+              ? List.of()
+              : of(intent, live, settings, models).compared.stream()
+                  .filter(difference -> difference.kind() == Change.Kind.ADDED)
+                  .map(difference -> difference.path().toString())
+                  .sorted()
+                  .toList();
+      return Fingerprint.ofTree(
+          Arrays.asList(owners.ours().raw(), OwnedPart.of(tree, owners), missing));
     } catch (IllegalArgumentException malformed) {
       return null;
     }

@@ -91,6 +91,10 @@ final class Intent {
     return conditions != null;
   }
 
+  boolean mayHoldEmptyList() {
+    return json.contains("[]");
+  }
+
   boolean isSecret() {
     return SecretData.isSecret(ref.apiVersion(), ref.kind());
   }

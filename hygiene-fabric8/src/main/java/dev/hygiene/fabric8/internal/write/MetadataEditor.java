@@ -69,7 +69,7 @@ final class MetadataEditor {
     return edited.filter(
         live ->
             wanted
-                ? live.hasFinalizer(finalizer)
+                ? !live.isMarkedForDeletion()
                 : !live.isMarkedForDeletion() || !live.getFinalizers().isEmpty());
   }
 

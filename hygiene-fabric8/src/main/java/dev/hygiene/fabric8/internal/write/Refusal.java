@@ -19,11 +19,14 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the server's refusal of a write. */
 record Refusal(KubernetesClientException error) {
   private static final Pattern UNDECLARED =
       Pattern.compile("(?m)(?:^\\s*|: )(\\.[^\\n]*?): field not declared in schema");
+  private static final Pattern BAD_BODY =
+      Pattern.compile("failed to (create typed patch object|convert new object|merge config)");
   private static final Pattern RIVAL = Pattern.compile("conflict with (\"(?:[^\"\\\\]|\\\\.)*+\")");
 
   /**
@@ -38,7 +41,7 @@ record Refusal(KubernetesClientException error) {
    * retry.
    */
   boolean isBadBody() {
-    return error.getCode() == 500 && message().contains("failed to create typed patch object");
+    return error.getCode() == 500 && BAD_BODY.matcher(message()).find();
   }
 
   /** Whether waiting may help. No code means that the request or its reply was lost. */
@@ -76,9 +79,10 @@ record Refusal(KubernetesClientException error) {
   /**
    * The error to throw.
    *
-   * @param differences what the write was to change, which names a field where the server is vague
+   * @param drifted what the write was to change, if it was an update
    */
-  KubernetesClientException explain(Intent intent, List<Difference> differences, Masks masks) {
+  KubernetesClientException explain(Intent intent, Judge.@Nullable Drifted drifted, Masks masks) {
+    List<Difference> differences = drifted == null ? List.of() : drifted.rollout().differences();
     String object = intent.ref.toString();
     List<Path> undeclared =
         isBadBody()
@@ -106,7 +110,10 @@ record Refusal(KubernetesClientException error) {
     if (!immutable.isEmpty()) {
       return new ImmutableFieldException(object, show(immutable, masks));
     }
-    return masks.hideAnyOf(intent.tree()) ? withoutValues(object) : error;
+    boolean masked =
+        masks.hideAnyOf(intent.tree())
+            || (drifted != null && masks.hideAnyOf(drifted.inspection().sides.live()));
+    return masked ? withoutValues(object) : error;
   }
 
   /**
@@ -121,11 +128,10 @@ record Refusal(KubernetesClientException error) {
     List<String> fields =
         causes().stream().map(cause -> cause.getField() + " (" + cause.getReason() + ")").toList();
     String message =
-        "%s: the server refused the write with %d %s%s. Its message is withheld because it may repeat masked values; kubectl apply --dry-run=server shows it."
+        "%s: the server refused the write with %s%s. Its message is withheld because it may repeat masked values; kubectl apply --dry-run=server shows it."
             .formatted(
                 object,
-                error.getCode(),
-                reason,
+                (error.getCode() + " " + reason).strip(),
                 fields.isEmpty() ? "" : " at " + Text.list(fields, ", "));
     Status status =
         new StatusBuilder()

@@ -53,7 +53,7 @@ final class StatusWriter {
       try {
         Undeclared.collect(Path.ROOT, body, context.requests.storable(live, body), missing);
       } catch (KubernetesClientException e) {
-        throw new Refusal(e).explain(whole, List.of(), context.settings.masksFor(ref));
+        throw new Refusal(e).explain(whole, null, context.settings.masksFor(ref));
       }
       if (missing.isEmpty()) {
         throw first;

@@ -1,7 +1,6 @@
 package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.compare.SharedConditions;
 import dev.hygiene.core.internal.tree.ManagedEntry;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
@@ -93,11 +92,12 @@ final class Update<T extends HasMetadata> {
     return context.requests.apply(current, intent, body, preconditions, dryRun);
   }
 
-  /** What was taken from a stale copy must not undo a newer write. */
+  /**
+   * What was taken from a stale copy must not undo a newer write. And the status of a custom
+   * resource ignores the uid, so only the version keeps it off a later object of the same name.
+   */
   private boolean dependsOnLive(Map<String, Object> body) {
-    return intent.isStatus()
-        ? SharedConditions.replacedWhole(inspection.sides)
-        : !body.equals(intent.tree());
+    return intent.isStatus() || !intent.leftToOthers.isEmpty() || !body.equals(intent.tree());
   }
 
   /** Dropping a field can take the struct around it along, which only a second apply puts back. */

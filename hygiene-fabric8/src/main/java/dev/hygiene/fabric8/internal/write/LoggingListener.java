@@ -1,4 +1,4 @@
-package dev.hygiene.fabric8.listen;
+package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Fight;
@@ -7,17 +7,15 @@ import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.listen.HygieneListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes to the SLF4J logger {@code dev.hygiene}. It is always on, and silent in steady state. */
-public final class LoggingListener implements HygieneListener {
+final class LoggingListener implements HygieneListener {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
-
-  /** A listener that logs. */
-  public LoggingListener() {}
 
   @Override
   public void written(HasMetadata object, Outcome outcome, List<Change> changes) {

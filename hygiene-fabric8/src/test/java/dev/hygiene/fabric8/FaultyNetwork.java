@@ -1,0 +1,120 @@
+package dev.hygiene.fabric8;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Collections;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * A proxy on loopback before the real server, which spoils the next writes in the ways that it is
+ * told to.
+ */
+final class FaultyNetwork implements AutoCloseable {
+  private static final int LOSE_REPLY = -1;
+  private static final int FORWARD = 0;
+
+  private record Fault(int code, Runnable meanwhile) {}
+
+  private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+  private final KubernetesClient admin;
+  private final HttpServer server;
+  private final KubernetesClient client;
+
+  /** With a client that retries so many times. */
+  FaultyNetwork(KubernetesClient admin, int retries) throws IOException {
+    this.admin = admin;
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", this::handle);
+    server.start();
+    Config config =
+        new ConfigBuilder(Config.empty())
+            .withMasterUrl("http://127.0.0.1:" + server.getAddress().getPort())
+            .withHttp2Disable(true)
+            .withRequestRetryBackoffLimit(retries)
+            .withRequestRetryBackoffInterval(1)
+            .build();
+    client = new KubernetesClientBuilder().withConfig(config).build();
+  }
+
+  KubernetesClient client() {
+    return client;
+  }
+
+  void refuse(int code, int times) {
+    faults.addAll(Collections.nCopies(times, new Fault(code, () -> {})));
+  }
+
+  /** The writes land, and then the connection breaks. */
+  void loseReplies(int times) {
+    refuse(LOSE_REPLY, times);
+  }
+
+  /** Another writer gets in between the operator's read and its next write. */
+  void beforeNextWrite(Runnable race) {
+    faults.add(new Fault(FORWARD, race));
+  }
+
+  boolean allFaultsHappened() {
+    return faults.isEmpty();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+    server.stop(0);
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+      Fault fault = exchange.getRequestMethod().equals("GET") ? null : faults.poll();
+      int code = fault == null ? FORWARD : fault.code();
+      if (fault != null) {
+        fault.meanwhile().run();
+      }
+      if (code > 0) {
+        reply(
+            exchange,
+            code,
+            "{\"apiVersion\":\"v1\",\"kind\":\"Status\",\"status\":\"Failure\",\"code\":%d}"
+                .formatted(code)
+                .getBytes(UTF_8));
+        return;
+      }
+      HttpRequest.Builder request =
+          admin
+              .getHttpClient()
+              .newHttpRequestBuilder()
+              .uri(admin.getMasterUrl() + exchange.getRequestURI().toString().substring(1));
+      if (!body.isEmpty()) {
+        request.method(
+            exchange.getRequestMethod(),
+            exchange.getRequestHeaders().getFirst("Content-Type"),
+            body);
+      }
+      HttpResponse<byte[]> response =
+          admin.getHttpClient().sendAsync(request.build(), byte[].class).join();
+      if (code != LOSE_REPLY) {
+        reply(exchange, response.code(), response.body());
+      }
+    }
+  }
+
+  private static void reply(HttpExchange exchange, int code, byte[] body) throws IOException {
+    exchange.getResponseHeaders().add("Content-Type", "application/json");
+    exchange.sendResponseHeaders(code, body.length);
+    exchange.getResponseBody().write(body);
+  }
+}

@@ -1,0 +1,196 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.test.RequestLog;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReceiptsHideNothingTest extends OnRealServer {
+  @Test
+  void desiredGoesThereAndBackWhileTheCacheStandsStill() {
+    var stale = hygiene.apply(a.config("{mode: a}")).resource();
+    hygiene.apply(a.config("{mode: b}"), stale);
+
+    assertThat(hygiene.drift(a.config("{mode: a}"), stale).isEmpty()).isFalse();
+    hygiene.apply(a.config("{mode: a}"), stale);
+
+    assertThat(live(stale).getData()).containsEntry("mode", "a");
+  }
+
+  @Test
+  void aCacheThatLagsBehindOurOwnWriteCostsNoRequestForAWhile() {
+    var stale = hygiene.apply(a.config("{mode: a}")).resource();
+    hygiene.apply(a.config("{mode: b}"), stale);
+
+    assertThat(sentBy(() -> hygiene.apply(a.config("{mode: b}"), stale))).isEmpty();
+    pass(Duration.ofMinutes(2));
+    assertThat(sentBy(() -> hygiene.apply(a.config("{mode: b}"), stale)))
+        .extracting(RequestLog.Request::method)
+        .containsExactly("GET");
+  }
+
+  @Test
+  void desiredIsMutatedInPlace() {
+    var desired = a.config("{mode: a}");
+    var live = hygiene.apply(desired).resource();
+
+    desired.getData().put("mode", "b");
+
+    assertThat(hygiene.apply(desired, live).resource().getData()).containsEntry("mode", "b");
+  }
+
+  @Test
+  void theObjectIsDeletedAndCreatedAgainByAnother() {
+    var first = hygiene.apply(a.config("{mode: a}")).resource();
+    delete(first);
+    var second = applyAs(MANAGER, a.config("{mode: b}"));
+
+    assertThat(hygiene.apply(a.config("{mode: a}"), second).resource().getData())
+        .containsEntry("mode", "a");
+  }
+
+  @Test
+  void aCopyOfADeletedObjectLeadsToANewOne() {
+    var deleted = hygiene.apply(a.config("{mode: a}")).resource();
+    delete(deleted);
+
+    assertThat(hygiene.apply(a.config("{mode: b}"), deleted).outcome()).isEqualTo(Outcome.CREATED);
+    assertThat(hygiene.apply(a.config("{mode: a}"), deleted).resource().getData())
+        .containsEntry("mode", "a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{mode: b}", "{mode: a, more: c}", "{}"})
+  void aTwinWritesUnderOurName(String data) {
+    hygiene.apply(a.config("{mode: a}"));
+
+    var after = hygiene.apply(a.config("{mode: a}"), applyAs(MANAGER, a.config(data))).resource();
+
+    assertThat(after.getData()).isEqualTo(Map.of("mode", "a"));
+  }
+
+  @Test
+  void anotherWriterReordersOurItems() {
+    var desired = a.deployment("env: [{name: A}, {name: B}]");
+    hygiene.apply(desired);
+    var reordered =
+        admin
+            .resource(desired)
+            .edit(
+                live -> {
+                  Collections.reverse(Fixtures.container(live).getEnv());
+                  return live;
+                });
+
+    assertThat(hygiene.apply(desired, reordered).changes())
+        .extracting(Change::kind)
+        .containsExactly(Change.Kind.REORDERED);
+  }
+
+  @Test
+  void anEmptyKeyedListThatNobodyOwnsDisappears() {
+    String api = Fixtures.newApi();
+    String ports = "{type: array, x-kubernetes-list-type: set, items: {type: integer}}";
+    PLANE.installCrd(
+        Fixtures.gadgetCrd(
+            api,
+            "{type: object, properties: {note: {type: string}, ports: %s}}".formatted(ports),
+            null));
+    var desired = a.gadget(api, "{note: a, ports: []}");
+    hygiene.apply(desired);
+    hygiene.apply(desired, applyAs("other", a.gadget(api, "{ports: [1]}")));
+    var without = applyAs("other", a.gadget(api, "{note: a}"));
+    assertThat(without.<Object>get("spec", "ports")).isNull();
+
+    assertThat(hygiene.apply(desired, without).resource().<List<Object>>get("spec", "ports"))
+        .isEmpty();
+  }
+
+  @Test
+  void aDefaultThatIsNowSpelledOutBecomesOursToRepair() {
+    hygiene.apply(a.deployment());
+    var desired = a.deployment("imagePullPolicy: IfNotPresent");
+    hygiene.apply(desired);
+    var edited =
+        patchAs(
+            "other",
+            desired,
+            "spec: {template: {spec: {containers: [{name: app, imagePullPolicy: Never}]}}}");
+
+    assertThat(Fixtures.container(hygiene.apply(desired, edited).resource()).getImagePullPolicy())
+        .isEqualTo("IfNotPresent");
+  }
+
+  @Test
+  void aRewrittenValueIsAppliedOnceAndReportedUntilItsReceiptExpires() throws Exception {
+    try (var unused = new ImageWebhook(admin, namespace)) {
+      var result = hygiene.apply(a.deployment());
+      assertThat(result.rewritten())
+          .extracting(Change::live, Change::desired)
+          .containsExactly(tuple(ImageWebhook.MIRROR + "app:1", "app:1"));
+      assertThat(heard.rewritten).isEqualTo(result.rewritten());
+
+      var later = patchStatusAs("controller", result.resource(), "{observedGeneration: 1}");
+      assertThat(sentBy(() -> hygiene.apply(a.deployment(), later))).isEmpty();
+      assertThat(sentBy(() -> hygiene.apply(Fixtures.stamped(a.deployment(), "1"), later)))
+          .isEmpty();
+
+      pass(Duration.ofHours(7));
+      assertThat(hygiene.drift(a.deployment(), later).isEmpty()).isFalse();
+    }
+  }
+
+  @Test
+  void aForgottenObjectHasNoReceipt() {
+    var desired =
+        a.generic(
+            "{apiVersion: v1, kind: Namespace, metadata: {name: %s-x, labels: {kubernetes.io/metadata.name: other}}}"
+                .formatted(namespace));
+    var live = hygiene.apply(desired).resource();
+    assertThat(hygiene.drift(desired, live).isEmpty()).isTrue();
+
+    hygiene.forget(live);
+
+    assertThat(hygiene.drift(desired, live).isEmpty()).isFalse();
+  }
+
+  @Test
+  void moreObjectsThanReceiptsAreStillJudgedRightly() {
+    Hygiene small = operator().maxReceipts(2).build();
+    List<ConfigMap> desired =
+        IntStream.range(0, 10)
+            .mapToObj(
+                i ->
+                    new ConfigMapBuilder(a.config("{a: b}"))
+                        .editMetadata()
+                        .withName("c" + i)
+                        .endMetadata()
+                        .build())
+            .toList();
+    List<ConfigMap> live =
+        new ArrayList<>(desired.stream().map(config -> small.apply(config).resource()).toList());
+    live.set(4, patchAs("other", live.get(4), "data: {a: z}"));
+
+    var sent =
+        sentBy(() -> IntStream.range(0, 10).forEach(i -> small.apply(desired.get(i), live.get(i))));
+
+    assertThat(sent)
+        .singleElement()
+        .extracting(RequestLog.Request::path)
+        .asString()
+        .endsWith("/c4");
+  }
+}

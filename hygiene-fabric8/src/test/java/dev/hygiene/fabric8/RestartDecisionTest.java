@@ -1,0 +1,262 @@
+package dev.hygiene.fabric8;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hygiene.core.internal.digest.RestartFormat;
+import dev.hygiene.core.restart.RestartDecision;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RestartDecisionTest extends OnRealServer {
+  private RestartHash.Builder hashOf(String data) {
+    return RestartHash.builder().add("config", a.config(data));
+  }
+
+  private ApplyResult<Deployment> apply(RestartHash.Builder hash) {
+    return restarted().apply(a.deployment(), null, hash.build());
+  }
+
+  private HasMetadata pausing() {
+    return a.of(
+        ConfigMap.class,
+        "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: 'true'}}");
+  }
+
+  private Deployment annotate(String key, String value) {
+    return admin
+        .resource(a.deployment())
+        .edit(
+            live ->
+                new DeploymentBuilder(live)
+                    .editMetadata()
+                    .addToAnnotations(key, value)
+                    .endMetadata()
+                    .build());
+  }
+
+  @Test
+  void aChangedInputIsNamedInThePreviewAndInTheResult() {
+    var live = apply(hashOf("{a: b}")).resource();
+    RestartHash changed = hashOf("{a: c}").build();
+    var expected = new RestartDecision(List.of("ConfigMap config changed"), false);
+
+    assertThat(hashOf("{a: b}").build().decide(live).shouldRestart()).isFalse();
+    assertThat(changed.decide(live)).isEqualTo(expected);
+    assertThat(hygiene.drift(a.deployment(), live, changed).restart()).isEqualTo(expected);
+    assertThat(
+            writtenBy(
+                () ->
+                    assertThat(hygiene.apply(a.deployment(), live, changed).restart())
+                        .isEqualTo(expected)))
+        .hasSize(1);
+    assertThat(heard.restarts).containsExactly(expected);
+    assertThat(live(live).getSpec().getTemplate().getMetadata().getAnnotations())
+        .containsEntry(RestartFormat.HASH, changed.value());
+  }
+
+  @Test
+  void anInputThatAppearsOrDisappearsRolls() {
+    apply(hashOf("{a: b}"));
+
+    assertThat(apply(hashOf("{a: b}").add("tls", a.secret("data: {}"))).restart().reasons())
+        .containsExactly("Secret login was added");
+    assertThat(apply(hashOf("{a: b}").add("tls", null)).restart().reasons())
+        .containsExactly("input \"tls\" was removed");
+  }
+
+  @Test
+  void anInputThatThisVersionIntroducesIsFreeOnce() {
+    var before = apply(hashOf("{a: b}").add("old", 1)).resource();
+
+    var upgraded = apply(hashOf("{a: b}").add("new", "x").introduced("new", "old")).resource();
+    assertThat(upgraded.getSpec().getTemplate()).isEqualTo(before.getSpec().getTemplate());
+
+    assertThat(apply(hashOf("{a: b}").add("old", 1).introduced("new", "old")).restart().reasons())
+        .hasSize(2);
+    assertThat(live(before).getSpec().getTemplate())
+        .as("although the inputs are the first ones again")
+        .isNotEqualTo(before.getSpec().getTemplate());
+  }
+
+  @Test
+  void addingAKeyRollsNothingAndChangingItRollsOnce() {
+    var plain = apply(hashOf("{a: b}")).resource();
+
+    var keyed = apply(hashOf("{a: b}").key(new byte[16])).resource();
+
+    assertThat(keyed.getSpec().getTemplate()).isEqualTo(plain.getSpec().getTemplate());
+    assertThat(keyed.getMetadata().getAnnotations().get(RestartFormat.INPUTS))
+        .isNotEqualTo(plain.getMetadata().getAnnotations().get(RestartFormat.INPUTS));
+    assertThat(
+            apply(hashOf("{a: b}").key("another key, just as long".getBytes(UTF_8)))
+                .restart()
+                .shouldRestart())
+        .isTrue();
+  }
+
+  @Test
+  void aNewerFormatIsAdoptedWithAWarningAndTheNextChangeRolls() {
+    apply(hashOf("{a: b}"));
+    patchAs(
+        MANAGER,
+        a.deployment(),
+        "spec: {template: {metadata: {annotations: {hygiene.dev/restart-hash: 'v2:xyz'}}}}");
+    var downgraded = annotate(RestartFormat.INPUTS, "v2:whatever a later release writes");
+
+    assertThat(hashOf("{a: b}").build().decide(downgraded).shouldRestart()).isFalse();
+    assertThat(apply(hashOf("{a: b}")).resource().getSpec().getTemplate())
+        .isEqualTo(downgraded.getSpec().getTemplate());
+    assertThat(heard.warnings).singleElement().asString().contains("later release");
+    assertThat(writtenBy(() -> apply(hashOf("{a: b}")))).isEmpty();
+    assertThat(apply(hashOf("{a: c}")).restart().shouldRestart()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "garbage", "v1:{", "v1:{\"inputs\":{\"config\":1}}"})
+  void aMalformedBaselineRollsOnceUnlessThePodsHashVouchesForThem(String malformed) {
+    apply(hashOf("{a: b}"));
+    annotate(RestartFormat.INPUTS, malformed);
+    assertThat(apply(hashOf("{a: b}")).restart().shouldRestart()).isFalse();
+
+    annotate(RestartFormat.INPUTS, malformed);
+    assertThat(apply(hashOf("{a: c}")).restart().reasons())
+        .singleElement()
+        .asString()
+        .contains(RestartFormat.INPUTS, "malformed");
+    assertThat(writtenBy(() -> apply(hashOf("{a: c}")))).isEmpty();
+  }
+
+  @Test
+  void aPauseHoldsInputsAndTemplateWhileScalingGoesOn() {
+    var before =
+        hygiene
+            .apply(
+                a.deployment("env: [{name: A, value: a}], ports: [{containerPort: 80}]"),
+                null,
+                hashOf("{a: b}").build())
+            .resource();
+    var desired = Fixtures.scaled(Fixtures.withImage(a.deployment(), "app:2"), 3);
+    RestartHash paused = hashOf("{a: c}").pausedBy(pausing()).build();
+
+    var held = hygiene.apply(desired, before, paused);
+
+    assertThat(held.resource().getSpec().getReplicas()).isEqualTo(3);
+    assertThat(held.resource().getSpec().getTemplate()).isEqualTo(before.getSpec().getTemplate());
+    assertThat(held.restart().isPending()).isTrue();
+    assertThat(held.restart().toString())
+        .contains("ConfigMap config changed", "containers[name=app].image");
+    assertThat(held.rewritten()).isEmpty();
+    assertThat(
+            sentBy(
+                () ->
+                    assertThat(hygiene.apply(desired, held.resource(), paused).restart())
+                        .isEqualTo(held.restart())))
+        .isEmpty();
+    assertThat(
+            writtenBy(
+                () ->
+                    assertThat(
+                            restarted()
+                                .apply(desired, held.resource(), paused)
+                                .restart()
+                                .isPending())
+                        .isTrue()))
+        .isEmpty();
+
+    var lifted = hygiene.apply(desired, held.resource(), hashOf("{a: c}").build());
+    assertThat(lifted.restart().shouldRestart()).isTrue();
+    assertThat(lifted.resource().getMetadata().getGeneration())
+        .isEqualTo(held.resource().getMetadata().getGeneration() + 1);
+  }
+
+  @Test
+  void aPendingRestartIsReportedOnceThoughNothingIsWritten() {
+    var live = apply(hashOf("{a: b}")).resource();
+    RestartHash paused = hashOf("{a: c}").pausedBy(pausing()).build();
+
+    assertThat(sentBy(() -> hygiene.apply(a.deployment(), live, paused))).isEmpty();
+    hygiene.apply(
+        a.deployment(), patchStatusAs("controller", live, "{observedGeneration: 1}"), paused);
+
+    assertThat(heard.restarts)
+        .containsExactly(new RestartDecision(List.of("ConfigMap config changed"), true));
+  }
+
+  @Test
+  void anEditThatIsTakenBackDuringThePauseRollsNothing() {
+    apply(hashOf("{a: b}"));
+    apply(hashOf("{a: c}").pausedBy(pausing()));
+
+    assertThat(writtenBy(() -> apply(hashOf("{a: b}")))).isEmpty();
+  }
+
+  @Test
+  void aBarePodIsToldWhichPathsOfItsTemplateChanged() {
+    PodTemplateSpec template = a.deployment().getSpec().getTemplate();
+    Pod pod =
+        new PodBuilder()
+            .withNewMetadata()
+            .withName("web-0")
+            .withNamespace(namespace)
+            .endMetadata()
+            .withSpec(template.getSpec())
+            .build();
+    var live =
+        hygiene.apply(pod, null, RestartHash.builder().add("pod", template).build()).resource();
+    RestartHash stamped =
+        RestartHash.builder()
+            .add("pod", Fixtures.stamped(a.deployment(), "1").getSpec().getTemplate())
+            .build();
+    RestartHash changed =
+        RestartHash.builder()
+            .add("pod", a.deployment("args: [-v]").getSpec().getTemplate())
+            .build();
+
+    assertThat(stamped.decide(live).shouldRestart()).isFalse();
+    assertThat(changed.decide(live).reasons())
+        .containsExactly("pod template \"pod\" changed at .spec.containers[name=app].args");
+    assertThat(hygiene.apply(pod, live, changed).restart().shouldRestart()).isTrue();
+    assertThat(changed.decide(live(pod)).shouldRestart())
+        .as("until the operator has deleted the pod")
+        .isTrue();
+  }
+
+  @Test
+  void aPodOfAnAdoptedWorkloadIsOutdatedOnlyAfterARealChange() {
+    Pod pod =
+        new PodBuilder()
+            .withMetadata(applyAs(MANAGER, a.deployment()).getSpec().getTemplate().getMetadata())
+            .build();
+
+    assertThat(
+            hashOf("{a: b}")
+                .build()
+                .decide(apply(hashOf("{a: b}")).resource(), pod)
+                .shouldRestart())
+        .isFalse();
+    var rolled = apply(hashOf("{a: c}")).resource();
+    assertThat(hashOf("{a: c}").build().decide(rolled, pod).shouldRestart()).isTrue();
+
+    Pod next = new PodBuilder().withMetadata(rolled.getSpec().getTemplate().getMetadata()).build();
+    assertThat(hashOf("{a: c}").build().decide(rolled, next).shouldRestart()).isFalse();
+    assertThat(hashOf("{a: c}").build().decide(next).shouldRestart()).isFalse();
+    assertThat(hashOf("{a: d}").build().decide(next).shouldRestart()).isTrue();
+  }
+
+  @Test
+  void aHashForAnObjectWithoutPodsIsRefused() {
+    assertThatThrownBy(() -> hygiene.apply(a.config("{a: b}"), null, hashOf("{}").build()))
+        .hasMessageContaining("/config has no pod template");
+  }
+}

@@ -1,0 +1,148 @@
+package dev.hygiene.fabric8;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.fabric8.listen.KubernetesEvents;
+import dev.hygiene.fabric8.watch.FightWatcher;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Plants a secret, provokes everything that can speak, and searches all that was said. */
+class SecretsStaySecretTest extends OnRealServer {
+  private static final String PLANTED = "hunter2-PLANTED";
+
+  private final ByteArrayOutputStream said = new ByteArrayOutputStream();
+  private final PrintStream out = new PrintStream(said, true, UTF_8);
+  private final PrintStream stderr = System.err;
+  private final Hygiene operator =
+      operator()
+          .listener(new KubernetesEvents(admin, MANAGER))
+          .mask(".spec.template.spec.containers[*].env[name=PASSWORD].value")
+          .build();
+
+  @BeforeEach
+  void captureTheLog() {
+    System.setErr(out);
+  }
+
+  @AfterEach
+  void restoreTheLog() {
+    System.setErr(stderr);
+  }
+
+  private void provoke(Callable<Object> action) {
+    try {
+      Object result = action.call();
+      out.println(result);
+      if (result instanceof ApplyResult<?> applied) {
+        applied.changes().forEach(change -> out.println(change.live() + " " + change.desired()));
+      }
+    } catch (Exception e) {
+      e.printStackTrace(out);
+      out.println(e instanceof KubernetesClientException refused ? refused.getStatus() : "");
+    }
+  }
+
+  private String everythingSaid() {
+    out.println(admin.v1().events().inNamespace(namespace).list().getItems());
+    out.println(List.of(heard.fights, heard.rewritten, heard.restarts, heard.warnings));
+    String all = said.toString(UTF_8);
+    assertThat(all)
+        .doesNotContain(
+            "PLANTED", Base64.getEncoder().encodeToString(PLANTED.getBytes(UTF_8)), "314159265");
+    return all;
+  }
+
+  @Test
+  void aSecretsData() {
+    Secret secret = a.secret("stringData: {password: %s}".formatted(PLANTED));
+    FightWatcher bystander = FightWatcher.create(heard);
+    provoke(() -> operator.apply(a.secret("type: Opaque")));
+    provoke(() -> operator.apply(secret));
+    for (int round = 0; round < 4; round++) {
+      Secret before = live(secret);
+      Secret tampered =
+          patchAs(
+              "rival",
+              secret,
+              "{metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: %1$s}}, stringData: {password: %1$s-2}}"
+                  .formatted(PLANTED));
+      provoke(() -> operator.drift(secret, tampered));
+      provoke(() -> operator.apply(secret, tampered));
+      bystander.onUpdate(before, tampered);
+      bystander.onUpdate(tampered, patchAs("rival", secret, "metadata: {annotations: null}"));
+    }
+    provoke(() -> operator.apply(a.secret("type: Opaque")));
+    provoke(() -> operator.apply(a.secret("data: {password: '%s!'}".formatted(PLANTED))));
+    provoke(
+        () ->
+            operator.apply(
+                a.generic(
+                    "{apiVersion: v1, kind: Secret, metadata: {name: b}, data: {pin: 314159265}}")));
+    provoke(
+        () ->
+            operator.apply(
+                a.generic(
+                    "{apiVersion: v1, kind: Secret, metadata: {name: b}, data: %s}"
+                        .formatted(PLANTED))));
+    provoke(
+        () ->
+            operator.apply(
+                a.generic(
+                    "{apiVersion: v1, kind: Secret, metadata: {name: b}, stringData: %s}"
+                        .formatted(PLANTED))));
+    provoke(() -> RestartHash.builder().add("login", secret).build().annotations());
+    provoke(
+        () ->
+            RestartHash.builder()
+                .add("login", a.secret("data: {password: '%s!'}".formatted(PLANTED)))
+                .build());
+
+    assertThat(everythingSaid())
+        .contains(
+            "updated: .data",
+            Change.MASKED,
+            "keeps flipping",
+            "FieldFight",
+            "message is withheld",
+            ".data.password is not base64");
+  }
+
+  @Test
+  void aPathThatTheAuthorMasks() {
+    String env = "env: [{name: USER, value: visible}, {name: PASSWORD, value: %s}]";
+    provoke(() -> operator.apply(a.deployment()));
+    provoke(() -> operator.apply(a.deployment(env.formatted(PLANTED))));
+    provoke(() -> operator.apply(a.deployment(env.formatted(PLANTED + "-2"))));
+    Deployment stripped = live(a.deployment());
+    stripped.getMetadata().setManagedFields(null);
+    provoke(() -> operator.drift(a.deployment(env.formatted(PLANTED)), stripped));
+    provoke(
+        () ->
+            operator.apply(
+                a.deployment(
+                    env.formatted(
+                        PLANTED + ", valueFrom: {fieldRef: {fieldPath: metadata.name}}"))));
+    provoke(() -> operator.apply(a.deployment()));
+    // The server answers a change to a Job with its whole template, stored and new.
+    String job =
+        "{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a, %s}]}}}}";
+    provoke(() -> operator.apply(a.generic(job.formatted(env.formatted(PLANTED)))));
+    provoke(() -> operator.apply(a.generic(job.formatted(""))));
+
+    assertThat(everythingSaid())
+        .contains(
+            "visible", Change.MASKED, "message is withheld", ".spec.template cannot be changed");
+  }
+}
