@@ -21,6 +21,7 @@
     <module>hygiene-core</module>
     <module>hygiene-test</module>
     <module>hygiene-fabric8</module>
+    <module>hygiene-josdk</module>
     <module>benchmarks</module>
     <module>samples/tunnel-binding</module>
   </modules>

@@ -1,0 +1,166 @@
+package dev.hygiene.josdk;
+
+import static dev.hygiene.test.GitOpsTool.FLUX_1;
+import static dev.hygiene.test.GitOpsTool.FLUX_2;
+import static dev.hygiene.test.GitOpsTool.KUBECTL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.HygieneBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Workflow;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DependentsTest extends SiteScenario {
+  @Test
+  void syncsAndARestartWriteNothingAndAnEditRollsOnce() {
+    start(new SiteReconciler());
+    scenario.applyYaml(SITE);
+    assertThat(List.of(pages().get(), server().get()))
+        .flatExtracting(child -> child.getMetadata().getOwnerReferences())
+        .extracting(OwnerReference::getName)
+        .containsExactly("shop", "shop");
+
+    scenario.churn(6, FLUX_2, FLUX_1, KUBECTL).assertQuiet();
+
+    scenario.applyYaml(SITE.replace("hello", "hi")).assertRollouts("Deployment/server");
+  }
+
+  @Test
+  void aPauseHoldsTheRollAndTheResultsSayWhy() {
+    var reconciler = new Observed();
+    start(reconciler);
+    scenario.applyYaml(SITE);
+    String edited = SITE.replace("hello", "hi");
+
+    scenario
+        .applyYaml(
+            edited.replace(
+                "labels:", "annotations: {hygiene.dev/pause-restarts: 'true'}\n  labels:"))
+        .assertRollouts();
+    assertThat(reconciler.results)
+        .anyMatch(
+            result ->
+                result.restart().isPending() && result.restart().toString().contains("pages"));
+
+    scenario.applyYaml(edited).assertRollouts("Deployment/server");
+  }
+
+  @Test
+  void replacingThePlainOperatorRollsNothingAndTakesOverItsConfigMap() {
+    startWithDefaults(new Plain());
+    scenario.applyYaml(SITE);
+    var template = server().get().getSpec().getTemplate();
+    assertThat(template.getMetadata().getLabels())
+        .containsKey("kustomize.toolkit.fluxcd.io/checksum");
+
+    start(new Adopting()).assertRollouts();
+    scenario.sync(3, FLUX_2).assertNoWrites();
+    assertThat(server().get().getSpec().getTemplate()).isEqualTo(template);
+
+    scenario.applyYaml(SITE.replace(", about: us", "")).assertRollouts("Deployment/server");
+    assertThat(pages().get().getData()).containsOnlyKeys("index");
+  }
+
+  @Test
+  void anEditThatArrivesWithAdoptionSurvivesACrashBeforeTheWorkloadsWrite() {
+    startWithDefaults(new Plain());
+    scenario.applyYaml(SITE);
+    scenario.stopOperator().applyYaml(SITE.replace("hello", "hi"));
+
+    start(new Crashing()).assertRollouts();
+    assertThat(pages().get().getData()).containsEntry("index", "hi");
+
+    start(new SiteReconciler()).assertRollouts("Deployment/server");
+  }
+
+  @Test
+  void anObjectThatMerelyHasAChildsNameIsLeftAlone() {
+    var reconciler = new Observed();
+    start(reconciler);
+    scenario.applyYaml(SITE);
+    scenario.applyYaml(SITE.replace("shop", "blog").replace("hello", "mine")).assertNoWrites();
+
+    assertThat(reconciler.errors)
+        .anyMatch(error -> error.contains("/pages belongs to someone else"));
+    assertThat(pages().get().getData()).containsEntry("index", "hello");
+  }
+
+  @Test
+  void aRemovedOwnerReferenceIsPutBack() {
+    start(new SiteReconciler());
+    scenario.applyYaml(SITE);
+    scenario.stopOperator();
+    patch(pages(), "{\"metadata\":{\"ownerReferences\":null}}");
+
+    scenario.restartOperator().assertRollouts();
+
+    assertThat(pages().get().getMetadata().getOwnerReferences()).hasSize(1);
+  }
+
+  @Test
+  void theConflictPolicyApplies() {
+    var reconciler = new Observed(HygieneBuilder::failOnConflict);
+    start(reconciler);
+    scenario.applyYaml(SITE);
+
+    patch(server(), "{\"spec\":{\"replicas\":9}}");
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(reconciler.errors)
+                    .anyMatch(error -> error.contains(".spec.replicas is owned by someone")));
+    assertThat(server().get().getSpec().getReplicas()).isEqualTo(9);
+  }
+
+  @Test
+  void aControllerWithoutTheEventSourceIsRefusedWithTheCure() {
+    var reconciler =
+        new SiteReconciler() {
+          @Override
+          public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
+            return List.of();
+          }
+        };
+    Operator operator = SiteReconciler.operator(scenario.client());
+
+    synchronized (REGISTERING) {
+      assertThatThrownBy(() -> operator.register(reconciler))
+          .hasMessageContainingAll("Controller sites", "JosdkHygiene.eventSource(context)");
+    }
+  }
+
+  static class Adopting extends SiteReconciler {
+    @Override
+    public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
+      var filter = MetadataFilter.gitOps().ignoreAnnotations("example.com/config-hash");
+      return List.of(
+          JosdkHygiene.eventSource(
+              context, filter, options -> options.adoptFrom("fabric8-kubernetes-client")));
+    }
+  }
+
+  @Workflow(
+      dependents = {
+        @Dependent(name = "pages", type = SiteReconciler.Pages.class),
+        @Dependent(type = NeverWritten.class, dependsOn = "pages")
+      })
+  static class Crashing extends Observed {}
+
+  public static class NeverWritten extends SiteReconciler.Server {
+    @Override
+    public Deployment update(
+        Deployment actual, Deployment desired, Site site, Context<Site> context) {
+      throw new IllegalStateException("crash");
+    }
+  }
+}

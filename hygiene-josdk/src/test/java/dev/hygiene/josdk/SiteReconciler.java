@@ -1,0 +1,62 @@
+package dev.hygiene.josdk;
+
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.RestartHash;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.api.reconciler.Workflow;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.util.List;
+
+/** The operator of the manual. */
+@ControllerConfiguration(name = "sites")
+@Workflow(
+    dependents = {
+      @Dependent(name = "pages", type = SiteReconciler.Pages.class),
+      @Dependent(type = SiteReconciler.Server.class, dependsOn = "pages")
+    })
+public class SiteReconciler implements Reconciler<Site> {
+  static Operator operator(KubernetesClient client) {
+    return new Operator(o -> JosdkHygiene.configure(o.withKubernetesClient(client)));
+  }
+
+  @Override
+  public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
+    return List.of(JosdkHygiene.eventSource(context));
+  }
+
+  @Override
+  public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
+    var status = new Site.Status(site.getMetadata().getGeneration(), "served");
+    return JosdkHygiene.applyStatus(context, status);
+  }
+
+  public static class Pages extends HygienicCrudDependentResource<ConfigMap, Site> {
+    @Override
+    protected ConfigMap desired(Site site, Context<Site> context) {
+      return Children.pages(site);
+    }
+  }
+
+  public static class Server extends HygienicCrudDependentResource<Deployment, Site> {
+    @Override
+    protected Deployment desired(Site site, Context<Site> context) {
+      var labels = MetadataFilter.gitOps().inheritLabels(site.getMetadata().getLabels());
+      return Children.server(site, labels);
+    }
+
+    @Override
+    protected RestartHash restartHash(Deployment desired, Site site, Context<Site> context) {
+      ConfigMap pages = input(ConfigMap.class, "pages", context);
+      return RestartHash.builder().add("pages", pages).pausedBy(site).build();
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.hygiene.josdk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.Operator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class VersionsTest {
+  @Test
+  void theTestsRunOnTheVersionsThatTheBuildNames() {
+    assertThat(jarOf(Operator.class)).endsWith("-" + System.getProperty("expected.josdk") + ".jar");
+    assertThat(List.of(jarOf(KubernetesClient.class), jarOf(Deployment.class)))
+        .allMatch(jar -> jar.endsWith("-" + System.getProperty("expected.fabric8") + ".jar"));
+  }
+
+  private static String jarOf(Class<?> type) {
+    return type.getProtectionDomain().getCodeSource().getLocation().getPath();
+  }
+}
