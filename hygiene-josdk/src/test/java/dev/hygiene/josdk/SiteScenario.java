@@ -51,7 +51,7 @@ abstract class SiteScenario {
 
   @BeforeEach
   void useScenario(Scenario scenario) {
-    this.scenario = scenario.timeLimit(Duration.ofMinutes(2));
+    this.scenario = scenario.timeLimit(Duration.ofSeconds(90));
   }
 
   Activity start(Reconciler<Site> reconciler) {
@@ -100,6 +100,6 @@ abstract class SiteScenario {
   }
 
   static ConditionFactory await() {
-    return Awaitility.await().atMost(Duration.ofMinutes(2));
+    return Awaitility.await().atMost(Duration.ofSeconds(90));
   }
 }
