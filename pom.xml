@@ -22,6 +22,7 @@
     <module>hygiene-test</module>
     <module>hygiene-fabric8</module>
     <module>hygiene-josdk</module>
+    <module>samples/kafka</module>
     <module>benchmarks</module>
     <module>samples/tunnel-binding</module>
   </modules>
