@@ -31,10 +31,11 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
 
   /** The owners of a field. */
   public Owners field(String name) {
-    List<FieldSet> deeper = others.isEmpty() ? others : new ArrayList<>(0);
+    List<FieldSet> deeper = List.of();
     for (int i = 0; i < others.size(); i++) {
       FieldSet child = others.get(i).field(name);
       if (child != null) {
+        deeper = deeper.isEmpty() ? new ArrayList<>(others.size()) : deeper;
         deeper.add(child);
       }
     }

@@ -7,6 +7,7 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  * from managedFields; a list whose items nobody owns is paired by position.
  */
 final class Pairing {
-  private final Map<Step, Item> items = new LinkedHashMap<>();
+  private final Map<Step, Item> items;
   private final Set<String> keyNames = new TreeSet<>();
   private final Map<Set<String>, Map<Step, Item>> byPartialKey = new HashMap<>();
   private boolean set;
 
-  private Pairing() {}
+  private Pairing(int size) {
+    items = new LinkedHashMap<>(size * 2);
+  }
 
   /**
    * The desired items in their order, then all other items that are stored or owned.
@@ -34,7 +37,7 @@ final class Pairing {
    */
   static List<Item> of(
       List<Object> desired, List<Object> live, Owners owners, KeyDefaults defaults) {
-    Pairing pairing = new Pairing();
+    Pairing pairing = new Pairing(live.size());
     if (owners.ours() != null) {
       owners.ours().forEachChild((step, fields) -> pairing.owned(step).ownedByUs(fields));
     }
@@ -78,7 +81,7 @@ final class Pairing {
 
   private Item owned(Step step) {
     if (step instanceof Step.Key key) {
-      keyNames.addAll(key.fields().keySet());
+      key.fields().forEach((name, value) -> keyNames.add(name));
     }
     set |= step instanceof Step.Member;
     return items.computeIfAbsent(step, Item::new);
@@ -129,6 +132,11 @@ final class Pairing {
   }
 
   private static Map<String, Object> project(Map<String, Object> item, Set<String> names) {
+    if (names.size() == 1) {
+      String name = names.iterator().next();
+      Object value = Trees.scalar(item.get(name));
+      return value == null ? Map.of() : Collections.singletonMap(name, value);
+    }
     Map<String, Object> key = new HashMap<>(4);
     for (String name : names) {
       Object value = Trees.scalar(item.get(name));

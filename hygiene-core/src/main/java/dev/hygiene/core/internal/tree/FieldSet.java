@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.tree;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +19,22 @@ import org.jspecify.annotations.Nullable;
 public record FieldSet(Map<String, Object> raw) {
   private static final String SELF = ".";
 
+  /** Looking through so many keys is quicker than building and hashing one. */
+  private static final int FEW = 8;
+
   /** The node of a field, or null if the set has nothing there. */
   public @Nullable FieldSet field(String name) {
-    Object node = raw.get("f:" + name);
-    return node == null ? null : node(node);
+    if (raw.size() > FEW) {
+      Object node = raw.get("f:" + name);
+      return node == null ? null : node(node);
+    }
+    for (var entry : raw.entrySet()) {
+      String key = entry.getKey();
+      if (key.length() == name.length() + 2 && key.endsWith(name) && key.startsWith("f:")) {
+        return entry.getValue() == null ? null : node(entry.getValue());
+      }
+    }
+    return null;
   }
 
   /** Whether the set names anything beneath this node. */
@@ -81,7 +94,7 @@ public record FieldSet(Map<String, Object> raw) {
   }
 
   private static FieldSet node(@Nullable Object value) {
-    if (!(value instanceof Map)) {
+    if (!Trees.isMap(value)) {
       throw new IllegalArgumentException("a node of a field set is not an object");
     }
     return new FieldSet(Trees.map(value));
@@ -97,7 +110,7 @@ public record FieldSet(Map<String, Object> raw) {
     String text = key.substring(2);
     return switch (key.charAt(0)) {
       case 'f' -> new Step.Field(text);
-      case 'k' -> itemKey(Trees.map(Json.read(text)));
+      case 'k' -> itemKey(text);
       case 'v' -> new Step.Member(Json.read(text));
       case 'i' -> index(Json.read(text));
       // The server skips prefixes that it does not know, too.
@@ -105,7 +118,19 @@ public record FieldSet(Map<String, Object> raw) {
     };
   }
 
-  private static Step itemKey(Map<String, Object> fields) {
+  private static Step itemKey(String text) {
+    // Nearly every key is one pair of plain text, as in {"name":"proxy"}.
+    int colon = text.indexOf('"', 2) + 1;
+    if (text.startsWith("{\"")
+        && text.startsWith(":\"", colon)
+        && text.indexOf('"', colon + 2) == text.length() - 2
+        && text.endsWith("}")
+        && text.indexOf('\\') < 0) {
+      return new Step.Key(
+          Collections.singletonMap(
+              text.substring(2, colon - 1), text.substring(colon + 2, text.length() - 2)));
+    }
+    Map<String, Object> fields = Trees.map(Json.read(text));
     if (fields.isEmpty()) {
       throw new IllegalArgumentException("an item's key in a field set names no field");
     }

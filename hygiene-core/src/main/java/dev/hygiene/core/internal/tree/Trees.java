@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.tree;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,16 +23,33 @@ public final class Trees {
 
   private Trees() {}
 
+  /**
+   * Whether the value is a map. The usual classes come first, because before JDK 23 a failing test
+   * for an interface searches all the interfaces of the value's class.
+   */
+  public static boolean isMap(@Nullable Object value) {
+    return value instanceof HashMap || (!isUsual(value) && value instanceof Map);
+  }
+
+  /** Whether the value is a list; see {@link #isMap}. */
+  public static boolean isList(@Nullable Object value) {
+    return value instanceof ArrayList || (!isUsual(value) && value instanceof List);
+  }
+
+  private static boolean isUsual(@Nullable Object value) {
+    return value instanceof String || value instanceof HashMap || value instanceof ArrayList;
+  }
+
   /** The value as a map, or an immutable empty one if it is anything else. */
   @SuppressWarnings("unchecked")
   public static Map<String, Object> map(@Nullable Object value) {
-    return value instanceof Map<?, ?> map ? (Map<String, Object>) map : Collections.emptyMap();
+    return value != null && isMap(value) ? (Map<String, Object>) value : Collections.emptyMap();
   }
 
   /** The value as a list, or an immutable empty one if it is anything else. */
   @SuppressWarnings("unchecked")
   public static List<Object> list(@Nullable Object value) {
-    return value instanceof List<?> list ? (List<Object>) list : Collections.emptyList();
+    return value != null && isList(value) ? (List<Object>) value : Collections.emptyList();
   }
 
   /** The value under a chain of field names, or null. */
@@ -57,14 +75,15 @@ public final class Trees {
 
   /** A deep, mutable copy. */
   public static @Nullable Object copy(@Nullable Object value) {
-    if (value instanceof Map) {
+    if (isMap(value)) {
       Map<String, Object> copy = new LinkedHashMap<>();
       for (var entry : map(value).entrySet()) {
         copy.put(entry.getKey(), copy(entry.getValue()));
       }
       return copy;
     }
-    if (value instanceof List<?> list) {
+    if (isList(value)) {
+      List<Object> list = list(value);
       List<Object> copy = new ArrayList<>(list.size());
       for (Object item : list) {
         copy.add(copy(item));
@@ -88,8 +107,7 @@ public final class Trees {
 
   /** Whether the value is an empty map or list. */
   public static boolean isEmpty(@Nullable Object value) {
-    return (value instanceof Map<?, ?> map && map.isEmpty())
-        || (value instanceof List<?> list && list.isEmpty());
+    return (isMap(value) && map(value).isEmpty()) || (isList(value) && list(value).isEmpty());
   }
 
   /** One representation for each number, a Long where it fits, so that equals compares values. */

@@ -39,7 +39,8 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The key under which something is remembered about the object, in any version of its API. */
   public Fingerprint key(String topic) {
-    return Fingerprint.ofText(String.join("\n", group(), kind, namespace, name, topic));
+    return Fingerprint.ofText(
+        group() + '\n' + kind + '\n' + namespace + '\n' + name + '\n' + topic);
   }
 
   /**
