@@ -25,6 +25,7 @@
     <module>samples/kafka</module>
     <module>benchmarks</module>
     <module>samples/tunnel-binding</module>
+    <module>samples/demo</module>
   </modules>
 
   <properties>

@@ -1,0 +1,67 @@
+package dev.hygiene.samples.demo;
+
+import dev.hygiene.samples.tunnel.DnsProvider;
+import dev.hygiene.test.Activity;
+import dev.hygiene.test.ControlPlane;
+import dev.hygiene.test.GitOpsTool;
+import dev.hygiene.test.Scenario;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * What one operator did over the syncs and a restart, and then for a real edit. Its first reconcile
+ * of the new objects is in neither.
+ */
+record Run(Run.Phase churn, Run.Phase edit) {
+  static final int SYNCS = 20;
+
+  record Phase(Activity activity, int dnsCalls) {}
+
+  /** Counts calls, and outlives the operator. */
+  static final class CountingDns implements DnsProvider {
+    private final AtomicInteger calls = new AtomicInteger();
+
+    @Override
+    public void upsert(String hostname, String address) {
+      calls.incrementAndGet();
+    }
+
+    @Override
+    public void delete(String hostname) {
+      calls.incrementAndGet();
+    }
+
+    private Phase end(Activity activity) {
+      return new Phase(activity, calls.getAndSet(0));
+    }
+  }
+
+  static Run of(ControlPlane plane, Path deploy, CountingDns dns, Scenario.Operator operator) {
+    try (Scenario scenario = Demo.withRoom(Scenario.on(plane))) {
+      scenario.apply(deploy.resolve("example"));
+      dns.end(scenario.startOperator(operator));
+      Phase churn = dns.end(scenario.churn(SYNCS, GitOpsTool.FLUX_2));
+      return new Run(churn, dns.end(scenario.apply(deploy.resolve("example-edited"))));
+    }
+  }
+
+  /** Where the run fell short of silence, and of exactly one rollout for the edit. */
+  List<String> failures(String workload) {
+    List<String> failures = new ArrayList<>();
+    try {
+      churn.activity().assertQuiet();
+      edit.activity().assertRollouts(workload).assertDocumentsUnchanged();
+    } catch (AssertionError e) {
+      failures.add(String.valueOf(e.getMessage()));
+    }
+    if (churn.activity().generations() > 0) {
+      failures.add("The syncs raised a generation.");
+    }
+    if (churn.dnsCalls() + edit.dnsCalls() > 0) {
+      failures.add("The DNS provider was called, and no record had to change.");
+    }
+    return failures;
+  }
+}
