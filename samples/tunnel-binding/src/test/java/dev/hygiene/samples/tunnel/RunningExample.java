@@ -10,6 +10,7 @@ import dev.hygiene.test.ScenarioExtension;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.events.v1.Event;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -58,6 +59,8 @@ abstract class RunningExample {
                 .addNewSubject("", "ServiceAccount", "operator", scenario.namespace())
                 .build())
         .create();
+    // The operator gathers events for a moment before it acts on them.
+    scenario.quietTime(Duration.ofSeconds(1)).timeLimit(Duration.ofMinutes(2));
     scenario.runAs("operator").apply(Path.of("deploy/example"));
     scenario.startOperator((client, namespace) -> TunnelOperator.start(client, namespace, dns));
     dns.calls.clear();
@@ -108,6 +111,11 @@ abstract class RunningExample {
         .map(rule -> rule.get("hostname"))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  List<String> events() {
+    var events = scenario.client().resources(Event.class).inNamespace(scenario.namespace());
+    return events.list().getItems().stream().map(Event::getNote).toList();
   }
 
   static void eventually(ThrowingRunnable assertion) {

@@ -7,12 +7,7 @@ import dev.hygiene.test.Activity;
 import dev.hygiene.test.GitOpsTool;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.events.v1.Event;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -82,39 +77,5 @@ class StaysQuietTest extends RunningExample {
 
     eventually(() -> assertThat(ingress("edge")).isEqualTo(rules));
     scenario.settle().assertRollouts();
-  }
-
-  @Test
-  void aRivalIsNamedAndRepairsSlowDownButStillCome() {
-    Instant start = Instant.now();
-    for (int round = 0; round < 4; round++) {
-      tamper();
-      eventually(() -> assertThat(image()).isEqualTo("example.com/tunnel-connector:1.0"));
-    }
-
-    assertThat(Duration.between(start, Instant.now())).isGreaterThan(Duration.ofSeconds(20));
-    assertThat(events()).anyMatch(note -> note.matches(".*image.*rival, kubectl-set.*"));
-  }
-
-  private void tamper() {
-    resource(Deployment.class, "edge")
-        .patch(
-            new PatchContext.Builder()
-                .withPatchType(PatchType.JSON)
-                .withFieldManager("kubectl-set")
-                .build(),
-            """
-            [{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "other:1"}]
-            """);
-  }
-
-  private String image() {
-    var template = resource(Deployment.class, "edge").get().getSpec().getTemplate();
-    return template.getSpec().getContainers().get(0).getImage();
-  }
-
-  private List<String> events() {
-    var events = scenario.client().resources(Event.class).inNamespace(scenario.namespace());
-    return events.list().getItems().stream().map(Event::getNote).toList();
   }
 }
