@@ -62,7 +62,7 @@ abstract class SiteScenario {
     return start(reconciler, client -> new Operator(o -> o.withKubernetesClient(client)));
   }
 
-  private Activity start(Reconciler<Site> reconciler, Function<KubernetesClient, Operator> make) {
+  Activity start(Reconciler<Site> reconciler, Function<KubernetesClient, Operator> make) {
     return scenario.startOperator(
         (client, namespace) -> {
           Operator operator = make.apply(client);

@@ -4,8 +4,13 @@ import static dev.hygiene.test.GitOpsTool.FLUX_1;
 import static dev.hygiene.test.GitOpsTool.FLUX_2;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Workflow;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
+import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent;
+import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
 import org.junit.jupiter.api.Test;
 
 class WakeUpTest extends SiteScenario {
@@ -60,6 +65,34 @@ class WakeUpTest extends SiteScenario {
     patch(server(), "{\"spec\":{\"replicas\":9}}");
     await().until(() -> server().get().getSpec().getReplicas() == 3);
   }
+
+  @Test
+  void theAuthorsOwnFiltersStillNarrow() {
+    var reconciler = new Deaf();
+    start(reconciler);
+    scenario.applyYaml(SITE);
+    int before = reconciler.reconciles.get();
+
+    patch(site(), "{\"metadata\":{\"labels\":{\"tier\":\"gold\"}}}");
+    patch(pages(), "{\"data\":{\"index\":\"defaced\"}}");
+
+    scenario.settle().assertNoWrites();
+    assertThat(reconciler.reconciles).hasValue(before);
+  }
+
+  public static class Never implements OnUpdateFilter<HasMetadata> {
+    @Override
+    public boolean accept(HasMetadata now, HasMetadata before) {
+      return false;
+    }
+  }
+
+  @KubernetesDependent(informer = @Informer(onUpdateFilter = Never.class))
+  public static class DeafPages extends SiteReconciler.Pages {}
+
+  @ControllerConfiguration(informer = @Informer(onUpdateFilter = Never.class))
+  @Workflow(dependents = @Dependent(type = DeafPages.class))
+  static class Deaf extends Observed {}
 
   @ControllerConfiguration(
       generationAwareEventProcessing = false,
