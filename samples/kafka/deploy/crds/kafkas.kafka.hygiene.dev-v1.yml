@@ -46,29 +46,44 @@ spec:
                     type: "integer"
                   resources:
                     properties:
-                      claims:
-                        items:
-                          properties:
-                            name:
-                              type: "string"
-                            request:
-                              type: "string"
-                          type: "object"
-                        type: "array"
                       limits:
-                        additionalProperties:
-                          anyOf:
-                          - type: "integer"
-                          - type: "string"
-                          x-kubernetes-int-or-string: true
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
                         type: "object"
+                        x-kubernetes-validations:
+                        - message: "cpu must be a quantity, such as 500m"
+                          rule: "!has(self.cpu) || type(self.cpu) == int || isQuantity(self.cpu)"
+                        - message: "memory must be a quantity, such as 2Gi"
+                          rule: "!has(self.memory) || type(self.memory) == int ||\
+                            \ isQuantity(self.memory)"
                       requests:
-                        additionalProperties:
-                          anyOf:
-                          - type: "integer"
-                          - type: "string"
-                          x-kubernetes-int-or-string: true
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
                         type: "object"
+                        x-kubernetes-validations:
+                        - message: "cpu must be a quantity, such as 500m"
+                          rule: "!has(self.cpu) || type(self.cpu) == int || isQuantity(self.cpu)"
+                        - message: "memory must be a quantity, such as 2Gi"
+                          rule: "!has(self.memory) || type(self.memory) == int ||\
+                            \ isQuantity(self.memory)"
                     type: "object"
                   storage:
                     properties:
@@ -112,6 +127,10 @@ spec:
                           - "size"
                           - "type"
                           type: "object"
+                          x-kubernetes-validations:
+                          - message: "size must be a quantity, such as 10Gi"
+                            rule: "!has(self.size) || type(self.size) == int || isQuantity(self.size)"
+                        maxItems: 12
                         type: "array"
                     required:
                     - "type"
@@ -121,6 +140,8 @@ spec:
                         \ a size"
                       rule: "self.type == 'jbod' ? has(self.volumes) && size(self.volumes)\
                         \ > 0 && !has(self.size) : has(self.size) && !has(self.volumes)"
+                    - message: "size must be a quantity, such as 10Gi"
+                      rule: "!has(self.size) || type(self.size) == int || isQuantity(self.size)"
                 required:
                 - "storage"
                 type: "object"
@@ -137,29 +158,44 @@ spec:
                     type: "integer"
                   resources:
                     properties:
-                      claims:
-                        items:
-                          properties:
-                            name:
-                              type: "string"
-                            request:
-                              type: "string"
-                          type: "object"
-                        type: "array"
                       limits:
-                        additionalProperties:
-                          anyOf:
-                          - type: "integer"
-                          - type: "string"
-                          x-kubernetes-int-or-string: true
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
                         type: "object"
+                        x-kubernetes-validations:
+                        - message: "cpu must be a quantity, such as 500m"
+                          rule: "!has(self.cpu) || type(self.cpu) == int || isQuantity(self.cpu)"
+                        - message: "memory must be a quantity, such as 2Gi"
+                          rule: "!has(self.memory) || type(self.memory) == int ||\
+                            \ isQuantity(self.memory)"
                       requests:
-                        additionalProperties:
-                          anyOf:
-                          - type: "integer"
-                          - type: "string"
-                          x-kubernetes-int-or-string: true
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            x-kubernetes-int-or-string: true
                         type: "object"
+                        x-kubernetes-validations:
+                        - message: "cpu must be a quantity, such as 500m"
+                          rule: "!has(self.cpu) || type(self.cpu) == int || isQuantity(self.cpu)"
+                        - message: "memory must be a quantity, such as 2Gi"
+                          rule: "!has(self.memory) || type(self.memory) == int ||\
+                            \ isQuantity(self.memory)"
                     type: "object"
                   storage:
                     properties:
@@ -203,6 +239,10 @@ spec:
                           - "size"
                           - "type"
                           type: "object"
+                          x-kubernetes-validations:
+                          - message: "size must be a quantity, such as 10Gi"
+                            rule: "!has(self.size) || type(self.size) == int || isQuantity(self.size)"
+                        maxItems: 12
                         type: "array"
                     required:
                     - "type"
@@ -212,6 +252,8 @@ spec:
                         \ a size"
                       rule: "self.type == 'jbod' ? has(self.volumes) && size(self.volumes)\
                         \ > 0 && !has(self.size) : has(self.size) && !has(self.volumes)"
+                    - message: "size must be a quantity, such as 10Gi"
+                      rule: "!has(self.size) || type(self.size) == int || isQuantity(self.size)"
                 required:
                 - "storage"
                 type: "object"

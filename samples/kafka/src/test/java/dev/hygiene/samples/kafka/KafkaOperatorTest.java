@@ -25,6 +25,8 @@ import io.fabric8.kubernetes.api.model.events.v1.Event;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,8 +156,12 @@ class KafkaOperatorTest {
 
   @Test
   void aNewPasswordRollsThoseWhoUseIt() {
-    child(Secret.class, "credentials").delete();
+    var secret = child(Secret.class, "credentials");
+    secret.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"data\":{\"password\":\"bmV3\"}}");
+    scenario.settle().assertRollouts(BROKERS, ENTITY_OPERATOR);
+    assertThat(secret.get().getData()).containsEntry("password", "bmV3");
 
+    secret.delete();
     scenario.settle().assertRollouts(BROKERS, ENTITY_OPERATOR);
   }
 
@@ -192,9 +198,20 @@ class KafkaOperatorTest {
 
     edit("zookeeper.connect", "offsets.topic.replication.factor").assertRollouts();
     assertThat(condition("Reconciled").getStatus()).isEqualTo("True");
+  }
 
-    assertThatThrownBy(() -> edit("type: jbod", "type: persistent-claim"))
-        .hasMessageContaining("a persistent-claim takes a size");
+  @Test
+  void theCrdRefusesWhatTheClassesCouldNotRead() {
+    assertRefused("type: jbod", "type: persistent-claim", "a persistent-claim takes a size");
+    assertRefused("type: jbod", "type: tape", "spec.kafka.storage.type");
+    assertRefused("1000m", "''", "resources.requests", "cpu must be a quantity");
+    assertRefused("10Gi", "''", "zookeeper.storage", "size must be a quantity");
+    assertRefused("100Gi", "100GB", "volumes[0]", "size must be a quantity");
+  }
+
+  private void assertRefused(String text, String replacement, String... message) {
+    assertThatThrownBy(() -> scenario.applyYaml(manifest.with(text, replacement).yaml()))
+        .hasMessageContainingAll(message);
   }
 
   private Activity edit(String text, String replacement) {

@@ -10,7 +10,6 @@ import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ public record KafkaSpec(
       @CodeDefault("{}") @Nullable Listeners listeners,
       @CodeDefault("{}") @SchemaFrom(type = Object.class) @PreserveUnknownFields
           @Nullable Map<String, Object> config,
-      @Nullable ResourceRequirements resources,
+      @Nullable Resources resources,
       @Required @SchemaFrom(type = Storage.Schema.class) Storage storage,
       @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
 
@@ -60,7 +59,7 @@ public record KafkaSpec(
       @CodeDefault("apache/kafka:3.9.1") @Nullable String image,
       @CodeDefault("{}") @SchemaFrom(type = Object.class) @PreserveUnknownFields
           @Nullable Map<String, Object> config,
-      @Nullable ResourceRequirements resources,
+      @Nullable Resources resources,
       @Required @SchemaFrom(type = Storage.Schema.class) Storage storage,
       @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
 

@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
@@ -62,15 +63,21 @@ public sealed interface Storage {
       value =
           "self.type == 'jbod' ? has(self.volumes) && size(self.volumes) > 0 && !has(self.size) : has(self.size) && !has(self.volumes)",
       message = "a jbod takes volumes, and a persistent-claim takes a size")
+  @ValidationRule(
+      value = "!has(self.size) || type(self.size) == int || isQuantity(self.size)",
+      message = "size must be a quantity, such as 10Gi")
   record Schema(
       @Required @Pattern("^(persistent-claim|jbod)$") String type,
       @Min(0) @Max(999) Integer id,
       Quantity size,
       String storageClass,
       Boolean deleteClaim,
-      List<VolumeSchema> volumes) {}
+      @Size(max = 12) List<VolumeSchema> volumes) {}
 
   /** For the CRD generator: a volume of a jbod. */
+  @ValidationRule(
+      value = "!has(self.size) || type(self.size) == int || isQuantity(self.size)",
+      message = "size must be a quantity, such as 10Gi")
   record VolumeSchema(
       @Required @Pattern("^persistent-claim$") String type,
       @Required @Min(0) @Max(999) Integer id,

@@ -87,7 +87,7 @@ public final class Brokers {
             .withImage(spec.image())
             .withCommand("sh", "-c", START + String.join(",", Component.dataDirs(spec.storage())))
             .withEnv(cluster.credentials().env())
-            .withResources(spec.resources());
+            .withResources(Component.requirements(spec.resources()));
     List<Volume> volumes = new ArrayList<>();
     if (listeners.tls() != null) {
       broker.addNewVolumeMount().withName("tls").withMountPath("/tls").endVolumeMount();

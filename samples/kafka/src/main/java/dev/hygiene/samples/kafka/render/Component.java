@@ -2,6 +2,7 @@ package dev.hygiene.samples.kafka.render;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.samples.kafka.api.Resources;
 import dev.hygiene.samples.kafka.api.Storage;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -16,6 +17,9 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
@@ -29,6 +33,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The names, labels and objects that the parts of a cluster have in common. */
 record Component(Cluster cluster, String role) {
@@ -135,6 +140,26 @@ record Component(Cluster cluster, String role) {
         .withNewPersistentVolumeClaimRetentionPolicy(delete ? "Delete" : "Retain", "Retain")
         .endSpec()
         .build();
+  }
+
+  static @Nullable ResourceRequirements requirements(@Nullable Resources resources) {
+    return resources == null
+        ? null
+        : new ResourceRequirementsBuilder()
+            .withRequests(amounts(resources.requests()))
+            .withLimits(amounts(resources.limits()))
+            .build();
+  }
+
+  private static Map<String, Quantity> amounts(Resources.@Nullable Amounts given) {
+    Map<String, Quantity> amounts = new TreeMap<>();
+    if (given != null && given.cpu() != null) {
+      amounts.put("cpu", given.cpu());
+    }
+    if (given != null && given.memory() != null) {
+      amounts.put("memory", given.memory());
+    }
+    return amounts;
   }
 
   static List<String> dataDirs(Storage storage) {

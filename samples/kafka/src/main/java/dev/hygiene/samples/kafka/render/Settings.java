@@ -39,7 +39,7 @@ public final class Settings {
           }
           if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
             throw new InvalidSpecException(
-                "%s: %s is not text, a number or a boolean. Put its value in quotes."
+                "%s: %s is not text, a number or a boolean. Give it such a value, or remove it."
                     .formatted(field, key));
           }
           // Double.toString would write 0.0001 as 1.0E-4.

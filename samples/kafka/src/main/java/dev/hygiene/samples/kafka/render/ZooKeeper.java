@@ -68,7 +68,7 @@ public final class ZooKeeper {
             .withName("zookeeper")
             .withImage(spec.image())
             .withCommand("sh", "-c", START.formatted(Component.dataDirs(spec.storage()).get(0)))
-            .withResources(spec.resources())
+            .withResources(Component.requirements(spec.resources()))
             .build();
     return component.statefulSet(
         requireNonNull(spec.replicas()), server, spec.storage(), List.of());
