@@ -3,6 +3,7 @@ package dev.hygiene.fabric8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.core.internal.digest.RestartFormat;
 import dev.hygiene.core.restart.RestartDecision;
@@ -13,9 +14,11 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RestartDecisionTest extends OnRealServer {
@@ -87,6 +90,38 @@ class RestartDecisionTest extends OnRealServer {
     assertThat(live(before).getSpec().getTemplate())
         .as("although the inputs are the first ones again")
         .isNotEqualTo(before.getSpec().getTemplate());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"someone-else,false", "my-operator,true"})
+  void atAdoptionAnExtraKeyIsAnEditOnlyIfItWasOurs(String writer, boolean rolls) {
+    applyAs(MANAGER, a.config("{a: b}"));
+    applyAs(writer, a.config("{a: b, extra: c}"));
+    applyAs(MANAGER, a.deployment());
+
+    hygiene.apply(a.config("{a: b}"));
+
+    assertThat(
+            hygiene.apply(a.deployment(), null, hashOf("{a: b}").build()).restart().shouldRestart())
+        .isEqualTo(rolls);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void atAdoptionAConfigMapThatWeHadToCreateRollsUnlessItIsIntroduced(boolean introduced) {
+    Instant created =
+        Instant.parse(applyAs(MANAGER, a.deployment()).getMetadata().getCreationTimestamp());
+    await().until(() -> Instant.now().isAfter(created.plusSeconds(1)));
+    hygiene.apply(a.config("{a: b}"));
+
+    var result =
+        hygiene.apply(
+            a.deployment(),
+            null,
+            (introduced ? hashOf("{a: b}").introduced("config") : hashOf("{a: b}")).build());
+
+    assertThat(result.restart().reasons())
+        .isEqualTo(introduced ? List.of() : List.of("ConfigMap config was added"));
   }
 
   @Test

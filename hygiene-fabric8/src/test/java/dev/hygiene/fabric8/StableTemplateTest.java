@@ -62,6 +62,19 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
+  void claimsKeepTheirStampsThoughNobodyOwnsThem() {
+    var before =
+        patchAs(
+            "cleaner",
+            hygiene.apply(broker(1, "1Gi", "abc")).resource(),
+            "metadata: {managedFields: [{}]}");
+
+    var after = hygiene.apply(broker(1, "1Gi", null)).resource();
+
+    assertThat(after.getSpec()).isEqualTo(before.getSpec());
+  }
+
+  @Test
   void aStaleCopyDoesNotBringAnOldStampBack() {
     var stale = hygiene.apply(Fixtures.stamped(a.deployment(), "1")).resource();
     var newer = restarted().apply(Fixtures.withImage(a.deployment(), "app:2")).resource();

@@ -37,7 +37,7 @@ public final class StoredForm {
       Shape shape,
       Owners owners,
       boolean atomic) {
-    boolean whole = atomic || owners.whole();
+    boolean whole = atomic || owners.whole() || (live instanceof List && !owners.granular());
     if (body instanceof Map && live instanceof Map) {
       fields(path, Trees.map(body), Trees.map(live), shape, owners, whole);
     } else if (body instanceof List && live instanceof List) {

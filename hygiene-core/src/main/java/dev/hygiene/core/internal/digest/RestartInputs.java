@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,14 +34,17 @@ public final class RestartInputs {
     /** Knows nothing, so every input is taken as unchanged. */
     Evidence NONE = source -> null;
 
-    /** Stands for an object that did not exist. */
-    Map<String, Object> ABSENT = Map.of("", "absent");
-
-    /**
-     * The files as {@link Source#files} gives them, {@link #ABSENT}, or null if nothing is known.
-     */
-    @Nullable Map<String, Object> filesOf(Source source);
+    /** What the object held, or null if nothing is known. */
+    @Nullable Earlier of(Source source);
   }
+
+  /**
+   * A ConfigMap or Secret before this operator rewrote it.
+   *
+   * @param files as {@link Source#files} gives them; null if the object did not exist
+   * @param foreign the keys that other writers added, which an input need not have
+   */
+  public record Earlier(@Nullable Map<String, Object> files, Set<String> foreign) {}
 
   /**
    * How these inputs compare with the stored ones.
@@ -137,13 +141,18 @@ public final class RestartInputs {
     inputs.forEach(
         (name, input) -> {
           Source source = input.source;
-          Map<String, Object> files =
-              source == null || current.introduced().contains(name)
-                  ? null
-                  : evidence.filesOf(source);
-          if (Evidence.ABSENT.equals(files)) {
+          Earlier earlier =
+              source == null || current.introduced().contains(name) ? null : evidence.of(source);
+          if (source == null || earlier == null) {
+            return;
+          }
+          if (earlier.files() == null) {
             digests.remove(name);
-          } else if (source != null && files != null) {
+          } else {
+            Map<String, Object> files = new HashMap<>(earlier.files());
+            files
+                .keySet()
+                .removeIf(key -> earlier.foreign().contains(key) && !input.fileNames.contains(key));
             digests.put(name, digester.conceal(Input.ofFiles(source, files).digest));
           }
         });

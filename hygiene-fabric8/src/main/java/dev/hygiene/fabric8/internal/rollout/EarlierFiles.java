@@ -6,14 +6,20 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.internal.digest.Fingerprint;
 import dev.hygiene.core.internal.digest.RestartInputs;
+import dev.hygiene.core.internal.digest.RestartInputs.Earlier;
 import dev.hygiene.core.internal.digest.Source;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +31,15 @@ public final class EarlierFiles {
   /** In files, of which only digests are kept. */
   private static final int MAX_WEIGHT = 50_000;
 
+  private static final List<String> FIELDS = List.of("data", "binaryData", "stringData");
+
   private final Models models;
+  private final Predicate<String> isOurManager;
   private final Function<HasMetadata, @Nullable HasMetadata> reader;
-  private final Cache<Fingerprint, Map<String, Object>> beforeRewrite =
+  private final Cache<Fingerprint, Earlier> beforeRewrite =
       Caffeine.newBuilder()
           .maximumWeight(MAX_WEIGHT)
-          .weigher((Fingerprint key, Map<String, Object> files) -> files.size() + 1)
+          .weigher((Fingerprint key, Earlier earlier) -> Trees.map(earlier.files()).size() + 1)
           .executor(Runnable::run)
           .build();
   private final Cache<Fingerprint, String> created =
@@ -41,18 +50,19 @@ public final class EarlierFiles {
    *
    * @param reader reads the named object from the server; null if there is none
    */
-  public EarlierFiles(Models models, Function<HasMetadata, @Nullable HasMetadata> reader) {
+  public EarlierFiles(
+      Models models,
+      Predicate<String> isOurManager,
+      Function<HasMetadata, @Nullable HasMetadata> reader) {
     this.models = models;
+    this.isOurManager = isOurManager;
     this.reader = reader;
   }
 
   /** To be called before a live object is written. */
-  public void rewriting(HasMetadata live, Map<String, Object> tree) {
+  public void rewriting(HasMetadata live) {
     if (Source.isSource(live.getApiVersion(), live.getKind())) {
-      beforeRewrite
-          .asMap()
-          .computeIfAbsent(
-              ObjectRef.of(live).key(""), unused -> Source.files(live.getKind(), tree));
+      beforeRewrite.asMap().computeIfAbsent(ObjectRef.of(live).key(""), unused -> describe(live));
     }
   }
 
@@ -79,20 +89,31 @@ public final class EarlierFiles {
           && createdAt.compareTo(
                   requireNonNullElse(workload.getMetadata().getCreationTimestamp(), ""))
               > 0) {
-        return RestartInputs.Evidence.ABSENT;
+        return new Earlier(null, Set.of());
       }
-      Map<String, Object> remembered = beforeRewrite.getIfPresent(key);
+      Earlier remembered = beforeRewrite.getIfPresent(key);
       return remembered != null ? remembered : read(source, namespace);
     };
   }
 
-  private @Nullable Map<String, Object> read(Source source, String namespace) {
+  private @Nullable Earlier read(Source source, String namespace) {
     GenericKubernetesResource address = new GenericKubernetesResource();
     address.setApiVersion("v1");
     address.setKind(source.kind());
     address.setMetadata(
         new ObjectMetaBuilder().withNamespace(namespace).withName(source.name()).build());
     HasMetadata live = reader.apply(address);
-    return live == null ? null : Source.files(source.kind(), models.liveTree(live, false));
+    return live == null ? null : describe(live);
+  }
+
+  private Earlier describe(HasMetadata live) {
+    Map<String, Object> files = Source.files(live.getKind(), models.liveTree(live, false));
+    Set<String> foreign = new HashSet<>(files.keySet());
+    Models.entries(live).stream()
+        .filter(entry -> isOurManager.test(entry.manager()))
+        .flatMap(entry -> entry.paths().stream())
+        .filter(path -> path.size() == 2 && FIELDS.contains(path.parent().name()))
+        .forEach(path -> foreign.remove(path.name()));
+    return new Earlier(files, foreign);
   }
 }

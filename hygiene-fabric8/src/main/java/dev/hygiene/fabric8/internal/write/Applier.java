@@ -159,7 +159,7 @@ final class Applier {
     Fingerprint key = keyOf(intent, live);
     Receipt before = context.receipts.get(key);
     context.receipts.markUnknown(key);
-    context.earlierFiles.rewriting(live, inspection.sides.live());
+    context.earlierFiles.rewriting(live);
 
     Update<T> update = new Update<>(context, intent, live, inspection, rollout);
     T reply = update.send();

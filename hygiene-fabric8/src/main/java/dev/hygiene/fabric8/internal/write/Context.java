@@ -36,7 +36,11 @@ final class Context {
     this.receipts = new Receipts(settings.maxReceipts(), settings.clock());
     this.judge = new Judge(settings, models, receipts);
     this.audience = new Audience(settings.listeners());
-    this.earlierFiles = new EarlierFiles(models, requests::get);
+    this.earlierFiles =
+        new EarlierFiles(
+            models,
+            name -> name.equals(settings.manager()) || settings.predecessors().contains(name),
+            requests::get);
   }
 
   /** Writes to one object go one at a time, so that its receipt is always that of the last one. */
