@@ -7,6 +7,7 @@ import java.lang.management.ThreadInfo;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,9 @@ import java.util.function.Supplier;
  * it and its client create inherit, so that one that is slow can be told from one that is done.
  */
 final class RunningOperator {
+  private static final Set<Thread.State> AT_WORK =
+      Set.of(Thread.State.RUNNABLE, Thread.State.BLOCKED);
+
   private final ThreadGroup threads;
   private final KubernetesClient client;
   private final AutoCloseable handle;
@@ -64,12 +68,14 @@ final class RunningOperator {
     }
   }
 
-  /** The name of a thread that is computing or waiting for a core, if there is one. */
+  /**
+   * The name of a thread that is computing, or waiting for a core or a monitor, if there is one.
+   */
   Optional<String> busyThread() {
     Thread[] all = new Thread[threads.activeCount() + 8];
     // A thread that waits for a socket is runnable too, but in native code.
     return Arrays.stream(all, 0, threads.enumerate(all))
-        .filter(thread -> thread.getState() == Thread.State.RUNNABLE)
+        .filter(thread -> AT_WORK.contains(thread.getState()))
         .map(thread -> ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()))
         .filter(info -> info != null && !info.isInNative())
         .map(ThreadInfo::getThreadName)

@@ -92,7 +92,7 @@ final class Proof {
     Object empty = model.zero(field);
     lacking(field, placesOf(model, p -> true))
         .limit(3)
-        .filter(p -> send(p, field, empty).accepted())
+        .filter(p -> dryRuns.of(p.specimen(), p.site(), field, empty).accepted())
         .findFirst()
         .ifPresent(
             p ->
