@@ -18,14 +18,16 @@
   </licenses>
 
   <modules>
+    <module>hygiene-bom</module>
     <module>hygiene-core</module>
     <module>hygiene-test</module>
     <module>hygiene-fabric8</module>
     <module>hygiene-josdk</module>
-    <module>samples/kafka</module>
-    <module>benchmarks</module>
     <module>samples/tunnel-binding</module>
+    <module>samples/kafka</module>
     <module>samples/demo</module>
+    <module>benchmarks</module>
+    <module>project-tests</module>
   </modules>
 
   <properties>
@@ -212,6 +214,11 @@
           <version>7.5.2</version>
         </plugin>
         <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.5.1</version>
@@ -229,6 +236,93 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+        <maven.source.skip>true</maven.source.skip>
+      </properties>
+    </profile>
+
+    <!-- A module that lists its public types is published. -->
+    <profile>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>${basedir}/public-types.txt</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Run by .ci/compare-api, which builds the released jars into ${released.jars}. -->
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${released.jars}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- On unless -Dquick is given: Error Prone and Spotless on all code, NullAway on main source. -->
     <profile>
       <id>lint</id>

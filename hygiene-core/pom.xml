@@ -11,6 +11,10 @@
   <artifactId>hygiene-core</artifactId>
   <description>Pure decisions on JSON trees. No client and no I/O.</description>
 
+  <properties>
+    <module.name>dev.hygiene.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

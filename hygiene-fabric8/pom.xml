@@ -11,6 +11,10 @@
   <artifactId>hygiene-fabric8</artifactId>
   <description>Quiet applies, restart hashes and safe edits on the fabric8 client.</description>
 
+  <properties>
+    <module.name>dev.hygiene.fabric8</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hygiene</groupId>

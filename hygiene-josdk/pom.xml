@@ -12,6 +12,7 @@
   <description>Makes an operator on the Java Operator SDK quiet.</description>
 
   <properties>
+    <module.name>dev.hygiene.josdk</module.name>
     <newer.josdk.version>5.3.2</newer.josdk.version>
     <newer.fabric8.version>7.9.0</newer.fabric8.version>
   </properties>

@@ -11,6 +11,10 @@
   <artifactId>hygiene-test</artifactId>
   <description>For test scope: ArchUnit rules, a real control plane and a kit that proves an operator quiet.</description>
 
+  <properties>
+    <module.name>dev.hygiene.test</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hygiene</groupId>

@@ -1,0 +1,153 @@
+package dev.hygiene.project;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArchitectureTest {
+  private static final JavaClasses LIBRARY =
+      new ClassFileImporter()
+          .importPackages(
+              "dev.hygiene.core", "dev.hygiene.fabric8", "dev.hygiene.josdk", "dev.hygiene.test");
+
+  private static boolean isPublic(HasModifiers element) {
+    return element.getModifiers().contains(JavaModifier.PUBLIC)
+        || element.getModifiers().contains(JavaModifier.PROTECTED);
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return isPublic(type)
+        && !type.getPackageName().contains(".internal")
+        && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+  }
+
+  @Test
+  void arrowsBetweenModulesPointOneWay() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("core")
+        .definedBy("dev.hygiene.core..")
+        .layer("fabric8")
+        .definedBy("dev.hygiene.fabric8..")
+        .layer("josdk")
+        .definedBy("dev.hygiene.josdk..")
+        .layer("test")
+        .definedBy("dev.hygiene.test..")
+        .whereLayer("core")
+        .mayNotAccessAnyLayer()
+        .whereLayer("fabric8")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("josdk")
+        .mayOnlyAccessLayers("core", "fabric8")
+        .whereLayer("test")
+        .mayOnlyAccessLayers("core")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("dev.hygiene.(**)").should().beFreeOfCycles().check(LIBRARY);
+  }
+
+  @Test
+  void eachDependencyStaysWhereItBelongs() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.hygiene.core..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.fabric8..", "com.fasterxml..", "java.net..")
+        .check(LIBRARY);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.hygiene.josdk..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.javaoperatorsdk..")
+        .check(LIBRARY);
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("MicrometerListener")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.micrometer..")
+        .check(LIBRARY);
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "com.fasterxml.jackson.databind..", "com.fasterxml.jackson.core..", "tools.jackson..")
+        .because("one jar serves Jackson 2 and 3")
+        .check(LIBRARY);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.hygiene.josdk..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.hygiene.core.internal..", "dev.hygiene.fabric8.internal..")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void noPublicSignatureMentionsJacksonOrAnInternalType() {
+    assertThat(
+            LIBRARY.stream()
+                .filter(ArchitectureTest::isApi)
+                .flatMap(type -> type.getMembers().stream())
+                .filter(ArchitectureTest::isPublic))
+        .isNotEmpty()
+        .filteredOn(
+            member ->
+                member.getAllInvolvedRawTypes().stream()
+                    .anyMatch(type -> type.getName().matches(".*\\.(jackson|internal)\\..*")))
+        .map(JavaMember::getFullName)
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "fabric8", "josdk", "test"})
+  void thePublicTypesAreTheListedOnes(String module) throws IOException {
+    Stream<String> found =
+        LIBRARY.stream()
+            .filter(ArchitectureTest::isApi)
+            .map(JavaClass::getName)
+            .filter(name -> name.startsWith("dev.hygiene." + module + "."));
+
+    assertThat(found)
+        .containsExactlyInAnyOrderElementsOf(
+            Files.readAllLines(Repository.ROOT.resolve("hygiene-" + module + "/public-types.txt")));
+  }
+
+  @Test
+  void theSamplesUseOnlyThePublicApi() throws IOException {
+    List<Path> sources =
+        Repository.files(".java").stream()
+            .filter(file -> file.startsWith(Repository.ROOT.resolve("samples")))
+            .toList();
+
+    assertThat(sources)
+        .isNotEmpty()
+        .allSatisfy(
+            file ->
+                assertThat(file)
+                    .content(UTF_8)
+                    .doesNotContainPattern("dev\\.hygiene\\.\\w+\\.internal"));
+  }
+}
