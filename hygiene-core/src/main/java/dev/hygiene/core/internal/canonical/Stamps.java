@@ -64,14 +64,18 @@ public final class Stamps {
   }
 
   private void collect(Path path, @Nullable Object value, Set<String> keys) {
-    for (Object item : Trees.list(value)) {
-      collect(path.child(new Step.Any()), item, keys);
+    if (Trees.isList(value)) {
+      Path itemPath = path.child(new Step.Any());
+      Trees.list(value).forEach(item -> collect(itemPath, item, keys));
+      return;
     }
     for (var entry : Trees.map(value).entrySet()) {
       if (isStamp(path, entry.getKey())) {
         keys.add(entry.getKey());
       }
-      collect(path.field(entry.getKey()), entry.getValue(), keys);
+      if (!(entry.getValue() instanceof String)) {
+        collect(path.field(entry.getKey()), entry.getValue(), keys);
+      }
     }
   }
 

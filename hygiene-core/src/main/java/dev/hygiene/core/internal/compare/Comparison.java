@@ -66,16 +66,20 @@ public final class Comparison {
       Map<String, Object> live,
       Shape shape,
       Owners owners) {
+    int owned = 0;
     for (var entry : desired.entrySet()) {
       String name = entry.getKey();
-      if (!canonical.stamps().isStamp(path, name)) {
+      FieldSet ours = owners.ours() == null ? null : owners.ours().field(name);
+      owned += ours == null ? 0 : 1;
+      if (!isSettled(entry.getValue(), live.get(name), ours)
+          && !canonical.stamps().isStamp(path, name)) {
         wanted(path.field(name), entry.getValue(), live, shape, owners.field(name));
       }
       if ("".equals(entry.getValue()) && live.containsKey(name)) {
         findAliases(path.field(name), live, shape, owners);
       }
     }
-    if (owners.ours() == null) {
+    if (owners.ours() == null || owned == owners.ours().childCount()) {
       return;
     }
     owners
@@ -90,6 +94,15 @@ public final class Comparison {
                 findAliases(path.child(step), live, shape, owners);
               }
             });
+  }
+
+  /** Most fields are text that is stored as we want it and is ours, and need no closer look. */
+  private static boolean isSettled(
+      @Nullable Object desired, @Nullable Object live, @Nullable FieldSet ours) {
+    return desired instanceof String text
+        && text.equals(live)
+        && ours != null
+        && !ours.hasChildren();
   }
 
   private void wanted(

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.hygiene.core.internal.tree.Trees;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Half a SHA-256, for recognising a value again without keeping it. Never stored on a cluster. */
@@ -17,8 +17,18 @@ public record Fingerprint(long high, long low) {
   /** The fingerprint of a tree, whatever the order of its maps. */
   public static Fingerprint ofTree(@Nullable Object tree) {
     StringBuilder text = new StringBuilder(256);
-    write(tree, text);
+    write(tree, true, text);
     return ofText(text.toString());
+  }
+
+  /**
+   * Text that only this tree gives, with its maps in this order. It is no JSON, but an empty list
+   * is {@code []} here too.
+   */
+  public static String spelling(Map<String, Object> tree) {
+    StringBuilder text = new StringBuilder(1024).append('~');
+    write(tree, false, text);
+    return text.toString();
   }
 
   /** The fingerprint of some bytes, followed by some text. */
@@ -34,32 +44,34 @@ public record Fingerprint(long high, long low) {
   }
 
   // It tells the same trees apart as Encoding does, which is frozen and slower.
-  private static void write(@Nullable Object tree, StringBuilder out) {
-    if (Trees.isMap(tree)) {
+  private static void write(@Nullable Object tree, boolean sorted, StringBuilder out) {
+    if (tree instanceof String text) {
+      write('"', text, out);
+    } else if (Trees.isMap(tree)) {
       Map<String, Object> map = Trees.map(tree);
-      String[] keys = map.keySet().toArray(new String[map.size()]);
-      Arrays.sort(keys);
       out.append('{');
-      for (String key : keys) {
-        write(key, out);
-        write(map.get(key), out);
+      for (var entry : (sorted && map.size() > 1 ? new TreeMap<>(map) : map).entrySet()) {
+        write('"', entry.getKey(), out);
+        write(entry.getValue(), sorted, out);
       }
       out.append('}');
     } else if (Trees.isList(tree)) {
       out.append('[');
       for (Object item : Trees.list(tree)) {
-        write(item, out);
+        write(item, sorted, out);
       }
       out.append(']');
+    } else if (tree instanceof byte[] bytes) {
+      write('"', Base64.getEncoder().encodeToString(bytes), out);
     } else {
       Object value = Trees.scalar(tree);
       boolean bare = value == null || value instanceof Number || value instanceof Boolean;
-      String text =
-          value instanceof byte[] bytes
-              ? Base64.getEncoder().encodeToString(bytes)
-              : String.valueOf(value);
-      out.append(text.length()).append(bare ? '=' : '"').append(text);
+      write(bare ? '=' : '"', String.valueOf(value), out);
     }
+  }
+
+  private static void write(char tag, String text, StringBuilder out) {
+    out.append(text.length()).append(tag).append(text);
   }
 
   // Asking the security providers takes longer than hashing a name does.

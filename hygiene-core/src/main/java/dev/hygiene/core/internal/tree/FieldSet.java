@@ -39,7 +39,13 @@ public record FieldSet(Map<String, Object> raw) {
 
   /** Whether the set names anything beneath this node. */
   public boolean hasChildren() {
-    return raw.size() > (raw.containsKey(SELF) ? 1 : 0);
+    return childCount() > 0;
+  }
+
+  /** How many things the set names right beneath this node. */
+  public int childCount() {
+    int size = raw.size();
+    return size > 0 && raw.containsKey(SELF) ? size - 1 : size;
   }
 
   /** Whether this node is in the set itself, and not only a way to its children. */

@@ -94,6 +94,12 @@ public final class Models {
     return json;
   }
 
+  /** The whole tree of a built-in object as a copy, or null where it takes {@link #json}. */
+  public @Nullable Map<String, Object> builtInTree(HasMetadata object) {
+    Object tree = ModelReader.read(object, serialization);
+    return tree == null ? null : Trees.map(tree);
+  }
+
   /** The tree of a JSON object. */
   public Map<String, Object> parse(String json) {
     return Trees.map(serialization.unmarshal(json, Map.class));
@@ -212,7 +218,8 @@ public final class Models {
 
   private void putIfSet(Map<String, Object> tree, String name, @Nullable Object value) {
     if (value != null && !Trees.isEmpty(value)) {
-      tree.put(name, convert(value));
+      Object read = ModelReader.read(value, serialization);
+      tree.put(name, read == null ? convert(value) : read);
     }
   }
 

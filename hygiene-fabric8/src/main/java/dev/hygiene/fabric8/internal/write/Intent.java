@@ -22,11 +22,13 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one call wants of an object, or of its status. It is a snapshot, so mutating the author's
- * object later changes nothing. Its tree is made only when a receipt does not settle the question.
+ * object later changes nothing. Its JSON is parsed only when a receipt does not settle the
+ * question.
  */
 final class Intent {
   static final String STATUS = "status";
@@ -42,17 +44,23 @@ final class Intent {
   final List<Path> leftToOthers;
   final Fingerprint text;
 
-  private final Models models;
   private final MetadataFilter filter;
-  private final String json;
+  private final Snapshot snapshot;
   private final String options;
   private @Nullable Map<String, Object> tree;
   private @Nullable Stamps stamps;
   private @Nullable Fingerprint meaning;
 
+  /** The author's object at one moment, as text to recognise it by and as a tree. */
+  private record Snapshot(String text, Supplier<Map<String, Object>> tree) {
+    static Snapshot of(String json, Models models) {
+      return new Snapshot(json, () -> models.parse(json));
+    }
+  }
+
   private Intent(
       HasMetadata object,
-      String json,
+      Snapshot snapshot,
       @Nullable RestartInputs inputs,
       @Nullable SharedConditions conditions,
       Settings settings,
@@ -63,19 +71,23 @@ final class Intent {
     this.inputs = inputs;
     this.conditions = conditions;
     this.leftToOthers = leftToOthers(object, settings);
-    this.models = models;
     this.filter = settings.filter();
-    this.json = json;
+    this.snapshot = snapshot;
     this.options =
         (leftToOthers.isEmpty() ? "" : leftToOthers.toString())
             + (inputs == null ? "" : inputs.annotation() + inputs.paused());
-    this.text = Fingerprint.of(json.getBytes(UTF_8), options);
+    this.text = Fingerprint.of(snapshot.text().getBytes(UTF_8), options);
   }
 
   static Intent ofObject(
       HasMetadata desired, @Nullable RestartInputs inputs, Settings settings, Models models) {
-    return new Intent(
-        desired, models.json(ObjectRef.of(desired), desired), inputs, null, settings, models);
+    ObjectRef ref = ObjectRef.of(desired);
+    Map<String, Object> tree = models.builtInTree(desired);
+    Snapshot snapshot =
+        tree == null
+            ? Snapshot.of(models.json(ref, desired), models)
+            : new Snapshot(Fingerprint.spelling(tree), () -> tree);
+    return new Intent(desired, snapshot, inputs, null, settings, models);
   }
 
   static Intent ofStatus(
@@ -84,7 +96,8 @@ final class Intent {
       SharedConditions conditions,
       Settings settings,
       Models models) {
-    return new Intent(live, Json.write(body), null, conditions, settings, models);
+    return new Intent(
+        live, Snapshot.of(Json.write(body), models), null, conditions, settings, models);
   }
 
   boolean isStatus() {
@@ -92,7 +105,7 @@ final class Intent {
   }
 
   boolean mayHoldEmptyList() {
-    return json.contains("[]");
+    return snapshot.text().contains("[]");
   }
 
   boolean isSecret() {
@@ -138,7 +151,7 @@ final class Intent {
   }
 
   private Map<String, Object> read() {
-    Map<String, Object> content = Models.contentOf(models.parse(json));
+    Map<String, Object> content = Models.contentOf(snapshot.tree().get());
     if (isSecret()) {
       SecretData.fold(content);
     }

@@ -1,0 +1,167 @@
+package dev.hygiene.fabric8.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.model.ModelReader;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.test.ControlPlane;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.KubernetesResource;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Reading a model by its fields gives what fabric8's serialization gives, or else nothing. */
+class ModelsReadAsSerialisedTest {
+  private final KubernetesSerialization serialization = new KubernetesSerialization();
+
+  @Test
+  void everySpecimenAsWrittenAndAsStored() {
+    ControlPlane plane = ControlPlane.shared();
+    Server server = new Server(plane.client());
+    List<HasMetadata> objects = new ArrayList<>();
+    for (Specimen specimen : Specimen.all(plane.newNamespace())) {
+      objects.add(serialization.unmarshal(Json.write(specimen.manifest()), specimen.kind()));
+      Server.Reply reply = server.create(specimen, "?dryRun=All");
+      if (reply.accepted()) {
+        HasMetadata stored = serialization.unmarshal(Json.write(reply.body()), specimen.kind());
+        stored.getMetadata().setManagedFields(null);
+        objects.add(stored);
+      }
+    }
+
+    assertThat(objects.stream().filter(this::isReadAlike).count())
+        .isGreaterThan(objects.size() * 8L / 10);
+  }
+
+  @Test
+  void everyFieldOfEveryModelWhenUnsetEmptyAndSet() throws ReflectiveOperationException {
+    Set<Class<?>> models = new HashSet<>();
+    ServiceLoader.load(KubernetesResource.class).stream()
+        .forEach(kind -> collect(kind.type(), models));
+    int read = 0;
+    int all = 0;
+    for (Class<?> model : models) {
+      isReadAlike(model.getConstructor().newInstance());
+      for (Field field : model.getDeclaredFields()) {
+        if (field.isAnnotationPresent(JsonProperty.class)) {
+          field.setAccessible(true);
+          for (Object value : samples(field.getGenericType())) {
+            Object object = model.getConstructor().newInstance();
+            field.set(object, value);
+            read += isReadAlike(object) ? 1 : 0;
+            all++;
+          }
+        }
+      }
+    }
+
+    assertThat(models).hasSizeGreaterThan(500);
+    assertThat(read).isGreaterThan(all * 9 / 10);
+  }
+
+  @Test
+  void unknownFieldsAreKeptAndReplaceKnownOnes() {
+    ConfigMap map = new ConfigMapBuilder().withImmutable(true).build();
+    map.setAdditionalProperty("immutable", false);
+    map.setAdditionalProperty("future", Map.of("items", List.of(1, "two", Map.of(), List.of())));
+
+    assertThat(isReadAlike(map)).isTrue();
+  }
+
+  @Test
+  void whatTheTemplateDoesNotCoverIsDeclined() {
+    List<Object> cycle = new ArrayList<>();
+    cycle.add(cycle);
+    cycle.add(cycle);
+    List<Object> odd =
+        List.of(
+            Collections.singletonMap("key", null),
+            Collections.singletonList(null),
+            Map.of(1, "key"),
+            1.5,
+            new byte[] {1},
+            new Widget(),
+            new ConfigMap() {},
+            "x".repeat(2 << 20),
+            cycle);
+
+    for (Object value : odd) {
+      ConfigMap map = new ConfigMap();
+      map.setAdditionalProperty("odd", value);
+      assertThat(ModelReader.read(map, serialization)).isNull();
+    }
+  }
+
+  @Test
+  void theTreeIsASnapshot() {
+    ConfigMap map = new ConfigMapBuilder().addToData("key", "before").build();
+    Object tree = ModelReader.read(map, serialization);
+    map.getData().put("key", "after");
+
+    assertThat(Trees.get(tree, "data", "key")).isEqualTo("before");
+  }
+
+  /** False if the object is declined. */
+  private boolean isReadAlike(Object object) {
+    Object tree = ModelReader.read(object, serialization);
+    if (tree != null) {
+      assertThat(tree)
+          .as(object.getClass().getName())
+          .isEqualTo(serialization.convertValue(object, Object.class));
+    }
+    return tree != null;
+  }
+
+  private static void collect(Type type, Set<Class<?>> models) {
+    if (type instanceof ParameterizedType generic) {
+      List.of(generic.getActualTypeArguments()).forEach(inner -> collect(inner, models));
+    } else if (type instanceof Class<?> model && isModel(model) && models.add(model)) {
+      List.of(model.getDeclaredFields()).forEach(field -> collect(field.getGenericType(), models));
+    }
+  }
+
+  private static boolean isModel(Class<?> type) {
+    return ModelShapes.isBuiltIn(type) && !type.isInterface() && !type.isEnum();
+  }
+
+  private static List<?> samples(Type type) throws ReflectiveOperationException {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      List<?> inner = samples(arguments[arguments.length - 1]);
+      return generic.getRawType() == Map.class
+          ? List.of(Map.of(), inner.isEmpty() ? Map.of() : Map.of("key", inner.get(0)))
+          : List.of(List.of(), inner);
+    }
+    Map<Type, List<?>> leaves =
+        Map.of(
+            String.class, List.of("", "text"),
+            Integer.class, List.of(0, 1),
+            Long.class, List.of(0L, Long.MAX_VALUE),
+            Boolean.class, List.of(false, true),
+            Double.class, List.of(0.0, 1.5),
+            Object.class, List.of(Map.of(), new ConfigMap()),
+            Quantity.class, List.of(new Quantity("1Gi"), new Quantity()),
+            IntOrString.class,
+                List.of(new IntOrString(0), new IntOrString("1"), new IntOrString()));
+    return type instanceof Class<?> model && isModel(model) && !leaves.containsKey(type)
+        ? List.of(model.getConstructor().newInstance())
+        : leaves.getOrDefault(type, List.of());
+  }
+}
