@@ -15,7 +15,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +24,6 @@ import org.jspecify.annotations.Nullable;
  * again.
  */
 final class Applier {
-  /**
-   * The server ignores a resourceVersion in an apply that creates, and refuses a wrong one in an
-   * apply that updates. So this keeps us from taking over an object that appeared since we looked.
-   */
-  private static final Map<String, String> ONLY_IF_ABSENT = Map.of("resourceVersion", "1");
 
   private final Context context;
   private final Repairs repairs;
@@ -118,9 +112,7 @@ final class Applier {
 
   private <T extends HasMetadata> Report<T> create(Intent intent, T desired) {
     context.receipts.markUnknown(intent.ref.key(""));
-    T reply =
-        context.requests.apply(
-            desired, intent, Rollout.first(intent.tree(), intent.inputs), ONLY_IF_ABSENT, false);
+    T reply = context.requests.create(desired, intent, Rollout.first(intent.tree(), intent.inputs));
     context.receipts.forget(intent.ref.key(""));
     context.receipts.put(
         keyOf(intent, reply), context.judge.receiptFor(intent, reply, RestartDecision.NONE, true));

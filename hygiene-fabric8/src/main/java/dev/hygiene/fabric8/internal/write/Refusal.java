@@ -48,7 +48,12 @@ record Refusal(KubernetesClientException error) {
   boolean isPassing() {
     return error.getCode() < 100
         || error.getCode() == 429
-        || (error.getCode() >= 500 && !isBadBody());
+        || (error.getCode() >= 500 && !isBadBody() && !refusesVersionAtCreation());
+  }
+
+  /** Whether this kind's storage minds a resourceVersion in a create, as Services once did. */
+  boolean refusesVersionAtCreation() {
+    return message().contains("resourceVersion should not be set on objects to be created");
   }
 
   /**

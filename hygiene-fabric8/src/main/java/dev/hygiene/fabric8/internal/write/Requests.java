@@ -63,6 +63,21 @@ final class Requests {
     }
   }
 
+  /**
+   * An apply that fails if the object has appeared since we looked. The server ignores a
+   * resourceVersion in an apply that creates, and refuses a wrong one in an apply that updates.
+   */
+  <T extends HasMetadata> T create(T object, Intent intent, Map<String, Object> content) {
+    try {
+      return apply(object, intent, content, Map.of("resourceVersion", "1"), false);
+    } catch (KubernetesClientException e) {
+      if (!new Refusal(e).refusesVersionAtCreation()) {
+        throw e;
+      }
+      return apply(object, intent, content, Map.of(), false);
+    }
+  }
+
   /** A merge patch of metadata, for this very object and no later one of its name. */
   <T extends HasMetadata> T patchMetadata(T live, Map<String, @Nullable Object> metadata) {
     Map<String, @Nullable Object> guarded = new LinkedHashMap<>(metadata);
