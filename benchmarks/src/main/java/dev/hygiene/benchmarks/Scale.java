@@ -27,8 +27,8 @@ final class Scale {
   private static final String HEADER = "%-8s %7s %-8s %9s %9s %8s %24s %12s %13s%n";
 
   /** Some passes of one sort. Counts are the highest of them, and costs are the median's. */
-  private record Passes(List<Pass> all) {
-    static Passes of(int count, Supplier<Pass> pass) {
+  private record Passes(List<Resync> all) {
+    static Passes of(int count, Supplier<Resync> pass) {
       return new Passes(
           Stream.generate(pass)
               .limit(count)
@@ -36,11 +36,11 @@ final class Scale {
               .toList());
     }
 
-    Pass median() {
+    Resync median() {
       return all.get(all.size() / 2);
     }
 
-    long most(ToLongFunction<Pass> count) {
+    long most(ToLongFunction<Resync> count) {
       return all.stream().mapToLong(count).max().orElseThrow();
     }
   }
@@ -123,7 +123,7 @@ final class Scale {
 
   private void warmUp(Function<KubernetesClient, Operator> start) {
     Population population = new Population(plane, SMALL);
-    Pass.of(start.apply(client), population, log);
+    Resync.of(start.apply(client), population, log);
     for (int i = 0; i < WARM_UP_PASSES; i++) {
       Operator restarted = start.apply(client);
       for (HasMetadata desired : population.builtIn) {
@@ -136,7 +136,7 @@ final class Scale {
   private Life live(String side, Function<KubernetesClient, Operator> start, int size) {
     Population population = new Population(plane, size);
     var running = new AtomicReference<>(start.apply(client));
-    Supplier<Pass> pass = () -> Pass.of(requireNonNull(running.get()), population, log);
+    Supplier<Resync> pass = () -> Resync.of(requireNonNull(running.get()), population, log);
     Passes first = Passes.of(1, pass);
     Passes steady = Passes.of(REPEATS, pass);
     long heap = Heap.freedByDropping(running);
@@ -157,10 +157,10 @@ final class Scale {
 
   private void checkQuiet(Life life) {
     String at = "%,d objects: ".formatted(life.population().size());
-    targets.atLeast(at + "created", life.first().most(Pass::changed), life.population().size());
+    targets.atLeast(at + "created", life.first().most(Resync::changed), life.population().size());
     targets.atMost(
         at + "requests in a steady pass", life.steady().most(pass -> pass.total().requests()), 0);
-    targets.atMost(at + "changed after a restart", life.restart().most(Pass::changed), 0);
+    targets.atMost(at + "changed after a restart", life.restart().most(Resync::changed), 0);
     targets.atMost(
         at + "requests for built-in objects after a restart",
         life.restart().most(pass -> pass.builtIn().requests()),
@@ -171,7 +171,7 @@ final class Scale {
     int bound = population.size() / 10;
     Operator operator =
         Hygiene.builder(client, Manifests.MANAGER).maxReceipts(bound).build()::apply;
-    Supplier<Pass> pass = () -> Pass.of(operator, population, log);
+    Supplier<Resync> pass = () -> Resync.of(operator, population, log);
     Passes quiet = Passes.of(REPEATS, pass);
     print("Hygiene", population.size(), "bounded", quiet);
     population.tamperWith(TAMPERED);
@@ -192,13 +192,13 @@ final class Scale {
     String at = "%,d receipts for %,d objects: ".formatted(bound, population.size());
     targets.atMost(
         at + "requests for built-in objects", quiet.most(one -> one.builtIn().requests()), 0);
-    targets.atMost(at + "changed", quiet.most(Pass::changed), 0);
+    targets.atMost(at + "changed", quiet.most(Resync::changed), 0);
     targets.atLeast(at + "changed by another writer", tampered, TAMPERED);
     targets.atMost(at + "of those, not repaired in one pass", wrong, 0);
   }
 
   private static void print(String side, int size, String name, Passes passes) {
-    Pass median = passes.median();
+    Resync median = passes.median();
     System.out.printf(
         HEADER,
         side,
@@ -206,7 +206,7 @@ final class Scale {
         name,
         passes.most(pass -> pass.builtIn().requests()),
         passes.most(pass -> pass.custom().requests()),
-        passes.most(Pass::changed),
+        passes.most(Resync::changed),
         "%.0f (%.0f to %.0f)"
             .formatted(
                 median.builtIn().cpuMillis(),

@@ -3,7 +3,7 @@ package dev.hygiene.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.core.internal.canonical.BuiltInTable;
-import dev.hygiene.core.internal.digest.Encoding;
+import dev.hygiene.core.internal.format.Encoding;
 import dev.hygiene.core.internal.tree.Table;
 import java.util.HexFormat;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.compare.Masks;
-import dev.hygiene.core.internal.digest.RestartFormat;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;

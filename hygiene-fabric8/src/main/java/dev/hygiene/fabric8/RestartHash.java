@@ -2,10 +2,12 @@ package dev.hygiene.fabric8;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.internal.digest.Digester;
-import dev.hygiene.core.internal.digest.Input;
-import dev.hygiene.core.internal.digest.RestartFormat;
-import dev.hygiene.core.internal.digest.RestartInputs;
+import dev.hygiene.core.internal.format.Digester;
+import dev.hygiene.core.internal.format.Input;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.References;
 import dev.hygiene.core.internal.tree.Glob;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -13,8 +15,6 @@ import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
 import dev.hygiene.fabric8.internal.rollout.InputReader;
-import dev.hygiene.fabric8.internal.rollout.PodTemplates;
-import dev.hygiene.fabric8.internal.rollout.References;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;

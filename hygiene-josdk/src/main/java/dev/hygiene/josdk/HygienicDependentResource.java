@@ -84,7 +84,8 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   protected final <T extends HasMetadata> @Nullable T input(
       Class<T> type, String name, Context<P> context) {
     return Stream.concat(
-            Pass.of(context).desired(type), context.getSecondaryResourcesAsStream(type))
+            AppliedDependents.of(context).desired(type),
+            context.getSecondaryResourcesAsStream(type))
         .filter(object -> name.equals(object.getMetadata().getName()))
         .findFirst()
         .orElse(null);
@@ -169,7 +170,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     Hygiene hygiene = JosdkHygiene.of(context);
     ApplyResult<R> result =
         hash == null ? hygiene.apply(desired, live) : hygiene.apply(desired, live, hash);
-    Pass.of(context).add(desired, result);
+    AppliedDependents.of(context).add(desired, result);
     return result.resource();
   }
 

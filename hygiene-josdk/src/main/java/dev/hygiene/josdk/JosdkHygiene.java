@@ -99,6 +99,6 @@ public final class JosdkHygiene {
    * included, sorted by kind, namespace and name.
    */
   public static List<ApplyResult<?>> results(Context<?> context) {
-    return Pass.of(context).results();
+    return AppliedDependents.of(context).results();
   }
 }

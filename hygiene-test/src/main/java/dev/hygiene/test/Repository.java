@@ -1,8 +1,8 @@
 package dev.hygiene.test;
 
-import dev.hygiene.core.internal.compare.Edits;
+import dev.hygiene.core.internal.compare.Diff;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.Json;
-import dev.hygiene.core.internal.tree.ManagedEntry;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.test.internal.Rest;
@@ -189,7 +189,7 @@ final class Repository {
 
   // Once Flux owns what kubectl set, its next apply removes whatever of that Git does not have.
   private void takeOverFromKubectl(String path, Map<String, Object> live, String manager) {
-    List<ManagedEntry> entries = new ArrayList<>(Edits.entries(live));
+    List<ManagedEntry> entries = new ArrayList<>(Diff.entries(live));
     Predicate<ManagedEntry> kubectl =
         entry -> entry.manager().startsWith("kubectl") && entry.subresource().isEmpty();
     if (entries.stream().noneMatch(kubectl)) {

@@ -1,9 +1,9 @@
 package dev.hygiene.test;
 
+import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.Edits;
-import dev.hygiene.core.internal.tree.ManagedEntry;
-import dev.hygiene.core.internal.tree.OwnerIndex;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +31,7 @@ record Revision(
 
   /** The changed paths; none for a creation or deletion. */
   List<Difference> edits() {
-    return before == null || after == null ? List.of() : Edits.between(before, after);
+    return before == null || after == null ? List.of() : Diff.between(before, after);
   }
 
   long generationsGained() {
@@ -44,7 +44,7 @@ record Revision(
   /** The field manager that made the change, as far as managedFields tell. */
   String writer() {
 
-    OwnerIndex index = new OwnerIndex(Edits.entries(Trees.map(after)));
+    OwnerIndex index = new OwnerIndex(Diff.entries(Trees.map(after)));
     // Whoever sets a value comes to own it. A removal leaves at most a changed entry behind.
     for (Difference edit : edits()) {
       List<ManagedEntry> owners = index.owners(edit.path());

@@ -1,7 +1,7 @@
 package dev.hygiene.core.field;
 
-import dev.hygiene.core.internal.tree.ManagedEntry;
-import dev.hygiene.core.internal.tree.OwnerIndex;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.List;
 import java.util.Map;

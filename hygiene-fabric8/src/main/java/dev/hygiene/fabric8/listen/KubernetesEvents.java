@@ -7,7 +7,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Fight;
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;

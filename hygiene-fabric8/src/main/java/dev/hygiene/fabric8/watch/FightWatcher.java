@@ -1,16 +1,16 @@
 package dev.hygiene.fabric8.watch;
 
+import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.Edits;
-import dev.hygiene.core.internal.compare.Masks;
-import dev.hygiene.core.internal.digest.Fingerprint;
-import dev.hygiene.core.internal.fight.FightDetector;
-import dev.hygiene.core.internal.tree.ManagedEntry;
-import dev.hygiene.core.internal.tree.OwnerIndex;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.report.FightDetector;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Patterns;
-import dev.hygiene.fabric8.internal.write.Audience;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
   private final FightDetector detector = new FightDetector(InstantSource.system());
   private final List<HygieneListener> listeners;
-  private final Audience audience;
+  private final Listeners told;
   private final Masks masks;
 
   private FightWatcher(List<HygieneListener> listeners, Masks masks) {
     this.listeners = listeners;
-    this.audience = new Audience(listeners);
+    this.told = new Listeners(listeners);
     this.masks = masks;
   }
 
@@ -61,18 +61,18 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
     Map<String, Object> now = Models.DEFAULT.tree(after);
     old.remove("status");
     now.remove("status");
-    List<Difference> edits = Edits.between(old, now);
+    List<Difference> edits = Diff.between(old, now);
     if (edits.isEmpty()) {
       return;
     }
-    List<ManagedEntry> entries = Edits.entries(now);
+    List<ManagedEntry> entries = Diff.entries(now);
     OwnerIndex owners = new OwnerIndex(entries);
     Fingerprint object = ObjectRef.of(after).key(String.valueOf(after.getMetadata().getUid()));
     for (Difference edit : edits) {
       boolean removal = edit.desired() == null;
       String writer =
           removal
-              ? remover(edits, owners, Edits.entries(old), entries)
+              ? remover(edits, owners, Diff.entries(old), entries)
               : owners.lastWriter(edit.path());
       // An autoscaler goes back and forth all by itself. It writes through the scale subresource,
       // which records no owner at all for replicas that had none.
@@ -84,7 +84,7 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
       detector
           .edited(object, edit, writer, masks.forKind(after.getApiVersion(), after.getKind()))
           .filter(fight -> !(scaled && fight.rival().equals(fight.writer())))
-          .ifPresent(fight -> audience.tell(listener -> listener.fight(after, fight)));
+          .ifPresent(fight -> told.tell(listener -> listener.fight(after, fight)));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.canonical;
 
+import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
@@ -50,6 +51,11 @@ public final class Canonical {
     return object.containsKey(path.name())
         ? field(path, object.get(path.name()), object, shape)
         : null;
+  }
+
+  /** The defaults of list items of this shape. */
+  public Pairing.KeyDefaults keyDefaults(Shape shape) {
+    return (item, name) -> defaultOf(Path.of(name), item, shape);
   }
 
   /** The stamps that this form leaves out. */

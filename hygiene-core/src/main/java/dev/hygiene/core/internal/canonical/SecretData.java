@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.canonical;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hygiene.core.internal.tree.ManagedEntry;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.Base64;

@@ -6,7 +6,10 @@ import dev.hygiene.core.drift.Change.Kind;
 import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.canonical.Stamps;
-import dev.hygiene.core.internal.tree.FieldSet;
+import dev.hygiene.core.internal.fields.FieldSet;
+import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
@@ -29,14 +32,19 @@ public final class Comparison {
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
   private final List<Path> aliases = new ArrayList<>();
 
+  private Comparison(Canonical canonical) {
+    this.canonical = canonical;
+  }
+
   /**
    * Compares two objects.
    *
    * @throws IllegalArgumentException if a field set that matters is malformed
    */
-  public Comparison(Sides sides) {
-    this.canonical = sides.canonical();
-    object(Path.ROOT, sides.desired(), sides.live(), sides.shape(), sides.owners());
+  public static Comparison of(DesiredAndLive pair) {
+    Comparison comparison = new Comparison(pair.canonical());
+    comparison.object(Path.ROOT, pair.desired(), pair.live(), pair.shape(), pair.owners());
+    return comparison;
   }
 
   /** What differs. */
@@ -173,15 +181,15 @@ public final class Comparison {
       Path path, List<Object> desired, List<Object> live, Shape shape, Owners owners) {
     int previous = -1;
     boolean ordered = true;
-    for (Item item : Pairing.of(desired, live, owners, canonical, shape)) {
+    for (Item item : Pairing.of(desired, live, owners, canonical.keyDefaults(shape))) {
       if (item.isDesired()) {
-        wantedItem(path.child(item.step), item, item.desired(desired), item.live(live), shape);
+        wantedItem(path.child(item.step()), item, item.desired(desired), item.live(live), shape);
         if (item.isLive()) {
-          ordered &= item.liveIndex > previous;
-          previous = item.liveIndex;
+          ordered &= item.liveIndex() > previous;
+          previous = item.liveIndex();
         }
       } else if (item.isOurs()) {
-        droppedItem(path.child(item.step), item.live(live), shape, item.owners());
+        droppedItem(path.child(item.step()), item.live(live), shape, item.owners());
       }
     }
     if (!ordered) {
@@ -194,7 +202,7 @@ public final class Comparison {
     Owners owners = item.owners();
     if (!item.isLive()) {
       differences.add(new Difference(path, Kind.ADDED, null, desired));
-    } else if (item.repeatedInLive) {
+    } else if (item.isRepeatedInLive()) {
       differences.add(new Difference(path, Kind.CHANGED, live, desired));
     } else if (byParts(path, desired, live, owners)) {
       parts(path, desired, live, shape, owners);

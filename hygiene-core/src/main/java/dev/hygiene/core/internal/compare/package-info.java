@@ -1,7 +1,4 @@
-/**
- * Compares desired and live trees, guided by managedFields, and remembers the answer. No part of
- * the API.
- */
+/** The walk that finds how two trees differ. No part of the API. */
 @NullMarked
 package dev.hygiene.core.internal.compare;
 

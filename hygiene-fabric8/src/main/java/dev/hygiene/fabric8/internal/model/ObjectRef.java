@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.internal.model;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

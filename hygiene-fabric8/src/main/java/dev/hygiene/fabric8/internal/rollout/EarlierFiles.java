@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.digest.Fingerprint;
-import dev.hygiene.core.internal.digest.RestartInputs;
-import dev.hygiene.core.internal.digest.RestartInputs.Earlier;
-import dev.hygiene.core.internal.digest.Source;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.format.RestartInputs.Earlier;
+import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectRef;

@@ -2,13 +2,14 @@ package dev.hygiene.fabric8.internal.rollout;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.OwnedPart;
-import dev.hygiene.core.internal.compare.Owners;
-import dev.hygiene.core.internal.compare.Sides;
-import dev.hygiene.core.internal.compare.StoredForm;
-import dev.hygiene.core.internal.digest.RestartFormat;
-import dev.hygiene.core.internal.digest.RestartInputs;
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.merge.StoredForm;
+import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Text;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rollout {
   private static final Path BASELINE = Path.of("metadata", "annotations", RestartFormat.INPUTS);
 
-  private final Sides sides;
+  private final DesiredAndLive pair;
   private final @Nullable RestartInputs inputs;
   private final @Nullable Path template;
   private final boolean paused;
@@ -48,15 +49,15 @@ public final class Rollout {
     }
   }
 
-  /** Applies the rules to what a comparison of the sides found. */
+  /** Applies the rules to what a comparison of the pair found. */
   public Rollout(
-      Sides sides,
+      DesiredAndLive pair,
       List<Difference> compared,
       @Nullable RestartInputs inputs,
       RestartInputs.Evidence evidence) {
-    this.sides = sides;
+    this.pair = pair;
     this.inputs = inputs;
-    this.template = PodTemplates.find(sides.live());
+    this.template = PodTemplates.find(pair.live());
     this.paused = inputs != null && inputs.paused();
     for (Difference difference : compared) {
       boolean inTemplate = isInTemplate(difference.path());
@@ -67,8 +68,8 @@ public final class Rollout {
         differences.add(difference);
       }
     }
-    String stored = PodTemplates.annotation(sides.live(), RestartFormat.INPUTS);
-    String hash = PodTemplates.hashOf(sides.live());
+    String stored = PodTemplates.annotation(pair.live(), RestartFormat.INPUTS);
+    String hash = PodTemplates.hashOf(pair.live());
     assessment =
         inputs == null
             ? new RestartInputs.Assessment(List.of(), stored)
@@ -125,7 +126,7 @@ public final class Rollout {
    * @param dryRun gives the tree that the server would store for a body
    */
   public Plan plan(UnaryOperator<Map<String, Object>> dryRun) {
-    Sides copy = sides.copy();
+    DesiredAndLive copy = pair.copy();
     Map<String, Object> kept = copy.desired();
     if (inputs != null && baseline() != null) {
       annotate(kept, RestartFormat.INPUTS, requireNonNull(baseline()));
@@ -141,12 +142,12 @@ public final class Rollout {
             && ((!paused && (inputsRoll() || kept.equals(rolled)))
                 || templateDiffers(dryRun.apply(kept)));
     if (paused) {
-      Owners owners = sides.owners();
+      Owners owners = pair.owners();
       for (Step step : template.steps()) {
         owners = owners.field(((Step.Field) step).name());
       }
       return new Plan(
-          withTemplate(kept, OwnedPart.of(template.valueIn(sides.live()), owners)),
+          withTemplate(kept, OwnedPart.of(template.valueIn(pair.live()), owners)),
           decision(changed));
     }
     return new Plan(changed || inputsRoll() ? rolled : kept, decision(changed));
@@ -199,12 +200,12 @@ public final class Rollout {
 
   private boolean templateDiffers(Map<String, Object> stored) {
     Path place = requireNonNull(template);
-    return !Objects.equals(place.valueIn(stored), place.valueIn(sides.live()));
+    return !Objects.equals(place.valueIn(stored), place.valueIn(pair.live()));
   }
 
   private @Nullable Object nextTemplate() {
     Map<String, Object> next =
-        Trees.copyMap(Trees.map(requireNonNull(template).valueIn(sides.desired())));
+        Trees.copyMap(Trees.map(requireNonNull(template).valueIn(pair.desired())));
     if (inputs != null) {
       annotate(next, RestartFormat.HASH, nextHash());
     }
@@ -214,7 +215,7 @@ public final class Rollout {
   // The baseline can move without a roll, so a changed input may lead back to the stored hash.
   private String nextHash() {
     String value = requireNonNull(inputs).value();
-    return inputsRoll() && value.equals(PodTemplates.hashOf(sides.live())) ? value + ".1" : value;
+    return inputsRoll() && value.equals(PodTemplates.hashOf(pair.live())) ? value + ".1" : value;
   }
 
   private Map<String, Object> withTemplate(Map<String, Object> body, @Nullable Object replacement) {

@@ -2,9 +2,9 @@ package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.compare.Masks;
-import dev.hygiene.core.internal.compare.Receipt;
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.plan.Receipt;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.WriteRefusedException;
@@ -157,7 +157,7 @@ final class Applier {
     T reply = update.send();
     RestartDecision restart = update.restart();
     RestartDecision pending = rollout.leavesPending() ? restart : RestartDecision.NONE;
-    boolean ownsAll = !intent.isStatus() || inspection.sides.desired().equals(intent.tree());
+    boolean ownsAll = !intent.isStatus() || inspection.pair.desired().equals(intent.tree());
     context.receipts.put(key, context.judge.receiptFor(intent, reply, pending, ownsAll));
 
     boolean changed =

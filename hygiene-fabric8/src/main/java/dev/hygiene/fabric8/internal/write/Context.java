@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.compare.Receipts;
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.plan.Receipts;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
 import dev.hygiene.fabric8.internal.rollout.EarlierFiles;
@@ -23,7 +24,7 @@ final class Context {
   final Requests requests;
   final Receipts receipts;
   final Judge judge;
-  final Audience audience;
+  final Listeners audience;
   final EarlierFiles earlierFiles;
 
   private final Cache<Fingerprint, ReentrantLock> locks =
@@ -35,7 +36,7 @@ final class Context {
     this.requests = new Requests(client, settings);
     this.receipts = new Receipts(settings.maxReceipts(), settings.clock());
     this.judge = new Judge(settings, models, receipts);
-    this.audience = new Audience(settings.listeners());
+    this.audience = new Listeners(settings.listeners());
     this.earlierFiles =
         new EarlierFiles(
             models,

@@ -5,22 +5,22 @@ import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.SecretData;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Comparison;
+import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.Handover;
-import dev.hygiene.core.internal.compare.Masks;
-import dev.hygiene.core.internal.compare.OwnedPart;
-import dev.hygiene.core.internal.compare.Owners;
-import dev.hygiene.core.internal.compare.Sides;
-import dev.hygiene.core.internal.compare.Takeover;
-import dev.hygiene.core.internal.digest.Fingerprint;
-import dev.hygiene.core.internal.digest.RestartInputs;
-import dev.hygiene.core.internal.tree.ManagedEntry;
-import dev.hygiene.core.internal.tree.OwnerIndex;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.fields.Takeover;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.merge.LeftToOthers;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Models;
-import dev.hygiene.fabric8.internal.rollout.PodTemplates;
 import dev.hygiene.fabric8.internal.rollout.Rollout;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Inspection {
   static final Path MANAGED_FIELDS = Path.of("metadata", "managedFields");
 
-  final Sides sides;
+  final DesiredAndLive pair;
   final Takeover takeover;
 
   /** Whether the live object could be compared at all. */
@@ -82,7 +82,8 @@ final class Inspection {
     if (!settings.predecessors().isEmpty()) {
       takeOver(
           settings,
-          new Sides(intent.tree(), liveTree, shape, new Owners(null, List.of()), canonical));
+          new DesiredAndLive(
+              intent.tree(), liveTree, shape, new Owners(null, List.of()), canonical));
     }
     Owners owners = Owners.of(takeover.entries(), settings.manager(), intent.subresource);
     boolean edited = intent.isStatus() || !intent.leftToOthers.isEmpty();
@@ -91,18 +92,18 @@ final class Inspection {
     if (!withStatus) {
       desired.remove(Intent.STATUS);
     }
-    sides = new Sides(desired, liveTree, shape, owners, canonical);
+    pair = new DesiredAndLive(desired, liveTree, shape, owners, canonical);
     if (!comparable) {
       compared.add(
           Difference.at(readable ? Path.of("apiVersion") : MANAGED_FIELDS, Change.Kind.UNSURE));
       emptied = Map.of();
       return;
     }
-    Handover.apply(intent.leftToOthers, sides);
+    LeftToOthers.apply(intent.leftToOthers, pair);
     if (intent.conditions != null) {
-      intent.conditions.leaveOthers(sides);
+      intent.conditions.leaveOthers(pair);
     }
-    Comparison comparison = new Comparison(sides);
+    Comparison comparison = Comparison.of(pair);
     comparison.differences().stream()
         .filter(difference -> counts(difference, withStatus))
         .forEach(compared::add);
@@ -134,7 +135,7 @@ final class Inspection {
   }
 
   Rollout rollout(RestartInputs.Evidence evidence) {
-    return new Rollout(sides, compared, intent.inputs, evidence);
+    return new Rollout(pair, compared, intent.inputs, evidence);
   }
 
   /** Whether managedFields must be rewritten before the apply. */
@@ -184,7 +185,7 @@ final class Inspection {
     }
   }
 
-  private void takeOver(Settings settings, Sides unowned) {
+  private void takeOver(Settings settings, DesiredAndLive unowned) {
     takeover.from(
         settings.predecessors(),
         intent.subresource,

@@ -1,9 +1,9 @@
 package dev.hygiene.fabric8.internal.write;
 
-import dev.hygiene.core.internal.compare.Receipt;
-import dev.hygiene.core.internal.compare.Receipts;
-import dev.hygiene.core.internal.digest.Fingerprint;
-import dev.hygiene.core.internal.digest.RestartInputs;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.plan.Receipt;
+import dev.hygiene.core.internal.plan.Receipts;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.rollout.Rollout;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.canonical.SecretData;
-import dev.hygiene.core.internal.compare.Edits;
-import dev.hygiene.core.internal.compare.Masks;
-import dev.hygiene.core.internal.compare.Receipt;
-import dev.hygiene.core.internal.compare.Receipts;
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.compare.Diff;
+import dev.hygiene.core.internal.plan.Receipt;
+import dev.hygiene.core.internal.plan.Receipts;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.model.ObjectRef;
@@ -143,7 +143,7 @@ final class MetadataEditor {
     after.keySet().retainAll(patch.keySet());
     Masks masks = context.settings.masksFor(ref);
     List<Change> changes =
-        Edits.between(Map.of(TOPIC, before), Map.of(TOPIC, after)).stream()
+        Diff.between(Map.of(TOPIC, before), Map.of(TOPIC, after)).stream()
             .map(edit -> masks.show(edit, null))
             .toList();
     context.audience.tell(listener -> listener.written(reply, Outcome.UPDATED, changes));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.Masks;
+import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
@@ -117,7 +117,7 @@ record Refusal(KubernetesClientException error) {
     }
     boolean masked =
         masks.hideAnyOf(intent.tree())
-            || (drifted != null && masks.hideAnyOf(drifted.inspection().sides.live()));
+            || (drifted != null && masks.hideAnyOf(drifted.inspection().pair.live()));
     return masked ? withoutValues(object) : error;
   }
 

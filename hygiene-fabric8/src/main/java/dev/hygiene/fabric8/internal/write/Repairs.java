@@ -2,8 +2,8 @@ package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.Masks;
-import dev.hygiene.core.internal.fight.FightDetector;
+import dev.hygiene.core.internal.report.FightDetector;
+import dev.hygiene.core.internal.report.Masks;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 

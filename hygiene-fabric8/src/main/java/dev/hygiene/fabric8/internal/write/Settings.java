@@ -1,6 +1,6 @@
 package dev.hygiene.fabric8.internal.write;
 
-import dev.hygiene.core.internal.compare.Masks;
+import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.internal.model.ObjectRef;

@@ -1,9 +1,9 @@
 package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.compare.Receipts;
-import dev.hygiene.core.internal.compare.SharedConditions;
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.merge.SharedConditions;
+import dev.hygiene.core.internal.plan.Receipts;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;

@@ -1,6 +1,6 @@
 package dev.hygiene.fabric8.internal.write;
 
-import dev.hygiene.core.internal.tree.ManagedEntry;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.ForeignObjectException;

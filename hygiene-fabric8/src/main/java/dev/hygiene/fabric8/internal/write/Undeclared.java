@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.internal.write;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.digest.Fingerprint;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;

@@ -1,7 +1,7 @@
 package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.tree.ManagedEntry;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.rollout.Rollout;
@@ -56,7 +56,7 @@ final class Update<T extends HasMetadata> {
         .forEach(
             (path, empty) -> {
               if (!rollout.holds(path) && Trees.isEmpty(path.valueIn(plan.body()))) {
-                emptied.put(path.pointerIn(inspection.sides.live()), empty);
+                emptied.put(path.pointerIn(inspection.pair.live()), empty);
               }
             });
     if (!emptied.isEmpty()) {
@@ -66,7 +66,7 @@ final class Update<T extends HasMetadata> {
     if (droppedTooMuch()) {
       store(plan.body());
     }
-    restart = rollout.outcome(plan, afterwards.sides.live());
+    restart = rollout.outcome(plan, afterwards.pair.live());
     return current;
   }
 

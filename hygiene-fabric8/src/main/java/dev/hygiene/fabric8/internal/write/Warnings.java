@@ -2,8 +2,9 @@ package dev.hygiene.fabric8.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.digest.RestartFormat;
+import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.fabric8.internal.listen.Listeners;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
 
@@ -11,7 +12,7 @@ import java.util.Map;
 final class Warnings {
   private Warnings() {}
 
-  static void about(Intent intent, HasMetadata live, Audience audience) {
+  static void about(Intent intent, HasMetadata live, Listeners audience) {
     for (String key : intent.stamps().keysIn(intent.tree())) {
       audience.warnOnce(
           live,

@@ -1,0 +1,73 @@
+package dev.hygiene.core.internal.fields;
+
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of managedFields.
+ *
+ * @param subresource empty for the object itself
+ * @param time as the server wrote it, so it sorts as text; may be empty
+ * @param fields null if the entry is of a type that we cannot read
+ */
+public record ManagedEntry(
+    String manager,
+    String operation,
+    String apiVersion,
+    String subresource,
+    String time,
+    @Nullable FieldSet fields) {
+  /** The operation of a server-side apply; all other writes are updates. */
+  public static final String APPLY = "Apply";
+
+  /** The only type of field set that Kubernetes has. */
+  public static final String FIELDS_V1 = "FieldsV1";
+
+  /** Reads an entry from its tree. */
+  public static ManagedEntry of(@Nullable Object tree) {
+    Map<String, Object> entry = Trees.map(tree);
+    boolean readable = FIELDS_V1.equals(entry.get("fieldsType"));
+    return new ManagedEntry(
+        Objects.toString(entry.get("manager"), ""),
+        Objects.toString(entry.get("operation"), ""),
+        Objects.toString(entry.get("apiVersion"), ""),
+        Objects.toString(entry.get("subresource"), ""),
+        Objects.toString(entry.get("time"), ""),
+        readable ? new FieldSet(Trees.map(entry.get("fieldsV1"))) : null);
+  }
+
+  /** Whether this is the entry that the manager's applies to the subresource maintain. */
+  public boolean isApplyOf(String name, String part) {
+    return operation.equals(APPLY) && manager.equals(name) && subresource.equals(part);
+  }
+
+  /** The paths that this entry owns. */
+  public List<Path> paths() {
+    return fields == null ? List.of() : fields.paths();
+  }
+
+  /** This entry, owning other paths. */
+  public ManagedEntry owning(Collection<Path> paths) {
+    return new ManagedEntry(manager, operation, apiVersion, subresource, time, FieldSet.of(paths));
+  }
+
+  /** The entry as the server reads it. */
+  public Map<String, Object> toTree() {
+    Map<String, Object> tree = new LinkedHashMap<>();
+    tree.put("manager", manager);
+    tree.put("operation", operation);
+    tree.put("apiVersion", apiVersion);
+    tree.put("subresource", subresource);
+    tree.put("time", time);
+    tree.values().removeIf(""::equals);
+    tree.put("fieldsType", FIELDS_V1);
+    tree.put("fieldsV1", fields == null ? Map.of() : fields.raw());
+    return tree;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.hygiene.core.internal.fields;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.tree.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Moves fields from earlier managers' entries into ours, so that dropping one really removes it.
+ *
+ * <p>It happens once per object, with no marker: an entry is a predecessor's only if we have not
+ * applied yet, or if it still shares a field with us. A program that writes its own fields under an
+ * adopted name later on shares none, and keeps them.
+ */
+public final class Takeover {
+  private static final Path METADATA = Path.of("metadata");
+  private static final List<Path> NEVER =
+      List.of(METADATA.field("finalizers"), METADATA.field("ownerReferences"));
+
+  private final String manager;
+  private final String apiVersion;
+  private final List<ManagedEntry> entries;
+  private final Set<String> predecessors = new TreeSet<>();
+
+  /** Starts from an object's entries. */
+  public Takeover(List<ManagedEntry> entries, String manager, String apiVersion) {
+    this.entries = new ArrayList<>(entries);
+    this.manager = manager;
+    this.apiVersion = apiVersion;
+  }
+
+  /** The entries after the moves so far. */
+  public List<ManagedEntry> entries() {
+    return entries;
+  }
+
+  /** The managers that gave up fields. */
+  public Set<String> predecessors() {
+    return predecessors;
+  }
+
+  /**
+   * Moves what the named managers own of one subresource.
+   *
+   * @param stays paths that remain with an entry, besides finalizers and owner references
+   */
+  public void from(Set<String> names, String subresource, BiPredicate<ManagedEntry, Path> stays) {
+    List<ManagedEntry> candidates =
+        entries.stream()
+            .filter(
+                entry -> names.contains(entry.manager()) && entry.subresource().equals(subresource))
+            .filter(entry -> !entry.isApplyOf(manager, subresource))
+            .toList();
+    if (candidates.isEmpty()) {
+      return;
+    }
+    Set<Path> ours = ourPathsAndTheirHolders(subresource);
+    for (ManagedEntry entry : candidates) {
+      Map<Boolean, List<Path>> staying =
+          entry.paths().stream()
+              .collect(
+                  Collectors.partitioningBy(path -> isNeverTaken(path) || stays.test(entry, path)));
+      List<Path> moving = requireNonNull(staying.get(false));
+      List<Path> left = requireNonNull(staying.get(true));
+      if (!moving.isEmpty() && (ours.isEmpty() || moving.stream().anyMatch(ours::contains))) {
+        entries.remove(entry);
+        if (!left.isEmpty()) {
+          entries.add(entry.owning(left));
+        }
+        claim(moving, subresource);
+        predecessors.add(entry.manager());
+      }
+    }
+  }
+
+  /** Adds paths to our entry. */
+  public void claim(Collection<Path> paths, String subresource) {
+    ManagedEntry ours =
+        ours(subresource)
+            .orElse(
+                new ManagedEntry(manager, ManagedEntry.APPLY, apiVersion, subresource, "", null));
+    entries.remove(ours);
+    entries.add(0, ours.owning(Stream.concat(ours.paths().stream(), paths.stream()).toList()));
+  }
+
+  private Optional<ManagedEntry> ours(String subresource) {
+    return entries.stream().filter(entry -> entry.isApplyOf(manager, subresource)).findFirst();
+  }
+
+  // Whoever created an object owns its maps themselves, even after we have changed every value in
+  // them.
+  private Set<Path> ourPathsAndTheirHolders(String subresource) {
+    Set<Path> paths = new HashSet<>();
+    for (Path path : ours(subresource).map(ManagedEntry::paths).orElse(List.of())) {
+      Path at = path;
+      while (paths.add(at) && !METADATA.covers(at)) {
+        at = at.parent();
+      }
+    }
+    return paths;
+  }
+
+  private static boolean isNeverTaken(Path path) {
+    return NEVER.stream().anyMatch(never -> never.covers(path));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.hygiene.core.internal.format;
+
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of the restart-inputs annotation: what the running pods were started with.
+ *
+ * @param inputs the digest of each input, by name
+ * @param parts for pod templates, a short digest of each part, by name and path
+ * @param introduced the names whose one free appearance or disappearance has been used
+ */
+record Baseline(Map<String, Object> inputs, Map<String, Object> parts, List<Object> introduced) {
+  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
+
+  /** Reads an annotation of this format's version; null if it is anything else. */
+  static @Nullable Baseline parse(String stored) {
+    if (!stored.startsWith(RestartFormat.PREFIX)) {
+      return null;
+    }
+    Map<String, Object> json;
+    try {
+      json = Trees.map(Json.read(stored.substring(RestartFormat.PREFIX.length())));
+    } catch (IllegalArgumentException malformed) {
+      return null;
+    }
+    Map<String, Object> inputs = Trees.map(json.get("inputs"));
+    boolean valid =
+        json.get("inputs") instanceof Map
+            && inputs.values().stream()
+                .allMatch(digest -> DIGEST.matcher(String.valueOf(digest)).matches());
+    return valid
+        ? new Baseline(inputs, Trees.map(json.get("parts")), Trees.list(json.get("introduced")))
+        : null;
+  }
+
+  String format() {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("parts", new TreeMap<>(parts));
+    json.put("introduced", introduced);
+    json.values().removeIf(Trees::isEmpty);
+    json.put("inputs", new TreeMap<>(inputs));
+    return RestartFormat.PREFIX + Json.write(new TreeMap<>(json));
+  }
+}

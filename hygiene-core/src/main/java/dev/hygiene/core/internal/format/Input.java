@@ -1,0 +1,87 @@
+package dev.hygiene.core.internal.format;
+
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input of a restart hash, already digested, so that later edits to its object do not reach it.
+ */
+public final class Input {
+  private static final List<String> CONTAINER_LISTS = List.of("containers", "initContainers");
+
+  final String label;
+  final byte[] digest;
+  final Map<String, byte[]> parts;
+  final @Nullable Source source;
+  final Set<String> fileNames;
+
+  private Input(
+      String label,
+      String type,
+      @Nullable Object tree,
+      Map<String, byte[]> parts,
+      @Nullable Source source) {
+    this.label = label;
+    this.digest = Encoding.digest(Arrays.asList(type, tree));
+    this.parts = parts;
+    this.source = source;
+    this.fileNames = source == null ? Set.of() : Set.copyOf(Trees.map(tree).keySet());
+  }
+
+  /** The chosen files of a ConfigMap or Secret, as {@link Source#files} gives them. */
+  public static Input ofFiles(Source source, Map<String, Object> files) {
+    Map<String, Object> chosen = new HashMap<>(files);
+    chosen.keySet().removeIf(source.keys().negate());
+    return new Input(
+        source.kind() + " " + source.name(),
+        "files",
+        chosen,
+        Map.of(),
+        source.name().isEmpty() ? null : source);
+  }
+
+  /** Any other value, in canonical form. */
+  public static Input ofValue(String name, @Nullable Object tree) {
+    return new Input("input " + Text.value(name), "value", tree, Map.of(), null);
+  }
+
+  /**
+   * A pod template in canonical form. Its parts are digested too, so that a reason can name them.
+   */
+  public static Input ofTemplate(String name, @Nullable Object tree) {
+    Map<String, byte[]> parts = new TreeMap<>();
+    for (String top : List.of("metadata", "spec")) {
+      Trees.map(Trees.get(tree, top))
+          .forEach(
+              (field, value) -> {
+                if (CONTAINER_LISTS.contains(field)) {
+                  addContainers(Path.of(top, field), Trees.list(value), parts);
+                } else {
+                  parts.put(Path.of(top, field).toString(), Encoding.digest(value));
+                }
+              });
+    }
+    return new Input("pod template " + Text.value(name), "value", tree, parts, null);
+  }
+
+  private static void addContainers(Path list, List<Object> containers, Map<String, byte[]> parts) {
+    for (Object container : containers) {
+      Path path =
+          list.child(
+              new Step.Key(Map.of("name", Objects.toString(Trees.get(container, "name"), ""))));
+      Trees.map(container)
+          .forEach(
+              (field, value) -> parts.put(path.field(field).toString(), Encoding.digest(value)));
+    }
+  }
+}

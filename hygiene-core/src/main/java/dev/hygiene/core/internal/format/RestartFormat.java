@@ -1,0 +1,34 @@
+package dev.hygiene.core.internal.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The names and the version of what the restart hash stores on a cluster. */
+public final class RestartFormat {
+  /** The version that this release writes. */
+  public static final int VERSION = 1;
+
+  /** On a workload: a digest for each input. */
+  public static final String INPUTS = "hygiene.dev/restart-inputs";
+
+  /** On a pod template: changes only to cause a roll. */
+  public static final String HASH = "hygiene.dev/restart-hash";
+
+  /** On the user's resource: "true" holds rollouts back. */
+  public static final String PAUSE = "hygiene.dev/pause-restarts";
+
+  static final String PREFIX = "v" + VERSION + ":";
+
+  private static final Pattern VERSIONED = Pattern.compile("v([1-9]\\d{0,8}):");
+
+  private RestartFormat() {}
+
+  /** Whether a later release wrote this annotation value. */
+  public static boolean isNewer(@Nullable String stored) {
+    Matcher version = VERSIONED.matcher(requireNonNullElse(stored, ""));
+    return version.lookingAt() && Integer.parseInt(version.group(1)) > VERSION;
+  }
+}

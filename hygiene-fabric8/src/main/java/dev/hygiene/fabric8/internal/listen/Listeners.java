@@ -1,0 +1,47 @@
+package dev.hygiene.fabric8.internal.listen;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.fabric8.listen.HygieneListener;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The listeners of one operator. A listener that fails never fails a reconcile, or the other
+ * listeners.
+ */
+public final class Listeners {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
+  private static final int REMEMBERED_WARNINGS = 1000;
+
+  private final List<HygieneListener> listeners;
+  private final Cache<String, Boolean> warned =
+      Caffeine.newBuilder().maximumSize(REMEMBERED_WARNINGS).build();
+
+  /** The log, and these. */
+  public Listeners(List<HygieneListener> listeners) {
+    this.listeners = Stream.concat(Stream.of(new LoggingListener()), listeners.stream()).toList();
+  }
+
+  /** Calls each listener. */
+  public void tell(Consumer<HygieneListener> news) {
+    for (HygieneListener listener : listeners) {
+      try {
+        news.accept(listener);
+      } catch (RuntimeException | LinkageError | AssertionError e) {
+        LOG.warn("The listener {} failed", listener.getClass().getName(), e);
+      }
+    }
+  }
+
+  /** Gives a warning once, however many objects it is true of. */
+  public void warnOnce(HasMetadata object, String message) {
+    if (warned.asMap().putIfAbsent(message, true) == null) {
+      tell(listener -> listener.warning(object, message));
+    }
+  }
+}
