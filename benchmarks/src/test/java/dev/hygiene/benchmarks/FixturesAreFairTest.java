@@ -49,15 +49,15 @@ class FixturesAreFairTest {
     try (KubernetesClient client = plane.newClient(log)) {
       for (Operator operator : List.of(Operator.josdk(client), Operator.hygienic(client))) {
         Population population = new Population(plane, 20);
-        assertThat(Pass.of(operator, population, log).changed()).isEqualTo(20);
+        assertThat(Resync.of(operator, population, log).changed()).isEqualTo(20);
 
-        Pass steady = Pass.of(operator, population, log);
+        Resync steady = Resync.of(operator, population, log);
         assertThat(steady.builtIn().requests()).isZero();
         assertThat(steady.changed()).isZero();
 
         population.tamperWith(20);
         assertThat(population.refresh()).isEqualTo(20);
-        Pass repair = Pass.of(operator, population, log);
+        Resync repair = Resync.of(operator, population, log);
         assertThat(repair.builtIn().requests()).isEqualTo(19);
         assertThat(repair.changed()).isEqualTo(20);
       }
