@@ -4,7 +4,7 @@ import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.restart.RestartDecision;
-import dev.hygiene.fabric8.internal.write.Report;
+import dev.hygiene.fabric8.internal.write.Result;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
@@ -14,25 +14,25 @@ import java.util.List;
  * @param <T> the object's class
  */
 public final class ApplyResult<T extends HasMetadata> {
-  private final Report<T> report;
+  private final Result<T> result;
 
-  ApplyResult(Report<T> report) {
-    this.report = report;
+  ApplyResult(Result<T> result) {
+    this.result = result;
   }
 
   /** The server's reply or, if nothing was written, the live object that was judged. */
   public T resource() {
-    return report.resource();
+    return result.resource();
   }
 
   /** Whether the object was created, updated or left alone. */
   public Outcome outcome() {
-    return report.outcome();
+    return result.outcome();
   }
 
   /** The differences that called for a write to an existing object. */
   public List<Change> changes() {
-    return report.changes();
+    return result.changes();
   }
 
   /**
@@ -40,26 +40,26 @@ public final class ApplyResult<T extends HasMetadata> {
    * whether the operator should delete it.
    */
   public RestartDecision restart() {
-    return report.restart();
+    return result.restart();
   }
 
   /** Values that the server or an admission step stored differently. They are not sent again. */
   public List<Change> rewritten() {
-    return report.rewritten();
+    return result.rewritten();
   }
 
   /** The managers whose fields this apply took over. What that removed is among the changes. */
   public List<String> adoptedFrom() {
-    return report.adoptedFrom();
+    return result.adoptedFrom();
   }
 
   /** The fields of a status that were left out, because the installed CRD lacks them. */
   public List<FieldPath> undeclared() {
-    return report.undeclared();
+    return result.undeclared();
   }
 
   @Override
   public String toString() {
-    return report.toString();
+    return result.toString();
   }
 }

@@ -111,7 +111,7 @@ public final class Hygiene {
    * @return the object with the finalizer; empty if it is gone or going, so create nothing for it
    */
   public <T extends HasMetadata> Optional<T> addFinalizer(T resource, String finalizer) {
-    return writer.finalizer(resource, finalizer, true);
+    return writer.addFinalizer(resource, finalizer);
   }
 
   /**
@@ -120,7 +120,7 @@ public final class Hygiene {
    * @return the object; empty if it is gone, or if this was the last thing that held it
    */
   public <T extends HasMetadata> Optional<T> removeFinalizer(T resource, String finalizer) {
-    return writer.finalizer(resource, finalizer, false);
+    return writer.removeFinalizer(resource, finalizer);
   }
 
   /** Sets these labels and touches nothing else. The result is empty if the object is gone. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
@@ -36,7 +37,7 @@ public final class HygieneBuilder {
   private final KubernetesClient client;
   private final String manager;
   private final Set<String> predecessors = new HashSet<>();
-  private final List<Settings.LeftToOthers> leftToOthers = new ArrayList<>();
+  private final List<Settings.LeftPath> leftToOthers = new ArrayList<>();
   private final List<Path> masks = new ArrayList<>();
   private final List<HygieneListener> listeners = new ArrayList<>();
   private MetadataFilter filter = MetadataFilter.gitOps();
@@ -80,8 +81,7 @@ public final class HygieneBuilder {
 
   /** As {@link #leaveToOthers(String...)}, for those desired objects that the predicate accepts. */
   public HygieneBuilder leaveToOthers(Predicate<HasMetadata> objects, String... paths) {
-    Patterns.parse(paths)
-        .forEach(path -> leftToOthers.add(new Settings.LeftToOthers(objects, path)));
+    Patterns.parse(paths).forEach(path -> leftToOthers.add(new Settings.LeftPath(objects, path)));
     return this;
   }
 
@@ -106,8 +106,8 @@ public final class HygieneBuilder {
   }
 
   /**
-   * How many receipts to keep; 100,000 by default. An object takes one, and one more each for its
-   * status and for edits to its metadata. An object without one is compared, which is slower.
+   * For how many objects to keep receipts; 100,000 by default. An object without one is compared,
+   * which is slower.
    */
   public HygieneBuilder maxReceipts(int bound) {
     if (bound < 0) {
@@ -147,11 +147,8 @@ public final class HygieneBuilder {
         new Writer(
             client,
             new Settings(
-                manager,
-                stamps,
-                Set.copyOf(predecessors),
+                new Options(manager, stamps, Set.copyOf(predecessors), Masks.of(masks)),
                 List.copyOf(leftToOthers),
-                new Masks(List.copyOf(masks)),
                 force,
                 maxReceipts,
                 List.copyOf(listeners),

@@ -13,7 +13,7 @@ import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.model.Models;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.rollout.InputReader;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -73,8 +73,7 @@ public final class RestartHash {
   public RestartDecision decide(HasMetadata liveWorkloadOrPod) {
     Map<String, Object> tree = treeOf(liveWorkloadOrPod);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
-    return decision(
-        inputs.assess(stored, PodTemplates.hashOf(tree), RestartInputs.Evidence.NONE).reasons());
+    return decision(inputs.assess(stored, PodTemplates.hashOf(tree), Map.of()).reasons());
   }
 
   /**
@@ -82,11 +81,17 @@ public final class RestartHash {
    * {@code OnDelete} workload itself. Pass the workload as {@code apply} returned it.
    */
   public RestartDecision decide(HasMetadata appliedWorkload, HasMetadata pod) {
-    String wanted = PodTemplates.hashOf(treeOf(appliedWorkload));
+    Map<String, Object> workload = treeOf(appliedWorkload);
+    if (!PodTemplates.hasPods(workload)) {
+      throw new IllegalArgumentException(
+          Names.of(appliedWorkload)
+              + ": .spec.template is missing from this copy. Pass the whole workload.");
+    }
+    String wanted = PodTemplates.hashOf(workload);
     boolean outdated = wanted != null && !wanted.equals(PodTemplates.hashOf(treeOf(pod)));
     return decision(
         outdated
-            ? List.of("the restart hash of " + ObjectRef.of(appliedWorkload) + " changed")
+            ? List.of("the restart hash of " + Names.of(appliedWorkload) + " changed")
             : List.of());
   }
 
@@ -247,7 +252,7 @@ public final class RestartHash {
                   "Restart input " + Text.value(name) + ": " + e.getMessage(), e);
             }
           });
-      return new RestartHash(new RestartInputs(inputs, introduced, digester, paused));
+      return new RestartHash(RestartInputs.of(inputs, introduced, digester, paused));
     }
 
     private Builder add(String name, @Nullable Object value, @Nullable Predicate<String> keys) {

@@ -44,7 +44,7 @@ record Revision(
   /** The field manager that made the change, as far as managedFields tell. */
   String writer() {
 
-    OwnerIndex index = new OwnerIndex(Diff.entries(Trees.map(after)));
+    OwnerIndex index = OwnerIndex.of(Diff.entries(Trees.map(after)));
     // Whoever sets a value comes to own it. A removal leaves at most a changed entry behind.
     for (Difference edit : edits()) {
       List<ManagedEntry> owners = index.owners(edit.path());

@@ -14,7 +14,7 @@ public final class Ownership {
 
   private Ownership(List<ManagedEntry> entries) {
     this.entries = entries;
-    this.index = new OwnerIndex(entries);
+    this.index = OwnerIndex.of(entries);
   }
 
   /**

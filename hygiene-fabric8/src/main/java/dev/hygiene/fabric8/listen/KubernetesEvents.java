@@ -8,11 +8,12 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Fight;
 import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
 import dev.hygiene.fabric8.internal.model.Clients;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.MicroTime;
 import io.fabric8.kubernetes.api.model.events.v1.Event;
@@ -111,7 +112,7 @@ public final class KubernetesEvents implements HygieneListener {
   }
 
   private void emit(HasMetadata object, String type, String reason, String subject, String note) {
-    ObjectRef ref = ObjectRef.of(object);
+    ObjectRef ref = Names.of(object);
     Fingerprint id =
         ref.key(String.join("\n", object.getMetadata().getUid(), controller, reason, subject));
     // Names of some kinds, such as Roles, hold characters that an Event's name may not.

@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.watch;
 
+import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.ManagedEntry;
@@ -9,7 +10,7 @@ import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.Patterns;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -40,14 +41,14 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
 
   /** A watcher that reports to the log and to these listeners. */
   public static FightWatcher create(HygieneListener... listeners) {
-    return new FightWatcher(List.of(listeners), new Masks(List.of()));
+    return new FightWatcher(List.of(listeners), Masks.of(List.of()));
   }
 
   /** A new watcher that also hides the values at these paths. A Secret's data is always hidden. */
   public FightWatcher mask(String... paths) {
     return new FightWatcher(
         listeners,
-        new Masks(
+        Masks.of(
             Stream.concat(masks.patterns().stream(), Patterns.parse(paths).stream()).toList()));
   }
 
@@ -66,8 +67,8 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
       return;
     }
     List<ManagedEntry> entries = Diff.entries(now);
-    OwnerIndex owners = new OwnerIndex(entries);
-    Fingerprint object = ObjectRef.of(after).key(String.valueOf(after.getMetadata().getUid()));
+    OwnerIndex owners = OwnerIndex.of(entries);
+    Fingerprint object = Names.of(after).key(String.valueOf(after.getMetadata().getUid()));
     for (Difference edit : edits) {
       boolean removal = edit.desired() == null;
       String writer =
@@ -82,7 +83,11 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
               && owners.owners(edit.path()).stream()
                   .allMatch(entry -> entry.subresource().equals("scale"));
       detector
-          .edited(object, edit, writer, masks.forKind(after.getApiVersion(), after.getKind()))
+          .edited(
+              object,
+              edit,
+              writer,
+              masks.forKind(after.getApiVersion(), after.getKind(), Shape.UNKNOWN))
           .filter(fight -> !(scaled && fight.rival().equals(fight.writer())))
           .ifPresent(fight -> told.tell(listener -> listener.fight(after, fight)));
     }

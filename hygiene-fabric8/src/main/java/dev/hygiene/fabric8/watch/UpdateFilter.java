@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Passes only the updates that an operator should wake for. It drops resyncs and changes to stamps,
  * to managedFields and, unless asked, to status. It passes every update of an object whose deletion
- * has begun. Immutable.
+ * has begun, and every update that it cannot read. Immutable.
  */
 public final class UpdateFilter {
   private final MetadataFilter filter;
@@ -48,10 +48,16 @@ public final class UpdateFilter {
   public boolean isMeaningful(HasMetadata before, HasMetadata after) {
     ObjectMeta old = before.getMetadata();
     ObjectMeta now = after.getMetadata();
-    return after.isMarkedForDeletion()
-        || !Objects.equals(old.getUid(), now.getUid())
-        || !Objects.equals(meaning(before), meaning(after))
-        || hidesChange(before, after);
+    if (after.isMarkedForDeletion() || !Objects.equals(old.getUid(), now.getUid())) {
+      return true;
+    }
+    try {
+      return !Objects.equals(meaning(before), meaning(after))
+          || hidesChange(before, after)
+          || isReducedAlike(before, after);
+    } catch (RuntimeException unreadable) {
+      return true;
+    }
   }
 
   /** A handler that passes on every add and delete, and the meaningful updates. */
@@ -88,6 +94,15 @@ public final class UpdateFilter {
     return Objects.equals(
         Models.DEFAULT.liveTree(before, true).get("status"),
         Models.DEFAULT.liveTree(after, true).get("status"));
+  }
+
+  /** Whether a store has left out whatever it is that the new version changed. */
+  private static boolean isReducedAlike(HasMetadata before, HasMetadata after) {
+    return after.getMetadata().getCreationTimestamp() == null
+        && !Objects.equals(
+            before.getMetadata().getResourceVersion(), after.getMetadata().getResourceVersion())
+        && Models.DEFAULT.liveTree(before, true).equals(Models.DEFAULT.liveTree(after, true))
+        && Models.entries(before).equals(Models.entries(after));
   }
 
   private @Nullable Object meaning(HasMetadata object) {

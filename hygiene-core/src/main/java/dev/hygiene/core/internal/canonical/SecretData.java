@@ -40,6 +40,14 @@ public final class SecretData {
     }
   }
 
+  /** The path or pattern under which the server stores what this one names. */
+  public static Path fold(Path path) {
+    if (path.size() <= 1) {
+      return path.name().equals(STRING_DATA) ? Path.of("data") : path;
+    }
+    return fold(path.parent()).child(path.steps().get(path.size() - 1));
+  }
+
   /** The entry, owning as data whatever it owns as stringData. */
   public static ManagedEntry fold(ManagedEntry entry) {
     if (entry.fields() == null || entry.fields().field(STRING_DATA) == null) {
@@ -48,7 +56,7 @@ public final class SecretData {
     return entry.owning(
         entry.paths().stream()
             .filter(path -> !path.equals(Path.of(STRING_DATA)))
-            .map(path -> Path.of(STRING_DATA).covers(path) ? Path.of("data", path.name()) : path)
+            .map(SecretData::fold)
             .toList());
   }
 }

@@ -28,11 +28,15 @@ public final class Diff {
    * difference's live value is the earlier one. Stamps and status are included.
    */
   public static List<Difference> between(Map<String, Object> before, Map<String, Object> after) {
+    return between(
+        before, after, Stream.concat(entries(before).stream(), entries(after).stream()).toList());
+  }
+
+  /** The same for two trees that come without their managedFields. */
+  public static List<Difference> between(
+      Map<String, Object> before, Map<String, Object> after, List<ManagedEntry> entries) {
     List<FieldSet> sets =
-        Stream.concat(entries(before).stream(), entries(after).stream())
-            .map(ManagedEntry::fields)
-            .filter(Objects::nonNull)
-            .toList();
+        entries.stream().map(ManagedEntry::fields).filter(Objects::nonNull).toList();
     List<Difference> edits = new ArrayList<>();
     walk(Path.ROOT, before, after, new Owners(null, sets), edits);
     return edits;

@@ -42,9 +42,23 @@ public record ManagedEntry(
         readable ? new FieldSet(Trees.map(entry.get("fieldsV1"))) : null);
   }
 
+  /** Whether the entry records a server-side apply. */
+  public boolean isApply() {
+    return operation.equals(APPLY);
+  }
+
+  /** Whether it owns anything at or beneath a path of fields. A malformed entry owns nothing. */
+  public boolean owns(Path path) {
+    try {
+      return new Owners(fields, List.of()).at(path).ours() != null;
+    } catch (IllegalArgumentException malformed) {
+      return false;
+    }
+  }
+
   /** Whether this is the entry that the manager's applies to the subresource maintain. */
   public boolean isApplyOf(String name, String part) {
-    return operation.equals(APPLY) && manager.equals(name) && subresource.equals(part);
+    return isApply() && manager.equals(name) && subresource.equals(part);
   }
 
   /** The paths that this entry owns. */

@@ -1,9 +1,12 @@
 package dev.hygiene.core.internal.fields;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +27,35 @@ public final class OwnedPart {
     return live instanceof List ? items(Trees.list(live), owners) : fields(Trees.map(live), owners);
   }
 
+  /** Whether the value has every field and item that the set names beneath it. */
+  public static boolean isPresent(@Nullable Object value, FieldSet fields) {
+    if (value == null || !fields.hasChildren()) {
+      return value != null;
+    }
+    if (Trees.isList(value)) {
+      List<Object> list = Trees.list(value);
+      return Pairing.of(List.of(), list, new Owners(fields, List.of())).stream()
+          .filter(Item::isOurs)
+          .allMatch(item -> isPresent(item.live(list), requireNonNull(item.owners().ours())));
+    }
+    Map<Step, FieldSet> children = new HashMap<>();
+    fields.forEachChild(children::put);
+    return children.entrySet().stream()
+        .allMatch(
+            child ->
+                child.getKey() instanceof Step.Field field
+                    && isPresent(Trees.map(value).get(field.name()), child.getValue()));
+  }
+
   /** What we own of a list item, with the key that names it. */
   public static @Nullable Object ofItem(Item item, List<Object> list) {
     Object part = of(item.live(list), item.owners());
-    if (part instanceof Map && item.step() instanceof Step.Key key) {
+    FieldSet ours = item.owners().ours();
+    // Whoever owns the item itself has stated its key, apart from fields that the server filled in.
+    if (part instanceof Map
+        && ours != null
+        && !ours.isMember()
+        && item.step() instanceof Step.Key key) {
       key.fields().forEach(Trees.map(part)::putIfAbsent);
     }
     return part;
@@ -42,6 +70,16 @@ public final class OwnedPart {
             part.put(name, of(value, child));
           }
         });
+    // The server stores no zero such as "", yet records its owner. A null keeps it that way.
+    FieldSet ours = owners.ours();
+    if (ours != null && ours.childCount() > part.size()) {
+      ours.forEachChild(
+          (step, child) -> {
+            if (step instanceof Step.Field field && !child.hasChildren()) {
+              part.putIfAbsent(field.name(), null);
+            }
+          });
+    }
     return part;
   }
 

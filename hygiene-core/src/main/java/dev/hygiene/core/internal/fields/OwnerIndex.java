@@ -15,24 +15,38 @@ public final class OwnerIndex {
   private final Map<Path, List<ManagedEntry>> atOrBeneath = new HashMap<>();
   private final Map<Path, List<ManagedEntry>> leaves = new HashMap<>();
 
-  /** Indexes the entries; throws {@link IllegalArgumentException} if one is malformed. */
-  public OwnerIndex(List<ManagedEntry> entries) {
+  private OwnerIndex() {}
 
-    for (ManagedEntry entry : entries) {
-      Set<Path> inner = new HashSet<>();
-      List<Path> paths = entry.paths();
-      for (Path path : paths) {
-        Path above = path.parent();
-        while (inner.add(above)) {
-          add(atOrBeneath, above, entry);
-          above = above.parent();
-        }
+  /** Indexes the entries; throws {@link IllegalArgumentException} if one is malformed. */
+  public static OwnerIndex of(List<ManagedEntry> entries) {
+    OwnerIndex index = new OwnerIndex();
+    entries.forEach(index::add);
+    return index;
+  }
+
+  /** The same, but knowing no owner at all if an entry is malformed. */
+  public static OwnerIndex ofReadable(List<ManagedEntry> entries) {
+    try {
+      return of(entries);
+    } catch (IllegalArgumentException malformed) {
+      return new OwnerIndex();
+    }
+  }
+
+  private void add(ManagedEntry entry) {
+    Set<Path> inner = new HashSet<>();
+    List<Path> paths = entry.paths();
+    for (Path path : paths) {
+      Path above = path.parent();
+      while (inner.add(above)) {
+        add(atOrBeneath, above, entry);
+        above = above.parent();
       }
-      for (Path path : paths) {
-        if (!inner.contains(path)) {
-          add(atOrBeneath, path, entry);
-          add(leaves, path, entry);
-        }
+    }
+    for (Path path : paths) {
+      if (!inner.contains(path)) {
+        add(atOrBeneath, path, entry);
+        add(leaves, path, entry);
       }
     }
   }

@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the digest of each input, by name
  * @param parts for pod templates, a short digest of each part, by name and path
  * @param introduced the names whose one free appearance or disappearance has been used
+ * @param mixed whether some pods may have started with other inputs than these
  */
-record Baseline(Map<String, Object> inputs, Map<String, Object> parts, List<Object> introduced) {
+record Baseline(
+    Map<String, Object> inputs, Map<String, Object> parts, List<Object> introduced, boolean mixed) {
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
 
   /** Reads an annotation of this format's version; null if it is anything else. */
@@ -36,7 +38,11 @@ record Baseline(Map<String, Object> inputs, Map<String, Object> parts, List<Obje
             && inputs.values().stream()
                 .allMatch(digest -> DIGEST.matcher(String.valueOf(digest)).matches());
     return valid
-        ? new Baseline(inputs, Trees.map(json.get("parts")), Trees.list(json.get("introduced")))
+        ? new Baseline(
+            inputs,
+            Trees.map(json.get("parts")),
+            Trees.list(json.get("introduced")),
+            Boolean.TRUE.equals(json.get("mixed")))
         : null;
   }
 
@@ -45,6 +51,9 @@ record Baseline(Map<String, Object> inputs, Map<String, Object> parts, List<Obje
     json.put("parts", new TreeMap<>(parts));
     json.put("introduced", introduced);
     json.values().removeIf(Trees::isEmpty);
+    if (mixed) {
+      json.put("mixed", true);
+    }
     json.put("inputs", new TreeMap<>(inputs));
     return RestartFormat.PREFIX + Json.write(new TreeMap<>(json));
   }

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ public final class Input {
   final byte[] digest;
   final Map<String, byte[]> parts;
   final @Nullable Source source;
-  final Set<String> fileNames;
+  final Map<String, Object> files;
 
   private Input(
       String label,
@@ -35,7 +34,7 @@ public final class Input {
     this.digest = Encoding.digest(Arrays.asList(type, tree));
     this.parts = parts;
     this.source = source;
-    this.fileNames = source == null ? Set.of() : Set.copyOf(Trees.map(tree).keySet());
+    this.files = source == null ? Map.of() : Trees.map(tree);
   }
 
   /** The chosen files of a ConfigMap or Secret, as {@link Source#files} gives them. */

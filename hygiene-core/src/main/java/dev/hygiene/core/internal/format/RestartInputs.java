@@ -1,10 +1,12 @@
 package dev.hygiene.core.internal.format;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RestartInputs {
   private static final int PART_DIGITS = 8;
+  private static final Pattern SUFFIX = Pattern.compile("(?:\\.(\\d{1,9}))?");
+
+  /** A digest that no input has. */
+  private static final String UNKNOWN = "0".repeat(64);
+
+  private static final String MIXED = "some pods may have started while the inputs were different";
 
   private final Map<String, Input> inputs;
   private final Digester digester;
@@ -28,25 +38,6 @@ public final class RestartInputs {
   private final boolean paused;
 
   /**
-   * What the ConfigMaps and Secrets of a workload that has no baseline held when its pods started.
-   */
-  public interface Evidence {
-    /** Knows nothing, so every input is taken as unchanged. */
-    Evidence NONE = source -> null;
-
-    /** What the object held, or null if nothing is known. */
-    @Nullable Earlier of(Source source);
-  }
-
-  /**
-   * A ConfigMap or Secret before this operator rewrote it.
-   *
-   * @param files as {@link Source#files} gives them; null if the object did not exist
-   * @param foreign the keys that other writers added, which an input need not have
-   */
-  public record Earlier(@Nullable Map<String, Object> files, Set<String> foreign) {}
-
-  /**
    * How these inputs compare with the stored ones.
    *
    * @param reasons why pods should restart
@@ -54,12 +45,19 @@ public final class RestartInputs {
    */
   public record Assessment(List<String> reasons, @Nullable String unrolled) {}
 
-  /** Combines the inputs. */
-  public RestartInputs(
-      Map<String, Input> inputs, Set<String> introduced, Digester digester, boolean paused) {
-    this.inputs = new TreeMap<>(inputs);
+  private RestartInputs(
+      Map<String, Input> inputs, Digester digester, Baseline current, boolean paused) {
+    this.inputs = inputs;
     this.digester = digester;
+    this.current = current;
+    this.annotation = current.format();
+    this.value = valueOf(current.inputs());
     this.paused = paused;
+  }
+
+  /** Combines the inputs. */
+  public static RestartInputs of(
+      Map<String, Input> inputs, Set<String> introduced, Digester digester, boolean paused) {
     Map<String, Object> digests = new TreeMap<>();
     Map<String, Object> parts = new TreeMap<>();
     inputs.forEach(
@@ -73,14 +71,53 @@ public final class RestartInputs {
             parts.put(name, shortened);
           }
         });
-    this.current = new Baseline(digests, parts, List.copyOf(new TreeSet<>(introduced)));
-    this.annotation = current.format();
-    this.value = valueOf(digests);
+    Baseline current = new Baseline(digests, parts, List.copyOf(new TreeSet<>(introduced)), false);
+    return new RestartInputs(new TreeMap<>(inputs), digester, current, paused);
   }
 
   /** The value of the restart-hash annotation. */
   public String value() {
     return value;
+  }
+
+  /** The restart-hash annotation that rolls a template which has this one. */
+  public String valueAfter(@Nullable String hash) {
+    if (hash == null || !hash.startsWith(value)) {
+      return value;
+    }
+    Matcher suffix = SUFFIX.matcher(hash.substring(value.length()));
+    return suffix.matches()
+        ? value + "." + (Integer.parseInt(requireNonNullElse(suffix.group(1), "0")) + 1)
+        : value;
+  }
+
+  /** The ConfigMaps and Secrets among the inputs, by the input's name. */
+  public Map<String, Source> sources() {
+    Map<String, Source> sources = new TreeMap<>();
+    inputs.forEach(
+        (name, input) -> {
+          if (input.source != null) {
+            sources.put(name, input.source);
+          }
+        });
+    return sources;
+  }
+
+  /** The names of those {@link #sources} that a stored annotation has a digest for. */
+  public Set<String> sourcesIn(@Nullable String stored) {
+    Baseline before =
+        annotation.equals(stored) ? current : Baseline.parse(requireNonNullElse(stored, ""));
+    Set<String> names = sources().keySet();
+    names.retainAll(before == null ? Set.of() : before.inputs().keySet());
+    return names;
+  }
+
+  /** Whether a source has these digests, with empty text for none, in the keys that count. */
+  public boolean hasFiles(String name, Map<String, Object> digests) {
+    Input input = requireNonNull(inputs.get(name));
+    return digests.entrySet().stream()
+        .filter(file -> requireNonNull(input.source).keys().test(file.getKey()))
+        .allMatch(file -> file.getValue().equals(input.files.getOrDefault(file.getKey(), "")));
   }
 
   /** The value of the restart-inputs annotation. */
@@ -107,18 +144,22 @@ public final class RestartInputs {
    *
    * @param stored its restart-inputs annotation
    * @param hash the restart-hash annotation of its pods
+   * @param earlier for an adoption, what the sources held; one that is left out counts as unchanged
    */
-  public Assessment assess(@Nullable String stored, @Nullable String hash, Evidence evidence) {
+  public Assessment assess(
+      @Nullable String stored, @Nullable String hash, Map<String, EarlierFiles> earlier) {
     if (annotation.equals(stored)) {
       return new Assessment(List.of(), annotation);
     }
     Baseline before =
         isAdoption(stored, hash)
-            ? reconstruct(evidence)
+            ? reconstruct(earlier)
             : Baseline.parse(requireNonNullElse(stored, ""));
     if (before != null) {
       List<String> reasons = reasons(before);
-      return new Assessment(reasons, reasons.isEmpty() ? annotation : before.format());
+      Assessment assessment =
+          new Assessment(reasons, reasons.isEmpty() ? annotation : excusing(before).format());
+      return before.mixed() ? mixed(assessment) : assessment;
     }
     if (hash != null && matches(hash)) {
       return new Assessment(List.of(), annotation);
@@ -130,33 +171,59 @@ public final class RestartInputs {
     return new Assessment(List.of(reason), stored);
   }
 
+  /** The assessment, where some pods may have read other inputs than the baseline says. */
+  public Assessment mixed(Assessment assessment) {
+    Baseline before =
+        requireNonNullElse(Baseline.parse(requireNonNullElse(assessment.unrolled(), "")), current);
+    return new Assessment(
+        assessment.reasons().isEmpty() ? List.of(MIXED) : assessment.reasons(),
+        new Baseline(before.inputs(), before.parts(), before.introduced(), true).format());
+  }
+
+  /**
+   * The baseline with the introduced inputs let in or out. That cannot wait for a roll, or a change
+   * to such an input would be excused too.
+   */
+  private Baseline excusing(Baseline before) {
+    Map<String, Object> digests = new TreeMap<>(before.inputs());
+    Set<Object> used = new TreeSet<>(Comparator.comparing(String::valueOf));
+    used.addAll(before.introduced());
+    for (Object mark : current.introduced()) {
+      if (used.add(mark)) {
+        digests.compute(
+            mark.toString(),
+            (name, old) ->
+                old != null && inputs.containsKey(name) ? old : current.inputs().get(name));
+      }
+    }
+    return new Baseline(digests, before.parts(), List.copyOf(used), before.mixed());
+  }
+
   private boolean matches(String hash) {
     Map<String, Object> earlier = new TreeMap<>(current.inputs());
     current.introduced().forEach(earlier::remove);
     return hash.startsWith(value) || hash.startsWith(valueOf(earlier));
   }
 
-  private Baseline reconstruct(Evidence evidence) {
+  private Baseline reconstruct(Map<String, EarlierFiles> earlier) {
     Map<String, Object> digests = new TreeMap<>(current.inputs());
-    inputs.forEach(
-        (name, input) -> {
-          Source source = input.source;
-          Earlier earlier =
-              source == null || current.introduced().contains(name) ? null : evidence.of(source);
-          if (source == null || earlier == null) {
-            return;
-          }
-          if (earlier.files() == null) {
-            digests.remove(name);
-          } else {
-            Map<String, Object> files = new HashMap<>(earlier.files());
-            files
-                .keySet()
-                .removeIf(key -> earlier.foreign().contains(key) && !input.fileNames.contains(key));
-            digests.put(name, digester.conceal(Input.ofFiles(source, files).digest));
+    earlier.forEach(
+        (name, files) -> {
+          if (!current.introduced().contains(name)) {
+            digests.compute(
+                name, (unused, now) -> digestOf(requireNonNull(inputs.get(name)), files));
           }
         });
-    return new Baseline(digests, current.parts(), current.introduced());
+    return new Baseline(digests, current.parts(), current.introduced(), false);
+  }
+
+  private @Nullable String digestOf(Input input, EarlierFiles earlier) {
+    if (!(earlier instanceof EarlierFiles.Known known)) {
+      return earlier instanceof EarlierFiles.Absent ? null : UNKNOWN;
+    }
+    Map<String, Object> files = new HashMap<>(known.files());
+    files.keySet().removeIf(key -> known.foreign().contains(key) && !input.files.containsKey(key));
+    return digester.conceal(Input.ofFiles(requireNonNull(input.source), files).digest);
   }
 
   private List<String> reasons(Baseline before) {

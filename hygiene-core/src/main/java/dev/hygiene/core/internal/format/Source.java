@@ -1,8 +1,10 @@
 package dev.hygiene.core.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.Base64;
@@ -23,6 +25,12 @@ public record Source(String kind, @Nullable String namespace, String name, Predi
   /** Whether objects of this kind hold files for pods. */
   public static boolean isSource(@Nullable Object apiVersion, @Nullable Object kind) {
     return "v1".equals(apiVersion) && ("ConfigMap".equals(kind) || "Secret".equals(kind));
+  }
+
+  /** The object, for a workload in this namespace. */
+  public ObjectRef ref(String workloadNamespace) {
+    return new ObjectRef("v1", kind, requireNonNullElse(namespace, ""), name)
+        .orIn(workloadNamespace);
   }
 
   /**

@@ -1,41 +1,41 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.tree.Fingerprint;
-import dev.hygiene.core.restart.RestartDecision;
+import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was last found out about one object: that this version of it satisfies this desired state.
+ * Says that one version of an object satisfies one desired state, so that the two need not be
+ * compared again.
  *
- * @param version the resourceVersion; {@link #NO_VERSION} if it is not a number
- * @param text the desired state as it was serialised
+ * @param spelling the desired state as it was written
  * @param meaning the desired state without its stamps and map order; null if it was never sent
- * @param fields our fields in the server's reply; null if they do not settle the question alone
+ * @param fields a fingerprint of our fields in the server's reply; 0 if there was no reply
  * @param time when it was found out, in milliseconds
- * @param pending a restart that is still to come
+ * @param held null unless a pause has left the pod template unmended; then the reasons to restart
+ *     that this gives, and the receipt is good only during the pause
  */
 public record Receipt(
-    Fingerprint uid,
     long version,
-    Fingerprint text,
+    Fingerprint spelling,
     @Nullable Fingerprint meaning,
-    @Nullable Fingerprint fields,
+    long fields,
     long time,
-    RestartDecision pending) {
-  /** A resourceVersion that equals no other, and cannot be ordered. */
-  public static final long NO_VERSION = -1;
+    @Nullable List<String> held) {
+  /** Webhooks and CRDs change, so what they did to a write is not believed for ever. */
+  private static final long LIFETIME = Duration.ofHours(6).toMillis();
 
-  /** A resourceVersion as a number. */
-  public static long version(@Nullable String resourceVersion) {
-    try {
-      return resourceVersion == null ? NO_VERSION : Long.parseLong(resourceVersion);
-    } catch (NumberFormatException opaque) {
-      return NO_VERSION;
-    }
+  /** Whether this receipt is about the desired state, for some version of the object. */
+  boolean isFor(Desired desired, long now) {
+    return now - time < LIFETIME
+        && (held == null || desired.isPaused())
+        && (spelling.equals(desired.spelling())
+            || (meaning != null && meaning.equals(desired.meaning())));
   }
 
   /** This receipt, found to hold for a later version or another spelling of desired too. */
-  public Receipt renewed(long newVersion, Fingerprint newText) {
-    return new Receipt(uid, newVersion, newText, meaning, fields, time, pending);
+  Receipt renewed(long newVersion, Desired desired) {
+    return new Receipt(newVersion, desired.spelling(), meaning, fields, time, held);
   }
 }

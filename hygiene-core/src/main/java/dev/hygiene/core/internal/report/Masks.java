@@ -3,7 +3,9 @@ package dev.hygiene.core.internal.report;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.canonical.SecretData;
+import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
@@ -13,27 +15,43 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one gate between stored values and anything that people see. */
-public record Masks(List<Path> patterns) {
+/**
+ * The one gate between stored values and anything that people see.
+ *
+ * @param shape that of a built-in kind. A field that it lacks is probably a masked one misspelt, so
+ *     where anything is masked, such fields are too
+ */
+public record Masks(List<Path> patterns, Shape shape) {
+  private static final Path ANNOTATIONS = Path.of("metadata", "annotations");
   private static final List<Path> OF_SECRETS =
-      List.of(Path.of("data").child(new Step.Any()), Path.of("stringData").child(new Step.Any()));
+      Stream.of(Path.of("data"), Path.of("stringData"), ANNOTATIONS)
+          .map(map -> map.child(new Step.Any()))
+          .toList();
 
-  /** A copy of the whole manifest, which holds whatever is masked in it. */
-  private static final Path LAST_APPLIED =
-      Path.of("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration");
+  /** Annotations in which tools keep the manifest that they applied, some of them compressed. */
+  private static final Pattern MANIFEST_KEY =
+      Pattern.compile(
+          "last-(applied|handled)|^kapp\\.k14s\\.io/original|^objectset\\.rio\\.cattle\\.io/applied$");
+
+  /** Gives away a manifest under any other key. */
+  private static final Pattern MANIFEST_TEXT = Pattern.compile("\\b(apiVersion|spec|data)\"?:");
+
+  /** The author's patterns. */
+  public static Masks of(List<Path> patterns) {
+    return new Masks(List.copyOf(patterns), Shape.UNKNOWN);
+  }
 
   /** These masks, and those that an object of this kind always needs. */
-  public Masks forKind(String apiVersion, String kind) {
+  public Masks forKind(String apiVersion, String kind, Shape builtIn) {
     List<Path> all = new ArrayList<>(patterns);
     if (SecretData.isSecret(apiVersion, kind)) {
       all.addAll(OF_SECRETS);
     }
-    if (!all.isEmpty()) {
-      all.add(LAST_APPLIED);
-    }
-    return new Masks(all);
+    return new Masks(all, all.isEmpty() ? Shape.UNKNOWN : builtIn);
   }
 
   /** The difference as it may be shown. */
@@ -52,11 +70,7 @@ public record Masks(List<Path> patterns) {
     Path shown = path;
     for (Path pattern : patterns) {
       if (pattern.mayCover(shown)) {
-        shown = shown.prefix(pattern.size());
-        shown =
-            shown.name().isEmpty() && shown.steps().get(shown.size() - 1) instanceof Step.Member
-                ? shown.parent()
-                : shown;
+        shown = shown.prefix(pattern.size()).withoutMember();
       }
     }
     return FieldPath.parse(shown.toString());
@@ -64,18 +78,31 @@ public record Masks(List<Path> patterns) {
 
   /** An unmodifiable copy of the value at the path, with masked parts replaced. */
   public @Nullable Object show(Path path, @Nullable Object value) {
+    Shape at = shape;
+    for (Step step : path.steps()) {
+      at = shapeOf(at, step);
+    }
     return hide(
+        path,
         value,
-        path.size(),
+        at,
         patterns.stream().filter(p -> p.prefix(path.size()).mayCover(path)).toList());
   }
 
   /** Whether any part of the object is masked. */
   public boolean hideAnyOf(Map<String, Object> object) {
-    return !object.equals(show(Path.ROOT, object));
+    return !patterns.isEmpty() && !object.equals(show(Path.ROOT, object));
   }
 
-  private static @Nullable Object hide(@Nullable Object value, int depth, List<Path> open) {
+  /**
+   * Copies a value.
+   *
+   * @param at its shape; null in a field that the kind does not have
+   * @param open the patterns that may yet match beneath it
+   */
+  private @Nullable Object hide(
+      Path path, @Nullable Object value, @Nullable Shape at, List<Path> open) {
+    int depth = path.size();
     if (value != null && open.stream().anyMatch(pattern -> pattern.size() <= depth)) {
       return Change.MASKED;
     }
@@ -86,8 +113,9 @@ public record Masks(List<Path> patterns) {
         shown.put(
             entry.getKey(),
             hide(
+                path.child(field),
                 entry.getValue(),
-                depth + 1,
+                shapeOf(at, field),
                 following(open, depth, step -> step instanceof Step.Any || step.equals(field))));
       }
       return Collections.unmodifiableMap(shown);
@@ -96,8 +124,13 @@ public record Masks(List<Path> patterns) {
       List<Object> shown = new ArrayList<>();
       for (Object item : list) {
         int index = shown.size();
+        Step position = new Step.Index(index);
         shown.add(
-            hide(item, depth + 1, following(open, depth, step -> Path.selects(step, index, item))));
+            hide(
+                path.child(position),
+                item,
+                shapeOf(at, position),
+                following(open, depth, step -> Path.selects(step, index, item))));
       }
       return Collections.unmodifiableList(shown);
     }
@@ -107,7 +140,25 @@ public record Masks(List<Path> patterns) {
             .anyMatch(
                 pattern ->
                     pattern.steps().stream().skip(depth).allMatch(Step.Any.class::isInstance));
-    return value != null && allParts ? Change.MASKED : value;
+    return value != null && (at == null || allParts || isManifest(path, value))
+        ? Change.MASKED
+        : value;
+  }
+
+  /** A copy of the whole manifest holds whatever is masked in it. */
+  private boolean isManifest(Path path, Object value) {
+    return !patterns.isEmpty()
+        && path.parent().equals(ANNOTATIONS)
+        && !path.name().equals(RestartFormat.INPUTS)
+        && (MANIFEST_KEY.matcher(path.name()).find()
+            || MANIFEST_TEXT.matcher(value.toString()).find());
+  }
+
+  private static @Nullable Shape shapeOf(@Nullable Shape parent, Step step) {
+    if (parent == null || !(step instanceof Step.Field field)) {
+      return parent == null ? null : parent.item();
+    }
+    return parent.lacks(field.name()) ? null : parent.field(field.name()).shape();
   }
 
   private static List<Path> following(List<Path> open, int depth, Predicate<Step> taken) {

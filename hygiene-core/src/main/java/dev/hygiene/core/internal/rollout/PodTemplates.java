@@ -35,8 +35,12 @@ public final class PodTemplates {
     return null;
   }
 
-  /** Whether the tree is that of a pod or of a pod template. */
-  public static boolean isPod(@Nullable Object tree) {
+  /** Whether the object is a workload or a bare pod. */
+  public static boolean hasPods(Map<String, Object> object) {
+    return find(object) != null || isPod(object);
+  }
+
+  private static boolean isPod(@Nullable Object tree) {
     return Trees.get(tree, "spec", "containers") instanceof List;
   }
 
@@ -44,6 +48,11 @@ public final class PodTemplates {
   public static @Nullable String hashOf(Map<String, Object> object) {
     return annotation(
         requireNonNullElse(find(object), Path.ROOT).valueIn(object), RestartFormat.HASH);
+  }
+
+  /** Where the template at this path has its restart hash. */
+  static Path hashIn(Path template) {
+    return template.field("metadata").field("annotations").field(RestartFormat.HASH);
   }
 
   /** An annotation of an object or a template. */
@@ -75,8 +84,7 @@ public final class PodTemplates {
           step instanceof Step.Field field ? holder.field(field.name()).shape() : holder.item();
     }
     List<DefaultRule> rules = holder.field(name).defaults();
-    if (entry.operation().equals(ManagedEntry.APPLY)
-        || rules.stream().noneMatch(DefaultRule::dependsOnSiblings)) {
+    if (entry.isApply() || rules.stream().noneMatch(DefaultRule::dependsOnSiblings)) {
       return false;
     }
     Object stored =

@@ -74,6 +74,11 @@ public final class Path {
     return path;
   }
 
+  /** This path, less a last step that is a member of a set, and so a value. */
+  public Path withoutMember() {
+    return last instanceof Step.Member ? parent() : this;
+  }
+
   /** The steps, from the root. */
   public List<Step> steps() {
     Step[] steps = new Step[size];

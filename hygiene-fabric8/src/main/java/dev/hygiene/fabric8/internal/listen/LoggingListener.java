@@ -6,7 +6,7 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -20,12 +20,12 @@ final class LoggingListener implements HygieneListener {
   @Override
   public void written(HasMetadata object, Outcome outcome, List<Change> changes) {
     switch (outcome) {
-      case CREATED -> LOG.info("{} created", ObjectRef.of(object));
-      case UPDATED -> LOG.info("{} updated: {}", ObjectRef.of(object), Text.list(changes, "; "));
+      case CREATED -> LOG.info("{} created", Names.of(object));
+      case UPDATED -> LOG.info("{} updated: {}", Names.of(object), Text.list(changes, "; "));
       default ->
           LOG.debug(
               "{} was sent, and the server found nothing to do: {}",
-              ObjectRef.of(object),
+              Names.of(object),
               Text.list(changes, "; "));
     }
   }
@@ -33,26 +33,25 @@ final class LoggingListener implements HygieneListener {
   @Override
   public void skipped(HasMetadata object, Outcome outcome) {
     if (outcome == Outcome.HELD_BACK) {
-      LOG.debug(
-          "{}: a repair is held back, because a rival keeps undoing it", ObjectRef.of(object));
+      LOG.debug("{}: a repair is held back, because a rival keeps undoing it", Names.of(object));
     }
   }
 
   @Override
   public void restart(HasMetadata workload, RestartDecision decision) {
-    LOG.info("{} {}", ObjectRef.of(workload), decision);
+    LOG.info("{} {}", Names.of(workload), decision);
   }
 
   @Override
   public void fight(HasMetadata object, Fight fight) {
-    LOG.warn("{}: {}", ObjectRef.of(object), fight);
+    LOG.warn("{}: {}", Names.of(object), fight);
   }
 
   @Override
   public void rewritten(HasMetadata object, List<Change> changes) {
     LOG.info(
         "{}: the server stored other values than were sent: {}",
-        ObjectRef.of(object),
+        Names.of(object),
         Text.list(changes, "; "));
   }
 
@@ -63,6 +62,6 @@ final class LoggingListener implements HygieneListener {
 
   @Override
   public void warning(HasMetadata object, String message) {
-    LOG.warn("{}: {}", ObjectRef.of(object), message);
+    LOG.warn("{}: {}", Names.of(object), message);
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.dto.DeclaredShapes;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -92,6 +93,17 @@ public final class Models {
               + " is larger than 8 MiB, and the API server accepts at most 3 MiB. Split its data among several objects.");
     }
     return json;
+  }
+
+  /** The JSON of an object that came from the server. */
+  public String json(HasMetadata stored) {
+    return serialization.asJson(stored);
+  }
+
+  /** Reads an object of the same class as the given one. */
+  @SuppressWarnings("unchecked")
+  public <T extends HasMetadata> T parseLike(T like, String json) {
+    return (T) serialization.unmarshal(json, like.getClass());
   }
 
   /** The whole tree of a built-in object as a copy, or null where it takes {@link #json}. */

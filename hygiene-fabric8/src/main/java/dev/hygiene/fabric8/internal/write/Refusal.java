@@ -1,28 +1,34 @@
 package dev.hygiene.fabric8.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.error.ForeignObjectException;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
-import dev.hygiene.fabric8.internal.model.ModelShapes;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.StatusCause;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the server's refusal of a write. */
 record Refusal(KubernetesClientException error) {
+  private static final Path SPEC = Path.of("spec");
   private static final Pattern UNDECLARED =
       Pattern.compile("(?m)(?:^\\s*|: )(\\.[^\\n]*?): field not declared in schema");
   private static final Pattern BAD_BODY =
@@ -58,10 +64,12 @@ record Refusal(KubernetesClientException error) {
 
   /**
    * Whether the object is not the one that the body's uid and resourceVersion name: a 409 without
-   * causes says that it is newer or gone, a 422 on the uid that it has been created anew.
+   * causes says that it is newer or gone, a 422 on the uid that it has been created anew, and a 422
+   * of the generic wording that a JSON patch does not fit it.
    */
   boolean isOutdated() {
     return (error.getCode() == 409 && conflicts().isEmpty())
+        || (error.getCode() == 422 && message().startsWith("the server rejected our request"))
         || (error.getCode() == 422
             && causes().stream().anyMatch(cause -> "metadata.uid".equals(cause.getField())));
   }
@@ -81,43 +89,50 @@ record Refusal(KubernetesClientException error) {
         .toList();
   }
 
+  /** The planner's refusal, as the error to throw. */
+  static ForeignObjectException of(ObjectRef ref, Decision.Foreign foreign) {
+    String controller = foreign.controller();
+    return controller == null
+        ? new ForeignObjectException(ref.toString(), foreign.owner())
+        : new ForeignObjectException(ref.toString(), foreign.owner(), controller);
+  }
+
+  /** What a 404 means for the status of an object that exists. */
+  KubernetesClientException noStatusSubresource(ObjectRef ref) {
+    return new KubernetesClientException(
+        ref
+            + ": .status cannot be written apart from the object. Enable the status subresource in its CRD.",
+        404,
+        error.getStatus());
+  }
+
   /**
    * The error to throw.
    *
-   * @param drifted what the write was to change, if it was an update
+   * @param differences what the write was to change
+   * @param masked whether the object or the request may hold a masked value
    */
-  KubernetesClientException explain(Intent intent, Judge.@Nullable Drifted drifted, Masks masks) {
-    List<Difference> differences = drifted == null ? List.of() : drifted.rollout().differences();
-    String object = intent.ref.toString();
+  KubernetesClientException explain(
+      Target target, List<Difference> differences, Masks masks, boolean masked) {
+    String object = target.ref().toString();
     List<Path> undeclared =
         isBadBody()
             ? UNDECLARED.matcher(message()).results().map(match -> parse(match.group(1))).toList()
             : List.of();
     if (!undeclared.isEmpty()) {
-      return new UndeclaredFieldException(
-          object, show(undeclared, masks), ModelShapes.isBuiltIn(intent.type));
+      return new UndeclaredFieldException(object, show(undeclared, masks), target.builtIn());
     }
     if (!conflicts().isEmpty()) {
       return new FieldConflictException(
-          object,
-          show(conflicts().stream().flatMap(cause -> blame(cause, differences)).toList(), masks),
-          rivals());
+          object, show(blame(conflicts(), differences), masks), rivals());
     }
-    List<Path> immutable =
-        causes().stream()
-            .filter(
-                cause ->
-                    error.getCode() == 422
-                        && !isOutdated()
-                        && IMMUTABLE.matcher(complaint(cause)).find())
-            .flatMap(cause -> blame(cause, differences))
-            .toList();
+    List<StatusCause> immutable =
+        error.getCode() == 422 && !isOutdated()
+            ? causes().stream().filter(cause -> IMMUTABLE.matcher(complaint(cause)).find()).toList()
+            : List.of();
     if (!immutable.isEmpty()) {
-      return new ImmutableFieldException(object, show(immutable, masks));
+      return new ImmutableFieldException(object, show(blame(immutable, differences), masks));
     }
-    boolean masked =
-        masks.hideAnyOf(intent.tree())
-            || (drifted != null && masks.hideAnyOf(drifted.inspection().pair.live()));
     return masked ? withoutValues(object) : error;
   }
 
@@ -125,7 +140,7 @@ record Refusal(KubernetesClientException error) {
    * The server's messages repeat the values that they refuse, so only its codes and fields are
    * passed on.
    */
-  KubernetesClientException withoutValues(String object) {
+  private KubernetesClientException withoutValues(String object) {
     if (error.getStatus() == null) {
       return error;
     }
@@ -147,34 +162,32 @@ record Refusal(KubernetesClientException error) {
     return new KubernetesClientException(message, error.getCode(), status);
   }
 
-  /** The field that a cause names, or our differences beneath it where that is all of a spec. */
-  private static Stream<Path> blame(StatusCause cause, List<Difference> differences) {
-    String field = requireNonNullElse(cause.getField(), "");
-    // The server writes a key with dots in it bare, so the text is matched against what we changed.
-    String text = field.startsWith(".") ? field : "." + field;
-    for (Difference difference : differences) {
-      if (text.equals(difference.path().parent() + "." + difference.path().name())) {
-        return Stream.of(difference.path());
-      }
+  /** The fields that the causes name. */
+  private static List<Path> blame(List<StatusCause> causes, List<Difference> differences) {
+    // The server writes a key with dots in it bare, so its text is matched against what we changed.
+    Map<String, Path> changed = new HashMap<>();
+    differences.stream()
+        .map(Difference::path)
+        .forEach(path -> changed.putIfAbsent(path.parent() + "." + path.name(), path));
+    List<Path> blamed = new ArrayList<>();
+    for (StatusCause cause : causes) {
+      String field = requireNonNullElse(cause.getField(), "");
+      String text = field.startsWith(".") ? field : "." + field;
+      Path named = requireNonNullElseGet(changed.get(text), () -> parse(text));
+      List<Path> parts = named.equals(SPEC) ? fixedPartsOfSpec(cause, differences) : List.of();
+      blamed.addAll(parts.isEmpty() ? List.of(named) : parts);
     }
-    Path named = parse(text);
-    String complaint = complaint(cause);
-    List<Path> beneath =
-        differences.stream()
-            .filter(
-                difference ->
-                    named.equals(Path.of("spec"))
-                        && named.covers(difference.path())
-                        && difference.kind().altersValue())
-            .map(Difference::path)
-            .filter(path -> !isListedAsMutable(path, complaint))
-            .map(path -> path.prefix(2))
-            .toList();
-    return beneath.isEmpty() ? Stream.of(named) : beneath.stream();
+    return blamed;
   }
 
-  private static boolean isListedAsMutable(Path path, String complaint) {
-    return complaint.contains("'" + path.prefix(2).name() + "'");
+  /** Where the server blames all of a spec, our changes to it that it does not list as allowed. */
+  private static List<Path> fixedPartsOfSpec(StatusCause cause, List<Difference> differences) {
+    String complaint = complaint(cause);
+    return differences.stream()
+        .filter(difference -> SPEC.covers(difference.path()) && difference.kind().altersValue())
+        .map(difference -> difference.path().prefix(2))
+        .filter(path -> !complaint.contains("'" + path.name() + "'"))
+        .toList();
   }
 
   /** The server's words, without the refused value that precedes them or the diff that follows. */

@@ -2,144 +2,156 @@ package dev.hygiene.fabric8.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.tree.Json;
-import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Clients;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.NamespaceableResource;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.URLEncoder;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Every request that the library sends for an object. The object given only names it and its class.
- */
+/** Every request that the library sends for an object. */
 final class Requests {
   private final KubernetesClient client;
   private final KubernetesClient once;
+  private final Models models;
   private final Settings settings;
 
-  Requests(KubernetesClient client, Settings settings) {
+  Requests(KubernetesClient client, Models models, Settings settings) {
     this.client = client;
     this.once = Clients.withoutRetries(client);
+    this.models = models;
     this.settings = settings;
   }
 
-  <T extends HasMetadata> @Nullable T get(T object) {
-    return client.resource(object).get();
+  <T extends HasMetadata> @Nullable ObjectCopy<T> get(Call<T> call) {
+    return get(call.ref(), call.object());
+  }
+
+  /** Those of the objects that exist, under the same keys. */
+  Map<String, Copy> getAll(Map<String, ObjectRef> refs) {
+    Map<String, Copy> found = new HashMap<>();
+    refs.forEach((key, ref) -> found.compute(key, (unused, none) -> get(ref, generic(ref))));
+    return found;
   }
 
   /**
-   * A server-side apply.
+   * Sends a patch.
    *
-   * @param preconditions the uid and resourceVersion that the object must have, if any
+   * @param current the object that its preconditions name; null to create it
    */
-  <T extends HasMetadata> T apply(
-      T object,
-      Intent intent,
-      Map<String, Object> content,
-      Map<String, String> preconditions,
-      boolean dryRun) {
-    Map<String, Object> body = intent.ref.identify(content);
-    Trees.open(body, "metadata").putAll(preconditions);
-    PatchContext context = context(PatchType.SERVER_SIDE_APPLY, dryRun);
-    context.setForce(settings.force() || dryRun);
+  <T extends HasMetadata> ObjectCopy<T> send(Call<T> call, Patch patch, @Nullable Copy current) {
     try {
-      return patch(object, intent.subresource, context, body);
+      return patch(call.ref(), call.object(), patch, current, context(patch, settings.force()));
     } catch (KubernetesClientException e) {
+      Refusal refusal = new Refusal(e);
+      if (patch.guarded() && refusal.refusesVersionAtCreation()) {
+        return send(call, patch.unguarded(), current);
+      }
       // Our patches stand in managedFields apart from our applies, but they are no rival.
-      if (!new Refusal(e).rivals().equals(List.of(settings.manager()))) {
-        throw e;
+      if (refusal.rivals().equals(List.of(settings.options().manager()))) {
+        return patch(call.ref(), call.object(), patch, current, context(patch, true));
       }
-      context.setForce(true);
-      return patch(object, intent.subresource, context, body);
+      throw e;
     }
   }
 
-  /**
-   * An apply that fails if the object has appeared since we looked. The server ignores a
-   * resourceVersion in an apply that creates, and refuses a wrong one in an apply that updates.
-   */
-  <T extends HasMetadata> T create(T object, Intent intent, Map<String, Object> content) {
-    try {
-      return apply(object, intent, content, Map.of("resourceVersion", "1"), false);
-    } catch (KubernetesClientException e) {
-      if (!new Refusal(e).refusesVersionAtCreation()) {
-        throw e;
-      }
-      return apply(object, intent, content, Map.of(), false);
-    }
-  }
-
-  /** A merge patch of metadata, for this very object and no later one of its name. */
-  <T extends HasMetadata> T patchMetadata(T live, Map<String, @Nullable Object> metadata) {
-    Map<String, @Nullable Object> guarded = new LinkedHashMap<>(metadata);
-    guarded.put("uid", live.getMetadata().getUid());
-    return patch(live, "", context(PatchType.JSON_MERGE, false), Map.of("metadata", guarded));
-  }
-
-  /** Replaces values by JSON Pointer, unless the object has moved on from this version. */
-  <T extends HasMetadata> T replace(
-      T object, String subresource, String version, Map<String, Object> values) {
-    Map<String, Object> guarded = new LinkedHashMap<>(values);
-    guarded.put("/metadata/resourceVersion", version);
-    List<Map<String, Object>> operations =
-        guarded.entrySet().stream()
-            .map(
-                value -> Map.of("op", "replace", "path", value.getKey(), "value", value.getValue()))
-            .toList();
-    return patch(object, subresource, context(PatchType.JSON, false), operations);
+  /** What the server would store for a patch. */
+  Copy dryRun(Call<?> call, Patch patch, Copy current) {
+    return dryRun(call.ref(), call.object(), patch, current);
   }
 
   /**
-   * What the server would keep of a status. Unlike an apply, a merge patch drops undeclared fields.
+   * The same as a generic object, whose class makes up no values for the fields that are dropped.
    */
-  Map<String, Object> storable(HasMetadata live, Map<String, Object> body) {
-    // A typed reply would make up values for the very fields that were dropped.
-    GenericKubernetesResource generic = new GenericKubernetesResource();
-    generic.setApiVersion(live.getApiVersion());
-    generic.setKind(live.getKind());
-    generic.setMetadata(live.getMetadata());
-    return patch(generic, Intent.STATUS, context(PatchType.JSON_MERGE, true), body)
-        .getAdditionalProperties();
+  Copy dryRunUntyped(Call<?> call, Patch patch, Copy current) {
+    return dryRun(call.ref(), generic(call.ref()), patch, current);
   }
 
-  private PatchContext context(PatchType type, boolean dryRun) {
-    PatchContext context = PatchContext.of(type);
+  private Copy dryRun(ObjectRef ref, HasMetadata object, Patch patch, Copy current) {
+    PatchContext context = context(patch, true);
+    context.setDryRun(List.of("All"));
+    return patch(ref, object, patch, current, context);
+  }
+
+  private <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
+    T live = resource(client, ref, object).get();
+    return live == null ? null : new ObjectCopy<>(live, models);
+  }
+
+  private PatchContext context(Patch patch, boolean force) {
+    PatchContext context =
+        PatchContext.of(
+            switch (patch.type()) {
+              case APPLY -> PatchType.SERVER_SIDE_APPLY;
+              case MERGE -> PatchType.JSON_MERGE;
+              case JSON -> PatchType.JSON;
+            });
     // fabric8 puts the name into the URL as it is.
-    context.setFieldManager(URLEncoder.encode(settings.manager(), UTF_8));
-    if (dryRun) {
-      context.setDryRun(List.of("All"));
+    context.setFieldManager(URLEncoder.encode(settings.options().manager(), UTF_8));
+    if (patch.type() == Patch.Type.APPLY) {
+      context.setForce(force);
     }
     return context;
   }
 
   // The client retries every 500, and that is what an apply answers to a body that can never be
-  // stored.
-  private <T extends HasMetadata> T patch(
-      T object, String subresource, PatchContext context, Object body) {
-    String json = Json.write(body);
+  // stored. So it gets to retry only once the first answer has shown that waiting may help.
+  private <T extends HasMetadata> ObjectCopy<T> patch(
+      ObjectRef ref, T object, Patch patch, @Nullable Copy current, PatchContext context) {
+    String json = Json.write(patch.body(ref, current));
     try {
-      return patch(once.resource(object), subresource, context, json);
+      return patch(resource(once, ref, object), patch.subresource(), context, json);
     } catch (KubernetesClientException e) {
       if (!new Refusal(e).isPassing() || Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      return patch(client.resource(object), subresource, context, json);
+      return patch(resource(client, ref, object), patch.subresource(), context, json);
     }
   }
 
-  private static <T> T patch(
+  private <T extends HasMetadata> ObjectCopy<T> patch(
       Resource<T> resource, String subresource, PatchContext context, String json) {
-    return subresource.isEmpty()
-        ? resource.patch(context, json)
-        : resource.subresource(subresource).patch(context, json);
+    return new ObjectCopy<>(
+        subresource.isEmpty()
+            ? resource.patch(context, json)
+            : resource.subresource(subresource).patch(context, json),
+        models);
+  }
+
+  private static <T extends HasMetadata> Resource<T> resource(
+      KubernetesClient through, ObjectRef ref, T object) {
+    Names.requireAddressable(ref);
+    NamespaceableResource<T> resource = through.resource(object);
+    return ref.namespace().isEmpty() || ref.namespace().equals(object.getMetadata().getNamespace())
+        ? resource
+        : resource.inNamespace(ref.namespace());
+  }
+
+  private static GenericKubernetesResource generic(ObjectRef ref) {
+    GenericKubernetesResource object = new GenericKubernetesResource();
+    object.setApiVersion(ref.apiVersion());
+    object.setKind(ref.kind());
+    object.setMetadata(
+        new ObjectMetaBuilder()
+            .withNamespace(ref.namespace().isEmpty() ? null : ref.namespace())
+            .withName(ref.name())
+            .build());
+    return object;
   }
 }

@@ -1,79 +1,93 @@
 package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.merge.SharedConditions;
-import dev.hygiene.core.internal.plan.Receipts;
-import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.plan.DesiredStatus;
+import dev.hygiene.core.internal.plan.Intent;
+import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
-import dev.hygiene.fabric8.internal.model.ModelShapes;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a status, less the fields that the installed CRD lacks. */
-final class StatusWriter {
-  private final Context context;
-  private final Applier applier;
-  private final Undeclared undeclared;
-
-  StatusWriter(Context context, Applier applier, Undeclared undeclared) {
-    this.context = context;
-    this.applier = applier;
-    this.undeclared = undeclared;
-  }
-
-  <T extends HasMetadata> Report<T> write(T live, Object status) {
-    ObjectRef ref = ObjectRef.of(live);
-    Fingerprint key = ref.key(Intent.STATUS);
-    Map<String, Object> body =
-        context.models.parse(context.models.json(ref, Map.of(Intent.STATUS, status)));
-    SharedConditions conditions =
-        new SharedConditions(
-            SharedConditions.in(body).isEmpty()
-                ? List.of()
-                : SharedConditions.in(context.models.liveTree(live, true)),
-            !Receipts.isAhead(context.receipts.get(key), Judge.versionOf(live)));
-    Undeclared.Refused known = undeclared.current(live, key);
+record StatusWriter(Sender sender, UndeclaredFields undeclared) {
+  /**
+   * Sends the call.
+   *
+   * @param status the call's intent
+   */
+  <T extends HasMetadata> Result<T> write(Call<T> call, DesiredStatus status) {
+    UndeclaredFields.Refused known = undeclared.current(call);
     try {
-      Report<T> report = write(live, body, conditions, known == null ? List.of() : known.paths());
+      Result<T> result = write(call, status, known == null ? List.of() : known.paths());
       if (known == null) {
-        undeclared.forget(key);
+        undeclared.forget(call);
       }
-      return report;
+      return result;
     } catch (UndeclaredFieldException first) {
-      // An apply names one such field at a time, so one dry run finds them all.
-      Intent whole = Intent.ofStatus(live, body, conditions, context.settings, context.models);
+      // An apply names one such field at a time. A merge patch drops them all, so its dry run
+      // tells.
+      Patch merge = new Patch(Patch.Type.MERGE, DesiredStatus.STATUS, status.body(), false);
       Set<Path> missing = new LinkedHashSet<>();
-      try {
-        Undeclared.collect(Path.ROOT, body, context.requests.storable(live, body), missing);
-      } catch (KubernetesClientException e) {
-        throw new Refusal(e).explain(whole, null, context.settings.masksFor(ref));
-      }
+      collect(Path.ROOT, status.body(), sender.dryRunUntyped(call, merge).content(true), missing);
       if (missing.isEmpty()) {
         throw first;
       }
       List<FieldPath> paths =
           missing.stream().map(path -> FieldPath.parse(path.toString())).toList();
       undeclared.note(
-          live,
-          key,
-          whole,
-          new UndeclaredFieldException(ref.toString(), paths, ModelShapes.isBuiltIn(whole.type)));
-      return write(live, body, conditions, paths);
+          call,
+          null,
+          new UndeclaredFieldException(call.ref().toString(), paths, status.target().builtIn()));
+      return write(call, status, paths);
     }
   }
 
-  private <T extends HasMetadata> Report<T> write(
-      T live, Map<String, Object> body, SharedConditions conditions, List<FieldPath> without) {
-    Map<String, Object> declared = without.isEmpty() ? body : Trees.copyMap(body);
-    without.forEach(path -> Undeclared.remove(declared, Path.parse(path.toString()).steps()));
-    Intent intent = Intent.ofStatus(live, declared, conditions, context.settings, context.models);
-    return applier.apply(intent, live, live).withUndeclared(without);
+  private <T extends HasMetadata> Result<T> write(
+      Call<T> call, DesiredStatus status, List<FieldPath> without) {
+    Map<String, Object> body = without.isEmpty() ? status.body() : Trees.copyMap(status.body());
+    without.forEach(path -> remove(body, Path.parse(path.toString()).steps()));
+    Intent declared =
+        new DesiredStatus(status.target(), body, status.seen(), status.leftToOthers());
+    return sender
+        .send(new Call<>(declared, call.key(), call.object(), call.cached()))
+        .withUndeclared(without);
+  }
+
+  /**
+   * Finds the fields of a body that the server did not keep, naming every item of a list at once.
+   */
+  private static void collect(
+      Path path, @Nullable Object sent, @Nullable Object kept, Set<Path> missing) {
+    for (var field : Trees.map(sent).entrySet()) {
+      Path child = path.field(field.getKey());
+      if (field.getValue() != null && !Trees.map(kept).containsKey(field.getKey())) {
+        missing.add(child);
+      } else {
+        collect(child, field.getValue(), Trees.map(kept).get(field.getKey()), missing);
+      }
+    }
+    for (int i = 0; i < Math.min(Trees.list(sent).size(), Trees.list(kept).size()); i++) {
+      collect(
+          path.child(new Step.Any()), Trees.list(sent).get(i), Trees.list(kept).get(i), missing);
+    }
+  }
+
+  /** Removes what {@link #collect} found, in place. */
+  private static void remove(@Nullable Object tree, List<Step> steps) {
+    List<Step> rest = steps.subList(1, steps.size());
+    if (!(steps.get(0) instanceof Step.Field field)) {
+      Trees.list(tree).forEach(item -> remove(item, rest));
+    } else if (rest.isEmpty()) {
+      Trees.map(tree).remove(field.name());
+    } else {
+      remove(Trees.map(tree).get(field.name()), rest);
+    }
   }
 }

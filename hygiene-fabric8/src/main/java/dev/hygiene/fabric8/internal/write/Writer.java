@@ -5,134 +5,127 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Drift;
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
-import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Desired;
+import dev.hygiene.core.internal.plan.DesiredStatus;
+import dev.hygiene.core.internal.plan.Intent;
+import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.MetadataEdit;
+import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
+import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
-import dev.hygiene.fabric8.internal.rollout.Rollout;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The way into this package: one method for each verb of the public API. Safe across threads. */
+/**
+ * The way into this package: turns each verb of the public API into an intent for the sender. Safe
+ * across threads.
+ */
 public final class Writer {
-  private final Context context;
-  private final Applier applier;
-  private final Undeclared undeclared;
-  private final StatusWriter statusWriter;
-  private final MetadataEditor editor;
+  private final Settings settings;
+  private final Models models;
+  private final String defaultNamespace;
+  private final Sender sender;
+  private final UndeclaredFields undeclared;
 
   /** Sends no request. */
   public Writer(KubernetesClient client, Settings settings) {
-    this.context = new Context(client, settings);
-    this.applier = new Applier(context);
-    this.undeclared = new Undeclared(context);
-    this.statusWriter = new StatusWriter(context, applier, undeclared);
-    this.editor = new MetadataEditor(context);
+    Listeners listeners = new Listeners(settings.listeners());
+    this.settings = settings;
+    this.models = new Models(client.getKubernetesSerialization());
+    this.defaultNamespace = requireNonNullElse(client.getNamespace(), "");
+    this.sender = new Sender(new Requests(client, models, settings), models, listeners, settings);
+    this.undeclared = new UndeclaredFields(settings, listeners);
   }
 
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
   public Drift drift(
-      HasMetadata desired, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
-    Intent intent = intent(desired, live, inputs);
-    Masks masks = context.settings.masksFor(intent.ref);
+      HasMetadata object, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
+    Desired desired = desired(object, live, inputs);
     if (live == null) {
+      Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
-          List.of(masks.show(Difference.at(Path.ROOT, Change.Kind.ADDED), null)),
-          RestartDecision.NONE);
+          List.of(settings.options().masksFor(desired).show(all, null)), RestartDecision.NONE);
     }
-    Judge.Verdict verdict = context.judge.judge(intent, live, Applier.keyOf(intent, live), false);
-    if (verdict instanceof Judge.Quiet quiet) {
-      return new Drift(List.of(), quiet.pending());
-    }
-    if (verdict instanceof Judge.Drifted drifted) {
-      return new Drift(
-          drifted.inspection().show(drifted.rollout().differences(), masks),
-          drifted.rollout().preview());
-    }
-    Inspection inspection = Inspection.of(intent, live, context.settings, context.models);
-    Rollout rollout = inspection.rollout(RestartInputs.Evidence.NONE);
-    List<Difference> stale =
-        List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
-    return new Drift(
-        inspection.show(rollout.differences().isEmpty() ? stale : rollout.differences(), masks),
-        rollout.preview());
+    Decision decision = sender.preview(call(desired, object, live));
+    return decision instanceof Plan plan
+        ? new Drift(plan.changes(), plan.restart())
+        : new Drift(List.of(), ((Decision.Quiet) decision).pending());
   }
 
   /** Applies an object. */
-  public <T extends HasMetadata> Report<T> apply(
-      T desired, @Nullable T cached, @Nullable RestartInputs inputs) {
-    Intent intent = intent(desired, cached, inputs);
-    Fingerprint key = intent.ref.key("");
-    Undeclared.Refused known = undeclared.current(desired, key);
-    if (known != null && known.intent().equals(intent.meaning())) {
+  public <T extends HasMetadata> Result<T> apply(
+      T object, @Nullable T cached, @Nullable RestartInputs inputs) {
+    Desired desired = desired(object, cached, inputs);
+    Call<T> call = call(desired, object, cached);
+    UndeclaredFields.Refused known = undeclared.current(call);
+    if (known != null && desired.meaning().equals(known.meaning())) {
       throw new UndeclaredFieldException(
-          intent.ref.toString(), known.paths(), ModelShapes.isBuiltIn(intent.type));
+          call.ref().toString(), known.paths(), desired.target().builtIn());
     }
     try {
-      Report<T> report = applier.apply(intent, desired, cached);
-      undeclared.forget(key);
-      return report;
+      Result<T> result = sender.send(call);
+      undeclared.forget(call);
+      return result;
     } catch (UndeclaredFieldException problem) {
-      undeclared.note(desired, key, intent, problem);
+      undeclared.note(call, desired.meaning(), problem);
       throw problem;
     }
   }
 
   /** Applies a status. */
-  public <T extends HasMetadata> Report<T> applyStatus(T live, Object status) {
-    return statusWriter.write(
-        live,
-        requireNonNull(
-            status,
-            () -> ObjectRef.of(live) + ": .status is null. Pass an empty one to clear it."));
+  public <T extends HasMetadata> Result<T> applyStatus(T live, Object status) {
+    Target target = existing(live);
+    requireNonNull(
+        status, () -> target.ref() + ": .status is null. Pass an empty one to clear it.");
+    Map<String, Object> body =
+        models.parse(models.json(target.ref(), Map.of(DesiredStatus.STATUS, status)));
+    ObjectCopy<T> copy = new ObjectCopy<>(live, models);
+    DesiredStatus intent = new DesiredStatus(target, body, copy, settings.leftToOthers(live));
+    return new StatusWriter(sender, undeclared)
+        .write(new Call<>(intent, keyOf(target.ref()), live, copy), intent);
   }
 
   /** Stores the baseline of a workload that has none. */
   public <T extends HasMetadata> T recordBaseline(T workload, RestartInputs inputs) {
-    Map<String, String> annotations =
-        requireNonNullElse(workload.getMetadata().getAnnotations(), Map.of());
-    String stored = annotations.get(RestartFormat.INPUTS);
-    if (stored != null && !RestartFormat.isNewer(stored)) {
-      return workload;
-    }
-    return editor
-        .edit(
-            workload,
-            live -> {
-              Map<String, Object> tree = context.models.liveTree(live, false);
-              String baseline = PodTemplates.annotation(tree, RestartFormat.INPUTS);
-              String hash = PodTemplates.hashOf(tree);
-              if (!RestartInputs.isAdoption(baseline, hash)) {
-                return Map.of();
-              }
-              String earlier =
-                  inputs.assess(baseline, hash, context.earlierFiles.evidenceFor(live)).unrolled();
-              return Map.of(
-                  "annotations",
-                  Map.of(RestartFormat.INPUTS, requireNonNull(earlier)),
-                  "resourceVersion",
-                  live.getMetadata().getResourceVersion());
-            })
+    return edit(new MetadataEdit.FirstBaseline(existing(workload), inputs), workload)
         .orElse(workload);
   }
 
-  /** Adds or removes a finalizer. */
-  public <T extends HasMetadata> Optional<T> finalizer(
-      T resource, String finalizer, boolean wanted) {
-    Optional<T> edited = editor.finalizer(resource, finalizer, wanted);
-    if (edited.isEmpty() && !wanted) {
+  /** The object with the finalizer; empty if it is gone or going. */
+  public <T extends HasMetadata> Optional<T> addFinalizer(T resource, String finalizer) {
+    return edit(new MetadataEdit.Finalizer(existing(resource), finalizer, true), resource)
+        .filter(live -> !live.isMarkedForDeletion());
+  }
+
+  /** The object without the finalizer; empty if it is gone, or nothing else holds it. */
+  public <T extends HasMetadata> Optional<T> removeFinalizer(T resource, String finalizer) {
+    Optional<T> edited =
+        edit(new MetadataEdit.Finalizer(existing(resource), finalizer, false), resource);
+    // Removing the last finalizer deletes the object, and the reply is its last stored state.
+    if (edited.isPresent()
+        && edited.get().isMarkedForDeletion()
+        && edited.get().getFinalizers().stream().allMatch(finalizer::equals)) {
       forget(resource);
+      return Optional.empty();
     }
     return edited;
   }
@@ -140,25 +133,61 @@ public final class Writer {
   /** Sets labels or annotations; a null value removes its key. */
   public <T extends HasMetadata> Optional<T> keys(
       T resource, String map, Map<String, @Nullable String> wanted) {
-    return editor.keys(resource, map, wanted);
+    return edit(new MetadataEdit.Keys(existing(resource), map, wanted), resource);
   }
 
   /** Drops all that is remembered of an object. */
   public void forget(HasMetadata object) {
-    ObjectRef ref = ObjectRef.of(object);
-    for (String topic : List.of("", Intent.STATUS, MetadataEditor.TOPIC)) {
-      context.receipts.forget(ref.key(topic));
-      undeclared.forget(ref.key(topic));
-    }
-    context.earlierFiles.forget(ref);
+    ObjectRef ref = existing(object).ref();
+    sender.forget(ref, keyOf(ref));
+    undeclared.forget(keyOf(ref));
   }
 
-  private Intent intent(
-      HasMetadata desired, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
-    Intent intent = Intent.ofObject(desired, inputs, context.settings, context.models);
-    if (live != null) {
-      intent.ref.requireSame(ObjectRef.of(live));
-    }
-    return intent;
+  private <T extends HasMetadata> Optional<T> edit(MetadataEdit edit, T resource) {
+    Result<T> result = sender.send(call(edit, resource, resource));
+    return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());
+  }
+
+  private Desired desired(
+      HasMetadata object, @Nullable HasMetadata cached, @Nullable RestartInputs inputs) {
+    ObjectRef ref =
+        cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
+    Map<String, Object> tree = models.builtInTree(object);
+    String text = tree == null ? models.json(ref, object) : Fingerprint.spelling(tree);
+    return new Desired(
+        target(object, ref, ""),
+        "",
+        text,
+        () -> Models.contentOf(tree == null ? models.parse(text) : tree),
+        settings.leftToOthers(object),
+        inputs,
+        settings.options().filter());
+  }
+
+  /** The very object that a copy is of, and no later one of its name. */
+  private Target existing(HasMetadata copy) {
+    return target(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
+  }
+
+  private Target target(HasMetadata object, ObjectRef ref, String uid) {
+    Class<?> type = models.classOf(object);
+    ObjectRef scoped =
+        Namespaced.class.isAssignableFrom(type)
+            ? ref.orIn(defaultNamespace)
+            : GenericKubernetesResource.class.isAssignableFrom(type) ? ref : ref.in("");
+    return new Target(scoped, Models.shapeOf(type), ModelShapes.isBuiltIn(type), uid);
+  }
+
+  private <T extends HasMetadata> Call<T> call(Intent intent, T object, @Nullable T cached) {
+    return new Call<>(
+        intent,
+        keyOf(intent.target().ref()),
+        object,
+        cached == null ? null : new ObjectCopy<>(cached, models));
+  }
+
+  /** A generic object does not show whether its kind has namespaces, so every key has one. */
+  private Fingerprint keyOf(ObjectRef ref) {
+    return ref.orIn(defaultNamespace).key();
   }
 }

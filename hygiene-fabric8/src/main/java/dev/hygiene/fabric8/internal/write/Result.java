@@ -5,13 +5,13 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
-import dev.hygiene.fabric8.internal.model.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Locale;
 
 /** All that is known about one call, behind the public result. */
-public record Report<T extends HasMetadata>(
+public record Result<T extends HasMetadata>(
     T resource,
     Outcome outcome,
     List<Change> changes,
@@ -19,18 +19,18 @@ public record Report<T extends HasMetadata>(
     List<Change> rewritten,
     List<String> adoptedFrom,
     List<FieldPath> undeclared) {
-  static <T extends HasMetadata> Report<T> of(
+  static <T extends HasMetadata> Result<T> of(
       T resource, Outcome outcome, List<Change> changes, RestartDecision restart) {
-    return new Report<>(resource, outcome, changes, restart, List.of(), List.of(), List.of());
+    return new Result<>(resource, outcome, changes, restart, List.of(), List.of(), List.of());
   }
 
-  Report<T> withUndeclared(List<FieldPath> paths) {
-    return new Report<>(resource, outcome, changes, restart, rewritten, adoptedFrom, paths);
+  Result<T> withUndeclared(List<FieldPath> paths) {
+    return new Result<>(resource, outcome, changes, restart, rewritten, adoptedFrom, paths);
   }
 
   @Override
   public String toString() {
-    return ObjectRef.of(resource)
+    return Names.of(resource)
         + " "
         + outcome.name().toLowerCase(Locale.ROOT).replace('_', ' ')
         + (changes.isEmpty() ? "" : ": " + Text.list(changes, "; "))

@@ -1,0 +1,38 @@
+package dev.hygiene.core.internal.fields;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A stored object as some caller holds it, so perhaps old or incomplete. It converts only what is
+ * asked for. Its trees share parts with the caller's object and must never be edited. Text that the
+ * copy lacks is empty.
+ */
+public interface Copy {
+  /** The version of the API that the copy is written in. */
+  String apiVersion();
+
+  /** Tells this object from earlier and later ones of its name. */
+  String uid();
+
+  /** As the server wrote it. */
+  String resourceVersion();
+
+  /** As the server wrote it, so it sorts as text. */
+  String creationTimestamp();
+
+  /** 0 for a kind that has none. */
+  long generation();
+
+  /** Whether deletion has begun. */
+  boolean isDeleting();
+
+  /** The entries of managedFields. */
+  List<ManagedEntry> managedFields();
+
+  /** Labels, annotations, finalizers and owner references. */
+  Map<String, Object> metadata();
+
+  /** All that writers can set: no identity, and none of the server's own metadata. */
+  Map<String, Object> content(boolean withStatus);
+}

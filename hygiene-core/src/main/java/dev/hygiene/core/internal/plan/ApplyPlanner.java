@@ -1,0 +1,253 @@
+package dev.hygiene.core.internal.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.Observation;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.RestartCheck;
+import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans an apply to an existing object: by its receipt if that will do, or else by comparison. */
+record ApplyPlanner(Options options, Desired desired, Live live, Evidence evidence) {
+  private static final RestartCheck NO_RESTART = new RestartCheck(List.of(), null, false, 0);
+
+  Decision plan() {
+    RestartInputs inputs = desired.inputs();
+    if (inputs == null) {
+      Receipt receipt = validReceipt();
+      return receipt == null ? compare(null) : quiet(receipt, NO_RESTART, List.of());
+    }
+    Workload workload = workload();
+    boolean usual =
+        inputs.annotation().equals(workload.baseline()) && PodTemplates.hasPods(workload.tree());
+    if (evidence.mayAsk() && !usual && !live.showsAll(false)) {
+      return new Decision.NeedsRead();
+    }
+    Decision question = Adoption.question(desired, workload, evidence);
+    if (question != null) {
+      return question;
+    }
+    RestartCheck check =
+        RestartCheck.of(inputs, workload, live.memory().pods(), evidence.inputs(), options::isOurs);
+    // This is the last moment at which a start of pods matters, so no cache may hide one.
+    if (evidence.mayAsk() && check.takenBack() && !live.isFresh()) {
+      return new Decision.NeedsRead();
+    }
+    boolean settled =
+        Objects.equals(check.baseline(), workload.baseline())
+            && (check.reasons().isEmpty() || inputs.paused() || workload.template() == null);
+    Receipt receipt = settled ? validReceipt() : null;
+    return receipt == null ? compare(check) : quiet(receipt, check, List.of());
+  }
+
+  /** The receipt, if desired is the same and either the version or our fields are too. */
+  private @Nullable Receipt validReceipt() {
+    Receipt receipt = receipt();
+    if (receipt == null || live.trust() == Live.Trust.STALE) {
+      return null;
+    }
+    long version = live.memory().version().number();
+    boolean valid =
+        (version != Version.NO_NUMBER && version == receipt.version())
+            || (receipt.fields() != 0
+                && receipt.fields() == ThreeWayDiff.fieldsOf(options, desired, live.copy()));
+    return valid ? receipt.renewed(version, desired) : null;
+  }
+
+  private @Nullable Receipt receipt() {
+    Receipt receipt = live.memory().receiptFor(desired);
+    return receipt != null && receipt.isFor(desired, evidence.now()) ? receipt : null;
+  }
+
+  private Decision compare(@Nullable RestartCheck given) {
+    if (evidence.mayAsk() && !live.showsOwners()) {
+      return new Decision.NeedsRead();
+    }
+    ThreeWayDiff diff = ThreeWayDiff.of(options, desired, live.copy());
+    List<Difference> compared = diff.differences();
+    if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
+      compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
+    }
+    if (given == null && compared.isEmpty()) {
+      return quiet(newReceipt(null, null), NO_RESTART, warnings());
+    }
+    RestartCheck check =
+        given != null || desired.isStatus()
+            ? requireNonNullElse(given, NO_RESTART)
+            : RestartCheck.withoutInputs(workload());
+    Rollout rollout = Rollout.of(diff.pair(), compared, desired.inputs(), check);
+    if (rollout.differences().isEmpty() && rollout.templateChanges().isEmpty()) {
+      return quiet(newReceipt(null, rollout.holdsAny() ? List.of() : null), check, warnings());
+    }
+    Decision obstacle = evidence.mayAsk() ? obstacle(diff, rollout) : null;
+    return obstacle != null ? obstacle : mend(diff, rollout);
+  }
+
+  /** What must be known before anything is sent, or forbids sending it. */
+  private @Nullable Decision obstacle(ThreeWayDiff diff, Rollout rollout) {
+    // A cache may also keep only some entries of managedFields, and a takeover replaces them all.
+    boolean whole =
+        diff.ownership() != null || !diff.readable()
+            ? live.isFresh()
+            : desired.isStatus()
+                ? live.showsStatus()
+                : live.showsAll(ThreeWayDiff.coversStatus(desired, live.copy()));
+    if (!whole) {
+      return new Decision.NeedsRead();
+    }
+    Decision.Foreign foreign = Owner.objection(options, desired, live.copy());
+    if (foreign != null) {
+      // A refusal is not tried again, so it must not rest on an old copy.
+      return live.isFresh() ? foreign : new Decision.NeedsRead();
+    }
+    Map<String, Object> question = evidence.dryRun() == null ? rollout.question() : null;
+    return question == null
+        ? null
+        : new Decision.NeedsDryRun(
+            new Patch(Patch.Type.APPLY, desired.subresource(), question, true), diff.differences());
+  }
+
+  private Decision mend(ThreeWayDiff diff, Rollout rollout) {
+    Masks masks = options.masksFor(desired);
+    List<Path> changed = rollout.templateChanges().stream().map(Difference::path).toList();
+    Map<String, Object> dryRun = evidence.dryRun();
+    boolean confirmed = !changed.isEmpty() && (dryRun == null || rollout.templateDiffersIn(dryRun));
+    // A dry run comes before the takeover, so it cannot show what the takeover lets the apply
+    // remove.
+    boolean expected =
+        confirmed
+            || (diff.ownership() != null
+                && rollout.templateChanges().stream().anyMatch(change -> change.desired() == null));
+    List<String> byTemplate =
+        expected ? List.of(Review.templateChanged(changed, masks)) : List.of();
+    List<String> held = rollout.holdsAny() ? byTemplate : null;
+
+    List<Difference> differences = rollout.differences();
+    if (differences.isEmpty()) {
+      return quiet(newReceipt(desired.meaning(), held), rollout.check(), warnings());
+    }
+    Map<String, Object> body = rollout.body(confirmed);
+    Memory memory = live.memory();
+    if (desired.inputs() != null) {
+      boolean pending = rollout.leavesPending() && !rollout.check().reasons().isEmpty();
+      memory = memory.with(memory.pods().sending(workload(), body, rollout.check(), pending));
+    }
+    return new Plan(
+        patches(diff, rollout, body),
+        reasons(differences, diff, masks),
+        decision(rollout.check(), byTemplate),
+        diff.adoptedFrom(),
+        warnings(),
+        memory.inDoubt(),
+        new Plan.Apply(desired, receipt() != null, rollout.leavesPending(), held));
+  }
+
+  private List<Patch> patches(ThreeWayDiff diff, Rollout rollout, Map<String, Object> body) {
+    List<Patch> patches = new ArrayList<>();
+    List<ManagedEntry> ownership = diff.ownership();
+    if (ownership != null) {
+      // The status subresource ignores managedFields in a request, so this goes to the object
+      // itself.
+      Object entries = ownership.stream().map(ManagedEntry::toTree).toList();
+      patches.add(
+          Patch.json("", List.of(Patch.operation("replace", "/metadata/managedFields", entries))));
+    }
+    List<Map<String, @Nullable Object>> emptied = new ArrayList<>();
+    diff.emptied()
+        .forEach(
+            (path, empty) -> {
+              if (!rollout.holds(path) && Trees.isEmpty(path.valueIn(body))) {
+                emptied.add(Patch.operation("replace", path.pointerIn(diff.pair().live()), empty));
+              }
+            });
+    if (!emptied.isEmpty()) {
+      patches.add(Patch.json(desired.subresource(), emptied));
+    }
+    // An apply that owes nothing to live may overtake other writers, however busy they are. The
+    // status of a custom resource ignores the uid, so only the version keeps it off a successor.
+    boolean independent =
+        live.isFresh()
+            && !desired.isStatus()
+            && desired.leftToOthers().isEmpty()
+            && rollout.template() == null
+            && Owner.controllerOf(body) == null
+            && body.equals(desired.tree());
+    patches.add(new Patch(Patch.Type.APPLY, desired.subresource(), body, !independent));
+    return patches;
+  }
+
+  private List<Plan.Reason> reasons(List<Difference> differences, ThreeWayDiff diff, Masks masks) {
+    OwnerIndex owners = OwnerIndex.ofReadable(live.copy().managedFields());
+    boolean satisfiedBefore = receipt() != null;
+    List<Plan.Reason> reasons = new ArrayList<>();
+    for (Difference difference : differences) {
+      Path path = difference.path();
+      String writer =
+          path.equals(ThreeWayDiff.MANAGED_FIELDS) && !diff.adoptedFrom().isEmpty()
+              ? String.join(", ", diff.adoptedFrom())
+              : owners.lastWriter(path);
+      boolean isRepair =
+          options.manager().equals(writer)
+              ? satisfiedBefore && !Rollout.isRestartAnnotation(path)
+              : satisfiedBefore || writer != null;
+      reasons.add(new Plan.Reason(difference, masks.show(difference, writer), isRepair));
+    }
+    return reasons;
+  }
+
+  private Decision quiet(Receipt receipt, RestartCheck check, List<String> warnings) {
+    RestartDecision pending = decision(check, requireNonNullElse(receipt.held(), List.of()));
+    Memory memory = live.memory().with(desired, receipt);
+    if (desired.inputs() != null) {
+      memory =
+          memory.with(
+              Observation.of(workload(), check.rewrite(), !check.reasons().isEmpty(), pending));
+    }
+    return new Decision.Quiet(pending, memory, warnings);
+  }
+
+  /** A receipt with a meaning is one that the server has confirmed, and it outlives the version. */
+  private Receipt newReceipt(@Nullable Fingerprint meaning, @Nullable List<String> held) {
+    long fields = meaning == null ? 0 : ThreeWayDiff.fieldsOf(options, desired, live.copy());
+    return new Receipt(
+        live.memory().version().number(),
+        desired.spelling(),
+        meaning,
+        fields,
+        evidence.now(),
+        held);
+  }
+
+  private RestartDecision decision(RestartCheck check, List<String> byTemplate) {
+    return check.reasons().isEmpty() && byTemplate.isEmpty()
+        ? RestartDecision.NONE
+        : new RestartDecision(
+            Stream.concat(check.reasons().stream(), byTemplate.stream()).toList(),
+            desired.isPaused());
+  }
+
+  private List<String> warnings() {
+    return Warnings.about(desired, live.copy().metadata());
+  }
+
+  private Workload workload() {
+    return Workload.of(live.copy(), options.manager());
+  }
+}

@@ -1,0 +1,43 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The planner's answer: what to do, or what it must know first. */
+public sealed interface Decision
+    permits Plan, Decision.Quiet, Decision.Gone, Decision.Foreign, Decision.Question {
+  /**
+   * There is nothing to send.
+   *
+   * @param pending a restart that is still to come
+   * @param memory what to remember from now on
+   */
+  record Quiet(RestartDecision pending, Memory memory, List<String> warnings) implements Decision {}
+
+  /** The object that was to be edited has been deleted, and perhaps replaced by another. */
+  record Gone() implements Decision {}
+
+  /**
+   * The object is not ours to write.
+   *
+   * @param owner the one that desired names
+   * @param controller the other owner that controls it, if there is one
+   */
+  record Foreign(String owner, @Nullable String controller) implements Decision {}
+
+  /** The planner must know more, and is to be asked again. */
+  sealed interface Question extends Decision {}
+
+  /** The copy cannot be trusted with this question. */
+  record NeedsRead() implements Question {}
+
+  /** A workload is being adopted, and these objects hold what its pods read, by input name. */
+  record NeedsInputs(Map<String, ObjectRef> objects) implements Question {}
+
+  /** Only the server can tell whether this apply would change the pod template. */
+  record NeedsDryRun(Patch patch, List<Difference> differences) implements Question {}
+}

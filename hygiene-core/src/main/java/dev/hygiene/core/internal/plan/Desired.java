@@ -1,0 +1,149 @@
+package dev.hygiene.core.internal.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.SecretData;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.metadata.MetadataFilter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object, or a status, to apply. It is a snapshot, so changing the author's object later changes
+ * nothing. Its tree is built only when a receipt does not settle the question.
+ */
+public final class Desired implements Intent {
+  private final Target target;
+  private final String subresource;
+  private final String text;
+  private final Supplier<Map<String, Object>> content;
+  private final List<Path> leftToOthers;
+  private final @Nullable RestartInputs inputs;
+  private final MetadataFilter filter;
+
+  private @Nullable Fingerprint spelling;
+  private @Nullable Map<String, Object> tree;
+  private @Nullable Stamps stamps;
+  private @Nullable Fingerprint meaning;
+
+  /**
+   * Takes a snapshot.
+   *
+   * @param subresource empty for the object itself
+   * @param text differs between any two contents, and holds {@code []} if they hold an empty list
+   * @param content gives a tree of its own, without identity and server metadata
+   */
+  public Desired(
+      Target target,
+      String subresource,
+      String text,
+      Supplier<Map<String, Object>> content,
+      List<Path> leftToOthers,
+      @Nullable RestartInputs inputs,
+      MetadataFilter filter) {
+    this.target = target;
+    this.subresource = subresource;
+    this.text = text;
+    this.content = content;
+    this.leftToOthers = leftToOthers;
+    this.inputs = inputs;
+    this.filter = filter;
+  }
+
+  @Override
+  public Target target() {
+    return target;
+  }
+
+  @Override
+  public @Nullable RestartInputs inputs() {
+    return inputs;
+  }
+
+  String subresource() {
+    return subresource;
+  }
+
+  boolean isStatus() {
+    return !subresource.isEmpty();
+  }
+
+  boolean isPaused() {
+    return inputs != null && inputs.paused();
+  }
+
+  boolean mayHoldEmptyList() {
+    return text.contains("[]");
+  }
+
+  List<Path> leftToOthers() {
+    return target.isSecret() ? leftToOthers.stream().map(SecretData::fold).toList() : leftToOthers;
+  }
+
+  /** The content as the author wrote it. It must not be edited. */
+  Map<String, Object> tree() {
+    if (tree == null) {
+      tree = read();
+    }
+    return tree;
+  }
+
+  Stamps stamps() {
+    if (stamps == null) {
+      // An author who puts the hash on the template by hand means it to count.
+      boolean byHand = inputs == null && PodTemplates.hashOf(tree()) != null;
+      stamps = Stamps.in(tree(), byHand ? filter.keepAnnotations(RestartFormat.HASH) : filter);
+    }
+    return stamps;
+  }
+
+  /** Equal for two snapshots that were written the same way. */
+  Fingerprint spelling() {
+    if (spelling == null) {
+      spelling = Fingerprint.of(text.getBytes(UTF_8), options());
+    }
+    return spelling;
+  }
+
+  /**
+   * Equal for two snapshots that differ only in stamps and map order. Defaults spelled out do
+   * count, because they make a field ours to repair.
+   */
+  public Fingerprint meaning() {
+    if (meaning == null) {
+      Object canonical = new Canonical(stamps()).of(Path.ROOT, tree(), Shape.UNKNOWN);
+      meaning = Fingerprint.ofTree(Arrays.asList(canonical, target.ref().apiVersion(), options()));
+    }
+    return meaning;
+  }
+
+  private String options() {
+    return (leftToOthers.isEmpty() ? "" : leftToOthers.toString()) + (inputs == null ? "" : "#");
+  }
+
+  private Map<String, Object> read() {
+    Map<String, Object> result = content.get();
+    if (target.isSecret()) {
+      SecretData.fold(result);
+    }
+    if (!isStatus() && target.builtIn()) {
+      result.remove(DesiredStatus.STATUS);
+    }
+    if (inputs != null && !PodTemplates.hasPods(result)) {
+      throw new IllegalArgumentException(
+          target.ref()
+              + " has no pod template at .spec.template for a restart hash to roll. Apply it without a hash.");
+    }
+    return result;
+  }
+}

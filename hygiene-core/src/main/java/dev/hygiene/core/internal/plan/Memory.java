@@ -1,0 +1,54 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.rollout.Observation;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an operator remembers of one object. Losing it costs comparisons and reads, and at worst
+ * a restart that was not needed.
+ *
+ * @param object the receipt for the object itself
+ * @param status the receipt for its status
+ * @param conditions the types of condition that the author is known to write
+ */
+public record Memory(
+    Version version,
+    @Nullable Receipt object,
+    @Nullable Receipt status,
+    Observation pods,
+    Set<String> conditions) {
+  /** Of an object that has not been seen. */
+  public static final Memory NONE =
+      new Memory(Version.NONE, null, null, Observation.NONE, Set.of());
+
+  /** This memory, trusting no cached copy until the server has answered again. */
+  public Memory inDoubt() {
+    Version doubtful = new Version(version.uid(), version.number(), version.content(), true);
+    return new Memory(doubtful, object, status, pods, conditions);
+  }
+
+  /** This memory at a newer version. Nothing carries over to another object of the same name. */
+  Memory at(Version newer) {
+    Memory kept = newer.uid() == version.uid() ? this : NONE;
+    return new Memory(newer, kept.object, kept.status, kept.pods, kept.conditions);
+  }
+
+  @Nullable Receipt receiptFor(Desired desired) {
+    return desired.isStatus() ? status : object;
+  }
+
+  Memory with(Desired desired, Receipt receipt) {
+    return desired.isStatus()
+        ? new Memory(version, object, receipt, pods, conditions)
+        : new Memory(version, receipt, status, pods, conditions);
+  }
+
+  Memory with(Observation observation) {
+    return new Memory(version, object, status, observation, conditions);
+  }
+
+  Memory withConditions(Set<String> types) {
+    return new Memory(version, object, status, pods, types);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.format.RestartInputs;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to finalizers, labels or annotations. It is sent as a patch and not as an apply, because
+ * all applies of one manager share one field set, and each would drop the fields of the others.
+ */
+public sealed interface MetadataEdit extends Intent {
+  /** Adds or removes a finalizer. */
+  record Finalizer(Target target, String name, boolean wanted) implements MetadataEdit {}
+
+  /**
+   * Sets keys of a map; a null value removes its key.
+   *
+   * @param map "labels" or "annotations"
+   */
+  record Keys(Target target, String map, Map<String, @Nullable String> wanted)
+      implements MetadataEdit {
+    @Override
+    public String toString() {
+      return "Keys";
+    }
+  }
+
+  /** Gives a workload that has no baseline one of what its inputs held before our rewrites. */
+  record FirstBaseline(Target target, RestartInputs inputs) implements MetadataEdit {}
+}

@@ -1,0 +1,124 @@
+package dev.hygiene.core.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.compare.Diff;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.RestartCheck;
+import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a {@link MetadataEdit}, as a patch that carries nothing else. */
+record MetadataPlanner(Options options, Live live, Evidence evidence) {
+  private static final String METADATA = "metadata";
+  private static final String FINALIZERS = "finalizers";
+  private static final String ANNOTATIONS = "annotations";
+
+  Decision plan(MetadataEdit edit) {
+    if (edit instanceof MetadataEdit.Finalizer finalizer) {
+      return finalizer(finalizer);
+    }
+    return edit instanceof MetadataEdit.Keys keys
+        ? keys(keys)
+        : firstBaseline((MetadataEdit.FirstBaseline) edit);
+  }
+
+  private Decision finalizer(MetadataEdit.Finalizer edit) {
+    if (!live.showsMetadata(FINALIZERS)) {
+      return new Decision.NeedsRead();
+    }
+    Object stored = live.copy().metadata().get(FINALIZERS);
+    List<Object> finalizers = new ArrayList<>(Trees.list(stored));
+    // The server refuses new finalizers once deletion has begun.
+    if (finalizers.contains(edit.name()) == edit.wanted()
+        || (edit.wanted() && live.copy().isDeleting())) {
+      return quiet();
+    }
+    finalizers.removeIf(edit.name()::equals);
+    if (edit.wanted()) {
+      finalizers.add(edit.name());
+    }
+    // Admission adds finalizers that nobody owns, so only the server knows that our list is whole.
+    String pointer = "/metadata/finalizers";
+    Patch patch =
+        Patch.json(
+            "",
+            List.of(
+                Patch.operation("test", pointer, stored),
+                Patch.operation("add", pointer, finalizers)));
+    return write(edit, patch, FINALIZERS, finalizers);
+  }
+
+  private Decision keys(MetadataEdit.Keys edit) {
+    if (!live.showsMetadata(edit.map())) {
+      return new Decision.NeedsRead();
+    }
+    Map<String, Object> stored = Trees.map(live.copy().metadata().get(edit.map()));
+    Map<String, Object> after = new TreeMap<>(stored);
+    edit.wanted().forEach((key, value) -> after.compute(key, (unused, old) -> value));
+    if (after.equals(stored)) {
+      return quiet();
+    }
+    // A workload's patch is guarded, so that a change to its template in the reply is the patch's.
+    boolean guarded = !live.isFresh() || PodTemplates.hasPods(live.copy().content(false));
+    Object content = Map.of(METADATA, Map.of(edit.map(), new TreeMap<>(edit.wanted())));
+    return write(edit, new Patch(Patch.Type.MERGE, "", content, guarded), edit.map(), after);
+  }
+
+  private Decision firstBaseline(MetadataEdit.FirstBaseline edit) {
+    String stored =
+        PodTemplates.annotation(Map.of(METADATA, live.copy().metadata()), RestartFormat.INPUTS);
+    if (stored != null && !RestartFormat.isNewer(stored)) {
+      return quiet();
+    }
+    if (!live.showsAll(false)) {
+      return new Decision.NeedsRead();
+    }
+    Workload workload = Workload.of(live.copy(), options.manager());
+    if (!workload.isAdoption()) {
+      return quiet();
+    }
+    Decision question = Adoption.question(edit, workload, evidence);
+    if (question != null) {
+      return question;
+    }
+    RestartCheck check =
+        RestartCheck.of(
+            edit.inputs(), workload, live.memory().pods(), evidence.inputs(), options::isOurs);
+    Map<String, @Nullable String> baseline = new HashMap<>();
+    baseline.put(RestartFormat.INPUTS, requireNonNull(check.baseline()));
+    return keys(new MetadataEdit.Keys(edit.target(), ANNOTATIONS, baseline));
+  }
+
+  private Decision quiet() {
+    return new Decision.Quiet(RestartDecision.NONE, live.memory(), List.of());
+  }
+
+  private Plan write(MetadataEdit edit, Patch patch, String field, Object after) {
+    Masks masks = options.masksFor(edit);
+    Map<String, Object> before = new HashMap<>(live.copy().metadata());
+    before.keySet().retainAll(Set.of(field));
+    List<Plan.Reason> reasons =
+        Diff.between(Map.of(METADATA, before), Map.of(METADATA, Map.of(field, after))).stream()
+            .map(difference -> new Plan.Reason(difference, masks.show(difference, null), false))
+            .toList();
+    return new Plan(
+        List.of(patch),
+        reasons,
+        RestartDecision.NONE,
+        List.of(),
+        List.of(),
+        live.memory().inDoubt(),
+        null);
+  }
+}

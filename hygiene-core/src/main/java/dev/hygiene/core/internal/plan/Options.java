@@ -1,0 +1,27 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.metadata.MetadataFilter;
+import java.util.Set;
+
+/**
+ * What the author chose about every object.
+ *
+ * @param predecessors the managers to take over from
+ */
+public record Options(
+    String manager, MetadataFilter filter, Set<String> predecessors, Masks masks) {
+  /** The masks for the object of an intent. */
+  public Masks masksFor(Intent intent) {
+    Target target = intent.target();
+    return masks.forKind(
+        target.ref().apiVersion(),
+        target.ref().kind(),
+        target.builtIn() ? target.shape() : Shape.UNKNOWN);
+  }
+
+  boolean isOurs(String name) {
+    return name.equals(manager) || predecessors.contains(name);
+  }
+}

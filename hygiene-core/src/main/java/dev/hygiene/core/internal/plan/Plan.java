@@ -1,0 +1,74 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write, as a value: what to send, why, and what follows for the pods.
+ *
+ * @param patches the requests, in order. Most plans have one
+ * @param reasons why it is needed; empty for a creation
+ * @param restart what follows if the server stores the patches as they are
+ * @param adoptedFrom the managers whose fields it takes over
+ * @param memory what to remember while it is on its way, since its reply can be lost
+ * @param apply what {@link Review} needs to know of an apply; null for an edit of metadata
+ */
+public record Plan(
+    List<Patch> patches,
+    List<Reason> reasons,
+    RestartDecision restart,
+    List<String> adoptedFrom,
+    List<String> warnings,
+    Memory memory,
+    @Nullable Apply apply)
+    implements Decision {
+
+  /**
+   * One difference that the write mends.
+   *
+   * @param change the difference as it may be shown
+   * @param isRepair whether another writer caused it
+   */
+  public record Reason(Difference difference, Change change, boolean isRepair) {}
+
+  /**
+   * The particulars of an apply.
+   *
+   * @param satisfiedBefore whether the object once satisfied this very desired state
+   * @param leavesPending whether the restart is still to come after the write
+   * @param held see {@link Receipt#held}
+   */
+  public record Apply(
+      Desired desired,
+      boolean satisfiedBefore,
+      boolean leavesPending,
+      @Nullable List<String> held) {}
+
+  /** The reasons, masked. */
+  public List<Change> changes() {
+    return reasons.stream().map(Reason::change).toList();
+  }
+
+  /** The reasons, not masked. */
+  public List<Difference> differences() {
+    return reasons.stream().map(Reason::difference).toList();
+  }
+
+  /** The restart that is still to come, whether or not the write is sent. */
+  public RestartDecision pending() {
+    return apply != null && apply.leavesPending() ? restart : RestartDecision.NONE;
+  }
+
+  /** Whether it only puts back what another writer has undone, so that it may wait. */
+  public boolean onlyRepairs() {
+    return apply != null && apply.satisfiedBefore() && reasons.stream().allMatch(Reason::isRepair);
+  }
+
+  @Override
+  public String toString() {
+    return "Plan" + changes();
+  }
+}

@@ -1,0 +1,175 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.compare.Diff;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.Observation;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of a plan, read from the server's reply and not from the plan.
+ *
+ * @param rewritten values that the server stored differently
+ * @param incomplete whether the apply must be sent once more
+ * @param memory what to remember from now on, with the receipt
+ */
+public record Review(
+    Outcome outcome,
+    RestartDecision restart,
+    List<Change> rewritten,
+    boolean incomplete,
+    Memory memory) {
+
+  /**
+   * Reviews a plan that has been carried out.
+   *
+   * @param before null if the plan created the object
+   */
+  public static Review of(
+      Options options,
+      Intent intent,
+      Plan plan,
+      @Nullable Copy before,
+      Copy reply,
+      Evidence evidence) {
+    Masks masks = options.masksFor(intent);
+    Workload stored = Workload.of(reply, options.manager());
+    RestartDecision roll = before == null ? null : roll(plan, before, stored, masks);
+    RestartDecision restart = roll == null ? plan.pending() : roll;
+    Memory memory = Live.fresh(reply, plan.memory()).memory();
+    Outcome outcome = outcome(before, reply);
+    Plan.Apply apply = plan.apply();
+    if (apply == null) {
+      return new Review(outcome, restart, List.of(), false, memory);
+    }
+
+    Desired desired = apply.desired();
+    Receipt receipt =
+        new Receipt(
+            memory.version().number(),
+            desired.spelling(),
+            desired.meaning(),
+            ThreeWayDiff.fieldsOf(options, desired, reply),
+            evidence.now(),
+            apply.held());
+    List<Difference> left =
+        ThreeWayDiff.of(options, desired, reply).differences().stream()
+            .filter(
+                difference ->
+                    apply.held() == null
+                        || !Rollout.isInTemplate(stored.template(), difference.path()))
+            .toList();
+    // Extra fields in the reply are defaults, and no news.
+    List<Change> rewritten =
+        left.stream()
+            .filter(
+                difference ->
+                    difference.kind().altersValue() && difference.kind() != Change.Kind.UNSURE)
+            .map(difference -> masks.show(difference, null))
+            .toList();
+    Observation pods =
+        observe(desired, plan, memory.pods(), stored, before == null, roll != null, evidence);
+    return new Review(
+        outcome,
+        restart,
+        rewritten,
+        droppedTooMuch(plan, left),
+        memory.with(desired, receipt).with(pods));
+  }
+
+  static String templateChanged(List<Path> paths, Masks masks) {
+    // Reasons never hold values.
+    return "pod template changed at "
+        + Text.list(
+            paths.stream().map(Path::withoutMember).map(masks::show).distinct().toList(), ", ");
+  }
+
+  private static Outcome outcome(@Nullable Copy before, Copy reply) {
+    if (before == null) {
+      return Outcome.CREATED;
+    }
+    // The reply to an edit that lets a deletion finish still has the last version.
+    return before.resourceVersion().equals(reply.resourceVersion())
+            && before.metadata().equals(reply.metadata())
+        ? Outcome.UNCHANGED
+        : Outcome.UPDATED;
+  }
+
+  /** Why the write rolled the pods, whether or not it was meant to; null if it did not. */
+  private static @Nullable RestartDecision roll(
+      Plan plan, Copy before, Workload after, Masks masks) {
+    Path template = after.template();
+    Map<String, Object> old = before.content(false);
+    if (template == null || Objects.equals(template.valueIn(old), template.valueIn(after.tree()))) {
+      return null;
+    }
+    if (plan.restart().shouldRestart()) {
+      return plan.restart();
+    }
+    List<Path> paths =
+        Diff.between(old, after.tree(), after.copy().managedFields()).stream()
+            .map(Difference::path)
+            .filter(template::covers)
+            .toList();
+    return new RestartDecision(
+        List.of(templateChanged(paths, masks) + " by the server or a webhook"), false);
+  }
+
+  private static Observation observe(
+      Desired desired,
+      Plan plan,
+      Observation last,
+      Workload stored,
+      boolean created,
+      boolean rolled,
+      Evidence evidence) {
+    long latest = evidence.inputs().latest();
+    if (desired.inputs() == null) {
+      // Should the workload be adopted later, its pods are younger than every rewrite so far.
+      return (created || rolled)
+              && latest > 0
+              && PodTemplates.hasPods(stored.tree())
+              && stored.isAdoption()
+          ? Observation.of(stored, latest, false, RestartDecision.NONE)
+          : last;
+    }
+    Observation expected = last.expected();
+    Observation now =
+        expected == null
+            ? Observation.of(stored, latest, false, RestartDecision.NONE)
+            : Observation.of(
+                stored,
+                expected.rewrite(),
+                expected.pending(),
+                rolled ? RestartDecision.NONE : plan.pending());
+    return rolled && now.pending() ? now.withPodsStarted() : now;
+  }
+
+  /** Dropping a field can take the struct around it along, which only a second apply puts back. */
+  private static boolean droppedTooMuch(Plan plan, List<Difference> left) {
+    Set<Path> holders = new HashSet<>();
+    for (Difference difference : plan.differences()) {
+      Path holder = difference.path().parent();
+      while (difference.desired() == null && holders.add(holder)) {
+        holder = holder.parent();
+      }
+    }
+    return left.stream()
+        .anyMatch(
+            missing -> missing.kind() == Change.Kind.ADDED && holders.contains(missing.path()));
+  }
+}

@@ -1,0 +1,23 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.canonical.SecretData;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.tree.ObjectRef;
+
+/**
+ * The object that a call is about.
+ *
+ * @param builtIn whether its kind is compiled into the API server
+ * @param uid the one object of this name that is meant; empty for whichever exists
+ */
+public record Target(ObjectRef ref, Shape shape, boolean builtIn, String uid) {
+  boolean isSecret() {
+    return SecretData.isSecret(ref.apiVersion(), ref.kind());
+  }
+
+  /** Whether it is a ConfigMap or a Secret. */
+  public boolean holdsFiles() {
+    return Source.isSource(ref.apiVersion(), ref.kind());
+  }
+}

@@ -1,0 +1,200 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.SecretData;
+import dev.hygiene.core.internal.compare.Comparison;
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.FieldSet;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.fields.Takeover;
+import dev.hygiene.core.internal.merge.LeftToOthers;
+import dev.hygiene.core.internal.merge.SharedConditions;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Desired compared with live and with the fields that we applied last, as if all pending changes of
+ * ownership had been made. Whatever cannot be read in live counts as a difference.
+ *
+ * @param emptied see {@link Comparison#emptied}
+ * @param ownership what managedFields must be before the apply; null if they may stay
+ * @param adoptedFrom the managers that give up fields in it
+ * @param readable whether live could be compared at all
+ */
+record ThreeWayDiff(
+    DesiredAndLive pair,
+    List<Difference> differences,
+    Map<Path, Object> emptied,
+    @Nullable List<ManagedEntry> ownership,
+    List<String> adoptedFrom,
+    boolean readable) {
+  static final Path MANAGED_FIELDS = Path.of("metadata", "managedFields");
+  private static final Path API_VERSION = Path.of("apiVersion");
+  private static final Path STATUS = Path.of(DesiredStatus.STATUS);
+
+  static ThreeWayDiff of(Options options, Desired desired, Copy live) {
+    if (!desired.target().ref().apiVersion().equals(live.apiVersion())) {
+      return unsure(API_VERSION, desired, live);
+    }
+    if (live.managedFields().stream().anyMatch(entry -> entry.fields() == null)) {
+      return unsure(MANAGED_FIELDS, desired, live);
+    }
+    try {
+      return compare(options, desired, live);
+    } catch (IllegalArgumentException malformed) {
+      return unsure(MANAGED_FIELDS, desired, live);
+    }
+  }
+
+  /** The owners of the conditions, as if our predecessors' status had been taken over. */
+  static Owners statusOwners(Options options, Target target, Copy live) {
+    try {
+      Takeover takeover =
+          new Takeover(live.managedFields(), options.manager(), target.ref().apiVersion());
+      takeover.from(options.predecessors(), DesiredStatus.STATUS, (entry, path) -> false);
+      return Owners.of(takeover.entries(), options.manager(), DesiredStatus.STATUS)
+          .at(SharedConditions.PATH);
+    } catch (IllegalArgumentException malformed) {
+      return Owners.NOBODY;
+    }
+  }
+
+  /**
+   * A fingerprint of our fields in a live object: which they are, their values, and the order of
+   * our list items. 0 if we have none, or they cannot be read.
+   */
+  static long fieldsOf(Options options, Desired desired, Copy live) {
+    Owners owners = Owners.of(live.managedFields(), options.manager(), desired.subresource());
+    FieldSet ours = owners.ours();
+    if (ours == null) {
+      return 0;
+    }
+    try {
+      Map<String, Object> tree = live.content(ours.field(DesiredStatus.STATUS) != null);
+      // Nobody owns an empty keyed list, so only a comparison shows that one of ours has gone.
+      List<String> missing =
+          !desired.mayHoldEmptyList()
+              ? List.of()
+              : of(options, desired, live).differences.stream()
+                  .filter(difference -> difference.kind() == Change.Kind.ADDED)
+                  .map(difference -> difference.path().toString())
+                  .sorted()
+                  .toList();
+      return Fingerprint.ofTree(Arrays.asList(ours.raw(), OwnedPart.of(tree, owners), missing))
+          .high();
+    } catch (IllegalArgumentException malformed) {
+      return 0;
+    }
+  }
+
+  /**
+   * Where status is a subresource, as in every built-in kind, the server ignores it in an apply.
+   */
+  static boolean coversStatus(Desired desired, Copy live) {
+    return desired.isStatus()
+        || (!desired.target().builtIn()
+            && live.managedFields().stream()
+                .noneMatch(entry -> entry.subresource().equals(DesiredStatus.STATUS)));
+  }
+
+  private static ThreeWayDiff compare(Options options, Desired desired, Copy live) {
+    String subresource = desired.subresource();
+    Takeover takeover = takeOver(options, desired, live);
+    DesiredAndLive pair =
+        pair(desired, live, Owners.of(takeover.entries(), options.manager(), subresource));
+    LeftToOthers.apply(desired.leftToOthers(), pair);
+    Comparison comparison = Comparison.of(pair);
+    if (!comparison.aliases().isEmpty()) {
+      takeover.claim(comparison.aliases(), subresource);
+    }
+
+    List<Difference> differences = new ArrayList<>(comparison.differences());
+    if (desired.isStatus()) {
+      differences.removeIf(difference -> difference.kind() == Change.Kind.CLAIMED);
+    } else if (!coversStatus(desired, live)) {
+      differences.removeIf(difference -> STATUS.covers(difference.path()));
+    }
+    // Our field set is in the terms of the version that we applied last.
+    if (live.managedFields().stream()
+        .filter(entry -> entry.isApplyOf(options.manager(), subresource))
+        .anyMatch(entry -> !entry.apiVersion().equals(live.apiVersion()))) {
+      differences.add(Difference.at(API_VERSION, Change.Kind.UNSURE));
+    }
+    if (!takeover.predecessors().isEmpty()) {
+      differences.add(Difference.at(MANAGED_FIELDS, Change.Kind.CLAIMED));
+    }
+    return new ThreeWayDiff(
+        pair,
+        differences,
+        comparison.emptied(),
+        takeover.entries().equals(live.managedFields()) ? null : takeover.entries(),
+        List.copyOf(takeover.predecessors()),
+        true);
+  }
+
+  private static Takeover takeOver(Options options, Desired desired, Copy live) {
+    List<ManagedEntry> entries = live.managedFields();
+    Takeover takeover =
+        new Takeover(
+            desired.target().isSecret() ? entries.stream().map(SecretData::fold).toList() : entries,
+            options.manager(),
+            live.apiVersion());
+    if (options.predecessors().isEmpty()) {
+      return takeover;
+    }
+    DesiredAndLive unowned = pair(desired, live, Owners.NOBODY);
+    takeover.from(
+        options.predecessors(),
+        desired.subresource(),
+        (entry, path) -> PodTemplates.staysWith(entry, path, unowned, options.filter()));
+    if (!desired.isStatus() && !takeover.predecessors().isEmpty()) {
+      takeover.from(options.predecessors(), DesiredStatus.STATUS, (entry, path) -> false);
+    }
+    return takeover;
+  }
+
+  private static ThreeWayDiff unsure(Path path, Desired desired, Copy live) {
+    return new ThreeWayDiff(
+        pair(desired, live, Owners.NOBODY),
+        List.of(Difference.at(path, Change.Kind.UNSURE)),
+        Map.of(),
+        null,
+        List.of(),
+        false);
+  }
+
+  private static DesiredAndLive pair(Desired desired, Copy live, Owners owners) {
+    boolean withStatus = coversStatus(desired, live);
+    Map<String, Object> tree =
+        desired.leftToOthers().isEmpty()
+            ? new LinkedHashMap<>(desired.tree())
+            : Trees.copyMap(desired.tree());
+    if (!withStatus) {
+      tree.remove(DesiredStatus.STATUS);
+    }
+    return new DesiredAndLive(
+        tree,
+        live.content(withStatus),
+        desired.target().shape(),
+        owners,
+        new Canonical(desired.stamps()));
+  }
+
+  @Override
+  public String toString() {
+    return "ThreeWayDiff";
+  }
+}

@@ -1,0 +1,104 @@
+package dev.hygiene.core.internal.rollout;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.format.EarlierFiles;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.format.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of the past of a workload's ConfigMaps and Secrets, by the name of their input.
+ *
+ * @param latest the number of this operator's last {@link Rewrite} of any object
+ * @param rewrites oldest first
+ * @param stored those that exist, as the server has them now; null until they have been read
+ */
+public record InputHistory(
+    long latest, Map<String, List<Rewrite>> rewrites, @Nullable Map<String, Copy> stored) {
+  private static final List<String> DATA = List.of("data", "binaryData", "stringData");
+
+  /** This history, with the objects that were read. */
+  public InputHistory withStored(Map<String, Copy> objects) {
+    return new InputHistory(latest, rewrites, objects);
+  }
+
+  /** The highest number among these rewrites. */
+  long lastNumber() {
+    return rewrites.values().stream()
+        .flatMap(List::stream)
+        .mapToLong(Rewrite::number)
+        .max()
+        .orElse(0);
+  }
+
+  /** Whether, before one of the chosen rewrites, an input held something else than it does now. */
+  boolean differedBefore(Predicate<Rewrite> chosen, RestartInputs inputs, Set<String> names) {
+    return names.stream()
+        .anyMatch(
+            name ->
+                rewritesOf(name, chosen)
+                    .filter(rewrite -> !rewrite.created())
+                    .map(rewrite -> Optional.ofNullable(rewrite.before()))
+                    .anyMatch(before -> before.isEmpty() || !inputs.hasFiles(name, before.get())));
+  }
+
+  /**
+   * What each object held before the chosen rewrites. One of which nothing is known is left out.
+   *
+   * @param isOurs whether a field manager is this operator or one that it takes over from
+   */
+  Map<String, EarlierFiles> before(
+      Predicate<Rewrite> chosen, RestartInputs inputs, Predicate<String> isOurs) {
+    Map<String, EarlierFiles> earlier = new HashMap<>();
+    requireNonNullElse(stored, Map.<String, Copy>of())
+        .forEach(
+            (name, object) -> {
+              String kind = requireNonNull(inputs.sources().get(name)).kind();
+              earlier.put(name, undo(rewritesOf(name, chosen).toList(), kind, object, isOurs));
+            });
+    return earlier;
+  }
+
+  private static EarlierFiles undo(
+      List<Rewrite> rewrites, String kind, Copy object, Predicate<String> isOurs) {
+    if (!rewrites.isEmpty() && rewrites.get(0).created()) {
+      return new EarlierFiles.Absent();
+    }
+    Map<String, Object> files = Source.files(kind, object.content(false));
+    Set<String> foreign = new HashSet<>(files.keySet());
+    object.managedFields().stream()
+        .filter(entry -> isOurs.test(entry.manager()))
+        .flatMap(entry -> entry.paths().stream())
+        .filter(path -> path.size() == 2 && DATA.contains(path.parent().name()))
+        .forEach(path -> foreign.remove(path.name()));
+    for (int i = rewrites.size() - 1; i >= 0; i--) {
+      Map<String, Object> before = rewrites.get(i).created() ? Map.of() : rewrites.get(i).before();
+      if (before == null) {
+        return new EarlierFiles.Unknown();
+      }
+      files.putAll(before);
+    }
+    files.values().removeIf(""::equals);
+    return new EarlierFiles.Known(files, foreign);
+  }
+
+  private Stream<Rewrite> rewritesOf(String name, Predicate<Rewrite> chosen) {
+    return rewrites.getOrDefault(name, List.of()).stream().filter(chosen);
+  }
+
+  @Override
+  public String toString() {
+    return "InputHistory";
+  }
+}

@@ -1,0 +1,69 @@
+package dev.hygiene.core.internal.rollout;
+
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of our writes to the data of a ConfigMap or Secret.
+ *
+ * @param number counts this operator's writes
+ * @param time the server's, in whole seconds; empty while no reply has told it
+ * @param created whether the write created the object
+ * @param before the earlier digest of each key that it may have changed, or empty text for a key
+ *     that did not exist; null once that has been forgotten
+ */
+public record Rewrite(
+    long number, String time, boolean created, @Nullable Map<String, Object> before) {
+  private static final List<String> DATA = List.of("data", "binaryData");
+
+  /**
+   * The write that mends these differences; null if it leaves the data alone.
+   *
+   * @param live null if the write creates the object
+   */
+  public static @Nullable Rewrite of(
+      long number, String kind, @Nullable Copy live, List<Difference> differences) {
+    if (live == null) {
+      return new Rewrite(number, "", true, null);
+    }
+    Map<String, Object> files = Source.files(kind, live.content(false));
+    Set<String> keys = new HashSet<>();
+    for (Difference difference : differences) {
+      Path path = difference.path();
+      if (!difference.kind().altersValue() || !DATA.contains(path.prefix(1).name())) {
+        continue;
+      }
+      keys.addAll(
+          path.size() > 1
+              ? Set.of(path.prefix(2).name())
+              : Trees.keys(Trees.map(difference.live()), Trees.map(difference.desired())));
+    }
+    Map<String, Object> before = new HashMap<>();
+    keys.forEach(key -> before.put(key, files.getOrDefault(key, "")));
+    return before.isEmpty() ? null : new Rewrite(number, "", false, before);
+  }
+
+  /** This write, with the time that the server's reply gives it. */
+  public Rewrite answeredBy(Copy reply, String manager) {
+    String at = created ? reply.creationTimestamp() : Workload.of(reply, manager).appliedAt();
+    return new Rewrite(number, at, created, before);
+  }
+
+  /** Whether it may have come after that time. An object is given the doubt of its own second. */
+  boolean mayFollow(String other) {
+    return time.isEmpty() || time.compareTo(other) >= (created ? 1 : 0);
+  }
+
+  Rewrite remembering(@Nullable Map<String, Object> digests) {
+    return new Rewrite(number, time, created, digests);
+  }
+}

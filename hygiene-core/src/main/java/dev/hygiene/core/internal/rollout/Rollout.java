@@ -1,0 +1,212 @@
+package dev.hygiene.core.internal.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.merge.StoredForm;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules on pod templates, for one comparison: a template that means the same stays as it is
+ * stored, a changed input rolls it, and a pause holds it.
+ *
+ * @param compared what the comparison found
+ * @param template where the live object has its pod template, if it has one
+ */
+public record Rollout(
+    DesiredAndLive pair,
+    List<Difference> compared,
+    @Nullable Path template,
+    @Nullable RestartInputs inputs,
+    RestartCheck check) {
+
+  /** Applies the rules to what a comparison found. */
+  public static Rollout of(
+      DesiredAndLive pair,
+      List<Difference> compared,
+      @Nullable RestartInputs inputs,
+      RestartCheck check) {
+    return new Rollout(
+        pair,
+        compared,
+        PodTemplates.find(pair.live()),
+        inputs,
+        inputs != null && compared.stream().anyMatch(Rollout::scalesUp)
+            ? check.startingPods(inputs)
+            : check);
+  }
+
+  /** The body that creates an object. */
+  public static Map<String, Object> first(
+      Map<String, Object> desired, @Nullable RestartInputs inputs) {
+    Map<String, Object> body = Trees.copyMap(desired);
+    if (inputs != null) {
+      annotations(body).put(RestartFormat.INPUTS, inputs.annotation());
+      Path template = PodTemplates.find(body);
+      if (template != null) {
+        annotations(Trees.map(template.valueIn(body))).put(RestartFormat.HASH, inputs.value());
+      }
+    }
+    return body;
+  }
+
+  /** Whether the path is that of one of the two annotations that these rules write. */
+  public static boolean isRestartAnnotation(Path path) {
+    return path.name().equals(RestartFormat.INPUTS) || path.name().equals(RestartFormat.HASH);
+  }
+
+  /** Why a write is needed; empty if none is. */
+  public List<Difference> differences() {
+    List<Difference> differences = new ArrayList<>(compared);
+    differences.removeIf(difference -> holds(difference.path()));
+    if (template != null && inputsRoll()) {
+      differences.add(Difference.between(PodTemplates.hashIn(template), storedHash(), nextHash()));
+    }
+    String stored = PodTemplates.annotation(pair.live(), RestartFormat.INPUTS);
+    if (inputs != null && !Objects.equals(stored, baseline())) {
+      differences.add(Difference.between(Workload.BASELINE, stored, baseline()));
+    }
+    return differences;
+  }
+
+  /** The differences that would roll the pods, whether or not a pause holds them back. */
+  public List<Difference> templateChanges() {
+    return compared.stream()
+        .filter(change -> change.kind().altersValue() && isInTemplate(template, change.path()))
+        .toList();
+  }
+
+  /** Whether a pause leaves any difference unmended, if only one of ownership. */
+  public boolean holdsAny() {
+    return compared.stream().anyMatch(difference -> holds(difference.path()));
+  }
+
+  /** Whether the path is in a pod template that must not be touched for now. */
+  public boolean holds(Path path) {
+    return isPaused() && isInTemplate(template, path);
+  }
+
+  /** Whether the path is in the pod template or, as without field sets, above it. */
+  public static boolean isInTemplate(@Nullable Path template, Path path) {
+    return template != null && (template.covers(path) || path.covers(template));
+  }
+
+  /**
+   * The body whose dry run shows whether the template really changes; null if nothing depends on
+   * that. A false alarm must never be what rolls pods, or what is reported as pending.
+   */
+  public @Nullable Map<String, Object> question() {
+    if (templateChanges().isEmpty()) {
+      return null;
+    }
+    Map<String, Object> kept = kept();
+    return isPaused() || !(inputsRoll() || kept.equals(rolled(kept))) ? kept : null;
+  }
+
+  /** Whether another state of the object has another pod template than the live one. */
+  public boolean templateDiffersIn(Map<String, Object> other) {
+    return template != null
+        && !Objects.equals(template.valueIn(other), template.valueIn(pair.live()));
+  }
+
+  /** What to apply. */
+  public Map<String, Object> body(boolean templateChanges) {
+    Map<String, Object> kept = kept();
+    if (template != null && isPaused()) {
+      return withTemplate(
+          kept, OwnedPart.of(template.valueIn(pair.live()), pair.owners().at(template)));
+    }
+    return template != null && (templateChanges || inputsRoll()) ? rolled(kept) : kept;
+  }
+
+  /** Whether a restart is still to be acted on after the write: unpaused, or by deleting a pod. */
+  public boolean leavesPending() {
+    return template == null || isPaused();
+  }
+
+  private boolean isPaused() {
+    return inputs != null && inputs.paused();
+  }
+
+  private boolean inputsRoll() {
+    return !isPaused() && !check.reasons().isEmpty();
+  }
+
+  private @Nullable String baseline() {
+    return inputs == null || leavesPending() ? check.baseline() : inputs.annotation();
+  }
+
+  /** Desired, with whatever means the same in its stored form. */
+  private Map<String, Object> kept() {
+    DesiredAndLive copy = pair.copy();
+    String baseline = baseline();
+    boolean byHand =
+        inputs == null && PodTemplates.annotation(copy.desired(), RestartFormat.INPUTS) != null;
+    if (baseline != null && !byHand) {
+      annotations(copy.desired()).put(RestartFormat.INPUTS, baseline);
+    }
+    if (template != null) {
+      StoredForm.keep(copy);
+    }
+    return copy.desired();
+  }
+
+  /** The same, with the author's own template. */
+  private Map<String, Object> rolled(Map<String, Object> kept) {
+    Map<String, Object> next =
+        Trees.copyMap(Trees.map(requireNonNull(template).valueIn(pair.desired())));
+    if (inputs != null) {
+      annotations(next).put(RestartFormat.HASH, nextHash());
+    }
+    return withTemplate(kept, next.isEmpty() ? null : next);
+  }
+
+  private String nextHash() {
+    RestartInputs given = requireNonNull(inputs);
+    return inputsRoll() ? given.valueAfter(storedHash()) : given.value();
+  }
+
+  private @Nullable String storedHash() {
+    return PodTemplates.hashOf(pair.live());
+  }
+
+  private Map<String, Object> withTemplate(Map<String, Object> body, @Nullable Object replacement) {
+    Path place = requireNonNull(template);
+    Map<String, Object> result = Trees.copyMap(body);
+    if (replacement == null) {
+      Trees.map(place.parent().valueIn(result)).remove(place.name());
+    } else {
+      String[] names =
+          place.parent().steps().stream()
+              .map(step -> ((Step.Field) step).name())
+              .toArray(String[]::new);
+      Trees.open(result, names).put(place.name(), replacement);
+    }
+    return result;
+  }
+
+  private static boolean scalesUp(Difference difference) {
+    return difference.path().equals(Workload.REPLICAS)
+        && Workload.replicas(difference.desired()) > Workload.replicas(difference.live());
+  }
+
+  private static Map<String, Object> annotations(Map<String, Object> object) {
+    return Trees.open(object, "metadata", "annotations");
+  }
+
+  @Override
+  public String toString() {
+    return "Rollout";
+  }
+}

@@ -1,0 +1,87 @@
+package dev.hygiene.fabric8.internal.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.tree.Trees;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A fabric8 object as the planner sees it. It serves one call, on one thread. */
+public final class ObjectCopy<T extends HasMetadata> implements Copy {
+  private final T object;
+  private final Models models;
+
+  private @Nullable List<ManagedEntry> managedFields;
+  private @Nullable Map<String, Object> withStatus;
+  private @Nullable Map<String, Object> withoutStatus;
+
+  /** A view of an object that has metadata. */
+  public ObjectCopy(T object, Models models) {
+    this.object = object;
+    this.models = models;
+  }
+
+  /** The object itself. */
+  public T object() {
+    return object;
+  }
+
+  @Override
+  public String apiVersion() {
+    return object.getApiVersion();
+  }
+
+  @Override
+  public String uid() {
+    return requireNonNullElse(object.getMetadata().getUid(), "");
+  }
+
+  @Override
+  public String resourceVersion() {
+    return requireNonNullElse(object.getMetadata().getResourceVersion(), "");
+  }
+
+  @Override
+  public String creationTimestamp() {
+    return requireNonNullElse(object.getMetadata().getCreationTimestamp(), "");
+  }
+
+  @Override
+  public long generation() {
+    return requireNonNullElse(object.getMetadata().getGeneration(), 0L);
+  }
+
+  @Override
+  public boolean isDeleting() {
+    return object.isMarkedForDeletion();
+  }
+
+  @Override
+  public List<ManagedEntry> managedFields() {
+    if (managedFields == null) {
+      managedFields = Models.entries(object);
+    }
+    return managedFields;
+  }
+
+  @Override
+  public Map<String, Object> metadata() {
+    return withoutStatus == null
+        ? models.metadata(object.getMetadata())
+        : Trees.map(withoutStatus.get("metadata"));
+  }
+
+  @Override
+  public Map<String, Object> content(boolean status) {
+    if (status) {
+      withStatus = withStatus == null ? models.liveTree(object, true) : withStatus;
+      return withStatus;
+    }
+    withoutStatus = withoutStatus == null ? models.liveTree(object, false) : withoutStatus;
+    return withoutStatus;
+  }
+}

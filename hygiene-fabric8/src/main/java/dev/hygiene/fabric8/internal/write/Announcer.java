@@ -1,0 +1,53 @@
+package dev.hygiene.fabric8.internal.write;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Memory;
+import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Review;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.internal.listen.Listeners;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+
+/** Turns the end of a call into its result, and tells the listeners. */
+record Announcer(Listeners listeners) {
+  <T extends HasMetadata> Result<T> quiet(T live, Decision.Quiet quiet, Memory before) {
+    quiet.warnings().forEach(warning -> listeners.warnOnce(live, warning));
+    tellRestart(live, quiet.pending(), !before.pods().hasReported(quiet.pending()));
+    listeners.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
+    return Result.of(live, Outcome.UNCHANGED, List.of(), quiet.pending());
+  }
+
+  <T extends HasMetadata> Result<T> heldBack(T live, Plan plan) {
+    listeners.tell(listener -> listener.skipped(live, Outcome.HELD_BACK));
+    return Result.of(live, Outcome.HELD_BACK, plan.changes(), plan.pending());
+  }
+
+  <T extends HasMetadata> Result<T> written(T reply, Plan plan, Review review, Memory before) {
+    List<Change> changes = plan.changes();
+    plan.warnings().forEach(warning -> listeners.warnOnce(reply, warning));
+    RestartDecision restart = review.restart();
+    tellRestart(
+        reply, restart, !restart.equals(plan.pending()) || !before.pods().hasReported(restart));
+    listeners.tell(listener -> listener.written(reply, review.outcome(), changes));
+    if (!review.rewritten().isEmpty()) {
+      listeners.tell(listener -> listener.rewritten(reply, review.rewritten()));
+    }
+    return new Result<>(
+        reply,
+        review.outcome(),
+        changes,
+        restart,
+        review.rewritten(),
+        plan.adoptedFrom(),
+        List.of());
+  }
+
+  private void tellRestart(HasMetadata workload, RestartDecision restart, boolean isNews) {
+    if (!restart.reasons().isEmpty() && isNews) {
+      listeners.tell(listener -> listener.restart(workload, restart));
+    }
+  }
+}

@@ -1,0 +1,279 @@
+package dev.hygiene.fabric8.internal.write;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.DesiredStatus;
+import dev.hygiene.core.internal.plan.Evidence;
+import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.Memories;
+import dev.hygiene.core.internal.plan.Memory;
+import dev.hygiene.core.internal.plan.Patch;
+import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Planner;
+import dev.hygiene.core.internal.plan.Review;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.InputHistory;
+import dev.hygiene.core.internal.rollout.Rewrite;
+import dev.hygiene.core.internal.rollout.Rewrites;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.error.WriteRefusedException;
+import dev.hygiene.fabric8.internal.listen.Listeners;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a call to its end: asks the planner, fetches what it needs, sends its plan, and starts over
+ * when another writer was faster. It decides nothing itself.
+ */
+final class Sender {
+  /** Each further attempt follows a fresh read, so only a very busy object uses them up. */
+  private static final int MAX_ATTEMPTS = 10;
+
+  private final Settings settings;
+  private final Planner planner;
+  private final Requests requests;
+  private final Announcer announcer;
+  private final Fights fights;
+  private final Memories memories;
+  private final Replies replies;
+  private final Rewrites rewrites = new Rewrites();
+  private final Cache<Fingerprint, ReentrantLock> locks =
+      Caffeine.newBuilder().weakValues().build();
+
+  /**
+   * A decision, and what it was made from.
+   *
+   * @param live null if the object does not exist
+   */
+  private record Decided<T extends HasMetadata>(
+      Decision decision, @Nullable ObjectCopy<T> live, Memory memory, Evidence evidence) {}
+
+  Sender(Requests requests, Models models, Listeners listeners, Settings settings) {
+    this.settings = settings;
+    this.planner = new Planner(settings.options());
+    this.requests = requests;
+    this.announcer = new Announcer(listeners);
+    this.fights = new Fights(settings, listeners);
+    this.memories = new Memories(settings.maxReceipts());
+    this.replies = new Replies(models, settings.clock());
+  }
+
+  /** What the call would do. It sends nothing and remembers nothing. */
+  Decision preview(Call<?> call) {
+    return fromCache(call, false).decision();
+  }
+
+  <T extends HasMetadata> Result<T> send(Call<T> call) {
+    Decided<T> first = call.cached() == null ? null : fromCache(call, true);
+    if (first != null && first.decision() instanceof Decision.Quiet quiet) {
+      memories.offer(call.key(), first.memory(), quiet.memory());
+      return announcer.quiet(requireNonNull(first.live()).object(), quiet, first.memory());
+    }
+    // Writes to one object go one at a time, so that what is remembered is that of the last one.
+    ReentrantLock lock = requireNonNull(locks.get(call.key(), unused -> new ReentrantLock()));
+    lock.lock();
+    try {
+      boolean overtaken = first != null && !first.memory().equals(memories.get(call.key()));
+      return converge(call, overtaken ? fromCache(call, true) : first);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The dry run of a patch, with a refusal explained like that of a write. */
+  Copy dryRunUntyped(Call<?> call, Patch patch) {
+    Copy cached = requireNonNull(call.cached());
+    try {
+      return requests.dryRunUntyped(call, patch, cached);
+    } catch (KubernetesClientException e) {
+      throw explain(new Refusal(e), call, cached, List.of(patch), List.of());
+    }
+  }
+
+  void forget(ObjectRef ref, Fingerprint key) {
+    memories.forget(key);
+    replies.forget(key);
+    rewrites.forget(ref);
+  }
+
+  /** Decides from the caller's copy or, if that will not do, from the server's last reply. */
+  private <T extends HasMetadata> Decided<T> fromCache(Call<T> call, boolean mayAsk) {
+    ObjectCopy<T> copy = requireNonNull(call.cached());
+    Memory memory = memories.get(call.key());
+    Evidence evidence = evidence(call, mayAsk);
+    Live live = Live.cached(copy, memory);
+    Decision decision = planner.plan(call.intent(), live, evidence);
+    ObjectCopy<T> reply =
+        decision instanceof Decision.NeedsRead || live.trust() == Live.Trust.STALE
+            ? replies.insteadOf(call.key(), copy)
+            : null;
+    return reply == null
+        ? new Decided<>(decision, copy, memory, evidence)
+        : new Decided<>(
+            planner.plan(call.intent(), Live.cached(reply, memory), evidence),
+            reply,
+            memory,
+            evidence);
+  }
+
+  private <T extends HasMetadata> Result<T> converge(Call<T> call, @Nullable Decided<T> first) {
+    long number = call.intent().target().holdsFiles() ? rewrites.next() : 0;
+    for (int attempt = 1; ; attempt++) {
+      Decided<T> decided = attempt == 1 ? first : null;
+      try {
+        boolean fresh = false;
+        while (decided == null || !isFinal(decided.decision())) {
+          fresh |= decided == null || decided.decision() instanceof Decision.NeedsRead;
+          decided = answer(call, decided, fresh);
+        }
+        return conclude(call, decided, number);
+      } catch (WriteRefusedException explained) {
+        throw explained;
+      } catch (KubernetesClientException e) {
+        Refusal refusal = new Refusal(e);
+        Copy live = decided == null ? null : decided.live();
+        if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
+          throw refusal.noStatusSubresource(call.ref());
+        }
+        boolean overtaken = refusal.isOutdated() || (refusal.isNotFound() && live != null);
+        if (!overtaken || attempt == MAX_ATTEMPTS) {
+          Decision decision = decided == null ? null : decided.decision();
+          throw decision instanceof Plan plan
+              ? explain(refusal, call, live, plan.patches(), plan.differences())
+              : decision instanceof Decision.NeedsDryRun dryRun
+                  ? explain(refusal, call, live, List.of(dryRun.patch()), dryRun.differences())
+                  : e;
+        }
+      }
+    }
+  }
+
+  private static boolean isFinal(Decision decision) {
+    return !(decision instanceof Decision.Question);
+  }
+
+  /** Fetches what the planner asked for, or else the object, and asks it again. */
+  private <T extends HasMetadata> Decided<T> answer(
+      Call<T> call, @Nullable Decided<T> asked, boolean fresh) {
+    if (asked == null || asked.decision() instanceof Decision.NeedsRead) {
+      return read(call);
+    }
+    ObjectCopy<T> copy = requireNonNull(asked.live());
+    Evidence evidence =
+        asked.decision() instanceof Decision.NeedsInputs inputs
+            ? asked.evidence().withInputs(requests.getAll(inputs.objects()))
+            : asked
+                .evidence()
+                .withDryRun(
+                    requests.dryRun(call, ((Decision.NeedsDryRun) asked.decision()).patch(), copy));
+    Live live = fresh ? Live.fresh(copy, asked.memory()) : Live.cached(copy, asked.memory());
+    return new Decided<>(
+        planner.plan(call.intent(), live, evidence), copy, asked.memory(), evidence);
+  }
+
+  private <T extends HasMetadata> Decided<T> read(Call<T> call) {
+    Evidence evidence = evidence(call, true);
+    ObjectCopy<T> copy = requests.get(call);
+    Memory memory = memories.get(call.key());
+    if (copy == null) {
+      memories.put(call.key(), memory.inDoubt());
+      return new Decided<>(planner.planAbsent(call.intent(), memory), null, memory, evidence);
+    }
+    Live live = Live.fresh(copy, memory);
+    memories.put(call.key(), live.memory());
+    replies.put(call, copy);
+    return new Decided<>(
+        planner.plan(call.intent(), live, evidence), copy, live.memory(), evidence);
+  }
+
+  private <T extends HasMetadata> Result<T> conclude(
+      Call<T> call, Decided<T> decided, long number) {
+    ObjectCopy<T> live = decided.live();
+    if (decided.decision() instanceof Decision.Quiet quiet) {
+      memories.put(call.key(), quiet.memory());
+      return announcer.quiet(requireNonNull(live).object(), quiet, decided.memory());
+    }
+    if (decided.decision() instanceof Decision.Foreign foreign) {
+      throw Refusal.of(call.ref(), foreign);
+    }
+    if (!(decided.decision() instanceof Plan plan)) {
+      return Result.of(call.object(), Outcome.GONE, List.of(), RestartDecision.NONE);
+    }
+    if (live != null && fights.holdBack(live, plan)) {
+      return announcer.heldBack(live.object(), plan);
+    }
+    return carryOut(call, plan, decided, number);
+  }
+
+  private <T extends HasMetadata> Result<T> carryOut(
+      Call<T> call, Plan plan, Decided<T> decided, long number) {
+    ObjectCopy<T> live = decided.live();
+    Rewrite rewrite =
+        call.intent().target().holdsFiles()
+            ? Rewrite.of(number, call.ref().kind(), live, plan.differences())
+            : null;
+    memories.put(call.key(), plan.memory());
+    if (rewrite != null) {
+      rewrites.put(call.ref(), rewrite);
+    }
+
+    ObjectCopy<T> reply = live;
+    for (Patch patch : plan.patches()) {
+      reply = requests.send(call, patch, reply);
+    }
+    Review review = review(call, plan, decided, requireNonNull(reply));
+    if (review.incomplete()) {
+      reply = requests.send(call, plan.patches().get(plan.patches().size() - 1), reply);
+      review = review(call, plan, decided, reply);
+    }
+
+    memories.put(call.key(), review.memory());
+    replies.put(call, reply);
+    if (rewrite != null) {
+      rewrites.put(call.ref(), rewrite.answeredBy(reply, settings.options().manager()));
+    }
+    Result<T> result = announcer.written(reply.object(), plan, review, decided.memory());
+    if (review.outcome() == Outcome.UPDATED) {
+      fights.repaired(call, reply, plan);
+    }
+    return result;
+  }
+
+  private Review review(Call<?> call, Plan plan, Decided<?> decided, Copy reply) {
+    return Review.of(
+        settings.options(), call.intent(), plan, decided.live(), reply, decided.evidence());
+  }
+
+  private Evidence evidence(Call<?> call, boolean mayAsk) {
+    InputHistory history = rewrites.historyOf(call.intent().inputs(), call.ref().namespace());
+    return new Evidence(settings.clock().millis(), history, null, mayAsk);
+  }
+
+  /** The one way out for the server's refusals, which may repeat any value of the object. */
+  private KubernetesClientException explain(
+      Refusal refusal,
+      Call<?> call,
+      @Nullable Copy live,
+      List<Patch> sent,
+      List<Difference> differences) {
+    Masks masks = settings.options().masksFor(call.intent());
+    boolean masked =
+        sent.stream().anyMatch(patch -> masks.hideAnyOf(Trees.map(patch.content())))
+            || (live != null && Live.cached(live, Memory.NONE).mayHold(masks));
+    return refusal.explain(call.intent().target(), differences, masks, masked);
+  }
+}
