@@ -2,9 +2,9 @@ package dev.hygiene.fabric8.dto;
 
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.dto.Documents;
-import dev.hygiene.fabric8.internal.dto.UserDocument;
-import dev.hygiene.fabric8.internal.dto.YamlWriter;
+import dev.hygiene.fabric8.internal.document.TreeWriter;
+import dev.hygiene.fabric8.internal.document.UserDocument;
+import dev.hygiene.fabric8.internal.document.YamlWriter;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class DefaultOmittingSerializer {
 
   /** The DTO as JSON on one line. */
   public String toJson(Object dto) {
-    return Json.write(Documents.minimal(dto));
+    return Json.write(TreeWriter.withoutDefaults(dto));
   }
 
   /**
@@ -46,7 +46,7 @@ public final class DefaultOmittingSerializer {
 
   /** The DTO as YAML. */
   public String toYaml(Object dto) {
-    return YamlWriter.write(Documents.minimal(dto));
+    return YamlWriter.write(TreeWriter.withoutDefaults(dto));
   }
 
   /**
@@ -59,7 +59,7 @@ public final class DefaultOmittingSerializer {
 
   /** The DTO as new maps, lists and scalars. It must be written as a JSON object. */
   public Map<String, Object> toTree(Object dto) {
-    return asObject(dto, Documents.minimal(dto));
+    return asObject(dto, TreeWriter.withoutDefaults(dto));
   }
 
   /** A copy of the document that the DTO was read from, with only the code's changes. */

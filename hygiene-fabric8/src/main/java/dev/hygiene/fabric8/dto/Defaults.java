@@ -2,7 +2,7 @@ package dev.hygiene.fabric8.dto;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.fabric8.internal.dto.Filler;
+import dev.hygiene.fabric8.internal.beans.DefaultsCopier;
 
 /** Turns what the user wrote into what the user means. */
 public final class Defaults {
@@ -19,6 +19,6 @@ public final class Defaults {
    *     type or the object contains itself
    */
   public static <T> T fill(T dto) {
-    return Filler.fill(requireNonNull(dto, "dto"));
+    return DefaultsCopier.fill(requireNonNull(dto, "dto"));
   }
 }

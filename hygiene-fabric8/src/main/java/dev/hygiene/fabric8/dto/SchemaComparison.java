@@ -11,7 +11,8 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.dto.Written;
+import dev.hygiene.fabric8.internal.beans.Beans;
+import dev.hygiene.fabric8.internal.beans.JsonValues;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
@@ -61,7 +62,7 @@ final class SchemaComparison {
           "the CRD's scope is %s. A class implements Namespaced if, and only if, that is its scope."
               .formatted(spec.getScope()));
     }
-    Written written = Written.of(type);
+    ClassSchema written = ClassSchema.of(type);
     boolean subresource =
         version.getSubresources() != null && version.getSubresources().getStatus() != null;
     if (written.fields().containsKey("status") && !subresource) {
@@ -71,10 +72,11 @@ final class SchemaComparison {
           "is not a subresource in the CRD, so status writes fail. Add subresources.status to it.");
     }
     // The schema is read as a tree, because its model hands out defaults as Jackson's nodes.
-    value(Path.ROOT, written, Trees.get(Written.tree(version.getSchema()), "openAPIV3Schema"));
+    value(
+        Path.ROOT, written, Trees.get(Beans.MAPPER.write(version.getSchema()), "openAPIV3Schema"));
   }
 
-  private void value(Path path, Written written, @Nullable Object schema) {
+  private void value(Path path, ClassSchema written, @Nullable Object schema) {
     Set<String> accepted = types(schema);
     if (!accepted.isEmpty() && !accepted.containsAll(written.types())) {
       report(
@@ -87,7 +89,7 @@ final class SchemaComparison {
     List<Object> allowed = Trees.list(Trees.get(schema, "enum"));
     List<Object> refused =
         written.constants().stream()
-            .filter(constant -> allowed.stream().noneMatch(each -> Written.same(each, constant)))
+            .filter(constant -> allowed.stream().noneMatch(each -> JsonValues.same(each, constant)))
             .toList();
     if (!allowed.isEmpty() && !refused.isEmpty()) {
       report(
@@ -95,7 +97,7 @@ final class SchemaComparison {
           path,
           "can be " + Json.write(refused) + ", which the CRD does not allow." + UPDATE);
     }
-    Written content = written.content();
+    ClassSchema content = written.content();
     if (content == null) {
       written.variants().forEach(variant -> object(path, variant, schema));
     } else if (Trees.get(schema, accepted.contains("array") ? "items" : "additionalProperties")
@@ -112,9 +114,9 @@ final class SchemaComparison {
     }
   }
 
-  private void object(Path path, Written object, @Nullable Object schema) {
+  private void object(Path path, ClassSchema object, @Nullable Object schema) {
     boolean resource = path.size() == 0 || isSet(schema, "x-kubernetes-embedded-resource");
-    Map<String, Written> fields = object.fields();
+    Map<String, ClassSchema> fields = object.fields();
     List<Object> required = Trees.list(Trees.get(schema, "required"));
     fields.forEach(
         (name, field) -> {
@@ -147,7 +149,7 @@ final class SchemaComparison {
     }
   }
 
-  private void defaults(Path path, Written field, @Nullable Object schema, boolean required) {
+  private void defaults(Path path, ClassSchema field, @Nullable Object schema, boolean required) {
     Object server = Trees.get(schema, "default");
     Object own = field.defaultTree();
     if (own == null) {

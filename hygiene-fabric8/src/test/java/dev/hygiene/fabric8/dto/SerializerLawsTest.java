@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.dto;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.fabric8.dto.Models.Cluster;
-import dev.hygiene.fabric8.internal.dto.RestartTrees;
+import dev.hygiene.fabric8.internal.hash.RestartTrees;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -12,7 +12,7 @@ import dev.hygiene.core.internal.format.Source;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
-import dev.hygiene.fabric8.internal.dto.RestartTrees;
+import dev.hygiene.fabric8.internal.hash.RestartTrees;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Models;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -1,0 +1,122 @@
+package dev.hygiene.fabric8.internal.beans;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.lang.annotation.Annotation;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A Java type, with its type arguments, as a mapper sees it. */
+public final class JsonType {
+  private final Mapper mapper;
+  private final Object type;
+  private final Class<?> raw;
+  private final Memoized<JsonType> content = new Memoized<>(this::findContent);
+  private final Memoized<@Nullable List<Accessor>> accessors = new Memoized<>(this::findAccessors);
+  private final Memoized<@Nullable JsonTypeInfo> typeInfo =
+      new Memoized<>(() -> annotation(JsonTypeInfo.class));
+
+  private JsonType(Mapper mapper, Object type, Class<?> raw) {
+    this.mapper = mapper;
+    this.type = type;
+    this.raw = raw;
+  }
+
+  static JsonType of(Mapper mapper, Object javaType) {
+    return new JsonType(mapper, javaType, (Class<?>) Jackson.ask(javaType, "getRawClass"));
+  }
+
+  /** The type of a value that stands where this type is declared. */
+  public JsonType actual(Object value) {
+    return value.getClass() == raw ? this : mapper.type(value.getClass());
+  }
+
+  /** The class, without type arguments. */
+  public Class<?> raw() {
+    return raw;
+  }
+
+  /** Whether it is a map. */
+  public boolean isMap() {
+    return Map.class.isAssignableFrom(raw);
+  }
+
+  /** Whether it is written as a JSON array. Arrays of bytes and characters are text. */
+  public boolean isList() {
+    return Collection.class.isAssignableFrom(raw)
+        || (raw.isArray() && raw != byte[].class && raw != char[].class);
+  }
+
+  /** Whether it is written as an object with fixed properties. */
+  public boolean isBean() {
+    return accessors.get() != null;
+  }
+
+  /** The type of a list's items or a map's values. */
+  public JsonType content() {
+    return content.get();
+  }
+
+  /** The properties that Jackson writes, in its order. */
+  public List<Accessor> accessors() {
+    return requireNonNullElse(accessors.get(), List.of());
+  }
+
+  /** How a value of this type names its subtype, if it does. */
+  public @Nullable JsonTypeInfo typeInfo() {
+    return typeInfo.get();
+  }
+
+  /** The annotation on the class, or on its nearest supertype that has one. */
+  public <A extends Annotation> @Nullable A annotation(Class<A> annotation) {
+    return Reflection.lineage(raw).stream()
+        .map(each -> each.getDeclaredAnnotation(annotation))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Reads a tree as this type. */
+  public @Nullable Object read(@Nullable Object tree) {
+    return mapper.read(tree, type);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JsonType that && mapper == that.mapper && type.equals(that.type);
+  }
+
+  @Override
+  public int hashCode() {
+    return type.hashCode();
+  }
+
+  private JsonType findContent() {
+    return isMap() || isList()
+        ? of(mapper, Jackson.ask(type, "getContentType"))
+        : mapper.type(Object.class);
+  }
+
+  private @Nullable List<Accessor> findAccessors() {
+    boolean scalar = raw.isPrimitive() || raw.isArray() || Enum.class.isAssignableFrom(raw);
+    if (isMap() || isList() || scalar || raw.getName().startsWith("java.")) {
+      return null;
+    }
+    try {
+      List<Object> writers = mapper.propertyWriters(type);
+      return writers == null
+          ? null
+          : writers.stream().flatMap(writer -> Accessor.of(mapper, this, writer).stream()).toList();
+    } catch (JacksonFailure e) {
+      throw new IllegalArgumentException(
+          raw.getName()
+              + ": Jackson cannot write this class ("
+              + e.getMessage()
+              + "). Pass an instance to KubernetesSerialization.asJson to see why.");
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.hygiene.fabric8.internal.beans;
+
+import java.math.BigInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Unquoted YAML as Kubernetes reads it. Its tools follow YAML 1.1, where {@code on} is true and
+ * {@code 0644} is octal; fabric8 reads both as text.
+ */
+public final class YamlScalars {
+  private static final Pattern NULL = Pattern.compile("|~|null|Null|NULL");
+  private static final Pattern TRUE = Pattern.compile("[yY]|[yY]es|YES|[tT]rue|TRUE|[oO]n|ON");
+  private static final Pattern FALSE = Pattern.compile("[nN]|[nN]o|NO|[fF]alse|FALSE|[oO]ff|OFF");
+  private static final Pattern RADIX =
+      Pattern.compile("([-+]?)0(?:[xX]([0-9a-fA-F]{1,16})|[oO]?([0-7]{1,22})|[bB]([01]{1,64}))");
+  private static final int[] RADIXES = {16, 8, 2};
+  private static final Pattern DECIMAL =
+      Pattern.compile(
+          "[-+]?(\\.[0-9]{1,400}|[0-9]{1,400}(\\.[0-9]{0,400})?)([eE][-+]?[0-9]{1,3})?");
+
+  private YamlScalars() {}
+
+  /** The value of a scalar that has no quotes. */
+  public static @Nullable Object read(String plain) {
+    if (NULL.matcher(plain).matches()) {
+      return null;
+    }
+    if (TRUE.matcher(plain).matches() || FALSE.matcher(plain).matches()) {
+      return TRUE.matcher(plain).matches();
+    }
+    String digits = plain.startsWith("_") ? plain : plain.replace("_", "");
+    Matcher radix = RADIX.matcher(digits);
+    for (int i = 0; i < RADIXES.length && radix.matches(); i++) {
+      if (radix.group(i + 2) != null) {
+        return integer(new BigInteger(radix.group(1) + radix.group(i + 2), RADIXES[i]));
+      }
+    }
+    if (!DECIMAL.matcher(digits).matches()) {
+      return plain;
+    }
+    if (digits.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E')) {
+      return integer(new BigInteger(digits));
+    }
+    double fraction = Double.parseDouble(digits);
+    return Double.isFinite(fraction) ? (Object) fraction : plain;
+  }
+
+  // The smallest type that fits, as Jackson gives it for a free-form value.
+  private static Object integer(BigInteger value) {
+    if (value.bitLength() < Integer.SIZE) {
+      return value.intValue();
+    }
+    return value.bitLength() < Long.SIZE ? (Object) value.longValue() : value;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.hygiene.fabric8.internal.document;
+
+import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
+
+import com.fasterxml.jackson.annotation.JsonAlias;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.beans.JacksonFailure;
+import dev.hygiene.fabric8.internal.beans.JsonType;
+import dev.hygiene.fabric8.internal.beans.JsonValues;
+import dev.hygiene.fabric8.internal.document.DtoNode.Member;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What differs between the DTO as the document gives it and the DTO as the code left it is carried
+ * into the document; whatever the DTO cannot show stays as it is.
+ */
+final class ThreeWayMerge {
+  private final TreeWriter minimal;
+  private final TreeWriter complete;
+
+  private ThreeWayMerge(TreeWriter minimal, TreeWriter complete) {
+    this.minimal = minimal;
+    this.complete = complete;
+  }
+
+  /** Edits the document in place where it can, and returns the result. Errors name the subject. */
+  static @Nullable Object apply(
+      @Nullable Object document, DtoNode before, DtoNode after, String subject) {
+    return new ThreeWayMerge(TreeWriter.minimal(subject), TreeWriter.complete(subject))
+        .merge(document, before, after);
+  }
+
+  private @Nullable Object merge(@Nullable Object document, DtoNode before, DtoNode after) {
+    if (same(before, after)) {
+      return document;
+    }
+    if (document instanceof Map
+        && before instanceof DtoNode.Fields old
+        && after instanceof DtoNode.Fields fields) {
+      DtoNode.Fields comparable = retyped(document, old, fields.type());
+      if (comparable.type() == fields.type() || fields.type() == null) {
+        return fields(Trees.map(document), comparable, fields);
+      }
+    }
+    if (document instanceof List
+        && before instanceof DtoNode.Items old
+        && after instanceof DtoNode.Items items) {
+      return items(Trees.list(document), old, items);
+    }
+    return minimal.tree(after);
+  }
+
+  private boolean same(DtoNode one, DtoNode other) {
+    return JsonValues.same(complete.tree(one), complete.tree(other));
+  }
+
+  // Where a type argument is erased, the document was read as a map although the code holds a DTO.
+  private static DtoNode.Fields retyped(
+      Object document, DtoNode.Fields read, @Nullable Class<?> type) {
+    return read.type() == null
+            && type != null
+            && reread(document, MAPPER.type(type)) instanceof DtoNode.Fields typed
+        ? typed
+        : read;
+  }
+
+  private static DtoNode reread(@Nullable Object document, JsonType type) {
+    try {
+      Object value = type.read(document);
+      return value == null ? new DtoNode.Scalar(null) : DtoNodes.of(value, type);
+    } catch (JacksonFailure anotherType) {
+      return new DtoNode.Scalar(null);
+    }
+  }
+
+  private Object fields(Map<String, Object> document, DtoNode.Fields before, DtoNode.Fields after) {
+    before
+        .members()
+        .forEach(
+            (name, member) -> {
+              if (!after.members().containsKey(name)) {
+                document.remove(keyOf(name, member, document));
+              }
+            });
+    for (var entry : after.members().entrySet()) {
+      Member now = entry.getValue();
+      Member was = before.members().get(entry.getKey());
+      String key = keyOf(entry.getKey(), now, document);
+      Object written = document.get(key);
+      if (was != null && written != null) {
+        document.put(key, merge(written, was.node(), now.node()));
+      } else if (was == null || !same(was.node(), now.node())) {
+        Object tree = minimal.tree(now.node());
+        if (!minimal.isDefault(now, tree) || (was != null && document.containsKey(key))) {
+          document.put(key, tree);
+        }
+      }
+    }
+    return document;
+  }
+
+  /** The property's name, or the alias that the user wrote for it. */
+  private static String keyOf(String name, Member member, Map<String, Object> document) {
+    JsonAlias alias =
+        member.property() == null ? null : member.property().annotation(JsonAlias.class);
+    return alias == null || document.containsKey(name)
+        ? name
+        : Arrays.stream(alias.value()).filter(document::containsKey).findFirst().orElse(name);
+  }
+
+  private Object items(List<Object> document, DtoNode.Items before, DtoNode.Items after) {
+    // A set forgets the order and the duplicates of the document.
+    boolean aligned =
+        before.order() == DtoNode.Order.LIST && before.items().size() == document.size();
+    List<DtoNode> old =
+        aligned
+            ? before.items()
+            : document.stream().map(item -> reread(item, before.itemType())).toList();
+    boolean ordered = after.order() == DtoNode.Order.LIST;
+    int[] origins = ItemMatcher.origins(trees(old), trees(after.items()), ordered);
+
+    List<Integer> order = new ArrayList<>(IntStream.range(0, origins.length).boxed().toList());
+    if (!ordered) {
+      order.sort(Comparator.comparing(i -> origins[i] < 0 ? document.size() : origins[i]));
+    }
+    List<@Nullable Object> edited = new ArrayList<>();
+    for (int i : order) {
+      DtoNode item = after.items().get(i);
+      edited.add(
+          origins[i] < 0
+              ? minimal.tree(item)
+              : merge(document.get(origins[i]), old.get(origins[i]), item));
+    }
+    return edited;
+  }
+
+  private List<@Nullable Object> trees(List<DtoNode> items) {
+    List<@Nullable Object> trees = new ArrayList<>();
+    items.forEach(item -> trees.add(minimal.tree(item)));
+    return trees;
+  }
+}

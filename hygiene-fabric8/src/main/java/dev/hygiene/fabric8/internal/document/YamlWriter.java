@@ -1,0 +1,69 @@
+package dev.hygiene.fabric8.internal.document;
+
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.beans.YamlScalars;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Dump;
+import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.common.NonPrintableStyle;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.representer.StandardRepresenter;
+
+/**
+ * Writes YAML whose text stays text for every reader. fabric8's own writer leaves a key such as
+ * {@code on} unquoted, which Kubernetes reads as true.
+ */
+public final class YamlWriter extends StandardRepresenter {
+  private static final Pattern PLAIN = Pattern.compile("[A-Za-z/][!-~]*|[0-9]+[A-Za-z]+");
+  private static final Pattern LINES = Pattern.compile("(?=.*\n)[!-~][ -~\n]*(?<!\n\n)");
+
+  private YamlWriter(DumpSettings settings) {
+    super(settings);
+  }
+
+  /** A tree in block style, ending with a line break. */
+  public static String write(@Nullable Object tree) {
+    return dump(tree, FlowStyle.BLOCK);
+  }
+
+  /** A tree on one line, fit to stand inside a flow collection. */
+  static String inline(@Nullable Object tree) {
+    String list = dump(Collections.singletonList(tree), FlowStyle.FLOW).strip();
+    return list.substring(1, list.length() - 1);
+  }
+
+  private static String dump(@Nullable Object tree, FlowStyle style) {
+    DumpSettings settings =
+        DumpSettings.builder()
+            .setDefaultFlowStyle(style)
+            .setSplitLines(false)
+            .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
+            .build();
+    // A copy shares no collection, so the writer makes up no anchors.
+    return new Dump(settings, new YamlWriter(settings)).dumpToString(Trees.copy(tree));
+  }
+
+  @Override
+  protected Node representScalar(Tag tag, String value, ScalarStyle style) {
+    if (!tag.equals(Tag.STR)) {
+      boolean whole = value.chars().allMatch(c -> c == '-' || Character.isDigit(c));
+      if (tag.equals(Tag.FLOAT) && (whole || value.contains("E"))) {
+        String number = new BigDecimal(value).toPlainString();
+        return new ScalarNode(number.contains(".") ? tag : Tag.INT, number, style);
+      }
+      return new ScalarNode(tag, value, style);
+    }
+    if (LINES.matcher(value).matches()) {
+      return new ScalarNode(tag, value, ScalarStyle.LITERAL);
+    }
+    boolean plain = PLAIN.matcher(value).matches() && value.equals(YamlScalars.read(value));
+    return new ScalarNode(tag, value, plain ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED);
+  }
+}
