@@ -8,9 +8,11 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds which old item of a list each new item continues, so that its spelling moves with it. */
@@ -20,11 +22,10 @@ final class ItemMatcher {
   private final int[] origins;
   private final BitSet taken = new BitSet();
 
-  private ItemMatcher(List<@Nullable Object> before, List<@Nullable Object> after) {
+  private ItemMatcher(List<@Nullable Object> before, List<@Nullable Object> after, int[] origins) {
     this.before = before;
     this.after = after;
-    this.origins = new int[after.size()];
-    Arrays.fill(origins, -1);
+    this.origins = origins;
   }
 
   /**
@@ -33,16 +34,18 @@ final class ItemMatcher {
    */
   static int[] origins(
       List<@Nullable Object> before, List<@Nullable Object> after, boolean ordered) {
-    ItemMatcher matcher = new ItemMatcher(before, after);
+    int[] origins = new int[after.size()];
+    Arrays.fill(origins, -1);
+    ItemMatcher matcher = new ItemMatcher(before, after, origins);
     matcher.matchEqual(item -> Collections.singletonList(item));
     matcher.matchEqual(ItemMatcher::name);
     matcher.matchSimilar();
     for (int i = 0; ordered && i < Math.min(before.size(), after.size()); i++) {
-      if (matcher.origins[i] < 0 && !matcher.taken.get(i)) {
+      if (origins[i] < 0 && !matcher.taken.get(i)) {
         matcher.match(i, i);
       }
     }
-    return matcher.origins;
+    return origins;
   }
 
   private static @Nullable Object name(@Nullable Object item) {
@@ -67,31 +70,29 @@ final class ItemMatcher {
   }
 
   private void matchSimilar() {
-    for (int i = 0; i < after.size(); i++) {
-      if (origins[i] >= 0 || name(after.get(i)) != null) {
-        continue;
-      }
-      int best = -1;
-      long most = 0;
-      for (int old = taken.nextClearBit(0);
-          old < before.size();
-          old = taken.nextClearBit(old + 1)) {
-        long common = fieldsInCommon(before.get(old), after.get(i));
-        if (common > most || (common == most && common > 0 && old == i)) {
-          best = old;
-          most = common;
-        }
-      }
-      if (best >= 0) {
-        match(i, best);
+    Map<Integer, Map<String, Object>> nameless =
+        objects(after, i -> origins[i] < 0 && name(after.get(i)) == null);
+    if (nameless.isEmpty()) {
+      return;
+    }
+    SimilarityIndex index = SimilarityIndex.of(objects(before, old -> !taken.get(old)), nameless);
+    for (int i : nameless.keySet()) {
+      SimilarityIndex.Match closest = index.closest(i);
+      if (closest != null) {
+        index.remove(closest.index());
+        match(i, closest.index());
       }
     }
   }
 
-  private static long fieldsInCommon(@Nullable Object one, @Nullable Object other) {
-    return Trees.map(one).entrySet().stream()
-        .filter(field -> JsonValues.same(field.getValue(), Trees.get(other, field.getKey())))
-        .count();
+  private static Map<Integer, Map<String, Object>> objects(List<@Nullable Object> items, IntPredicate wanted) {
+    Map<Integer, Map<String, Object>> objects = new LinkedHashMap<>();
+    for (int i = 0; i < items.size(); i++) {
+      if (wanted.test(i) && Trees.isMap(items.get(i))) {
+        objects.put(i, Trees.map(items.get(i)));
+      }
+    }
+    return objects;
   }
 
   private void match(int item, int old) {
