@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * its rules, which docs/dtos.md lists under "How a DTO becomes a tree", never change.
  */
 public final class RestartTrees {
-  private static final Predicate<String> NO_KEYS = key -> false;
+  private static final Predicate<String> NO_KEYS = Set.of()::contains;
 
   private final String subject;
   private final BiFunction<Object, Object, Object> model;

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeInfo.As;
-import com.fasterxml.jackson.annotation.JsonTypeInfo.Id;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -153,26 +152,26 @@ final class Specimens {
 
   record Formatted(@JsonFormat(shape = JsonFormat.Shape.STRING) @CodeDefault("1") Integer size) {}
 
-  @JsonTypeInfo(use = Id.NAME, property = "type")
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
   interface Storage {}
 
   @JsonTypeName("disk")
   record Disk(@CodeDefault("1") Integer size) implements Storage {}
 
-  @JsonTypeInfo(use = Id.NAME, include = As.EXISTING_PROPERTY, property = "type")
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = As.EXISTING_PROPERTY, property = "type")
   static class Existing {
     public String type = "existing";
   }
 
-  @JsonTypeInfo(use = Id.NAME, include = As.WRAPPER_OBJECT)
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = As.WRAPPER_OBJECT)
   @JsonTypeName("object")
   record InObject(@CodeDefault("1") Integer size, String name) {}
 
-  @JsonTypeInfo(use = Id.NAME, include = As.WRAPPER_ARRAY)
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = As.WRAPPER_ARRAY)
   @JsonTypeName("array")
   record InArray(@CodeDefault("1") Integer size, String name) {}
 
-  @JsonTypeInfo(use = Id.NAME)
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME)
   @JsonTypeName("unnamed")
   record DefaultName() {}
 
@@ -184,7 +183,7 @@ final class Specimens {
   static class External {
     public String kind = "token";
 
-    @JsonTypeInfo(use = Id.NAME, include = As.EXTERNAL_PROPERTY, property = "kind")
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = As.EXTERNAL_PROPERTY, property = "kind")
     public Auth auth;
   }
 
@@ -216,7 +215,7 @@ final class Specimens {
   record Models(
       @CodeDefault("1") Quantity cpu, @CodeDefault("80") IntOrString port, List<Container> all) {}
 
-  record Sets(Set<Object> any, LinkedHashSet<String> ordered, Set<Mode> modes, int[] array) {}
+  record Sets(Set<Object> any, LinkedHashSet<String> ordered, Set<Mode> modes, Object array) {}
 
   @Group("specimens.test")
   @Version("v1")
