@@ -85,7 +85,8 @@ final class ItemMatcher {
     }
   }
 
-  private static Map<Integer, Map<String, Object>> objects(List<@Nullable Object> items, IntPredicate wanted) {
+  private static Map<Integer, Map<String, Object>> objects(
+      List<@Nullable Object> items, IntPredicate wanted) {
     Map<Integer, Map<String, Object>> objects = new LinkedHashMap<>();
     for (int i = 0; i < items.size(); i++) {
       if (wanted.test(i) && Trees.isMap(items.get(i))) {

@@ -48,17 +48,26 @@ final class SimilarityIndex {
   private SimilarityIndex() {}
 
   /** An index of the old items, for these new ones. Both are given by position, in order. */
-  static SimilarityIndex of(Map<Integer, Map<String, Object>> before, Map<Integer, Map<String, Object>> after) {
+  static SimilarityIndex of(
+      Map<Integer, Map<String, Object>> before, Map<Integer, Map<String, Object>> after) {
     SimilarityIndex index = new SimilarityIndex();
     Map<String, Integer> numbers = new HashMap<>();
     after.forEach(
         (i, item) ->
             index.newFields.put(
                 i,
-                fields(item).mapToInt(field -> numbers.computeIfAbsent(field, unused -> numbers.size())).toArray()));
+                fields(item)
+                    .mapToInt(field -> numbers.computeIfAbsent(field, unused -> numbers.size()))
+                    .toArray()));
     before.forEach(
         (i, item) ->
-            index.add(i, fields(item).filter(numbers::containsKey).mapToInt(numbers::get).sorted().toArray()));
+            index.add(
+                i,
+                fields(item)
+                    .filter(numbers::containsKey)
+                    .mapToInt(numbers::get)
+                    .sorted()
+                    .toArray()));
     index.newFields.replaceAll(
         (i, fields) -> Arrays.stream(fields).filter(index.byField::containsKey).toArray());
     return index;
@@ -119,7 +128,10 @@ final class SimilarityIndex {
       }
     }
     List<Set<Integer>> rarestFirst =
-        Arrays.stream(fields).mapToObj(this::holders).sorted(Comparator.comparingInt(Set::size)).toList();
+        Arrays.stream(fields)
+            .mapToObj(this::holders)
+            .sorted(Comparator.comparingInt(Set::size))
+            .toList();
     for (Set<Integer> holders : rarestFirst) {
       Iterator<Integer> each = holders.iterator();
       while (each.hasNext() && candidates.size() < MAX_CANDIDATES) {
@@ -143,8 +155,10 @@ final class SimilarityIndex {
    * signature in common. A collision only adds a candidate.
    */
   private static long[] signatures(int[] fields) {
-    long[] hashes = Arrays.stream(fields).mapToLong(field -> new SplittableRandom(field).nextLong()).toArray();
+    long[] hashes =
+        Arrays.stream(fields).mapToLong(field -> new SplittableRandom(field).nextLong()).toArray();
     long all = Arrays.stream(hashes).sum();
-    return LongStream.concat(LongStream.of(all), Arrays.stream(hashes).map(each -> all - each)).toArray();
+    return LongStream.concat(LongStream.of(all), Arrays.stream(hashes).map(each -> all - each))
+        .toArray();
   }
 }
