@@ -2,8 +2,10 @@ package dev.hygiene.fabric8.internal.beans;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.fabric8.kubernetes.api.model.AnyType;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -15,17 +17,29 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses an object that cannot become a tree, before anything recurses into it without bounds. */
+/** Refuses an object that cannot become a tree, before anything copies it or recurses into it. */
 public final class ObjectGraph {
   /** Jackson 3's own limit on nested objects and lists. */
   public static final int MAX_DEPTH = 500;
 
+  /** Far more than a resource or a configuration holds. Each place of a shared value counts. */
+  static final int MAX_VALUES = 5_000_000;
+
+  /** So many characters of text, or bytes, count as one more value. */
+  static final int CHARACTERS_PER_VALUE = 64;
+
   private static final Set<Class<?>> OPTIONALS =
       Set.of(Optional.class, OptionalInt.class, OptionalLong.class, OptionalDouble.class);
 
+  /** How many values an object expands to, and how many levels of objects and lists it has. */
+  private record Extent(long values, int height) {}
+
   private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
+  // A few objects that share each other can expand to billions, so each is walked only once.
+  private final IdentityHashMap<Object, Extent> visited = new IdentityHashMap<>();
   private final Mapper mapper;
   private final Consumer<JsonType> eachType;
+  private long values;
 
   private ObjectGraph(Mapper mapper, Consumer<JsonType> eachType) {
     this.mapper = mapper;
@@ -70,10 +84,12 @@ public final class ObjectGraph {
         && !field.isAnnotationPresent(JsonIgnore.class);
   }
 
-  private void visit(@Nullable Object held, Object where) {
+  /** Counts the value and all that is in it, and returns its height. */
+  private int visit(@Nullable Object held, Object where) {
     Object value = held instanceof AnyType any ? any.getValue() : held;
+    count(1 + length(value) / CHARACTERS_PER_VALUE, where);
     if (value == null || value instanceof String) {
-      return;
+      return 0;
     }
     refuseOptional(value.getClass(), where);
     if (Jackson.isForeign(value.getClass())) {
@@ -85,7 +101,15 @@ public final class ObjectGraph {
     JsonType type = mapper.type(value.getClass());
     eachType.accept(type);
     if (!type.isMap() && !type.isList() && !type.isBean()) {
-      return;
+      return 0;
+    }
+    Extent known = visited.get(value);
+    if (known != null) {
+      count(known.values(), where);
+      if (enclosing.size() + known.height() > MAX_DEPTH) {
+        throw tooDeep(where);
+      }
+      return known.height();
     }
     if (!enclosing.add(value)) {
       throw new IllegalArgumentException(
@@ -95,16 +119,66 @@ public final class ObjectGraph {
     if (enclosing.size() > MAX_DEPTH) {
       throw tooDeep(where);
     }
-    if (type.isBean()) {
-      refuseHidden(type);
-      for (Accessor property : type.accessors()) {
-        visit(property.get(value), property);
-      }
-    } else {
-      for (Object item : value instanceof Map<?, ?> map ? map.values() : Reflection.items(value)) {
-        visit(item, where);
+    long before = values;
+    int height = 1 + (type.isBean() ? visitProperties(value, type) : visitItems(value, where));
+    enclosing.remove(value);
+    visited.put(value, new Extent(values - before, height));
+    return height;
+  }
+
+  private int visitProperties(Object bean, JsonType type) {
+    refuseHidden(type);
+    int height = 0;
+    for (Accessor property : type.accessors()) {
+      Object value = property.get(bean);
+      // A null property is not written, so it is no value.
+      if (value != null) {
+        height = Math.max(height, visit(value, property));
       }
     }
-    enclosing.remove(value);
+    return height;
+  }
+
+  private int visitItems(Object container, Object where) {
+    if (values + size(container) > MAX_VALUES) {
+      throw tooLarge(where);
+    }
+    if (container instanceof Map<?, ?> map) {
+      map.keySet().forEach(key -> count(length(key) / CHARACTERS_PER_VALUE, where));
+    }
+    int height = 0;
+    for (Object item :
+        container instanceof Map<?, ?> map ? map.values() : Reflection.items(container)) {
+      height = Math.max(height, visit(item, where));
+    }
+    return height;
+  }
+
+  private void count(long more, Object where) {
+    values += more;
+    if (values > MAX_VALUES) {
+      throw tooLarge(where);
+    }
+  }
+
+  private static int size(Object container) {
+    if (container instanceof Map<?, ?> map) {
+      return map.size();
+    }
+    return container instanceof Collection<?> items ? items.size() : Array.getLength(container);
+  }
+
+  private static int length(@Nullable Object value) {
+    if (value instanceof String text) {
+      return text.length();
+    }
+    return value instanceof byte[] || value instanceof char[] ? Array.getLength(value) : 0;
+  }
+
+  private static IllegalArgumentException tooLarge(Object where) {
+    return new IllegalArgumentException(
+        where
+            + ": with it, the object expands to more than 5 million values or 320 million characters."
+            + " Make it smaller, or mark it @JsonIgnore.");
   }
 }

@@ -23,12 +23,10 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Reads one YAML document, such as a default or a user's manifest, as Kubernetes does. */
 public final class YamlReader {
-  /** More values than fit in the server's largest request; only aliases can multiply to it. */
-  private static final int MAX_VALUES = 2_000_000;
+  private static final int MAX_CODE_POINTS = 3 * 1024 * 1024;
 
   private final String text;
   private final YamlPositions positions;
-  private int values;
 
   private YamlReader(String text, YamlPositions positions) {
     this.text = text;
@@ -48,16 +46,29 @@ public final class YamlReader {
 
   /** The document in the text. Errors give a line, and never a value. */
   public static Document read(String text) {
+    if (text.length() > 2 * MAX_CODE_POINTS
+        || text.codePointCount(0, text.length()) > MAX_CODE_POINTS) {
+      throw refusal(Optional.empty(), "it has over 3 MiB of text. Split it.");
+    }
     Node root = compose(text);
+    if (root != null) {
+      YamlExpansion.check(root);
+    }
     YamlPositions positions = YamlPositions.in(text);
-    Object tree = root == null ? Map.of() : new YamlReader(text, positions).tree(root, 1);
+    Object tree = root == null ? Map.of() : new YamlReader(text, positions).tree(root);
     return new Document(text, root, tree, positions);
   }
 
   private static @Nullable Node compose(String text) {
+    // The parser copies its whole buffer each time that a long scalar outgrows it.
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setBufferSize(text.length() + 1)
+            .setCodePointLimit(MAX_CODE_POINTS)
+            .build();
     List<Node> documents = new ArrayList<>();
     try {
-      for (Node document : new Compose(LoadSettings.builder().build()).composeAllFromString(text)) {
+      for (Node document : new Compose(settings).composeAllFromString(text)) {
         if (!(document instanceof ScalarNode scalar && scalar.getValue().isEmpty())) {
           documents.add(document);
         }
@@ -67,9 +78,7 @@ public final class YamlReader {
       throw refusal(
           e.getProblemMark(), "it is not valid YAML or JSON. Check the indentation and quotes.");
     } catch (YamlEngineException e) {
-      throw refusal(
-          Optional.empty(),
-          "it has control characters, over 3 MiB of text or over 50 aliases. Remove them.");
+      throw refusal(Optional.empty(), "it has control characters or over 50 aliases. Remove them.");
     } catch (StackOverflowError e) {
       throw ObjectGraph.tooDeep("The document");
     }
@@ -80,29 +89,23 @@ public final class YamlReader {
     return documents.isEmpty() ? null : documents.get(0);
   }
 
-  private @Nullable Object tree(Node node, int depth) {
-    if (++values > MAX_VALUES) {
-      throw refusal(node.getStartMark(), "its aliases expand too far. Spell the values out.");
-    }
+  private @Nullable Object tree(Node node) {
     if (node instanceof ScalarNode scalar) {
       // The parser tags every scalar, so only the text shows whether the user did.
       boolean typed = scalar.isPlain() && !text.startsWith("!!str", positions.start(scalar));
       return typed ? YamlScalars.read(scalar.getValue()) : scalar.getValue();
     }
-    if (depth > ObjectGraph.MAX_DEPTH) {
-      throw ObjectGraph.tooDeep("The document");
-    }
     if (node instanceof MappingNode mapping) {
-      return map(mapping, depth);
+      return map(mapping);
     }
     List<@Nullable Object> items = new ArrayList<>();
     for (Node item : ((SequenceNode) node).getValue()) {
-      items.add(tree(item, depth + 1));
+      items.add(tree(item));
     }
     return items;
   }
 
-  private Map<String, Object> map(MappingNode mapping, int depth) {
+  private Map<String, Object> map(MappingNode mapping) {
     Map<String, Object> map = new LinkedHashMap<>();
     Set<String> keys = new HashSet<>();
     for (NodeTuple entry : mapping.getValue()) {
@@ -110,7 +113,7 @@ public final class YamlReader {
         throw refusal(
             entry.getKeyNode().getStartMark(), "this key is repeated or is not text. Remove it.");
       }
-      Object value = tree(entry.getValueNode(), depth + 1);
+      Object value = tree(entry.getValueNode());
       if (key.isPlain() && key.getValue().equals("<<")) {
         for (Object merged : value instanceof List<?> list ? list : Collections.singleton(value)) {
           Trees.map(merged).forEach(map::putIfAbsent);
@@ -122,7 +125,7 @@ public final class YamlReader {
     return map;
   }
 
-  private static IllegalArgumentException refusal(Optional<Mark> mark, String problemAndCure) {
+  static IllegalArgumentException refusal(Optional<Mark> mark, String problemAndCure) {
     String place =
         mark.map(at -> ", line " + (at.getLine() + 1) + ", column " + (at.getColumn() + 1))
             .orElse("");

@@ -24,6 +24,9 @@ public final class YamlWriter extends StandardRepresenter {
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z/][!-~]*|[0-9]+[A-Za-z]+");
   private static final Pattern LINES = Pattern.compile("(?=.*\n)[!-~][ -~\n]*(?<!\n\n)");
 
+  /** Beyond any double. Without an exponent, {@code 1E+999999999} would take a gigabyte. */
+  private static final int MAX_PLAIN_SCALE = 400;
+
   private YamlWriter(DumpSettings settings) {
     super(settings);
   }
@@ -55,7 +58,11 @@ public final class YamlWriter extends StandardRepresenter {
     if (!tag.equals(Tag.STR)) {
       boolean whole = value.chars().allMatch(c -> c == '-' || Character.isDigit(c));
       if (tag.equals(Tag.FLOAT) && (whole || value.contains("E"))) {
-        String number = new BigDecimal(value).toPlainString();
+        BigDecimal exact = new BigDecimal(value);
+        if (Math.abs((long) exact.scale()) > MAX_PLAIN_SCALE) {
+          return new ScalarNode(tag, value, style);
+        }
+        String number = exact.toPlainString();
         return new ScalarNode(number.contains(".") ? tag : Tag.INT, number, style);
       }
       return new ScalarNode(tag, value, style);
