@@ -146,6 +146,19 @@ class AsWrittenTest {
   }
 
   @Test
+  void anInsertedItemDoesNotTakeTheUnknownFieldsOfAnEditedOne() {
+    String edited =
+        edit(
+            "listeners: [{name: a, port: 1, tls: false, weight: 1}]",
+            site ->
+                site.listeners =
+                    List.of(new Listener(null, 2, false), new Listener(null, 1, false)));
+
+    assertThat(edited)
+        .isEqualTo("listeners: [{port: 2, tls: false}, {port: 1, tls: false, weight: 1}]");
+  }
+
+  @Test
   void aValueSetToItsDefaultStaysSpelledOutOnlyIfItWas() {
     assertThat(edit("proxy: {proxyPort: 1}", site -> site.proxy.proxyPort = 8080))
         .isEqualTo("proxy: {proxyPort: 8080}");

@@ -3,6 +3,7 @@ package dev.hygiene.fabric8.internal.document;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -11,6 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +79,16 @@ final class ItemMatcher {
       return;
     }
     SimilarityIndex index = SimilarityIndex.of(objects(before, old -> !taken.get(old)), nameless);
+    // The closest go first. Otherwise an inserted item takes the old one that the next item
+    // continues, and every unknown field after it moves to the wrong item.
+    NavigableMap<Integer, List<Integer>> byCommonFields = new TreeMap<>();
     for (int i : nameless.keySet()) {
+      SimilarityIndex.Match closest = index.closest(i);
+      if (closest != null) {
+        byCommonFields.computeIfAbsent(closest.common(), unused -> new ArrayList<>()).add(i);
+      }
+    }
+    for (int i : byCommonFields.descendingMap().values().stream().flatMap(List::stream).toList()) {
       SimilarityIndex.Match closest = index.closest(i);
       if (closest != null) {
         index.remove(closest.index());
