@@ -13,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,9 +78,9 @@ public final class ModelReader {
     }
     if (Trees.isList(value)) {
       List<Object> items = Trees.list(value);
-      List<@Nullable Object> copy = new ArrayList<>(items.size());
-      for (Object item : items) {
-        copy.add(value(item, depth + 1));
+      List<@Nullable Object> copy = new ArrayList<>();
+      for (Iterator<Object> each = items.iterator(); room >= 0 && each.hasNext(); ) {
+        copy.add(value(each.next(), depth + 1));
       }
       return copy;
     }
@@ -111,12 +112,12 @@ public final class ModelReader {
 
   private Object entries(Object map, Map<String, @Nullable Object> tree, int depth) {
     for (var entry : ((Map<?, ?>) map).entrySet()) {
-      if (entry.getKey() instanceof String key) {
-        room -= key.length();
-        tree.put(key, value(entry.getValue(), depth));
-      } else {
+      if (room < 0 || !(entry.getKey() instanceof String key)) {
         decline();
+        break;
       }
+      room -= key.length();
+      tree.put(key, value(entry.getValue(), depth));
     }
     return tree;
   }

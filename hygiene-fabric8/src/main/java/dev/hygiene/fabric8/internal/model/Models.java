@@ -78,6 +78,9 @@ public final class Models {
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
   public String json(ObjectRef ref, Object value) {
+    if (Sizes.exceeds(value, MAX_CHARACTERS)) {
+      throw tooLarge(ref);
+    }
     String json;
     try {
       json = serialization.asJson(value);
@@ -88,11 +91,15 @@ public final class Models {
           e);
     }
     if (json.length() > MAX_CHARACTERS) {
-      throw new IllegalArgumentException(
-          ref
-              + " is larger than 8 MiB, and the API server accepts at most 3 MiB. Split its data among several objects.");
+      throw tooLarge(ref);
     }
     return json;
+  }
+
+  private static IllegalArgumentException tooLarge(ObjectRef ref) {
+    return new IllegalArgumentException(
+        ref
+            + " is larger than 8 MiB, and the API server accepts at most 3 MiB. Split its data among several objects.");
   }
 
   /** The JSON of an object that came from the server. */

@@ -19,6 +19,7 @@ import dev.hygiene.fabric8.internal.beans.Memoized;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
 import dev.hygiene.fabric8.internal.beans.Reflection;
 import dev.hygiene.fabric8.internal.beans.TypeCache;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
 import org.junit.jupiter.api.Test;
 
 /** A fix to the serializer must not be able to restart pods. */
@@ -30,7 +31,10 @@ class FrozenDependenciesTest {
 
   private static final DescribedPredicate<JavaClass> HASH = resideInAPackage("..internal.hash");
 
-  /** These report what Java or Jackson says, cache it, or refuse. None decides a value. */
+  /**
+   * These report what Java, Jackson or the frozen table says, cache it, or refuse. None decides a
+   * value.
+   */
   private static final DescribedPredicate<JavaClass> PLUMBING =
       belongToAnyOf(
               Accessor.class,
@@ -38,6 +42,7 @@ class FrozenDependenciesTest {
               JsonType.class,
               Mapper.class,
               Memoized.class,
+              ModelShapes.class,
               ObjectGraph.class,
               Reflection.class,
               TypeCache.class)

@@ -1,4 +1,4 @@
-package dev.hygiene.fabric8.internal.rollout;
+package dev.hygiene.fabric8.internal.hash;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -12,13 +12,13 @@ import dev.hygiene.core.internal.format.Source;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
-import dev.hygiene.fabric8.internal.hash.RestartTrees;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
-import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Turns what an author passes to a restart hash into inputs, by the tables that the format froze.
  */
 public final class InputReader {
+  private static final KubernetesSerialization FABRIC8 = new KubernetesSerialization();
   private static final List<String> KEPT_METADATA =
       List.of("name", "namespace", "labels", "annotations");
 
@@ -56,7 +57,9 @@ public final class InputReader {
               metadata.getNamespace(),
               requireNonNullElse(metadata.getName(), ""),
               keys == null ? key -> true : keys);
-      return Input.ofFiles(source, Source.files(object.getKind(), Models.DEFAULT.tree(object)));
+      return Input.ofFiles(
+          source,
+          Source.files(object.getKind(), Trees.map(FABRIC8.convertValue(object, Object.class))));
     }
     if (keys != null && !(value instanceof Map)) {
       throw new IllegalArgumentException(
@@ -89,8 +92,11 @@ public final class InputReader {
       Object stampless = canonical(Map.of("metadata", tree), Shape.UNKNOWN);
       return Trees.copyMap(Trees.map(Trees.get(stampless, "metadata")));
     }
-    Class<?> type =
-        model instanceof HasMetadata object ? Models.DEFAULT.classOf(object) : model.getClass();
+    Class<?> registered =
+        model instanceof GenericKubernetesResource generic
+            ? FABRIC8.getRegisteredKubernetesResource(generic.getApiVersion(), generic.getKind())
+            : null;
+    Class<?> type = registered == null ? model.getClass() : registered;
     return canonical(tree, ModelShapes.frozenAt(RestartFormat.VERSION).of(type));
   }
 
