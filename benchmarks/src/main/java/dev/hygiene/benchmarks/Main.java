@@ -12,12 +12,20 @@ public final class Main {
   private static final Map<String, Benchmark> BENCHMARKS =
       new TreeMap<>(
           Map.of(
-              "speed", Speed::compare,
-              "growth", Speed::grow,
-              "receipts", ReceiptSize::run,
-              "scale", Scale::run,
-              "locks", Locks::run,
-              "churn", Churn::run));
+              "speed",
+              Speed::compare,
+              "growth",
+              Speed::grow,
+              "receipts",
+              ReceiptSize::run,
+              "scale",
+              Scale::run,
+              "locks",
+              Locks::run,
+              "churn",
+              Churn::run,
+              "histories",
+              RandomHistories::run));
 
   private Main() {}
 

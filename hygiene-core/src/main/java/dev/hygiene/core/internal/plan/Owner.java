@@ -27,11 +27,15 @@ record Owner(String group, String kind, String name, String uid, boolean control
     Map<String, Object> stored = Map.of("metadata", live.metadata());
     Owner ours = controllerOf(desired.tree());
     Owner theirs = controllerOf(stored);
-    if (theirs != null
-        && wanted.stream().noneMatch(theirs::hasNameOf)
-        && (ours != null || wasAppliedByUs(theirs, live, options))) {
-      return new Decision.Foreign(
-          requireNonNullElse(ours, wanted.get(0)).toString(), theirs.toString());
+    if (theirs != null && wanted.stream().noneMatch(owner -> owner.uid.equals(theirs.uid))) {
+      // An owner that was deleted and created again inherits the children that we gave to the
+      // first.
+      boolean heir = wanted.stream().anyMatch(theirs::hasNameOf);
+      if (wouldBeRemoved(theirs, live, options) ? !heir : ours != null) {
+        return new Decision.Foreign(
+            requireNonNullElse(ours, wanted.get(0)).toString(),
+            theirs + (heir ? " with the uid " + theirs.uid : ""));
+      }
     }
     boolean stranger =
         ours != null
@@ -58,18 +62,17 @@ record Owner(String group, String kind, String name, String uid, boolean control
         .toList();
   }
 
-  /** An owner that was deleted and created again inherits the children that are left. */
   private boolean hasNameOf(Owner other) {
-    return uid.equals(other.uid)
-        || (group.equals(other.group) && kind.equals(other.kind) && name.equals(other.name));
+    return group.equals(other.group) && kind.equals(other.kind) && name.equals(other.name);
   }
 
-  /** If so, an apply that leaves the reference out removes it. */
-  private static boolean wasAppliedByUs(Owner owner, Copy live, Options options) {
+  /** An apply that leaves a reference out removes it, if nobody else owns it. */
+  private static boolean wouldBeRemoved(Owner owner, Copy live, Options options) {
     Path reference =
         Path.of("metadata", "ownerReferences").child(new Step.Key(Map.of("uid", owner.uid)));
-    return OwnerIndex.ofReadable(live.managedFields()).owners(reference).stream()
-        .anyMatch(entry -> entry.isApplyOf(options.manager(), ""));
+    List<ManagedEntry> owners = OwnerIndex.ofReadable(live.managedFields()).owners(reference);
+    return !owners.isEmpty()
+        && owners.stream().allMatch(entry -> entry.isApplyOf(options.manager(), ""));
   }
 
   /** Putting a label or a finalizer on a user's object does not make it ours. */

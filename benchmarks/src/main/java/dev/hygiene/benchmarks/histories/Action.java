@@ -1,0 +1,47 @@
+package dev.hygiene.benchmarks.histories;
+
+/** What can happen in one step of a history. Most take their particulars from the step's number. */
+enum Action {
+  /** The user asks for another value in the ConfigMap. */
+  WANT_CONFIG(9),
+  WANT_IMAGE(2),
+  WANT_REPLICAS(3),
+  /** The operator has another condition to report, or one fewer. */
+  WANT_STATUS(3),
+  /** The operator's finalizer and label are to come or go. */
+  WANT_METADATA(2),
+  /** The user pauses restarts, or lifts the pause. */
+  PAUSE(5),
+
+  RECONCILE(22),
+  /** A reconcile that ends between the ConfigMap and the workload. */
+  RECONCILE_HALF(2),
+  /** A reconcile that applies the workload without a hash. */
+  RECONCILE_UNHASHED(1),
+  /** A reconcile in which the connection breaks after some write has landed. */
+  RECONCILE_LOSING_REPLIES(3),
+  /** The same operator reconciles another owner that wants a child of the same name. */
+  RECONCILE_OTHER_OWNER(1),
+  RESTART_OPERATOR(3),
+  /** The informers get one event each, or all that they have missed. */
+  DELIVER_EVENTS(12),
+
+  /** Another controller adds, changes or removes a finalizer, a label or a key of its own. */
+  WRITE_OWN_FIELD(4),
+  /** Another controller adds, changes or removes a condition. */
+  WRITE_OWN_CONDITION(4),
+  /** Someone changes one of the operator's fields by hand. */
+  EDIT_BY_HAND(3),
+  SCALE(3),
+  ROLLOUT_RESTART(2),
+  ROLLOUT_UNDO(2),
+  /** The primary is deleted and created again, or a child is deleted. */
+  DELETE(1);
+
+  /** How often it happens, relative to the others. */
+  final int weight;
+
+  Action(int weight) {
+    this.weight = weight;
+  }
+}

@@ -1,0 +1,159 @@
+package dev.hygiene.benchmarks.histories;
+
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The three objects of one history, and the pods that a controller would run for them. */
+final class Cluster {
+  static final String GROUP = "histories.example.com";
+
+  final Watched primary;
+  final Watched config;
+  final Watched workload;
+  final Pods pods;
+  final String name;
+
+  private final KubernetesClient admin;
+  private final String namespace;
+  private final History history;
+
+  Cluster(KubernetesClient admin, String namespace, String name, History history) {
+    this.admin = admin;
+    this.namespace = namespace;
+    this.name = name;
+    this.history = history;
+    String in = "/namespaces/" + namespace + "/";
+    this.primary =
+        new Watched(admin, "/apis/" + GROUP + "/v1" + in + plural(history.keyed()), name);
+    this.config = new Watched(admin, "/api/v1" + in + "configmaps", name);
+    this.workload =
+        new Watched(
+            admin,
+            "/apis/apps/v1" + in + (history.onDelete() ? "statefulsets" : "deployments"),
+            name);
+    this.pods = new Pods(workload, config, history.onDelete());
+  }
+
+  /** The CRD of the primaries whose conditions are keyed, or of those whose are atomic. */
+  static HasMetadata crd(KubernetesClient admin, boolean keyed) {
+    String yaml =
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: %1$s.%2$s}
+        spec:
+          group: %2$s
+          scope: Namespaced
+          names: {kind: %3$s, plural: %1$s}
+          versions:
+            - name: v1
+              served: true
+              storage: true
+              subresources: {status: {}}
+              schema:
+                openAPIV3Schema:
+                  type: object
+                  properties:
+                    spec: {type: object, additionalProperties: {type: string}}
+                    status:
+                      type: object
+                      properties:
+                        conditions:
+                          type: array
+                          %4$s
+                          items:
+                            type: object
+                            required: [type]
+                            properties: {type: {type: string}}
+                            x-kubernetes-preserve-unknown-fields: true
+        """;
+    String listType =
+        "x-kubernetes-list-type: map\n" + " ".repeat(18) + "x-kubernetes-list-map-keys: [type]";
+    return admin
+        .getKubernetesSerialization()
+        .unmarshal(yaml.formatted(plural(keyed), GROUP, kind(keyed), keyed ? listType : ""));
+  }
+
+  List<Watched> all() {
+    return List.of(primary, config, workload);
+  }
+
+  /** Gives each informer its next event, or all of them. */
+  void deliver(boolean all) {
+    all().forEach(object -> object.deliver(all));
+  }
+
+  HasMetadata newPrimary() {
+    return object(GROUP + "/v1", kind(history.keyed()), "spec: {written: by-the-user}");
+  }
+
+  HasMetadata newConfig(String value) {
+    return object("v1", "ConfigMap", "data: {mode: " + value + "}");
+  }
+
+  /** It spells out a zero and leaves a list key to its default, as real workloads do. */
+  HasMetadata newWorkload(String image, int replicas) {
+    return object(
+        "apps/v1",
+        history.onDelete() ? "StatefulSet" : "Deployment",
+        """
+        spec:
+          replicas: %d
+          selector: {matchLabels: {app: a}}
+          template:
+            metadata: {labels: {app: a}}
+            spec:
+              containers:
+                - {name: app, image: %s, ports: [{containerPort: 80}], %s envFrom: [{configMapRef: {name: %s}}]}
+          %s
+        """
+            .formatted(
+                replicas,
+                image,
+                history.seed() % 2 == 0 ? "env: [{name: EMPTY, value: ''}]," : "",
+                name,
+                history.onDelete() ? "updateStrategy: {type: OnDelete}" : ""));
+  }
+
+  @Nullable Object template() {
+    return workload.get("spec", "template");
+  }
+
+  @Nullable Object baseline() {
+    return workload.get("metadata", "annotations", "hygiene.dev/restart-inputs");
+  }
+
+  @Nullable Object image() {
+    return Path.parse(".containers[0].image").valueIn(workload.get("spec", "template", "spec"));
+  }
+
+  /** The reason of each of the primary's conditions, by type. */
+  Map<Object, Object> conditions() {
+    return Trees.list(primary.get("status", "conditions")).stream()
+        .map(Trees::map)
+        .collect(Collectors.toMap(each -> each.get("type"), each -> each.get("reason")));
+  }
+
+  private HasMetadata object(String apiVersion, String kind, String content) {
+    return admin
+        .getKubernetesSerialization()
+        .unmarshal(
+            "apiVersion: %s\nkind: %s\nmetadata: {name: %s, namespace: %s}\n%s"
+                .formatted(apiVersion, kind, name, namespace, content));
+  }
+
+  private static String kind(boolean keyed) {
+    return keyed ? "Keyed" : "Atomic";
+  }
+
+  private static String plural(boolean keyed) {
+    return kind(keyed).toLowerCase(Locale.ROOT) + "s";
+  }
+}

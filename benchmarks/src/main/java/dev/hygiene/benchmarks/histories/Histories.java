@@ -1,0 +1,92 @@
+package dev.hygiene.benchmarks.histories;
+
+import dev.hygiene.fabric8.Hygiene;
+import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.test.ControlPlane;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Plays the histories of a range of seeds on a real server, several at a time. */
+public final class Histories {
+  /** How many steps one history has. */
+  public static final int STEPS_EACH = History.LENGTH;
+
+  private static final int THREADS = 4;
+
+  private final ControlPlane plane;
+  private final String namespace;
+  private final UnaryOperator<HygieneBuilder> options;
+  private final AtomicLong names = new AtomicLong();
+
+  private Histories(ControlPlane plane, String namespace, UnaryOperator<HygieneBuilder> options) {
+    this.plane = plane;
+    this.namespace = namespace;
+    this.options = options;
+  }
+
+  /**
+   * Plays until the seeds are used up or a history has a fault.
+   *
+   * @param options changes the operator's options, to show what a wrong one leads to
+   * @return the faulty history, shrunk, with its seed; empty if there was none
+   */
+  public static Optional<String> play(
+      ControlPlane plane, long firstSeed, int count, UnaryOperator<HygieneBuilder> options) {
+    plane.installCrd(Cluster.crd(plane.client(), true));
+    plane.installCrd(Cluster.crd(plane.client(), false));
+    Histories histories = new Histories(plane, plane.newNamespace(), options);
+    AtomicLong next = new AtomicLong(firstSeed);
+    ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+    try {
+      List<CompletableFuture<Optional<String>>> workers =
+          Stream.generate(
+                  () ->
+                      CompletableFuture.supplyAsync(
+                          () -> histories.work(next, firstSeed + count), pool))
+              .limit(THREADS)
+              .toList();
+      return workers.stream().map(CompletableFuture::join).toList().stream()
+          .flatMap(Optional::stream)
+          .findFirst();
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  private Optional<String> work(AtomicLong next, long end) {
+    Connection connection = new Connection();
+    try (KubernetesClient client = connection.client(plane)) {
+      Function<History, Optional<String>> play = history -> play(history, client, connection);
+      for (long seed = next.getAndIncrement(); seed < end; seed = next.getAndIncrement()) {
+        History history = History.of(seed);
+        Optional<String> fault = play.apply(history);
+        if (fault.isPresent()) {
+          next.set(end);
+          return play.apply(history.shrunk(play.andThen(Optional::isPresent)::apply))
+              .or(() -> fault);
+        }
+      }
+      return Optional.empty();
+    }
+  }
+
+  private Optional<String> play(History history, KubernetesClient client, Connection connection) {
+    Cluster cluster =
+        new Cluster(plane.client(), namespace, "h" + names.incrementAndGet(), history);
+    Supplier<Hygiene> start =
+        () ->
+            options
+                .apply(Hygiene.builder(client, "operator").adoptFrom(Operator.PREDECESSOR))
+                .build();
+    return new Run(history, cluster, connection, start).play();
+  }
+}

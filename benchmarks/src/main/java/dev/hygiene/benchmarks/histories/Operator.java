@@ -1,0 +1,144 @@
+package dev.hygiene.benchmarks.histories;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.Conditions;
+import dev.hygiene.fabric8.Hygiene;
+import dev.hygiene.fabric8.RestartHash;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An operator written as the manual says, which sees the cluster only through its informers. */
+final class Operator {
+  static final String PREDECESSOR = "old-operator";
+  static final String MARK = "example.com/ours";
+  static final String READY = "Ready";
+  static final String DEGRADED = "Degraded";
+
+  private final Supplier<Hygiene> start;
+  private final KubernetesSerialization serialization = new KubernetesSerialization();
+  private final History history;
+  private final Cluster cluster;
+  private final Wishes wishes;
+  private Hygiene hygiene;
+
+  Operator(Supplier<Hygiene> start, History history, Cluster cluster, Wishes wishes) {
+    this.start = start;
+    this.history = history;
+    this.cluster = cluster;
+    this.wishes = wishes;
+    this.hygiene = start.get();
+  }
+
+  void restart() {
+    hygiene = start.get();
+  }
+
+  /**
+   * Sets the finalizer, the label and the conditions.
+   *
+   * @param passOn whether each call gets the result of the one before, and not the informer's copy
+   */
+  void reconcilePrimary(boolean passOn) {
+    HasMetadata cached = requireNonNull(cluster.primary.cached(history.store()));
+    UnaryOperator<HasMetadata> next = result -> passOn ? result : cached;
+    (wishes.marked ? hygiene.addFinalizer(cached, MARK) : hygiene.removeFinalizer(cached, MARK))
+        .map(next)
+        .flatMap(
+            live ->
+                wishes.marked
+                    ? hygiene.addLabels(live, Map.of(MARK, "yes"))
+                    : hygiene.removeLabels(live, MARK))
+        .map(next)
+        .ifPresent(live -> hygiene.applyStatus(live, Map.of("conditions", conditionsFor(live))));
+  }
+
+  void recordBaseline() {
+    hygiene.recordBaseline(cached(cluster.workload), hash());
+  }
+
+  void reconcileConfig() {
+    hygiene.apply(owned(cluster.newConfig(wishes.config)), cached(cluster.config));
+  }
+
+  ApplyResult<HasMetadata> reconcileWorkload(boolean hashed) {
+    HasMetadata desired = owned(cluster.newWorkload(wishes.image, wishes.replicas));
+    HasMetadata cached = cached(cluster.workload);
+    return hashed ? hygiene.apply(desired, cached, hash()) : hygiene.apply(desired, cached);
+  }
+
+  /** Whether to delete a pod of an OnDelete workload. */
+  boolean isOutdated(HasMetadata applied, Pods.Pod pod) {
+    ObjectMeta metadata =
+        serialization.convertValue(Trees.get(pod.template(), "metadata"), ObjectMeta.class);
+    return hash().decide(applied, new PodBuilder().withMetadata(metadata).build()).shouldRestart();
+  }
+
+  /** Applies the ConfigMap for another owner, which must be refused. */
+  void reconcileOtherOwner() {
+    HasMetadata owner = cluster.newPrimary();
+    owner.getMetadata().setName("other");
+    owner.getMetadata().setUid("other");
+    HasMetadata desired = cluster.newConfig("other");
+    desired.addOwnerReference(owner).setController(true);
+    hygiene.apply(desired, cached(cluster.config));
+  }
+
+  HasMetadata owned(HasMetadata child) {
+    child
+        .addOwnerReference(requireNonNull(cluster.primary.cached(Store.WHOLE)))
+        .setController(true);
+    return child;
+  }
+
+  private RestartHash hash() {
+    HasMetadata primary = cluster.newPrimary();
+    primary
+        .getMetadata()
+        .setAnnotations(Map.of(RestartHash.PAUSE_ANNOTATION, String.valueOf(wishes.paused)));
+    return RestartHash.builder()
+        .add("config", cluster.newConfig(wishes.config))
+        .pausedBy(primary)
+        .build();
+  }
+
+  private @Nullable HasMetadata cached(Watched child) {
+    return history.store() == Store.NONE ? null : child.cached(history.store());
+  }
+
+  private List<Condition> conditionsFor(HasMetadata primary) {
+    List<Condition> existing =
+        Trees.list(((GenericKubernetesResource) primary).get("status", "conditions")).stream()
+            .map(condition -> serialization.convertValue(condition, Condition.class))
+            .filter(
+                condition ->
+                    !condition.getType().equals(DEGRADED)
+                        || wishes.conditions.containsKey(DEGRADED))
+            .toList();
+    return Conditions.update(
+        existing,
+        new TreeMap<>(wishes.conditions)
+            .entrySet().stream()
+                .map(
+                    wish ->
+                        new ConditionBuilder()
+                            .withType(wish.getKey())
+                            .withStatus("True")
+                            .withReason(wish.getValue())
+                            .build())
+                .toArray(Condition[]::new));
+  }
+}

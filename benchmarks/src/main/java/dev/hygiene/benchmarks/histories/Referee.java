@@ -1,0 +1,170 @@
+package dev.hygiene.benchmarks.histories;
+
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.error.ForeignObjectException;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Lets the operator act, and throws a {@link Fault} as soon as it breaks the promise. */
+final class Referee {
+  private final Cluster cluster;
+  private final Wishes wishes;
+  private final Operator operator;
+  private final Connection connection;
+  private final Others others;
+  private final Restarts restarts;
+
+  Referee(
+      Cluster cluster,
+      Wishes wishes,
+      Operator operator,
+      Connection connection,
+      Others others,
+      Restarts restarts) {
+    this.cluster = cluster;
+    this.wishes = wishes;
+    this.operator = operator;
+    this.connection = connection;
+    this.others = others;
+    this.restarts = restarts;
+  }
+
+  /** One reconcile, in the form that the action names. */
+  void reconcile(Action form, boolean passOn) {
+    if (!cluster.primary.isCached()) {
+      return;
+    }
+    watch(() -> operator.reconcilePrimary(passOn), cluster.primary);
+    watch(operator::recordBaseline, cluster.workload);
+    watch(operator::reconcileConfig, cluster.config);
+    // Without a hash there is no pause, and a workload that is created has nothing to go by.
+    boolean unhashed =
+        form == Action.RECONCILE_UNHASHED && !wishes.paused && cluster.workload.exists();
+    if (form == Action.RECONCILE || unhashed) {
+      reconcileWorkload(!unhashed);
+    }
+  }
+
+  void reconcileOtherOwner() {
+    if (cluster.config.exists()) {
+      try {
+        watch(operator::reconcileOtherOwner, cluster.config);
+      } catch (ForeignObjectException refused) {
+        return;
+      }
+      throw new Fault("Another owner has taken the child");
+    }
+  }
+
+  void restartOperator() {
+    operator.restart();
+    restarts.forgot();
+    cluster.deliver(true);
+  }
+
+  /** One reconcile of the present state must mend everything, and then there must be silence. */
+  void settle() {
+    wishes.paused = false;
+    cluster.deliver(true);
+    reconcile(Action.RECONCILE, true);
+    requireAllAsWished();
+
+    int writes = connection.writes();
+    reconcile(Action.RECONCILE, false);
+    Fault.unless(0, connection.writes() - writes, "Further writes, while the informers lag");
+    cluster.deliver(true);
+    reconcile(Action.RECONCILE, false);
+    Fault.unless(0, connection.writes() - writes, "Further writes, once they have caught up");
+    restartOperator();
+    reconcile(Action.RECONCILE, false);
+    Fault.unless(0, connection.writes() - writes, "Further writes, after a restart");
+  }
+
+  private void requireAllAsWished() {
+    Fault.unless(wishes.config, cluster.config.get("data", "mode"), "The ConfigMap");
+    Fault.unless(wishes.image, cluster.image(), "The image");
+    Fault.unless(wishes.replicas, cluster.pods.running().size(), "The number of pods");
+    cluster.pods.running().stream()
+        .filter(pod -> !pod.excused())
+        .forEach(pod -> Fault.unless(wishes.config, pod.read(), "What a pod has read"));
+    Fault.unless(
+        wishes.marked,
+        Trees.list(cluster.primary.get("metadata", "finalizers")).contains(Operator.MARK),
+        "Whether the finalizer is there");
+    Fault.unless(
+        wishes.marked ? "yes" : null,
+        cluster.primary.get("metadata", "labels", Operator.MARK),
+        "The label");
+    for (String type : List.of(Operator.READY, Operator.DEGRADED)) {
+      Fault.unless(
+          wishes.conditions.get(type), cluster.conditions().get(type), "The condition " + type);
+    }
+  }
+
+  private void reconcileWorkload(boolean hashed) {
+    Object template = cluster.template();
+    Object generation = cluster.workload.get("metadata", "generation");
+    boolean allowed = template == null || (!wishes.paused && restarts.isRollAllowed());
+    if (hashed) {
+      restarts.applying();
+    }
+    List<ApplyResult<HasMetadata>> answered = new ArrayList<>();
+    try {
+      watch(() -> answered.add(operator.reconcileWorkload(hashed)), cluster.workload);
+    } catch (KubernetesClientException e) {
+      connection.rethrowUnlessLost(e);
+    }
+
+    boolean rolled = !Objects.equals(template, cluster.template());
+    Fault.unless(false, rolled && !allowed, "Whether the pods restart for no reason " + answered);
+    if (rolled && hashed) {
+      restarts.rolled();
+    } else if (!Objects.equals(generation, cluster.workload.get("metadata", "generation"))) {
+      restarts.disturbed(hashed);
+    }
+    for (ApplyResult<HasMetadata> result : answered) {
+      // A call that never hears the reply to its own write cannot tell it from another's.
+      if (!connection.isLosingReplies()) {
+        Fault.unless(
+            rolled && template != null,
+            result.restart().shouldRestart(),
+            "Whether the result reports a restart");
+      }
+      if (hashed) {
+        restarts.applied();
+        cluster.pods.deleteIfOnDelete(pod -> isToBeDeleted(result.resource(), pod));
+      }
+    }
+  }
+
+  private boolean isToBeDeleted(HasMetadata applied, Pods.Pod pod) {
+    boolean outdated = operator.isOutdated(applied, pod);
+    Fault.unless(
+        false,
+        outdated && pod.template().equals(cluster.template()) && !others.hasUnseenRollback(),
+        "Whether the operator deletes a pod that is up to date");
+    return outdated;
+  }
+
+  /** Runs a call that writes to one object, and must lose nothing that others wrote. */
+  private void watch(Runnable call, Watched object) {
+    Map<String, @Nullable Object> before = others.belongings();
+    int writes = connection.writes();
+    try {
+      call.run();
+    } finally {
+      if (connection.writes() > writes) {
+        object.refresh();
+        cluster.pods.sync();
+        restarts.observe();
+      }
+    }
+    Fault.unless(before, others.belongings(), "What others wrote");
+  }
+}

@@ -1,0 +1,91 @@
+package dev.hygiene.benchmarks.histories;
+
+/**
+ * Says which restarts the operator may cause, and which it cannot be expected to. The second are
+ * the limits that docs/restarts.md states.
+ */
+final class Restarts {
+  private final Cluster cluster;
+  private final Wishes wishes;
+
+  /** The ConfigMap's value at the operator's last roll. */
+  private Object rolledWith;
+
+  /** Whether the ConfigMap has held another value since. */
+  private boolean varied;
+
+  /** Whether anything has changed the workload since. */
+  private boolean disturbed;
+
+  private boolean rolledBack;
+
+  /** Whether the operator has restarted since it last applied the workload with a hash. */
+  private boolean forgot;
+
+  /** Whether, since that apply, pods have started in a way that managedFields do not show. */
+  private boolean untraceable;
+
+  Restarts(Cluster cluster, Wishes wishes) {
+    this.cluster = cluster;
+    this.wishes = wishes;
+    this.rolledWith = wishes.config;
+  }
+
+  /** To be called after anything has happened. */
+  void observe() {
+    varied |= cluster.config.exists() && !rolledWith.equals(cluster.config.get("data", "mode"));
+  }
+
+  void disturbed(boolean traceably) {
+    disturbed = true;
+    untraceable |= !traceably;
+  }
+
+  void rolledBack(boolean traceably) {
+    disturbed(traceably);
+    rolledBack = true;
+  }
+
+  /** The operator has restarted. Of what it knew, there remains what the ConfigMap still shows. */
+  void forgot() {
+    forgot = true;
+    if (!cluster.config.exists() || rolledWith.equals(cluster.config.get("data", "mode"))) {
+      excuse();
+    }
+  }
+
+  /** The operator is about to apply the workload with a hash. */
+  void applying() {
+    if (forgot && untraceable) {
+      excuse();
+    }
+  }
+
+  /** It has done so. */
+  void applied() {
+    forgot = false;
+    untraceable = false;
+  }
+
+  /** It has created the workload, or changed its template. */
+  void rolled() {
+    rolledWith = wishes.config;
+    varied = false;
+    disturbed = false;
+    rolledBack = false;
+  }
+
+  /** Whether the pods are outdated, or may be for all that the operator can know. */
+  boolean isRollAllowed() {
+    return !wishes.image.equals(cluster.image())
+        || !wishes.config.equals(rolledWith)
+        || rolledBack
+        || (disturbed && varied);
+  }
+
+  private void excuse() {
+    if (!String.valueOf(cluster.baseline()).contains("\"mixed\"")) {
+      cluster.pods.excuse(pod -> !pod.read().equals(rolledWith));
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package dev.hygiene.benchmarks.histories;
+
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.fabric8.Hygiene;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Plays one history, step by step, and keeps an account of it. */
+final class Run {
+  private final History history;
+  private final Cluster cluster;
+  private final Connection connection;
+  private final Wishes wishes = new Wishes();
+  private final Operator operator;
+  private final Others others;
+  private final Restarts restarts;
+  private final Referee referee;
+  private final StringBuilder account = new StringBuilder();
+
+  Run(History history, Cluster cluster, Connection connection, Supplier<Hygiene> start) {
+    this.history = history;
+    this.cluster = cluster;
+    this.connection = connection;
+    this.operator = new Operator(start, history, cluster, wishes);
+    this.others = new Others(cluster, history);
+    this.restarts = new Restarts(cluster, wishes);
+    this.referee = new Referee(cluster, wishes, operator, connection, others, restarts);
+  }
+
+  /** What happened up to the first fault, and the fault; empty if there was none. */
+  Optional<String> play() {
+    try {
+      begin();
+      for (History.Step step : history.steps()) {
+        account.append("\n  ").append(step.action());
+        String particulars = take(step);
+        account.append(particulars.isEmpty() ? "" : " " + particulars);
+        cluster.pods.sync();
+        restarts.observe();
+      }
+      account.append("\n  (the pause is lifted, the informers catch up, the operator reconciles)");
+      referee.settle();
+      return Optional.empty();
+    } catch (Fault | KubernetesClientException fault) {
+      return Optional.of(
+          history.toString() + account + "\n" + Text.cut(String.valueOf(fault.getMessage()), 500));
+    } finally {
+      cluster.all().forEach(Watched::delete);
+    }
+  }
+
+  private void begin() {
+    cluster.primary.create("flux", cluster.newPrimary());
+    cluster.deliver(true);
+    if (history.adopted()) {
+      cluster.config.create(Operator.PREDECESSOR, operator.owned(cluster.newConfig(wishes.config)));
+      cluster.workload.create(
+          Operator.PREDECESSOR, operator.owned(cluster.newWorkload(wishes.image, wishes.replicas)));
+      cluster.pods.sync();
+    } else {
+      referee.reconcile(Action.RECONCILE, true);
+    }
+    cluster.deliver(true);
+  }
+
+  /** Takes a step, and returns its particulars. */
+  private String take(History.Step step) {
+    return switch (step.action()) {
+      case WANT_CONFIG, WANT_IMAGE, WANT_REPLICAS, WANT_STATUS, WANT_METADATA, PAUSE ->
+          wishes.change(step, history.store());
+      case RECONCILE, RECONCILE_HALF, RECONCILE_UNHASHED ->
+          run(() -> referee.reconcile(step.action(), step.pick(0, 2) == 0));
+      case RECONCILE_LOSING_REPLIES -> reconcileLosingReplies(step.pick(0, 3), 1 + step.pick(1, 2));
+      case RECONCILE_OTHER_OWNER -> run(referee::reconcileOtherOwner);
+      case RESTART_OPERATOR -> run(referee::restartOperator);
+      case DELIVER_EVENTS -> deliver(step.pick(0, 3) > 0);
+      case WRITE_OWN_FIELD -> disturbing(() -> others.writeOwnField(step));
+      case WRITE_OWN_CONDITION -> others.writeOwnCondition(step);
+      case EDIT_BY_HAND -> disturbing(() -> others.editByHand(step));
+      case SCALE -> disturbing(() -> others.scale(step));
+      case ROLLOUT_RESTART -> disturbing(() -> run(others::rolloutRestart));
+      case ROLLOUT_UNDO -> run(this::rolloutUndo);
+      case DELETE -> delete(step.pick(0, 3));
+    };
+  }
+
+  private static String run(Runnable action) {
+    action.run();
+    return "";
+  }
+
+  private String deliver(boolean all) {
+    cluster.deliver(all);
+    return all ? "all" : "one each";
+  }
+
+  private String reconcileLosingReplies(int after, int count) {
+    connection.loseReplies(after, count);
+    try {
+      referee.reconcile(Action.RECONCILE, true);
+    } catch (KubernetesClientException e) {
+      connection.rethrowUnlessLost(e);
+    } finally {
+      connection.loseReplies(0, 0);
+    }
+    return "to %d writes, after %d".formatted(count, after);
+  }
+
+  private String disturbing(Supplier<String> write) {
+    Object generation = cluster.workload.get("metadata", "generation");
+    String particulars = write.get();
+    if (!Objects.equals(generation, cluster.workload.get("metadata", "generation"))) {
+      restarts.disturbed(true);
+    }
+    return particulars;
+  }
+
+  private void rolloutUndo() {
+    Object before = cluster.baseline();
+    if (others.rolloutUndo()) {
+      restarts.rolledBack(
+          cluster.baseline() != null && !Objects.equals(before, cluster.baseline()));
+    }
+  }
+
+  private String delete(int which) {
+    if (which == 0) {
+      // The garbage collector is quick in an adopted history, and too slow in any other.
+      (history.adopted() ? cluster.all() : List.of(cluster.primary)).forEach(Watched::delete);
+      cluster.primary.create("flux", cluster.newPrimary());
+      return "the primary";
+    }
+    cluster.all().get(which).delete();
+    return which == 1 ? "the ConfigMap" : "the workload";
+  }
+}

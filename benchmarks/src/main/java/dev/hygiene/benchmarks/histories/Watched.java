@@ -1,0 +1,144 @@
+package dev.hygiene.benchmarks.histories;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One object as the server has it, and as an informer that lags behind has it. */
+final class Watched {
+  private final KubernetesClient admin;
+  private final String collection;
+  private final String name;
+
+  /** From the version that the informer has to the stored one; empty while there is no object. */
+  private final Deque<Optional<String>> versions = new ArrayDeque<>(List.of(Optional.empty()));
+
+  private Map<String, Object> tree = Map.of();
+  private int count;
+
+  Watched(KubernetesClient admin, String collection, String name) {
+    this.admin = admin;
+    this.collection = collection;
+    this.name = name;
+  }
+
+  boolean exists() {
+    return !tree.isEmpty();
+  }
+
+  /** How many versions there have been. */
+  int count() {
+    return count;
+  }
+
+  /** Whether the informer has got as far as this many. */
+  boolean hasDelivered(int number) {
+    return count - (versions.size() - 1) >= number;
+  }
+
+  boolean isCached() {
+    return versions.getFirst().isPresent();
+  }
+
+  /** The stored value under these field names, as of the last {@link #refresh}. */
+  @Nullable Object get(String... names) {
+    return Trees.get(tree, names);
+  }
+
+  /** The informer's copy; null if it has none. */
+  @Nullable HasMetadata cached(Store store) {
+    return versions
+        .getFirst()
+        .map(json -> store.copyOf(json, admin.getKubernetesSerialization()))
+        .orElse(null);
+  }
+
+  void deliver(boolean all) {
+    for (int events = all ? versions.size() : 1; events > 0 && versions.size() > 1; events--) {
+      versions.removeFirst();
+    }
+  }
+
+  void refresh() {
+    Optional<String> json = Optional.ofNullable(admin.raw(collection + "/" + name));
+    if (!json.equals(versions.getLast())) {
+      versions.addLast(json);
+      count++;
+      tree =
+          json.map(text -> Trees.map(admin.getKubernetesSerialization().unmarshal(text, Map.class)))
+              .orElse(Map.of());
+    }
+  }
+
+  void create(String manager, HasMetadata object) {
+    admin.raw(
+        collection + "?fieldManager=" + manager,
+        "POST",
+        admin.getKubernetesSerialization().asJson(object));
+    refresh();
+  }
+
+  /** A merge patch that sets, or with null removes, the value under these field names. */
+  void set(String manager, @Nullable Object value, String... names) {
+    Object body = value;
+    for (int i = names.length - 1; i >= 0; i--) {
+      body = Collections.singletonMap(names[i], body);
+    }
+    patch(
+        manager,
+        names[0].equals("status") ? "/status" : "",
+        PatchType.JSON_MERGE,
+        requireNonNull(body));
+  }
+
+  /** Patches the object, if it exists. */
+  void patch(String manager, String subresource, PatchType type, Object body) {
+    if (!exists()) {
+      return;
+    }
+
+    HttpRequest request =
+        admin
+            .getHttpClient()
+            .newHttpRequestBuilder()
+            .uri(
+                admin.getMasterUrl()
+                    + collection.substring(1)
+                    + "/"
+                    + name
+                    + subresource
+                    + "?fieldManager="
+                    + manager)
+            .method("PATCH", type.getContentType(), Json.write(body))
+            .build();
+    HttpResponse<String> response = admin.getHttpClient().sendAsync(request, String.class).join();
+    if (!response.isSuccessful()) {
+      throw new IllegalStateException("The server refused " + manager + ": " + response.body());
+    }
+    refresh();
+  }
+
+  /** Deletes the object at once, whatever its finalizers. */
+  void delete() {
+    if (get("metadata", "finalizers") != null) {
+      set("kubectl", null, "metadata", "finalizers");
+    }
+    if (exists()) {
+      admin.raw(collection + "/" + name, "DELETE", "{}");
+      refresh();
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.hygiene.benchmarks.histories;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.test.ControlPlane;
+import org.junit.jupiter.api.Test;
+
+class HistoriesTest {
+  @Test
+  void thePromiseHoldsUnderRandomHistories() {
+    assertThat(Histories.play(ControlPlane.shared(), 0, 30, options -> options)).isEmpty();
+  }
+
+  @Test
+  void anOperatorThatMissesChangesIsCaughtAndItsHistoryIsShrunk() {
+    var fault =
+        Histories.play(ControlPlane.shared(), 0, 1, options -> options.leaveToOthers(".data"));
+
+    assertThat(fault.orElseThrow().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("seed 0: "),
+            line -> assertThat(line).startsWith("  WANT_CONFIG"),
+            line -> assertThat(line).contains("the operator reconciles"),
+            line -> assertThat(line).startsWith("The ConfigMap: expected"));
+  }
+}
