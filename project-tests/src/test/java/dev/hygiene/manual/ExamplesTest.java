@@ -44,6 +44,10 @@ class ExamplesTest {
           {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2, selector: {matchLabels: {app: web}},
             template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: 'app:1', envFrom: [{configMapRef: {name: web}}]}]}}}}
           """);
+  private final PodDisruptionBudget budget =
+      read(
+          PodDisruptionBudget.class,
+          "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {minAvailable: 1}}");
 
   record Spec(
       String heapSize,
@@ -131,12 +135,30 @@ class ExamplesTest {
   }
 
   @Test
-  void theUsersResource() {
-    PodDisruptionBudget written =
-        read(
-            PodDisruptionBudget.class,
-            "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {minAvailable: 1}}");
-    PodDisruptionBudget cached = client.resource(written).create();
+  void theUsersResourceGetsAFinalizerAndAStatus() {
+    reconcile(client.resource(budget).create());
+
+    PodDisruptionBudget stored = client.resource(budget).get();
+    assertThat(stored.getFinalizers()).containsExactly("example.com/cleanup");
+    assertThat(stored.getStatus().getConditions())
+        .extracting(Condition::getType)
+        .containsExactly("Ready");
+  }
+
+  @Test
+  void aUsersResourceThatIsGoingGetsNeither() {
+    budget.addFinalizer("example.com/other");
+    client.resource(budget).create();
+    client.resource(budget).delete();
+    PodDisruptionBudget going = client.resource(budget).require();
+
+    reconcile(going);
+
+    assertThat(client.resource(budget).get()).isEqualTo(going);
+  }
+
+  // The example returns early, so it cannot share a method with the assertions about it.
+  private void reconcile(PodDisruptionBudget cached) {
     Hygiene hygiene = Hygiene.create(client, "my-operator");
 
     var resource = hygiene.addFinalizer(cached, "example.com/cleanup").orElse(null);
@@ -146,10 +168,6 @@ class ExamplesTest {
     Condition ready = Conditions.of(resource, "Ready", true, "Reconciled", "");
     var conditions = Conditions.update(resource.getStatus().getConditions(), ready);
     hygiene.applyStatus(resource, Map.of("conditions", conditions));
-
-    assertThat(client.resource(written).get().getStatus().getConditions())
-        .extracting(Condition::getType)
-        .containsExactly("Ready");
   }
 
   @Test
