@@ -63,6 +63,13 @@ class BuiltInTableTest {
         "singular listKind");
   }
 
+  /** Lists and maps that the server forbids even when empty, so there is nothing to compare. */
+  private static final Set<String> FORBIDDEN =
+      Set.of(
+          "EphemeralContainer.ports",
+          "EphemeralContainer.resizePolicy",
+          "apiextensions.v1.JSONSchemaProps.dependencies");
+
   private static Server server;
   private static String namespace;
   private static List<Specimen> specimens;
@@ -149,10 +156,7 @@ class BuiltInTableTest {
                     .filter(model::isCollection)
                     .filter(field -> !TABLE.has(model.name(), field, "keepsEmpty"))
                     .map(
-                        field ->
-                            test(
-                                model.name() + "." + field,
-                                () -> proof.emptyIsAbsenceOrRefused(model, field))));
+                        field -> test(model.name() + "." + field, () -> proveEmpty(model, field))));
   }
 
   @TestFactory
@@ -231,6 +235,7 @@ class BuiltInTableTest {
     assertRefuted(
         () -> proof.zeroIsAbsence(Model.named("PodAffinityTerm"), "labelSelector"), "zero");
     assertRefuted(() -> proof.zeroIsNotAbsence(Model.named("Container"), "args"), "zero");
+    assertRefuted(() -> proof.emptyIsForbidden(Model.named("Container"), "args"), "refusal");
     assertRefuted(() -> proof.fillsIn(probe, "periodSeconds", List.of(wrong), wrong), "filled in");
     assertRefuted(() -> proof.roundsToMilli(Model.named("node.v1.Overhead"), "podFixed"), "0.0991");
     assertRefuted(() -> proof.skipsLineBreaks(Model.named("ConfigMap"), "data"), "key");
@@ -240,7 +245,17 @@ class BuiltInTableTest {
   void rowsThatCannotBeProvedFail() {
     assertRefuted(() -> proof.zeroIsAbsence(Model.named("Probe"), "period"), "fields of Probe");
     assertRefuted(() -> proof.zeroIsAbsence(Model.named("PodStatus"), "phase"), "specimens of");
+    assertRefuted(
+        () -> proof.emptyIsAbsence(Model.named("EphemeralContainer"), "ports"), "against absent");
     assertRefuted(() -> Model.named("Prob"), "no model");
+  }
+
+  private static void proveEmpty(Model model, String field) {
+    if (FORBIDDEN.contains(model.name() + "." + field)) {
+      proof.emptyIsForbidden(model, field);
+    } else {
+      proof.emptyIsAbsence(model, field);
+    }
   }
 
   /** Fields by type and name, each with an example. */

@@ -78,27 +78,39 @@ final class Proof {
 
   /** Both are stored alike, or both are refused alike. */
   void zeroIsAbsence(Model model, String field) {
-    Place place = lacking(field, placesOf(model, p -> true)).findFirst().orElseThrow();
+    Place place = lacking(model, field, p -> true).get(0);
     assertThat(send(place, field, model.zero(field)))
         .as("zero, against absent")
         .isEqualTo(send(place, field, null));
   }
 
   /**
-   * Wherever the empty list or map is accepted, it is stored as if it were absent. A few places
-   * forbid a field even when it is empty, but a refused request changes nothing.
+   * The empty list or map is stored as if it were absent, in the first place that accepts it. If
+   * none does, the field must be a required one: every place refuses both alike.
    */
-  void emptyIsAbsenceOrRefused(Model model, String field) {
+  void emptyIsAbsence(Model model, String field) {
     Object empty = model.zero(field);
-    lacking(field, placesOf(model, p -> true))
-        .limit(3)
-        .filter(p -> dryRuns.of(p.specimen(), p.site(), field, empty).accepted())
-        .findFirst()
-        .ifPresent(
-            p ->
-                assertThat(send(p, field, empty))
-                    .as("empty, against absent")
-                    .isEqualTo(send(p, field, null)));
+    List<Place> all = lacking(model, field, p -> true);
+    List<Place> witnesses =
+        all.stream()
+            .filter(p -> send(p, field, empty).accepted())
+            .findFirst()
+            .map(List::of)
+            .orElse(all);
+    for (Place place : witnesses) {
+      assertThat(send(place, field, empty))
+          .as("empty, against absent, in %s", place.specimen())
+          .isEqualTo(send(place, field, null));
+    }
+  }
+
+  /** Every place refuses the field even when it is empty, so it is never stored. */
+  void emptyIsForbidden(Model model, String field) {
+    for (Place place : lacking(model, field, p -> true)) {
+      assertThat(send(place, field, model.zero(field)).message())
+          .as("the refusal of empty, in %s", place.specimen())
+          .contains("FieldValueForbidden", field);
+    }
   }
 
   void zeroIsNotAbsence(Model model, String field) {
@@ -136,7 +148,7 @@ final class Proof {
     model.field(field);
     Predicate<Place> applies = p -> rule.equals(firstThatApplies(model, rules, p.object()));
     Place place =
-        lacking(field, placesOf(model, applies))
+        lacking(model, field, applies).stream()
             .filter(p -> send(p, field, null).accepted())
             .findFirst()
             .orElseThrow(() -> new AssertionError("no specimen is valid without " + field));
@@ -171,11 +183,11 @@ final class Proof {
   }
 
   // Two refusals prove less than two stored objects, so places that do without the field go first.
-  private static Stream<Place> lacking(String field, Stream<Place> places) {
-    return places
-        // The outermost name and namespace are also in the URL.
-        .filter(p -> !p.site().path().equals(List.of("metadata")))
-        .sorted(Comparator.comparing(p -> p.object().containsKey(field)));
+  private List<Place> lacking(Model model, String field, Predicate<Place> suits) {
+    // The outermost name and namespace are also in the URL.
+    return placesOf(model, suits.and(p -> !p.site().path().equals(List.of("metadata"))))
+        .sorted(Comparator.comparing(p -> p.object().containsKey(field)))
+        .toList();
   }
 
   private Place having(Model model, String field) {
