@@ -1,13 +1,14 @@
 package dev.hygiene.fabric8.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.hygiene.core.drift.Drift;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.table.Judge.Desired;
 import dev.hygiene.fabric8.table.Judge.Effect;
 import dev.hygiene.test.ControlPlane;
-import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -15,34 +16,82 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /**
  * Without a receipt, drift agrees with the server on every stable kind: for the specimen as it is,
- * and with a field removed, zeroed or spelled out.
+ * and with each field removed, zeroed or spelled out.
  *
- * <p>By default a fixed quarter of the edits is tried. With {@code -Dhygiene.sweep=full} all are.
+ * <p>A type such as Container occurs in many specimens. An edit to one of its fields is tried where
+ * it first occurs and, until the server accepts it, once more in each further kind.
  */
 class EveryKindDriftTest {
-  private static final boolean FULL = "full".equals(System.getProperty("hygiene.sweep"));
+  /** What names the object, and what is the server's to write. */
   private static final Pattern NOT_EDITED =
       Pattern.compile(
           "\\.(apiVersion|kind|status|metadata(\\.(?!labels|annotations|finalizers|owner).*)?)");
 
+  private static final String ADDED_AS_ZERO = "added as zero";
+
+  /** The specimens that cannot be swept, and why. */
+  private static final Map<String, String> NOT_SWEPT =
+      Map.of(
+          "v1 Pod (ephemeral containers)",
+          "Only a subresource takes them.",
+          "flowcontrol.apiserver.k8s.io/v1 PriorityLevelConfiguration (exempt)",
+          "Only the server's own object may be exempt.",
+          "certificates.k8s.io/v1 CertificateSigningRequest",
+          "The server adds the requester to its atomic spec, and ignores every change to it.");
+
+  /** The edits that drift reports though they change nothing, since only the server can know. */
+  private static final Set<String> FALSE_ALARMS =
+      Set.of(
+          // The server drops a field whose feature gate is closed.
+          "VolumeProjection.clusterTrustBundle added as zero",
+          "VolumeProjection.podCertificate added as zero",
+          "resource.v1.Device.allNodes added as zero",
+          "resource.v1.Device.allowMultipleAllocations added as zero",
+          "resource.v1.Device.bindsToNode added as zero",
+          "resource.v1.Device.nodeName added as zero",
+          "resource.v1.Device.nodeSelector added as zero",
+          "resource.v1.DeviceCapacity.requestPolicy added as zero",
+          "resource.v1.DeviceSubRequest.capacity added as zero",
+          "resource.v1.ExactDeviceRequest.capacity added as zero",
+          // It keeps the stored value.
+          "NamespaceSpec.finalizers zeroed",
+          "ServicePort.nodePort zeroed",
+          "ServiceSpec.clusterIP zeroed",
+          "ServiceSpec.clusterIPs zeroed",
+          "ServiceSpec.ipFamilies zeroed",
+          // It derives the value again from another field.
+          "PodSpec.serviceAccountName zeroed",
+          "ReplicationControllerSpec.selector zeroed",
+          "apiextensions.v1.CustomResourceDefinitionNames.listKind zeroed",
+          "apiextensions.v1.CustomResourceDefinitionNames.singular zeroed");
+
   // Private, since the specimens include webhooks and an API service that nothing serves.
   private final ControlPlane plane = ControlPlane.start();
   private final Judge judge = new Judge(plane);
-  private final Set<String> seen = new HashSet<>();
+  private final Set<String> tried = new HashSet<>();
+  private final Set<String> accepted = new HashSet<>();
   private final List<String> faults = new ArrayList<>();
-  private final List<String> falseAlarms = new ArrayList<>();
+  private final Map<String, String> falseAlarms = new TreeMap<>();
   private final Map<Effect, Integer> verdicts = new EnumMap<>(Effect.class);
   private int names;
 
-  /** The same edit of the same type's field has the same key, wherever it occurs. */
-  private record Edit(String key, String description, Specimen result) {}
+  /** Sets a field of one object in a specimen, or removes it if the value is null. */
+  private record Edit(Site site, String field, String how, @Nullable Object value) {
+    /** The same edit of the same type's field has the same key, wherever it occurs. */
+    String key() {
+      return site.model().name() + "." + field + " " + how;
+    }
+  }
 
   @AfterEach
   void stop() {
@@ -50,23 +99,33 @@ class EveryKindDriftTest {
     plane.close();
   }
 
-  @Test
-  void nothingIsMissedAndFalseAlarmsAreRare() {
-    Specimen.all(plane.newNamespace()).stream()
-        .filter(specimen -> specimen.update() == null)
-        .filter(specimen -> specimen.sinceMinor() <= judge.server().minor())
-        // The server adds the requester to this one's atomic spec, and ignores every change to it.
-        .filter(specimen -> specimen.kind() != CertificateSigningRequest.class)
-        .forEach(this::sweep);
+  @TestFactory
+  Stream<DynamicTest> nothingIsMissedAndEveryFalseAlarmIsKnown() {
+    List<Specimen> specimens = Specimen.all(plane.newNamespace());
+    assertThat(specimens).map(Specimen::name).containsAll(NOT_SWEPT.keySet());
+    return Stream.concat(
+        specimens.stream()
+            .filter(specimen -> !NOT_SWEPT.containsKey(specimen.name()))
+            .map(specimen -> dynamicTest(specimen.name(), () -> sweep(specimen))),
+        Stream.of(dynamicTest("all specimens together", this::assertTotals)));
+  }
 
-    assertThat(faults).isEmpty();
-    assertThat(verdicts.get(Effect.VALUES)).as("real changes tried").isGreaterThan(100);
-    // What remains needs the server: fields behind a closed feature gate, and assigned values.
-    int quiet = verdicts.get(Effect.NOTHING) + verdicts.get(Effect.OWNERSHIP);
-    assertThat(falseAlarms).hasSizeLessThanOrEqualTo(quiet / 20);
+  private void assertTotals() {
+    assertThat(verdicts.get(Effect.VALUES)).as("real changes tried").isGreaterThan(500);
+    if (judge.server().minor() == Proof.TABLE_MINOR) {
+      assertThat(falseAlarms).containsOnlyKeys(FALSE_ALARMS);
+    } else {
+      // Another version has other feature gates.
+      int quiet = verdicts.get(Effect.NOTHING) + verdicts.get(Effect.OWNERSHIP);
+      assertThat(falseAlarms).hasSizeLessThanOrEqualTo(quiet / 20);
+    }
   }
 
   private void sweep(Specimen specimen) {
+    assumeTrue(
+        specimen.sinceMinor() <= judge.server().minor(),
+        () -> specimen + " needs Kubernetes 1." + specimen.sinceMinor());
+    faults.clear();
     Map<String, Object> manifest = Trees.copyMap(specimen.manifest());
     Trees.open(manifest, "metadata").replace("name", "specimen", "specimen-" + names++);
     Specimen written = specimen.with(manifest);
@@ -74,36 +133,62 @@ class EveryKindDriftTest {
     store(written);
     Map<String, Object> stored = store(written);
     for (boolean typed : List.of(false, true)) {
-      judge(judge.desired(written, typed), stored, specimen + (typed ? ", typed" : ""), faults);
+      Desired desired = judge.desired(written, typed);
+      Effect effect = judge.effect(desired, stored);
+      Drift drift = drift(desired, stored);
+      if (effect == Effect.REFUSAL || drift.isEmpty() != (effect == Effect.NOTHING)) {
+        faults.add(
+            "unedited%s: %s, against %s".formatted(typed ? " and typed" : "", effect, drift));
+      }
     }
     judge.assertConverges(judge.start(), judge.desired(written, false), null);
     tryEdits(written, true);
     // Owning every default is where an operator stands after taking over from one that created.
     tryEdits(written.with("with its defaults", Judge.values(stored)), false);
     judge.server().delete(written);
+
+    assertThat(faults).as(specimen.name()).isEmpty();
   }
 
   private void tryEdits(Specimen base, boolean addFields) {
     Map<String, Object> stored = store(base);
     for (Edit edit : editsOf(base, addFields)) {
-      if (seen.add(edit.key()) && (FULL || edit.key().hashCode() % 4 == 0)) {
-        judge(judge.desired(edit.result(), false), stored, edit.description(), falseAlarms);
+      if (!accepted.contains(edit.key()) && tried.add(edit.key() + " in " + base.kind())) {
+        tryEdit(edit, base, stored);
       }
     }
   }
 
-  private void judge(
-      Desired desired, Map<String, Object> stored, String description, List<String> alarms) {
+  private void tryEdit(Edit edit, Specimen base, Map<String, Object> stored) {
+    Specimen edited = base.with(edit.site().with(base.manifest(), edit.field(), edit.value()));
+    Desired desired = judge.desired(edited, false);
     Effect effect = judge.effect(desired, stored);
     verdicts.merge(effect, 1, Integer::sum);
     if (effect != Effect.REFUSAL) {
-      Drift drift = judge.start().drift(desired.object(), judge.live(desired, stored));
-      if (effect == Effect.VALUES && drift.isEmpty()) {
-        faults.add("missed: " + description);
-      } else if (effect == Effect.NOTHING && !drift.isEmpty()) {
-        alarms.add("false alarm: " + description + ": " + drift);
-      }
+      accepted.add(edit.key());
     }
+
+    Drift drift = drift(desired, stored);
+    String description = base + " " + edit.site().describe(edit.field()) + " " + edit.how();
+    if (drift.isEmpty() && mustBeSent(edit, effect)) {
+      faults.add("missed " + effect + ": " + description);
+    } else if (!drift.isEmpty() && effect == Effect.NOTHING) {
+      falseAlarms.put(edit.key(), description + ": " + drift);
+    }
+  }
+
+  private static boolean mustBeSent(Edit edit, Effect effect) {
+    return switch (effect) {
+      case NOTHING -> false;
+      case VALUES -> true;
+      // A refusal that is never heard hides the author's mistake. A zero may stand for absence,
+      // though, and then there is nothing to own or to refuse.
+      case OWNERSHIP, REFUSAL -> !edit.how().equals(ADDED_AS_ZERO);
+    };
+  }
+
+  private Drift drift(Desired desired, Map<String, Object> stored) {
+    return judge.start().drift(desired.object(), judge.live(desired, stored));
   }
 
   private Map<String, Object> store(Specimen specimen) {
@@ -116,13 +201,7 @@ class EveryKindDriftTest {
       for (String field : site.model().fields().keySet()) {
         if (!NOT_EDITED.matcher(site.describe(field)).matches()) {
           valuesFor(site.model(), field, site.in(specimen.manifest()), addFields)
-              .forEach(
-                  (how, value) ->
-                      edits.add(
-                          new Edit(
-                              site.model().name() + "." + field + " " + how,
-                              specimen + " " + site.describe(field) + " " + how,
-                              specimen.with(site.with(specimen.manifest(), field, value)))));
+              .forEach((how, value) -> edits.add(new Edit(site, field, how, value)));
         }
       }
     }
@@ -136,7 +215,7 @@ class EveryKindDriftTest {
       values.put("removed", null);
       values.put("zeroed", model.zero(field));
     } else if (addFields) {
-      values.put("added as zero", model.zero(field));
+      values.put(ADDED_AS_ZERO, model.zero(field));
       values.computeIfAbsent("added as its default", how -> Proof.defaultOf(model, field, object));
     }
     return values;
