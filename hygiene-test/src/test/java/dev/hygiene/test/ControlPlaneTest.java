@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("Sets a system property, starts controllers and counts the JVM's child processes")
 class ControlPlaneTest {
   private static final Duration LIMIT = Duration.ofMinutes(1);
   private static final String CRD =

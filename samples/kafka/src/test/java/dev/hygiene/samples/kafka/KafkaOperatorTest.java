@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.events.v1.Event;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -69,7 +70,7 @@ class KafkaOperatorTest {
             .addNewSubject("", "ServiceAccount", "operator", scenario.namespace())
             .build();
     scenario.client().resource(binding).create();
-    scenario.startOperator(KafkaOperator::start);
+    scenario.startOperator(KafkaOperatorTest::startOneAtATime);
     scenario.apply(Path.of("deploy/example"));
     assertThat(condition("Reconciled").getMessage()).isEmpty();
   }
@@ -207,6 +208,12 @@ class KafkaOperatorTest {
     assertRefused("1000m", "''", "resources.requests", "cpu must be a quantity");
     assertRefused("10Gi", "''", "zookeeper.storage", "size must be a quantity");
     assertRefused("100Gi", "100GB", "volumes[0]", "size must be a quantity");
+  }
+
+  // JOSDK registers controllers in static maps that are not safe across threads.
+  private static synchronized AutoCloseable startOneAtATime(
+      KubernetesClient client, String namespace) {
+    return KafkaOperator.start(client, namespace);
   }
 
   private void assertRefused(String text, String replacement, String... message) {
