@@ -76,4 +76,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Every later module waits for these tests. Some capture System.err, so threads will not do. -->
+          <forkCount>2</forkCount>
+          <!-- The long tests of the table go first, so that both JVMs end together. -->
+          <runOrder>reversealphabetical</runOrder>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -37,8 +37,6 @@ class RandomHistoriesTest {
   private static final String EDITS = "_edits";
   private static final AtomicInteger NAMES = new AtomicInteger();
 
-  // Private, since controllers that another test has started would write between our requests.
-  private static ControlPlane plane;
   private static Judge judge;
   private static List<Specimen> kinds;
 
@@ -59,7 +57,8 @@ class RandomHistoriesTest {
 
   @BeforeContainer
   static void start() {
-    plane = ControlPlane.start();
+    // A controller would write between our requests. Tests that need one start their own plane.
+    ControlPlane plane = ControlPlane.shared();
     plane.installCrd(
         plane
             .client()
@@ -74,7 +73,6 @@ class RandomHistoriesTest {
   @AfterContainer
   static void stop() {
     judge.close();
-    plane.close();
   }
 
   @Property(seed = "20251225", tries = 70, edgeCases = EdgeCasesMode.NONE)
