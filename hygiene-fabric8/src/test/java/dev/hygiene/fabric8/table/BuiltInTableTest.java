@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.hygiene.core.internal.canonical.BuiltInTable;
@@ -69,6 +70,20 @@ class BuiltInTableTest {
           "EphemeralContainer.ports",
           "EphemeralContainer.resizePolicy",
           "apiextensions.v1.JSONSchemaProps.dependencies");
+
+  /** Lists and maps that fabric8 8 has, and the table's Kubernetes does not have yet. */
+  private static final Set<String> NEWER =
+      Set.of(
+          "PodSpec.evictionResponders",
+          "VolumeMount.bindMountOptions",
+          "resource.v1.Device.nodeAllocatableResources",
+          "resource.v1.DeviceAttribute.bools",
+          "resource.v1.DeviceAttribute.ints",
+          "resource.v1.DeviceAttribute.strings",
+          "resource.v1.DeviceAttribute.versions",
+          "resource.v1.DeviceSubRequest.derivedAttributes",
+          "resource.v1.ExactDeviceRequest.derivedAttributes",
+          "resource.v1.ResourceSliceSpec.skipNodeOperations");
 
   private static Server server;
   private static String namespace;
@@ -251,7 +266,11 @@ class BuiltInTableTest {
   }
 
   private static void proveEmpty(Model model, String field) {
-    if (FORBIDDEN.contains(model.name() + "." + field)) {
+    String name = model.name() + "." + field;
+    assumeFalse(
+        NEWER.contains(name) && proof.isUnknown(model, field),
+        () -> "Kubernetes 1." + server.minor() + " lacks " + name);
+    if (FORBIDDEN.contains(name)) {
       proof.emptyIsForbidden(model, field);
     } else {
       proof.emptyIsAbsence(model, field);

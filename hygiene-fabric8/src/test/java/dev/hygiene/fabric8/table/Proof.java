@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the table's claims to a real server. Each method fails if its claim is false. */
 final class Proof {
-  /** The Kubernetes that the table describes. It has every field, so nothing is skipped on it. */
+  /** The Kubernetes that the table describes. It has every row's field, so no row is skipped. */
   static final int TABLE_MINOR = 34;
 
   private static final BuiltInTable TABLE = BuiltInTable.of(Table.CURRENT);
@@ -111,6 +111,12 @@ final class Proof {
           .as("the refusal of empty, in %s", place.specimen())
           .contains("FieldValueForbidden", field);
     }
+  }
+
+  boolean isUnknown(Model model, String field) {
+    Place place = having(model, field);
+    return namesAnUnknownField(
+        dryRuns.of(place.specimen(), place.site(), field, model.zero(field)));
   }
 
   void zeroIsNotAbsence(Model model, String field) {
@@ -211,11 +217,15 @@ final class Proof {
 
   private Reply send(Place place, String field, @Nullable Object value) {
     Reply reply = dryRuns.of(place.specimen(), place.site(), field, value);
-    if (!reply.accepted() && reply.message().contains("unknown field")) {
+    if (namesAnUnknownField(reply)) {
       assumeTrue(minor >= TABLE_MINOR, () -> "Kubernetes 1." + minor + ": " + reply.message());
       throw new AssertionError(reply.message());
     }
     return reply;
+  }
+
+  private static boolean namesAnUnknownField(Reply reply) {
+    return !reply.accepted() && reply.message().contains("unknown field");
   }
 
   private String tooNew(Specimen specimen) {
