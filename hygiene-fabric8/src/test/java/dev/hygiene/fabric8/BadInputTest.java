@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -175,5 +176,44 @@ class BadInputTest extends OnRealServer {
     assertThatThrownBy(() -> operator().mask(".")).hasMessageContaining("names no field");
     assertThatThrownBy(() -> operator().maxReceipts(-1))
         .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "my config",
+        "config?x",
+        "config#x",
+        "a/b",
+        "100%",
+        "..",
+        "Upper_Case",
+        "caf\u00e9"
+      })
+  void aBadNameIsNamedAndLeadsToNoOtherObject(String name) {
+    var innocent = hygiene.apply(a.config("{a: b}")).resource();
+    var desired = a.config("{a: c}");
+    desired.getMetadata().setName(name);
+
+    assertThatThrownBy(() -> hygiene.apply(desired))
+        .hasMessageContainingAll("ConfigMap", "metadata.name", name);
+    assertThat(live(innocent)).isEqualTo(innocent);
+  }
+
+  @Test
+  void aValueThatNoMemoryCouldHoldIsRefusedWithoutBeingCopied() {
+    List<String> huge = Collections.nCopies(Integer.MAX_VALUE, "x".repeat(100));
+    var builtIn = a.deployment();
+    Fixtures.container(builtIn).setArgs(huge);
+    var custom = a.gadget("example.com/v1", "{}");
+    custom.setAdditionalProperty("spec", Map.of("items", huge));
+    record Status(List<String> items) {}
+
+    assertThatThrownBy(() -> hygiene.apply(builtIn))
+        .hasMessageContaining("/web is larger than 8 MiB");
+    assertThatThrownBy(() -> hygiene.drift(custom, null))
+        .hasMessageContaining("/one is larger than 8 MiB");
+    assertThatThrownBy(() -> hygiene.applyStatus(custom, new Status(huge)))
+        .hasMessageContaining("/one is larger than 8 MiB");
   }
 }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,33 +57,74 @@ class ConditionsTest extends OnRealServer {
     assertThat(flipped.get(1)).isEqualTo(existing.get(1));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"", "x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [type],"})
-  void othersConditionsSurviveAStaleCopy(String listType) {
+  private GenericKubernetesResource gadget(boolean keyed) {
     String api = Fixtures.newApi();
     String list =
         "{type: array, %s items: {type: object, required: [type], properties: {type: {type: string}}, x-kubernetes-preserve-unknown-fields: true}}"
-            .formatted(listType);
+            .formatted(
+                keyed ? "x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [type]," : "");
     PLANE.installCrd(
         Fixtures.gadgetCrd(
             api, "{type: object}", "{type: object, properties: {conditions: %s}}".formatted(list)));
+    return applyAs("flux", a.gadget(api, "{}"));
+  }
+
+  private Map<String, String> reasons(GenericKubernetesResource resource) {
+    return conditionsOf(live(resource)).stream()
+        .collect(Collectors.toMap(Condition::getType, Condition::getReason));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void whatOthersAddChangeAndRemoveSurvivesAStaleCopy(boolean keyed) {
     Hygiene other = Hygiene.create(admin, "other-controller");
-    var stale =
+    var theirs =
+        set(
+            other,
+            set(other, gadget(keyed), condition("Changed", "False", "Old")),
+            condition("Removed", "True", "Old"));
+    var stale = set(hygiene, theirs, condition("Ready", "False", "A"));
+    other.applyStatus(
+        stale,
+        Map.of(
+            "conditions",
+            List.of(
+                condition("Changed", "True", "New"),
+                conditionsOf(stale).get(2),
+                condition("Added", "True", "New"))));
+
+    // The second and third write find the list ours, and the third agrees with the old copy.
+    for (String reason : List.of("B", "C", "A")) {
+      set(hygiene, stale, condition("Ready", "False", reason));
+      assertThat(reasons(stale))
+          .isEqualTo(Map.of("Ready", reason, "Changed", "New", "Added", "New"));
+    }
+    var current = live(stale);
+    assertThat(sentBy(() -> set(restarted(), current, condition("Ready", "False", "A")))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aCopyWithoutConditionsLosesNoneAndMovesNoTime(boolean keyed) {
+    var stored =
         set(
             hygiene,
-            set(other, applyAs("flux", a.gadget(api, "{}")), condition("Theirs", "False", "Old")),
-            condition("Ready", "False", "A"));
-    set(
-        other,
-        set(other, stale, condition("Theirs", "True", "New")),
-        condition("More", "True", "New"));
+            set(
+                Hygiene.create(admin, "other-controller"),
+                gadget(keyed),
+                condition("Theirs", "True", "A")),
+            condition("Ready", "True", "A"));
+    stored.getAdditionalProperties().remove("status");
 
-    var after = set(hygiene, stale, condition("Ready", "True", "B"));
-
-    assertThat(conditionsOf(after))
-        .extracting(Condition::getType, Condition::getReason)
-        .containsExactlyInAnyOrder(
-            tuple("Ready", "B"), tuple("Theirs", "New"), tuple("More", "New"));
-    assertThat(sentBy(() -> set(restarted(), after, condition("Ready", "True", "B")))).isEmpty();
+    assertThat(
+            writtenBy(
+                () ->
+                    set(
+                        restarted(),
+                        stored,
+                        Conditions.of(a.config("{}"), "Ready", true, "A", null))))
+        .isEmpty();
+    set(restarted(), stored, condition("Ready", "False", "B"));
+    assertThat(reasons(stored)).isEqualTo(Map.of("Ready", "B", "Theirs", "A"));
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
@@ -129,6 +130,24 @@ class FaultsTest extends OnRealServer {
     for (int thread = 0; thread < 16; thread++) {
       assertThat(hygiene.drift(a.config("{writer: t" + thread + "}"), cached).isEmpty())
           .isEqualTo(stored.equals("t" + thread));
+    }
+  }
+
+  @Test
+  void aRollWhoseReplyWasLostIsStillReportedAndNotRepeatedForAnAutoscaler() throws IOException {
+    try (var network = new FaultyNetwork(admin, 0)) {
+      Hygiene flaky = Hygiene.create(network.client(), MANAGER);
+      hygiene.apply(a.config("{k: a}"));
+      hygiene.apply(a.deployment(), null, hash(a.config("{k: a}")));
+      admin.resource(a.deployment()).scale(3);
+      flaky.apply(a.config("{k: b}"));
+
+      network.loseReplies(1);
+      var result = flaky.apply(a.deployment(), null, hash(a.config("{k: b}")));
+
+      assertThat(result.outcome()).isEqualTo(Outcome.UPDATED);
+      assertThat(result.restart().reasons()).containsExactly("ConfigMap config changed");
+      assertThat(result.resource().getMetadata().getGeneration()).isEqualTo(3);
     }
   }
 }

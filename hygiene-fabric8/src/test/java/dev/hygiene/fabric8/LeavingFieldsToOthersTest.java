@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LeavingFieldsToOthersTest extends OnRealServer {
   @Test
@@ -92,5 +94,17 @@ class LeavingFieldsToOthersTest extends OnRealServer {
 
     assertThat(choosy.apply(Fixtures.scaled(a.deployment(), 4)).resource().getSpec().getReplicas())
         .isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {".stringData.password", ".data.password", ".stringData[*]", ".stringData"})
+  void aSecretsKeyIsLeftUnderEitherName(String pattern) {
+    Hygiene generating = operator().leaveToOthers(pattern).build();
+    var desired = a.secret("stringData: {password: initial}");
+    generating.apply(desired);
+    var rotated = patchAs("user", desired, "stringData: {password: rotated}");
+
+    assertThat(generating.apply(desired).resource().getData()).isEqualTo(rotated.getData());
   }
 }

@@ -88,4 +88,12 @@ class MeaningfulUpdatesTest extends OnRealServer {
     }
     assertThat(woken).containsExactly("added", "going", "gone");
   }
+
+  @Test
+  void anUpdateThatCannotBeReadPasses() {
+    var cyclic = a.gadget("example.com/v1", "{}");
+    cyclic.setAdditionalProperty("spec", cyclic.getAdditionalProperties());
+
+    assertThat(filter.isMeaningful(cyclic, cyclic)).isTrue();
+  }
 }

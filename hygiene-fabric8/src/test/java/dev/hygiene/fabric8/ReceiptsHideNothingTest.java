@@ -136,11 +136,11 @@ class ReceiptsHideNothingTest extends OnRealServer {
 
   @Test
   void aRewrittenValueIsAppliedOnceAndReportedUntilItsReceiptExpires() throws Exception {
-    try (var unused = new ImageWebhook(admin, namespace)) {
+    try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var result = hygiene.apply(a.deployment());
       assertThat(result.rewritten())
           .extracting(Change::live, Change::desired)
-          .containsExactly(tuple(ImageWebhook.MIRROR + "app:1", "app:1"));
+          .containsExactly(tuple(Webhook.MIRROR + "app:1", "app:1"));
       assertThat(heard.rewritten).isEqualTo(result.rewritten());
 
       var later = patchStatusAs("controller", result.resource(), "{observedGeneration: 1}");

@@ -10,6 +10,7 @@ import dev.hygiene.fabric8.error.ForeignObjectException;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.Service;
@@ -17,6 +18,8 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RefusedWritesTest extends OnRealServer {
   private final Hygiene polite = operator().failOnConflict().build();
@@ -188,5 +191,56 @@ class RefusedWritesTest extends OnRealServer {
     assertThatThrownBy(() -> hygiene.apply(invalid))
         .isExactlyInstanceOf(KubernetesClientException.class)
         .hasMessageContaining("metadata.labels");
+  }
+
+  private Secret childOf(String name, String uid, boolean controller) {
+    Secret child = child();
+    child.getMetadata().getOwnerReferences().get(0).setName(name);
+    child.getMetadata().getOwnerReferences().get(0).setUid(uid);
+    child.getMetadata().getOwnerReferences().get(0).setController(controller);
+    return child;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aChildThatAnotherOwnerControlsIsNotTaken(boolean asController) {
+    var stale = hygiene.apply(a.secret("stringData: {password: old}")).resource();
+    var first = restarted().apply(child()).resource();
+
+    assertThatThrownBy(() -> hygiene.apply(childOf("second", "u-2", asController), stale))
+        .isInstanceOf(ForeignObjectException.class)
+        .hasMessageContaining("names Pod primary as its controller, not Pod second");
+    assertThat(live(first)).isEqualTo(first);
+  }
+
+  @Test
+  void anOwnerThatWasCreatedAgainInheritsOnlyWhatWeCanHandOver() {
+    hygiene.apply(child());
+    assertThat(
+            hygiene
+                .apply(childOf("primary", "u-2", true))
+                .resource()
+                .getMetadata()
+                .getOwnerReferences())
+        .extracting(OwnerReference::getUid)
+        .containsExactly("u-2");
+
+    applyAs("another-program", childOf("primary", "u-2", true));
+    assertThatThrownBy(() -> hygiene.apply(childOf("primary", "u-3", true)))
+        .isInstanceOf(ForeignObjectException.class)
+        .hasMessageContaining("Pod primary with the uid u-2");
+  }
+
+  @Test
+  void anotherOwnerMayJoinAControllerThatStays() {
+    applyAs("another-program", child());
+
+    assertThat(
+            hygiene
+                .apply(childOf("second", "u-2", false))
+                .resource()
+                .getMetadata()
+                .getOwnerReferences())
+        .hasSize(2);
   }
 }

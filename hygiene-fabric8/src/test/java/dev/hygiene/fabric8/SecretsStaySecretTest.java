@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.fabric8.listen.KubernetesEvents;
 import dev.hygiene.fabric8.watch.FightWatcher;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -13,10 +14,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Plants a secret, provokes everything that can speak, and searches all that was said. */
 class SecretsStaySecretTest extends OnRealServer {
@@ -144,5 +148,74 @@ class SecretsStaySecretTest extends OnRealServer {
     assertThat(everythingSaid())
         .contains(
             "visible", Change.MASKED, "message is withheld", ".spec.template cannot be changed");
+  }
+
+  @Test
+  void aRefusedEditOfMetadataOrStatus() throws Exception {
+    var whole =
+        applyAs("flux", a.deployment("env: [{name: PASSWORD, value: %s}]".formatted(PLANTED)));
+    try (var unused = Webhook.refusing(admin, namespace)) {
+      for (var copy : List.of(whole, PartialCopiesTest.Store.METADATA.of(whole))) {
+        provoke(() -> operator.addLabels(copy, Map.of("a", "b")));
+        provoke(() -> operator.addFinalizer(copy, "example.com/a"));
+        provoke(() -> operator.recordBaseline(copy, RestartHash.builder().build()));
+        provoke(() -> operator.applyStatus(copy, Map.of("replicas", 1)));
+      }
+    }
+
+    assertThat(
+            everythingSaid()
+                .lines()
+                .filter(line -> line.matches(".*Exception: .*message is withheld.*")))
+        .hasSize(8);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "kapp.k14s.io/original | %s",
+        "objectset.rio.cattle.io/applied | %s",
+        "example.com/our-own-copy | {\"spec\":{\"value\":\"%s\"}}"
+      })
+  void aToolsCopyOfTheManifest(String key, String text) {
+    FightWatcher bystander =
+        FightWatcher.create(heard).mask(".spec.template.spec.containers[*].env");
+    for (HasMetadata object : List.of(a.secret("data: {}"), a.deployment())) {
+      HasMetadata before = applyAs("flux", object);
+      for (int round = 0; round < 8; round++) {
+        String patch =
+            "metadata: {annotations: {%s: '%s'}}"
+                .formatted(key, text.formatted(PLANTED + round % 2));
+        HasMetadata after = patchAs("app" + round % 2, before, patch);
+        bystander.onUpdate(before, after);
+        before = after;
+      }
+    }
+
+    assertThat(heard.fights).hasSize(2);
+    assertThat(everythingSaid()).contains(key);
+  }
+
+  @Test
+  void aMisspeltOrMisplacedField() {
+    HasMetadata secret = hygiene.apply(a.secret("data: {}")).resource();
+    HasMetadata deployment = hygiene.apply(a.deployment()).resource();
+    for (String content :
+        List.of("}, stringdata: {pw: %s}", "}, password: %s", ", stringData: {pw: %s}}")) {
+      var desired =
+          a.generic(
+              "{apiVersion: v1, kind: Secret, metadata: {name: login"
+                  + content.formatted(PLANTED)
+                  + "}");
+      provoke(() -> hygiene.drift(desired, secret));
+      provoke(() -> hygiene.apply(desired));
+    }
+    for (String env :
+        List.of("env: [{name: PASSWORD, valeu: %s}]", "Env: [{name: PASSWORD, value: %s}]")) {
+      provoke(() -> operator.drift(a.deployment(env.formatted(PLANTED)), deployment));
+    }
+
+    assertThat(everythingSaid()).contains(".stringdata", ".password", "valeu", ".Env");
   }
 }

@@ -105,7 +105,7 @@ class StableTemplateTest extends OnRealServer {
 
   @Test
   void aWebhookThatRewritesTheImageRollsNothingEvenAtARestart() throws Exception {
-    try (var unused = new ImageWebhook(admin, namespace)) {
+    try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var before = applyAs(MANAGER, Fixtures.stamped(a.deployment(), "1"));
       RestartHash hash = RestartHash.builder().add("config", "a").build();
 
@@ -118,7 +118,7 @@ class StableTemplateTest extends OnRealServer {
       var upgraded = restarted().apply(Fixtures.withImage(a.deployment(), "app:2"), null, hash);
       assertThat(upgraded.restart().shouldRestart()).isTrue();
       assertThat(Fixtures.container(upgraded.resource()).getImage())
-          .isEqualTo(ImageWebhook.MIRROR + "app:2");
+          .isEqualTo(Webhook.MIRROR + "app:2");
     }
   }
 

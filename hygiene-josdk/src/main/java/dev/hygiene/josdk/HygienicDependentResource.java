@@ -99,8 +99,8 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     Drift drift =
         hash == null ? hygiene.drift(desired, actual) : hygiene.drift(desired, actual, hash);
     if (drift.isEmpty()) {
-      // This writes nothing, but leaves a receipt and a result, which may tell of a pending
-      // restart.
+      // This leaves a receipt and a result, which may tell of a pending restart. It writes only if
+      // it has to read, and finds that the cache hid a start of pods.
       apply(desired, actual, hash, context);
     }
     return Result.computed(drift.isEmpty(), desired);

@@ -122,6 +122,10 @@ final class Cluster {
                 history.onDelete() ? "updateStrategy: {type: OnDelete}" : ""));
   }
 
+  boolean isOnDelete() {
+    return history.onDelete();
+  }
+
   @Nullable Object template() {
     return workload.get("spec", "template");
   }

@@ -39,12 +39,8 @@ final class Connection implements Interceptor {
     lost = count;
   }
 
-  boolean isLosingReplies() {
-    return lost > 0;
-  }
-
   void rethrowUnlessLost(KubernetesClientException e) {
-    if (!isLosingReplies() || e.getCode() > 0) {
+    if (lost == 0 || e.getCode() > 0) {
       throw e;
     }
   }

@@ -45,10 +45,8 @@ record History(
         Stream.generate(() -> new Step(urn.get(random.nextInt(urn.size())), random.nextInt(144)))
             .limit(LENGTH)
             .toList();
-    Store store =
-        random.nextInt(3) == 0
-            ? Store.WHOLE
-            : Store.values()[random.nextInt(Store.values().length)];
+    List<Store> stores = List.of(Store.values());
+    Store store = random.nextInt(3) == 0 ? Store.WHOLE : stores.get(random.nextInt(stores.size()));
     return new History(
         seed, store, random.nextInt(4) == 0, random.nextInt(3) == 0, random.nextInt(4) == 0, steps);
   }

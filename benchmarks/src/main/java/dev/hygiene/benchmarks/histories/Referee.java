@@ -129,13 +129,11 @@ final class Referee {
       restarts.disturbed(hashed);
     }
     for (ApplyResult<HasMetadata> result : answered) {
-      // A call that never hears the reply to its own write cannot tell it from another's.
-      if (!connection.isLosingReplies()) {
-        Fault.unless(
-            rolled && template != null,
-            result.restart().shouldRestart(),
-            "Whether the result reports a restart");
-      }
+
+      Fault.unless(
+          rolled && template != null,
+          result.restart().shouldRestart(),
+          "Whether the result reports a restart");
       if (hashed) {
         restarts.applied();
         cluster.pods.deleteIfOnDelete(pod -> isToBeDeleted(result.resource(), pod));

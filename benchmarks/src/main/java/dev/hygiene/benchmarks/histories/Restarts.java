@@ -44,6 +44,8 @@ final class Restarts {
   void rolledBack(boolean traceably) {
     disturbed(traceably);
     rolledBack = true;
+    // Pods that the last roll had not reached yet are taken for the old template's own again.
+    cluster.pods.excuse(pod -> cluster.isOnDelete() && pod.template().equals(cluster.template()));
   }
 
   /** The operator has restarted. Of what it knew, there remains what the ConfigMap still shows. */

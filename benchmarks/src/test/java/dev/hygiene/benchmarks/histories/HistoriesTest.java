@@ -1,8 +1,12 @@
 package dev.hygiene.benchmarks.histories;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.test.ControlPlane;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class HistoriesTest {
@@ -22,5 +26,18 @@ class HistoriesTest {
             line -> assertThat(line).startsWith("  WANT_CONFIG"),
             line -> assertThat(line).contains("the operator reconciles"),
             line -> assertThat(line).startsWith("The ConfigMap: expected"));
+  }
+
+  @Test
+  void eachFaultThatCanBePutBackStillFitsTheCode() throws IOException {
+    Path internals = Path.of("../hygiene-core/src/main/java/dev/hygiene/core/internal");
+
+    assertThat(
+            Files.readAllLines(Path.of("faults.tsv")).stream()
+                .skip(1)
+                .map(row -> row.split("\t", -1)))
+        .isNotEmpty()
+        .allSatisfy(
+            row -> assertThat(internals.resolve(row[1])).content(UTF_8).containsOnlyOnce(row[2]));
   }
 }

@@ -9,7 +9,6 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Models;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.util.Map;
 import java.util.Objects;
@@ -46,13 +45,10 @@ public final class UpdateFilter {
 
   /** Whether the update is worth a reconcile. */
   public boolean isMeaningful(HasMetadata before, HasMetadata after) {
-    ObjectMeta old = before.getMetadata();
-    ObjectMeta now = after.getMetadata();
-    if (after.isMarkedForDeletion() || !Objects.equals(old.getUid(), now.getUid())) {
-      return true;
-    }
     try {
-      return !Objects.equals(meaning(before), meaning(after))
+      return after.isMarkedForDeletion()
+          || !Objects.equals(before.getMetadata().getUid(), after.getMetadata().getUid())
+          || !Objects.equals(meaning(before), meaning(after))
           || hidesChange(before, after)
           || isReducedAlike(before, after);
     } catch (RuntimeException unreadable) {

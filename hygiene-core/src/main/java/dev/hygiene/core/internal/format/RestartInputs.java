@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RestartInputs {
   private static final int PART_DIGITS = 8;
-  private static final Pattern SUFFIX = Pattern.compile("(?:\\.(\\d{1,9}))?");
+  private static final Pattern SUFFIX = Pattern.compile("\\.(\\d{1,9})$");
 
   /** A digest that no input has. */
   private static final String UNKNOWN = "0".repeat(64);
@@ -80,15 +80,22 @@ public final class RestartInputs {
     return value;
   }
 
-  /** The restart-hash annotation that rolls a template which has this one. */
-  public String valueAfter(@Nullable String hash) {
-    if (hash == null || !hash.startsWith(value)) {
-      return value;
-    }
-    Matcher suffix = SUFFIX.matcher(hash.substring(value.length()));
-    return suffix.matches()
-        ? value + "." + (Integer.parseInt(requireNonNullElse(suffix.group(1), "0")) + 1)
-        : value;
+  /**
+   * The restart-hash annotation for a template that has this one, and is about to change. A suffix
+   * makes it differ where the inputs alone do not. It also rises after a mixed baseline, and never
+   * falls, so that no later template takes the doubtful pods for its own.
+   *
+   * @param assessment that of the workload
+   */
+  public String valueAfter(@Nullable String hash, Assessment assessment) {
+    String stored = requireNonNullElse(hash, "");
+    Matcher suffix = SUFFIX.matcher(stored);
+    Baseline before = Baseline.parse(requireNonNullElse(assessment.unrolled(), ""));
+    boolean rises =
+        !assessment.reasons().isEmpty()
+            && (stored.startsWith(value) || (before != null && before.mixed()));
+    int number = (suffix.find() ? Integer.parseInt(suffix.group(1)) : 0) + (rises ? 1 : 0);
+    return number == 0 ? value : value + "." + number;
   }
 
   /** The ConfigMaps and Secrets among the inputs, by the input's name. */

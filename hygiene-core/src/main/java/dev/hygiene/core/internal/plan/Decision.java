@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The planner's answer: what to do, or what it must know first. */
 public sealed interface Decision
-    permits Plan, Decision.Quiet, Decision.Gone, Decision.Foreign, Decision.Question {
+    permits Decision.Patches, Decision.Quiet, Decision.Gone, Decision.Foreign, Decision.Question {
   /**
    * There is nothing to send.
    *
@@ -29,6 +29,15 @@ public sealed interface Decision
    */
   record Foreign(String owner, @Nullable String controller) implements Decision {}
 
+  /** A decision to send patches, in earnest or as a dry run. */
+  sealed interface Patches extends Decision permits Plan, NeedsDryRun {
+    /** The requests, in order. */
+    List<Patch> patches();
+
+    /** What they are to change, not masked. */
+    List<Difference> differences();
+  }
+
   /** The planner must know more, and is to be asked again. */
   sealed interface Question extends Decision {}
 
@@ -39,5 +48,10 @@ public sealed interface Decision
   record NeedsInputs(Map<String, ObjectRef> objects) implements Question {}
 
   /** Only the server can tell whether this apply would change the pod template. */
-  record NeedsDryRun(Patch patch, List<Difference> differences) implements Question {}
+  record NeedsDryRun(Patch patch, List<Difference> differences) implements Question, Patches {
+    @Override
+    public List<Patch> patches() {
+      return List.of(patch);
+    }
+  }
 }

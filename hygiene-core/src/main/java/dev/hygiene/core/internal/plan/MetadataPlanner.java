@@ -104,7 +104,11 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     return new Decision.Quiet(RestartDecision.NONE, live.memory(), List.of());
   }
 
-  private Plan write(MetadataEdit edit, Patch patch, String field, Object after) {
+  private Decision write(MetadataEdit edit, Patch patch, String field, Object after) {
+    // The reply is compared with the copy, to see whether a webhook has rolled pods.
+    if (!live.showsAll(false)) {
+      return new Decision.NeedsRead();
+    }
     Masks masks = options.masksFor(edit);
     Map<String, Object> before = new HashMap<>(live.copy().metadata());
     before.keySet().retainAll(Set.of(field));

@@ -24,7 +24,7 @@ public record Plan(
     List<String> warnings,
     Memory memory,
     @Nullable Apply apply)
-    implements Decision {
+    implements Decision.Patches {
 
   /**
    * One difference that the write mends.
@@ -52,7 +52,7 @@ public record Plan(
     return reasons.stream().map(Reason::change).toList();
   }
 
-  /** The reasons, not masked. */
+  @Override
   public List<Difference> differences() {
     return reasons.stream().map(Reason::difference).toList();
   }

@@ -48,7 +48,10 @@ public record Review(
       Evidence evidence) {
     Masks masks = options.masksFor(intent);
     Workload stored = Workload.of(reply, options.manager());
-    RestartDecision roll = before == null ? null : roll(plan, before, stored, masks);
+    RestartDecision roll =
+        before == null || intent instanceof DesiredStatus
+            ? null
+            : roll(plan, before, stored, masks);
     RestartDecision restart = roll == null ? plan.pending() : roll;
     Memory memory = Live.fresh(reply, plan.memory()).memory();
     Outcome outcome = outcome(before, reply);

@@ -68,8 +68,13 @@ public record RestartCheck(
 
   /** This check, where our own write is about to start pods. */
   RestartCheck startingPods(RestartInputs inputs) {
-    String mixed = inputs.mixed(new RestartInputs.Assessment(reasons, baseline)).unrolled();
-    return reasons.isEmpty() ? this : new RestartCheck(reasons, mixed, false, rewrite);
+    return reasons.isEmpty()
+        ? this
+        : new RestartCheck(reasons, inputs.mixed(assessment()).unrolled(), false, rewrite);
+  }
+
+  RestartInputs.Assessment assessment() {
+    return new RestartInputs.Assessment(reasons, baseline);
   }
 
   /** The rewrites that running pods may predate, and that the baseline does not account for. */

@@ -30,7 +30,7 @@ public record Rewrite(
    *
    * @param live null if the write creates the object
    */
-  public static @Nullable Rewrite of(
+  static @Nullable Rewrite of(
       long number, String kind, @Nullable Copy live, List<Difference> differences) {
     if (live == null) {
       return new Rewrite(number, "", true, null);
@@ -53,7 +53,7 @@ public record Rewrite(
   }
 
   /** This write, with the time that the server's reply gives it. */
-  public Rewrite answeredBy(Copy reply, String manager) {
+  Rewrite answeredBy(Copy reply, String manager) {
     String at = created ? reply.creationTimestamp() : Workload.of(reply, manager).appliedAt();
     return new Rewrite(number, at, created, before);
   }

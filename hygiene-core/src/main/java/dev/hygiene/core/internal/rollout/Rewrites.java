@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
@@ -40,9 +42,27 @@ public final class Rewrites {
   }
 
   /**
-   * Notes a write, in place of an earlier note of its number. The caller holds the object's lock.
+   * Notes a write that is about to be sent, in place of an earlier attempt of its number. The
+   * caller holds the object's lock.
+   *
+   * @param live null if the write creates the object
    */
-  public void put(ObjectRef object, Rewrite rewrite) {
+  public void sending(
+      ObjectRef object, long number, @Nullable Copy live, List<Difference> differences) {
+    Rewrite rewrite = Rewrite.of(number, object.kind(), live, differences);
+    if (rewrite != null) {
+      put(object, rewrite);
+    }
+  }
+
+  /** Notes the time that the server's reply gives a write. */
+  public void answered(ObjectRef object, long number, Copy reply, String manager) {
+    notesOf(object).stream()
+        .filter(note -> note.number() == number)
+        .forEach(note -> put(object, note.answeredBy(reply, manager)));
+  }
+
+  private void put(ObjectRef object, Rewrite rewrite) {
     List<Rewrite> list = new ArrayList<>(notesOf(object));
     list.removeIf(earlier -> earlier.number() == rewrite.number());
     list.add(rewrite.remembering(null));

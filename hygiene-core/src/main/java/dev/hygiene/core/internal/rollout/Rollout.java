@@ -42,7 +42,7 @@ public record Rollout(
         compared,
         PodTemplates.find(pair.live()),
         inputs,
-        inputs != null && compared.stream().anyMatch(Rollout::scalesUp)
+        inputs != null && inputs.paused() && compared.stream().anyMatch(Rollout::scalesUp)
             ? check.startingPods(inputs)
             : check);
   }
@@ -173,8 +173,7 @@ public record Rollout(
   }
 
   private String nextHash() {
-    RestartInputs given = requireNonNull(inputs);
-    return inputsRoll() ? given.valueAfter(storedHash()) : given.value();
+    return requireNonNull(inputs).valueAfter(storedHash(), check.assessment());
   }
 
   private @Nullable String storedHash() {

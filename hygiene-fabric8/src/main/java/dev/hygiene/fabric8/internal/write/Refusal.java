@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.StatusCause;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,12 @@ record Refusal(KubernetesClientException error) {
         || (error.getCode() == 422 && message().startsWith("the server rejected our request"))
         || (error.getCode() == 422
             && causes().stream().anyMatch(cause -> "metadata.uid".equals(cause.getField())));
+  }
+
+  /** Whether it answers the repeat of a request, which may have lost the race against itself. */
+  boolean followsFailure() {
+    return Arrays.stream(error.getSuppressed())
+        .anyMatch(KubernetesClientException.class::isInstance);
   }
 
   boolean isNotFound() {

@@ -121,7 +121,12 @@ final class Requests {
       if (!new Refusal(e).isPassing() || Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      return patch(resource(client, ref, object), patch.subresource(), context, json);
+      try {
+        return patch(resource(client, ref, object), patch.subresource(), context, json);
+      } catch (KubernetesClientException again) {
+        again.addSuppressed(e);
+        throw again;
+      }
     }
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.DesiredStatus;
@@ -19,7 +18,6 @@ import dev.hygiene.core.internal.plan.Planner;
 import dev.hygiene.core.internal.plan.Review;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.rollout.InputHistory;
-import dev.hygiene.core.internal.rollout.Rewrite;
 import dev.hygiene.core.internal.rollout.Rewrites;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
@@ -33,6 +31,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +57,14 @@ final class Sender {
    * A decision, and what it was made from.
    *
    * @param live null if the object does not exist
+   * @param memory as it was before the decision
    */
   private record Decided<T extends HasMetadata>(
-      Decision decision, @Nullable ObjectCopy<T> live, Memory memory, Evidence evidence) {}
+      Decision decision,
+      @Nullable ObjectCopy<T> live,
+      boolean fresh,
+      Memory memory,
+      Evidence evidence) {}
 
   Sender(Requests requests, Models models, Listeners listeners, Settings settings) {
     this.settings = settings;
@@ -100,7 +104,7 @@ final class Sender {
     try {
       return requests.dryRunUntyped(call, patch, cached);
     } catch (KubernetesClientException e) {
-      throw explain(new Refusal(e), call, cached, List.of(patch), List.of());
+      throw explain(new Refusal(e), call, cached, new Decision.NeedsDryRun(patch, List.of()));
     }
   }
 
@@ -115,74 +119,61 @@ final class Sender {
     ObjectCopy<T> copy = requireNonNull(call.cached());
     Memory memory = memories.get(call.key());
     Evidence evidence = evidence(call, mayAsk);
-    Live live = Live.cached(copy, memory);
-    Decision decision = planner.plan(call.intent(), live, evidence);
-    ObjectCopy<T> reply =
-        decision instanceof Decision.NeedsRead || live.trust() == Live.Trust.STALE
-            ? replies.insteadOf(call.key(), copy)
-            : null;
-    return reply == null
-        ? new Decided<>(decision, copy, memory, evidence)
-        : new Decided<>(
-            planner.plan(call.intent(), Live.cached(reply, memory), evidence),
-            reply,
-            memory,
-            evidence);
+    Decided<T> decided = decide(call, copy, false, memory, evidence);
+    // A preview never asks for a read, so it looks at the copy's age.
+    boolean doubted =
+        mayAsk
+            ? decided.decision() instanceof Decision.NeedsRead
+            : Live.cached(copy, memory).trust() == Live.Trust.STALE;
+    ObjectCopy<T> reply = doubted ? replies.insteadOf(call.key(), copy) : null;
+    return reply == null ? decided : decide(call, reply, false, memory, evidence);
   }
 
   private <T extends HasMetadata> Result<T> converge(Call<T> call, @Nullable Decided<T> first) {
     long number = call.intent().target().holdsFiles() ? rewrites.next() : 0;
+    Decided<T> unanswered = null;
     for (int attempt = 1; ; attempt++) {
-      Decided<T> decided = attempt == 1 ? first : null;
+      Decided<T> decided = attempt == 1 && first != null ? first : read(call);
       try {
-        boolean fresh = false;
-        while (decided == null || !isFinal(decided.decision())) {
-          fresh |= decided == null || decided.decision() instanceof Decision.NeedsRead;
-          decided = answer(call, decided, fresh);
+        while (decided.decision() instanceof Decision.Question) {
+          decided = answer(call, decided);
         }
-        return conclude(call, decided, number);
+        // Nothing left to do, after a write whose reply was lost, means that the write landed.
+        return unanswered != null && decided.decision() instanceof Decision.Quiet
+            ? finish(call, unanswered, requireNonNull(decided.live()), number)
+            : conclude(call, decided, number);
       } catch (WriteRefusedException explained) {
         throw explained;
       } catch (KubernetesClientException e) {
         Refusal refusal = new Refusal(e);
-        Copy live = decided == null ? null : decided.live();
         if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
           throw refusal.noStatusSubresource(call.ref());
         }
-        boolean overtaken = refusal.isOutdated() || (refusal.isNotFound() && live != null);
+        boolean overtaken =
+            refusal.isOutdated() || (refusal.isNotFound() && decided.live() != null);
         if (!overtaken || attempt == MAX_ATTEMPTS) {
-          Decision decision = decided == null ? null : decided.decision();
-          throw decision instanceof Plan plan
-              ? explain(refusal, call, live, plan.patches(), plan.differences())
-              : decision instanceof Decision.NeedsDryRun dryRun
-                  ? explain(refusal, call, live, List.of(dryRun.patch()), dryRun.differences())
-                  : e;
+          throw decided.decision() instanceof Decision.Patches sent
+              ? explain(refusal, call, decided.live(), sent)
+              : e;
         }
+        unanswered =
+            refusal.followsFailure() && decided.decision() instanceof Plan ? decided : unanswered;
       }
     }
   }
 
-  private static boolean isFinal(Decision decision) {
-    return !(decision instanceof Decision.Question);
-  }
-
-  /** Fetches what the planner asked for, or else the object, and asks it again. */
-  private <T extends HasMetadata> Decided<T> answer(
-      Call<T> call, @Nullable Decided<T> asked, boolean fresh) {
-    if (asked == null || asked.decision() instanceof Decision.NeedsRead) {
+  /** Fetches what the planner asked for, and asks it again. */
+  private <T extends HasMetadata> Decided<T> answer(Call<T> call, Decided<T> asked) {
+    ObjectCopy<T> copy = requireNonNull(asked.live());
+    Evidence evidence;
+    if (asked.decision() instanceof Decision.NeedsInputs inputs) {
+      evidence = asked.evidence().withInputs(requests.getAll(inputs.objects()));
+    } else if (asked.decision() instanceof Decision.NeedsDryRun dryRun) {
+      evidence = asked.evidence().withDryRun(requests.dryRun(call, dryRun.patch(), copy));
+    } else {
       return read(call);
     }
-    ObjectCopy<T> copy = requireNonNull(asked.live());
-    Evidence evidence =
-        asked.decision() instanceof Decision.NeedsInputs inputs
-            ? asked.evidence().withInputs(requests.getAll(inputs.objects()))
-            : asked
-                .evidence()
-                .withDryRun(
-                    requests.dryRun(call, ((Decision.NeedsDryRun) asked.decision()).patch(), copy));
-    Live live = fresh ? Live.fresh(copy, asked.memory()) : Live.cached(copy, asked.memory());
-    return new Decided<>(
-        planner.plan(call.intent(), live, evidence), copy, asked.memory(), evidence);
+    return decide(call, copy, asked.fresh(), asked.memory(), evidence);
   }
 
   private <T extends HasMetadata> Decided<T> read(Call<T> call) {
@@ -191,13 +182,20 @@ final class Sender {
     Memory memory = memories.get(call.key());
     if (copy == null) {
       memories.put(call.key(), memory.inDoubt());
-      return new Decided<>(planner.planAbsent(call.intent(), memory), null, memory, evidence);
+      return new Decided<>(planner.planAbsent(call.intent(), memory), null, true, memory, evidence);
     }
-    Live live = Live.fresh(copy, memory);
-    memories.put(call.key(), live.memory());
     replies.put(call, copy);
+    return decide(call, copy, true, memory, evidence);
+  }
+
+  private <T extends HasMetadata> Decided<T> decide(
+      Call<T> call, ObjectCopy<T> copy, boolean fresh, Memory memory, Evidence evidence) {
+    Live live = fresh ? Live.fresh(copy, memory) : Live.cached(copy, memory);
+    if (fresh) {
+      memories.put(call.key(), live.memory());
+    }
     return new Decided<>(
-        planner.plan(call.intent(), live, evidence), copy, live.memory(), evidence);
+        planner.plan(call.intent(), live, evidence), copy, fresh, memory, evidence);
   }
 
   private <T extends HasMetadata> Result<T> conclude(
@@ -216,46 +214,47 @@ final class Sender {
     if (live != null && fights.holdBack(live, plan)) {
       return announcer.heldBack(live.object(), plan);
     }
-    return carryOut(call, plan, decided, number);
-  }
 
-  private <T extends HasMetadata> Result<T> carryOut(
-      Call<T> call, Plan plan, Decided<T> decided, long number) {
-    ObjectCopy<T> live = decided.live();
-    Rewrite rewrite =
-        call.intent().target().holdsFiles()
-            ? Rewrite.of(number, call.ref().kind(), live, plan.differences())
-            : null;
     memories.put(call.key(), plan.memory());
-    if (rewrite != null) {
-      rewrites.put(call.ref(), rewrite);
+    if (call.intent().target().holdsFiles()) {
+      rewrites.sending(call.ref(), number, live, plan.differences());
     }
-
     ObjectCopy<T> reply = live;
     for (Patch patch : plan.patches()) {
       reply = requests.send(call, patch, reply);
     }
-    Review review = review(call, plan, decided, requireNonNull(reply));
+    return finish(call, decided, requireNonNull(reply), number);
+  }
+
+  /** Learns from the reply to a plan, and tells of it. */
+  private <T extends HasMetadata> Result<T> finish(
+      Call<T> call, Decided<T> decided, ObjectCopy<T> first, long number) {
+    Plan plan = (Plan) decided.decision();
+    Function<Copy, Review> reviewer =
+        stored ->
+            Review.of(
+                settings.options(),
+                call.intent(),
+                plan,
+                decided.live(),
+                stored,
+                decided.evidence());
+    ObjectCopy<T> reply = first;
+    Review review = reviewer.apply(reply);
     if (review.incomplete()) {
       reply = requests.send(call, plan.patches().get(plan.patches().size() - 1), reply);
-      review = review(call, plan, decided, reply);
+      review = reviewer.apply(reply);
     }
-
     memories.put(call.key(), review.memory());
     replies.put(call, reply);
-    if (rewrite != null) {
-      rewrites.put(call.ref(), rewrite.answeredBy(reply, settings.options().manager()));
+    if (call.intent().target().holdsFiles()) {
+      rewrites.answered(call.ref(), number, reply, settings.options().manager());
     }
     Result<T> result = announcer.written(reply.object(), plan, review, decided.memory());
     if (review.outcome() == Outcome.UPDATED) {
       fights.repaired(call, reply, plan);
     }
     return result;
-  }
-
-  private Review review(Call<?> call, Plan plan, Decided<?> decided, Copy reply) {
-    return Review.of(
-        settings.options(), call.intent(), plan, decided.live(), reply, decided.evidence());
   }
 
   private Evidence evidence(Call<?> call, boolean mayAsk) {
@@ -265,15 +264,11 @@ final class Sender {
 
   /** The one way out for the server's refusals, which may repeat any value of the object. */
   private KubernetesClientException explain(
-      Refusal refusal,
-      Call<?> call,
-      @Nullable Copy live,
-      List<Patch> sent,
-      List<Difference> differences) {
+      Refusal refusal, Call<?> call, @Nullable Copy live, Decision.Patches sent) {
     Masks masks = settings.options().masksFor(call.intent());
     boolean masked =
-        sent.stream().anyMatch(patch -> masks.hideAnyOf(Trees.map(patch.content())))
+        sent.patches().stream().anyMatch(patch -> masks.hideAnyOf(Trees.map(patch.content())))
             || (live != null && Live.cached(live, Memory.NONE).mayHold(masks));
-    return refusal.explain(call.intent().target(), differences, masks, masked);
+    return refusal.explain(call.intent().target(), sent.differences(), masks, masked);
   }
 }

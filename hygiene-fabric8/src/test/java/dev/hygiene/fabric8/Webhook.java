@@ -21,26 +21,53 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/**
- * A real mutating admission webhook on loopback, which sends one namespace's Deployments to a
- * mirror.
- */
-final class ImageWebhook implements AutoCloseable {
+/** A real mutating admission webhook on loopback, for one namespace's Deployments. */
+final class Webhook implements AutoCloseable {
   static final String MIRROR = "mirror.example/";
 
   private static final String PASSWORD = "not-a-secret";
   private static KeyStore keys;
 
+  private final AtomicBoolean probed = new AtomicBoolean();
   private final HttpsServer server;
   private final KubernetesClient admin;
   private final HasMetadata registration;
 
-  ImageWebhook(KubernetesClient admin, String namespace) throws Exception {
+  /** Sends their image to a mirror. */
+  static Webhook mirroringImages(KubernetesClient admin, String namespace) throws Exception {
+    return new Webhook(admin, namespace, Webhook::mirror);
+  }
+
+  /** Gives their pod template another label at every write. */
+  static Webhook labellingEachTemplateAnew(KubernetesClient admin, String namespace)
+      throws Exception {
+    AtomicInteger count = new AtomicInteger();
+    return new Webhook(
+        admin,
+        namespace,
+        object -> allow("/spec/template/metadata/labels/nonce", "n" + count.incrementAndGet()));
+  }
+
+  /** Refuses every write, with a message that repeats the whole object. */
+  static Webhook refusing(KubernetesClient admin, String namespace) throws Exception {
+    return new Webhook(
+        admin,
+        namespace,
+        object -> Map.of("allowed", false, "status", Map.of("message", Json.write(object))));
+  }
+
+  private Webhook(
+      KubernetesClient admin, String namespace, Function<Object, Map<String, Object>> answer)
+      throws Exception {
     this.admin = admin;
     KeyManagerFactory managers =
         KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
@@ -49,7 +76,7 @@ final class ImageWebhook implements AutoCloseable {
     tls.init(managers.getKeyManagers(), null, null);
     server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
-    server.createContext("/", ImageWebhook::admit);
+    server.createContext("/", exchange -> admit(exchange, answer));
     server.start();
 
     String pem =
@@ -67,7 +94,7 @@ final class ImageWebhook implements AutoCloseable {
                 admissionReviewVersions: [v1]
                 sideEffects: None
                 namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}
-                rules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [deployments]}]
+                rules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [deployments, deployments/status]}]
                 clientConfig: {url: 'https://127.0.0.1:%d/', caBundle: %s}
             """
                 .formatted(namespace, namespace, server.getAddress().getPort(), base64(pem)));
@@ -81,10 +108,10 @@ final class ImageWebhook implements AutoCloseable {
     await()
         .atMost(Duration.ofMinutes(1))
         .until(
-            () ->
-                Fixtures.container(admin.resource(probe).dryRun().create())
-                    .getImage()
-                    .startsWith(MIRROR));
+            () -> {
+              admin.resource(probe).dryRun().create();
+              return probed.get();
+            });
   }
 
   @Override
@@ -93,25 +120,27 @@ final class ImageWebhook implements AutoCloseable {
     server.stop(0);
   }
 
-  private static void admit(HttpExchange exchange) throws IOException {
-    Object request = Fixtures.YAML.unmarshal(exchange.getRequestBody(), Map.class).get("request");
+  private static Map<String, Object> mirror(Object object) {
     Object container =
-        Trees.list(Trees.get(request, "object", "spec", "template", "spec", "containers")).get(0);
+        Trees.list(Trees.get(object, "spec", "template", "spec", "containers")).get(0);
     String image = MIRROR + String.valueOf(Trees.get(container, "image")).replace(MIRROR, "");
-    Object patch =
-        List.of(
-            Map.of(
-                "op", "replace", "path", "/spec/template/spec/containers/0/image", "value", image));
-    Object response =
-        Map.of(
-            "uid",
-            Trees.get(request, "uid"),
-            "allowed",
-            true,
-            "patchType",
-            "JSONPatch",
-            "patch",
-            base64(Json.write(patch)));
+    return allow("/spec/template/spec/containers/0/image", image);
+  }
+
+  private static Map<String, Object> allow(String pointer, String value) {
+    Object patch = List.of(Map.of("op", "add", "path", pointer, "value", value));
+    return Map.of("allowed", true, "patchType", "JSONPatch", "patch", base64(Json.write(patch)));
+  }
+
+  private void admit(HttpExchange exchange, Function<Object, Map<String, Object>> answer)
+      throws IOException {
+    Object request = Fixtures.YAML.unmarshal(exchange.getRequestBody(), Map.class).get("request");
+    Map<String, Object> response =
+        new HashMap<>(
+            probed.getAndSet(true)
+                ? answer.apply(Trees.get(request, "object"))
+                : Map.of("allowed", true));
+    response.put("uid", Trees.get(request, "uid"));
     byte[] body =
         Json.write(
                 Map.of(

@@ -1,0 +1,247 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.format.RestartFormat;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Going back to the baseline's inputs rolls if, and only if, a pod may have read others. */
+class WhatPodsHaveReadTest extends OnRealServer {
+  private Hygiene operator = hygiene;
+  private Deployment desired =
+      a.deployment("ports: [{containerPort: 80}], env: [{name: A, value: ''}]");
+
+  /** Ways in which pods start without the operator rolling them. */
+  enum Start {
+    ROLLOUT_RESTART,
+    SCALE_BY_PATCH,
+    SCALE_BY_SUBRESOURCE,
+    SCALE_BY_OPERATOR
+  }
+
+  private RestartHash.Builder hash(String value, boolean paused) {
+    var primary =
+        a.of(
+            ConfigMap.class,
+            "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: '%s'}}"
+                .formatted(paused));
+    return RestartHash.builder()
+        .add("config", a.config("{k: %s}".formatted(value)))
+        .pausedBy(primary);
+  }
+
+  private ApplyResult<Deployment> reconcile(String value, boolean paused) {
+    operator.apply(a.config("{k: %s}".formatted(value)));
+    return operator.apply(desired, null, hash(value, paused).build());
+  }
+
+  private void assertRolls(boolean expected, Supplier<ApplyResult<?>> action) {
+    var before = live(desired).getSpec().getTemplate();
+    assertThat(action.get().restart().shouldRestart()).isEqualTo(expected);
+    assertThat(live(desired).getSpec().getTemplate().equals(before)).isEqualTo(!expected);
+  }
+
+  private void start(Start start) {
+    switch (start) {
+      case ROLLOUT_RESTART ->
+          patchAs(
+              "kubectl-rollout",
+              desired,
+              "spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: now}}}}");
+      case SCALE_BY_PATCH -> patchAs("autoscaler", desired, "spec: {replicas: 3}");
+      case SCALE_BY_SUBRESOURCE -> admin.resource(desired).scale(3);
+      case SCALE_BY_OPERATOR -> {
+        desired = Fixtures.scaled(desired, 3);
+        reconcile("b", true);
+      }
+    }
+  }
+
+  static Stream<Arguments> starts() {
+    return Arrays.stream(Start.values())
+        .flatMap(start -> Stream.of(Arguments.of(start, false), Arguments.of(start, true)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("starts")
+  void aPodThatStartsDuringThePauseMakesTheWayBackRollOnce(Start start, boolean operatorRestarts) {
+    reconcile("a", false);
+    reconcile("b", true);
+    start(start);
+    operator = operatorRestarts ? restarted() : operator;
+
+    assertThat(reconcile("a", true).restart())
+        .hasToString(
+            "restart pending while paused: some pods may have started while the inputs were different");
+    operator = restarted();
+    assertThat(hash("a", false).build().decide(live(desired)).shouldRestart()).isTrue();
+    assertRolls(true, () -> reconcile("a", false));
+    assertThat(writtenBy(() -> reconcile("a", false))).isEmpty();
+  }
+
+  @Test
+  void aStaleCopyDoesNotHideThatStart() {
+    var stale = reconcile("a", false).resource();
+    reconcile("b", true);
+    start(Start.ROLLOUT_RESTART);
+
+    assertRolls(true, () -> operator.apply(desired, stale, hash("a", false).build()));
+  }
+
+  @Test
+  void aStartBeforeTheEditAndAScaleDownAfterItRollNothing() {
+    desired = Fixtures.scaled(desired, 3);
+    reconcile("a", false);
+    start(Start.ROLLOUT_RESTART);
+    reconcile("a", true);
+    desired = Fixtures.scaled(desired, 2);
+    reconcile("b", true);
+
+    assertRolls(false, () -> reconcile("a", false));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void afterARolloutUndoTheOldInputsRoll(boolean operatorRestarts) {
+    var first = reconcile("a", false).resource();
+    var undone = reconcile("b", false).resource();
+    undone.getSpec().setTemplate(first.getSpec().getTemplate());
+    undone.getMetadata().setAnnotations(first.getMetadata().getAnnotations());
+    admin.resource(undone).update();
+    operator = operatorRestarts ? restarted() : operator;
+
+    assertRolls(true, () -> operator.apply(desired, null, hash("a", false).build()));
+    assertRolls(false, () -> restarted().apply(desired, null, hash("a", false).build()));
+  }
+
+  @Test
+  void aWorkloadRestoredFromABackupIsNoRollback() {
+    var backup = reconcile("a", false).resource();
+    delete(backup);
+    backup.getMetadata().setManagedFields(null);
+    backup.getMetadata().setResourceVersion(null);
+    createAs("kubectl-create", backup);
+
+    restarted().apply(desired);
+    assertRolls(false, () -> restarted().apply(desired, null, hash("a", false).build()));
+  }
+
+  @Test
+  void noLaterTemplateTakesTheDoubtfulPodsForItsOwn() {
+    var first = reconcile("a", false).resource().getSpec().getTemplate();
+    start(Start.SCALE_BY_OPERATOR);
+    reconcile("c", false);
+
+    assertThat(reconcile("a", false).resource().getSpec().getTemplate()).isNotEqualTo(first);
+  }
+
+  @Test
+  void theMarkIsStoredAsTheFormatSays() {
+    String baseline =
+        reconcile("a", false).resource().getMetadata().getAnnotations().get(RestartFormat.INPUTS);
+    start(Start.SCALE_BY_OPERATOR);
+
+    assertThat(live(desired).getMetadata().getAnnotations())
+        .isEqualTo(Map.of(RestartFormat.INPUTS, baseline.replace("}}", "},\"mixed\":true}")));
+    assertThat(
+            reconcile("a", false).resource().getSpec().getTemplate().getMetadata().getAnnotations())
+        .isEqualTo(Map.of(RestartFormat.HASH, hash("a", false).build().value() + ".1"));
+  }
+
+  @Test
+  void aChangeToAnInputThatWasIntroducedDuringThePauseRolls() {
+    reconcile("a", false);
+    operator.apply(desired, null, hash("b", true).add("new", 1).introduced("new").build());
+
+    assertThat(
+            restarted()
+                .apply(desired, null, hash("a", false).add("new", 2).introduced("new").build())
+                .restart()
+                .reasons())
+        .containsExactly("input \"new\" changed");
+  }
+
+  @Test
+  void anApplyWithoutAHashKeepsTheBaseline() {
+    operator.apply(desired);
+    reconcile("a", false);
+    desired = Fixtures.withImage(desired, "app:2");
+    operator.apply(desired);
+
+    assertRolls(false, () -> restarted().apply(desired, null, hash("a", false).build()));
+    assertRolls(true, () -> restarted().apply(desired, null, hash("b", false).build()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void unpausingWithNothingPendingWritesNothing(boolean operatorRestarts) {
+    reconcile("a", false);
+    desired = Fixtures.scaled(desired, 2);
+    reconcile("a", true);
+    operator = operatorRestarts ? restarted() : operator;
+
+    assertThat(writtenBy(() -> reconcile("a", false))).isEmpty();
+  }
+
+  @Test
+  void aRepairThatIsHeldBackStillTellsOfThePendingRestart() {
+    operator = operator().requeue((object, delay) -> {}).build();
+    desired = Fixtures.scaled(desired, 1);
+    reconcile("a", false);
+    List<ApplyResult<Deployment>> results = new ArrayList<>();
+    for (int round = 0; round < 5; round++) {
+      start(Start.SCALE_BY_PATCH);
+      results.add(reconcile("b", true));
+    }
+
+    assertThat(results).allMatch(result -> result.restart().isPending());
+    assertThat(results.get(4).outcome()).isEqualTo(Outcome.HELD_BACK);
+  }
+
+  @Test
+  void ourOwnRollsAreNoFight() {
+    IntStream.range(0, 8).forEach(round -> reconcile(round % 2 == 0 ? "a" : "b", false));
+
+    assertThat(heard.restarts).hasSize(7);
+    assertThat(heard.fights).isEmpty();
+  }
+
+  @Test
+  void aRollThatAWebhookCausesIsReportedEvenDuringAPause() throws Exception {
+    reconcile("a", false);
+    try (var unused = Webhook.labellingEachTemplateAnew(admin, namespace)) {
+      desired = Fixtures.scaled(desired, 0);
+
+      assertRolls(true, () -> reconcile("b", true));
+      operator.addLabels(live(desired), Map.of("team", "a"));
+    }
+
+    assertThat(heard.restarts)
+        .hasSize(2)
+        .allSatisfy(
+            restart ->
+                assertThat(restart)
+                    .hasToString(
+                        "restart: pod template changed at .spec.template.metadata.labels.nonce by the server or a webhook"));
+    assertThat(
+            operator
+                .drift(desired, live(desired), hash("a", false).build())
+                .restart()
+                .shouldRestart())
+        .isTrue();
+  }
+}
