@@ -20,7 +20,7 @@ public final class ApplyResult<T extends HasMetadata> {
     this.result = result;
   }
 
-  /** The server's reply or, if nothing was written, the live object that was judged. */
+  /** The server's reply or, if nothing was written, the newest copy that is known. */
   public T resource() {
     return result.resource();
   }

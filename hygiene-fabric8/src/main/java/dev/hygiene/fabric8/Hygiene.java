@@ -65,7 +65,8 @@ public final class Hygiene {
    * Server-side applies desired, unless nothing has drifted: then it sends no request. A pod
    * template that means the same as the stored one stays exactly as it is stored.
    *
-   * @param cachedLive the object from a cache, which may be stale; if null it is read first
+   * @param cachedLive the object from a cache, which may be stale or partial; if null it is read
+   *     first
    */
   public <T extends HasMetadata> ApplyResult<T> apply(T desired, @Nullable T cachedLive) {
     return new ApplyResult<>(writer.apply(desired, cachedLive, null));
@@ -84,7 +85,7 @@ public final class Hygiene {
   /**
    * Stores on a workload that has no baseline yet what its ConfigMaps and Secrets hold now. Call it
    * before rewriting those. Without it, that knowledge is kept only in memory until the workload is
-   * applied, and a crash in between would lose a roll. It sends no request once there is a
+   * applied, and a crash in between would lose a roll. It sends no request once the copy shows a
    * baseline.
    *
    * @return the workload, to pass to {@code apply}; null if it was null

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,22 @@ class ArchitectureTest {
         .whereLayer("test")
         .mayOnlyAccessLayers("core")
         .check(LIBRARY);
+  }
+
+  @Test
+  void theManualNamesEachInternalPackageOfTheLibrary() throws IOException {
+    Stream<String> named =
+        Pattern.compile("(?m)^\\| `(\\w+\\.internal\\.\\w+)`")
+            .matcher(Files.readString(Repository.ROOT.resolve("docs/architecture.md")))
+            .results()
+            .map(row -> "dev.hygiene." + row.group(1));
+
+    assertThat(named)
+        .hasSameElementsAs(
+            LIBRARY.stream()
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.matches("dev\\.hygiene\\.(core|fabric8)\\.internal\\..*"))
+                .toList());
   }
 
   @Test

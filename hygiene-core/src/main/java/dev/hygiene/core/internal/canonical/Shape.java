@@ -17,12 +17,6 @@ public interface Shape {
   /** The shape of a list's items. */
   Shape item();
 
-  /** Whether this shape has parts, and knows no field of this name. */
-  @SuppressWarnings("ReferenceEquality") // A known field of plain text is equal to an unknown one.
-  default boolean lacks(String name) {
-    return !(this instanceof Leaf) && field(name) == Field.UNKNOWN;
-  }
-
   /** An object whose fields the function describes, with {@link Field#UNKNOWN} for all others. */
   static Shape object(Function<String, Field> fields) {
     return of(fields, UNKNOWN);

@@ -154,11 +154,13 @@ public record Masks(List<Path> patterns, Shape shape) {
             || MANIFEST_TEXT.matcher(value.toString()).find());
   }
 
+  @SuppressWarnings("ReferenceEquality") // A known field of plain text is equal to an unknown one.
   private static @Nullable Shape shapeOf(@Nullable Shape parent, Step step) {
     if (parent == null || !(step instanceof Step.Field field)) {
       return parent == null ? null : parent.item();
     }
-    return parent.lacks(field.name()) ? null : parent.field(field.name()).shape();
+    Shape.Field known = parent.field(field.name());
+    return known == Shape.Field.UNKNOWN && !(parent instanceof Shape.Leaf) ? null : known.shape();
   }
 
   private static List<Path> following(List<Path> open, int depth, Predicate<Step> taken) {
