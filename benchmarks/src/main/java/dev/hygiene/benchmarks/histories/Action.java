@@ -13,7 +13,9 @@ enum Action {
   /** The user pauses restarts, or lifts the pause. */
   PAUSE(5),
 
-  RECONCILE(22),
+  RECONCILE(11),
+  /** The informers catch up, and the operator reconciles. */
+  CATCH_UP_AND_RECONCILE(11),
   /** A reconcile that ends between the ConfigMap and the workload. */
   RECONCILE_HALF(2),
   /** A reconcile that applies the workload without a hash. */
@@ -24,7 +26,7 @@ enum Action {
   RECONCILE_OTHER_OWNER(1),
   RESTART_OPERATOR(3),
   /** The informers get one event each, or all that they have missed. */
-  DELIVER_EVENTS(12),
+  DELIVER_EVENTS(6),
 
   /** Another controller adds, changes or removes a finalizer, a label or a key of its own. */
   WRITE_OWN_FIELD(4),
@@ -33,8 +35,8 @@ enum Action {
   /** Someone changes one of the operator's fields by hand. */
   EDIT_BY_HAND(3),
   SCALE(3),
-  ROLLOUT_RESTART(2),
-  ROLLOUT_UNDO(2),
+  ROLLOUT_RESTART(3),
+  ROLLOUT_UNDO(3),
   /** The primary is deleted and created again, or a child is deleted. */
   DELETE(1);
 

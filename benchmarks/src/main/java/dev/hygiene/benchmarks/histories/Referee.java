@@ -35,6 +35,16 @@ final class Referee {
     this.restarts = restarts;
   }
 
+  /** One reconcile of the present state must mend everything that no pause holds back. */
+  void reconcileInformed(boolean passOn) {
+    cluster.deliver(true);
+    reconcile(Action.RECONCILE, passOn);
+    requireObjectsAsWished();
+    if (!wishes.paused) {
+      requirePodsAsWished();
+    }
+  }
+
   /** One reconcile, in the form that the action names. */
   void reconcile(Action form, boolean passOn) {
     if (!cluster.primary.isCached()) {
@@ -68,12 +78,10 @@ final class Referee {
     cluster.deliver(true);
   }
 
-  /** One reconcile of the present state must mend everything, and then there must be silence. */
+  /** Once everything is mended, there must be silence. */
   void settle() {
     wishes.paused = false;
-    cluster.deliver(true);
-    reconcile(Action.RECONCILE, true);
-    requireAllAsWished();
+    reconcileInformed(true);
 
     int writes = connection.writes();
     reconcile(Action.RECONCILE, false);
@@ -86,13 +94,16 @@ final class Referee {
     Fault.unless(0, connection.writes() - writes, "Further writes, after a restart");
   }
 
-  private void requireAllAsWished() {
-    Fault.unless(wishes.config, cluster.config.get("data", "mode"), "The ConfigMap");
+  private void requirePodsAsWished() {
     Fault.unless(wishes.image, cluster.image(), "The image");
-    Fault.unless(wishes.replicas, cluster.pods.running().size(), "The number of pods");
     cluster.pods.running().stream()
         .filter(pod -> !pod.excused())
         .forEach(pod -> Fault.unless(wishes.config, pod.read(), "What a pod has read"));
+  }
+
+  private void requireObjectsAsWished() {
+    Fault.unless(wishes.config, cluster.config.get("data", "mode"), "The ConfigMap");
+    Fault.unless(wishes.replicas, cluster.pods.running().size(), "The number of pods");
     Fault.unless(
         wishes.marked,
         Trees.list(cluster.primary.get("metadata", "finalizers")).contains(Operator.MARK),

@@ -73,6 +73,7 @@ final class Run {
           wishes.change(step, history.store());
       case RECONCILE, RECONCILE_HALF, RECONCILE_UNHASHED ->
           run(() -> referee.reconcile(step.action(), step.pick(0, 2) == 0));
+      case CATCH_UP_AND_RECONCILE -> run(() -> referee.reconcileInformed(step.pick(0, 2) == 0));
       case RECONCILE_LOSING_REPLIES -> reconcileLosingReplies(step.pick(0, 3), 1 + step.pick(1, 2));
       case RECONCILE_OTHER_OWNER -> run(referee::reconcileOtherOwner);
       case RESTART_OPERATOR -> run(referee::restartOperator);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.report.Masks;
@@ -15,7 +14,6 @@ import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.rollout.Workload;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,14 +28,18 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
 
   Decision plan() {
     RestartInputs inputs = desired.inputs();
-    if (inputs == null) {
-      Receipt receipt = validReceipt();
-      return receipt == null ? compare(null) : quiet(receipt, NO_RESTART, List.of());
+    if (inputs != null) {
+      return planWithHash(inputs, workload());
     }
-    Workload workload = workload();
-    boolean usual =
+    Receipt receipt = validReceipt();
+    return receipt == null ? compare(NO_RESTART) : quiet(receipt, NO_RESTART, List.of());
+  }
+
+  /** A receipt speaks only of desired, so the inputs are checked at every call. */
+  private Decision planWithHash(RestartInputs inputs, Workload workload) {
+    boolean atBaseline =
         inputs.annotation().equals(workload.baseline()) && PodTemplates.hasPods(workload.tree());
-    if (evidence.mayAsk() && !usual && !live.showsAll(false)) {
+    if (evidence.mayAsk() && !atBaseline && !live.showsAll(false)) {
       return new Decision.NeedsRead();
     }
     Decision question = Adoption.question(desired, workload, evidence);
@@ -50,10 +52,9 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (evidence.mayAsk() && check.takenBack() && !live.isFresh()) {
       return new Decision.NeedsRead();
     }
-    boolean settled =
-        Objects.equals(check.baseline(), workload.baseline())
-            && (check.reasons().isEmpty() || inputs.paused() || workload.template() == null);
-    Receipt receipt = settled ? validReceipt() : null;
+    boolean rolls = !check.reasons().isEmpty() && !inputs.paused() && workload.template() != null;
+    Receipt receipt =
+        !rolls && Objects.equals(check.baseline(), workload.baseline()) ? validReceipt() : null;
     return receipt == null ? compare(check) : quiet(receipt, check, List.of());
   }
 
@@ -76,7 +77,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return receipt != null && receipt.isFor(desired, evidence.now()) ? receipt : null;
   }
 
-  private Decision compare(@Nullable RestartCheck given) {
+  private Decision compare(RestartCheck ofInputs) {
     if (evidence.mayAsk() && !live.showsOwners()) {
       return new Decision.NeedsRead();
     }
@@ -85,13 +86,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
       compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
     }
-    if (given == null && compared.isEmpty()) {
+    if (desired.inputs() == null && compared.isEmpty()) {
       return quiet(newReceipt(null, null), NO_RESTART, warnings());
     }
     RestartCheck check =
-        given != null || desired.isStatus()
-            ? requireNonNullElse(given, NO_RESTART)
-            : RestartCheck.withoutInputs(workload());
+        (desired.inputs() == null && !desired.isStatus())
+            ? RestartCheck.withoutInputs(workload())
+            : ofInputs;
     Rollout rollout = Rollout.of(diff.pair(), compared, desired.inputs(), check);
     if (rollout.differences().isEmpty() && rollout.templateChanges().isEmpty()) {
       return quiet(newReceipt(null, rollout.holdsAny() ? List.of() : null), check, warnings());
@@ -102,14 +103,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
 
   /** What must be known before anything is sent, or forbids sending it. */
   private @Nullable Decision obstacle(ThreeWayDiff diff, Rollout rollout) {
-    // A cache may also keep only some entries of managedFields, and a takeover replaces them all.
-    boolean whole =
-        diff.ownership() != null || !diff.readable()
-            ? live.isFresh()
-            : desired.isStatus()
-                ? live.showsStatus()
-                : live.showsAll(ThreeWayDiff.coversStatus(desired, live.copy()));
-    if (!whole) {
+    if (!isWholeEnough(diff)) {
       return new Decision.NeedsRead();
     }
     Decision.Foreign foreign = Owner.objection(options, desired, live.copy());
@@ -124,13 +118,22 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             new Patch(Patch.Type.APPLY, desired.subresource(), question, true), diff.differences());
   }
 
+  private boolean isWholeEnough(ThreeWayDiff diff) {
+    // A cache may keep only some entries of managedFields, and a takeover replaces them all.
+    if (diff.ownership() != null || !diff.readable()) {
+      return live.isFresh();
+    }
+    return desired.isStatus()
+        ? live.showsStatus()
+        : live.showsAll(ThreeWayDiff.coversStatus(desired, live.copy()));
+  }
+
   private Decision mend(ThreeWayDiff diff, Rollout rollout) {
     Masks masks = options.masksFor(desired);
     List<Path> changed = rollout.templateChanges().stream().map(Difference::path).toList();
     Map<String, Object> dryRun = evidence.dryRun();
     boolean confirmed = !changed.isEmpty() && (dryRun == null || rollout.templateDiffersIn(dryRun));
-    // A dry run comes before the takeover, so it cannot show what the takeover lets the apply
-    // remove.
+    // A dry run comes before the takeover, so it cannot show what that lets us remove.
     boolean expected =
         confirmed
             || (diff.ownership() != null
@@ -150,47 +153,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       memory = memory.with(memory.pods().sending(workload(), body, rollout.check(), pending));
     }
     return new Plan(
-        patches(diff, rollout, body),
+        ApplyPatches.of(desired, live, diff, rollout, body),
         reasons(differences, diff, masks),
         decision(rollout.check(), byTemplate),
         diff.adoptedFrom(),
         warnings(),
         memory.inDoubt(),
         new Plan.Apply(desired, receipt() != null, rollout.leavesPending(), held));
-  }
-
-  private List<Patch> patches(ThreeWayDiff diff, Rollout rollout, Map<String, Object> body) {
-    List<Patch> patches = new ArrayList<>();
-    List<ManagedEntry> ownership = diff.ownership();
-    if (ownership != null) {
-      // The status subresource ignores managedFields in a request, so this goes to the object
-      // itself.
-      Object entries = ownership.stream().map(ManagedEntry::toTree).toList();
-      patches.add(
-          Patch.json("", List.of(Patch.operation("replace", "/metadata/managedFields", entries))));
-    }
-    List<Map<String, @Nullable Object>> emptied = new ArrayList<>();
-    diff.emptied()
-        .forEach(
-            (path, empty) -> {
-              if (!rollout.holds(path) && Trees.isEmpty(path.valueIn(body))) {
-                emptied.add(Patch.operation("replace", path.pointerIn(diff.pair().live()), empty));
-              }
-            });
-    if (!emptied.isEmpty()) {
-      patches.add(Patch.json(desired.subresource(), emptied));
-    }
-    // An apply that owes nothing to live may overtake other writers, however busy they are. The
-    // status of a custom resource ignores the uid, so only the version keeps it off a successor.
-    boolean independent =
-        live.isFresh()
-            && !desired.isStatus()
-            && desired.leftToOthers().isEmpty()
-            && rollout.template() == null
-            && Owner.controllerOf(body) == null
-            && body.equals(desired.tree());
-    patches.add(new Patch(Patch.Type.APPLY, desired.subresource(), body, !independent));
-    return patches;
   }
 
   private List<Plan.Reason> reasons(List<Difference> differences, ThreeWayDiff diff, Masks masks) {

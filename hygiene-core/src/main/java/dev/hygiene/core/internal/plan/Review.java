@@ -49,7 +49,7 @@ public record Review(
     Masks masks = options.masksFor(intent);
     Workload stored = Workload.of(reply, options.manager());
     RestartDecision roll =
-        before == null || intent instanceof DesiredStatus
+        (before == null || intent instanceof DesiredStatus)
             ? null
             : roll(plan, before, stored, masks);
     RestartDecision restart = roll == null ? plan.pending() : roll;
@@ -143,10 +143,8 @@ public record Review(
     long latest = evidence.inputs().latest();
     if (desired.inputs() == null) {
       // Should the workload be adopted later, its pods are younger than every rewrite so far.
-      return (created || rolled)
-              && latest > 0
-              && PodTemplates.hasPods(stored.tree())
-              && stored.isAdoption()
+      boolean started = (created || rolled) && PodTemplates.hasPods(stored.tree());
+      return (started && latest > 0 && stored.isAdoption())
           ? Observation.of(stored, latest, false, RestartDecision.NONE)
           : last;
     }

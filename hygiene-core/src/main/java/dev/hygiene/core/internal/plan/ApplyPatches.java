@@ -1,0 +1,51 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The requests of one apply, in order: ownership, emptied values, the apply itself. */
+final class ApplyPatches {
+  private ApplyPatches() {}
+
+  static List<Patch> of(
+      Desired desired, Live live, ThreeWayDiff diff, Rollout rollout, Map<String, Object> body) {
+    List<Patch> patches = new ArrayList<>();
+    List<ManagedEntry> ownership = diff.ownership();
+    if (ownership != null) {
+      // The status subresource ignores managedFields in a request, so this goes to the object.
+      Object entries = ownership.stream().map(ManagedEntry::toTree).toList();
+      patches.add(
+          Patch.json("", List.of(Patch.operation("replace", "/metadata/managedFields", entries))));
+    }
+
+    List<Map<String, @Nullable Object>> emptied = new ArrayList<>();
+    for (var entry : diff.emptied().entrySet()) {
+      Path path = entry.getKey();
+      if (!rollout.holds(path) && Trees.isEmpty(path.valueIn(body))) {
+        emptied.add(
+            Patch.operation("replace", path.pointerIn(diff.pair().live()), entry.getValue()));
+      }
+    }
+    if (!emptied.isEmpty()) {
+      patches.add(Patch.json(desired.subresource(), emptied));
+    }
+
+    // An apply that owes nothing to live may overtake other writers, however busy they are. The
+    // status of a custom resource ignores the uid, so only the version keeps it off a successor.
+    boolean independent =
+        live.isFresh()
+            && !desired.isStatus()
+            && desired.leftToOthers().isEmpty()
+            && rollout.template() == null
+            && Owner.controllerOf(body) == null
+            && body.equals(desired.tree());
+    patches.add(new Patch(Patch.Type.APPLY, desired.subresource(), body, !independent));
+    return patches;
+  }
+}
