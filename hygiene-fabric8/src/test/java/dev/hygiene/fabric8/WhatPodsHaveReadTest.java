@@ -1,9 +1,11 @@
 package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.ArrayList;
@@ -178,9 +180,12 @@ class WhatPodsHaveReadTest extends OnRealServer {
   @Test
   void anApplyWithoutAHashKeepsTheBaseline() {
     operator.apply(desired);
-    reconcile("a", false);
+    reconcile("b", false);
+    var before = reconcile("a", false).resource().getSpec().getTemplate().getMetadata();
     desired = Fixtures.withImage(desired, "app:2");
-    operator.apply(desired);
+
+    assertThat(operator.apply(desired).resource().getSpec().getTemplate().getMetadata())
+        .isEqualTo(before);
 
     assertRolls(false, () -> restarted().apply(desired, null, hash("a", false).build()));
     assertRolls(true, () -> restarted().apply(desired, null, hash("b", false).build()));
@@ -243,5 +248,32 @@ class WhatPodsHaveReadTest extends OnRealServer {
                 .restart()
                 .shouldRestart())
         .isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void repairingAHandEditRollsOnlyIfPodsStartedUnderIt(boolean beforeTheRoll) {
+    reconcile("a", false);
+    var stale = operator.apply(a.config("{k: b}")).resource();
+    Runnable edit = () -> patchAs("kubectl-edit", stale, "data: {k: by-hand}");
+    Runnable roll = () -> operator.apply(desired, null, hash("b", false).build());
+    (beforeTheRoll ? List.of(edit, roll) : List.of(roll, edit)).forEach(Runnable::run);
+
+    assertRolls(beforeTheRoll, () -> reconcile("b", false));
+    assertRolls(false, () -> reconcile("b", false));
+  }
+
+  @Test
+  void aRewriteThatIsRefusedAtEveryPassRollsNothingMore() {
+    var frozen = a.config("{k: a}");
+    frozen.setImmutable(true);
+    applyAs("user", frozen);
+    operator.apply(desired, null, hash("b", false).build());
+
+    for (int pass = 0; pass < 2; pass++) {
+      assertThatThrownBy(() -> operator.apply(a.config("{k: b}")))
+          .isInstanceOf(ImmutableFieldException.class);
+      assertRolls(false, () -> operator.apply(desired, null, hash("b", false).build()));
+    }
   }
 }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Everyone else who writes to the cluster, and a record of what must survive the operator. */
 final class Others {
+  static final String BY_HAND = "by-hand";
+
   private static final String MANAGER = "other-controller";
   private static final String THEIRS = "example.com/theirs";
 
@@ -87,11 +89,11 @@ final class Others {
             "kubectl-set",
             "",
             PatchType.JSON,
-            List.of(replace("/spec/template/spec/containers/0/image", "by-hand")));
+            List.of(replace("/spec/template/spec/containers/0/image", BY_HAND)));
         return "the image";
       }
       default -> {
-        cluster.config.set("kubectl-edit", "by-hand", "data", "mode");
+        cluster.config.set("kubectl-edit", BY_HAND, "data", "mode");
         return "the ConfigMap";
       }
     }

@@ -1,5 +1,8 @@
 package dev.hygiene.benchmarks.histories;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Says which restarts the operator may cause, and which it cannot be expected to. The second are
  * the limits that docs/restarts.md states.
@@ -18,6 +21,7 @@ final class Restarts {
   private boolean disturbed;
 
   private boolean rolledBack;
+  private @Nullable Object configVersion;
 
   /** Whether the operator has restarted since it last applied the workload with a hash. */
   private boolean forgot;
@@ -33,6 +37,13 @@ final class Restarts {
 
   /** To be called after anything has happened. */
   void observe() {
+    // An edit by hand is placed before a start by the ConfigMap's version, which a later edit
+    // moves.
+    Object version = cluster.config.get("metadata", "resourceVersion");
+    if (!Objects.equals(version, configVersion) && (!cluster.config.exists() || isEditedByHand())) {
+      cluster.pods.excuse(pod -> pod.read().equals(Others.BY_HAND));
+    }
+    configVersion = version;
     varied |= cluster.config.exists() && !rolledWith.equals(cluster.config.get("data", "mode"));
   }
 
@@ -51,6 +62,7 @@ final class Restarts {
   /** The operator has restarted. Of what it knew, there remains what the ConfigMap still shows. */
   void forgot() {
     forgot = true;
+    cluster.pods.excuse(pod -> pod.read().equals(Others.BY_HAND));
     if (!cluster.config.exists() || rolledWith.equals(cluster.config.get("data", "mode"))) {
       excuse();
     }
@@ -72,7 +84,7 @@ final class Restarts {
   /** It has created the workload, or changed its template. */
   void rolled() {
     rolledWith = wishes.config;
-    varied = false;
+    varied = isEditedByHand();
     disturbed = false;
     rolledBack = false;
   }
@@ -81,8 +93,13 @@ final class Restarts {
   boolean isRollAllowed() {
     return !wishes.image.equals(cluster.image())
         || !wishes.config.equals(rolledWith)
+        || cluster.pods.running().stream().anyMatch(pod -> !pod.read().equals(wishes.config))
         || rolledBack
         || (disturbed && varied);
+  }
+
+  private boolean isEditedByHand() {
+    return Others.BY_HAND.equals(cluster.config.get("data", "mode"));
   }
 
   private void excuse() {

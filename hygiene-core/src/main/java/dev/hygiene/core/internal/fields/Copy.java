@@ -9,6 +9,9 @@ import java.util.Map;
  * copy lacks is empty.
  */
 public interface Copy {
+  /** Equals no other version, and cannot be ordered. */
+  long NO_VERSION = -1;
+
   /** The version of the API that the copy is written in. */
   String apiVersion();
 
@@ -17,6 +20,15 @@ public interface Copy {
 
   /** As the server wrote it. */
   String resourceVersion();
+
+  /** The resourceVersion as a number; {@link #NO_VERSION} if it is missing or no number. */
+  default long version() {
+    try {
+      return Long.parseLong(resourceVersion());
+    } catch (NumberFormatException opaque) {
+      return NO_VERSION;
+    }
+  }
 
   /** As the server wrote it, so it sorts as text. */
   String creationTimestamp();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.report.Masks;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans an apply to an existing object: by its receipt if that will do, or else by comparison. */
 record ApplyPlanner(Options options, Desired desired, Live live, Evidence evidence) {
-  private static final RestartCheck NO_RESTART = new RestartCheck(List.of(), null, false, 0);
 
   Decision plan() {
     RestartInputs inputs = desired.inputs();
@@ -32,7 +32,9 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       return planWithHash(inputs, workload());
     }
     Receipt receipt = validReceipt();
-    return receipt == null ? compare(NO_RESTART) : quiet(receipt, NO_RESTART, List.of());
+    return receipt == null
+        ? compare(RestartCheck.NONE)
+        : quiet(receipt, RestartCheck.NONE, List.of());
   }
 
   /** A receipt speaks only of desired, so the inputs are checked at every call. */
@@ -66,7 +68,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     long version = live.memory().version().number();
     boolean valid =
-        (version != Version.NO_NUMBER && version == receipt.version())
+        (version != Copy.NO_VERSION && version == receipt.version())
             || (receipt.fields() != 0
                 && receipt.fields() == ThreeWayDiff.fieldsOf(options, desired, live.copy()));
     return valid ? receipt.renewed(version, desired) : null;
@@ -87,7 +89,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
     }
     if (desired.inputs() == null && compared.isEmpty()) {
-      return quiet(newReceipt(null, null), NO_RESTART, warnings());
+      return quiet(newReceipt(null, null), RestartCheck.NONE, warnings());
     }
     RestartCheck check =
         (desired.inputs() == null && !desired.isStatus())
@@ -187,7 +189,12 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (desired.inputs() != null) {
       memory =
           memory.with(
-              Observation.of(workload(), check.rewrite(), !check.reasons().isEmpty(), pending));
+              Observation.of(
+                  workload(),
+                  check.started(),
+                  check.rewrite(),
+                  !check.reasons().isEmpty(),
+                  pending));
     }
     return new Decision.Quiet(pending, memory, warnings);
   }

@@ -41,7 +41,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
     Version known = memory.version();
     Version shown = Version.of(copy, 0);
     if (known.doubtful()
-        || (shown.number() != Version.NO_NUMBER && shown.number() < known.number())) {
+        || (shown.number() != Copy.NO_VERSION && shown.number() < known.number())) {
       return new Live(copy, Trust.STALE, memory);
     }
     boolean same = shown.uid() == known.uid() && shown.number() == known.number();
@@ -137,7 +137,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
 
   private boolean isAsServerSentIt() {
     Version known = memory.version();
-    return known.number() != Version.NO_NUMBER
+    return known.number() != Copy.NO_VERSION
         && known.content() != 0
         && known.content() == Version.contentOf(copy);
   }

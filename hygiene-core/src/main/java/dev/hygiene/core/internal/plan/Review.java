@@ -85,7 +85,8 @@ public record Review(
             .map(difference -> masks.show(difference, null))
             .toList();
     Observation pods =
-        observe(desired, plan, memory.pods(), stored, before == null, roll != null, evidence);
+        observe(
+            desired, plan, memory.pods(), before, stored, roll != null, evidence.inputs().latest());
     return new Review(
         outcome,
         restart,
@@ -132,32 +133,41 @@ public record Review(
         List.of(templateChanged(paths, masks) + " by the server or a webhook"), false);
   }
 
+  /**
+   * The workload after the write.
+   *
+   * @param latest the number of the last rewrite before the call
+   */
   private static Observation observe(
       Desired desired,
       Plan plan,
       Observation last,
+      @Nullable Copy before,
       Workload stored,
-      boolean created,
       boolean rolled,
-      Evidence evidence) {
-    long latest = evidence.inputs().latest();
+      long latest) {
+    long version = stored.copy().version();
+    Observation expected = last.expected();
     if (desired.inputs() == null) {
       // Should the workload be adopted later, its pods are younger than every rewrite so far.
-      boolean started = (created || rolled) && PodTemplates.hasPods(stored.tree());
-      return (started && latest > 0 && stored.isAdoption())
-          ? Observation.of(stored, latest, false, RestartDecision.NONE)
+      boolean renewed = (before == null || rolled) && PodTemplates.hasPods(stored.tree());
+      return (renewed && latest > 0 && stored.isAdoption())
+          ? Observation.of(stored, version, latest, false, RestartDecision.NONE)
           : last;
     }
-    Observation expected = last.expected();
+    if (before == null || expected == null) {
+      return Observation.of(stored, version, latest, false, RestartDecision.NONE);
+    }
+    boolean started =
+        rolled || stored.replicas() > Workload.of(before, stored.manager()).replicas();
     Observation now =
-        expected == null
-            ? Observation.of(stored, latest, false, RestartDecision.NONE)
-            : Observation.of(
-                stored,
-                expected.rewrite(),
-                expected.pending(),
-                rolled ? RestartDecision.NONE : plan.pending());
-    return rolled && now.pending() ? now.withPodsStarted() : now;
+        Observation.of(
+            stored,
+            started ? version : expected.started(),
+            expected.rewrite(),
+            expected.pending(),
+            rolled ? RestartDecision.NONE : plan.pending());
+    return (rolled && now.pending()) ? now.withPodsStarted() : now;
   }
 
   /** Dropping a field can take the struct around it along, which only a second apply puts back. */

@@ -8,31 +8,20 @@ import java.util.List;
  * The newest version of an object that this operator knows to have existed.
  *
  * @param uid a fingerprint of its uid
- * @param number its resourceVersion; {@link #NO_NUMBER} if that is missing or no number
+ * @param number see {@link Copy#version}
  * @param content a fingerprint of its content as the server sent it; 0 if only a cache showed it
  * @param doubtful whether it may be outdated with no event to come: a write went unanswered, or the
  *     object was found to be gone
  */
 public record Version(long uid, long number, long content, boolean doubtful) {
-  /** Equals no other number, and cannot be ordered. */
-  public static final long NO_NUMBER = -1;
 
-  static final Version NONE = new Version(0, NO_NUMBER, 0, false);
+  static final Version NONE = new Version(0, Copy.NO_VERSION, 0, false);
 
   static Version of(Copy copy, long content) {
-    return new Version(Fingerprint.ofText(copy.uid()).high(), numberOf(copy), content, false);
+    return new Version(Fingerprint.ofText(copy.uid()).high(), copy.version(), content, false);
   }
 
   static long contentOf(Copy copy) {
     return Fingerprint.ofTree(List.of(copy.content(true), copy.isDeleting())).high();
-  }
-
-  /** A copy's resourceVersion as a number. */
-  public static long numberOf(Copy copy) {
-    try {
-      return Long.parseLong(copy.resourceVersion());
-    } catch (NumberFormatException opaque) {
-      return NO_NUMBER;
-    }
   }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param annotations a fingerprint of the baseline and the hash
  * @param template a fingerprint of the pod template; 0 if any later generation counts as a start
+ * @param started a version of the workload by which its last pods had started; 0 if none is known
  * @param rewrite the number of the last {@link Rewrite} that the call knew of
  * @param pending whether the inputs differed from the baseline
  * @param reported the hash code of the restart decision that listeners know
@@ -25,22 +26,24 @@ public record Observation(
     long generation,
     long template,
     int replicas,
+    long started,
     long rewrite,
     boolean pending,
     int reported,
     @Nullable Observation expected) {
   /** Describes no workload. */
-  public static final Observation NONE = new Observation(0, 0, 0, 0, 0, false, 0, null);
+  public static final Observation NONE = new Observation(0, 0, 0, 0, 0, 0, false, 0, null);
 
   /** Observes a stored workload. */
   public static Observation of(
-      Workload workload, long rewrite, boolean pending, RestartDecision reported) {
+      Workload workload, long started, long rewrite, boolean pending, RestartDecision reported) {
     Path place = requireNonNullElse(workload.template(), Path.ROOT);
     return new Observation(
         annotationsOf(workload.baseline(), workload.hash()),
         workload.copy().generation(),
         Fingerprint.ofTree(place.valueIn(workload.tree())).high(),
         workload.replicas(),
+        started,
         rewrite,
         pending,
         reported.hashCode(),
@@ -57,6 +60,7 @@ public record Observation(
             before.copy().generation() + 1,
             0,
             Math.max(before.replicas(), after.replicas()),
+            check.started(),
             check.rewrite(),
             pendingAfterwards,
             reported,
@@ -66,6 +70,7 @@ public record Observation(
         generation,
         template,
         replicas,
+        started,
         rewrite,
         pending || !check.reasons().isEmpty(),
         reported,
@@ -74,7 +79,7 @@ public record Observation(
 
   /** This observation, where pods are known to have started without the baseline saying so. */
   public Observation withPodsStarted() {
-    return new Observation(annotations, -1, 0, replicas, rewrite, pending, reported, null);
+    return new Observation(annotations, -1, 0, replicas, started, rewrite, pending, reported, null);
   }
 
   /** Whether listeners have been told of this decision. */
@@ -90,11 +95,16 @@ public record Observation(
     return expected == null ? null : expected.matching(workload);
   }
 
+  /** Whether it was made from a write's plan, and not from its reply. */
+  boolean isPrediction() {
+    return template == 0;
+  }
+
   /** A generation that was skipped may have been a scale-up, or a restart that was undone. */
   boolean podsMayHaveStartedIn(Workload workload) {
-    Observation now = of(workload, rewrite, pending, RestartDecision.NONE);
+    Observation now = of(workload, started, rewrite, pending, RestartDecision.NONE);
     return now.replicas > replicas
-        || (template == 0
+        || (isPrediction()
             ? now.generation > generation
             : now.template != template || now.generation > generation + 1);
   }

@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.rollout;
 import dev.hygiene.core.internal.format.RestartInputs;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -15,16 +16,23 @@ import org.jspecify.annotations.Nullable;
  * @param baseline the annotation to store for as long as they have not; null for none
  * @param takenBack whether the inputs were different for a while, and only the workload's stillness
  *     says that no pod read them
+ * @param started see {@link Observation#started}
  * @param rewrite the number of the last {@link Rewrite} that this check took into account
  */
 public record RestartCheck(
-    List<String> reasons, @Nullable String baseline, boolean takenBack, long rewrite) {
+    List<String> reasons,
+    @Nullable String baseline,
+    boolean takenBack,
+    long started,
+    long rewrite) {
+  /** For an object that has no pods to restart. */
+  public static final RestartCheck NONE = new RestartCheck(List.of(), null, false, 0, 0);
 
   /** For an apply without a hash, which keeps the baseline unless that would hide a rollback. */
   public static RestartCheck withoutInputs(Workload workload) {
     String stored = workload.baseline();
     boolean keep = stored != null && !workload.wasRolledBack();
-    return new RestartCheck(List.of(), keep ? stored : null, false, 0);
+    return new RestartCheck(List.of(), keep ? stored : null, false, 0, 0);
   }
 
   /**
@@ -46,31 +54,47 @@ public record RestartCheck(
             workload.baseline(),
             workload.hash(),
             workload.isAdoption() ? history.before(unseen, inputs, isOurs) : Map.of());
-    long rewrite = Math.max(last.rewrite(), history.lastNumber());
+    long known = Math.max(last.rewrite(), history.lastNumber());
     if (workload.template() == null) {
-      return new RestartCheck(assessment.reasons(), assessment.unrolled(), false, rewrite);
+      return new RestartCheck(assessment.reasons(), assessment.unrolled(), false, 0, known);
     }
 
+    Set<String> sources = inputs.sourcesIn(workload.baseline());
     boolean different =
         !assessment.reasons().isEmpty()
             || (seen != null && seen.pending())
-            || history.differedBefore(unseen, inputs, inputs.sourcesIn(workload.baseline()));
+            || history.differedBefore(unseen, inputs, sources);
+    boolean startedSince =
+        seen == null ? workload.othersMayHaveStartedPods() : seen.podsMayHaveStartedIn(workload);
+    long started =
+        (startedSince || (seen != null && seen.isPrediction()))
+            ? workload.copy().version()
+            : last.started();
+    // A cache can hide someone's edit of an input until after pods have started.
+    Predicate<Rewrite> late =
+        unseen.and(
+            rewrite ->
+                seen != null
+                    && rewrite.replacedDataOlderThan(
+                        seen.isPrediction() ? started : seen.started()));
     boolean mixed =
         workload.wasRolledBack()
-            || (different
-                && (seen == null
-                    ? workload.othersMayHaveStartedPods()
-                    : seen.podsMayHaveStartedIn(workload)));
+            || (different && startedSince)
+            || (assessment.reasons().isEmpty() && history.differedBefore(late, inputs, sources));
     RestartInputs.Assessment result = mixed ? inputs.mixed(assessment) : assessment;
     return new RestartCheck(
-        result.reasons(), result.unrolled(), different && result.reasons().isEmpty(), rewrite);
+        result.reasons(),
+        result.unrolled(),
+        different && result.reasons().isEmpty(),
+        started,
+        known);
   }
 
   /** This check, where our own write is about to start pods. */
   RestartCheck startingPods(RestartInputs inputs) {
     return reasons.isEmpty()
         ? this
-        : new RestartCheck(reasons, inputs.mixed(assessment()).unrolled(), false, rewrite);
+        : new RestartCheck(reasons, inputs.mixed(assessment()).unrolled(), false, started, rewrite);
   }
 
   RestartInputs.Assessment assessment() {

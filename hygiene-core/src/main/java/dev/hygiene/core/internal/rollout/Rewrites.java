@@ -10,6 +10,7 @@ import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,31 +50,33 @@ public final class Rewrites {
    */
   public void sending(
       ObjectRef object, long number, @Nullable Copy live, List<Difference> differences) {
-    Rewrite rewrite = Rewrite.of(number, object.kind(), live, differences);
-    if (rewrite != null) {
-      put(object, rewrite);
+    put(object, number, Rewrite.of(number, object.kind(), live, differences));
+  }
+
+  /** Settles the writes that are still in doubt, by what the server has just sent. */
+  public void seen(ObjectRef object, Copy stored, String manager) {
+    for (Rewrite rewrite : of(object)) {
+      if (rewrite.time().isEmpty()) {
+        put(object, rewrite.number(), rewrite.shownBy(object.kind(), stored, manager));
+      }
     }
   }
 
-  /** Notes the time that the server's reply gives a write. */
-  public void answered(ObjectRef object, long number, Copy reply, String manager) {
-    notesOf(object).stream()
-        .filter(note -> note.number() == number)
-        .forEach(note -> put(object, note.answeredBy(reply, manager)));
-  }
-
-  private void put(ObjectRef object, Rewrite rewrite) {
+  private void put(ObjectRef object, long number, @Nullable Rewrite rewrite) {
     List<Rewrite> list = new ArrayList<>(notesOf(object));
-    list.removeIf(earlier -> earlier.number() == rewrite.number());
-    list.add(rewrite.remembering(null));
-    if (rewrite.before() != null) {
-      digests.put(rewrite.number(), rewrite.before());
+    list.removeIf(earlier -> earlier.number() == number);
+    digests.asMap().compute(number, (unused, old) -> rewrite == null ? null : rewrite.before());
+    if (rewrite != null) {
+      list.add(rewrite.remembering(null));
+      list.sort(Comparator.comparingLong(Rewrite::number));
     }
     if (list.size() > MAX_WRITES_EACH) {
       // The oldest that stays now stands for both, so what it changed is no longer known.
       digests.invalidateAll(List.of(list.remove(0).number(), list.get(0).number()));
     }
-    writes.put(object.key(), List.copyOf(list));
+    writes
+        .asMap()
+        .compute(object.key(), (unused, old) -> list.isEmpty() ? null : List.copyOf(list));
   }
 
   /** The writes to the inputs, if any, of a workload in this namespace. */

@@ -166,8 +166,9 @@ public record Rollout(
   private Map<String, Object> rolled(Map<String, Object> kept) {
     Map<String, Object> next =
         Trees.copyMap(Trees.map(requireNonNull(template).valueIn(pair.desired())));
-    if (inputs != null) {
-      annotations(next).put(RestartFormat.HASH, nextHash());
+    String hash = inputs == null ? PodTemplates.hashOf(kept) : nextHash();
+    if (hash != null) {
+      annotations(next).put(RestartFormat.HASH, hash);
     }
     return withTemplate(kept, next.isEmpty() ? null : next);
   }

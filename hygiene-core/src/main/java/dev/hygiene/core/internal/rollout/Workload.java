@@ -47,7 +47,8 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
     return RestartInputs.isAdoption(baseline(), hash());
   }
 
-  int replicas() {
+  /** How many pods it asks for. */
+  public int replicas() {
     return replicas(REPLICAS.valueIn(tree));
   }
 

@@ -2,7 +2,7 @@ package dev.hygiene.fabric8.internal.write;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.plan.Version;
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
@@ -43,17 +43,16 @@ final class Replies {
   void put(Call<?> call, ObjectCopy<?> reply) {
     if (call.cached() != null) {
       HasMetadata object = reply.object();
-      replies.put(
-          call.key(), new Reply(Version.numberOf(reply), object.getClass(), models.json(object)));
+      replies.put(call.key(), new Reply(reply.version(), object.getClass(), models.json(object)));
     }
   }
 
   /** The reply, if it is at least as new as the caller's copy and of the same class. */
   <T extends HasMetadata> @Nullable ObjectCopy<T> insteadOf(Fingerprint key, ObjectCopy<T> cached) {
     Reply reply = replies.getIfPresent(key);
-    long version = Version.numberOf(cached);
+    long version = cached.version();
     if (reply == null
-        || version == Version.NO_NUMBER
+        || version == Copy.NO_VERSION
         || version > reply.version()
         || reply.type() != cached.object().getClass()) {
       return null;

@@ -140,7 +140,7 @@ final class Sender {
         }
         // Nothing left to do, after a write whose reply was lost, means that the write landed.
         return unanswered != null && decided.decision() instanceof Decision.Quiet
-            ? finish(call, unanswered, requireNonNull(decided.live()), number)
+            ? finish(call, unanswered, requireNonNull(decided.live()))
             : conclude(call, decided, number);
       } catch (WriteRefusedException explained) {
         throw explained;
@@ -184,7 +184,7 @@ final class Sender {
       memories.put(call.key(), memory.inDoubt());
       return new Decided<>(planner.planAbsent(call.intent(), memory), null, true, memory, evidence);
     }
-    replies.put(call, copy);
+    remember(call, copy);
     return decide(call, copy, true, memory, evidence);
   }
 
@@ -223,12 +223,12 @@ final class Sender {
     for (Patch patch : plan.patches()) {
       reply = requests.send(call, patch, reply);
     }
-    return finish(call, decided, requireNonNull(reply), number);
+    return finish(call, decided, requireNonNull(reply));
   }
 
   /** Learns from the reply to a plan, and tells of it. */
   private <T extends HasMetadata> Result<T> finish(
-      Call<T> call, Decided<T> decided, ObjectCopy<T> first, long number) {
+      Call<T> call, Decided<T> decided, ObjectCopy<T> first) {
     Plan plan = (Plan) decided.decision();
     Function<Copy, Review> reviewer =
         stored ->
@@ -246,15 +246,20 @@ final class Sender {
       review = reviewer.apply(reply);
     }
     memories.put(call.key(), review.memory());
-    replies.put(call, reply);
-    if (call.intent().target().holdsFiles()) {
-      rewrites.answered(call.ref(), number, reply, settings.options().manager());
-    }
+    remember(call, reply);
     Result<T> result = announcer.written(reply.object(), plan, review, decided.memory());
     if (review.outcome() == Outcome.UPDATED) {
       fights.repaired(call, reply, plan);
     }
     return result;
+  }
+
+  /** Keeps what the server has just sent. */
+  private void remember(Call<?> call, ObjectCopy<?> stored) {
+    replies.put(call, stored);
+    if (call.intent().target().holdsFiles()) {
+      rewrites.seen(call.ref(), stored, settings.options().manager());
+    }
   }
 
   private Evidence evidence(Call<?> call, boolean mayAsk) {
