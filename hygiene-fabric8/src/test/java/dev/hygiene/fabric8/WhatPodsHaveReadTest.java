@@ -73,6 +73,14 @@ class WhatPodsHaveReadTest extends OnRealServer {
     }
   }
 
+  /** What {@code kubectl rollout undo} does to a Deployment. */
+  private void undoTo(Deployment revision) {
+    var live = live(desired);
+    live.getSpec().setTemplate(revision.getSpec().getTemplate());
+    live.getMetadata().setAnnotations(revision.getMetadata().getAnnotations());
+    admin.resource(live).update();
+  }
+
   static Stream<Arguments> starts() {
     return Arrays.stream(Start.values())
         .flatMap(start -> Stream.of(Arguments.of(start, false), Arguments.of(start, true)));
@@ -120,14 +128,22 @@ class WhatPodsHaveReadTest extends OnRealServer {
   @ValueSource(booleans = {true, false})
   void afterARolloutUndoTheOldInputsRoll(boolean operatorRestarts) {
     var first = reconcile("a", false).resource();
-    var undone = reconcile("b", false).resource();
-    undone.getSpec().setTemplate(first.getSpec().getTemplate());
-    undone.getMetadata().setAnnotations(first.getMetadata().getAnnotations());
-    admin.resource(undone).update();
+    reconcile("b", false);
+    undoTo(first);
     operator = operatorRestarts ? restarted() : operator;
 
     assertRolls(true, () -> operator.apply(desired, null, hash("a", false).build()));
     assertRolls(false, () -> restarted().apply(desired, null, hash("a", false).build()));
+  }
+
+  @Test
+  void anUndoThatWipesTheMarkDoesNotCancelTheRoll() {
+    var first = reconcile("a", false).resource();
+    start(Start.ROLLOUT_RESTART);
+    reconcile("b", true);
+    undoTo(first);
+
+    assertRolls(true, () -> restarted().apply(desired, null, hash("a", false).build()));
   }
 
   @Test

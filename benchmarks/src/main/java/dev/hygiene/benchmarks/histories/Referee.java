@@ -135,7 +135,7 @@ final class Referee {
     boolean rolled = !Objects.equals(template, cluster.template());
     Fault.unless(false, rolled && !allowed, "Whether the pods restart for no reason " + answered);
     if (rolled && hashed) {
-      restarts.rolled();
+      restarts.rolled(!answered.isEmpty());
     } else if (!Objects.equals(generation, cluster.workload.get("metadata", "generation"))) {
       restarts.disturbed(hashed);
     }

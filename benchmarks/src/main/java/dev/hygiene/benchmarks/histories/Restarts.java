@@ -20,6 +20,7 @@ final class Restarts {
   /** Whether anything has changed the workload since. */
   private boolean disturbed;
 
+  private boolean everDisturbed;
   private boolean rolledBack;
   private @Nullable Object configVersion;
 
@@ -44,11 +45,14 @@ final class Restarts {
       cluster.pods.excuse(pod -> pod.read().equals(Others.BY_HAND));
     }
     configVersion = version;
+    // An adoption has nothing to go by without the ConfigMap.
+    cluster.pods.excuse(pod -> !cluster.config.exists() && cluster.baseline() == null);
     varied |= cluster.config.exists() && !rolledWith.equals(cluster.config.get("data", "mode"));
   }
 
   void disturbed(boolean traceably) {
     disturbed = true;
+    everDisturbed = true;
     untraceable |= !traceably;
   }
 
@@ -62,6 +66,9 @@ final class Restarts {
   /** The operator has restarted. Of what it knew, there remains what the ConfigMap still shows. */
   void forgot() {
     forgot = true;
+    // managedFields keep times in whole seconds, so they may not show that it came before the roll.
+    disturbed |= everDisturbed;
+
     cluster.pods.excuse(pod -> pod.read().equals(Others.BY_HAND));
     if (!cluster.config.exists() || rolledWith.equals(cluster.config.get("data", "mode"))) {
       excuse();
@@ -81,12 +88,12 @@ final class Restarts {
     untraceable = false;
   }
 
-  /** It has created the workload, or changed its template. */
-  void rolled() {
+  /** It has created the workload or changed its template, and may not have heard that it did. */
+  void rolled(boolean answered) {
     rolledWith = wishes.config;
     varied = isEditedByHand();
     disturbed = false;
-    rolledBack = false;
+    rolledBack &= !answered;
   }
 
   /** Whether the pods are outdated, or may be for all that the operator can know. */

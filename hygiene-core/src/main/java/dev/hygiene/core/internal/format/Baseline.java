@@ -22,8 +22,8 @@ record Baseline(
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
 
   /** Reads an annotation of this format's version; null if it is anything else. */
-  static @Nullable Baseline parse(String stored) {
-    if (!stored.startsWith(RestartFormat.PREFIX)) {
+  static @Nullable Baseline parse(@Nullable String stored) {
+    if (stored == null || !stored.startsWith(RestartFormat.PREFIX)) {
       return null;
     }
     Map<String, Object> json;

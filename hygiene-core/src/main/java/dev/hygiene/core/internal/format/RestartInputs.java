@@ -90,7 +90,7 @@ public final class RestartInputs {
   public String valueAfter(@Nullable String hash, Assessment assessment) {
     String stored = requireNonNullElse(hash, "");
     Matcher suffix = SUFFIX.matcher(stored);
-    Baseline before = Baseline.parse(requireNonNullElse(assessment.unrolled(), ""));
+    Baseline before = Baseline.parse(assessment.unrolled());
     boolean rises =
         !assessment.reasons().isEmpty()
             && (stored.startsWith(value) || (before != null && before.mixed()));
@@ -112,8 +112,7 @@ public final class RestartInputs {
 
   /** The names of those {@link #sources} that a stored annotation has a digest for. */
   public Set<String> sourcesIn(@Nullable String stored) {
-    Baseline before =
-        annotation.equals(stored) ? current : Baseline.parse(requireNonNullElse(stored, ""));
+    Baseline before = annotation.equals(stored) ? current : Baseline.parse(stored);
     Set<String> names = sources().keySet();
     names.retainAll(before == null ? Set.of() : before.inputs().keySet());
     return names;
@@ -146,6 +145,11 @@ public final class RestartInputs {
         || (stored == null && (hash == null || RestartFormat.isNewer(hash)));
   }
 
+  /** Whether a stored restart-inputs annotation can be read. */
+  public static boolean isWellFormed(@Nullable String stored) {
+    return Baseline.parse(stored) != null;
+  }
+
   /**
    * Compares with what a workload or pod has stored.
    *
@@ -158,10 +162,7 @@ public final class RestartInputs {
     if (annotation.equals(stored)) {
       return new Assessment(List.of(), annotation);
     }
-    Baseline before =
-        isAdoption(stored, hash)
-            ? reconstruct(earlier)
-            : Baseline.parse(requireNonNullElse(stored, ""));
+    Baseline before = isAdoption(stored, hash) ? reconstruct(earlier) : Baseline.parse(stored);
     if (before != null) {
       List<String> reasons = reasons(before);
       Assessment assessment =
@@ -180,8 +181,7 @@ public final class RestartInputs {
 
   /** The assessment, where some pods may have read other inputs than the baseline says. */
   public Assessment mixed(Assessment assessment) {
-    Baseline before =
-        requireNonNullElse(Baseline.parse(requireNonNullElse(assessment.unrolled(), "")), current);
+    Baseline before = requireNonNullElse(Baseline.parse(assessment.unrolled()), current);
     return new Assessment(
         assessment.reasons().isEmpty() ? List.of(MIXED) : assessment.reasons(),
         new Baseline(before.inputs(), before.parts(), before.introduced(), true).format());

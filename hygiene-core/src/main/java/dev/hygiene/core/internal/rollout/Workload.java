@@ -62,18 +62,16 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
   }
 
   /**
-   * Whether another writer has replaced both the baseline and the hash that we applied. {@code
+   * Whether another writer has replaced the baseline that we applied by another sound one. {@code
    * kubectl rollout undo} does: it brings back a ReplicaSet's annotations, but the pods that it
    * starts read today's inputs.
    */
   boolean wasRolledBack() {
-    Path template = template();
     ManagedEntry ours = ourApply().orElse(null);
-    return template != null
+    return template() != null
         && ours != null
-        && !isAdoption()
         && !ours.owns(BASELINE)
-        && !ours.owns(PodTemplates.hashIn(template))
+        && RestartInputs.isWellFormed(baseline())
         && others().anyMatch(entry -> !entry.isApply() && entry.owns(BASELINE));
   }
 
