@@ -46,12 +46,12 @@ public record Fingerprint(long high, long low) {
   // It tells the same trees apart as the restart format does, which is frozen and slower.
   private static void write(@Nullable Object tree, boolean sorted, StringBuilder out) {
     if (tree instanceof String text) {
-      write('"', text, out);
+      write(text, out);
     } else if (Trees.isMap(tree)) {
       Map<String, Object> map = Trees.map(tree);
       out.append('{');
       for (var entry : (sorted && map.size() > 1 ? new TreeMap<>(map) : map).entrySet()) {
-        write('"', entry.getKey(), out);
+        write(entry.getKey(), out);
         write(entry.getValue(), sorted, out);
       }
       out.append('}');
@@ -62,16 +62,23 @@ public record Fingerprint(long high, long low) {
       }
       out.append(']');
     } else if (tree instanceof byte[] bytes) {
-      write('"', Base64.getEncoder().encodeToString(bytes), out);
+      write(Base64.getEncoder().encodeToString(bytes), out);
     } else {
       Object value = Trees.scalar(tree);
       boolean bare = value == null || value instanceof Number || value instanceof Boolean;
-      write(bare ? '=' : '"', String.valueOf(value), out);
+      write(String.valueOf(value), bare ? out.append('=') : out);
     }
   }
 
-  private static void write(char tag, String text, StringBuilder out) {
-    out.append(text.length()).append(tag).append(text);
+  // Hashing is most of a quiet call, so a short text's length takes one character, below '='.
+  private static void write(String text, StringBuilder out) {
+    int length = text.length();
+    if (length < '=') {
+      out.append((char) length);
+    } else {
+      out.append('>').append(length).append(':');
+    }
+    out.append(text);
   }
 
   /** A fresh SHA-256. */
