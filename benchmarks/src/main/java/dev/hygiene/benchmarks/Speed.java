@@ -82,7 +82,8 @@ final class Speed {
             new OptionsBuilder()
                 .exclude("serialise")
                 .param("envVars", "100", "1000", "10000")
-                .forks(1));
+                .forks(1)
+                .warmupIterations(6));
     for (String method : OURS) {
       for (int size : List.of(1_000, 10_000)) {
         targets.atMost(
