@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.plan.Options;
+import dev.hygiene.core.internal.plan.Predecessors;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
@@ -36,7 +37,8 @@ public final class HygieneBuilder {
 
   private final KubernetesClient client;
   private final String manager;
-  private final Set<String> predecessors = new HashSet<>();
+  private final Set<String> adoptFrom = new HashSet<>();
+  private final Set<String> adoptDesiredFrom = new HashSet<>();
   private final List<Settings.LeftPath> leftToOthers = new ArrayList<>();
   private final List<Path> masks = new ArrayList<>();
   private final List<HygieneListener> listeners = new ArrayList<>();
@@ -58,13 +60,23 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Takes over the fields of earlier managers, so that dropping a field really removes it. Whatever
-   * they wrote and desired lacks is removed, apart from finalizers and owner references. Every
-   * fabric8 program writes as {@code fabric8-kubernetes-client} by default, so preview with {@link
-   * Hygiene#drift} before naming that one.
+   * Takes over from earlier managers the fields that desired sets, so that dropping one later
+   * really removes it. All else stays theirs, so nothing is removed, not even the data of an
+   * application that writes under the same name. It covers objects that have no managedFields too.
+   */
+  public HygieneBuilder adoptDesiredFrom(String... managers) {
+    Arrays.stream(managers).map(HygieneBuilder::checked).forEach(adoptDesiredFrom::add);
+    return this;
+  }
+
+  /**
+   * Takes over all the fields of earlier managers. <b>Whatever they wrote and desired lacks is
+   * removed</b>, with a warning that names it; only finalizers and owner references stay. Every
+   * fabric8 program writes as {@code fabric8-kubernetes-client} by default, so for that name use
+   * {@link #adoptDesiredFrom}.
    */
   public HygieneBuilder adoptFrom(String... managers) {
-    Arrays.stream(managers).map(HygieneBuilder::checked).forEach(predecessors::add);
+    Arrays.stream(managers).map(HygieneBuilder::checked).forEach(adoptFrom::add);
     return this;
   }
 
@@ -147,7 +159,11 @@ public final class HygieneBuilder {
         new Writer(
             client,
             new Settings(
-                new Options(manager, stamps, Set.copyOf(predecessors), Masks.of(masks)),
+                new Options(
+                    manager,
+                    stamps,
+                    new Predecessors(Set.copyOf(adoptFrom), Set.copyOf(adoptDesiredFrom)),
+                    Masks.of(masks)),
                 List.copyOf(leftToOthers),
                 force,
                 maxReceipts,

@@ -73,7 +73,10 @@ public final class RestartHash {
   public RestartDecision decide(HasMetadata liveWorkloadOrPod) {
     Map<String, Object> tree = treeOf(liveWorkloadOrPod);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
-    return decision(inputs.assess(stored, PodTemplates.hashOf(tree), Map.of()).reasons());
+    return decision(
+        inputs
+            .assess(stored, PodTemplates.hashOf(tree), PodTemplates.leftovers(tree), Map.of())
+            .reasons());
   }
 
   /**
@@ -93,6 +96,16 @@ public final class RestartHash {
         outdated
             ? List.of("the restart hash of " + Names.of(appliedWorkload) + " changed")
             : List.of());
+  }
+
+  /**
+   * This hash in place of one that an earlier version of the operator computed in another way. A
+   * workload that is up to date by the earlier hash moves to this one without a roll, once.
+   *
+   * @param name names this change of method; it is stored, so keep it
+   */
+  public RestartHash replacing(String name, RestartHash earlier) {
+    return new RestartHash(inputs.replacing(name, earlier.inputs));
   }
 
   RestartInputs inputs() {

@@ -2,7 +2,6 @@ package dev.hygiene.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.field.FieldManager;
 import dev.hygiene.core.field.FieldPath;
@@ -118,15 +117,10 @@ class ExamplesTest {
             .create();
 
     Hygiene hygiene =
-        Hygiene.builder(client, "my-operator").adoptFrom("fabric8-kubernetes-client").build();
-    List<Change> removals =
-        hygiene.drift(desired, live).changes().stream()
-            .filter(change -> change.kind() == Change.Kind.REMOVED)
-            .toList();
-
-    assertThat(removals)
-        .extracting(Change::path)
-        .containsExactly(FieldPath.of("spec", "minReadySeconds"));
+        Hygiene.builder(client, "my-operator")
+            .adoptDesiredFrom("fabric8-kubernetes-client")
+            .build();
+    assertThat(hygiene.apply(desired, live).resource().getSpec()).isEqualTo(live.getSpec());
 
     Map<?, ?> tree = client.getKubernetesSerialization().convertValue(live, Map.class);
     List<FieldManager> owners = Ownership.of(tree).ownersOf(FieldPath.parse(".spec.replicas"));

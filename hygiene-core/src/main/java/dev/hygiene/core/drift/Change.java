@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param live the stored value, or null if there is none
  * @param desired the wanted value, or null if there is none
- * @param lastWriter the field manager that wrote the stored value, if managedFields tells
+ * @param lastWriter the field manager that wrote the stored value, if managedFields tells; or
+ *     {@link #SERVER}
  */
 public record Change(
     FieldPath path,
@@ -20,6 +21,9 @@ public record Change(
     @Nullable String lastWriter) {
   /** Stands for a value that must not be shown. */
   public static final String MASKED = "<masked>";
+
+  /** The last writer of a value that the server or an admission step put in place of ours. */
+  public static final String SERVER = "the server or an admission step";
 
   /** The kinds of difference. */
   public enum Kind {
@@ -44,19 +48,35 @@ public record Change(
     }
   }
 
-  /** One line, with long values cut. */
+  /** One line. Of a long value it shows the part that differs. */
   @Override
   public String toString() {
+    if (SERVER.equals(lastWriter)) {
+      return path + " " + asRewritten();
+    }
+    if (kind == Kind.CLAIMED && path.equals(FieldPath.of("metadata", "managedFields"))) {
+      return "fields taken over from " + lastWriter;
+    }
     String what =
         switch (kind) {
           case ADDED -> desired == null ? "added" : "added " + Text.value(desired);
-          case CHANGED -> Text.value(live) + " -> " + Text.value(desired);
+          case CHANGED ->
+              Text.valueBeside(live, desired) + " -> " + Text.valueBeside(desired, live);
           case REMOVED -> "removed, was " + Text.value(live);
           case REORDERED -> "reordered";
-          case CLAIMED -> "not ours yet";
+          case CLAIMED -> "taken over with its value";
           case RELEASED -> "no longer ours";
           case UNSURE -> live == null ? "may differ" : "may differ, is " + Text.value(live);
         };
     return path + " " + what + (lastWriter == null ? "" : " (last written by " + lastWriter + ")");
+  }
+
+  private String asRewritten() {
+    return kind == Kind.REORDERED
+        ? "stored in another order"
+        : "sent %s -> stored %s"
+            .formatted(
+                desired == null ? "nothing" : Text.valueBeside(desired, live),
+                live == null ? "nothing" : Text.valueBeside(live, desired));
   }
 }

@@ -30,10 +30,10 @@ public record Fight(
             ? "another writer that is also named " + rival
             : rival;
     return "%s keeps flipping: %s %s, and its rival, %s, %s. Give the field to one of them."
-        .formatted(path, writer, wish(value), other, wish(rivalValue));
+        .formatted(path, writer, wish(value, rivalValue), other, wish(rivalValue, value));
   }
 
-  private static String wish(@Nullable Object value) {
-    return value == null ? "removes it" : "writes " + Text.value(value);
+  private static String wish(@Nullable Object value, @Nullable Object other) {
+    return value == null ? "removes it" : "writes " + Text.valueBeside(value, other);
   }
 }

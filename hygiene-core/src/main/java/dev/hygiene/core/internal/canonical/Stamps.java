@@ -15,10 +15,12 @@ public final class Stamps {
   /** The maps of metadata that hold stamps. */
   public static final List<String> MAPS = List.of("labels", "annotations");
 
+  private final @Nullable Object object;
   private final MetadataFilter filter;
   private final Set<String> selected;
 
-  private Stamps(MetadataFilter filter, Set<String> selected) {
+  private Stamps(@Nullable Object object, MetadataFilter filter, Set<String> selected) {
+    this.object = object;
     this.filter = filter;
     this.selected = selected;
   }
@@ -31,7 +33,7 @@ public final class Stamps {
     for (Object expression : Trees.list(selector.get("matchExpressions"))) {
       selected.add(String.valueOf(Trees.get(expression, "key")));
     }
-    return new Stamps(filter, selected);
+    return new Stamps(object, filter, selected);
   }
 
   /**
@@ -41,14 +43,29 @@ public final class Stamps {
     return path.name().equals("metadata") || isMap(path);
   }
 
-  /** Whether the key of the map at this path is a stamp. */
+  /**
+   * Whether the key of the map at this path is a stamp. In a template, one of the {@link Leftovers}
+   * counts as one too, unless the object sets it.
+   */
   public boolean isStamp(Path map, String key) {
-    if (!isMap(map)) {
+    if (!isMap(map) || (map.name().equals("labels") && selected.contains(key))) {
       return false;
     }
-    return map.name().equals("labels")
-        ? filter.isStampLabel(key) && !selected.contains(key)
-        : filter.isStampAnnotation(key);
+    return (map.name().equals("labels") ? filter.isStampLabel(key) : filter.isStampAnnotation(key))
+        || (map.size() > 2
+            && !sets(object, map.steps(), key)
+            && Leftovers.isOne(filter, map.name(), key));
+  }
+
+  /** Whether the map at the end of the steps has the key, in any item of the lists on the way. */
+  private static boolean sets(@Nullable Object tree, List<Step> steps, String key) {
+    if (steps.isEmpty()) {
+      return Trees.map(tree).containsKey(key);
+    }
+    List<Step> rest = steps.subList(1, steps.size());
+    return steps.get(0) instanceof Step.Field field
+        ? sets(Trees.map(tree).get(field.name()), rest, key)
+        : Trees.list(tree).stream().anyMatch(item -> sets(item, rest, key));
   }
 
   /** The labels that would be stamps if the selector did not use them. */

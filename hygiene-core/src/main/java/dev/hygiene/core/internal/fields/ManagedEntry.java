@@ -71,6 +71,16 @@ public record ManagedEntry(
     return new ManagedEntry(manager, operation, apiVersion, subresource, time, FieldSet.of(paths));
   }
 
+  ManagedEntry in(String version) {
+    return new ManagedEntry(manager, operation, version, subresource, time, fields);
+  }
+
+  boolean isOfSameWriter(ManagedEntry other) {
+    return manager.equals(other.manager)
+        && operation.equals(other.operation)
+        && subresource.equals(other.subresource);
+  }
+
   /** The entry as the server reads it. */
   public Map<String, Object> toTree() {
     Map<String, Object> tree = new LinkedHashMap<>();

@@ -17,10 +17,6 @@ import java.util.stream.Stream;
 
 /**
  * Moves fields from earlier managers' entries into ours, so that dropping one really removes it.
- *
- * <p>It happens once per object, with no marker: an entry is a predecessor's only if we have not
- * applied yet, or if it still shares a field with us. A program that writes its own fields under an
- * adopted name later on shares none, and keeps them.
  */
 public final class Takeover {
   private static final Path METADATA = Path.of("metadata");
@@ -44,23 +40,33 @@ public final class Takeover {
     return entries;
   }
 
+  /** The owners after the moves so far, as our applies to the subresource see them. */
+  public Owners owners(String subresource) {
+    return Owners.of(entries, manager, subresource);
+  }
+
   /** The managers that gave up fields. */
   public Set<String> predecessors() {
     return predecessors;
   }
 
+  /** The entries of the named managers for one subresource. */
+  public List<ManagedEntry> entriesOf(Set<String> names, String subresource) {
+    return entries.stream()
+        .filter(entry -> names.contains(entry.manager()) && entry.subresource().equals(subresource))
+        .filter(entry -> !entry.isApplyOf(manager, subresource))
+        .toList();
+  }
+
   /**
-   * Moves what the named managers own of one subresource.
+   * Moves all that the named managers own of one subresource. It happens once per object, with no
+   * marker: an entry is a predecessor's only if we have not applied yet, or if it still shares a
+   * field with us. A program that later writes its own fields under that name keeps them.
    *
    * @param stays paths that remain with an entry, besides finalizers and owner references
    */
   public void from(Set<String> names, String subresource, BiPredicate<ManagedEntry, Path> stays) {
-    List<ManagedEntry> candidates =
-        entries.stream()
-            .filter(
-                entry -> names.contains(entry.manager()) && entry.subresource().equals(subresource))
-            .filter(entry -> !entry.isApplyOf(manager, subresource))
-            .toList();
+    List<ManagedEntry> candidates = entriesOf(names, subresource);
     if (candidates.isEmpty()) {
       return;
     }
@@ -73,14 +79,38 @@ public final class Takeover {
       List<Path> moving = requireNonNull(staying.get(false));
       List<Path> left = requireNonNull(staying.get(true));
       if (!moving.isEmpty() && (ours.isEmpty() || moving.stream().anyMatch(ours::contains))) {
-        entries.remove(entry);
-        if (!left.isEmpty()) {
-          entries.add(entry.owning(left));
-        }
-        claim(moving, subresource);
-        predecessors.add(entry.manager());
+        move(entry, moving, left);
       }
     }
+  }
+
+  /**
+   * Moves some of an entry's paths.
+   *
+   * @param left the paths that it keeps; any others are nobody's afterwards
+   */
+  public void move(ManagedEntry entry, Collection<Path> moving, Collection<Path> left) {
+    entries.remove(entry);
+    if (!left.isEmpty()) {
+      entries.add(entry.owning(left));
+    }
+    claim(moving, entry.subresource());
+    predecessors.add(entry.manager());
+  }
+
+  /**
+   * As {@link #move}, where the paths that are left are all found in our version of the API. They
+   * are recorded in that version, because while an entry of another one exists, the server does not
+   * remove a field that is named differently there.
+   */
+  public void moveAndConvert(ManagedEntry entry, Collection<Path> moving, Collection<Path> left) {
+    boolean twin =
+        entries.stream()
+            .anyMatch(
+                other -> other.apiVersion().equals(apiVersion) && other.isOfSameWriter(entry));
+    ManagedEntry converted = twin ? entry : entry.in(apiVersion);
+    entries.set(entries.indexOf(entry), converted);
+    move(converted, moving, left);
   }
 
   /** Adds paths to our entry. */

@@ -23,6 +23,7 @@ public final class Input {
   final Map<String, byte[]> parts;
   final @Nullable Source source;
   final Map<String, Object> files;
+  private final Map<String, Object> template;
 
   private Input(
       String label,
@@ -35,6 +36,7 @@ public final class Input {
     this.parts = parts;
     this.source = source;
     this.files = source == null ? Map.of() : Trees.map(tree);
+    this.template = parts.isEmpty() ? Map.of() : Trees.map(tree);
   }
 
   /** The chosen files of a ConfigMap or Secret, as {@link Source#files} gives them. */
@@ -71,6 +73,16 @@ public final class Input {
               });
     }
     return new Input("pod template " + Text.value(name), "value", tree, parts, null);
+  }
+
+  /** The digest that a pod template would have with these further labels and annotations. */
+  byte[] digestWith(Map<String, Map<String, Object>> metadata) {
+    if (template.isEmpty() || metadata.isEmpty()) {
+      return digest;
+    }
+    Map<String, Object> more = Trees.copyMap(template);
+    metadata.forEach((map, keys) -> keys.forEach(Trees.open(more, "metadata", map)::putIfAbsent));
+    return ofValue("", more).digest;
   }
 
   private static void addContainers(Path list, List<Object> containers, Map<String, byte[]> parts) {

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,10 @@ public final class RestartInputs {
   private final String annotation;
   private final String value;
   private final boolean paused;
+  private final @Nullable Replaced replaced;
+
+  /** An earlier way to compute the hash, which holds for a baseline that lacks the mark. */
+  private record Replaced(String mark, RestartInputs inputs) {}
 
   /**
    * How these inputs compare with the stored ones.
@@ -46,13 +51,18 @@ public final class RestartInputs {
   public record Assessment(List<String> reasons, @Nullable String unrolled) {}
 
   private RestartInputs(
-      Map<String, Input> inputs, Digester digester, Baseline current, boolean paused) {
+      Map<String, Input> inputs,
+      Digester digester,
+      Baseline current,
+      boolean paused,
+      @Nullable Replaced replaced) {
     this.inputs = inputs;
     this.digester = digester;
     this.current = current;
     this.annotation = current.format();
     this.value = valueOf(current.inputs());
     this.paused = paused;
+    this.replaced = replaced;
   }
 
   /** Combines the inputs. */
@@ -72,7 +82,20 @@ public final class RestartInputs {
           }
         });
     Baseline current = new Baseline(digests, parts, List.copyOf(new TreeSet<>(introduced)), false);
-    return new RestartInputs(new TreeMap<>(inputs), digester, current, paused);
+    return new RestartInputs(new TreeMap<>(inputs), digester, current, paused, null);
+  }
+
+  /** These inputs, for which a baseline that was made from the earlier ones is up to date. */
+  public RestartInputs replacing(String name, RestartInputs earlier) {
+    String mark = "replacing " + name;
+    List<Object> marks =
+        Stream.concat(current.introduced().stream().map(String::valueOf), Stream.of(mark))
+            .sorted()
+            .distinct()
+            .<Object>map(text -> text)
+            .toList();
+    Baseline marked = new Baseline(current.inputs(), current.parts(), marks, false);
+    return new RestartInputs(inputs, digester, marked, paused, new Replaced(mark, earlier));
   }
 
   /** The value of the restart-hash annotation. */
@@ -155,16 +178,20 @@ public final class RestartInputs {
    *
    * @param stored its restart-inputs annotation
    * @param hash the restart-hash annotation of its pods
+   * @param leftovers labels and annotations of its pods that templates no longer inherit
    * @param earlier for an adoption, what the sources held; one that is left out counts as unchanged
    */
   public Assessment assess(
-      @Nullable String stored, @Nullable String hash, Map<String, EarlierFiles> earlier) {
+      @Nullable String stored,
+      @Nullable String hash,
+      Map<String, Map<String, Object>> leftovers,
+      Map<String, EarlierFiles> earlier) {
     if (annotation.equals(stored)) {
       return new Assessment(List.of(), annotation);
     }
     Baseline before = isAdoption(stored, hash) ? reconstruct(earlier) : Baseline.parse(stored);
     if (before != null) {
-      List<String> reasons = reasons(before);
+      List<String> reasons = reasons(before, leftovers);
       Assessment assessment =
           new Assessment(reasons, reasons.isEmpty() ? annotation : excusing(before).format());
       return before.mixed() ? mixed(assessment) : assessment;
@@ -209,7 +236,9 @@ public final class RestartInputs {
   private boolean matches(String hash) {
     Map<String, Object> earlier = new TreeMap<>(current.inputs());
     current.introduced().forEach(earlier::remove);
-    return hash.startsWith(value) || hash.startsWith(valueOf(earlier));
+    return hash.startsWith(value)
+        || hash.startsWith(valueOf(earlier))
+        || (replaced != null && replaced.inputs().matches(hash));
   }
 
   private Baseline reconstruct(Map<String, EarlierFiles> earlier) {
@@ -233,7 +262,12 @@ public final class RestartInputs {
     return digester.conceal(Input.ofFiles(requireNonNull(input.source), files).digest);
   }
 
-  private List<String> reasons(Baseline before) {
+  private List<String> reasons(Baseline before, Map<String, Map<String, Object>> leftovers) {
+    if (replaced != null
+        && !before.introduced().contains(replaced.mark())
+        && replaced.inputs().reasons(before, leftovers).isEmpty()) {
+      return List.of();
+    }
     List<String> reasons = new ArrayList<>();
     for (String name : Trees.keys(current.inputs(), before.inputs())) {
       Input input = inputs.get(name);
@@ -246,12 +280,15 @@ public final class RestartInputs {
                   ? "input " + Text.value(name) + " was removed"
                   : input.label + " was added");
         }
-      } else if (!old.equals(current.inputs().get(name))
-          && !old.equals(Digester.PLAIN.conceal(input.digest))) {
+      } else if (!isDigest(old, input.digest) && !isDigest(old, input.digestWith(leftovers))) {
         reasons.add(input.label + " changed" + changedParts(name, before));
       }
     }
     return reasons;
+  }
+
+  private boolean isDigest(Object stored, byte[] digest) {
+    return stored.equals(digester.conceal(digest)) || stored.equals(Digester.PLAIN.conceal(digest));
   }
 
   private String changedParts(String name, Baseline before) {

@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnerIndex;
@@ -15,11 +16,13 @@ import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.rollout.Workload;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +116,12 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       // A refusal is not tried again, so it must not rest on an old copy.
       return live.isFresh() ? foreign : new Decision.NeedsRead();
     }
+    if (live.copy().managedFields().isEmpty()
+        && options.predecessors().takesUntracked()
+        && !evidence.ownersListed()) {
+      return new Decision.NeedsOwners(
+          new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true));
+    }
     Map<String, Object> question = evidence.dryRun() == null ? rollout.question() : null;
     return question == null
         ? null
@@ -158,7 +167,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         ApplyPatches.of(desired, live, diff, rollout, body),
         reasons(differences, diff, masks),
         decision(rollout.check(), byTemplate),
-        diff.adoptedFrom(),
+        new Plan.TakenOver(diff.adoptedFrom(), lostByTakeover(diff, masks)),
         warnings(),
         memory.inDoubt(),
         new Plan.Apply(desired, receipt() != null, rollout.leavesPending(), held));
@@ -181,6 +190,33 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       reasons.add(new Plan.Reason(difference, masks.show(difference, writer), isRepair));
     }
     return reasons;
+  }
+
+  /** What goes only because a predecessor's fields have become ours. */
+  private List<FieldPath> lostByTakeover(ThreeWayDiff diff, Masks masks) {
+    if (diff.adoptedFrom().isEmpty()) {
+      return List.of();
+    }
+    OwnerIndex owners = OwnerIndex.ofReadable(live.copy().managedFields());
+    return diff.differences().stream()
+        .filter(difference -> difference.kind() == Change.Kind.REMOVED)
+        .flatMap(ApplyPlanner::partsOf)
+        .filter(
+            path ->
+                owners.owners(path).stream()
+                    .anyMatch(entry -> options.predecessors().whole().contains(entry.manager())))
+        .map(masks::show)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The keys of a map that goes as a whole, such as a ConfigMap's data; or else the path itself.
+   */
+  private static Stream<Path> partsOf(Difference removal) {
+    Path path = removal.path();
+    Set<String> keys = path.name().isEmpty() ? Set.of() : Trees.map(removal.live()).keySet();
+    return keys.isEmpty() ? Stream.of(path) : keys.stream().sorted().map(path::field);
   }
 
   private Decision quiet(Receipt receipt, RestartCheck check, List<String> warnings) {

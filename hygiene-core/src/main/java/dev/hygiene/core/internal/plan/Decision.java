@@ -30,7 +30,7 @@ public sealed interface Decision
   record Foreign(String owner, @Nullable String controller) implements Decision {}
 
   /** A decision to send patches, in earnest or as a dry run. */
-  sealed interface Patches extends Decision permits Plan, NeedsDryRun {
+  sealed interface Patches extends Decision permits Plan, NeedsDryRun, NeedsOwners {
     /** The requests, in order. */
     List<Patch> patches();
 
@@ -46,6 +46,22 @@ public sealed interface Decision
 
   /** A workload is being adopted, and these objects hold what its pods read, by input name. */
   record NeedsInputs(Map<String, ObjectRef> objects) implements Question {}
+
+  /**
+   * Fields are to be taken over in an object that has no managedFields. This empty apply makes the
+   * server list them, and changes nothing else.
+   */
+  record NeedsOwners(Patch patch) implements Question, Patches {
+    @Override
+    public List<Patch> patches() {
+      return List.of(patch);
+    }
+
+    @Override
+    public List<Difference> differences() {
+      return List.of();
+    }
+  }
 
   /** Only the server can tell whether this apply would change the pod template. */
   record NeedsDryRun(Patch patch, List<Difference> differences) implements Question, Patches {

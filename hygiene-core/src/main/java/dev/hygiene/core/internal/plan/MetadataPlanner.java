@@ -120,7 +120,7 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
         List.of(patch),
         reasons,
         RestartDecision.NONE,
-        List.of(),
+        Plan.TakenOver.NOTHING,
         List.of(),
         live.memory().inDoubt(),
         null);

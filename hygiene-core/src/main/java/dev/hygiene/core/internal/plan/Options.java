@@ -3,15 +3,10 @@ package dev.hygiene.core.internal.plan;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.metadata.MetadataFilter;
-import java.util.Set;
 
-/**
- * What the author chose about every object.
- *
- * @param predecessors the managers to take over from
- */
+/** What the author chose about every object. */
 public record Options(
-    String manager, MetadataFilter filter, Set<String> predecessors, Masks masks) {
+    String manager, MetadataFilter filter, Predecessors predecessors, Masks masks) {
   /** The masks for the object of an intent. */
   public Masks masksFor(Intent intent) {
     Target target = intent.target();
@@ -22,6 +17,6 @@ public record Options(
   }
 
   boolean isOurs(String name) {
-    return name.equals(manager) || predecessors.contains(name);
+    return name.equals(manager) || predecessors.whole().contains(name);
   }
 }

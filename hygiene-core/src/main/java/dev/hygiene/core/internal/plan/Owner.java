@@ -40,7 +40,7 @@ record Owner(String group, String kind, String name, String uid, boolean control
     boolean stranger =
         ours != null
             && in(stored).stream().noneMatch(owner -> owner.uid.equals(ours.uid))
-            && live.managedFields().stream().noneMatch(entry -> showsUs(entry, options));
+            && !showsUs(live.managedFields(), options);
     return stranger ? new Decision.Foreign(String.valueOf(ours), null) : null;
   }
 
@@ -75,10 +75,16 @@ record Owner(String group, String kind, String name, String uid, boolean control
         && owners.stream().allMatch(entry -> entry.isApplyOf(options.manager(), ""));
   }
 
+  private static boolean showsUs(List<ManagedEntry> entries, Options options) {
+    return entries.isEmpty()
+        ? options.predecessors().namesUntracked()
+        : entries.stream().anyMatch(entry -> showsUs(entry, options));
+  }
+
   /** Putting a label or a finalizer on a user's object does not make it ours. */
   private static boolean showsUs(ManagedEntry entry, Options options) {
     return entry.isApplyOf(options.manager(), "")
-        || options.predecessors().contains(entry.manager())
+        || options.predecessors().names(entry.manager())
         || (entry.manager().equals(options.manager())
             && entry.subresource().isEmpty()
             && entry.paths().stream().anyMatch(path -> !Path.of("metadata").covers(path)));

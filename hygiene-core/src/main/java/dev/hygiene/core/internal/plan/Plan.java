@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param patches the requests, in order. Most plans have one
  * @param reasons why it is needed; empty for a creation
  * @param restart what follows if the server stores the patches as they are
- * @param adoptedFrom the managers whose fields it takes over
  * @param memory what to remember while it is on its way, since its reply can be lost
  * @param apply what {@link Review} needs to know of an apply; null for an edit of metadata
  */
@@ -20,7 +20,7 @@ public record Plan(
     List<Patch> patches,
     List<Reason> reasons,
     RestartDecision restart,
-    List<String> adoptedFrom,
+    TakenOver takenOver,
     List<String> warnings,
     Memory memory,
     @Nullable Apply apply)
@@ -33,6 +33,16 @@ public record Plan(
    * @param isRepair whether another writer caused it
    */
   public record Reason(Difference difference, Change change, boolean isRepair) {}
+
+  /**
+   * A takeover that comes with the write.
+   *
+   * @param from the managers that give up fields
+   * @param removed what they wrote, and the write removes
+   */
+  public record TakenOver(List<String> from, List<FieldPath> removed) {
+    static final TakenOver NOTHING = new TakenOver(List.of(), List.of());
+  }
 
   /**
    * The particulars of an apply.

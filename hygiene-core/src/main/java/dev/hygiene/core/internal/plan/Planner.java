@@ -41,7 +41,7 @@ public record Planner(Options options) {
         List.of(new Patch(Patch.Type.APPLY, "", body, true)),
         List.of(),
         RestartDecision.NONE,
-        List.of(),
+        Plan.TakenOver.NOTHING,
         Warnings.about(desired, Map.of()),
         memory.inDoubt(),
         new Plan.Apply(desired, false, false, null));

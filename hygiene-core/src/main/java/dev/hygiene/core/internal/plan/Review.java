@@ -82,7 +82,7 @@ public record Review(
             .filter(
                 difference ->
                     difference.kind().altersValue() && difference.kind() != Change.Kind.UNSURE)
-            .map(difference -> masks.show(difference, null))
+            .map(difference -> masks.show(difference, Change.SERVER))
             .toList();
     Observation pods =
         observe(

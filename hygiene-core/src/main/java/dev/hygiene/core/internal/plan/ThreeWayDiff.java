@@ -14,7 +14,6 @@ import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.LeftToOthers;
 import dev.hygiene.core.internal.merge.SharedConditions;
-import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
@@ -64,9 +63,8 @@ record ThreeWayDiff(
     try {
       Takeover takeover =
           new Takeover(live.managedFields(), options.manager(), target.ref().apiVersion());
-      takeover.from(options.predecessors(), DesiredStatus.STATUS, (entry, path) -> false);
-      return Owners.of(takeover.entries(), options.manager(), DesiredStatus.STATUS)
-          .at(SharedConditions.PATH);
+      options.predecessors().takeWholeStatus(takeover);
+      return takeover.owners(DesiredStatus.STATUS).at(SharedConditions.PATH);
     } catch (IllegalArgumentException malformed) {
       return Owners.NOBODY;
     }
@@ -113,9 +111,7 @@ record ThreeWayDiff(
   private static ThreeWayDiff compare(Options options, Desired desired, Copy live) {
     String subresource = desired.subresource();
     Takeover takeover = takeOver(options, desired, live);
-    DesiredAndLive pair =
-        pair(desired, live, Owners.of(takeover.entries(), options.manager(), subresource));
-    LeftToOthers.apply(desired.leftToOthers(), pair);
+    DesiredAndLive pair = pair(desired, live, takeover.owners(subresource));
     Comparison comparison = Comparison.of(pair);
     if (!comparison.aliases().isEmpty()) {
       takeover.claim(comparison.aliases(), subresource);
@@ -152,23 +148,22 @@ record ThreeWayDiff(
             desired.target().isSecret() ? entries.stream().map(SecretData::fold).toList() : entries,
             options.manager(),
             live.apiVersion());
-    if (options.predecessors().isEmpty()) {
-      return takeover;
+    Predecessors predecessors = options.predecessors();
+    String subresource = desired.subresource();
+    if (!predecessors.whole().isEmpty()) {
+      predecessors.takeWhole(
+          takeover, subresource, whole(desired, live, Owners.NOBODY), options.filter());
     }
-    DesiredAndLive unowned = pair(desired, live, Owners.NOBODY);
-    takeover.from(
-        options.predecessors(),
-        desired.subresource(),
-        (entry, path) -> PodTemplates.staysWith(entry, path, unowned, options.filter()));
-    if (!desired.isStatus() && !takeover.predecessors().isEmpty()) {
-      takeover.from(options.predecessors(), DesiredStatus.STATUS, (entry, path) -> false);
+    if (!predecessors.partial().isEmpty()) {
+      predecessors.takeDesired(
+          takeover, subresource, pair(desired, live, takeover.owners(subresource)));
     }
     return takeover;
   }
 
   private static ThreeWayDiff unsure(Path path, Desired desired, Copy live) {
     return new ThreeWayDiff(
-        pair(desired, live, Owners.NOBODY),
+        whole(desired, live, Owners.NOBODY),
         List.of(Difference.at(path, Change.Kind.UNSURE)),
         Map.of(),
         null,
@@ -176,7 +171,14 @@ record ThreeWayDiff(
         false);
   }
 
+  /** The two sides, less what is left to others. */
   private static DesiredAndLive pair(Desired desired, Copy live, Owners owners) {
+    DesiredAndLive pair = whole(desired, live, owners);
+    LeftToOthers.apply(desired.leftToOthers(), pair);
+    return pair;
+  }
+
+  private static DesiredAndLive whole(Desired desired, Copy live, Owners owners) {
     boolean withStatus = coversStatus(desired, live);
     Map<String, Object> tree =
         desired.leftToOthers().isEmpty()

@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.rollout;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.canonical.DefaultRule;
+import dev.hygiene.core.internal.canonical.Leftovers;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.ManagedEntry;
@@ -48,6 +49,11 @@ public final class PodTemplates {
   public static @Nullable String hashOf(Map<String, Object> object) {
     return annotation(
         requireNonNullElse(find(object), Path.ROOT).valueIn(object), RestartFormat.HASH);
+  }
+
+  /** The {@link Leftovers} on a workload's pod template, or on a pod. */
+  public static Map<String, Map<String, Object>> leftovers(Map<String, Object> object) {
+    return Leftovers.in(requireNonNullElse(find(object), Path.ROOT).valueIn(object));
   }
 
   /** Where the template at this path has its restart hash. */

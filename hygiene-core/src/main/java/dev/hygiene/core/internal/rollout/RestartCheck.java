@@ -53,6 +53,9 @@ public record RestartCheck(
         inputs.assess(
             workload.baseline(),
             workload.hash(),
+            inputs.annotation().equals(workload.baseline())
+                ? Map.of()
+                : PodTemplates.leftovers(workload.tree()),
             workload.isAdoption() ? history.before(unseen, inputs, isOurs) : Map.of());
     long known = Math.max(last.rewrite(), history.lastNumber());
     if (workload.template() == null) {

@@ -2,12 +2,14 @@ package dev.hygiene.core.internal.tree;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Arrays;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Puts users' values into one-line messages. */
 public final class Text {
   private static final int MAX_VALUE = 80;
+  private static final int LEAD = 20;
   private static final int MAX_ITEMS = 10;
 
   private Text() {}
@@ -15,6 +17,18 @@ public final class Text {
   /** The value as JSON, cut if it is long. */
   public static String value(@Nullable Object value) {
     return cut(Json.write(value), MAX_VALUE);
+  }
+
+  /** The value as JSON. If it is long, only the part where it first differs from the other. */
+  public static String valueBeside(@Nullable Object value, @Nullable Object other) {
+    String text = Json.write(value);
+    String otherText = Json.write(other);
+    int start = Arrays.mismatch(text.toCharArray(), otherText.toCharArray()) - LEAD;
+    if (start <= LEAD || Math.max(text.length(), otherText.length()) <= MAX_VALUE) {
+      return cut(text, MAX_VALUE);
+    }
+    boolean splitsPair = Character.isLowSurrogate(text.charAt(start));
+    return "..." + cut(text.substring(splitsPair ? start + 1 : start), MAX_VALUE);
   }
 
   /** At most so many characters of the text, and a mark if there were more. */

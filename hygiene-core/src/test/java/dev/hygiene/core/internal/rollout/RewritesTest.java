@@ -98,7 +98,7 @@ class RewritesTest {
               .before(rewrite -> true, inputs, manager -> true);
       remembered.addAll(earlier.values());
 
-      assertThat(inputs.assess(null, null, earlier).reasons())
+      assertThat(inputs.assess(null, null, Map.of(), earlier).reasons())
           .containsExactly("ConfigMap " + source.name() + " changed");
     }
     assertThat(remembered)

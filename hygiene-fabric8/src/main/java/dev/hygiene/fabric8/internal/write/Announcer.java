@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Review;
+import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -28,6 +29,7 @@ record Announcer(Listeners listeners) {
   <T extends HasMetadata> Result<T> written(T reply, Plan plan, Review review, Memory before) {
     List<Change> changes = plan.changes();
     plan.warnings().forEach(warning -> listeners.warnOnce(reply, warning));
+    warnOfRemovals(reply, plan.takenOver());
     RestartDecision restart = review.restart();
     tellRestart(
         reply, restart, !restart.equals(plan.pending()) || !before.pods().hasReported(restart));
@@ -41,8 +43,17 @@ record Announcer(Listeners listeners) {
         changes,
         restart,
         review.rewritten(),
-        plan.adoptedFrom(),
+        plan.takenOver().from(),
         List.of());
+  }
+
+  private void warnOfRemovals(HasMetadata object, Plan.TakenOver takenOver) {
+    if (!takenOver.removed().isEmpty()) {
+      String warning =
+          "adoptFrom removes what %s wrote and desired lacks: %s. If another program writes under that name, use adoptDesiredFrom, which removes nothing."
+              .formatted(String.join(", ", takenOver.from()), Text.list(takenOver.removed(), ", "));
+      listeners.tell(listener -> listener.warning(object, warning));
+    }
   }
 
   private void tellRestart(HasMetadata workload, RestartDecision restart, boolean isNews) {

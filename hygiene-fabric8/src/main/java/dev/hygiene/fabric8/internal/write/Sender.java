@@ -170,6 +170,9 @@ final class Sender {
       evidence = asked.evidence().withInputs(requests.getAll(inputs.objects()));
     } else if (asked.decision() instanceof Decision.NeedsDryRun dryRun) {
       evidence = asked.evidence().withDryRun(requests.dryRun(call, dryRun.patch(), copy));
+    } else if (asked.decision() instanceof Decision.NeedsOwners owners) {
+      copy = requests.send(call, owners.patch(), copy);
+      evidence = asked.evidence().withOwnersListed();
     } else {
       return read(call);
     }
@@ -264,7 +267,7 @@ final class Sender {
 
   private Evidence evidence(Call<?> call, boolean mayAsk) {
     InputHistory history = rewrites.historyOf(call.intent().inputs(), call.ref().namespace());
-    return new Evidence(settings.clock().millis(), history, null, mayAsk);
+    return Evidence.of(settings.clock().millis(), history, mayAsk);
   }
 
   /** The one way out for the server's refusals, which may repeat any value of the object. */

@@ -1,0 +1,114 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.core.metadata.MetadataFilter;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What the first release left on workloads, under today's rules. */
+class UpgradesRollNothingTest extends OnRealServer {
+  private static final String VERSION = "app.kubernetes.io/version";
+  private static final String HEALTH = "argocd.argoproj.io/ignore-healthcheck";
+  private static final MetadataFilter TODAY = MetadataFilter.gitOps();
+  private static final MetadataFilter RELEASED = TODAY.frozenAt(1);
+
+  private StatefulSet inheriting(MetadataFilter filter, String version) {
+    StatefulSet set = a.statefulSet("1Gi");
+    for (ObjectMeta metadata :
+        List.of(
+            set.getMetadata(),
+            set.getSpec().getTemplate().getMetadata(),
+            set.getSpec().getVolumeClaimTemplates().get(0).getMetadata())) {
+      metadata.setLabels(filter.inheritLabels(Map.of(VERSION, version), metadata.getLabels()));
+      metadata.setAnnotations(filter.inheritAnnotations(Map.of(HEALTH, "true")));
+    }
+    return set;
+  }
+
+  private static ObjectMeta pods(StatefulSet set) {
+    return set.getSpec().getTemplate().getMetadata();
+  }
+
+  @Test
+  void keysThatAreNoLongerInheritedStayOnPodsUntilTheNextRealRoll() {
+    var before = applyAs(MANAGER, inheriting(RELEASED, "1.0"));
+
+    var upgraded = hygiene.apply(inheriting(TODAY, "1.0")).resource();
+
+    assertThat(upgraded.getSpec()).isEqualTo(before.getSpec());
+    assertThat(upgraded.getMetadata().getLabels()).isEmpty();
+    assertThat(sentBy(() -> restarted().apply(inheriting(TODAY, "2.0"), upgraded))).isEmpty();
+
+    var next = inheriting(TODAY, "2.0");
+    next.getSpec().setReplicas(3);
+    assertThat(pods(hygiene.apply(next).resource())).isEqualTo(pods(before));
+
+    next.getSpec().getTemplate().getSpec().getContainers().get(0).setImage("app:2");
+    var rolled = hygiene.apply(next).resource();
+
+    assertThat(pods(rolled).getLabels()).containsOnlyKeys("app");
+    assertThat(pods(rolled).getAnnotations()).isEmpty();
+  }
+
+  @Test
+  void aVersionLabelThatTheOperatorSetsItselfCounts() {
+    applyAs(MANAGER, inheriting(RELEASED, "1.0"));
+    var own = inheriting(TODAY, "1.0");
+    pods(own).setLabels(TODAY.inheritLabels(Map.of(), Map.of("app", "web", VERSION, "3.9")));
+
+    var result = hygiene.apply(own);
+
+    assertThat(pods(result.resource()).getLabels()).containsEntry(VERSION, "3.9");
+    assertThat(result.restart().shouldRestart()).isTrue();
+    assertThat(heard.warnings).isEmpty();
+  }
+
+  @Test
+  void norDoesAHashOfTheTemplateMove() {
+    var released = inheriting(RELEASED, "1.0");
+    var before = hygiene.apply(released, null, ofTemplate(released)).resource();
+    var today = inheriting(TODAY, "1.0");
+
+    assertThat(ofTemplate(today).decide(before).reasons()).isEmpty();
+    assertThat(restarted().apply(today, before, ofTemplate(today)).resource().getSpec())
+        .isEqualTo(before.getSpec());
+
+    today.getSpec().getTemplate().getSpec().setHostname("other");
+    assertThat(ofTemplate(today).decide(before).shouldRestart()).isTrue();
+  }
+
+  @Test
+  void aHashThatReplacesAnotherRollsNothingOnceAndThenCounts() {
+    var before = hygiene.apply(a.deployment(), null, of("old")).resource();
+
+    var moved = restarted().apply(a.deployment(), before, of("new").replacing("method", of("old")));
+
+    assertThat(moved.resource().getSpec()).isEqualTo(before.getSpec());
+
+    var back = restarted().apply(a.deployment(), null, of("old").replacing("method", of("new")));
+
+    assertThat(back.restart().shouldRestart()).isTrue();
+  }
+
+  @Test
+  void anEditDuringTheReplacementRolls() {
+    hygiene.apply(a.deployment(), null, of("old"));
+
+    var result =
+        restarted().apply(a.deployment(), null, of("new").replacing("method", of("edited")));
+
+    assertThat(result.restart().shouldRestart()).isTrue();
+  }
+
+  private static RestartHash of(String value) {
+    return RestartHash.builder().add("value", value).build();
+  }
+
+  private static RestartHash ofTemplate(StatefulSet set) {
+    return RestartHash.builder().add("pods", set.getSpec().getTemplate()).build();
+  }
+}
