@@ -26,3 +26,4 @@ spec:
               properties:
                 observedGeneration: {type: integer}
                 note: {type: string}
+                theirs: {type: string}

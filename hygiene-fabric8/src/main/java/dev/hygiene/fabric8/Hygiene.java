@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8;
 
 import dev.hygiene.core.drift.Drift;
+import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.write.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -22,9 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hygiene {
   private final Writer writer;
+  private final MetadataFilter filter;
+  private final boolean observing;
 
-  Hygiene(Writer writer) {
+  Hygiene(Writer writer, MetadataFilter filter, boolean observing) {
     this.writer = writer;
+    this.filter = filter;
+    this.observing = observing;
   }
 
   /**
@@ -39,6 +44,19 @@ public final class Hygiene {
   /** As {@link #create}, with options. */
   public static HygieneBuilder builder(KubernetesClient client, String fieldManager) {
     return new HygieneBuilder(client, fieldManager);
+  }
+
+  /** The filter that it was built with. Use it for what children inherit, too. */
+  public MetadataFilter filter() {
+    return filter;
+  }
+
+  /**
+   * Whether it {@linkplain HygieneBuilder#observeOnly() only observes}. Then skip calls to other
+   * systems.
+   */
+  public boolean observesOnly() {
+    return observing;
   }
 
   /**
@@ -80,6 +98,17 @@ public final class Hygiene {
   public <T extends HasMetadata> ApplyResult<T> apply(
       T desired, @Nullable T cachedLive, RestartHash hash) {
     return new ApplyResult<>(writer.apply(desired, cachedLive, hash.inputs()));
+  }
+
+  /**
+   * Creates desired, unless an object of its name exists: that one is not touched.
+   *
+   * @param hash for a workload that has one; otherwise null
+   * @return empty if the object exists
+   */
+  public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
+      T desired, @Nullable RestartHash hash) {
+    return writer.applyIfAbsent(desired, hash == null ? null : hash.inputs()).map(ApplyResult::new);
   }
 
   /**
@@ -145,6 +174,25 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> Optional<T> removeAnnotations(T resource, String... keys) {
     return writer.keys(resource, "annotations", removing(keys));
+  }
+
+  /**
+   * Deletes the object, and never a later one of its name.
+   *
+   * @return false if it was gone or going already
+   */
+  public boolean delete(HasMetadata live) {
+    return writer.delete(live);
+  }
+
+  /**
+   * Whether an informer's event shows nothing but a recent write of this instance, and so need wake
+   * no one. If a write to the object is on its way, it waits up to two seconds for the reply.
+   *
+   * @param before null if the object was added
+   */
+  public boolean wrote(@Nullable HasMetadata before, HasMetadata after) {
+    return writer.wrote(before, after);
   }
 
   /**

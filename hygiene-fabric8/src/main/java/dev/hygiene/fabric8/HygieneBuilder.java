@@ -16,6 +16,7 @@ import dev.hygiene.fabric8.internal.model.Patterns;
 import dev.hygiene.fabric8.internal.write.Settings;
 import dev.hygiene.fabric8.internal.write.Writer;
 import dev.hygiene.fabric8.listen.HygieneListener;
+import dev.hygiene.fabric8.listen.KubernetesEvents;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
@@ -47,6 +48,7 @@ public final class HygieneBuilder {
   private int maxReceipts = 100_000;
   private @Nullable BiConsumer<HasMetadata, Duration> requeue;
   private InstantSource clock = InstantSource.system();
+  private @Nullable Preview preview;
 
   HygieneBuilder(KubernetesClient client, String manager) {
     this.client = requireNonNull(client, "client");
@@ -146,6 +148,21 @@ public final class HygieneBuilder {
     return this;
   }
 
+  /**
+   * Changes nothing on the server. Each call reads its object and sends any write as a dry run, so
+   * results and listeners tell at every pass what a real run would do. Calls answer as if their
+   * write had been made. A {@link KubernetesEvents} listener is left out, since it writes.
+   */
+  public HygieneBuilder observeOnly() {
+    return observeOnly(new Preview());
+  }
+
+  /** As {@link #observeOnly()}, and keeps a summary in the preview. */
+  public HygieneBuilder observeOnly(Preview preview) {
+    this.preview = requireNonNull(preview, "preview");
+    return this;
+  }
+
   HygieneBuilder clock(InstantSource clock) {
     this.clock = clock;
     return this;
@@ -167,9 +184,14 @@ public final class HygieneBuilder {
                 List.copyOf(leftToOthers),
                 force,
                 maxReceipts,
-                List.copyOf(listeners),
+                listeners.stream()
+                    .filter(listener -> preview == null || !(listener instanceof KubernetesEvents))
+                    .toList(),
                 requeue,
-                clock)));
+                clock,
+                preview == null ? null : preview.ledger)),
+        filter,
+        preview != null);
   }
 
   private static String checked(@Nullable String manager) {

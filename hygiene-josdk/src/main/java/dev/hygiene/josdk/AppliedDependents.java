@@ -5,12 +5,18 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /** What the dependents of one reconcile have applied. A workflow runs them on several threads. */
 final class AppliedDependents {
-  private record Applied(HasMetadata desired, ApplyResult<?> result) {}
+  /**
+   * One apply.
+   *
+   * @param stored gives the object as the pods are to read it
+   */
+  record Applied(HasMetadata desired, ApplyResult<?> result, Supplier<HasMetadata> stored) {}
 
   private final Map<String, Applied> applied = new ConcurrentSkipListMap<>();
 
@@ -24,8 +30,9 @@ final class AppliedDependents {
     }
   }
 
-  void add(HasMetadata desired, ApplyResult<?> result) {
-    var metadata = result.resource().getMetadata();
+  void add(Applied apply) {
+    HasMetadata desired = apply.desired();
+    var metadata = apply.result().resource().getMetadata();
     String key =
         String.join(
             " ",
@@ -33,11 +40,16 @@ final class AppliedDependents {
             metadata.getNamespace(),
             metadata.getName(),
             desired.getApiVersion());
-    applied.put(key, new Applied(desired, result));
+    applied.put(key, apply);
   }
 
-  <T> Stream<T> desired(Class<T> type) {
-    return applied.values().stream().map(Applied::desired).filter(type::isInstance).map(type::cast);
+  Optional<Applied> find(Class<?> type, String name) {
+    return applied.values().stream()
+        .filter(
+            apply ->
+                type.isInstance(apply.desired())
+                    && name.equals(apply.desired().getMetadata().getName()))
+        .findFirst();
   }
 
   List<ApplyResult<?>> results() {

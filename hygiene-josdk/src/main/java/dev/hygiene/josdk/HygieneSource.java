@@ -1,23 +1,33 @@
 package dev.hygiene.josdk;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.fabric8.listen.HygieneListener;
 import dev.hygiene.fabric8.watch.UpdateFilter;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.Event;
+import io.javaoperatorsdk.operator.processing.event.EventSourceManager;
 import io.javaoperatorsdk.operator.processing.event.EventSourceRetriever;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +35,20 @@ import org.jspecify.annotations.Nullable;
 /** What one controller shares between its reconciles, and the wake-ups that the SDK lacks. */
 final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hygiene, P>
     implements ResourceEventAware<P> {
+  private static final int REMEMBERED_WRITERS = 10_000;
+
   private final Hygiene hygiene;
-  private final UpdateFilter updates;
+  private final WakeUps wakeUps;
   private final InformerConfiguration<P> informer;
   private final Primaries<P> primaries;
   private final Alarms alarms = new Alarms(this::wake);
   private final Set<HygienicDependentResource<?, P>> dependents = new CopyOnWriteArraySet<>();
+
+  private final AtomicBoolean introduced = new AtomicBoolean();
+
+  /** By an object's uid, the primary whose reconcile wrote it last. */
+  private final Cache<String, ResourceID> writers =
+      Caffeine.newBuilder().maximumSize(REMEMBERED_WRITERS).executor(Runnable::run).build();
 
   // A requeue names the child, and not every child names its primary. One for each controller.
   @SuppressWarnings("ThreadLocalUsage")
@@ -40,15 +58,27 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
       EventSourceContext<P> context, MetadataFilter filter, Consumer<HygieneBuilder> options) {
     super(Hygiene.class, "hygiene");
     var controller = context.getControllerConfiguration();
-    updates = UpdateFilter.create(filter);
+
     informer = controller.getInformerConfig();
     primaries = new Primaries<>(context.getPrimaryCache());
     HygieneBuilder builder =
         Hygiene.builder(context.getClient(), controller.fieldManager())
             .filter(filter)
-            .requeue((object, delay) -> requeue(delay));
+            .requeue((object, delay) -> requeue(delay))
+            .listener(new Writes());
     options.accept(builder);
     hygiene = builder.build();
+    wakeUps =
+        new WakeUps(
+            UpdateFilter.create(hygiene.filter()),
+            hygiene,
+            object -> writers.getIfPresent(object.getMetadata().getUid()));
+    MeaningfulUpdates.introduce(informer, wakeUps, HygieneSource::itself);
+    FinalizerGuard.install(
+        context,
+        hygiene.observesOnly()
+            ? primary -> assumeFinalizer(primary, controller.getFinalizerName())
+            : null);
   }
 
   static <P extends HasMetadata> Optional<HygieneSource<P>> find(EventSourceRetriever<P> sources) {
@@ -70,11 +100,19 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   Hygiene hygiene(Context<?> context) {
     reconciling.set(ResourceID.fromResource(context.getPrimaryResource()));
+    if (!introduced.getAndSet(true)
+        && context.eventSourceRetriever() instanceof EventSourceManager<?> sources) {
+      for (EventSource<?, ?> source : sources.getRegisteredEventSources()) {
+        if (source instanceof InformerEventSource<?, ?> secondaries) {
+          introduceTo(secondaries);
+        }
+      }
+    }
     return hygiene;
   }
 
-  UpdateFilter updates() {
-    return updates;
+  WakeUps wakeUps() {
+    return wakeUps;
   }
 
   Primaries<P> primaries() {
@@ -96,16 +134,24 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
     super.stop();
   }
 
+  @Override
+  public void onResourceCreated(P primary) {
+    primaries.shown(primary);
+  }
+
   // An OnUpdateFilter can only narrow the SDK's generation filter, and this has to widen it.
   @Override
   public void onResourceUpdated(P now, P before) {
-    primaries.refresh(now);
+    primaries.shown(now);
     Long generation = now.getMetadata().getGeneration();
     boolean leftToSdk =
         generation == null
             || !Objects.equals(generation, before.getMetadata().getGeneration())
             || now.isMarkedForDeletion();
-    if (!leftToSdk && authorAccepts(now, before) && updates.isMeaningful(before, now)) {
+    if (!leftToSdk
+        && authorAccepts(now, before)
+        && wakeUps.updates().isMeaningful(before, now)
+        && !wakeUps.isEcho(before, now, itself(now))) {
       wake(ResourceID.fromResource(now));
     }
   }
@@ -114,6 +160,30 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   public void onResourceDeleted(P primary) {
     primaries.refresh(primary);
     hygiene.forget(primary);
+  }
+
+  private <R extends HasMetadata> void introduceTo(InformerEventSource<R, ?> secondaries) {
+    var configuration = secondaries.configuration();
+    MeaningfulUpdates.introduce(
+        configuration.getInformerConfig(),
+        wakeUps,
+        configuration.getSecondaryToPrimaryMapper()::toPrimaryResourceIDs);
+  }
+
+  /**
+   * The SDK reconciles no primary until its cache shows the finalizer, which a preview never adds.
+   */
+  private void assumeFinalizer(P cached, String finalizer) {
+    hygiene
+        .addFinalizer(cached, finalizer)
+        .ifPresent(assumed -> cached.getMetadata().setFinalizers(assumed.getFinalizers()));
+    if (primaries.latest(cached).filter(primary -> primary.hasFinalizer(finalizer)).isPresent()) {
+      wake(ResourceID.fromResource(cached));
+    }
+  }
+
+  private static Set<ResourceID> itself(HasMetadata primary) {
+    return Set.of(ResourceID.fromResource(primary));
   }
 
   private boolean authorAccepts(P now, P before) {
@@ -130,5 +200,12 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   private void wake(ResourceID primary) {
     getEventHandler().handleEvent(new Event(primary));
+  }
+
+  private final class Writes implements HygieneListener {
+    @Override
+    public void written(HasMetadata object, Outcome outcome, List<Change> changes) {
+      writers.asMap().compute(object.getMetadata().getUid(), (uid, last) -> reconciling.get());
+    }
   }
 }

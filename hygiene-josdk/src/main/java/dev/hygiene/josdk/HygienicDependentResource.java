@@ -2,12 +2,13 @@ package dev.hygiene.josdk;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Drift;
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.RestartHash;
 import dev.hygiene.fabric8.error.ForeignObjectException;
-import dev.hygiene.fabric8.watch.UpdateFilter;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -21,16 +22,18 @@ import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDep
 import io.javaoperatorsdk.operator.processing.event.EventSourceRetriever;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Takes the place of {@link KubernetesDependentResource}, and compares and writes through the
- * controller's {@link Hygiene}, whatever the kind. Its informer drops updates that change only
- * stamps. The controller needs {@link JosdkHygiene#eventSource}.
+ * controller's {@link Hygiene}, whatever the kind. Its informer drops its own writes, and updates
+ * that change only stamps. The controller needs {@link JosdkHygiene#eventSource}.
  *
  * <p>Most dependents extend {@link HygienicCrudDependentResource}. Extend this class to choose
  * among {@code Creator}, {@code Updater} and {@code Deleter}, or to do without an owner reference.
@@ -43,7 +46,26 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     extends KubernetesDependentResource<R, P> {
   private static final Logger log = LoggerFactory.getLogger(HygienicDependentResource.class);
 
-  private volatile UpdateFilter updates = UpdateFilter.create();
+  /** Longer than a repair is ever held back. */
+  private static final Duration REPAIR_LIFETIME = Duration.ofMinutes(1);
+
+  private static final int REMEMBERED_REPAIRS = 1000;
+
+  private static final String DESIRED_INPUTS = "desired inputs";
+
+  /**
+   * Set while a hash is computed as the first release did, from its inputs as they were desired.
+   */
+  private static final ThreadLocal<Boolean> AS_DESIRED = ThreadLocal.withInitial(() -> false);
+
+  /** By uid, the replies to recent updates. */
+  private final Map<String, R> repaired =
+      Caffeine.newBuilder()
+          .maximumSize(REMEMBERED_REPAIRS)
+          .expireAfterWrite(REPAIR_LIFETIME)
+          .executor(Runnable::run)
+          .<String, R>build()
+          .asMap();
 
   /** Takes the dependent's class from the subclass's first type argument. */
   protected HygienicDependentResource() {}
@@ -75,19 +97,24 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   }
 
   /**
-   * A ConfigMap, Secret or other secondary for a restart hash: as a dependent desired it earlier in
-   * this reconcile, or else as an informer has it. Desired comes first because a cache that lags,
-   * or a rival's edit, must not roll pods.
+   * A ConfigMap, Secret or other secondary for a restart hash, as it is stored: as a dependent left
+   * it earlier in this reconcile, or else as an informer has it. So what the platform injects
+   * counts, and a desired value that is left to others does not. Nor does a rival's edit that is to
+   * be repaired. Do not change the object.
    *
    * @return null if the primary has none of this name
    */
   protected final <T extends HasMetadata> @Nullable T input(
       Class<T> type, String name, Context<P> context) {
-    return Stream.concat(
-            AppliedDependents.of(context).desired(type),
-            context.getSecondaryResourcesAsStream(type))
-        .filter(object -> name.equals(object.getMetadata().getName()))
-        .findFirst()
+    return AppliedDependents.of(context)
+        .find(type, name)
+        .map(apply -> type.cast(AS_DESIRED.get() ? apply.desired() : apply.stored().get()))
+        .or(
+            () ->
+                context
+                    .getSecondaryResourcesAsStream(type)
+                    .filter(object -> name.equals(object.getMetadata().getName()))
+                    .findFirst())
         .orElse(null);
   }
 
@@ -95,7 +122,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   public Result<R> match(R actual, R desired, P primary, Context<P> context) {
     addReferenceHandlingMetadata(desired, primary);
     Hygiene hygiene = join(context.eventSourceRetriever()).hygiene(context);
-    RestartHash hash = restartHash(desired, primary, context);
+    RestartHash hash = hashOf(desired, actual, primary, context);
     Drift drift =
         hash == null ? hygiene.drift(desired, actual) : hygiene.drift(desired, actual, hash);
     if (drift.isEmpty()) {
@@ -108,6 +135,12 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
 
   @Override
   public R create(R desired, P primary, Context<P> context) {
+    addReferenceHandlingMetadata(desired, primary);
+    Hygiene hygiene = join(context.eventSourceRetriever()).hygiene(context);
+    var created = hygiene.applyIfAbsent(desired, hashOf(desired, null, primary, context));
+    if (created.isPresent()) {
+      return note(desired, null, created.get(), context);
+    }
     R live = context.getClient().resource(desired).get();
     if (live != null && !mayTakeOver(live, primary, context)) {
       throw new ForeignObjectException(describe(live), describe(primary));
@@ -120,13 +153,31 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     return write(desired, actual, primary, context);
   }
 
+  @Override
+  protected void handleDelete(P primary, @Nullable R secondary, Context<P> context) {
+    if (secondary != null) {
+      JosdkHygiene.of(context).delete(secondary);
+    }
+  }
+
+  @Override
+  public void deleteTargetResource(P primary, R resource, ResourceID key, Context<P> context) {
+    JosdkHygiene.of(context).delete(resource);
+  }
+
+  // What a preview would have created has no version, and must stay out of the SDK's cache.
+  @Override
+  protected void onCreated(P primary, R created, Context<P> context) {
+    if (created.getMetadata().getResourceVersion() != null) {
+      super.onCreated(primary, created, context);
+    }
+  }
+
   // The SDK calls this after every update(), also one that was held back or found nothing to do.
   @Override
   protected void onUpdated(P primary, R updated, R actual, Context<P> context) {
-    if (!updated
-        .getMetadata()
-        .getResourceVersion()
-        .equals(actual.getMetadata().getResourceVersion())) {
+    String version = updated.getMetadata().getResourceVersion();
+    if (version != null && !version.equals(actual.getMetadata().getResourceVersion())) {
       super.onUpdated(primary, updated, actual, context);
     }
   }
@@ -134,12 +185,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   @Override
   protected InformerEventSource<R, P> createEventSource(EventSourceContext<P> context) {
     InformerEventSource<R, P> source = super.createEventSource(context);
-    var authors = source.configuration().getInformerConfig().getOnUpdateFilter();
-    // Ready conditions read a dependent's status.
-    source.setOnUpdateFilter(
-        (now, before) ->
-            (authors == null || authors.accept(now, before))
-                && updates.includingStatus().isMeaningful(before, now));
+    DependentFilter.of(source, false);
     return source;
   }
 
@@ -153,7 +199,8 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   private HygieneSource<P> join(EventSourceRetriever<P> sources) {
     HygieneSource<P> source = HygieneSource.of(sources);
     source.dependents().add(this);
-    updates = source.updates();
+    eventSource()
+        .ifPresent(informer -> DependentFilter.of(informer, true).follow(source.wakeUps()));
     return source;
   }
 
@@ -163,15 +210,64 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     if (live instanceof ConfigMap || live instanceof Secret) {
       source.dependents().forEach(dependent -> dependent.recordBaseline(primary, context));
     }
-    return apply(desired, live, restartHash(desired, primary, context), context);
+    return apply(desired, live, hashOf(desired, live, primary, context), context);
   }
 
   private R apply(R desired, @Nullable R live, @Nullable RestartHash hash, Context<P> context) {
     Hygiene hygiene = JosdkHygiene.of(context);
     ApplyResult<R> result =
         hash == null ? hygiene.apply(desired, live) : hygiene.apply(desired, live, hash);
-    AppliedDependents.of(context).add(desired, result);
-    return result.resource();
+    return note(desired, live, result, context);
+  }
+
+  /** Keeps a result for the dependents that come later. */
+  private R note(R desired, @Nullable R cached, ApplyResult<R> result, Context<P> context) {
+    R stored = result.resource();
+    String uid = stored.getMetadata().getUid();
+    Supplier<HasMetadata> input = () -> stored;
+    if (result.outcome() == Outcome.UPDATED) {
+      repaired.put(uid, stored);
+    } else if (result.outcome() == Outcome.HELD_BACK) {
+      input = () -> repaired.getOrDefault(uid, desired);
+    } else if (mayBeReduced() && stored.equals(cached)) {
+      input = () -> requireNonNullElse(context.getClient().resource(stored).get(), desired);
+    }
+    AppliedDependents.of(context).add(new AppliedDependents.Applied(desired, result, input));
+    return stored;
+  }
+
+  private boolean mayBeReduced() {
+    return eventSource()
+        .map(informer -> informer.configuration().getInformerConfig().getItemStore())
+        .isPresent();
+  }
+
+  /**
+   * The author's hash. A workload that is up to date by the first release's does not roll for it.
+   */
+  private @Nullable RestartHash hashOf(R desired, @Nullable R live, P primary, Context<P> context) {
+    RestartHash hash = restartHash(desired, primary, context);
+    if (hash == null) {
+      return null;
+    }
+    RestartHash current = hash.replacing(DESIRED_INPUTS, hash);
+    if (live == null
+        || live.getMetadata()
+            .getAnnotations()
+            .entrySet()
+            .containsAll(current.annotations().entrySet())) {
+      return current;
+    }
+    AS_DESIRED.set(true);
+    try {
+      return hash.replacing(
+          DESIRED_INPUTS, requireNonNullElse(restartHash(desired, primary, context), hash));
+    } catch (RuntimeException e) {
+      log.debug("{} needs its restart inputs as they are stored", name(), e);
+      return current;
+    } finally {
+      AS_DESIRED.remove();
+    }
   }
 
   /** Stores what an adopted workload's pods have read, so that a crash cannot lose their roll. */
@@ -180,7 +276,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     RestartHash hash;
     try {
       desired = desired(primary, context);
-      hash = restartHash(desired, primary, context);
+      hash = hashOf(desired, null, primary, context);
     } catch (RuntimeException e) {
       // Out of its turn, a dependent may lack what it needs. The baseline is then kept in memory.
       log.debug("{} cannot name its restart inputs yet", name(), e);

@@ -1,39 +1,53 @@
 package dev.hygiene.josdk;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.Controller;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.List;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sets up an operator on the Java Operator SDK, and gives its reconcilers the library.
  *
- * <p>Pass {@link #configure} to the operator, return {@link #eventSource} from each reconciler's
- * {@code prepareEventSources}, extend {@link HygienicCrudDependentResource}, and write status with
- * {@link #applyStatus}.
+ * <p>Return {@link #eventSource} from a reconciler's {@code prepareEventSources}, extend {@link
+ * HygienicCrudDependentResource}, and write status with {@link #applyStatus}. Controllers and
+ * dependents that are not ported go on as before.
  */
 public final class JosdkHygiene {
+  private static final Logger log = LoggerFactory.getLogger(JosdkHygiene.class);
+
   private JosdkHygiene() {}
 
   /**
-   * Makes the SDK add its finalizer with a patch that holds nothing else. By default it
-   * force-applies a blank instance of the resource class, whose initialisers overwrite what the
-   * user wrote.
-   *
-   * <p>The same switch turns {@code UpdateControl.patchResource} into a patch of the difference
-   * from the primary, so a partial object passed to it would erase all that it lacks. Replace such
-   * calls with {@link Hygiene#addLabels} and its like.
+   * Guards the finalizer write of every controller, as {@link #eventSource} does for its own, and
+   * changes nothing else. Call it after {@code withMetrics}, through which it hears of controllers.
    */
   public static void configure(ConfigurationServiceOverrider operator) {
-    operator.withUseSSAToPatchPrimaryResource(false);
+    operator.withMetrics(
+        Registrations.heardBy(
+            JosdkHygiene::guard, requireNonNullElse(operator.build().getMetrics(), Metrics.NOOP)));
+  }
+
+  private static <P extends HasMetadata> void guard(Controller<P> controller) {
+    if (HygieneSource.find(controller.getEventSourceManager()).isEmpty()) {
+      FinalizerGuard.install(controller.eventSourceContext(), null);
+    }
   }
 
   /** As {@link #eventSource(EventSourceContext, MetadataFilter, Consumer)}, with the defaults. */
@@ -43,12 +57,24 @@ public final class JosdkHygiene {
   }
 
   /**
+   * As {@link #eventSource(EventSourceContext, MetadataFilter, Consumer)}, with the default filter.
+   */
+  public static <P extends HasMetadata> EventSource<?, P> eventSource(
+      EventSourceContext<P> context, Consumer<HygieneBuilder> options) {
+    return eventSource(context, MetadataFilter.gitOps(), options);
+  }
+
+  /**
    * The event source that holds a controller's {@link Hygiene}, which writes under the controller's
    * field manager. It wakes the controller when the user changes a primary's own labels or
    * annotations, and when a write that was put off is due.
    *
-   * @param filter which labels and annotations are stamps, for writes and for events
-   * @param options sets the other options, such as {@link HygieneBuilder#adoptFrom}
+   * <p>It also keeps all but the finalizer out of the SDK's finalizer write, which otherwise puts
+   * the initial values of the resource class over what the user wrote.
+   *
+   * @param filter which labels and annotations are stamps, for writes, for events and for {@link
+   *     Hygiene#filter}
+   * @param options sets the other options, such as {@link HygieneBuilder#adoptDesiredFrom}
    */
   public static <P extends HasMetadata> EventSource<?, P> eventSource(
       EventSourceContext<P> context, MetadataFilter filter, Consumer<HygieneBuilder> options) {
@@ -66,32 +92,43 @@ public final class JosdkHygiene {
   /**
    * Writes the primary's status if it differs from the stored one, in place of {@code
    * UpdateControl.patchStatus}. It does not matter whether the reconciler has changed its own copy
-   * of the primary.
+   * of the primary. What others have changed since the reconciler read the status stays.
    *
    * @param status the whole of what this controller has to say, as a DTO or a map
    * @return {@code noUpdate()}, for the reconciler to return
    */
   public static <P extends HasMetadata> UpdateControl<P> applyStatus(
       Context<P> context, Object status) {
-    HygieneSource<P> source = HygieneSource.of(context.eventSourceRetriever());
-    source
-        .primaries()
-        .latest(context.getPrimaryResource())
-        .map(live -> source.hygiene(context).applyStatus(live, status).resource())
-        .ifPresent(source.primaries()::remember);
+    PrimaryStatus.of(context).write(status);
     return UpdateControl.noUpdate();
   }
 
   /**
-   * The primary with the last status that {@link #applyStatus} wrote, which the SDK's copy may
-   * still lack. Read it to carry conditions over, and do not change it.
+   * As {@link #applyStatus}, in place of {@code ErrorStatusUpdateControl.patchStatus}. The next
+   * status that lacks the error removes it. A failure to write is logged, so that it does not hide
+   * the reconciler's own error.
+   *
+   * @return {@code noStatusUpdate()}, for {@code updateErrorStatus} to return
+   */
+  public static <P extends HasMetadata> ErrorStatusUpdateControl<P> applyErrorStatus(
+      Context<P> context, Object status) {
+    try {
+      PrimaryStatus.of(context).write(status);
+    } catch (KubernetesClientException e) {
+      log.warn(
+          "The error status of {} could not be written",
+          ResourceID.fromResource(context.getPrimaryResource()),
+          e);
+    }
+    return ErrorStatusUpdateControl.noStatusUpdate();
+  }
+
+  /**
+   * A copy of the primary with the last status that {@link #applyStatus} wrote, which the SDK's
+   * copy may still lack. Read it to carry conditions over, or edit its status and apply that.
    */
   public static <P extends HasMetadata> P withLatestStatus(Context<P> context) {
-    P primary = context.getPrimaryResource();
-    return HygieneSource.of(context.eventSourceRetriever())
-        .primaries()
-        .latest(primary)
-        .orElse(primary);
+    return PrimaryStatus.of(context).read();
   }
 
   /**

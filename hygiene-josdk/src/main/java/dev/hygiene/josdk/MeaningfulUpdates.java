@@ -1,21 +1,37 @@
 package dev.hygiene.josdk;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.hygiene.fabric8.watch.UpdateFilter;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An {@link UpdateFilter} for informers that the author sets up, and for a primary that is not
- * generation-aware. Name it in {@code @Informer(onUpdateFilter = ...)}, or pass an instance.
+ * generation-aware. Name it in {@code @Informer(onUpdateFilter = ...)}, or pass an instance. In a
+ * controller with {@link JosdkHygiene#eventSource} it also drops the updates that a reconcile has
+ * written itself.
  *
  * @param <R> the watched class
  */
 public final class MeaningfulUpdates<R extends HasMetadata> implements OnUpdateFilter<R> {
-  private final UpdateFilter filter;
+  private record Controller<R>(WakeUps wakeUps, Function<R, Set<ResourceID>> primaries) {}
 
-  /** Drops resyncs, and changes to the stamps of GitOps tools, to managedFields and to status. */
+  private final @Nullable UpdateFilter filter;
+  private volatile @Nullable Controller<R> controller;
+
+  /**
+   * Drops resyncs, and changes to stamps, to managedFields and to status. The stamps are those of
+   * the controller's filter or, without one, those of GitOps tools.
+   */
   public MeaningfulUpdates() {
-    this(UpdateFilter.create());
+    this.filter = null;
   }
 
   /** Passes what this filter passes. */
@@ -23,8 +39,24 @@ public final class MeaningfulUpdates<R extends HasMetadata> implements OnUpdateF
     this.filter = filter;
   }
 
+  /** Lets the filter of an informer, if it is one of these, know its controller. */
+  @SuppressWarnings("unchecked") // The filter gets objects of the informer's class only.
+  static <R extends HasMetadata> void introduce(
+      InformerConfiguration<R> informer, WakeUps wakeUps, Function<R, Set<ResourceID>> primaries) {
+    if (informer.getOnUpdateFilter() instanceof MeaningfulUpdates<?> updates) {
+      ((MeaningfulUpdates<R>) updates).controller = new Controller<>(wakeUps, primaries);
+    }
+  }
+
   @Override
   public boolean accept(R newResource, R oldResource) {
-    return filter.isMeaningful(oldResource, newResource);
+    Controller<R> known = controller;
+    if (known == null) {
+      return requireNonNullElseGet(filter, UpdateFilter::create)
+          .isMeaningful(oldResource, newResource);
+    }
+    return requireNonNullElse(filter, known.wakeUps().updates())
+            .isMeaningful(oldResource, newResource)
+        && !known.wakeUps().isEcho(oldResource, newResource, known.primaries().apply(newResource));
   }
 }

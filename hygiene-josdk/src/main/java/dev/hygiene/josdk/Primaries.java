@@ -1,5 +1,6 @@
 package dev.hygiene.josdk;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.Cache;
@@ -7,6 +8,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +24,10 @@ final class Primaries<P extends HasMetadata> {
 
   private final Cache<P> informer;
   private final Map<ResourceID, P> ahead = new ConcurrentHashMap<>();
+
+  // The SDK holds the original of a reconcile's primary for as long as the reconcile runs.
+  private final Map<String, P> versions =
+      Caffeine.newBuilder().weakValues().executor(Runnable::run).<String, P>build().asMap();
 
   Primaries(Cache<P> informer) {
     this.informer = informer;
@@ -39,8 +45,19 @@ final class Primaries<P extends HasMetadata> {
         .filter(live -> live.getMetadata().getUid().equals(primary.getMetadata().getUid()));
   }
 
+  /** The stored form of a reconciler's own copy, which it may have changed; empty if unknown. */
+  Optional<P> original(P copy) {
+    return Optional.ofNullable(versions.get(versionOf(copy)));
+  }
+
+  /** Notes a version that the informer has delivered. */
+  void shown(P primary) {
+    versions.put(versionOf(primary), primary);
+    refresh(primary);
+  }
+
   void remember(P reply) {
-    ahead.put(ResourceID.fromResource(reply), reply);
+    ahead.merge(ResourceID.fromResource(reply), reply, BinaryOperator.maxBy(BY_VERSION));
     refresh(reply);
   }
 
@@ -52,5 +69,9 @@ final class Primaries<P extends HasMetadata> {
             informer.get(id).filter(cached -> BY_VERSION.compare(cached, reply) < 0).isPresent()
                 ? reply
                 : null);
+  }
+
+  private static String versionOf(HasMetadata primary) {
+    return primary.getMetadata().getUid() + "@" + primary.getMetadata().getResourceVersion();
   }
 }

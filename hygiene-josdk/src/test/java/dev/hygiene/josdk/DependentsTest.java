@@ -5,11 +5,16 @@ import static dev.hygiene.test.GitOpsTool.FLUX_2;
 import static dev.hygiene.test.GitOpsTool.KUBECTL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.test.ControlPlane;
+import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -56,8 +61,9 @@ class DependentsTest extends SiteScenario {
 
   @Test
   void replacingThePlainOperatorRollsNothingAndTakesOverItsConfigMap() {
-    startWithDefaults(new Plain());
+    start(new Plain());
     scenario.applyYaml(SITE);
+    pages().patch(PatchContext.of(PatchType.JSON_MERGE), "{\"binaryData\":{\"offsets\":\"NDI=\"}}");
     var template = server().get().getSpec().getTemplate();
     assertThat(template.getMetadata().getLabels())
         .containsKey("kustomize.toolkit.fluxcd.io/checksum");
@@ -68,11 +74,30 @@ class DependentsTest extends SiteScenario {
 
     scenario.applyYaml(SITE.replace(", about: us", "")).assertRollouts("Deployment/server");
     assertThat(pages().get().getData()).containsOnlyKeys("index");
+    assertThat(pages().get().getBinaryData()).as("the application's").containsOnlyKeys("offsets");
+  }
+
+  @Test
+  void creatingAChildCostsOneRead() throws Exception {
+    scenario.applyYaml(SITE);
+    var log = new RequestLog();
+    try (var unused =
+        run(
+            new SiteReconciler(),
+            new Operator(o -> o.withKubernetesClient(ControlPlane.shared().newClient(log))))) {
+      await().until(() -> site().get().getStatus() != null);
+    }
+
+    assertThat(log.requests())
+        .filteredOn(
+            request -> request.path().endsWith("/pages") || request.path().endsWith("/server"))
+        .extracting(RequestLog.Request::method)
+        .containsExactly("GET", "PATCH", "GET", "PATCH");
   }
 
   @Test
   void anEditThatArrivesWithAdoptionSurvivesACrashBeforeTheWorkloadsWrite() {
-    startWithDefaults(new Plain());
+    start(new Plain());
     scenario.applyYaml(SITE);
     scenario.stopOperator().applyYaml(SITE.replace("hello", "hi"));
 
@@ -131,7 +156,7 @@ class DependentsTest extends SiteScenario {
             return List.of();
           }
         };
-    Operator operator = SiteReconciler.operator(scenario.client());
+    Operator operator = new Operator(o -> o.withKubernetesClient(scenario.client()));
 
     synchronized (REGISTERING) {
       assertThatThrownBy(() -> operator.register(reconciler))
@@ -145,7 +170,7 @@ class DependentsTest extends SiteScenario {
       var filter = MetadataFilter.gitOps().ignoreAnnotations("example.com/config-hash");
       return List.of(
           JosdkHygiene.eventSource(
-              context, filter, options -> options.adoptFrom("fabric8-kubernetes-client")));
+              context, filter, options -> options.adoptDesiredFrom("fabric8-kubernetes-client")));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.hygiene.josdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.core.drift.Outcome;
 import org.junit.jupiter.api.Test;
@@ -19,8 +20,8 @@ class FightTest extends SiteScenario {
       await().until(() -> repaired() || heldBack(reconciler));
     }
     await().until(this::repaired);
-
-    scenario.settle().assertRollouts();
+    scenario.settle();
+    assertThat(server().get().getMetadata().getGeneration()).isEqualTo(1);
   }
 
   private boolean repaired() {

@@ -1,15 +1,28 @@
 package dev.hygiene.josdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.hygiene.test.ControlPlane;
+import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.Controller;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -30,9 +43,32 @@ class FinalizerTest extends SiteScenario {
     }
   }
 
+  static class Ported extends Finalizing {
+    @Override
+    public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
+      return List.of(JosdkHygiene.eventSource(context));
+    }
+  }
+
+  static class Patching extends Finalizing {
+    @Override
+    public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
+      var partial = new Site();
+      partial.setMetadata(Children.named(site, "shop"));
+      partial.getSpec().hosts = null;
+      partial.getSpec().replicas = 7;
+      partial.setStatus(new Site.Status(null, site.getSpec().pages.get("error")));
+      return UpdateControl.patchResourceAndStatus(partial);
+    }
+  }
+
+  private static Operator configured(KubernetesClient client) {
+    return new Operator(o -> JosdkHygiene.configure(o.withKubernetesClient(client)));
+  }
+
   @Test
   void theSdkAloneWipesTheUsersListAndResetsReplicas() {
-    startWithDefaults(new Finalizing());
+    start(new Finalizing());
     scenario.applyYaml(SITE);
 
     assertThat(site().get().getSpec().hosts).isEmpty();
@@ -40,9 +76,36 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void oneCallKeepsWhatTheUserWrote() {
-    var reconciler = new Finalizing();
+  void theEventSourceAloneKeepsWhatTheUserWrote() {
+    var reconciler = new Ported();
     start(reconciler);
+    assertKeepsWhatTheUserWrote(reconciler);
+  }
+
+  @Test
+  void soDoesConfigureAloneWhoeverSetsTheClientAndTheMetrics() {
+    var reconciler = new Finalizing();
+    var registered = new AtomicInteger();
+    var metrics =
+        new Metrics() {
+          @Override
+          public void controllerRegistered(Controller<? extends HasMetadata> controller) {
+            registered.incrementAndGet();
+          }
+        };
+    start(
+        reconciler,
+        client ->
+            new Operator(
+                o -> {
+                  JosdkHygiene.configure(o.withMetrics(metrics));
+                  o.withKubernetesClient(client);
+                }));
+    assertKeepsWhatTheUserWrote(reconciler);
+    assertThat(registered).hasValue(1);
+  }
+
+  private void assertKeepsWhatTheUserWrote(Finalizing reconciler) {
     scenario.applyYaml(SITE).assertDocumentsUnchanged();
 
     Site stored = site().get();
@@ -57,7 +120,7 @@ class FinalizerTest extends SiteScenario {
 
   @Test
   void initialisersDoNotFillInWhatTheUserLeftOut() {
-    start(new Finalizing());
+    start(new Ported());
     scenario.applyYaml(SITE.replace("replicas: 3", "").replace("hosts: [a.example.com]", ""));
 
     assertThat(site().get().getFinalizers()).hasSize(1);
@@ -89,5 +152,72 @@ class FinalizerTest extends SiteScenario {
 
     assertThat(site().get().getFinalizers()).hasSize(1);
     assertThat(site().get().getSpec().hosts).containsExactly("a.example.com", "b.example.com");
+  }
+
+  @Test
+  void aPrimaryThatIsDeletedMeanwhileIsNotCreatedAgain() throws Exception {
+    var deleting =
+        new Cloner() {
+          @Override
+          public <R extends HasMetadata> R clone(R object) {
+            site().delete();
+            return scenario.client().getKubernetesSerialization().clone(object);
+          }
+        };
+    scenario.applyYaml(SITE);
+    var log = new RequestLog();
+    var client = ControlPlane.shared().newClient(log);
+
+    try (var unused =
+        run(
+            new Ported(),
+            new Operator(o -> o.withKubernetesClient(client).withResourceCloner(deleting)))) {
+      await().until(() -> !log.writes().isEmpty());
+      scenario.settle();
+    }
+
+    assertThat(site().get()).isNull();
+  }
+
+  @Test
+  void patchesOfCodeThatIsNotPortedStayServerSideApplies() {
+    scenario.applyYaml(SITE);
+    patch(site().subresource("status"), "{\"status\":{\"theirs\":\"x\"}}");
+
+    start(new Patching(), FinalizerTest::configured);
+    patch(site(), "{\"spec\":{\"pages\":{\"error\":\"broken\"}}}");
+    await().until(() -> "broken".equals(site().get().getStatus().note()));
+    patch(site(), "{\"spec\":{\"pages\":{\"error\":null}}}");
+    await().until(() -> site().get().getStatus().note() == null);
+
+    Site stored = site().get();
+    assertThat(stored.getStatus().theirs()).isEqualTo("x");
+    assertThat(stored.getSpec().replicas).isEqualTo(7);
+    assertThat(stored.getSpec().hosts).containsExactly("a.example.com");
+    assertThat(stored.getMetadata().getLabels()).containsKey("team");
+  }
+
+  @Test
+  void aClientThatCannotBeGuardedIsRefusedWithTheSetting() {
+    KubernetesClient foreign =
+        new KubernetesClientImpl(
+            (HttpClient)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {HttpClient.class},
+                    (proxy, method, arguments) ->
+                        method.invoke(scenario.client().getHttpClient(), arguments)),
+            scenario.client().getConfiguration());
+
+    synchronized (REGISTERING) {
+      assertThatThrownBy(
+              () -> new Operator(o -> o.withKubernetesClient(foreign)).register(new Ported()))
+          .hasMessageContainingAll("Site", "quarkus.operator-sdk.enable-ssa=false");
+      assertThat(
+              new Operator(
+                      o -> o.withKubernetesClient(foreign).withUseSSAToPatchPrimaryResource(false))
+                  .register(new Ported()))
+          .isNotNull();
+    }
   }
 }

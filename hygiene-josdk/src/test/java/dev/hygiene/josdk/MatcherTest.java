@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class MatcherTest extends SiteScenario {
   @Test
   void theSdksMatcherRollsPodsForACopiedStamp() {
-    startWithDefaults(new Plain());
+    start(new Plain());
     scenario.applyYaml(SITE);
 
     scenario.churn(3, FLUX_2).assertRollouts("Deployment/server");
@@ -21,7 +21,7 @@ class MatcherTest extends SiteScenario {
 
   @Test
   void oursIgnoresCopiedStampsAndSeesRealChanges() {
-    startWithDefaults(new Matched());
+    start(new Matched());
     scenario.applyYaml(SITE);
 
     scenario.churn(3, FLUX_2).assertNoWrites();

@@ -37,8 +37,9 @@ class Observed extends SiteReconciler {
   @Override
   public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
     results.addAll(JosdkHygiene.results(context));
+    var control = super.reconcile(site, context);
     reconciles.incrementAndGet();
-    return super.reconcile(site, context);
+    return control;
   }
 
   @Override

@@ -21,7 +21,11 @@ public class Site extends CustomResource<Site.Spec, Site.Status> implements Name
   }
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
-  public record Status(Long observedGeneration, String note) {}
+  public record Status(Long observedGeneration, String note, String theirs) {
+    Status(Long observedGeneration, String note) {
+      this(observedGeneration, note, null);
+    }
+  }
 
   @Override
   protected Spec initSpec() {

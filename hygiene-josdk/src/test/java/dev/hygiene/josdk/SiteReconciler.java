@@ -1,11 +1,8 @@
 package dev.hygiene.josdk;
 
-import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.RestartHash;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -24,10 +21,6 @@ import java.util.List;
       @Dependent(type = SiteReconciler.Server.class, dependsOn = "pages")
     })
 public class SiteReconciler implements Reconciler<Site> {
-  static Operator operator(KubernetesClient client) {
-    return new Operator(o -> JosdkHygiene.configure(o.withKubernetesClient(client)));
-  }
-
   @Override
   public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
     return List.of(JosdkHygiene.eventSource(context));
@@ -49,7 +42,7 @@ public class SiteReconciler implements Reconciler<Site> {
   public static class Server extends HygienicCrudDependentResource<Deployment, Site> {
     @Override
     protected Deployment desired(Site site, Context<Site> context) {
-      var labels = MetadataFilter.gitOps().inheritLabels(site.getMetadata().getLabels());
+      var labels = JosdkHygiene.of(context).filter().inheritLabels(site.getMetadata().getLabels());
       return Children.server(site, labels);
     }
 

@@ -55,23 +55,22 @@ abstract class SiteScenario {
   }
 
   Activity start(Reconciler<Site> reconciler) {
-    return start(reconciler, SiteReconciler::operator);
-  }
 
-  Activity startWithDefaults(Reconciler<Site> reconciler) {
     return start(reconciler, client -> new Operator(o -> o.withKubernetesClient(client)));
   }
 
   Activity start(Reconciler<Site> reconciler, Function<KubernetesClient, Operator> make) {
-    return scenario.startOperator(
-        (client, namespace) -> {
-          Operator operator = make.apply(client);
-          synchronized (REGISTERING) {
-            operator.register(reconciler, controller -> controller.settingNamespace(namespace));
-          }
-          operator.start();
-          return operator::stop;
-        });
+    return scenario.startOperator((client, namespace) -> run(reconciler, make.apply(client)));
+  }
+
+  /** Starts an operator that the scenario does not watch, as one that stores nothing must be. */
+  AutoCloseable run(Reconciler<Site> reconciler, Operator operator) {
+    synchronized (REGISTERING) {
+      operator.register(
+          reconciler, controller -> controller.settingNamespace(scenario.namespace()));
+    }
+    operator.start();
+    return operator::stop;
   }
 
   <T extends HasMetadata> Resource<T> object(Class<T> type, String name) {

@@ -3,14 +3,27 @@ package dev.hygiene.josdk;
 import static dev.hygiene.test.GitOpsTool.FLUX_1;
 import static dev.hygiene.test.GitOpsTool.FLUX_2;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.HygieneBuilder;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 class WakeUpTest extends SiteScenario {
@@ -21,7 +34,7 @@ class WakeUpTest extends SiteScenario {
 
   @Test
   void soDoesOneThatIsNotGenerationAwareWithTheFilter() {
-    assertWakesForOwnMetadataOnly(new Unaware());
+    assertWakesForOwnMetadataOnly(new Unaware(options -> {}));
   }
 
   private void assertWakesForOwnMetadataOnly(Observed reconciler) {
@@ -67,6 +80,48 @@ class WakeUpTest extends SiteScenario {
   }
 
   @Test
+  void ourOwnWritesWakeNoOne() {
+    assertOneReconcileForEachEdit(new Observed());
+  }
+
+  @Test
+  void norThoseThroughASharedInformerOrToThePrimary() {
+    assertOneReconcileForEachEdit(new Sharing());
+  }
+
+  private void assertOneReconcileForEachEdit(Observed reconciler) {
+    start(reconciler);
+    scenario.applyYaml(SITE);
+    for (int edit = 1; edit <= 8; edit++) {
+      int before = reconciler.reconciles.get();
+      patch(site(), "{\"spec\":{\"pages\":{\"index\":\"%d\"}}}".formatted(edit));
+      await().until(() -> reconciler.reconciles.get() > before);
+    }
+    scenario.settle();
+    assertThat(reconciler.reconciles).hasValue(9);
+
+    patch(pages(), "{\"data\":{\"index\":\"defaced\"}}");
+    await().until(() -> pages().get().getData().get("index").equals("8"));
+  }
+
+  @Test
+  void aFilterGivenAmongTheOptionsServesLabelsAndWakeUpsToo() {
+    var reconciler =
+        new Unaware(options -> options.filter(MetadataFilter.gitOps().ignoreLabels("build")));
+    start(reconciler);
+    scenario.applyYaml(SITE.replace("team: web", "team: web, build: '1'"));
+    int before = reconciler.reconciles.get();
+
+    patch(site(), "{\"metadata\":{\"labels\":{\"build\":\"2\"}}}");
+    patch(pages(), "{\"metadata\":{\"labels\":{\"build\":\"2\"}}}");
+    scenario.settle().assertNoWrites();
+
+    assertThat(reconciler.reconciles).hasValue(before);
+    assertThat(server().get().getSpec().getTemplate().getMetadata().getLabels())
+        .containsOnlyKeys("app", "team");
+  }
+
+  @Test
   void theAuthorsOwnFiltersStillNarrow() {
     var reconciler = new Deaf();
     start(reconciler);
@@ -97,5 +152,30 @@ class WakeUpTest extends SiteScenario {
   @ControllerConfiguration(
       generationAwareEventProcessing = false,
       informer = @Informer(onUpdateFilter = MeaningfulUpdates.class))
-  static class Unaware extends Observed {}
+  static class Unaware extends Observed {
+    Unaware(Consumer<HygieneBuilder> options) {
+      super(options);
+    }
+  }
+
+  @Workflow(
+      dependents = @Dependent(type = SiteReconciler.Pages.class, useEventSourceWithName = "shared"))
+  static class Sharing extends Observed {
+    @Override
+    public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
+      var configMaps =
+          InformerEventSourceConfiguration.from(ConfigMap.class, Site.class)
+              .withName("shared")
+              .withNamespacesInheritedFromController()
+              .build();
+      return List.of(
+          JosdkHygiene.eventSource(context), new InformerEventSource<>(configMaps, context));
+    }
+
+    @Override
+    public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
+      JosdkHygiene.of(context).addLabels(site, Map.of("serves", site.getSpec().pages.get("index")));
+      return super.reconcile(site, context);
+    }
+  }
 }

@@ -12,6 +12,7 @@ import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.Conditions;
 import dev.hygiene.fabric8.Hygiene;
+import dev.hygiene.fabric8.Preview;
 import dev.hygiene.fabric8.RestartHash;
 import dev.hygiene.fabric8.listen.KubernetesEvents;
 import dev.hygiene.fabric8.listen.MicrometerListener;
@@ -126,6 +127,20 @@ class ExamplesTest {
     List<FieldManager> owners = Ownership.of(tree).ownersOf(FieldPath.parse(".spec.replicas"));
 
     assertThat(owners).extracting(FieldManager::name).containsExactly("fabric8-kubernetes-client");
+  }
+
+  @Test
+  void previewing() {
+    client.resource(config).create();
+    config.setData(Map.of("mode", "slow"));
+    Preview preview = new Preview();
+    KubernetesClient dryRuns = preview.dryRunning(client);
+    Hygiene hygiene = Hygiene.builder(dryRuns, "my-operator").observeOnly(preview).build();
+    hygiene.apply(config);
+    System.out.println(preview);
+
+    assertThat(preview.toString()).contains("update: 1", ".data.mode \"fast\" -> \"slow\"");
+    assertThat(client.resource(config).get().getData()).containsEntry("mode", "fast");
   }
 
   @Test

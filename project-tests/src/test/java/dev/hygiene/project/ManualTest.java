@@ -9,6 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,12 +26,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
   private static final Pattern CODE = Pattern.compile("(?ms)^ *```(java|diff)\\R(.*?)^ *```");
   private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]+)(#[^)]*)?\\)");
+  private static final Pattern IMPORT =
+      Pattern.compile("(?m)^[+ ]?import (?:static )?[\\w.]+\\.(\\w+);$");
+  private static final Pattern WORD = Pattern.compile("(?<![\\w.])\\w+");
+  private static final Pattern NO_CODE = Pattern.compile("\".*?\"|//.*");
   private static final String GAP = "// ...";
 
   private static List<String> sources;
+  private static String publicTypes;
 
   @BeforeAll
   static void readSources() throws IOException {
+    publicTypes = "";
+    for (Path list : Repository.files("public-types.txt")) {
+      publicTypes += lines(Files.readAllLines(list).stream().map("import %s;"::formatted));
+    }
     sources = new ArrayList<>();
     for (Path file : Repository.files(".java")) {
       sources.add(lines(Files.readString(file).lines()));
@@ -42,20 +54,36 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("pages")
   void everyExampleIsAnExcerptOfTheCode(Path page) throws IOException {
-    List<String> examples =
-        CODE.matcher(Files.readString(page))
-            .results()
-            .map(
-                block ->
-                    lines(
-                        block.group(1).equals("java")
-                            ? block.group(2).lines()
-                            : afterTheChange(block.group(2))))
-            .toList();
-
-    assertThat(examples)
+    assertThat(examplesOf(page))
         .filteredOn(example -> sources.stream().noneMatch(source -> isExcerpt(example, source)))
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void aPageImportsAllThatItsExamplesUseFromLibraries(Path page) throws IOException {
+    Set<String> needed = new TreeSet<>();
+    for (String example : examplesOf(page)) {
+      String source =
+          sources.stream().filter(text -> isExcerpt(example, text)).findFirst().orElse("");
+      List<String> words =
+          WORD.matcher(NO_CODE.matcher(example).replaceAll(""))
+              .results()
+              .map(MatchResult::group)
+              .toList();
+      IMPORT
+          .matcher(source + publicTypes)
+          .results()
+          .filter(line -> words.contains(line.group(1)) && !line.group().startsWith("import java."))
+          .forEach(line -> needed.add(line.group()));
+    }
+
+    assertThat(
+            IMPORT
+                .matcher(Files.readString(page))
+                .results()
+                .map(line -> line.group().replace("+", "").strip()))
+        .containsExactlyInAnyOrderElementsOf(needed);
   }
 
   @ParameterizedTest
@@ -86,6 +114,19 @@ class ManualTest {
     assertThat(isExcerpt(lines(Stream.of("a();", GAP, "c();")), source)).isTrue();
     assertThat(isExcerpt(lines(Stream.of("a();", "c();")), source)).isFalse();
     assertThat(isExcerpt(lines(Stream.of("c();", GAP, "a();")), source)).isFalse();
+  }
+
+  /** The code of each example, without its imports. */
+  private static List<String> examplesOf(Path page) throws IOException {
+    return CODE.matcher(Files.readString(page))
+        .results()
+        .map(
+            block ->
+                block.group(1).equals("java")
+                    ? block.group(2).lines()
+                    : afterTheChange(block.group(2)))
+        .map(code -> lines(code.filter(line -> !IMPORT.matcher(line).matches())))
+        .toList();
   }
 
   private static Stream<String> afterTheChange(String diff) {

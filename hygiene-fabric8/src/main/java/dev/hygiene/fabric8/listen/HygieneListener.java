@@ -11,7 +11,8 @@ import java.util.List;
 /**
  * Hears what the library does, as the SLF4J logger {@code dev.hygiene} always does. Methods are
  * called on the reconciling thread, and whatever they throw is logged and never fails a reconcile.
- * Changes and fights come masked; the object does not, so do not print or change it.
+ * Changes and fights come masked; the object does not, so do not print or change it. An operator
+ * that only observes tells them what it would have done.
  */
 public interface HygieneListener {
   /**
@@ -19,6 +20,9 @@ public interface HygieneListener {
    * found nothing to do.
    */
   default void written(HasMetadata object, Outcome outcome, List<Change> changes) {}
+
+  /** The object was deleted through {@code Hygiene.delete}. */
+  default void deleted(HasMetadata object) {}
 
   /** No write was needed, or ({@link Outcome#HELD_BACK}) a repair was put off. */
   default void skipped(HasMetadata object, Outcome outcome) {}

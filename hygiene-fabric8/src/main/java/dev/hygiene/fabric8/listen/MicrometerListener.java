@@ -32,6 +32,11 @@ public final class MicrometerListener implements HygieneListener {
   }
 
   @Override
+  public void deleted(HasMetadata object) {
+    count("hygiene.writes", object, "outcome", "deleted");
+  }
+
+  @Override
   public void skipped(HasMetadata object, Outcome outcome) {
     count("hygiene.skips", object, "outcome", outcome.name().toLowerCase(Locale.ROOT));
   }

@@ -131,7 +131,7 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
     return String.valueOf(Trees.get(condition, "type"));
   }
 
-  private static boolean same(@Nullable Object first, @Nullable Object second) {
+  static boolean same(@Nullable Object first, @Nullable Object second) {
     return Objects.equals(first, second)
         || Fingerprint.ofTree(first).equals(Fingerprint.ofTree(second));
   }

@@ -70,6 +70,11 @@ public final class Desired implements Intent {
     return inputs;
   }
 
+  @Override
+  public String part() {
+    return subresource;
+  }
+
   String subresource() {
     return subresource;
   }

@@ -17,6 +17,11 @@ public record DesiredStatus(
   public static final String STATUS = "status";
 
   @Override
+  public String part() {
+    return STATUS;
+  }
+
+  @Override
   public String toString() {
     return "DesiredStatus";
   }

@@ -76,7 +76,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   }
 
   /** Whether it is another object than the one that the target means. */
-  boolean isSuccessorOf(Target target) {
+  public boolean isSuccessorOf(Target target) {
     return !target.uid().isEmpty() && !target.uid().equals(copy.uid());
   }
 

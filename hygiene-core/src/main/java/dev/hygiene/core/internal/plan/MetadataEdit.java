@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.format.RestartInputs;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface MetadataEdit extends Intent {
   /** Adds or removes a finalizer. */
-  record Finalizer(Target target, String name, boolean wanted) implements MetadataEdit {}
+  record Finalizer(Target target, String name, boolean wanted) implements MetadataEdit {
+    @Override
+    public String part() {
+      return "finalizer " + name;
+    }
+  }
 
   /**
    * Sets keys of a map; a null value removes its key.
@@ -20,11 +26,21 @@ public sealed interface MetadataEdit extends Intent {
   record Keys(Target target, String map, Map<String, @Nullable String> wanted)
       implements MetadataEdit {
     @Override
+    public String part() {
+      return map + new TreeSet<>(wanted.keySet());
+    }
+
+    @Override
     public String toString() {
       return "Keys";
     }
   }
 
   /** Gives a workload that has no baseline one of what its inputs held before our rewrites. */
-  record FirstBaseline(Target target, RestartInputs inputs) implements MetadataEdit {}
+  record FirstBaseline(Target target, RestartInputs inputs) implements MetadataEdit {
+    @Override
+    public String part() {
+      return "baseline";
+    }
+  }
 }

@@ -1,10 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.rollout.Rollout;
-import dev.hygiene.core.internal.tree.Fingerprint;
-import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +23,7 @@ public record Planner(Options options) {
       return new MetadataPlanner(options, live, evidence).plan(edit);
     }
     return intent instanceof DesiredStatus status
-        ? planStatus(status, live, evidence)
+        ? new StatusPlanner(options, status, live, evidence).plan()
         : new ApplyPlanner(options, (Desired) intent, live, evidence).plan();
   }
 
@@ -45,36 +41,5 @@ public record Planner(Options options) {
         Warnings.about(desired, Map.of()),
         memory.inDoubt(),
         new Plan.Apply(desired, false, false, null));
-  }
-
-  /** A status is applied like an object, once others' conditions are as they are stored. */
-  private Decision planStatus(DesiredStatus status, Live live, Evidence evidence) {
-    Map<String, Object> body = status.body();
-    Memory memory = live.memory();
-    List<Object> wanted = SharedConditions.in(body);
-    Owners owners = ThreeWayDiff.statusOwners(options, status.target(), live.copy());
-    if (!wanted.isEmpty() || owners.ours() != null) {
-      List<Object> stored = SharedConditions.in(live.copy().content(true));
-      SharedConditions shared =
-          SharedConditions.of(
-              wanted,
-              SharedConditions.in(status.seen().content(true)),
-              stored,
-              memory.conditions());
-      body = SharedConditions.with(body, shared.merge(wanted, stored, owners));
-      memory = memory.withConditions(shared.ourTypes());
-    }
-    Map<String, Object> merged = body;
-    Desired desired =
-        new Desired(
-            status.target(),
-            DesiredStatus.STATUS,
-            Fingerprint.spelling(merged),
-            () -> Trees.copyMap(merged),
-            status.leftToOthers(),
-            null,
-            options.filter());
-    return new ApplyPlanner(options, desired, new Live(live.copy(), live.trust(), memory), evidence)
-        .plan();
   }
 }

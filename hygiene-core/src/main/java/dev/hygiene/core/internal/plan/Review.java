@@ -95,6 +95,16 @@ public record Review(
         memory.with(desired, receipt).with(pods));
   }
 
+  /** This review for a dry run, whose reply keeps its version whatever would change. */
+  public Review asDryRun(Plan plan, @Nullable Copy before, Copy reply) {
+    boolean changes =
+        before != null
+            && (plan.patches().size() > 1
+                || !before.content(true).equals(reply.content(true))
+                || !before.managedFields().equals(reply.managedFields()));
+    return new Review(changes ? Outcome.UPDATED : outcome, restart, rewritten, false, memory);
+  }
+
   static String templateChanged(List<Path> paths, Masks masks) {
     // Reasons never hold values.
     return "pod template changed at "

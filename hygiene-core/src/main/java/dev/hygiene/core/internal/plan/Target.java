@@ -12,6 +12,9 @@ import dev.hygiene.core.internal.tree.ObjectRef;
  * @param uid the one object of this name that is meant; empty for whichever exists
  */
 public record Target(ObjectRef ref, Shape shape, boolean builtIn, String uid) {
+  /** As the uid, means an object that is yet to be created, and so none that exists. */
+  public static final String UNBORN = "-";
+
   boolean isSecret() {
     return SecretData.isSecret(ref.apiVersion(), ref.kind());
   }

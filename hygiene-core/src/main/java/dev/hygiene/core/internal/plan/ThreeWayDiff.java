@@ -13,7 +13,6 @@ import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.LeftToOthers;
-import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
@@ -55,18 +54,6 @@ record ThreeWayDiff(
       return compare(options, desired, live);
     } catch (IllegalArgumentException malformed) {
       return unsure(MANAGED_FIELDS, desired, live);
-    }
-  }
-
-  /** The owners of the conditions, as if our predecessors' status had been taken over. */
-  static Owners statusOwners(Options options, Target target, Copy live) {
-    try {
-      Takeover takeover =
-          new Takeover(live.managedFields(), options.manager(), target.ref().apiVersion());
-      options.predecessors().takeWholeStatus(takeover);
-      return takeover.owners(DesiredStatus.STATUS).at(SharedConditions.PATH);
-    } catch (IllegalArgumentException malformed) {
-      return Owners.NOBODY;
     }
   }
 

@@ -67,14 +67,16 @@ public record InputHistory(
               String kind = requireNonNull(inputs.sources().get(name)).kind();
               earlier.put(name, undo(rewritesOf(name, chosen).toList(), kind, object, isOurs));
             });
+    // In a preview, an object that we would have created is not among the stored ones.
+    rewrites.keySet().stream()
+        .filter(name -> rewritesOf(name, chosen).findFirst().filter(Rewrite::created).isPresent())
+        .forEach(name -> earlier.put(name, new EarlierFiles.Absent()));
     return earlier;
   }
 
   private static EarlierFiles undo(
       List<Rewrite> rewrites, String kind, Copy object, Predicate<String> isOurs) {
-    if (!rewrites.isEmpty() && rewrites.get(0).created()) {
-      return new EarlierFiles.Absent();
-    }
+
     Map<String, Object> files = Source.files(kind, object.content(false));
     Set<String> foreign = new HashSet<>(files.keySet());
     object.managedFields().stream()

@@ -24,7 +24,13 @@ public final class Listeners {
 
   /** The log, and these. */
   public Listeners(List<HygieneListener> listeners) {
-    this.listeners = Stream.concat(Stream.of(new LoggingListener()), listeners.stream()).toList();
+    this(listeners, false);
+  }
+
+  /** The same, where the log may have to say that nothing really happens. */
+  public Listeners(List<HygieneListener> listeners, boolean observeOnly) {
+    this.listeners =
+        Stream.concat(Stream.of(new LoggingListener(observeOnly)), listeners.stream()).toList();
   }
 
   /** Calls each listener. */

@@ -17,15 +17,26 @@ import org.slf4j.LoggerFactory;
 final class LoggingListener implements HygieneListener {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
 
+  private final String prefix;
+
+  LoggingListener(boolean observeOnly) {
+    this.prefix = observeOnly ? "(preview) " : "";
+  }
+
+  @Override
+  public void deleted(HasMetadata object) {
+    LOG.info("{} deleted", nameOf(object));
+  }
+
   @Override
   public void written(HasMetadata object, Outcome outcome, List<Change> changes) {
     switch (outcome) {
-      case CREATED -> LOG.info("{} created", Names.of(object));
-      case UPDATED -> LOG.info("{} updated: {}", Names.of(object), Text.list(changes, "; "));
+      case CREATED -> LOG.info("{} created", nameOf(object));
+      case UPDATED -> LOG.info("{} updated: {}", nameOf(object), Text.list(changes, "; "));
       default ->
           LOG.debug(
               "{} was sent, and the server found nothing to do: {}",
-              Names.of(object),
+              nameOf(object),
               Text.list(changes, "; "));
     }
   }
@@ -33,25 +44,25 @@ final class LoggingListener implements HygieneListener {
   @Override
   public void skipped(HasMetadata object, Outcome outcome) {
     if (outcome == Outcome.HELD_BACK) {
-      LOG.debug("{}: a repair is held back, because a rival keeps undoing it", Names.of(object));
+      LOG.debug("{}: a repair is held back, because a rival keeps undoing it", nameOf(object));
     }
   }
 
   @Override
   public void restart(HasMetadata workload, RestartDecision decision) {
-    LOG.info("{} {}", Names.of(workload), decision);
+    LOG.info("{} {}", nameOf(workload), decision);
   }
 
   @Override
   public void fight(HasMetadata object, Fight fight) {
-    LOG.warn("{}: {}", Names.of(object), fight);
+    LOG.warn("{}: {}", nameOf(object), fight);
   }
 
   @Override
   public void rewritten(HasMetadata object, List<Change> changes) {
     LOG.info(
         "{}: the server stored other values than were sent: {}",
-        Names.of(object),
+        nameOf(object),
         Text.list(changes, "; "));
   }
 
@@ -62,6 +73,10 @@ final class LoggingListener implements HygieneListener {
 
   @Override
   public void warning(HasMetadata object, String message) {
-    LOG.warn("{}: {}", Names.of(object), message);
+    LOG.warn("{}: {}", nameOf(object), message);
+  }
+
+  private String nameOf(HasMetadata object) {
+    return prefix + Names.of(object);
   }
 }

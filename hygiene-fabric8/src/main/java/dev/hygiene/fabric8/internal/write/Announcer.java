@@ -12,8 +12,12 @@ import dev.hygiene.fabric8.internal.listen.Listeners;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
-/** Turns the end of a call into its result, and tells the listeners. */
-record Announcer(Listeners listeners) {
+/**
+ * Turns the end of a call into its result, and tells the listeners.
+ *
+ * @param repeats whether a pending restart is told at every pass, and not only when it is news
+ */
+record Announcer(Listeners listeners, boolean repeats) {
   <T extends HasMetadata> Result<T> quiet(T live, Decision.Quiet quiet, Memory before) {
     quiet.warnings().forEach(warning -> listeners.warnOnce(live, warning));
     tellRestart(live, quiet.pending(), !before.pods().hasReported(quiet.pending()));
@@ -57,7 +61,7 @@ record Announcer(Listeners listeners) {
   }
 
   private void tellRestart(HasMetadata workload, RestartDecision restart, boolean isNews) {
-    if (!restart.reasons().isEmpty() && isNews) {
+    if (!restart.reasons().isEmpty() && (isNews || repeats)) {
       listeners.tell(listener -> listener.restart(workload, restart));
     }
   }

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Every request that the library sends for an object. */
+/** Every request that the library sends for an object. An observing operator's change nothing. */
 final class Requests {
   private final KubernetesClient client;
   private final KubernetesClient once;
@@ -72,7 +72,7 @@ final class Requests {
   }
 
   /** What the server would store for a patch. */
-  Copy dryRun(Call<?> call, Patch patch, Copy current) {
+  <T extends HasMetadata> ObjectCopy<T> dryRun(Call<T> call, Patch patch, Copy current) {
     return dryRun(call.ref(), call.object(), patch, current);
   }
 
@@ -83,13 +83,23 @@ final class Requests {
     return dryRun(call.ref(), generic(call.ref()), patch, current);
   }
 
-  private Copy dryRun(ObjectRef ref, HasMetadata object, Patch patch, Copy current) {
+  /** Deletes the object, if it is still at this version. */
+  void delete(ObjectRef ref, ObjectCopy<?> current) {
+    if (!settings.observeOnly()) {
+      resource(client, ref, current.object())
+          .lockResourceVersion(current.resourceVersion())
+          .delete();
+    }
+  }
+
+  private <T extends HasMetadata> ObjectCopy<T> dryRun(
+      ObjectRef ref, T object, Patch patch, Copy current) {
     PatchContext context = context(patch, true);
     context.setDryRun(List.of("All"));
     return patch(ref, object, patch, current, context);
   }
 
-  private <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
+  <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
     T live = resource(client, ref, object).get();
     return live == null ? null : new ObjectCopy<>(live, models);
   }
@@ -106,6 +116,9 @@ final class Requests {
     context.setFieldManager(URLEncoder.encode(settings.options().manager(), UTF_8));
     if (patch.type() == Patch.Type.APPLY) {
       context.setForce(force);
+    }
+    if (settings.observeOnly()) {
+      context.setDryRun(List.of("All"));
     }
     return context;
   }

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
 import dev.hygiene.core.internal.plan.Evidence;
 import dev.hygiene.core.internal.plan.Live;
@@ -27,11 +28,13 @@ import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.preview.Ledger;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +43,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sender {
   /** Each further attempt follows a fresh read, so only a very busy object uses them up. */
-  private static final int MAX_ATTEMPTS = 10;
+  static final int MAX_ATTEMPTS = 10;
+
+  /** An event that has overtaken the reply to its write is seldom far ahead. */
+  private static final Duration REPLY_WAIT = Duration.ofSeconds(2);
 
   private final Settings settings;
   private final Planner planner;
@@ -49,7 +55,9 @@ final class Sender {
   private final Fights fights;
   private final Memories memories;
   private final Replies replies;
+  private final @Nullable Rehearsal rehearsal;
   private final Rewrites rewrites = new Rewrites();
+  private final OwnWrites ownWrites = new OwnWrites();
   private final Cache<Fingerprint, ReentrantLock> locks =
       Caffeine.newBuilder().weakValues().build();
 
@@ -70,10 +78,12 @@ final class Sender {
     this.settings = settings;
     this.planner = new Planner(settings.options());
     this.requests = requests;
-    this.announcer = new Announcer(listeners);
+    this.announcer = new Announcer(listeners, settings.observeOnly());
     this.fights = new Fights(settings, listeners);
     this.memories = new Memories(settings.maxReceipts());
     this.replies = new Replies(models, settings.clock());
+    Ledger ledger = settings.ledger();
+    this.rehearsal = ledger == null ? null : new Rehearsal(requests, models, listeners, ledger);
   }
 
   /** What the call would do. It sends nothing and remembers nothing. */
@@ -82,6 +92,12 @@ final class Sender {
   }
 
   <T extends HasMetadata> Result<T> send(Call<T> call) {
+    if (rehearsal != null) {
+      // Callers may cache what a dry run has answered, so only the server is believed. And an
+      // earlier dry run has rewritten nothing.
+      rewrites.forget(call.ref());
+      return rehearsal.record(call, () -> converge(call, null));
+    }
     Decided<T> first = call.cached() == null ? null : fromCache(call, true);
     if (first != null && first.decision() instanceof Decision.Quiet quiet) {
       memories.offer(call.key(), first.memory(), quiet.memory());
@@ -96,6 +112,19 @@ final class Sender {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Whether the step between two versions was a write of ours, once any on its way is answered. */
+  boolean wrote(Fingerprint key, @Nullable Copy before, Copy after) {
+    ReentrantLock lock = locks.getIfPresent(key);
+    try {
+      if (lock != null && lock.tryLock(REPLY_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+        lock.unlock();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return ownWrites.contains(before, after);
   }
 
   /** The dry run of a patch, with a refusal explained like that of a write. */
@@ -183,6 +212,12 @@ final class Sender {
     Evidence evidence = evidence(call, true);
     ObjectCopy<T> copy = requests.get(call);
     Memory memory = memories.get(call.key());
+    if (copy == null
+        && rehearsal != null
+        && !(call.intent() instanceof Desired)
+        && Rehearsal.wouldExist(call.cached())) {
+      return decide(call, requireNonNull(call.cached()), true, memory, evidence);
+    }
     if (copy == null) {
       memories.put(call.key(), memory.inDoubt());
       return new Decided<>(planner.planAbsent(call.intent(), memory), null, true, memory, evidence);
@@ -214,6 +249,9 @@ final class Sender {
     if (!(decided.decision() instanceof Plan plan)) {
       return Result.of(call.object(), Outcome.GONE, List.of(), RestartDecision.NONE);
     }
+    if (rehearsal != null) {
+      return rehearse(call, decided, rehearsal.replyTo(call, plan, live), number);
+    }
     if (live != null && fights.holdBack(live, plan)) {
       return announcer.heldBack(live.object(), plan);
     }
@@ -224,29 +262,49 @@ final class Sender {
     }
     ObjectCopy<T> reply = live;
     for (Patch patch : plan.patches()) {
-      reply = requests.send(call, patch, reply);
+      reply = send(call, plan, patch, reply);
     }
     return finish(call, decided, requireNonNull(reply));
+  }
+
+  private <T extends HasMetadata> ObjectCopy<T> send(
+      Call<T> call, Plan plan, Patch patch, @Nullable Copy current) {
+    ObjectCopy<T> reply = requests.send(call, patch, current);
+    ownWrites.add(patch, plan.differences(), current, reply);
+    return reply;
+  }
+
+  /** Tells what a plan would do. Only what its pods would have to read anew is remembered. */
+  private <T extends HasMetadata> Result<T> rehearse(
+      Call<T> call, Decided<T> decided, ObjectCopy<T> reply, long number) {
+    Plan plan = (Plan) decided.decision();
+    if (call.intent().target().holdsFiles()) {
+      rewrites.sending(call.ref(), number, decided.live(), plan.differences());
+      rewrites.seen(call.ref(), reply, settings.options().manager());
+    }
+    Review review = review(call, decided, reply).asDryRun(plan, decided.live(), reply);
+    return announcer.written(reply.object(), plan, review, decided.memory());
+  }
+
+  private Review review(Call<?> call, Decided<?> decided, Copy reply) {
+    return Review.of(
+        settings.options(),
+        call.intent(),
+        (Plan) decided.decision(),
+        decided.live(),
+        reply,
+        decided.evidence());
   }
 
   /** Learns from the reply to a plan, and tells of it. */
   private <T extends HasMetadata> Result<T> finish(
       Call<T> call, Decided<T> decided, ObjectCopy<T> first) {
     Plan plan = (Plan) decided.decision();
-    Function<Copy, Review> reviewer =
-        stored ->
-            Review.of(
-                settings.options(),
-                call.intent(),
-                plan,
-                decided.live(),
-                stored,
-                decided.evidence());
     ObjectCopy<T> reply = first;
-    Review review = reviewer.apply(reply);
+    Review review = review(call, decided, reply);
     if (review.incomplete()) {
-      reply = requests.send(call, plan.patches().get(plan.patches().size() - 1), reply);
-      review = reviewer.apply(reply);
+      reply = send(call, plan, plan.lastPatch(), reply);
+      review = review(call, decided, reply);
     }
     memories.put(call.key(), review.memory());
     remember(call, reply);

@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.fabric8.internal.preview.Ledger;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What the author chose.
  *
  * @param options the part that the planner needs
+ * @param ledger null unless the operator only observes
  * @param requeue null if the operator has no way to come back to an object later
  */
 public record Settings(
@@ -24,10 +26,15 @@ public record Settings(
     int maxReceipts,
     List<HygieneListener> listeners,
     @Nullable BiConsumer<HasMetadata, Duration> requeue,
-    InstantSource clock) {
+    InstantSource clock,
+    @Nullable Ledger ledger) {
 
   /** A path that is left to others, in the objects that a predicate chooses. */
   public record LeftPath(Predicate<HasMetadata> objects, Path path) {}
+
+  boolean observeOnly() {
+    return ledger != null;
+  }
 
   List<Path> leftToOthers(HasMetadata object) {
     return leftToOthers.isEmpty()

@@ -44,22 +44,25 @@ public final class Writer {
   private final Models models;
   private final String defaultNamespace;
   private final Sender sender;
+  private final Deleter deleter;
   private final UndeclaredFields undeclared;
 
   /** Sends no request. */
   public Writer(KubernetesClient client, Settings settings) {
-    Listeners listeners = new Listeners(settings.listeners());
+    Listeners listeners = new Listeners(settings.listeners(), settings.observeOnly());
     this.settings = settings;
     this.models = new Models(client.getKubernetesSerialization());
     this.defaultNamespace = requireNonNullElse(client.getNamespace(), "");
-    this.sender = new Sender(new Requests(client, models, settings), models, listeners, settings);
+    Requests requests = new Requests(client, models, settings);
+    this.sender = new Sender(requests, models, listeners, settings);
+    this.deleter = new Deleter(requests, listeners, settings.ledger());
     this.undeclared = new UndeclaredFields(settings, listeners);
   }
 
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
-    Desired desired = desired(object, live, inputs);
+    Desired desired = desired(object, live, inputs, "");
     if (live == null) {
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
@@ -74,7 +77,17 @@ public final class Writer {
   /** Applies an object. */
   public <T extends HasMetadata> Result<T> apply(
       T object, @Nullable T cached, @Nullable RestartInputs inputs) {
-    Desired desired = desired(object, cached, inputs);
+    return apply(desired(object, cached, inputs, ""), object, cached);
+  }
+
+  /** Applies an object unless one of its name exists. */
+  public <T extends HasMetadata> Optional<Result<T>> applyIfAbsent(
+      T object, @Nullable RestartInputs inputs) {
+    return Optional.of(apply(desired(object, null, inputs, Target.UNBORN), object, null))
+        .filter(result -> result.outcome() != Outcome.GONE);
+  }
+
+  private <T extends HasMetadata> Result<T> apply(Desired desired, T object, @Nullable T cached) {
     Call<T> call = call(desired, object, cached);
     UndeclaredFields.Refused known = undeclared.current(call);
     if (known != null && desired.meaning().equals(known.meaning())) {
@@ -124,7 +137,9 @@ public final class Writer {
     if (edited.isPresent()
         && edited.get().isMarkedForDeletion()
         && edited.get().getFinalizers().stream().allMatch(finalizer::equals)) {
-      forget(resource);
+      if (!settings.observeOnly()) {
+        forget(resource);
+      }
       return Optional.empty();
     }
     return edited;
@@ -136,11 +151,27 @@ public final class Writer {
     return edit(new MetadataEdit.Keys(existing(resource), map, wanted), resource);
   }
 
+  /** Deletes an object; false if it is gone or going. */
+  public boolean delete(HasMetadata object) {
+    return deleter.delete(existing(object), object);
+  }
+
+  /** Whether the step between two versions of an object was a write of ours. */
+  public boolean wrote(@Nullable HasMetadata before, HasMetadata after) {
+    return sender.wrote(
+        keyOf(existing(after).ref()),
+        before == null ? null : new ObjectCopy<>(before, models),
+        new ObjectCopy<>(after, models));
+  }
+
   /** Drops all that is remembered of an object. */
   public void forget(HasMetadata object) {
     ObjectRef ref = existing(object).ref();
     sender.forget(ref, keyOf(ref));
     undeclared.forget(keyOf(ref));
+    if (settings.ledger() != null) {
+      settings.ledger().forget(ref);
+    }
   }
 
   private <T extends HasMetadata> Optional<T> edit(MetadataEdit edit, T resource) {
@@ -149,13 +180,16 @@ public final class Writer {
   }
 
   private Desired desired(
-      HasMetadata object, @Nullable HasMetadata cached, @Nullable RestartInputs inputs) {
+      HasMetadata object,
+      @Nullable HasMetadata cached,
+      @Nullable RestartInputs inputs,
+      String uid) {
     ObjectRef ref =
         cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
     Map<String, Object> tree = models.builtInTree(object);
     String text = tree == null ? models.json(ref, object) : Fingerprint.spelling(tree);
     return new Desired(
-        target(object, ref, ""),
+        target(object, ref, uid),
         "",
         text,
         () -> Models.contentOf(tree == null ? models.parse(text) : tree),

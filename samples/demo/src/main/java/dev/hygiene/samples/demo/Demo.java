@@ -25,13 +25,14 @@ public final class Demo {
     plane.installCrds(samples.resolve("tunnel-binding/deploy/crds"));
     plane.installCrds(samples.resolve("kafka/deploy/crds"));
     out.println(
-        "Playing four acts at once. Writes are all that an operator sent, Events included.");
+        "Playing five acts at once. Writes are all that an operator sent, Events included.");
     return print(
         List.of(
             inBackground(() -> SideBySide.tunnel(plane, samples.resolve("tunnel-binding/deploy"))),
             inBackground(() -> SideBySide.kafka(plane, samples.resolve("kafka/deploy"))),
             inBackground(() -> TwoWriters.play(plane)),
-            inBackground(() -> LostWrite.play(plane, samples.resolve("demo/deploy")))),
+            inBackground(() -> LostWrite.play(plane, samples.resolve("demo/deploy"))),
+            inBackground(() -> SwitchOver.play(plane, samples.resolve("kafka/deploy")))),
         out);
   }
 

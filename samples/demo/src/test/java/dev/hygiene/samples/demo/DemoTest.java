@@ -28,7 +28,9 @@ class DemoTest {
         .containsPattern(
             "image keeps flipping: .*another writer that is also named kustomize-controller")
         .containsPattern("naive +\\d{2,} writes and no end")
-        .contains(".status.trackingId is not in the installed CRD");
+        .contains(".status.trackingId is not in the installed CRD")
+        .contains(
+            "roll: 1.", "stored 0 writes. Then the real run rolled: StatefulSet/events-kafka");
   }
 
   @Test

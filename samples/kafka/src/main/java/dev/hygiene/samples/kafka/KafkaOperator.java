@@ -1,10 +1,12 @@
 package dev.hygiene.samples.kafka;
 
-import dev.hygiene.josdk.JosdkHygiene;
+import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.fabric8.Preview;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Constants;
+import java.util.function.Consumer;
 
 /** Starts the operator. */
 public final class KafkaOperator {
@@ -18,12 +20,20 @@ public final class KafkaOperator {
 
   /** Starts an operator of one namespace, and returns what stops it. The client stays open. */
   public static AutoCloseable start(KubernetesClient client, String namespace) {
+    return run(client, namespace, options -> {});
+  }
+
+  /** As {@link #start}, but it changes nothing, and tells the preview what it would do. */
+  public static AutoCloseable observe(KubernetesClient client, String namespace, Preview preview) {
+    return run(preview.dryRunning(client), namespace, options -> options.observeOnly(preview));
+  }
+
+  private static AutoCloseable run(
+      KubernetesClient client, String namespace, Consumer<HygieneBuilder> mode) {
     Operator operator =
-        new Operator(
-            o ->
-                JosdkHygiene.configure(
-                    o.withKubernetesClient(client).withCloseClientOnStop(false)));
-    operator.register(new KafkaReconciler(), controller -> controller.settingNamespace(namespace));
+        new Operator(o -> o.withKubernetesClient(client).withCloseClientOnStop(false));
+    operator.register(
+        new KafkaReconciler(mode), controller -> controller.settingNamespace(namespace));
     operator.start();
     return operator::stop;
   }

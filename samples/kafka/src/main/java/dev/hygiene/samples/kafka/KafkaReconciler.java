@@ -1,8 +1,8 @@
 package dev.hygiene.samples.kafka;
 
 import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.HygieneBuilder;
 import dev.hygiene.fabric8.listen.KubernetesEvents;
-import dev.hygiene.fabric8.watch.UpdateFilter;
 import dev.hygiene.josdk.JosdkHygiene;
 import dev.hygiene.josdk.MeaningfulUpdates;
 import dev.hygiene.samples.kafka.api.Kafka;
@@ -26,6 +26,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Runs the workflow of a cluster's children, and reports on it in the status. */
 @ControllerConfiguration(name = KafkaReconciler.NAME)
@@ -58,6 +59,13 @@ final class KafkaReconciler implements Reconciler<Kafka> {
   static final MetadataFilter FILTER =
       MetadataFilter.gitOps().ignoreAnnotations("kafka.hygiene.dev/config-hash");
 
+  private final Consumer<HygieneBuilder> mode;
+
+  /** The mode sets further options, such as that of a preview. */
+  KafkaReconciler(Consumer<HygieneBuilder> mode) {
+    this.mode = mode;
+  }
+
   @Override
   public List<EventSource<?, Kafka>> prepareEventSources(EventSourceContext<Kafka> context) {
     return List.of(
@@ -65,10 +73,11 @@ final class KafkaReconciler implements Reconciler<Kafka> {
             context,
             FILTER,
             options ->
-                options
-                    // Left to itself, the SDK writes ConfigMaps and Secrets under this name.
-                    .adoptFrom("fabric8-kubernetes-client")
-                    .listener(new KubernetesEvents(context.getClient(), NAME))),
+                mode.accept(
+                    options
+                        // Left to itself, the SDK writes ConfigMaps and Secrets under this name.
+                        .adoptDesiredFrom("fabric8-kubernetes-client")
+                        .listener(new KubernetesEvents(context.getClient(), NAME)))),
         informer(ConfigMap.class, context),
         informer(Secret.class, context),
         informer(Service.class, context),
@@ -106,7 +115,7 @@ final class KafkaReconciler implements Reconciler<Kafka> {
             .withName(kind.getSimpleName())
             .withNamespacesInheritedFromController()
             .withLabelSelector(Cluster.CHILDREN)
-            .withOnUpdateFilter(new MeaningfulUpdates<R>(UpdateFilter.create(FILTER)))
+            .withOnUpdateFilter(new MeaningfulUpdates<R>())
             .build(),
         context);
   }

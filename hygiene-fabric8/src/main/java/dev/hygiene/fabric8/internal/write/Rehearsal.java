@@ -1,0 +1,104 @@
+package dev.hygiene.fabric8.internal.write;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.plan.Patch;
+import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Prediction;
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.internal.listen.Listeners;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.preview.Ledger;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out what a plan would store, by a dry run, and keeps the record of an observing operator.
+ */
+record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger ledger) {
+  /** Makes a call, and notes how it ended. */
+  <T extends HasMetadata> Result<T> record(Call<T> call, Supplier<Result<T>> work) {
+    try {
+      Result<T> result = work.get();
+      List<Change> changes = result.outcome() == Outcome.UPDATED ? result.changes() : List.of();
+      ledger.put(
+          call.ref(),
+          call.intent().part(),
+          new Ledger.Line(
+              result.outcome() == Outcome.CREATED, false, changes, result.restart(), null));
+      return result;
+    } catch (KubernetesClientException e) {
+      ledger.put(
+          call.ref(),
+          call.intent().part(),
+          new Ledger.Line(false, false, List.of(), RestartDecision.NONE, e.getMessage()));
+      throw e;
+    }
+  }
+
+  /** Whether this is the reply to a creation that was only a dry run. */
+  static boolean wouldExist(@Nullable Copy copy) {
+    return copy != null && !copy.uid().isEmpty() && copy.resourceVersion().isEmpty();
+  }
+
+  /**
+   * The object as the plan would leave it.
+   *
+   * @param live null if the plan creates it
+   */
+  <T extends HasMetadata> ObjectCopy<T> replyTo(
+      Call<T> call, Plan plan, @Nullable ObjectCopy<T> live) {
+    Patch patch = plan.lastPatch();
+    if (live == null) {
+      return created(call, patch);
+    }
+    if (wouldExist(live)) {
+      return edited(live.object(), tree -> Prediction.of(patch, tree));
+    }
+    return plan.patches().size() == 1
+        ? requests.send(call, patch, live)
+        : edited(
+            requests.dryRun(call, patch, live).object(),
+            tree -> Prediction.afterTakeover(plan, tree));
+  }
+
+  private <T extends HasMetadata> ObjectCopy<T> created(Call<T> call, Patch patch) {
+    Consumer<Map<String, Object>> unstored =
+        tree -> Trees.open(tree, "metadata").remove("resourceVersion");
+    try {
+      return edited(requests.send(call, patch, null).object(), unstored);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 403 && e.getCode() != 404) {
+        throw e;
+      }
+      String warning =
+          "the server answered the dry run of its creation with %d. That is harmless if it needs another object that the operator would create first, such as a namespace or a role; otherwise check the operator's permissions."
+              .formatted(e.getCode());
+      listeners.tell(listener -> listener.warning(call.object(), warning));
+      return edited(
+          call.object(),
+          tree -> {
+            Prediction.of(patch, tree);
+            Trees.open(tree, "metadata").put("uid", UUID.randomUUID().toString());
+            unstored.accept(tree);
+          });
+    }
+  }
+
+  private <T extends HasMetadata> ObjectCopy<T> edited(
+      T object, Consumer<Map<String, Object>> edit) {
+    Map<String, Object> tree = models.parse(models.json(object));
+    edit.accept(tree);
+    return new ObjectCopy<>(models.parseLike(object, Json.write(tree)), models);
+  }
+}

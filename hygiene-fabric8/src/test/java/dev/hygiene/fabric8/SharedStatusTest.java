@@ -1,0 +1,71 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** An author edits the status that was read, while another controller writes its own part. */
+class SharedStatusTest extends OnRealServer {
+  private static final String STATUS =
+      """
+      {type: object, properties: {ours: {type: string}, theirs: {type: string},
+        detail: {type: object, additionalProperties: {type: string}},
+        plain: {type: array, items: {type: string}},
+        members: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name],
+          items: {type: object, required: [name], properties: {name: {type: string}, state: {type: string}}}}}}
+      """;
+  private static final String API = Fixtures.newApi();
+
+  private final GenericKubernetesResource gadget = createAs("user", a.gadget(API, "{}"));
+
+  @BeforeAll
+  static void install() {
+    PLANE.installCrd(Fixtures.gadgetCrd(API, "{type: object}", STATUS.strip()));
+  }
+
+  private GenericKubernetesResource theyApply(String status) {
+    return Hygiene.create(admin, "them").applyStatus(gadget, Fixtures.tree(status)).resource();
+  }
+
+  private void assertStatus(String expected) {
+    assertThat(live(gadget).getAdditionalProperties())
+        .containsEntry("status", Fixtures.tree(expected));
+  }
+
+  @Test
+  void whatTheyChangedSinceTheReadStays() {
+    var read =
+        theyApply(
+            "{theirs: a, detail: {x: a, gone: a}, plain: [a], members: [{name: m, state: a}, {name: gone}]}");
+    theyApply("{theirs: b, detail: {x: b}, plain: [b], members: [{name: m, state: b}]}");
+
+    hygiene.applyStatus(
+        read,
+        Fixtures.tree(
+            "{ours: o, theirs: a, detail: {x: a, gone: a, z: o}, plain: [a], members: [{name: m, state: a}, {name: gone}, {name: o}]}"));
+
+    assertStatus(
+        "{ours: o, theirs: b, detail: {x: b, z: o}, plain: [b], members: [{name: m, state: b}, {name: o}]}");
+  }
+
+  @Test
+  void whatWeCarriedOverStillGoesWhenTheyDropIt() {
+    hygiene.applyStatus(theyApply("{theirs: a}"), Fixtures.tree("{ours: o, theirs: a}"));
+
+    theyApply("{}");
+
+    assertStatus("{ours: o}");
+  }
+
+  @Test
+  void aFieldOfOursComesBackThoughAnOldCopyStillShowsIt() {
+    var old = hygiene.applyStatus(gadget, Fixtures.tree("{ours: o, plain: [a]}")).resource();
+    hygiene.applyStatus(old, Fixtures.tree("{plain: [a]}"));
+
+    hygiene.applyStatus(old, Fixtures.tree("{ours: o, plain: [a]}"));
+
+    assertStatus("{ours: o, plain: [a]}");
+  }
+}
