@@ -58,7 +58,7 @@ class ApiTypeRulesTest {
             "Primitive.verify",
             "can change the user's document",
             "boxed type",
-            "(ApiTypeRulesTest.java:0)");
+            "(ApiTypeRulesTest.java:");
     assertThat(places(HygieneRules.all(), Accepted.class, Primitive.class)).isEmpty();
     assertThat(places(noOptionalPrimitives(), Accepted.class, Rejected.class))
         .containsExactly("Primitive.verify");

@@ -5,8 +5,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
 import dev.hygiene.core.HygieneExempt;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,13 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -37,7 +32,7 @@ import org.objectweb.asm.tree.analysis.Frame;
 record Call(
     JavaClass origin,
     MethodNode caller,
-    int line,
+    Location location,
     String owner,
     String name,
     List<Flow.Value> operands) {
@@ -63,46 +58,57 @@ record Call(
         .anyMatch(other -> other instanceof MethodInsnNode call && names.contains(call.name));
   }
 
+  /** Who calls what. */
+  String describe() {
+    String method = author().map(JavaCodeUnit::getName).orElse(caller.name);
+    return origin.getName() + "." + method + "() calls " + name + "()";
+  }
+
   Violation violation(String text) {
-    // ArchUnit knows in which method a lambda was written.
-    Optional<JavaCodeUnit> unit =
-        origin.getCodeUnitAccessesFromSelf().stream()
-            .filter(access -> access.getLineNumber() == line && access.getName().equals(name))
-            .map(JavaCodeUnitAccess::getOrigin)
-            .findFirst();
     List<Annotation> exceptions =
-        unit.flatMap(found -> found.tryGetAnnotationOfType(HygieneExempt.class))
+        author()
+            .flatMap(found -> found.tryGetAnnotationOfType(HygieneExempt.class))
             .<List<Annotation>>map(List::of)
             .orElse(List.of());
-    String place =
-        origin.getName() + "." + unit.map(JavaCodeUnit::getName).orElse(caller.name) + "()";
     return new Violation(
-        place + " calls " + name + "() " + text, List.of(origin.reflect()), line, exceptions);
+        describe() + " " + text, List.of(origin.reflect()), List.of(location), exceptions);
+  }
+
+  // ArchUnit knows in which method a lambda was written. Without line numbers, only the caller's
+  // name tells one call from another; a lambda's is made from that of its method.
+  private Optional<JavaCodeUnit> author() {
+    return origin.getCodeUnitAccessesFromSelf().stream()
+        .filter(
+            access -> access.getLineNumber() == location.line() && access.getName().equals(name))
+        .map(JavaCodeUnitAccess::getOrigin)
+        .filter(
+            unit ->
+                location.line() > 0
+                    || caller.name.startsWith("lambda$" + unit.getName() + "$")
+                    || (caller.name + caller.desc).equals(unit.getName() + unit.getDescriptor()))
+        .findFirst();
   }
 
   private static List<Call> in(JavaClass origin, Set<String> names) {
-    Class<?> type = origin.reflect();
-    ClassNode node = new ClassNode();
+    ClassFile file = ClassFile.of(origin.reflect());
+    String type = file.node().name;
+    Signatures signatures = new Signatures(file.type().getClassLoader());
     List<Call> calls = new ArrayList<>();
-    try (InputStream in = type.getResourceAsStream("/" + Type.getInternalName(type) + ".class")) {
-      new ClassReader(in).accept(node, 0);
-      Signatures signatures = new Signatures(type.getClassLoader());
-      for (MethodNode method : node.methods) {
+    try {
+      for (MethodNode method : file.node().methods) {
         Frame<BasicValue>[] frames =
-            new Analyzer<>(new Flow(signatures, node.name, method)).analyze(node.name, method);
-        int line = 0;
+            new Analyzer<>(new Flow(signatures, type, method)).analyze(type, method);
         for (int i = 0; i < frames.length; i++) {
           AbstractInsnNode instruction = method.instructions.get(i);
-          line = instruction instanceof LineNumberNode number ? number.line : line;
           if (frames[i] != null) {
-            at(origin, method, line, instruction, frames[i])
+            at(origin, method, file.locate(instruction), instruction, frames[i])
                 .filter(call -> names.contains(call.name))
                 .ifPresent(calls::add);
           }
         }
       }
-    } catch (IOException | AnalyzerException e) {
-      throw new IllegalStateException("Cannot read the bytecode of " + type.getName(), e);
+    } catch (AnalyzerException e) {
+      throw new IllegalStateException("Cannot read the bytecode of " + origin.getName(), e);
     }
     return calls;
   }
@@ -110,20 +116,22 @@ record Call(
   private static Optional<Call> at(
       JavaClass origin,
       MethodNode caller,
-      int line,
+      Location location,
       AbstractInsnNode instruction,
       Frame<BasicValue> frame) {
     if (instruction instanceof MethodInsnNode call) {
       int count =
           Type.getArgumentCount(call.desc) + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
-      return Optional.of(new Call(origin, caller, line, call.owner, call.name, top(frame, count)));
+      return Optional.of(
+          new Call(origin, caller, location, call.owner, call.name, top(frame, count)));
     }
     if (instruction instanceof InvokeDynamicInsnNode dynamic) {
       List<Flow.Value> captured = top(frame, Type.getArgumentCount(dynamic.desc));
       return Flow.referencedMethod(dynamic)
           .map(
               method ->
-                  new Call(origin, caller, line, method.getOwner(), method.getName(), captured));
+                  new Call(
+                      origin, caller, location, method.getOwner(), method.getName(), captured));
     }
     return Optional.empty();
   }

@@ -26,12 +26,14 @@ public final class TypeChecks {
 
   /** Primitives that users may omit. */
   public static Stream<Violation> optionalPrimitives(JavaClasses classes) {
+    Locator locator = new Locator();
     return new ApiTypes(classes)
         .usersProperties()
         .filter(property -> property.isPrimitive() && !property.isRequired())
         .map(
             property ->
                 violation(
+                    locator,
                     property.declaringClass(),
                     property,
                     property.field() == null
@@ -44,6 +46,7 @@ public final class TypeChecks {
   /** Fields that have a value although the user omitted them. */
   public static Stream<Violation> initialValues(JavaClasses classes) {
     Blank blank = new Blank();
+    Locator locator = new Locator();
     return new ApiTypes(classes)
         .usersProperties()
         .filter(property -> property.field() != null && !property.isPlumbing())
@@ -53,6 +56,7 @@ public final class TypeChecks {
         .map(
             property ->
                 violation(
+                    locator,
                     property.owner(),
                     property,
                     property.isTopLevel()
@@ -64,6 +68,7 @@ public final class TypeChecks {
 
   /** Properties that opt out of fabric8's default, which omits nulls. */
   public static Stream<Violation> serializedNulls(JavaClasses classes) {
+    Locator locator = new Locator();
     return new ApiTypes(classes)
         .properties()
         .filter(
@@ -71,6 +76,7 @@ public final class TypeChecks {
         .map(
             property ->
                 violation(
+                    locator,
                     property.owner(),
                     property,
                     "is written as null when it is unset, which in a patch removes or resets the stored value. Use @JsonInclude(NON_NULL): its value is ALWAYS unless one is given."));
@@ -78,15 +84,16 @@ public final class TypeChecks {
 
   /** Getters from which Jackson 2 and 3 derive different names. */
   public static Stream<Violation> unstableNames(JavaClasses classes) {
+    Locator locator = new Locator();
     return new ApiTypes(classes)
         .types()
         .flatMap(
             type ->
                 Property.getters(type).stream()
-                    .flatMap(getter -> unstableName(type, getter).stream()));
+                    .flatMap(getter -> unstableName(locator, type, getter).stream()));
   }
 
-  private static Optional<Violation> unstableName(Class<?> type, Method getter) {
+  private static Optional<Violation> unstableName(Locator locator, Class<?> type, Method getter) {
     JsonNames names = JsonNames.of(getter.getName());
     List<Annotation> annotations =
         new ArrayList<>(Property.annotationsOf(type, getter.getName(), 0));
@@ -106,7 +113,8 @@ public final class TypeChecks {
     String text =
         "%s.%s() is %s, so an upgrade loses the stored field and moves restart hashes. Put @JsonProperty with the CRD's name on the getter and the setter."
             .formatted(declaring.getName(), getter.getName(), names.describe());
-    return Optional.of(new Violation(text, List.of(declaring, type), 0, annotations));
+    return Optional.of(
+        new Violation(text, List.of(declaring, type), locator.locate(getter), annotations));
   }
 
   private static boolean settlesName(Annotation annotation) {
@@ -138,11 +146,12 @@ public final class TypeChecks {
         .anyMatch(JsonInclude.Include.ALWAYS::equals);
   }
 
-  private static Violation violation(Class<?> place, Property property, String text) {
+  private static Violation violation(
+      Locator locator, Class<?> place, Property property, String text) {
     return new Violation(
         place.getName() + "." + property.name() + " " + text,
         List.of(place, property.declaringClass(), property.owner()),
-        0,
+        locator.locate(place, property),
         property.annotations());
   }
 }

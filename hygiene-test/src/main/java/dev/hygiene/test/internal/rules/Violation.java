@@ -12,11 +12,11 @@ import java.util.stream.Stream;
  *
  * @param text the place, the harm and the cure, on one line
  * @param owners the classes whose exceptions cover it; the first holds the place
- * @param line in the first class's source, or 0
+ * @param locations the best first; the last is in the first class
  * @param annotations those of the member at fault
  */
 public record Violation(
-    String text, List<Class<?>> owners, int line, List<Annotation> annotations) {
+    String text, List<Class<?>> owners, List<Location> locations, List<Annotation> annotations) {
   /** What to report, unless an exception covers it. */
   public Optional<String> message(HygieneExempt.Rule rule) {
     Stream<Annotation> ofClasses =
@@ -32,10 +32,15 @@ public record Violation(
     if (exceptions.stream().anyMatch(exception -> !exception.reason().isBlank())) {
       return Optional.empty();
     }
-    String file =
-        nesting(owners.get(0)).reduce((inner, outer) -> outer).orElseThrow().getSimpleName();
     String blank = exceptions.isEmpty() ? "" : " Its @HygieneExempt needs a reason.";
-    return Optional.of(text + blank + " (" + file + ".java:" + line + ")");
+    return Optional.of(text + blank + " " + location());
+  }
+
+  // Frozen violations are compared with their file names, so an inherited member is reported in
+  // the file of the class that the text names.
+  private Location location() {
+    Location named = locations.get(locations.size() - 1);
+    return locations.stream().filter(named::sharesFileWith).findFirst().orElseThrow();
   }
 
   private static Stream<Class<?>> nesting(Class<?> type) {
