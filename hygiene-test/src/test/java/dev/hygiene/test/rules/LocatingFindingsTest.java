@@ -1,6 +1,8 @@
 package dev.hygiene.test.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.lang.ArchRule;
@@ -129,6 +131,18 @@ class LocatingFindingsTest {
             "Operator.first() (Operator.java:4)",
             "Operator.second() (Operator.java:8)",
             "Operator.second() (Operator.java:9)");
+  }
+
+  @Test
+  void theReportAlsoGivesTheLineInASuperclass() throws IOException {
+    Throwable failure =
+        program.compile().with(classes -> catchThrowable(() -> HygieneRules.all().check(classes)));
+
+    assertThat(failure.getMessage().lines())
+        .filteredOn(line -> line.contains("inherited from"))
+        .singleElement(STRING)
+        .contains("Spec.inherited")
+        .endsWith("(Spec.java:2), inherited from (Base.java:2)");
   }
 
   @Test

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +31,16 @@ final class ApiTypes {
       Pattern.compile(
           "(java|javax|jdk|kotlin|scala|io\\.fabric8|com\\.fasterxml|tools\\.jackson)\\..*");
 
-  private final Map<String, List<JavaClass>> subtypes = new HashMap<>();
+  private final Map<String, List<JavaClass>> subtypes;
   private final Set<Class<?>> all = new LinkedHashSet<>();
   private final Set<Class<?>> usersOwn = new LinkedHashSet<>();
 
+  private ApiTypes(Map<String, List<JavaClass>> subtypes) {
+    this.subtypes = subtypes;
+  }
+
   ApiTypes(JavaClasses imported) {
+    this(new HashMap<>());
     for (JavaClass type : imported) {
       if (!type.isAnonymousClass()) {
         Stream.concat(type.getAllRawSuperclasses().stream(), type.getAllRawInterfaces().stream())
@@ -66,9 +72,25 @@ final class ApiTypes {
     return concrete(all);
   }
 
+  /** The classes that each stand for one kind of custom resource. */
+  Stream<Class<?>> kinds() {
+    return types().filter(Signatures::isKind);
+  }
+
+  /** The classes that some of a resource's top-level properties are made of. */
+  Set<Class<?>> beneath(Class<?> resource, Predicate<Property> which) {
+    ApiTypes part = new ApiTypes(subtypes);
+    Property.of(resource).stream().filter(which).forEach(property -> part.visit(property, false));
+    return part.all;
+  }
+
   /** Whether the class is the author's, and not the platform's or fabric8's. */
   static boolean isOwn(Class<?> type) {
-    return !type.isPrimitive() && !type.isArray() && !FOREIGN.matcher(type.getName()).matches();
+    return !type.isPrimitive() && !type.isArray() && isOwn(type.getName());
+  }
+
+  static boolean isOwn(String className) {
+    return !FOREIGN.matcher(className).matches();
   }
 
   /** The class, its superclasses, and then their interfaces. */
@@ -101,12 +123,7 @@ final class ApiTypes {
       return;
     }
     all.add(type);
-    Map<Type, Type> arguments = typeArguments(type);
-    for (Property property : Property.of(type)) {
-      boolean beneath = users && !property.isStatus();
-      follow(property.type(), arguments, beneath);
-      property.annotation(JsonSubTypes.class).ifPresent(listed -> visitAll(listed, beneath));
-    }
+    Property.of(type).forEach(property -> visit(property, users && !property.isStatus()));
     Optional.ofNullable(type.getDeclaredAnnotation(JsonSubTypes.class))
         .ifPresent(listed -> visitAll(listed, users));
     if (type.isSealed()) {
@@ -115,6 +132,11 @@ final class ApiTypes {
     subtypes
         .getOrDefault(type.getName(), List.of())
         .forEach(subtype -> visit(subtype.reflect(), users));
+  }
+
+  private void visit(Property property, boolean users) {
+    follow(property.type(), typeArguments(property.owner()), users);
+    property.annotation(JsonSubTypes.class).ifPresent(listed -> visitAll(listed, users));
   }
 
   private void visitAll(JsonSubTypes listed, boolean users) {
@@ -138,13 +160,18 @@ final class ApiTypes {
     }
   }
 
-  private static Map<Type, Type> typeArguments(Class<?> type) {
+  /** What the class binds the type variables of its supertypes to. */
+  static Map<Type, Type> typeArguments(Class<?> type) {
     Map<Type, Type> arguments = new HashMap<>();
     for (Class<?> level : hierarchy(type)) {
-      if (level.getGenericSuperclass() instanceof ParameterizedType parent) {
-        Type[] variables = level.getSuperclass().getTypeParameters();
-        for (int i = 0; i < variables.length; i++) {
-          arguments.put(variables[i], parent.getActualTypeArguments()[i]);
+      List<Type> parents = new ArrayList<>(List.of(level.getGenericInterfaces()));
+      parents.add(level.getGenericSuperclass());
+      for (Type parent : parents) {
+        if (parent instanceof ParameterizedType generic) {
+          Type[] variables = ((Class<?>) generic.getRawType()).getTypeParameters();
+          for (int i = 0; i < variables.length; i++) {
+            arguments.put(variables[i], generic.getActualTypeArguments()[i]);
+          }
         }
       }
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
@@ -36,20 +37,29 @@ record Call(
     String owner,
     String name,
     List<Flow.Value> operands) {
-  /** The author's calls of methods that have one of the names. */
-  static Stream<Call> in(JavaClasses classes, Set<String> names) {
+  /** The author's calls of the methods that the test accepts, given their owner and name. */
+  static Stream<Call> in(JavaClasses classes, BiPredicate<String, String> wanted) {
     return classes.stream()
         .filter(
             type ->
                 type.getCodeUnitAccessesFromSelf().stream()
-                    .anyMatch(access -> names.contains(access.getName())))
+                    .anyMatch(
+                        access ->
+                            wanted.test(
+                                access.getTargetOwner().getName().replace('.', '/'),
+                                access.getName())))
         .filter(type -> ApiTypes.isOwn(type.reflect()))
-        .flatMap(type -> in(type, names).stream());
+        .flatMap(type -> in(type, wanted).stream());
   }
 
   /** Whether any operand has the mark. */
   boolean has(Flow.Mark mark) {
     return operands.stream().anyMatch(operand -> operand.marks.contains(mark));
+  }
+
+  /** The resource classes that an operand mentions. A method reference may lack the operand. */
+  Set<Class<?>> kinds(int operand) {
+    return operand < operands.size() ? operands.get(operand).classes : Set.of();
   }
 
   /** Whether the calling method also calls a method of one of these names. */
@@ -71,7 +81,7 @@ record Call(
             .<List<Annotation>>map(List::of)
             .orElse(List.of());
     return new Violation(
-        describe() + " " + text, List.of(origin.reflect()), List.of(location), exceptions);
+        describe() + " " + text, List.of(origin.reflect()), List.of(location), exceptions, null);
   }
 
   // ArchUnit knows in which method a lambda was written. Without line numbers, only the caller's
@@ -89,7 +99,7 @@ record Call(
         .findFirst();
   }
 
-  private static List<Call> in(JavaClass origin, Set<String> names) {
+  private static List<Call> in(JavaClass origin, BiPredicate<String, String> wanted) {
     ClassFile file = ClassFile.of(origin.reflect());
     String type = file.node().name;
     Signatures signatures = new Signatures(file.type().getClassLoader());
@@ -102,7 +112,7 @@ record Call(
           AbstractInsnNode instruction = method.instructions.get(i);
           if (frames[i] != null) {
             at(origin, method, file.locate(instruction), instruction, frames[i])
-                .filter(call -> names.contains(call.name))
+                .filter(call -> wanted.test(call.owner, call.name))
                 .ifPresent(calls::add);
           }
         }

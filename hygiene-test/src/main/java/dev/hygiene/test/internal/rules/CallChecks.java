@@ -1,6 +1,7 @@
 package dev.hygiene.test.internal.rules;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -8,23 +9,24 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rules on calls. They know JOSDK by name only, so it need not be on the class path. */
-public final class CallChecks {
+final class CallChecks {
   private static final String DSL = Flow.CLIENT + "dsl/";
-  private static final String JOSDK = "io/javaoperatorsdk/operator/api/reconciler/";
+  static final String JOSDK = "io/javaoperatorsdk/operator/api/reconciler/";
   private static final Set<String> REPLACING = Set.of("update", "replace", "createOrReplace");
   private static final Set<String> JOSDK_PRIMARY =
       Set.of("patchResource", "patchResourceAndStatus", "updatePrimary", "jsonMergePatchPrimary");
   private static final Set<String> JOSDK_ANY = Set.of("update", "jsonMergePatch");
+  private static final Set<String> APPLYING = Set.of("serverSideApply", "patch");
 
   private CallChecks() {}
 
   /** Calls that send a whole custom resource. */
-  public static Stream<Violation> wholeObjectWrites(JavaClasses classes) {
+  static Stream<Violation> wholeObjectWrites(JavaClasses classes) {
     Set<String> names =
         Stream.of(REPLACING, JOSDK_PRIMARY, JOSDK_ANY, Set.of("createOr"))
             .flatMap(Set::stream)
             .collect(Collectors.toSet());
-    return Call.in(classes, names)
+    return Call.in(classes, (owner, name) -> names.contains(name))
         .filter(CallChecks::writesWholeObject)
         .map(
             call ->
@@ -33,9 +35,8 @@ public final class CallChecks {
   }
 
   /** Server-side applies that name no field manager. */
-  public static Stream<Violation> defaultManagers(JavaClasses classes) {
-    return Call.in(classes, Set.of("serverSideApply", "patch"))
-        .filter(call -> call.owner().startsWith(DSL))
+  static Stream<Violation> defaultManagers(JavaClasses classes) {
+    return Call.in(classes, (owner, name) -> owner.startsWith(DSL) && APPLYING.contains(name))
         .filter(
             call ->
                 call.name().equals("patch")
@@ -69,7 +70,11 @@ public final class CallChecks {
 
   // Where a value may be of either sort, no finding is better than an untrue one.
   private static boolean isAbout(List<Flow.Value> values, Predicate<Class<?>> sort) {
-    List<Class<?>> classes = values.stream().flatMap(value -> value.classes.stream()).toList();
+    List<Class<?>> classes =
+        values.stream()
+            .flatMap(value -> value.classes.stream())
+            .filter(type -> type != HasMetadata.class)
+            .toList();
     return !classes.isEmpty() && classes.stream().allMatch(sort);
   }
 }

@@ -1,6 +1,8 @@
 package dev.hygiene.test.internal.rules;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +39,8 @@ final class Flow extends BasicInterpreter {
     NO_MANAGER,
     /** An operation on a subresource. */
     SUBRESOURCE,
+    /** An operation that is on a subresource on some paths only. */
+    MAYBE_WHOLE,
     /** The text of fabric8's default manager name. */
     DEFAULT_NAME,
     /** The patch type of a server-side apply, or a context made with it. */
@@ -165,7 +169,10 @@ final class Flow extends BasicInterpreter {
   @Override
   public BasicValue merge(BasicValue first, BasicValue second) {
     if (first instanceof Value one && second instanceof Value other) {
-      return new Value(union(one.classes, other.classes), union(one.marks, other.marks));
+      Value mix = new Value(either(one.classes, other.classes), union(one.marks, other.marks));
+      boolean agree =
+          one.marks.contains(Mark.SUBRESOURCE) == other.marks.contains(Mark.SUBRESOURCE);
+      return agree ? mix : mix.with(Mark.MAYBE_WHOLE);
     }
     return super.merge(first, second);
   }
@@ -186,10 +193,10 @@ final class Flow extends BasicInterpreter {
         declared(
             Type.getReturnType(call.desc), method.map(Method::getGenericReturnType).orElse(null));
     int receivers = call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1;
-    Set<Class<?>> classes = new HashSet<>(result.classes);
+    List<Set<Class<?>>> sources = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
       if (method.isPresent() && Signatures.passesOn(method.get(), i - receivers)) {
-        classes.addAll(operands.get(i).classes);
+        sources.add(operands.get(i).classes);
       }
     }
     Set<Mark> marks = new HashSet<>(result.marks);
@@ -206,7 +213,8 @@ final class Flow extends BasicInterpreter {
         marks.remove(Mark.NO_MANAGER);
       }
     }
-    return new Value(classes, marks);
+    Set<Class<?>> passedOn = sources.stream().reduce(Flow::either).orElse(Set.of());
+    return new Value(union(result.classes, passedOn), marks);
   }
 
   private Value read(FieldInsnNode field) {
@@ -221,6 +229,12 @@ final class Flow extends BasicInterpreter {
     String name = erased.getInternalName();
     boolean unnamed = name.startsWith(CLIENT + "dsl/") && !name.endsWith("/ServerSideApplicable");
     return new Value(classes, unnamed ? Set.of(Mark.NO_MANAGER) : Set.of());
+  }
+
+  // If one of two values is of an unknown kind, their mix may be of any.
+  private static Set<Class<?>> either(Set<Class<?>> first, Set<Class<?>> second) {
+    Set<Class<?>> both = union(first, second);
+    return first.isEmpty() == second.isEmpty() ? both : union(both, Set.of(HasMetadata.class));
   }
 
   private static <T> Set<T> union(Set<T> first, Set<T> second) {

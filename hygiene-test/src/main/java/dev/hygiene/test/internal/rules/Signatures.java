@@ -1,5 +1,6 @@
 package dev.hygiene.test.internal.rules;
 
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import java.lang.reflect.Field;
@@ -11,6 +12,7 @@ import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -48,17 +50,41 @@ final class Signatures {
     return load(element.getClassName()).map(type -> mentioned((Type) type)).orElse(Set.of());
   }
 
-  /** The resource classes anywhere in a generic type. */
+  /** The resource classes anywhere in a generic type. {@code HasMetadata} stands for any kind. */
   static Set<Class<?>> mentioned(Type type) {
     Set<Class<?>> classes = new HashSet<>();
     for (Type part : parts(type).toList()) {
       Type bound = part instanceof TypeVariable<?> variable ? variable.getBounds()[0] : part;
       Type raw = bound instanceof ParameterizedType generic ? generic.getRawType() : bound;
-      if (raw instanceof Class<?> plain && (isKind(plain) || isCustom(plain))) {
+      if (raw instanceof Class<?> plain
+          && (isKind(plain) || isCustom(plain) || part == HasMetadata.class)) {
         classes.add(plain);
       }
     }
     return classes;
+  }
+
+  /** The resource classes in the first type argument that the class gives to a supertype. */
+  static Set<Class<?>> firstArgument(Class<?> type, String supertype) {
+    Map<Type, Type> arguments = ApiTypes.typeArguments(type);
+    Type argument =
+        ApiTypes.hierarchy(type).stream()
+            .filter(level -> level.getName().equals(supertype))
+            .findFirst()
+            .orElseThrow()
+            .getTypeParameters()[0];
+    // An inner class that extends its outer one may bind a variable to itself.
+    while (arguments.containsKey(argument)) {
+      argument = arguments.remove(argument);
+    }
+    return mentioned(argument);
+  }
+
+  /** Whether a value that mentions these resource classes may be of the kind. */
+  static boolean mayBe(Set<Class<?>> mentioned, Class<?> kind) {
+    return mentioned.isEmpty()
+        || mentioned.contains(GenericKubernetesResource.class)
+        || mentioned.stream().anyMatch(type -> type.isAssignableFrom(kind));
   }
 
   /** Whether the method's result shares a type variable with a parameter, or at -1 its receiver. */

@@ -14,10 +14,12 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rules on API types. */
-public final class TypeChecks {
+final class TypeChecks {
   private static final String WRITE_BACK =
       "so an omitted field cannot be told from one that is spelled out, and writing the object back"
           + " can change the user's document.";
@@ -25,7 +27,7 @@ public final class TypeChecks {
   private TypeChecks() {}
 
   /** Primitives that users may omit. */
-  public static Stream<Violation> optionalPrimitives(JavaClasses classes) {
+  static Stream<Violation> optionalPrimitives(JavaClasses classes) {
     Locator locator = new Locator();
     return new ApiTypes(classes)
         .usersProperties()
@@ -44,7 +46,7 @@ public final class TypeChecks {
   }
 
   /** Fields that have a value although the user omitted them. */
-  public static Stream<Violation> initialValues(JavaClasses classes) {
+  static Stream<Violation> initialValues(JavaClasses classes) {
     Blank blank = new Blank();
     Locator locator = new Locator();
     return new ApiTypes(classes)
@@ -67,9 +69,15 @@ public final class TypeChecks {
   }
 
   /** Properties that opt out of fabric8's default, which omits nulls. */
-  public static Stream<Violation> serializedNulls(JavaClasses classes) {
+  static Stream<Violation> serializedNulls(JavaClasses classes) {
     Locator locator = new Locator();
-    return new ApiTypes(classes)
+    ApiTypes types = new ApiTypes(classes);
+    Set<Class<?>> inStatus =
+        types
+            .kinds()
+            .flatMap(kind -> types.beneath(kind, Property::isStatus).stream())
+            .collect(Collectors.toSet());
+    return types
         .properties()
         .filter(
             property -> !property.isPrimitive() && !property.isPlumbing() && includesNull(property))
@@ -79,11 +87,16 @@ public final class TypeChecks {
                     locator,
                     property.owner(),
                     property,
-                    "is written as null when it is unset, which in a patch removes or resets the stored value. Use @JsonInclude(NON_NULL): its value is ALWAYS unless one is given."));
+                    "is written as null when it is unset, which in a patch removes or resets the stored value. Use @JsonInclude(NON_NULL): its value is ALWAYS unless one is given."))
+        // Operators are there to write the status, so a null in it is sure to be sent.
+        .map(
+            found ->
+                found.harmfulIf(
+                    property -> property.isStatus() || inStatus.contains(property.owner())));
   }
 
   /** Getters from which Jackson 2 and 3 derive different names. */
-  public static Stream<Violation> unstableNames(JavaClasses classes) {
+  static Stream<Violation> unstableNames(JavaClasses classes) {
     Locator locator = new Locator();
     return new ApiTypes(classes)
         .types()
@@ -114,7 +127,7 @@ public final class TypeChecks {
         "%s.%s() is %s, so an upgrade loses the stored field and moves restart hashes. Put @JsonProperty with the CRD's name on the getter and the setter."
             .formatted(declaring.getName(), getter.getName(), names.describe());
     return Optional.of(
-        new Violation(text, List.of(declaring, type), locator.locate(getter), annotations));
+        new Violation(text, List.of(declaring, type), locator.locate(getter), annotations, null));
   }
 
   private static boolean settlesName(Annotation annotation) {
@@ -152,6 +165,7 @@ public final class TypeChecks {
         place.getName() + "." + property.name() + " " + text,
         List.of(place, property.declaringClass(), property.owner()),
         locator.locate(place, property),
-        property.annotations());
+        property.annotations(),
+        property);
   }
 }

@@ -5,7 +5,9 @@ import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One finding of a rule.
@@ -14,11 +16,16 @@ import java.util.stream.Stream;
  * @param owners the classes whose exceptions cover it; the first holds the place
  * @param locations the best first; the last is in the first class
  * @param annotations those of the member at fault
+ * @param harmfulIfWritten the property at fault, if it does no harm unless it is written
  */
-public record Violation(
-    String text, List<Class<?>> owners, List<Location> locations, List<Annotation> annotations) {
+record Violation(
+    String text,
+    List<Class<?>> owners,
+    List<Location> locations,
+    List<Annotation> annotations,
+    @Nullable Property harmfulIfWritten) {
   /** What to report, unless an exception covers it. */
-  public Optional<String> message(HygieneExempt.Rule rule) {
+  Optional<String> message(HygieneExempt.Rule rule) {
     Stream<Annotation> ofClasses =
         owners.stream()
             .flatMap(Violation::nesting)
@@ -34,6 +41,18 @@ public record Violation(
     }
     String blank = exceptions.isEmpty() ? "" : " Its @HygieneExempt needs a reason.";
     return Optional.of(text + blank + " " + location());
+  }
+
+  /** This finding, harmful whatever the program writes if its property passes the test. */
+  Violation harmfulIf(Predicate<Property> test) {
+    return harmfulIfWritten != null && test.test(harmfulIfWritten)
+        ? new Violation(text, owners, locations, annotations, null)
+        : this;
+  }
+
+  /** Where the member is, if that is in another file than the message names. */
+  String inheritance() {
+    return locations.get(0).equals(location()) ? "" : ", inherited from " + locations.get(0);
   }
 
   // Frozen violations are compared with their file names, so an inherited member is reported in

@@ -1,0 +1,105 @@
+package dev.hygiene.test.internal.rules;
+
+import static java.util.Comparator.comparing;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which kinds a program controls, and how JOSDK adds their finalizers. It knows JOSDK by name. */
+final class Controllers {
+  private static final String API = "io.javaoperatorsdk.operator.api.reconciler.";
+  static final String CONTEXT = API + "Context";
+  static final String RECONCILER = API + "Reconciler";
+  static final String DEPENDENT = API + "dependent.DependentResource";
+  static final String KUBERNETES_DEPENDENT =
+      "io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResource";
+  private static final String DELETER = API + "dependent.Deleter";
+  private static final String QUARKUS =
+      "/io/quarkiverse/operatorsdk/runtime/QuarkusConfigurationService.class";
+  private static final Set<String> WATCHING = Set.of("inform", "runnableInformer", "watch");
+
+  private final List<JavaClass> reconcilers;
+  private final List<JavaClass> deleters;
+  private final Set<Class<?>> watched;
+  private final boolean configured;
+
+  Controllers(JavaClasses classes) {
+    reconcilers = implementing(classes, RECONCILER).sorted(comparing(JavaClass::getName)).toList();
+    deleters = implementing(classes, DELETER).filter(type -> !isGarbageCollected(type)).toList();
+    watched =
+        Stream.concat(
+                reconcilers.stream().map(Controllers::primaryOf),
+                Call.in(
+                        classes,
+                        (owner, name) -> owner.startsWith(Flow.CLIENT) && WATCHING.contains(name))
+                    .map(call -> call.kinds(0)))
+            .flatMap(Set::stream)
+            .collect(Collectors.toSet());
+    configured = classes.stream().anyMatch(type -> callsAdapter(type, "configure"));
+  }
+
+  /** The concrete classes of the import that have this supertype. */
+  static Stream<JavaClass> implementing(JavaClasses classes, String supertype) {
+    return classes.stream()
+        .filter(type -> !type.getModifiers().contains(JavaModifier.ABSTRACT))
+        .filter(type -> type.isAssignableTo(supertype));
+  }
+
+  /** Whether the import holds a controller of the kind, and so presumably all that writes it. */
+  boolean watch(Class<?> kind) {
+    return watched.contains(kind);
+  }
+
+  /** A reconciler whose finalizer JOSDK adds by applying a new instance of the kind. */
+  Optional<JavaClass> applyingABlank(Class<?> kind) {
+    boolean hasDeleter =
+        deleters.stream()
+            .anyMatch(
+                type -> Signatures.mayBe(Signatures.firstArgument(type.reflect(), DELETER), kind));
+    return reconcilers.stream()
+        .filter(type -> Signatures.mayBe(primaryOf(type), kind))
+        .filter(type -> hasDeleter || type.isAssignableTo(API + "Cleaner"))
+        .filter(type -> !isCured(type))
+        .findFirst();
+  }
+
+  // Quarkus builds its own configuration, on which configure() has no effect.
+  private boolean isCured(JavaClass reconciler) {
+    return (configured && reconciler.reflect().getResource(QUARKUS) == null)
+        || preparesEventSource(reconciler);
+  }
+
+  // A subclass that overrides prepareEventSources may drop what its parent returns.
+  private static boolean preparesEventSource(JavaClass reconciler) {
+    return reconciler.getClassHierarchy().stream()
+        .filter(
+            level ->
+                level.getMethods().stream()
+                    .anyMatch(method -> method.getName().equals("prepareEventSources")))
+        .limit(1)
+        .anyMatch(level -> callsAdapter(level, "eventSource"));
+  }
+
+  private static boolean callsAdapter(JavaClass type, String method) {
+    return type.getCodeUnitAccessesFromSelf().stream()
+        .anyMatch(
+            access ->
+                access.getName().equals(method)
+                    && access.getTargetOwner().getName().equals("dev.hygiene.josdk.JosdkHygiene"));
+  }
+
+  private static Set<Class<?>> primaryOf(JavaClass reconciler) {
+    return Signatures.firstArgument(reconciler.reflect(), RECONCILER);
+  }
+
+  private static boolean isGarbageCollected(JavaClass dependent) {
+    return dependent.isAssignableTo(KUBERNETES_DEPENDENT)
+        && dependent.isAssignableTo(API + "dependent.GarbageCollected");
+  }
+}

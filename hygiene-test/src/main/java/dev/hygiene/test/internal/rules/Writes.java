@@ -1,0 +1,140 @@
+package dev.hygiene.test.internal.rules;
+
+import static java.util.Comparator.comparing;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnitAccess;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.Client;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What in a program may send more of a resource than its status, finalizers or labels. */
+final class Writes {
+  private static final String JOSDK = CallChecks.JOSDK;
+
+  /**
+   * Methods that write.
+   *
+   * @param owner how the name of their class starts
+   * @param operand the one that tells which kind they write; a receiver counts as the first
+   */
+  private record Methods(String owner, int operand, List<String> names) {
+    Methods(String owner, int operand, String names) {
+      this(owner, operand, List.of(names.split(" ")));
+    }
+
+    boolean include(String type, String name) {
+      return type.startsWith(owner) && names.contains(name);
+    }
+  }
+
+  private static final List<Methods> WRITING =
+      List.of(
+          new Methods(
+              Flow.CLIENT,
+              0,
+              "accept create createOr createOrReplace edit patch raw replace serverSideApply update"),
+          new Methods(JOSDK + "UpdateControl", 0, "patchResource patchResourceAndStatus"),
+          new Methods(JOSDK, 0, "addFinalizerWithSSA"),
+          new Methods(JOSDK + "ResourceOperations", 0, "conflictRetryingPatchPrimary"),
+          new Methods(
+              JOSDK,
+              1,
+              "conflictRetryingPatch create jsonMergePatch jsonMergePatchPrimary jsonPatch jsonPatchPrimary resourcePatch serverSideApply serverSideApplyPrimary update updatePrimary"),
+          new Methods("dev/hygiene/fabric8/Hygiene", 1, "apply"));
+
+  /** The frameworks whose writes the table lists. */
+  private static final List<String> KNOWN =
+      List.of("io.javaoperatorsdk.operator.", "dev.hygiene.fabric8.", "dev.hygiene.josdk.");
+
+  /**
+   * A place that may write.
+   *
+   * @param kinds the resource classes that it mentions; none if it may write any
+   */
+  private record Write(String description, Set<Class<?>> kinds) {}
+
+  private final List<Write> writes;
+
+  Writes(JavaClasses classes) {
+    writes =
+        Stream.of(calls(classes), dependents(classes), unseen(classes))
+            .flatMap(some -> some)
+            .toList();
+  }
+
+  /** A place that may write the kind. One that names its kind comes before one that does not. */
+  Optional<String> of(Class<?> kind) {
+    return writes.stream()
+        .filter(write -> Signatures.mayBe(write.kinds, kind))
+        .min(
+            comparing((Write write) -> !write.kinds.contains(kind))
+                .thenComparing(Write::description))
+        .map(Write::description);
+  }
+
+  private static Stream<Write> calls(JavaClasses classes) {
+    return Call.in(classes, (owner, name) -> methods(owner, name).isPresent())
+        .filter(call -> !call.has(Flow.Mark.SUBRESOURCE) || call.has(Flow.Mark.MAYBE_WHOLE))
+        .map(
+            call ->
+                new Write(
+                    call.describe() + " " + call.location(),
+                    call.kinds(methods(call.owner(), call.name()).orElseThrow().operand())));
+  }
+
+  private static Optional<Methods> methods(String owner, String name) {
+    return WRITING.stream().filter(methods -> methods.include(owner, name)).findFirst();
+  }
+
+  private static Stream<Write> dependents(JavaClasses classes) {
+    return Controllers.implementing(classes, Controllers.KUBERNETES_DEPENDENT)
+        .map(JavaClass::reflect)
+        .map(
+            type ->
+                new Write(
+                    type.getName() + " is a dependent resource " + ClassFile.of(type).firstLine(),
+                    Signatures.firstArgument(type, Controllers.KUBERNETES_DEPENDENT)));
+  }
+
+  /** Code outside the import that is part of a controller, or is handed the means to write. */
+  private static Stream<Write> unseen(JavaClasses classes) {
+    Stream<JavaClass> parts =
+        classes.stream()
+            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+            .map(Dependency::getTargetClass)
+            .filter(
+                type ->
+                    type.isAssignableTo(Controllers.RECONCILER)
+                        || type.isAssignableTo(Controllers.DEPENDENT));
+    Stream<JavaClass> helpers =
+        classes.stream()
+            .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
+            .filter(Writes::passesMeansToWrite)
+            .map(JavaCodeUnitAccess::getTargetOwner);
+    return Stream.concat(parts, helpers)
+        .map(JavaClass::getName)
+        .filter(name -> !classes.contain(name) && ApiTypes.isOwn(name))
+        .filter(name -> KNOWN.stream().noneMatch(name::startsWith))
+        .map(name -> new Write("the import leaves out " + name, Set.of()));
+  }
+
+  private static boolean passesMeansToWrite(JavaCodeUnitAccess<?> access) {
+    return access.getTarget().getRawParameterTypes().stream()
+        .map(JavaClass::getBaseComponentType)
+        .anyMatch(
+            type ->
+                type.isEquivalentTo(HasMetadata.class)
+                    || type.isAssignableTo(CustomResource.class)
+                    || (type.isAssignableTo(HasMetadata.class) && ApiTypes.isOwn(type.getName()))
+                    || type.isAssignableTo(Client.class)
+                    || type.getName().startsWith("io.fabric8.kubernetes.client.dsl.")
+                    || type.isAssignableTo(Controllers.CONTEXT));
+  }
+}
