@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class CreatingAndDeletingTest extends OnRealServer {
   @Test
   void applyIfAbsentCostsOneReadAndTouchesNothingThatExists() {
-    assertThat(sentBy(() -> hygiene.applyIfAbsent(a.config("{a: b}"), null).orElseThrow()))
+    assertThat(sentBy(() -> assertThat(hygiene.applyIfAbsent(a.config("{a: b}"), null)).isPresent()))
         .extracting(RequestLog.Request::method)
         .containsExactly("GET", "PATCH");
 

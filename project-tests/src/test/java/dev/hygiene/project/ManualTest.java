@@ -27,7 +27,7 @@ class ManualTest {
   private static final Pattern CODE = Pattern.compile("(?ms)^ *```(java|diff)\\R(.*?)^ *```");
   private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]+)(#[^)]*)?\\)");
   private static final Pattern IMPORT =
-      Pattern.compile("(?m)^[+ ]?import (?:static )?[\\w.]+\\.(\\w+);$");
+      Pattern.compile("(?m)^[+ ]*import (?:static )?[\\w.]+\\.(\\w+);$");
   private static final Pattern WORD = Pattern.compile("(?<![\\w.])\\w+");
   private static final Pattern NO_CODE = Pattern.compile("\".*?\"|//.*");
   private static final String GAP = "// ...";
