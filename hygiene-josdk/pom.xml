@@ -63,7 +63,8 @@
               </systemPropertyVariables>
             </configuration>
           </execution>
-          <!-- The same classes and tests again, not recompiled, on the newer SDK and its client. -->
+          <!-- The same classes and tests again, not recompiled, on the newer SDK and its client.
+               .ci/run repeats this execution with other versions. -->
           <execution>
             <id>newer-josdk</id>
             <phase>integration-test</phase>
@@ -71,7 +72,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <reportNameSuffix>newer-josdk</reportNameSuffix>
+              <reportNameSuffix>josdk-${newer.josdk.version}</reportNameSuffix>
               <systemPropertyVariables>
                 <expected.josdk>${newer.josdk.version}</expected.josdk>
                 <expected.fabric8>${newer.fabric8.version}</expected.fabric8>
