@@ -51,6 +51,23 @@
 
   <build>
     <plugins>
+      <!-- Quarkus reads a dependent's superclasses from this index, and cannot build without it. -->
+      <plugin>
+        <groupId>io.smallrye</groupId>
+        <artifactId>jandex-maven-plugin</artifactId>
+        <version>3.5.3</version>
+        <configuration>
+          <!-- The newest format that Quarkus 3.0 reads. -->
+          <indexVersion>11</indexVersion>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jandex</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
