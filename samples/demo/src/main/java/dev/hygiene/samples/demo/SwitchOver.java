@@ -2,7 +2,7 @@ package dev.hygiene.samples.demo;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.hygiene.core.internal.tree.Path;
+import java.nio.file.Path;
 import dev.hygiene.fabric8.Preview;
 import dev.hygiene.samples.demo.naive.PlainKafkaOperator;
 import dev.hygiene.samples.kafka.KafkaOperator;
