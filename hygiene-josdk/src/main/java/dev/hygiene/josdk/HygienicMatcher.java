@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The SDK still does the writing, so there are no receipts, restart hash or back-off, and a
  * write sends the desired pod template as it is. The SDK asks a matcher about a ConfigMap or Secret
- * only with {@code useSSA = TRUE}.
+ * only with {@code useSSA = TRUE}, and on Quarkus never.
  *
  * @param <R> the dependent's class
  */
