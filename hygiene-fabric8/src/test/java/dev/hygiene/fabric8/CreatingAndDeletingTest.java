@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 class CreatingAndDeletingTest extends OnRealServer {
   @Test
   void applyIfAbsentCostsOneReadAndTouchesNothingThatExists() {
-    assertThat(sentBy(() -> assertThat(hygiene.applyIfAbsent(a.config("{a: b}"), null)).isPresent()))
+    assertThat(
+            sentBy(() -> assertThat(hygiene.applyIfAbsent(a.config("{a: b}"), null)).isPresent()))
         .extracting(RequestLog.Request::method)
         .containsExactly("GET", "PATCH");
 
