@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.merge.SharedLists;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.plan.Predecessors;
 import dev.hygiene.core.internal.report.Masks;
@@ -40,7 +41,7 @@ public final class HygieneBuilder {
   private final String manager;
   private final Set<String> adoptFrom = new HashSet<>();
   private final Set<String> adoptDesiredFrom = new HashSet<>();
-  private final List<Settings.LeftPath> leftToOthers = new ArrayList<>();
+  private final List<Settings.Rule> rules = new ArrayList<>();
   private final List<Path> masks = new ArrayList<>();
   private final List<HygieneListener> listeners = new ArrayList<>();
   private MetadataFilter filter = MetadataFilter.gitOps();
@@ -95,7 +96,60 @@ public final class HygieneBuilder {
 
   /** As {@link #leaveToOthers(String...)}, for those desired objects that the predicate accepts. */
   public HygieneBuilder leaveToOthers(Predicate<HasMetadata> objects, String... paths) {
-    Patterns.parse(paths).forEach(path -> leftToOthers.add(new Settings.LeftPath(objects, path)));
+    return add(Settings.Option.LEAVE_TO_OTHERS, objects, paths);
+  }
+
+  /**
+   * Keeps the stored order of these lists, so that one built from a hash map, or sorted by a
+   * webhook, causes no write and no roll. An order that changes what {@code $(NAME)} refers to is
+   * still written.
+   *
+   * @param paths patterns, as {@link FieldPath} reads them
+   */
+  public HygieneBuilder ignoreOrder(String... paths) {
+    return ignoreOrder(object -> true, paths);
+  }
+
+  /** As {@link #ignoreOrder(String...)}, for those desired objects that the predicate accepts. */
+  public HygieneBuilder ignoreOrder(Predicate<HasMetadata> objects, String... paths) {
+    return add(Settings.Option.IGNORE_ORDER, objects, paths);
+  }
+
+  /**
+   * Lets others' items stay in these lists, which the server replaces as a whole, such as a
+   * ServiceAccount's {@code .imagePullSecrets}. An annotation on the object records which items are
+   * ours.
+   *
+   * @param paths patterns, as {@link FieldPath} reads them
+   */
+  public HygieneBuilder shareList(String... paths) {
+    return shareList(object -> true, paths);
+  }
+
+  /** As {@link #shareList(String...)}, for those desired objects that the predicate accepts. */
+  public HygieneBuilder shareList(Predicate<HasMetadata> objects, String... paths) {
+    return add(Settings.Option.SHARE_LIST, objects, paths);
+  }
+
+  /**
+   * <b>Removes what other managers add</b> at or beneath these paths, such as a variable that was
+   * added by hand, also under {@link #failOnConflict}. Stamps, directives such as {@code
+   * restartedAt}, finalizers, owner references and what is left to others stay.
+   *
+   * @param paths patterns, as {@link FieldPath} reads them
+   */
+  public HygieneBuilder exclusive(String... paths) {
+    return exclusive(object -> true, paths);
+  }
+
+  /** As {@link #exclusive(String...)}, for those desired objects that the predicate accepts. */
+  public HygieneBuilder exclusive(Predicate<HasMetadata> objects, String... paths) {
+    return add(Settings.Option.EXCLUSIVE, objects, paths);
+  }
+
+  private HygieneBuilder add(
+      Settings.Option option, Predicate<HasMetadata> objects, String... paths) {
+    Patterns.parse(paths).forEach(path -> rules.add(new Settings.Rule(option, objects, path)));
     return this;
   }
 
@@ -171,7 +225,9 @@ public final class HygieneBuilder {
   /** The instance. It sends no request. */
   public Hygiene build() {
     // Our own annotations follow rules of their own, whatever the author has exempted.
-    MetadataFilter stamps = filter.ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH);
+    MetadataFilter stamps =
+        filter.ignoreAnnotations(
+            RestartFormat.INPUTS, RestartFormat.HASH, SharedLists.annotationOf(manager).name());
     return new Hygiene(
         new Writer(
             client,
@@ -180,9 +236,9 @@ public final class HygieneBuilder {
                     manager,
                     stamps,
                     new Predecessors(Set.copyOf(adoptFrom), Set.copyOf(adoptDesiredFrom)),
-                    Masks.of(masks)),
-                List.copyOf(leftToOthers),
-                force,
+                    Masks.of(masks),
+                    force),
+                List.copyOf(rules),
                 maxReceipts,
                 listeners.stream()
                     .filter(listener -> preview == null || !(listener instanceof KubernetesEvents))

@@ -3,15 +3,18 @@ package dev.hygiene.fabric8;
 import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.preview.DryRuns;
 import dev.hygiene.fabric8.internal.preview.Ledger;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -118,8 +121,13 @@ public final class Preview {
   }
 
   private static Entry entry(ObjectRef object, List<Ledger.Line> lines) {
+    // Two calls may write one field, as recordBaseline and apply do. The apply comes first here.
+    Set<FieldPath> seen = new HashSet<>();
     List<Change> changes =
-        lines.stream().flatMap(line -> line.changes().stream()).distinct().toList();
+        lines.stream()
+            .flatMap(line -> line.changes().stream())
+            .filter(change -> seen.add(change.path()))
+            .toList();
     Action action = changes.isEmpty() ? Action.NONE : Action.UPDATE;
     if (lines.stream().anyMatch(Ledger.Line::creates)) {
       action = Action.CREATE;

@@ -3,6 +3,7 @@ package dev.hygiene.fabric8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -67,5 +68,16 @@ class SharedStatusTest extends OnRealServer {
     hygiene.applyStatus(old, Fixtures.tree("{ours: o, plain: [a]}"));
 
     assertStatus("{ours: o, plain: [a]}");
+  }
+
+  @Test
+  void aStatusThatTheClassFilledInIsNotTakenForTheStoredOne() {
+    var read = live(gadget);
+    read.setAdditionalProperty("status", Map.of("ours", "Pending"));
+
+    var written = hygiene.applyStatus(read, Map.of("ours", "Pending")).resource();
+
+    assertStatus("{ours: Pending}");
+    assertThat(sentBy(() -> restarted().applyStatus(written, Map.of("ours", "Pending")))).isEmpty();
   }
 }

@@ -2,6 +2,8 @@ package dev.hygiene.core.drift;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.Text;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +25,30 @@ public record Fight(
    */
   public static final String UNKNOWN_WRITER = "an unknown writer";
 
+  private static final Pattern POSITION = Pattern.compile("\\[\\d+]");
+
   @Override
   public String toString() {
     String other =
         rival.equals(writer) && !rival.equals(UNKNOWN_WRITER)
             ? "another writer that is also named " + rival
             : rival;
-    return "%s keeps flipping: %s %s, and its rival, %s, %s. Give the field to one of them."
-        .formatted(path, writer, wish(value, rivalValue), other, wish(rivalValue, value));
+    return "%s keeps flipping: %s %s, and its rival, %s, %s. Give the field to one of them%s."
+        .formatted(path, writer, wish(value, rivalValue), other, wish(rivalValue, value), cure());
+  }
+
+  /** A list that is replaced as a whole shows as one value, or by the positions of its items. */
+  private String cure() {
+    boolean list =
+        value instanceof List
+            || rivalValue instanceof List
+            || POSITION.matcher(path.toString()).find();
+    if (list) {
+      return " with leaveToOthers, or use shareList or ignoreOrder on the list";
+    }
+    return value == null && rivalValue == null
+        ? " with leaveToOthers, or use ignoreOrder"
+        : ", as leaveToOthers does";
   }
 
   private static String wish(@Nullable Object value, @Nullable Object other) {

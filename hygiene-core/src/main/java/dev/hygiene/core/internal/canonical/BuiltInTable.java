@@ -20,6 +20,8 @@ public final class BuiltInTable {
   private final Set<List<String>> traits = new HashSet<>();
   private final Map<List<String>, List<DefaultRule>> defaults = new HashMap<>();
 
+  private final Map<String, List<Relation>> relations = new HashMap<>();
+
   private BuiltInTable(int format) {
     for (List<String> row : Table.rows(BuiltInTable.class, "zeros.tsv", format)) {
       for (String field : row.get(2).split(" ", -1)) {
@@ -31,6 +33,27 @@ public final class BuiltInTable {
           .computeIfAbsent(List.of(row.get(0), row.get(1)), unused -> new ArrayList<>())
           .add(DefaultRule.parse(row.get(2), row.size() > 3 ? row.get(3) : ""));
     }
+    for (List<String> row : Table.rows(BuiltInTable.class, "relations.tsv", format)) {
+      relationsOf(row.get(0))
+          .add(Relation.parse(row.get(1), row.get(2), row.size() > 3 ? row.get(3) : ""));
+    }
+    defaults.forEach(
+        (key, rules) -> {
+          List<Relation> ofType = relationsOf(key.get(0));
+          boolean alias =
+              ofType.stream()
+                  .anyMatch(
+                      other ->
+                          other.kind() == Relation.Kind.ALIAS
+                              && other.fields().contains(key.get(1)));
+          if (!alias && rules.stream().anyMatch(DefaultRule::dependsOnSiblings)) {
+            ofType.add(Relation.following(key.get(1), rules));
+          }
+        });
+  }
+
+  private List<Relation> relationsOf(String type) {
+    return relations.computeIfAbsent(type, unused -> new ArrayList<>());
   }
 
   /** The table as a restart hash format froze it, or all of it for {@link Table#CURRENT}. */
@@ -49,5 +72,10 @@ public final class BuiltInTable {
   /** The field's defaults, in order. */
   public List<DefaultRule> defaults(String type, String field) {
     return List.copyOf(defaults.getOrDefault(List.of(type, field), List.of()));
+  }
+
+  /** How the type's fields bear on each other. */
+  public List<Relation> relations(String type) {
+    return List.copyOf(relations.getOrDefault(type, List.of()));
   }
 }

@@ -121,12 +121,18 @@ public final class Canonical {
   public @Nullable Object defaultOf(Path path, Map<String, Object> siblings, Shape shape) {
     Shape.Field field = shape.field(path.name());
     for (DefaultRule rule : field.defaults()) {
-      if (rule.when().stream().allMatch(when -> holds(when, path.parent(), siblings, shape))) {
+      if (holds(rule.when(), path.parent(), siblings, shape)) {
         return stated(
             path, rule.sibling() == null ? rule.value() : siblings.get(rule.sibling()), field);
       }
     }
     return null;
+  }
+
+  /** Whether all the conditions hold of the object at the path. */
+  public boolean holds(
+      List<DefaultRule.When> all, Path path, Map<String, Object> object, Shape shape) {
+    return all.stream().allMatch(when -> holds(when, path, object, shape));
   }
 
   private boolean holds(DefaultRule.When when, Path path, Map<String, Object> object, Shape shape) {

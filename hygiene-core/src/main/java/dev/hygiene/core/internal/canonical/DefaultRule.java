@@ -26,10 +26,7 @@ public record DefaultRule(@Nullable Object value, @Nullable String sibling, List
 
   /** Reads the last two columns of the table of defaults. */
   static DefaultRule parse(String value, String conditions) {
-    List<When> when =
-        conditions.isEmpty()
-            ? List.of()
-            : Arrays.stream(conditions.split(" & ", -1)).map(DefaultRule::condition).toList();
+    List<When> when = conditions(conditions);
     return value.startsWith("=")
         ? new DefaultRule(null, value.substring(1), when)
         : new DefaultRule(Json.read(value), null, when);
@@ -40,6 +37,12 @@ public record DefaultRule(@Nullable Object value, @Nullable String sibling, List
    */
   public boolean dependsOnSiblings() {
     return sibling != null || !when.isEmpty();
+  }
+
+  static List<When> conditions(String text) {
+    return text.isEmpty()
+        ? List.of()
+        : Arrays.stream(text.split(" & ", -1)).map(DefaultRule::condition).toList();
   }
 
   private static When condition(String text) {

@@ -30,12 +30,7 @@ public final class Leftovers {
   }
 
   static boolean isOne(MetadataFilter filter, String map, String key) {
-    return !inherits(filter, map, key) && inherits(filter.frozenAt(FIRST_RELEASE), map, key);
-  }
-
-  private static boolean inherits(MetadataFilter filter, String map, String key) {
-    Map<String, String> one = Map.of(key, "");
-    return !(map.equals("labels") ? filter.inheritLabels(one) : filter.inheritAnnotations(one))
-        .isEmpty();
+    return !Stamps.isInherited(filter, map, key)
+        && Stamps.isInherited(filter.frozenAt(FIRST_RELEASE), map, key);
   }
 }

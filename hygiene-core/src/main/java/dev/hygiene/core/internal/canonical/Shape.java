@@ -17,14 +17,24 @@ public interface Shape {
   /** The shape of a list's items. */
   Shape item();
 
+  /** How the fields of an object bear on each other. */
+  default List<Relation> relations() {
+    return List.of();
+  }
+
   /** An object whose fields the function describes, with {@link Field#UNKNOWN} for all others. */
   static Shape object(Function<String, Field> fields) {
-    return of(fields, UNKNOWN);
+    return object(fields, List.of());
+  }
+
+  /** The same, with relations between the fields. */
+  static Shape object(Function<String, Field> fields, List<Relation> relations) {
+    return of(fields, UNKNOWN, relations);
   }
 
   /** A list of such items. */
   static Shape listOf(Shape item) {
-    return of(name -> Field.UNKNOWN, item);
+    return of(name -> Field.UNKNOWN, item, List.of());
   }
 
   /** A map of such values. */
@@ -33,7 +43,7 @@ public interface Shape {
     return object(name -> entry);
   }
 
-  private static Shape of(Function<String, Field> fields, Shape item) {
+  private static Shape of(Function<String, Field> fields, Shape item, List<Relation> relations) {
     return new Shape() {
       @Override
       public Field field(String name) {
@@ -43,6 +53,11 @@ public interface Shape {
       @Override
       public Shape item() {
         return item;
+      }
+
+      @Override
+      public List<Relation> relations() {
+        return relations;
       }
     };
   }

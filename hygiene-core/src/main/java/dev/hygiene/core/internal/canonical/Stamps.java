@@ -96,7 +96,18 @@ public final class Stamps {
     }
   }
 
-  private static boolean isMap(Path path) {
+  /**
+   * Whether children inherit this key of the labels or annotations: it is neither a stamp nor a
+   * directive.
+   */
+  public static boolean isInherited(MetadataFilter filter, String map, String key) {
+    Map<String, String> one = Map.of(key, "");
+    return !(map.equals("labels") ? filter.inheritLabels(one) : filter.inheritAnnotations(one))
+        .isEmpty();
+  }
+
+  /** Whether the path is that of an object's or a template's labels or annotations. */
+  public static boolean isMap(Path path) {
     return path.parent().name().equals("metadata") && MAPS.contains(path.name());
   }
 }

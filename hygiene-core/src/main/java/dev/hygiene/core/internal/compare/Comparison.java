@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ public final class Comparison {
   private final Canonical canonical;
   private final List<Difference> differences = new ArrayList<>();
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
-  private final List<Path> aliases = new ArrayList<>();
+  private final List<Stray> strays = new ArrayList<>();
 
   private Comparison(Canonical canonical) {
     this.canonical = canonical;
@@ -60,12 +59,9 @@ public final class Comparison {
     return emptied;
   }
 
-  /**
-   * Unowned copies of fields that we drop or blank. Unless we own the copy too, the server restores
-   * the field from it, as it does serviceAccountName from serviceAccount.
-   */
-  public List<Path> aliases() {
-    return aliases;
+  /** What the apply would leave in place, against the relations of the shapes. */
+  public List<Stray> strays() {
+    return strays;
   }
 
   private void object(
@@ -74,6 +70,7 @@ public final class Comparison {
       Map<String, Object> live,
       Shape shape,
       Owners owners) {
+    findStrays(path, desired, live, shape, owners);
     int owned = 0;
     for (var entry : desired.entrySet()) {
       String name = entry.getKey();
@@ -82,9 +79,6 @@ public final class Comparison {
       if (!isSettled(entry.getValue(), live.get(name), ours)
           && !canonical.stamps().isStamp(path, name)) {
         wanted(path.field(name), entry.getValue(), live, shape, owners.field(name));
-      }
-      if ("".equals(entry.getValue()) && live.containsKey(name)) {
-        findAliases(path.field(name), live, shape, owners);
       }
     }
     if (owners.ours() == null || owned == owners.ours().childCount()) {
@@ -99,7 +93,6 @@ public final class Comparison {
               } else if (!desired.containsKey(field.name())
                   && !canonical.stamps().isStamp(path, field.name())) {
                 dropped(path.child(step), live, shape, owners.field(field.name()));
-                findAliases(path.child(step), live, shape, owners);
               }
             });
   }
@@ -120,6 +113,11 @@ public final class Comparison {
       Shape parent,
       Owners owners) {
     Object live = siblings.get(path.name());
+    if (owners.isNobody() && Trees.isMap(desired)) {
+      // The server merges into a struct that it has filled in, though no owner shows that.
+      findStrays(
+          path, Trees.map(desired), Trees.map(live), parent.field(path.name()).shape(), owners);
+    }
     if (live == null
         && canonical.field(path, desired, siblings, parent) != null
         && !siblings.containsKey(path.name())) {
@@ -181,7 +179,11 @@ public final class Comparison {
       Path path, List<Object> desired, List<Object> live, Shape shape, Owners owners) {
     int previous = -1;
     boolean ordered = true;
-    for (Item item : Pairing.of(desired, live, owners, canonical.keyDefaults(shape))) {
+    List<Item> items = Pairing.of(desired, live, owners, canonical.keyDefaults(shape));
+    if (items.size() > desired.size()) {
+      strays.addAll(StrayItems.in(path, items, desired, live, shape));
+    }
+    for (Item item : items) {
       if (item.isDesired()) {
         wantedItem(path.child(item.step()), item, item.desired(desired), item.live(live), shape);
         if (item.isLive()) {
@@ -272,13 +274,14 @@ public final class Comparison {
     }
   }
 
-  private void findAliases(Path dropped, Map<String, Object> live, Shape shape, Owners owners) {
-    for (String name : shape.field(dropped.name()).dropsZero() ? live.keySet() : Set.<String>of()) {
-      if (shape.field(name).defaults().stream()
-              .anyMatch(rule -> dropped.name().equals(rule.sibling()))
-          && !owners.field(name).whole()) {
-        aliases.add(dropped.parent().field(name));
-      }
+  private void findStrays(
+      Path path,
+      Map<String, Object> desired,
+      Map<String, Object> live,
+      Shape shape,
+      Owners owners) {
+    if (!shape.relations().isEmpty()) {
+      new StrayFields(path, desired, live, shape, owners, canonical, strays).find();
     }
   }
 }

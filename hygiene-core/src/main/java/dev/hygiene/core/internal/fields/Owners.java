@@ -57,6 +57,11 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
     return (ours != null || !others.isEmpty()) && !granular();
   }
 
+  /** Whether no one owns anything there. */
+  public boolean isNobody() {
+    return ours == null && others.isEmpty();
+  }
+
   /** Whether we own a part of the value. */
   public boolean oursHasChildren() {
     return ours != null && ours.hasChildren();

@@ -113,8 +113,22 @@ public final class Takeover {
     move(converted, moving, left);
   }
 
-  /** Adds paths to our entry. */
-  public void claim(Collection<Path> paths, String subresource) {
+  /**
+   * Makes us the only owner of these fields and items, so that an apply without them removes them.
+   */
+  public void seize(Collection<Path> roots, String subresource) {
+    Set<Path> seized = Set.copyOf(roots);
+    entries.replaceAll(
+        entry -> {
+          List<Path> paths = entry.paths();
+          List<Path> left = paths.stream().filter(path -> !path.isWithin(seized)).toList();
+          return left.size() == paths.size() ? entry : entry.owning(left);
+        });
+    entries.removeIf(entry -> entry.paths().isEmpty());
+    claim(roots, subresource);
+  }
+
+  private void claim(Collection<Path> paths, String subresource) {
     ManagedEntry ours =
         ours(subresource)
             .orElse(
@@ -140,7 +154,10 @@ public final class Takeover {
     return paths;
   }
 
-  private static boolean isNeverTaken(Path path) {
+  /**
+   * Whether the path is in the finalizers or the owner references, which stay with their manager.
+   */
+  public static boolean isNeverTaken(Path path) {
     return NEVER.stream().anyMatch(never -> never.covers(path));
   }
 }

@@ -41,7 +41,7 @@ final class ApplyPatches {
     boolean independent =
         live.isFresh()
             && !desired.isStatus()
-            && desired.leftToOthers().isEmpty()
+            && desired.fieldOptions().equals(FieldOptions.NONE)
             && rollout.template() == null
             && Owner.controllerOf(body) == null
             && body.equals(desired.tree());

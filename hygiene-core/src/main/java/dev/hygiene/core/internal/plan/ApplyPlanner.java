@@ -36,7 +36,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     Receipt receipt = validReceipt();
     return receipt == null
-        ? compare(RestartCheck.NONE)
+        ? compare(RestartCheck.NONE, false)
         : quiet(receipt, RestartCheck.NONE, List.of());
   }
 
@@ -60,7 +60,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     boolean rolls = !check.reasons().isEmpty() && !inputs.paused() && workload.template() != null;
     Receipt receipt =
         !rolls && Objects.equals(check.baseline(), workload.baseline()) ? validReceipt() : null;
-    return receipt == null ? compare(check) : quiet(receipt, check, List.of());
+    return receipt == null ? compare(check, false) : quiet(receipt, check, List.of());
   }
 
   /** The receipt, if desired is the same and either the version or our fields are too. */
@@ -82,25 +82,29 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return receipt != null && receipt.isFor(desired, evidence.now()) ? receipt : null;
   }
 
-  private Decision compare(RestartCheck ofInputs) {
+  private Decision compare(RestartCheck ofInputs, boolean rolling) {
     if (evidence.mayAsk() && !live.showsOwners()) {
       return new Decision.NeedsRead();
     }
-    ThreeWayDiff diff = ThreeWayDiff.of(options, desired, live.copy());
+    ThreeWayDiff diff = ThreeWayDiff.of(options, desired, live.copy(), rolling);
     List<Difference> compared = diff.differences();
     if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
       compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
     }
     if (desired.inputs() == null && compared.isEmpty()) {
-      return quiet(newReceipt(null, null), RestartCheck.NONE, warnings());
+      return quiet(newReceipt(null, null), RestartCheck.NONE, warnings(diff));
     }
     RestartCheck check =
         (desired.inputs() == null && !desired.isStatus())
             ? RestartCheck.withoutInputs(workload())
             : ofInputs;
-    Rollout rollout = Rollout.of(diff.pair(), compared, desired.inputs(), check);
+    Rollout rollout =
+        Rollout.of(diff.pair(), compared, desired.inputs(), check, diff.strays().inTheWay());
+    if (!diff.strays().deferred().isEmpty() && rollout.isCertain(evidence.dryRun())) {
+      return compare(ofInputs, true);
+    }
     if (rollout.differences().isEmpty() && rollout.templateChanges().isEmpty()) {
-      return quiet(newReceipt(null, rollout.holdsAny() ? List.of() : null), check, warnings());
+      return quiet(newReceipt(null, rollout.holdsAny() ? List.of() : null), check, warnings(diff));
     }
     Decision obstacle = evidence.mayAsk() ? obstacle(diff, rollout) : null;
     return obstacle != null ? obstacle : mend(diff, rollout);
@@ -111,10 +115,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (!isWholeEnough(diff)) {
       return new Decision.NeedsRead();
     }
-    Decision.Foreign foreign = Owner.objection(options, desired, live.copy());
-    if (foreign != null) {
+    Decision.Refusal refusal = Owner.objection(options, desired, live.copy());
+    if (refusal == null) {
+      refusal = diff.strays().refusal(options, live.copy(), options.masksFor(desired));
+    }
+    if (refusal != null) {
       // A refusal is not tried again, so it must not rest on an old copy.
-      return live.isFresh() ? foreign : new Decision.NeedsRead();
+      return live.isFresh() ? refusal : new Decision.NeedsRead();
     }
     if (live.copy().managedFields().isEmpty()
         && options.predecessors().takesUntracked()
@@ -122,7 +129,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       return new Decision.NeedsOwners(
           new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true));
     }
-    Map<String, Object> question = evidence.dryRun() == null ? rollout.question() : null;
+    Map<String, Object> question =
+        evidence.dryRun() == null ? rollout.question(!diff.strays().deferred().isEmpty()) : null;
     return question == null
         ? null
         : new Decision.NeedsDryRun(
@@ -155,7 +163,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
 
     List<Difference> differences = rollout.differences();
     if (differences.isEmpty()) {
-      return quiet(newReceipt(desired.meaning(), held), rollout.check(), warnings());
+      return quiet(newReceipt(desired.meaning(), held), rollout.check(), warnings(diff));
     }
     Map<String, Object> body = rollout.body(confirmed);
     Memory memory = live.memory();
@@ -168,9 +176,14 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         reasons(differences, diff, masks),
         decision(rollout.check(), byTemplate),
         new Plan.TakenOver(diff.adoptedFrom(), lostByTakeover(diff, masks)),
-        warnings(),
+        warnings(diff),
         memory.inDoubt(),
-        new Plan.Apply(desired, receipt() != null, rollout.leavesPending(), held));
+        new Plan.Apply(
+            desired,
+            receipt() != null,
+            rollout.leavesPending(),
+            !diff.strays().seized().isEmpty(),
+            held));
   }
 
   private List<Plan.Reason> reasons(List<Difference> differences, ThreeWayDiff diff, Masks masks) {
@@ -219,7 +232,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return keys.isEmpty() ? Stream.of(path) : keys.stream().sorted().map(path::field);
   }
 
-  private Decision quiet(Receipt receipt, RestartCheck check, List<String> warnings) {
+  private Decision quiet(Receipt receipt, RestartCheck check, List<Warning> warnings) {
     RestartDecision pending = decision(check, requireNonNullElse(receipt.held(), List.of()));
     Memory memory = live.memory().with(desired, receipt);
     if (desired.inputs() != null) {
@@ -255,8 +268,11 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             desired.isPaused());
   }
 
-  private List<String> warnings() {
-    return Warnings.about(desired, live.copy().metadata());
+  private List<Warning> warnings(ThreeWayDiff diff) {
+    return Stream.concat(
+            Warnings.about(desired, live.copy().metadata()).stream(),
+            Warnings.about(diff, options.masksFor(desired)).stream())
+        .toList();
   }
 
   private Workload workload() {

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.restart.RestartDecision;
@@ -9,17 +10,27 @@ import org.jspecify.annotations.Nullable;
 
 /** The planner's answer: what to do, or what it must know first. */
 public sealed interface Decision
-    permits Decision.Patches, Decision.Quiet, Decision.Gone, Decision.Foreign, Decision.Question {
+    permits Decision.Patches, Decision.Quiet, Decision.Gone, Decision.Refusal, Decision.Question {
   /**
    * There is nothing to send.
    *
    * @param pending a restart that is still to come
    * @param memory what to remember from now on
    */
-  record Quiet(RestartDecision pending, Memory memory, List<String> warnings) implements Decision {}
+  record Quiet(RestartDecision pending, Memory memory, List<Warning> warnings)
+      implements Decision {}
 
   /** The object that was to be edited has been deleted, and perhaps replaced by another. */
   record Gone() implements Decision {}
+
+  /** The write must not be made, and trying again will not help. */
+  sealed interface Refusal extends Decision {}
+
+  /** Desired drops values that the server would keep. */
+  record Immutable(List<FieldPath> paths) implements Refusal {}
+
+  /** Other managers' fields stand in the way of desired's, and the author chose not to force. */
+  record Conflict(List<FieldPath> paths, List<String> rivals) implements Refusal {}
 
   /**
    * The object is not ours to write.
@@ -27,7 +38,7 @@ public sealed interface Decision
    * @param owner the one that desired names
    * @param controller the other owner that controls it, if there is one
    */
-  record Foreign(String owner, @Nullable String controller) implements Decision {}
+  record Foreign(String owner, @Nullable String controller) implements Refusal {}
 
   /** A decision to send patches, in earnest or as a dry run. */
   sealed interface Patches extends Decision permits Plan, NeedsDryRun, NeedsOwners {

@@ -8,6 +8,7 @@ import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.merge.ListOrder;
 import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
@@ -27,7 +28,7 @@ public final class Desired implements Intent {
   private final String subresource;
   private final String text;
   private final Supplier<Map<String, Object>> content;
-  private final List<Path> leftToOthers;
+  private final FieldOptions fieldOptions;
   private final @Nullable RestartInputs inputs;
   private final MetadataFilter filter;
 
@@ -48,14 +49,14 @@ public final class Desired implements Intent {
       String subresource,
       String text,
       Supplier<Map<String, Object>> content,
-      List<Path> leftToOthers,
+      FieldOptions fieldOptions,
       @Nullable RestartInputs inputs,
       MetadataFilter filter) {
     this.target = target;
     this.subresource = subresource;
     this.text = text;
     this.content = content;
-    this.leftToOthers = leftToOthers;
+    this.fieldOptions = target.isSecret() ? fieldOptions.ofSecret() : fieldOptions;
     this.inputs = inputs;
     this.filter = filter;
   }
@@ -91,8 +92,8 @@ public final class Desired implements Intent {
     return text.contains("[]");
   }
 
-  List<Path> leftToOthers() {
-    return target.isSecret() ? leftToOthers.stream().map(SecretData::fold).toList() : leftToOthers;
+  FieldOptions fieldOptions() {
+    return fieldOptions;
   }
 
   /** The content as the author wrote it. It must not be edited. */
@@ -121,19 +122,26 @@ public final class Desired implements Intent {
   }
 
   /**
-   * Equal for two snapshots that differ only in stamps and map order. Defaults spelled out do
-   * count, because they make a field ours to repair.
+   * Equal for two snapshots that differ only in stamps, map order and ignored list order. Defaults
+   * spelled out do count, because they make a field ours to repair.
    */
   public Fingerprint meaning() {
     if (meaning == null) {
-      Object canonical = new Canonical(stamps()).of(Path.ROOT, tree(), Shape.UNKNOWN);
+      Canonical form = new Canonical(stamps());
+      List<Path> unordered = fieldOptions.ignoreOrder();
+      Object canonical =
+          form.of(
+              Path.ROOT,
+              unordered.isEmpty() ? tree() : ListOrder.sorted(unordered, tree(), form),
+              Shape.UNKNOWN);
       meaning = Fingerprint.ofTree(Arrays.asList(canonical, target.ref().apiVersion(), options()));
     }
     return meaning;
   }
 
   private String options() {
-    return (leftToOthers.isEmpty() ? "" : leftToOthers.toString()) + (inputs == null ? "" : "#");
+    return (fieldOptions.equals(FieldOptions.NONE) ? "" : fieldOptions.toString())
+        + (inputs == null ? "" : "#");
   }
 
   private Map<String, Object> read() {

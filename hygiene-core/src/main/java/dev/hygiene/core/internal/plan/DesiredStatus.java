@@ -1,8 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.tree.Path;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,7 +10,8 @@ import java.util.Map;
  * @param seen the copy from which the author made it
  */
 public record DesiredStatus(
-    Target target, Map<String, Object> body, Copy seen, List<Path> leftToOthers) implements Intent {
+    Target target, Map<String, Object> body, Copy seen, FieldOptions fieldOptions)
+    implements Intent {
   /** The name of the field, and of its subresource. */
   public static final String STATUS = "status";
 

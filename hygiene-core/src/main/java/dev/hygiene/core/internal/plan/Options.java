@@ -4,9 +4,13 @@ import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.metadata.MetadataFilter;
 
-/** What the author chose about every object. */
+/**
+ * What the author chose about every object.
+ *
+ * @param force whether fields are taken from other managers
+ */
 public record Options(
-    String manager, MetadataFilter filter, Predecessors predecessors, Masks masks) {
+    String manager, MetadataFilter filter, Predecessors predecessors, Masks masks, boolean force) {
   /** The masks for the object of an intent. */
   public Masks masksFor(Intent intent) {
     Target target = intent.target();

@@ -21,7 +21,7 @@ public record Plan(
     List<Reason> reasons,
     RestartDecision restart,
     TakenOver takenOver,
-    List<String> warnings,
+    List<Warning> warnings,
     Memory memory,
     @Nullable Apply apply)
     implements Decision.Patches {
@@ -49,12 +49,14 @@ public record Plan(
    *
    * @param satisfiedBefore whether the object once satisfied this very desired state
    * @param leavesPending whether the restart is still to come after the write
+   * @param displaces whether the server would refuse it without the change of ownership before it
    * @param held see {@link Receipt#held}
    */
   public record Apply(
       Desired desired,
       boolean satisfiedBefore,
       boolean leavesPending,
+      boolean displaces,
       @Nullable List<String> held) {}
 
   /** The reasons, masked. */

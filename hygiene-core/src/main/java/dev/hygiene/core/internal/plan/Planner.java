@@ -32,7 +32,7 @@ public record Planner(Options options) {
     if (!(intent instanceof Desired desired)) {
       return new Decision.Gone();
     }
-    Map<String, Object> body = Rollout.first(desired.tree(), desired.inputs());
+    Map<String, Object> body = Rollout.first(Body.first(options, desired), desired.inputs());
     return new Plan(
         List.of(new Patch(Patch.Type.APPLY, "", body, true)),
         List.of(),
@@ -40,6 +40,6 @@ public record Planner(Options options) {
         Plan.TakenOver.NOTHING,
         Warnings.about(desired, Map.of()),
         memory.inDoubt(),
-        new Plan.Apply(desired, false, false, null));
+        new Plan.Apply(desired, false, false, false, null));
   }
 }

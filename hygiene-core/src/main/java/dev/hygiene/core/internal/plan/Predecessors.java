@@ -71,13 +71,9 @@ public record Predecessors(Set<String> whole, Set<String> partial) {
         Set<Path> left = new LinkedHashSet<>(entry.paths());
         Set<Path> defaults = Set.copyOf(overlap.defaults());
         overlap.desired().forEach(left::remove);
-        left.removeIf(path -> isWithin(defaults, path));
+        left.removeIf(path -> path.isWithin(defaults));
         takeover.moveAndConvert(entry, overlap.desired(), left);
       }
     }
-  }
-
-  private static boolean isWithin(Set<Path> roots, Path path) {
-    return path.size() > 0 && (roots.contains(path) || isWithin(roots, path.parent()));
   }
 }

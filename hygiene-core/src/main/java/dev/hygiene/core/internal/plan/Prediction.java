@@ -4,49 +4,55 @@ import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What a plan would do to an object's tree, where a dry run cannot show it. Edits are in place. */
 public final class Prediction {
   private Prediction() {}
 
-  /** Removes what goes only after a takeover, which a dry run of the apply knows nothing of. */
-  public static void afterTakeover(Plan plan, Map<String, Object> reply) {
+  /** Makes all the plan's changes. The server would add its defaults. */
+  public static void change(Plan plan, Map<String, Object> object) {
     for (Difference difference : plan.differences()) {
+      if (difference.desired() != null) {
+        put(difference.path(), Trees.copy(difference.desired()), object);
+      }
+    }
+    remove(plan, object);
+  }
+
+  /** Makes only its removals, some of which a dry run misses because they follow a takeover. */
+  public static void remove(Plan plan, Map<String, Object> object) {
+    List<Difference> differences = plan.differences();
+    // Backwards, so that positions in a list stay true.
+    for (int i = differences.size() - 1; i >= 0; i--) {
+      Difference difference = differences.get(i);
       Path path = difference.path();
-      Object holder = path.parent().valueIn(reply);
-      if (difference.kind() != Change.Kind.REMOVED || path.valueIn(reply) == null) {
-        continue;
-      }
-      if (Trees.isList(holder)) {
-        Trees.list(holder).remove(path.valueIn(reply));
-      } else {
-        Trees.map(holder).remove(path.name());
-      }
-    }
-  }
-
-  /** Puts a patch into an object that the server does not have, and so cannot patch. */
-  public static void of(Patch patch, Map<String, Object> object) {
-    merge(Trees.map(patch.content()), object);
-    for (Object operation : Trees.list(patch.content())) {
-      // The one JSON patch that is not followed by an apply sets a field of the metadata.
-      if ("add".equals(Trees.get(operation, "op"))) {
-        String pointer = String.valueOf(Trees.get(operation, "path"));
-        Trees.open(object, "metadata")
-            .put(pointer.substring(pointer.lastIndexOf('/') + 1), Trees.get(operation, "value"));
+      Object holder = path.parent().valueIn(object);
+      if (difference.kind() == Change.Kind.REMOVED && path.valueIn(object) != null) {
+        if (Trees.isList(holder)) {
+          Trees.list(holder).remove(Trees.list(holder).lastIndexOf(path.valueIn(object)));
+        } else {
+          Trees.map(holder).remove(path.name());
+        }
       }
     }
   }
 
-  private static void merge(Map<String, Object> patch, Map<String, Object> object) {
-    patch.forEach(
-        (name, value) -> {
-          if (Trees.isMap(value)) {
-            merge(Trees.map(value), Trees.open(object, name));
-          } else {
-            object.compute(name, (unused, old) -> value);
-          }
-        });
+  private static void put(Path path, @Nullable Object value, Map<String, Object> object) {
+    if (path.parent().valueIn(object) == null) {
+      put(path.parent(), path.name().isEmpty() ? new ArrayList<>() : new LinkedHashMap<>(), object);
+    }
+    Object holder = path.parent().valueIn(object);
+    if (!Trees.isList(holder)) {
+      Trees.map(holder).put(path.name(), value);
+    } else if (path.valueIn(object) == null) {
+      Trees.list(holder).add(value);
+    } else {
+      Trees.list(holder).set(Trees.list(holder).lastIndexOf(path.valueIn(object)), value);
+    }
   }
 }

@@ -95,14 +95,23 @@ public record Review(
         memory.with(desired, receipt).with(pods));
   }
 
-  /** This review for a dry run, whose reply keeps its version whatever would change. */
+  /**
+   * This review for a dry run, whose reply keeps its version whatever would change. Of several
+   * patches it tries only the last, so what that stores differently means nothing.
+   */
   public Review asDryRun(Plan plan, @Nullable Copy before, Copy reply) {
+    boolean several = plan.patches().size() > 1;
     boolean changes =
         before != null
-            && (plan.patches().size() > 1
+            && (several
                 || !before.content(true).equals(reply.content(true))
                 || !before.managedFields().equals(reply.managedFields()));
-    return new Review(changes ? Outcome.UPDATED : outcome, restart, rewritten, false, memory);
+    return new Review(
+        changes ? Outcome.UPDATED : outcome,
+        restart,
+        several ? List.of() : rewritten,
+        false,
+        memory);
   }
 
   static String templateChanged(List<Path> paths, Masks masks) {

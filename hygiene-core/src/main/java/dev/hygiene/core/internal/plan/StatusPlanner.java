@@ -40,7 +40,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
             STATUS,
             Fingerprint.spelling(merged),
             () -> Trees.copyMap(merged),
-            status.leftToOthers(),
+            status.fieldOptions().ofStatus(),
             null,
             options.filter());
     return new ApplyPlanner(options, desired, new Live(live.copy(), live.trust(), memory), evidence)

@@ -1,26 +1,26 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.SecretData;
 import dev.hygiene.core.internal.compare.Comparison;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.compare.Stray;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
-import dev.hygiene.core.internal.merge.LeftToOthers;
+import dev.hygiene.core.internal.merge.SharedLists;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param emptied see {@link Comparison#emptied}
  * @param ownership what managedFields must be before the apply; null if they may stay
  * @param adoptedFrom the managers that give up fields in it
+ * @param grown see {@link Body#grown}
  * @param readable whether live could be compared at all
  */
 record ThreeWayDiff(
@@ -38,12 +39,19 @@ record ThreeWayDiff(
     Map<Path, Object> emptied,
     @Nullable List<ManagedEntry> ownership,
     List<String> adoptedFrom,
+    Strays strays,
+    List<Path> grown,
     boolean readable) {
   static final Path MANAGED_FIELDS = Path.of("metadata", "managedFields");
   private static final Path API_VERSION = Path.of("apiVersion");
   private static final Path STATUS = Path.of(DesiredStatus.STATUS);
 
   static ThreeWayDiff of(Options options, Desired desired, Copy live) {
+    return of(options, desired, live, false);
+  }
+
+  /** The same, where the pods may be rolling anyway, so that their stale defaults can go too. */
+  static ThreeWayDiff of(Options options, Desired desired, Copy live, boolean rolling) {
     if (!desired.target().ref().apiVersion().equals(live.apiVersion())) {
       return unsure(API_VERSION, desired, live);
     }
@@ -51,7 +59,7 @@ record ThreeWayDiff(
       return unsure(MANAGED_FIELDS, desired, live);
     }
     try {
-      return compare(options, desired, live);
+      return compare(options, desired, live, rolling);
     } catch (IllegalArgumentException malformed) {
       return unsure(MANAGED_FIELDS, desired, live);
     }
@@ -69,12 +77,15 @@ record ThreeWayDiff(
     }
     try {
       Map<String, Object> tree = live.content(ours.field(DesiredStatus.STATUS) != null);
-      // Nobody owns an empty keyed list, so only a comparison shows that one of ours has gone.
+      // Nobody owns an empty keyed list, so only a comparison shows that one of ours has gone. Nor
+      // do
+      // our fields show what others have done to a shared or an exclusive path.
+      boolean watchOthers = desired.fieldOptions().watchOthers();
       List<String> missing =
-          !desired.mayHoldEmptyList()
+          !desired.mayHoldEmptyList() && !watchOthers
               ? List.of()
               : of(options, desired, live).differences.stream()
-                  .filter(difference -> difference.kind() == Change.Kind.ADDED)
+                  .filter(difference -> watchOthers || difference.kind() == Change.Kind.ADDED)
                   .map(difference -> difference.path().toString())
                   .sorted()
                   .toList();
@@ -95,18 +106,48 @@ record ThreeWayDiff(
                 .noneMatch(entry -> entry.subresource().equals(DesiredStatus.STATUS)));
   }
 
-  private static ThreeWayDiff compare(Options options, Desired desired, Copy live) {
+  private static ThreeWayDiff compare(
+      Options options, Desired desired, Copy live, boolean rolling) {
     String subresource = desired.subresource();
     Takeover takeover = takeOver(options, desired, live);
-    DesiredAndLive pair = pair(desired, live, takeover.owners(subresource));
+    Body body = Body.of(options, desired, live, takeover.owners(subresource));
+    DesiredAndLive pair = body.pair();
     Comparison comparison = Comparison.of(pair);
-    if (!comparison.aliases().isEmpty()) {
-      takeover.claim(comparison.aliases(), subresource);
+    Strays strays = Strays.of(options, desired, live, pair, comparison.strays(), rolling);
+    List<Path> seized = new ArrayList<>(strays.seized().stream().map(Stray::path).toList());
+    if (!options.force()) {
+      // That others have added to a shared list is no conflict.
+      body.shared().stream()
+          .filter(Body.heldIn(desired, pair).negate())
+          .filter(path -> isOthersAsAWhole(path, live, options))
+          .forEach(seized::add);
     }
-
+    if (!seized.isEmpty()) {
+      takeover.seize(seized, subresource);
+      pair =
+          new DesiredAndLive(
+              pair.desired(),
+              pair.live(),
+              pair.shape(),
+              takeover.owners(subresource),
+              pair.canonical());
+      comparison = Comparison.of(pair);
+    }
     List<Difference> differences = new ArrayList<>(comparison.differences());
+    for (Path path : strays.held()) {
+      differences.add(new Difference(path, Change.Kind.REMOVED, path.valueIn(pair.live()), null));
+    }
+    if (!desired.fieldOptions().shareList().isEmpty() && body.shared().isEmpty()) {
+      Path record = SharedLists.annotationOf(options.manager());
+      if (!Objects.equals(record.valueIn(pair.desired()), record.valueIn(pair.live()))) {
+        differences.add(Difference.at(record, Change.Kind.UNSURE));
+      }
+    }
     if (desired.isStatus()) {
-      differences.removeIf(difference -> difference.kind() == Change.Kind.CLAIMED);
+      differences.removeIf(
+          difference ->
+              difference.kind() == Change.Kind.CLAIMED
+                  && isStored(difference.path(), desired, live));
     } else if (!coversStatus(desired, live)) {
       differences.removeIf(difference -> STATUS.covers(difference.path()));
     }
@@ -125,7 +166,25 @@ record ThreeWayDiff(
         comparison.emptied(),
         takeover.entries().equals(live.managedFields()) ? null : takeover.entries(),
         List.copyOf(takeover.predecessors()),
+        strays,
+        body.grown(),
         true);
+  }
+
+  private static boolean isOthersAsAWhole(Path list, Copy live, Options options) {
+    return live.managedFields().stream()
+        .anyMatch(
+            entry -> !entry.manager().equals(options.manager()) && entry.paths().contains(list));
+  }
+
+  /**
+   * A value that nobody owns may come from the class, as from {@code initStatus()}, and not from
+   * the server.
+   */
+  private static boolean isStored(Path path, Desired desired, Copy live) {
+    return desired.target().builtIn()
+        || path.valueIn(desired.tree()) == null
+        || !OwnerIndex.ofReadable(live.managedFields()).owners(path).isEmpty();
   }
 
   private static Takeover takeOver(Options options, Desired desired, Copy live) {
@@ -139,47 +198,27 @@ record ThreeWayDiff(
     String subresource = desired.subresource();
     if (!predecessors.whole().isEmpty()) {
       predecessors.takeWhole(
-          takeover, subresource, whole(desired, live, Owners.NOBODY), options.filter());
+          takeover, subresource, Body.asWritten(desired, live, Owners.NOBODY), options.filter());
     }
     if (!predecessors.partial().isEmpty()) {
       predecessors.takeDesired(
-          takeover, subresource, pair(desired, live, takeover.owners(subresource)));
+          takeover,
+          subresource,
+          Body.of(options, desired, live, takeover.owners(subresource)).pair());
     }
     return takeover;
   }
 
   private static ThreeWayDiff unsure(Path path, Desired desired, Copy live) {
     return new ThreeWayDiff(
-        whole(desired, live, Owners.NOBODY),
+        Body.asWritten(desired, live, Owners.NOBODY),
         List.of(Difference.at(path, Change.Kind.UNSURE)),
         Map.of(),
         null,
         List.of(),
+        Strays.NONE,
+        List.of(),
         false);
-  }
-
-  /** The two sides, less what is left to others. */
-  private static DesiredAndLive pair(Desired desired, Copy live, Owners owners) {
-    DesiredAndLive pair = whole(desired, live, owners);
-    LeftToOthers.apply(desired.leftToOthers(), pair);
-    return pair;
-  }
-
-  private static DesiredAndLive whole(Desired desired, Copy live, Owners owners) {
-    boolean withStatus = coversStatus(desired, live);
-    Map<String, Object> tree =
-        desired.leftToOthers().isEmpty()
-            ? new LinkedHashMap<>(desired.tree())
-            : Trees.copyMap(desired.tree());
-    if (!withStatus) {
-      tree.remove(DesiredStatus.STATUS);
-    }
-    return new DesiredAndLive(
-        tree,
-        live.content(withStatus),
-        desired.target().shape(),
-        owners,
-        new Canonical(desired.stamps()));
   }
 
   @Override

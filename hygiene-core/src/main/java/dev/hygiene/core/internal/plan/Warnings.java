@@ -1,17 +1,21 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.compare.Stray;
 import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
-/** Finds an author's habits that cost restarts. */
+/** Finds an author's habits that cost restarts, and what an apply leaves unmended. */
 final class Warnings {
   private Warnings() {}
 
-  static List<String> about(Desired desired, Map<String, Object> liveMetadata) {
+  static List<Warning> about(Desired desired, Map<String, Object> liveMetadata) {
     List<String> warnings = new ArrayList<>();
     for (String key : desired.stamps().keysIn(desired.tree())) {
       warnings.add(
@@ -29,6 +33,28 @@ final class Warnings {
       warnings.add(
           RestartFormat.INPUTS
               + " was written by a later release of the library. It is replaced without a restart, as when a workload is adopted.");
+    }
+    return warnings.stream().map(text -> new Warning(text, false)).toList();
+  }
+
+  static List<Warning> about(ThreeWayDiff diff, Masks masks) {
+    List<Warning> warnings = new ArrayList<>();
+    BiConsumer<Path, String> warn =
+        (path, text) -> warnings.add(new Warning(masks.show(path) + text, true));
+    for (Path path : diff.strays().deferred()) {
+      warn.accept(
+          path,
+          " is a default that was derived from an earlier value. Deriving it again would roll the pods, so that waits for their next roll. To choose now, set the field.");
+    }
+    for (Stray stray : diff.strays().fixed()) {
+      warn.accept(
+          stray.path(),
+          " keeps a value that desired no longer has, and that cannot be changed. Set it again, or delete the object so that it is created anew.");
+    }
+    for (Path path : diff.grown()) {
+      warn.accept(
+          path,
+          " was raised by another writer and cannot be lowered, so it stays. Raise it in desired too, or give it to leaveToOthers.");
     }
     return warnings;
   }

@@ -23,20 +23,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param compared what the comparison found
  * @param template where the live object has its pod template, if it has one
+ * @param strays fields that stand in the way of desired, so that a dry run of it would be refused
  */
 public record Rollout(
     DesiredAndLive pair,
     List<Difference> compared,
     @Nullable Path template,
     @Nullable RestartInputs inputs,
-    RestartCheck check) {
-
+    RestartCheck check,
+    List<Path> strays) {
   /** Applies the rules to what a comparison found. */
   public static Rollout of(
       DesiredAndLive pair,
       List<Difference> compared,
       @Nullable RestartInputs inputs,
-      RestartCheck check) {
+      RestartCheck check,
+      List<Path> strays) {
     return new Rollout(
         pair,
         compared,
@@ -44,7 +46,8 @@ public record Rollout(
         inputs,
         inputs != null && inputs.paused() && compared.stream().anyMatch(Rollout::scalesUp)
             ? check.startingPods(inputs)
-            : check);
+            : check,
+        strays);
   }
 
   /** The body that creates an object. */
@@ -105,13 +108,36 @@ public record Rollout(
   /**
    * The body whose dry run shows whether the template really changes; null if nothing depends on
    * that. A false alarm must never be what rolls pods, or what is reported as pending.
+   *
+   * @param matters whether the caller has a reason of its own to know
    */
-  public @Nullable Map<String, Object> question() {
-    if (templateChanges().isEmpty()) {
+  public @Nullable Map<String, Object> question(boolean matters) {
+    if (templateChanges().isEmpty() || hasStrayInTemplate()) {
       return null;
     }
     Map<String, Object> kept = kept();
-    return isPaused() || !(inputsRoll() || kept.equals(rolled(kept))) ? kept : null;
+    if (!isPaused() && (inputsRoll() || (!matters && kept.equals(rolled(kept))))) {
+      return null;
+    }
+    return strays.isEmpty()
+        ? kept
+        : withTemplate(
+            Trees.map(OwnedPart.of(pair.live(), pair.owners())),
+            requireNonNull(template).valueIn(kept));
+  }
+
+  /**
+   * Whether the write is known to roll the pods.
+   *
+   * @param dryRun the answer to the {@link #question}, if there is one yet
+   */
+  public boolean isCertain(@Nullable Map<String, Object> dryRun) {
+    return !isPaused()
+        && (inputsRoll() || hasStrayInTemplate() || (dryRun != null && templateDiffersIn(dryRun)));
+  }
+
+  private boolean hasStrayInTemplate() {
+    return strays.stream().anyMatch(path -> isInTemplate(template, path));
   }
 
   /** Whether another state of the object has another pod template than the live one. */

@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.tree;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +114,11 @@ public final class Path {
       }
     }
     return true;
+  }
+
+  /** Whether this path is one of these, or lies beneath one. */
+  public boolean isWithin(Set<Path> roots) {
+    return roots.contains(this) || (size > 0 && parent().isWithin(roots));
   }
 
   /** The value at this path, or null. */

@@ -44,9 +44,9 @@ public final class Listeners {
     }
   }
 
-  /** Gives a warning once, however many objects it is true of. */
-  public void warnOnce(HasMetadata object, String message) {
-    if (warned.asMap().putIfAbsent(message, true) == null) {
+  /** Gives a warning once for each scope, such as an object's name, or empty text for all. */
+  public void warnOnce(HasMetadata object, String scope, String message) {
+    if (warned.asMap().putIfAbsent(scope + message, true) == null) {
       tell(listener -> listener.warning(object, message));
     }
   }

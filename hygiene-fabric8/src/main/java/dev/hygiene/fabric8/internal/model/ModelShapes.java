@@ -79,7 +79,8 @@ public final class ModelShapes {
           return fieldType == null
               ? Shape.Field.UNKNOWN
               : fields.computeIfAbsent(name, unused -> describe(typeName, name, fieldType));
-        });
+        },
+        table.relations(typeName));
   }
 
   private Shape.Field describe(String type, String name, Type fieldType) {

@@ -6,9 +6,11 @@ import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Review;
+import dev.hygiene.core.internal.plan.Warning;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.listen.Listeners;
+import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
@@ -19,7 +21,7 @@ import java.util.List;
  */
 record Announcer(Listeners listeners, boolean repeats) {
   <T extends HasMetadata> Result<T> quiet(T live, Decision.Quiet quiet, Memory before) {
-    quiet.warnings().forEach(warning -> listeners.warnOnce(live, warning));
+    quiet.warnings().forEach(warning -> warn(live, warning));
     tellRestart(live, quiet.pending(), !before.pods().hasReported(quiet.pending()));
     listeners.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
     return Result.of(live, Outcome.UNCHANGED, List.of(), quiet.pending());
@@ -32,7 +34,7 @@ record Announcer(Listeners listeners, boolean repeats) {
 
   <T extends HasMetadata> Result<T> written(T reply, Plan plan, Review review, Memory before) {
     List<Change> changes = plan.changes();
-    plan.warnings().forEach(warning -> listeners.warnOnce(reply, warning));
+    plan.warnings().forEach(warning -> warn(reply, warning));
     warnOfRemovals(reply, plan.takenOver());
     RestartDecision restart = review.restart();
     tellRestart(
@@ -49,6 +51,11 @@ record Announcer(Listeners listeners, boolean repeats) {
         review.rewritten(),
         plan.takenOver().from(),
         List.of());
+  }
+
+  private void warn(HasMetadata object, Warning warning) {
+    listeners.warnOnce(
+        object, warning.ofObject() ? Names.of(object).toString() : "", warning.text());
   }
 
   private void warnOfRemovals(HasMetadata object, Plan.TakenOver takenOver) {

@@ -1,5 +1,7 @@
 package dev.hygiene.fabric8.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.fields.Copy;
@@ -63,13 +65,20 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
       return created(call, patch);
     }
     if (wouldExist(live)) {
-      return edited(live.object(), tree -> Prediction.of(patch, tree));
+      return edited(live.object(), tree -> Prediction.change(plan, tree));
     }
-    return plan.patches().size() == 1
-        ? requests.send(call, patch, live)
-        : edited(
-            requests.dryRun(call, patch, live).object(),
-            tree -> Prediction.afterTakeover(plan, tree));
+    if (plan.patches().size() == 1) {
+      return requests.send(call, patch, live);
+    }
+    try {
+      return edited(
+          requests.dryRun(call, patch, live).object(), tree -> Prediction.remove(plan, tree));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 422 || !requireNonNull(plan.apply()).displaces()) {
+        throw e;
+      }
+      return edited(live.object(), tree -> Prediction.change(plan, tree));
+    }
   }
 
   private <T extends HasMetadata> ObjectCopy<T> created(Call<T> call, Patch patch) {
@@ -88,7 +97,6 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
       return edited(
           call.object(),
           tree -> {
-            Prediction.of(patch, tree);
             Trees.open(tree, "metadata").put("uid", UUID.randomUUID().toString());
             unstored.accept(tree);
           });

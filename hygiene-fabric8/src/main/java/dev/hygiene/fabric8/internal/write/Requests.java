@@ -57,7 +57,8 @@ final class Requests {
    */
   <T extends HasMetadata> ObjectCopy<T> send(Call<T> call, Patch patch, @Nullable Copy current) {
     try {
-      return patch(call.ref(), call.object(), patch, current, context(patch, settings.force()));
+      return patch(
+          call.ref(), call.object(), patch, current, context(patch, settings.options().force()));
     } catch (KubernetesClientException e) {
       Refusal refusal = new Refusal(e);
       if (patch.guarded() && refusal.refusesVersionAtCreation()) {

@@ -24,6 +24,8 @@ import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
@@ -53,6 +55,7 @@ final class Sender {
   private final Requests requests;
   private final Announcer announcer;
   private final Fights fights;
+  private final Restlessness restlessness;
   private final Memories memories;
   private final Replies replies;
   private final @Nullable Rehearsal rehearsal;
@@ -80,6 +83,7 @@ final class Sender {
     this.requests = requests;
     this.announcer = new Announcer(listeners, settings.observeOnly());
     this.fights = new Fights(settings, listeners);
+    this.restlessness = new Restlessness(listeners);
     this.memories = new Memories(settings.maxReceipts());
     this.replies = new Replies(models, settings.clock());
     Ledger ledger = settings.ledger();
@@ -101,6 +105,7 @@ final class Sender {
     Decided<T> first = call.cached() == null ? null : fromCache(call, true);
     if (first != null && first.decision() instanceof Decision.Quiet quiet) {
       memories.offer(call.key(), first.memory(), quiet.memory());
+      restlessness.settled(call);
       return announcer.quiet(requireNonNull(first.live()).object(), quiet, first.memory());
     }
     // Writes to one object go one at a time, so that what is remembered is that of the last one.
@@ -241,10 +246,17 @@ final class Sender {
     ObjectCopy<T> live = decided.live();
     if (decided.decision() instanceof Decision.Quiet quiet) {
       memories.put(call.key(), quiet.memory());
+      restlessness.settled(call);
       return announcer.quiet(requireNonNull(live).object(), quiet, decided.memory());
     }
     if (decided.decision() instanceof Decision.Foreign foreign) {
       throw Refusal.of(call.ref(), foreign);
+    }
+    if (decided.decision() instanceof Decision.Conflict conflict) {
+      throw new FieldConflictException(call.ref().toString(), conflict.paths(), conflict.rivals());
+    }
+    if (decided.decision() instanceof Decision.Immutable immutable) {
+      throw new ImmutableFieldException(call.ref().toString(), immutable.paths());
     }
     if (!(decided.decision() instanceof Plan plan)) {
       return Result.of(call.object(), Outcome.GONE, List.of(), RestartDecision.NONE);
@@ -311,6 +323,7 @@ final class Sender {
     Result<T> result = announcer.written(reply.object(), plan, review, decided.memory());
     if (review.outcome() == Outcome.UPDATED) {
       fights.repaired(call, reply, plan);
+      restlessness.written(call, reply, plan);
     }
     return result;
   }

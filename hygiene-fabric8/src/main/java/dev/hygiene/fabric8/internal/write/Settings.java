@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.internal.write;
 
+import dev.hygiene.core.internal.plan.FieldOptions;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.fabric8.internal.preview.Ledger;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,28 +23,43 @@ import org.jspecify.annotations.Nullable;
  */
 public record Settings(
     Options options,
-    List<LeftPath> leftToOthers,
-    boolean force,
+    List<Rule> rules,
     int maxReceipts,
     List<HygieneListener> listeners,
     @Nullable BiConsumer<HasMetadata, Duration> requeue,
     InstantSource clock,
     @Nullable Ledger ledger) {
 
-  /** A path that is left to others, in the objects that a predicate chooses. */
-  public record LeftPath(Predicate<HasMetadata> objects, Path path) {}
+  /** The options that take path patterns. */
+  public enum Option {
+    LEAVE_TO_OTHERS,
+    IGNORE_ORDER,
+    SHARE_LIST,
+    EXCLUSIVE
+  }
+
+  /** An option for a path, in the objects that a predicate chooses. */
+  public record Rule(Option option, Predicate<HasMetadata> objects, Path path) {}
 
   boolean observeOnly() {
     return ledger != null;
   }
 
-  List<Path> leftToOthers(HasMetadata object) {
-    return leftToOthers.isEmpty()
-        ? List.of()
-        : leftToOthers.stream()
-            .filter(left -> left.objects().test(object))
-            .map(LeftPath::path)
-            .toList();
+  FieldOptions fieldOptions(HasMetadata object) {
+    if (rules.isEmpty()) {
+      return FieldOptions.NONE;
+    }
+    Function<Option, List<Path>> paths =
+        option ->
+            rules.stream()
+                .filter(rule -> rule.option() == option && rule.objects().test(object))
+                .map(Rule::path)
+                .toList();
+    return new FieldOptions(
+        paths.apply(Option.LEAVE_TO_OTHERS),
+        paths.apply(Option.IGNORE_ORDER),
+        paths.apply(Option.SHARE_LIST),
+        paths.apply(Option.EXCLUSIVE));
   }
 
   void requeue(HasMetadata object, Duration delay) {

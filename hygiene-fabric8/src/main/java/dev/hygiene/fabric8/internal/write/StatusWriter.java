@@ -54,7 +54,7 @@ record StatusWriter(Sender sender, UndeclaredFields undeclared) {
     Map<String, Object> body = without.isEmpty() ? status.body() : Trees.copyMap(status.body());
     without.forEach(path -> remove(body, Path.parse(path.toString()).steps()));
     Intent declared =
-        new DesiredStatus(status.target(), body, status.seen(), status.leftToOthers());
+        new DesiredStatus(status.target(), body, status.seen(), status.fieldOptions());
     return sender
         .send(new Call<>(declared, call.key(), call.object(), call.cached()))
         .withUndeclared(without);

@@ -112,7 +112,7 @@ public final class Writer {
     Map<String, Object> body =
         models.parse(models.json(target.ref(), Map.of(DesiredStatus.STATUS, status)));
     ObjectCopy<T> copy = new ObjectCopy<>(live, models);
-    DesiredStatus intent = new DesiredStatus(target, body, copy, settings.leftToOthers(live));
+    DesiredStatus intent = new DesiredStatus(target, body, copy, settings.fieldOptions(live));
     return new StatusWriter(sender, undeclared)
         .write(new Call<>(intent, keyOf(target.ref()), live, copy), intent);
   }
@@ -193,7 +193,7 @@ public final class Writer {
         "",
         text,
         () -> Models.contentOf(tree == null ? models.parse(text) : tree),
-        settings.leftToOthers(object),
+        settings.fieldOptions(object),
         inputs,
         settings.options().filter());
   }

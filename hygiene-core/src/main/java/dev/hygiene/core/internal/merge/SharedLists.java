@@ -1,0 +1,165 @@
+package dev.hygiene.core.internal.merge;
+
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts our items into atomic lists that others add to as well. The server knows only who wrote such
+ * a list last, so an annotation records which items are ours.
+ */
+public final class SharedLists implements PatternWalk.Edit {
+  private static final String KEY = "hygiene.dev/shared-items-";
+  private static final String FORMAT = "v1:";
+
+  private final DesiredAndLive pair;
+  private final Path annotation;
+  private final boolean knowsDefaults;
+  private final Predicate<Path> held;
+  private final Map<String, Object> before;
+  private final Map<String, Object> after = new TreeMap<>();
+  private final List<Path> changed = new ArrayList<>();
+
+  private SharedLists(
+      DesiredAndLive pair, String manager, boolean knowsDefaults, Predicate<Path> held) {
+    this.pair = pair;
+    this.annotation = annotationOf(manager);
+    this.knowsDefaults = knowsDefaults;
+    this.held = held;
+    this.before = read(annotation.valueIn(pair.live()));
+  }
+
+  /**
+   * Edits the desired side in place, and gives it the annotation.
+   *
+   * @param knowsDefaults whether the shape tells all that the server adds to an item
+   * @param held lists that will not be written for now, so that their record must stay
+   * @return the lists that change
+   */
+  public static List<Path> merge(
+      List<Path> patterns,
+      DesiredAndLive pair,
+      String manager,
+      boolean knowsDefaults,
+      Predicate<Path> held) {
+    SharedLists lists = new SharedLists(pair, manager, knowsDefaults, held);
+    PatternWalk.edit(patterns, pair, lists);
+    lists.after.values().removeIf(items -> Trees.list(items).isEmpty());
+    if (!lists.after.isEmpty()) {
+      Trees.open(pair.desired(), "metadata", "annotations")
+          .put(lists.annotation.name(), FORMAT + Json.write(lists.after));
+    }
+    return lists.changed;
+  }
+
+  /** Where a manager keeps its record. */
+  public static Path annotationOf(String manager) {
+    return Path.of(
+        "metadata", "annotations", KEY + HexFormat.of().formatHex(Encoding.digest(manager), 0, 4));
+  }
+
+  @Override
+  public boolean entersNew() {
+    return true;
+  }
+
+  @Override
+  public @Nullable Object field(PatternWalk.Site site) {
+    String place = placeOf(site.path());
+    if (after.containsKey(place)
+        || !Trees.isList(site.wanted() == null ? site.live() : site.wanted())) {
+      return site.wanted();
+    }
+    boolean keyed = site.owners().granular();
+    List<Set<String>> wanted = leaves(site, site.wanted());
+    after.put(
+        place,
+        keyed || held.test(site.path())
+            ? Trees.list(before.get(place))
+            : wanted.stream().map(item -> String.join(" ", item)).toList());
+    if (keyed) {
+      return site.wanted();
+    }
+    List<Object> merged = merged(site, wanted, Trees.list(before.get(place)));
+    if (!leaves(site, merged).equals(leaves(site, site.live()))) {
+      changed.add(site.path());
+      return merged;
+    }
+    // A list that we own would be removed if the body lacked it.
+    return site.atomic() || site.owners().ours() != null ? Trees.copy(site.live()) : null;
+  }
+
+  /** The stored list, with desired's items in the places of our earlier ones. */
+  private List<Object> merged(
+      PatternWalk.Site site, List<Set<String>> wanted, List<Object> record) {
+    List<Object> live = Trees.list(site.live());
+    List<Set<String>> stored = leaves(site, live);
+    List<Set<String>> recorded =
+        record.stream()
+            .<Set<String>>map(item -> new TreeSet<>(List.of(String.valueOf(item).split(" ", -1))))
+            .toList();
+    int[] earlier = Leaves.match(recorded, stored, !knowsDefaults);
+    int[] unchanged = Leaves.match(wanted, recorded, false);
+    int[] equal = Leaves.match(wanted, stored, false);
+    Set<Integer> ours = new HashSet<>();
+    Arrays.stream(earlier).forEach(ours::add);
+    List<Object> items = new ArrayList<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      int position =
+          unchanged[i] >= 0 && earlier[unchanged[i]] >= 0 ? earlier[unchanged[i]] : equal[i];
+      ours.add(position);
+      items.add(position < 0 ? Trees.list(site.wanted()).get(i) : Trees.copy(live.get(position)));
+    }
+    Iterator<Object> next = items.iterator();
+    List<Object> merged = new ArrayList<>();
+    for (int i = 0; i < live.size(); i++) {
+      if (!ours.contains(i)) {
+        merged.add(Trees.copy(live.get(i)));
+      } else if (next.hasNext()) {
+        merged.add(next.next());
+      }
+    }
+    next.forEachRemaining(merged::add);
+    return merged;
+  }
+
+  private List<Set<String>> leaves(PatternWalk.Site site, @Nullable Object list) {
+    return Leaves.of(site.path(), list, site.shape(), pair.canonical(), true);
+  }
+
+  /** Names a list the same way before and after the server has told which lists have keys. */
+  private String placeOf(Path path) {
+    if (path.size() == 0) {
+      return "";
+    }
+    Object item = path.name().isEmpty() ? Trees.get(path.valueIn(pair.desired()), "name") : null;
+    return placeOf(path.parent())
+        + (path.name().isEmpty() ? "[" + Objects.toString(item, "") + "]" : "." + path.name());
+  }
+
+  /** A record that cannot be read names no item, so none is removed. */
+  private static Map<String, Object> read(@Nullable Object stored) {
+    try {
+      return stored instanceof String text && text.startsWith(FORMAT)
+          ? Trees.map(Json.read(text.substring(FORMAT.length())))
+          : Map.of();
+    } catch (IllegalArgumentException malformed) {
+      return Map.of();
+    }
+  }
+}

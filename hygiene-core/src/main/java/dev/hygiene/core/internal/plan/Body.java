@@ -1,0 +1,95 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.merge.BlankKeys;
+import dev.hygiene.core.internal.merge.LeftToOthers;
+import dev.hygiene.core.internal.merge.ListOrder;
+import dev.hygiene.core.internal.merge.SharedLists;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Desired beside live, after the author's options have taken from live what they must.
+ *
+ * @param grown quantities that are left as another writer has raised them
+ * @param shared the shared lists that change
+ */
+record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared) {
+  static Body of(Options options, Desired desired, Copy live, Owners owners) {
+    return edited(options, desired, asWritten(desired, live, owners));
+  }
+
+  /** The tree that creates the object. */
+  static Map<String, Object> first(Options options, Desired desired) {
+    var pair =
+        new DesiredAndLive(
+            Trees.copyMap(desired.tree()),
+            Map.of(),
+            desired.target().shape(),
+            Owners.NOBODY,
+            new Canonical(desired.stamps()));
+    BlankKeys.remove(pair.desired(), pair.shape(), List.of());
+    SharedLists.merge(
+        desired.fieldOptions().shareList(), pair, options.manager(), true, path -> false);
+    return pair.desired();
+  }
+
+  /** The two sides with no option applied. Desired shares its parts, so it must not be edited. */
+  static DesiredAndLive asWritten(Desired desired, Copy live, Owners owners) {
+    boolean withStatus = ThreeWayDiff.coversStatus(desired, live);
+    Map<String, Object> tree = new LinkedHashMap<>(desired.tree());
+    if (!withStatus) {
+      tree.remove(DesiredStatus.STATUS);
+    }
+    return new DesiredAndLive(
+        tree,
+        live.content(withStatus),
+        desired.target().shape(),
+        owners,
+        new Canonical(desired.stamps()));
+  }
+
+  /** Tells which paths are in a pod template that a pause keeps as it is. */
+  static Predicate<Path> heldIn(Desired desired, DesiredAndLive pair) {
+    Path template = desired.isPaused() ? PodTemplates.find(pair.live()) : null;
+    return path -> Rollout.isInTemplate(template, path);
+  }
+
+  private static Body edited(Options options, Desired desired, DesiredAndLive written) {
+    FieldOptions patterns = desired.fieldOptions();
+    List<Path> grown = LeftToOthers.grown(written);
+    boolean blanks = BlankKeys.mayBeIn(written.desired());
+    if (!blanks && grown.isEmpty() && patterns.equals(FieldOptions.NONE)) {
+      return new Body(written, List.of(), List.of());
+    }
+    DesiredAndLive pair = written.copy();
+    if (blanks) {
+      BlankKeys.remove(
+          pair.desired(),
+          pair.shape(),
+          Stream.concat(Stream.ofNullable(pair.owners().ours()), pair.owners().others().stream())
+              .toList());
+    }
+    ListOrder.keep(patterns.ignoreOrder(), pair);
+    List<Path> shared =
+        SharedLists.merge(
+            patterns.shareList(),
+            pair,
+            options.manager(),
+            desired.target().builtIn(),
+            heldIn(desired, pair));
+    LeftToOthers.apply(patterns.leftToOthers(), pair);
+    LeftToOthers.apply(grown, pair);
+    return new Body(pair, grown, shared);
+  }
+}

@@ -1,0 +1,389 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
+import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** After an edit, the spec is that of an object created from desired. */
+class EveryEditLandsTest extends OnRealServer {
+  private static final String FROM_SECRET =
+      "env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]";
+  private static final String MAIN = "/spec/template/spec/containers/0";
+
+  private HasMetadata object(String kind, String spec) {
+    String api =
+        Map.of(
+                "Service",
+                "v1",
+                "PersistentVolumeClaim",
+                "v1",
+                "NetworkPolicy",
+                "networking.k8s.io/v1",
+                "PodDisruptionBudget",
+                "policy/v1")
+            .getOrDefault(kind, "apps/v1");
+    return a.generic(
+        "{apiVersion: %s, kind: %s, metadata: {name: web}, spec: {%s}}".formatted(api, kind, spec));
+  }
+
+  private HasMetadata workload(String kind, String spec, String pod, String container) {
+    return object(
+        kind,
+        "%s selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {%s containers: [{name: app, %s}]}}"
+            .formatted(
+                spec,
+                pod,
+                container.startsWith("image") ? container : "image: 'app:1', " + container));
+  }
+
+  private HasMetadata app(String container) {
+    return workload("Deployment", "", "", container);
+  }
+
+  private void edit(HasMetadata object, String pointer, String yaml) {
+    PatchContext context = PatchContext.of(PatchType.JSON);
+    context.setFieldManager("kubectl-edit");
+    admin
+        .resource(object)
+        .patch(
+            context,
+            "[" + Fixtures.json("{op: add, path: '%s', value: %s}".formatted(pointer, yaml)) + "]");
+  }
+
+  private static Object specOf(HasMetadata object) {
+    return Models.DEFAULT.tree(object).get("spec");
+  }
+
+  private void assertLands(HasMetadata desired) {
+    HasMetadata before = live(desired);
+    Preview preview = new Preview();
+    var foretold = operator().observeOnly(preview).build().apply(desired);
+
+    var result = hygiene.apply(desired, before);
+
+    HasMetadata twin = Fixtures.YAML.clone(desired);
+    twin.getMetadata().setName("twin");
+    assertThat(specOf(result.resource()))
+        .isEqualTo(specOf(admin.resource(twin).dryRun().serverSideApply()));
+    assertThat(result.resource().getMetadata().getGeneration())
+        .isEqualTo(before.getMetadata().getGeneration() + 1);
+    assertThat(foretold.changes()).isEqualTo(result.changes());
+    assertThat(foretold.restart()).isEqualTo(result.restart());
+    assertThat(sentBy(() -> restarted().apply(desired, result.resource()))).isEmpty();
+    assertThat(heard.rewritten).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      Deployment  | ""                                  | strategy: {type: Recreate},
+      Deployment  | strategy: {type: RollingUpdate},    | strategy: {type: Recreate},
+      StatefulSet | ""                                  | updateStrategy: {type: OnDelete},
+      StatefulSet | ""                                  | updateStrategy: {type: RollingUpdate},
+      DaemonSet   | ""                                  | updateStrategy: {type: OnDelete},
+      """)
+  void aStrategyLosesItsDefaults(String kind, String first, String second) {
+    hygiene.apply(workload(kind, first, "", ""));
+
+    assertLands(workload(kind, second, "", ""));
+    assertThat(heard.restarts).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      ""                       | image: 'app:1'      | ""                       | image: 'app:latest'
+      ""                       | image: app          | ""                       | image: 'app:1'
+      serviceAccount: a,       | ""                  | serviceAccount: b,       | ""
+      serviceAccount: a,       | ""                  | ""                       | ""
+      serviceAccountName: a,   | ""                  | ""                       | ""
+      serviceAccountName: a,   | ""                  | serviceAccount: b,       | ""
+      volumes: [{name: v}],    | ""                  | volumes: [{name: v, secret: {secretName: s}}], | ""
+      """)
+  void soDoesAPodTemplate(String firstPod, String first, String secondPod, String second) {
+    hygiene.apply(workload("Deployment", "", firstPod, first));
+
+    assertLands(workload("Deployment", "", secondPod, second));
+  }
+
+  @Test
+  void policyTypesFollowTheRulesBothWays() {
+    hygiene.apply(object("NetworkPolicy", "podSelector: {}, ingress: [{}]"));
+
+    assertLands(object("NetworkPolicy", "podSelector: {}, ingress: [{}], egress: [{}]"));
+    assertLands(object("NetworkPolicy", "podSelector: {}, ingress: [{}]"));
+  }
+
+  @Test
+  void aDefaultThatStaysRightCostsNoSecondWrite() {
+    hygiene.apply(app(""));
+
+    assertThat(writtenBy(() -> hygiene.apply(app("image: 'app:2'")))).hasSize(1);
+  }
+
+  @Test
+  void aPullPolicyThatSomeoneChoseStays() {
+    hygiene.apply(app(""));
+    edit(app(""), MAIN + "/imagePullPolicy", "Always");
+
+    hygiene.apply(app("image: 'app:latest'"));
+    hygiene.apply(app("image: 'app:2'"));
+
+    assertThat(Fixtures.container(live(a.deployment())).getImagePullPolicy()).isEqualTo("Always");
+  }
+
+  @Test
+  void aDefaultThatWasStaleAlreadyWaitsForTheNextRoll() {
+    applyAs(MANAGER, app("image: 'app:latest'"));
+    var before = applyAs(MANAGER, app(""));
+
+    assertThat(writtenBy(() -> hygiene.apply(app("")))).isEmpty();
+    var scaled = hygiene.apply(workload("Deployment", "replicas: 3,", "", "")).resource();
+
+    assertThat(Trees.get(specOf(scaled), "template"))
+        .isEqualTo(Trees.get(specOf(before), "template"));
+    assertThat(heard.warnings)
+        .singleElement()
+        .asString()
+        .contains("[name=app].imagePullPolicy", "next roll");
+
+    assertLands(app("args: [x]"));
+  }
+
+  @Test
+  void norDoesAWebhooksFalseAlarmCureIt() throws Exception {
+    try (var unused = Webhook.mirroringImages(admin, namespace)) {
+      applyAs(MANAGER, app("image: 'app:latest'"));
+      var before = applyAs(MANAGER, app(""));
+
+      assertThat(specOf(hygiene.apply(app("")).resource())).isEqualTo(specOf(before));
+    }
+  }
+
+  @Test
+  void oneOutsideThePodsIsCuredAtOnce() {
+    applyAs(MANAGER, object("NetworkPolicy", "podSelector: {}"));
+    applyAs(MANAGER, object("NetworkPolicy", "podSelector: {}, egress: [{}]"));
+
+    assertLands(object("NetworkPolicy", "podSelector: {}, egress: [{}]"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}] | /env            | [{name: A, value: hotfix}]
+      env: [{name: A, value: b}]                                     | /env            | [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
+      readinessProbe: {httpGet: {port: 80}}                          | /readinessProbe | {tcpSocket: {port: 80}}
+      ports: [{name: web, containerPort: 80}]                        | /ports          | [{name: web, containerPort: 8080}]
+      """)
+  void aSwappedFieldIsSwappedBack(String container, String pointer, String swapped) {
+    hygiene.apply(app(container));
+    edit(app(""), MAIN + pointer, swapped);
+
+    assertLands(app(container));
+  }
+
+  @Test
+  void soAreAStrategyAndABudgetsBound() {
+    var recreated = workload("Deployment", "strategy: {type: Recreate},", "", "");
+    var budget = object("PodDisruptionBudget", "minAvailable: 1");
+    List.of(recreated, budget).forEach(hygiene::apply);
+    edit(recreated, "/spec/strategy", "{type: RollingUpdate, rollingUpdate: {maxSurge: 2}}");
+    edit(budget, "/spec", "{maxUnavailable: 1}");
+
+    assertLands(recreated);
+    assertLands(budget);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "name: web,"})
+  void aServicesPortComesBackWithWhatWasAllocated(String name) {
+    var service = object("Service", "type: NodePort, ports: [{%s port: 80}]".formatted(name));
+    var before = hygiene.apply(service).resource();
+    edit(service, "/spec/ports/0/port", "8080");
+
+    assertThat(specOf(hygiene.apply(service).resource())).isEqualTo(specOf(before));
+  }
+
+  @Test
+  void anotherWritersOwnPortStays() {
+    var service = object("Service", "ports: [{name: web, port: 80}]");
+    hygiene.apply(service);
+    edit(service, "/spec/ports/-", "{name: metrics, port: 9090}");
+
+    var after = hygiene.apply(object("Service", "ports: [{name: web, port: 81}]")).resource();
+
+    assertThat(Trees.list(Trees.get(specOf(after), "ports"))).hasSize(2);
+  }
+
+  @Test
+  void withoutForceASwapIsAConflictAndNothingIsWritten() {
+    Hygiene polite = operator().failOnConflict().build();
+    polite.apply(app(FROM_SECRET));
+    edit(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
+    log.clear();
+
+    assertThatThrownBy(() -> polite.apply(app(FROM_SECRET)))
+        .isInstanceOf(FieldConflictException.class)
+        .hasMessageContainingAll("env[name=A].value", "kubectl-edit");
+    assertThat(log.writes()).isEmpty();
+  }
+
+  @Test
+  void aPauseHoldsTheRepairOfASwap() {
+    hygiene.apply(app(FROM_SECRET));
+    edit(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
+    var before = live(app(""));
+    var pause =
+        a.of(
+            ConfigMap.class,
+            "{metadata: {name: c, annotations: {hygiene.dev/pause-restarts: 'true'}}}");
+
+    var held = hygiene.apply(app(FROM_SECRET), null, RestartHash.builder().pausedBy(pause).build());
+
+    assertThat(held.restart().isPending()).isTrue();
+    assertThat(specOf(held.resource())).isEqualTo(specOf(before));
+    assertLands(app(FROM_SECRET));
+  }
+
+  @Test
+  void aStrategyAndATemplateInDoubtAreSettledInOneWrite() {
+    hygiene.apply(Fixtures.stamped(a.deployment(), "abc"));
+
+    assertLands(workload("Deployment", "strategy: {type: Recreate},", "", "args: [x]"));
+  }
+
+  @Test
+  void aHeadlessServiceCannotGetAnAddress() {
+    hygiene.apply(object("Service", "clusterIP: None, ports: [{port: 80}]"));
+    var addressed = object("Service", "ports: [{port: 80}]");
+
+    assertThatThrownBy(() -> hygiene.apply(addressed))
+        .isInstanceOf(ImmutableFieldException.class)
+        .hasMessageContaining(".spec.clusterIP");
+
+    applyAs(MANAGER, addressed);
+    assertThat(hygiene.apply(addressed).outcome())
+        .as("after a plain apply")
+        .isEqualTo(Outcome.UNCHANGED);
+    assertThat(heard.warnings).singleElement().asString().contains(".spec.clusterIP");
+    assertThat(
+            hygiene
+                .apply(object("Service", "type: ExternalName, externalName: example.com"))
+                .outcome())
+        .isEqualTo(Outcome.UPDATED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "''"})
+  void aBlankKeyDuplicatesNoItem(String blank) {
+    String ports = "ports: [{containerPort: 80, protocol: %s}]".formatted(blank);
+    var created = hygiene.apply(app(ports)).resource();
+
+    assertThat(sentBy(() -> restarted().apply(app(ports), created))).isEmpty();
+    assertLands(app(ports + ", args: [x]"));
+    assertThat(Fixtures.container(live(a.deployment())).getPorts()).hasSize(1);
+  }
+
+  @Test
+  void norInACustomResource() {
+    String api = Fixtures.newApi();
+    PLANE.installCrd(
+        Fixtures.gadgetCrd(
+            api,
+            "{type: object, properties: {size: {type: integer}, ports: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [port, protocol],"
+                + " items: {type: object, required: [port], properties: {port: {type: integer}, protocol: {type: string, default: TCP}}}}}}",
+            null));
+
+    for (int size = 0; size < 3; size++) {
+      var stored =
+          restarted()
+              .apply(
+                  a.gadget(api, "{size: %d, ports: [{port: 80, protocol: null}]}".formatted(size)))
+              .resource();
+
+      assertThat(Trees.list(Trees.get(specOf(stored), "ports"))).hasSize(1);
+    }
+  }
+
+  @Test
+  void aClaimThatSomeoneGrewStaysGrown() {
+    String name = "growing-" + namespace;
+    admin
+        .resource(
+            "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: %s}, provisioner: example.com/x, allowVolumeExpansion: true}"
+                .formatted(name)
+                .transform(Fixtures::json))
+        .create();
+    Function<String, HasMetadata> claim =
+        size ->
+            object(
+                "PersistentVolumeClaim",
+                "storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}"
+                    .formatted(name, size));
+    patchStatusAs(
+        "binder",
+        hygiene.apply(claim.apply("1Gi")).resource(),
+        "{phase: Bound, capacity: {storage: 2Gi}}");
+    edit(claim.apply("1Gi"), "/spec/resources/requests/storage", "2Gi");
+
+    assertThat(writtenBy(() -> hygiene.apply(claim.apply("1Gi")))).hasSizeLessThan(2);
+    assertThat(writtenBy(() -> restarted().apply(claim.apply("1Gi")))).isEmpty();
+    assertThat(heard.warnings)
+        .isNotEmpty()
+        .allMatch(warning -> warning.contains("requests.storage was raised"));
+    assertThat(
+            Trees.get(
+                specOf(hygiene.apply(claim.apply("3Gi")).resource()),
+                "resources",
+                "requests",
+                "storage"))
+        .isEqualTo("3Gi");
+  }
+
+  @Test
+  void aDesiredThatNeverSettlesIsNamedOnce() {
+    for (int pass = 0; pass < 12; pass++) {
+      hygiene.apply(a.config("{fixed: a, renderedAt: '%d'}".formatted(pass)));
+    }
+
+    assertThat(heard.warnings)
+        .singleElement()
+        .asString()
+        .contains("never settles: .data.renderedAt has");
+  }
+
+  @Test
+  void editsWithAQuietPassBetweenThemAreNot() {
+    for (int pass = 0; pass < 24; pass++) {
+      hygiene.apply(a.config("{edited: '%d'}".formatted(pass / 2)));
+    }
+
+    assertThat(heard.warnings).isEmpty();
+  }
+}
