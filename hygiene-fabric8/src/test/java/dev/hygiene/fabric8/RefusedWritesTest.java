@@ -8,13 +8,13 @@ import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.fabric8.error.FieldConflictException;
 import dev.hygiene.fabric8.error.ForeignObjectException;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
+import dev.hygiene.fabric8.error.InvalidObjectException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -76,7 +76,19 @@ class RefusedWritesTest extends OnRealServer {
 
     assertThatThrownBy(() -> polite.apply(a.deployment()))
         .hasMessageContaining(
-            ".spec.template.spec.containers[name=app].image is owned by kubectl-set");
+            ".spec.template.spec.containers[name=app].image is owned by kubectl-set")
+        .hasMessageContaining("leaveToOthers")
+        .hasMessageNotContaining("shareList");
+  }
+
+  @Test
+  void aConflictOverAWholeListNamesTheOptionThatSharesIt() {
+    String account =
+        "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, imagePullSecrets: [%s]}";
+    applyAs("registry", a.generic(account.formatted("{name: theirs}")));
+
+    assertThatThrownBy(() -> polite.apply(a.generic(account.formatted("{name: ours}"))))
+        .hasMessageContaining("add items to .imagePullSecrets, use the option shareList");
   }
 
   @Test
@@ -189,7 +201,7 @@ class RefusedWritesTest extends OnRealServer {
         a.of(
             ConfigMap.class, "metadata: {name: config, labels: {note: 'this field is immutable'}}");
     assertThatThrownBy(() -> hygiene.apply(invalid))
-        .isExactlyInstanceOf(KubernetesClientException.class)
+        .isExactlyInstanceOf(InvalidObjectException.class)
         .hasMessageContaining("metadata.labels");
   }
 

@@ -56,7 +56,7 @@ class UndeclaredFieldsTest extends OnRealServer {
         .singleElement()
         .extracting(Throwable::getMessage)
         .isEqualTo(
-            "Gadget %s/one: .status[\"cluster.id\"], .status.nodes[*].zone is not in the installed CRD, so the server cannot store it. Apply the CRDs of this operator version."
+            "Gadget %s/one: .status[\"cluster.id\"], .status.nodes[*].zone is not in the installed CRD, so the server cannot store it. Apply the CRDs of this operator version. Sending it again will not help."
                 .formatted(namespace));
   }
 

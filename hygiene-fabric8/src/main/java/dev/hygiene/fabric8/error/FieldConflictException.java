@@ -12,9 +12,22 @@ public final class FieldConflictException extends WriteRefusedException {
 
   /** For the named object. */
   public FieldConflictException(String object, List<FieldPath> paths, List<String> rivals) {
+    this(object, paths, rivals, List.of());
+  }
+
+  /** For the named object, with those of the paths that are lists which only one writer can own. */
+  public FieldConflictException(
+      String object, List<FieldPath> paths, List<String> rivals, List<FieldPath> lists) {
     super(
-        "%s: %s is owned by %s, with another value. Stop that writer, leave the field to it, or force conflicts."
-            .formatted(object, Text.list(paths, ", "), Text.list(rivals, ", ")),
+        "%s: %s is owned by %s, with another value. Stop that writer, leave the field to it with the option leaveToOthers, or force conflicts.%s"
+            .formatted(
+                object,
+                Text.list(paths, ", "),
+                Text.list(rivals, ", "),
+                lists.isEmpty()
+                    ? ""
+                    : " If both add items to %s, use the option shareList."
+                        .formatted(Text.list(lists, ", "))),
         409,
         paths);
     this.rivals = List.copyOf(rivals);

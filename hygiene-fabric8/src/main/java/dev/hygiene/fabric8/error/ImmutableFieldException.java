@@ -4,15 +4,20 @@ import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.Text;
 import java.util.List;
 
-/** The server allows no change to these fields once the object exists. */
+/** The server allows no change to these fields once the object exists, or not this change. */
 public final class ImmutableFieldException extends WriteRefusedException {
   private static final long serialVersionUID = 1L;
 
   /** For the named object. */
   public ImmutableFieldException(String object, List<FieldPath> paths) {
+    this(object, paths, "");
+  }
+
+  /** For the named object, with a sentence that gives the server's reason, or empty text. */
+  public ImmutableFieldException(String object, List<FieldPath> paths, String reason) {
     super(
-        "%s: %s cannot be changed once the object exists. Restore the value, or delete the object so that it is created anew."
-            .formatted(object, Text.list(paths, ", ")),
+        "%s: %s cannot be changed once the object exists. %sRestore the value, or delete the object so that it is created anew."
+            .formatted(object, Text.list(paths, ", "), reason.isEmpty() ? "" : reason + " "),
         422,
         paths);
   }

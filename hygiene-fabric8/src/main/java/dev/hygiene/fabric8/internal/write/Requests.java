@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.fabric8.internal.model.Clients;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
@@ -13,6 +14,7 @@ import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NamespaceableResource;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every request that the library sends for an object. An observing operator's change nothing. */
 final class Requests {
+  /** The API server has no setting for this. */
+  private static final int MAX_BODY_BYTES = 3 << 20;
+
   private final KubernetesClient client;
   private final KubernetesClient once;
   private final Models models;
@@ -40,7 +45,12 @@ final class Requests {
   }
 
   <T extends HasMetadata> @Nullable ObjectCopy<T> get(Call<T> call) {
-    return get(call.ref(), call.object());
+    try {
+      return get(call.ref(), call.object());
+    } catch (KubernetesClientException e) {
+      Path field = new Refusal(e).unreadableField().orElseThrow(() -> e);
+      throw Refusal.unreadable(call.ref(), settings.options().masksFor(call.intent()).show(field));
+    }
   }
 
   /** Those of the objects that exist, under the same keys. */
@@ -129,6 +139,15 @@ final class Requests {
   private <T extends HasMetadata> ObjectCopy<T> patch(
       ObjectRef ref, T object, Patch patch, @Nullable Copy current, PatchContext context) {
     String json = Json.write(patch.body(ref, current));
+    // The server stops reading such a body, and the client may then time out and never see the 413.
+    if (json.getBytes(UTF_8).length > MAX_BODY_BYTES) {
+      throw new KubernetesClientException(
+          new StatusBuilder()
+              .withCode(413)
+              .withReason("RequestEntityTooLarge")
+              .withMessage("Request entity too large: limit is " + MAX_BODY_BYTES)
+              .build());
+    }
     try {
       return patch(resource(once, ref, object), patch.subresource(), context, json);
     } catch (KubernetesClientException e) {

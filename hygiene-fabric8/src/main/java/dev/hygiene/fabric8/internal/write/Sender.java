@@ -348,6 +348,14 @@ final class Sender {
     boolean masked =
         sent.patches().stream().anyMatch(patch -> masks.hideAnyOf(Trees.map(patch.content())))
             || (live != null && Live.cached(live, Memory.NONE).mayHold(masks));
-    return refusal.explain(call.intent().target(), sent.differences(), masks, masked);
+    return new RefusedWrite(
+            refusal,
+            call.intent().target(),
+            settings.options().manager(),
+            sent,
+            live,
+            masks,
+            masked)
+        .explain();
   }
 }
