@@ -196,7 +196,7 @@ class ListOptionsTest extends OnRealServer {
                 .shareList(".spec.items")
                 .build()
                 .apply(a.gadget(api, "{items: [%s]}".formatted(item)));
-    apply.apply("{a: ours, b: c}");
+    assertThat(apply.apply("{a: ours, b: c}").outcome()).isEqualTo(Outcome.CREATED);
     patchAs("them", a.gadget(api, "{}"), "spec: {items: [{a: ours, b: c}, {a: theirs}]}");
 
     assertThat(

@@ -18,9 +18,7 @@ public interface Shape {
   Shape item();
 
   /** How the fields of an object bear on each other. */
-  default List<Relation> relations() {
-    return List.of();
-  }
+  List<Relation> relations();
 
   /** An object whose fields the function describes, with {@link Field#UNKNOWN} for all others. */
   static Shape object(Function<String, Field> fields) {
@@ -92,6 +90,11 @@ public interface Shape {
     @Override
     public Shape item() {
       return UNKNOWN;
+    }
+
+    @Override
+    public List<Relation> relations() {
+      return List.of();
     }
   }
 }
