@@ -25,7 +25,9 @@ public final class Main {
               "churn",
               Churn::run,
               "histories",
-              RandomHistories::run));
+              RandomHistories::run,
+              "edits",
+              RandomEdits::run));
 
   private Main() {}
 

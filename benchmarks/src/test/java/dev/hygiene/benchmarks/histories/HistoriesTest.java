@@ -30,14 +30,21 @@ class HistoriesTest {
 
   @Test
   void eachFaultThatCanBePutBackStillFitsTheCode() throws IOException {
-    Path internals = Path.of("../hygiene-core/src/main/java/dev/hygiene/core/internal");
-
     assertThat(
             Files.readAllLines(Path.of("faults.tsv")).stream()
                 .skip(1)
                 .map(row -> row.split("\t", -1)))
         .isNotEmpty()
         .allSatisfy(
-            row -> assertThat(internals.resolve(row[1])).content(UTF_8).containsOnlyOnce(row[2]));
+            row -> {
+              assertThat(row).hasSize(5);
+              assertThat(row[1]).isIn("histories", "edits");
+              assertThat(internal(row[2])).content(UTF_8).containsOnlyOnce(row[3]);
+            });
+  }
+
+  private static Path internal(String file) {
+    String root = file.endsWith(".java") ? "java" : "resources";
+    return Path.of("../hygiene-core/src/main", root, "dev/hygiene/core/internal", file);
   }
 }
