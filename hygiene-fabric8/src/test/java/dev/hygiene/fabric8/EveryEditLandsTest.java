@@ -129,6 +129,33 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
+  void aStructThatIsEmptiedStaysInTheSameGeneration() {
+    hygiene.apply(app("securityContext: {runAsUser: 1, capabilities: {drop: [ALL]}}"));
+
+    assertLands(app("securityContext: {}, args: [x]"));
+    assertLands(app("securityContext: {}"));
+    assertLands(app(""));
+  }
+
+  @Test
+  void aDefaultIsNotDerivedAfreshFromAnotherWritersField() {
+    var policy = object("NetworkPolicy", "podSelector: {}");
+    hygiene.apply(policy);
+    edit(policy, "/spec/egress", "[{}]");
+
+    assertThat(writtenBy(() -> restarted().apply(policy))).isEmpty();
+  }
+
+  @Test
+  void aTypeThatForbidsOurFieldGoes() {
+    var surging = workload("Deployment", "strategy: {rollingUpdate: {maxSurge: 2}},", "", "");
+    hygiene.apply(surging);
+    edit(surging, "/spec/strategy", "{type: Recreate}");
+
+    assertLands(surging);
+  }
+
+  @Test
   void policyTypesFollowTheRulesBothWays() {
     hygiene.apply(object("NetworkPolicy", "podSelector: {}, ingress: [{}]"));
 

@@ -6,11 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Asks the server whether the end of an edit to B is the right one. */
 final class Judge {
   private static final List<List<String>> POD_TEMPLATES =
       List.of(List.of("template"), List.of("jobTemplate", "spec", "template"));
+
+  private static final Pattern BOUND = Pattern.compile("must be (less|greater) than");
 
   private final Server server;
   private final Map<String, Object> wanted;
@@ -54,7 +57,7 @@ final class Judge {
     List<Fault> faults = new ArrayList<>();
     if (refusal.paths().isEmpty()) {
       faults.add(new Fault(type + " names no field", "", message));
-    } else if (isAllowed()) {
+    } else if (isAllowed() && !isOutOfTheirBounds(message)) {
       refusal
           .paths()
           .forEach(
@@ -68,6 +71,16 @@ final class Judge {
           Fault.of("a refused edit changed the spec", "", Server.spec(before), Server.spec(after)));
     }
     return faults;
+  }
+
+  /**
+   * Whether B breaks a bound that the hand editor has added, and the refusal names the option for
+   * it.
+   */
+  private boolean isOutOfTheirBounds(String message) {
+    return BOUND.matcher(message).find()
+        && message.contains("exclusive")
+        && server.fresh(Additions.addedTo(wanted, before)).isEmpty();
   }
 
   /** Whether an update can take the stored object to the spec that it should have. */

@@ -29,6 +29,7 @@ public final class Comparison {
   private final Canonical canonical;
   private final List<Difference> differences = new ArrayList<>();
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
+  private final List<Path> lastValues = new ArrayList<>();
   private final List<Stray> strays = new ArrayList<>();
 
   private Comparison(Canonical canonical) {
@@ -57,6 +58,14 @@ public final class Comparison {
    */
   public Map<Path, Object> emptied() {
     return emptied;
+  }
+
+  /**
+   * Our plain values in structs that desired keeps, empty. Sent as null, they keep the struct
+   * there.
+   */
+  public List<Path> lastValues() {
+    return lastValues;
   }
 
   /** What the apply would leave in place, against the relations of the shapes. */
@@ -125,7 +134,8 @@ public final class Comparison {
     } else if (byParts(path, desired, live, owners)) {
       parts(path, desired, live, parent.field(path.name()).shape(), owners);
       if (Trees.isEmpty(desired) && canonical.field(path, desired, siblings, parent) != null) {
-        noteIfEmptied(path, requireNonNull(desired), live, owners);
+        noteIfEmptied(
+            path, requireNonNull(desired), live, parent.field(path.name()).shape(), owners);
       }
     } else if ((desired != null && desired.equals(live))
         || Objects.equals(
@@ -266,11 +276,27 @@ public final class Comparison {
     }
   }
 
-  private void noteIfEmptied(Path path, Object empty, @Nullable Object live, Owners owners) {
+  private void noteIfEmptied(
+      Path path, Object empty, @Nullable Object live, Shape shape, Owners owners) {
     boolean allOurs =
         Trees.map(live).keySet().stream().allMatch(name -> owners.field(name).ours() != null);
-    if (live != null && !Trees.isEmpty(live) && allOurs && !owners.othersHaveChildren()) {
+    if (live == null || !allOurs || owners.othersHaveChildren()) {
+      return;
+    }
+    if (!Trees.isEmpty(live)) {
       emptied.put(path, empty);
+    }
+    // In a map, whose keys the shape does not list, a null is stored as a value.
+    if (Trees.isMap(live) && owners.ours() != null && shape.field("").equals(Shape.Field.UNKNOWN)) {
+      owners
+          .ours()
+          .forEachChild(
+              (step, fields) -> {
+                Object value = Trees.map(live).get(path.child(step).name());
+                if (!fields.hasChildren() && !Trees.isMap(value) && !Trees.isList(value)) {
+                  lastValues.add(path.child(step));
+                }
+              });
     }
   }
 

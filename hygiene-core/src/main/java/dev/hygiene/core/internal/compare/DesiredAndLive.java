@@ -3,7 +3,9 @@ package dev.hygiene.core.internal.compare;
 import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -21,6 +23,22 @@ public record DesiredAndLive(
   /** The same, with a copy of desired that may be edited. */
   public DesiredAndLive copy() {
     return new DesiredAndLive(Trees.copyMap(desired), live, shape, owners, canonical);
+  }
+
+  /** The same, where desired sets these fields of its structs to null. */
+  public DesiredAndLive withNullsAt(List<Path> fields) {
+    DesiredAndLive copy = copy();
+    for (Path field : fields) {
+      if (field.parent().valueIn(copy.desired) instanceof Map<?, ?> struct) {
+        Trees.map(struct).put(field.name(), null);
+      }
+    }
+    return copy;
+  }
+
+  /** The same, with other owners. */
+  public DesiredAndLive ownedBy(Owners others) {
+    return new DesiredAndLive(desired, live, shape, others, canonical);
   }
 
   @Override

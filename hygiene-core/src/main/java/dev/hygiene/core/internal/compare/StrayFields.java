@@ -47,6 +47,13 @@ record StrayFields(
   private void onlyIf(Relation relation) {
     if (stays(relation.field()) && holds(relation, live) && !holds(relation, after())) {
       add(relation.field(), Stray.Kind.DISPLACING);
+    } else if (desired.get(relation.field()) != null
+        && !holds(relation, after())
+        && holds(relation, desired)) {
+      relation.when().stream()
+          .map(when -> when.path().get(0))
+          .filter(this::stays)
+          .forEach(cause -> add(cause, Stray.Kind.DISPLACING));
     }
   }
 
@@ -77,6 +84,7 @@ record StrayFields(
     if (derived && !causes.isEmpty()) {
       add(name, Stray.Kind.OUTDATED);
     } else if (isUnowned(name)
+        && relation.causes().stream().noneMatch(cause -> stays(cause) && !isUnowned(cause))
         && canonical.defaultOf(path.field(name), after, shape) != null
         && defaults.stream().anyMatch(rule -> Objects.equals(rule.value(), live.get(name)))) {
       add(name, Stray.Kind.STALE);

@@ -1,8 +1,11 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.merge.BlankKeys;
 import dev.hygiene.core.internal.merge.LeftToOthers;
@@ -12,9 +15,11 @@ import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,8 +28,9 @@ import java.util.stream.Stream;
  *
  * @param grown quantities that are left as another writer has raised them
  * @param shared the shared lists that change
+ * @param nulled fields that are sent as null, to keep the empty struct around them
  */
-record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared) {
+record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path> nulled) {
   static Body of(Options options, Desired desired, Copy live, Owners owners) {
     return edited(options, desired, asWritten(desired, live, owners));
   }
@@ -65,12 +71,47 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared) {
     return path -> Rollout.isInTemplate(template, path);
   }
 
+  Body withNullsAt(List<Path> fields) {
+    return new Body(pair.withNullsAt(fields), grown, shared, fields);
+  }
+
+  /** The shared lists that change now, and that another manager has written last. */
+  List<Path> sharedWithTheirOwner(Desired desired, Copy live, Options options) {
+    List<ManagedEntry> others =
+        live.managedFields().stream()
+            .filter(entry -> !entry.manager().equals(options.manager()))
+            .toList();
+    return shared.stream()
+        .filter(heldIn(desired, pair).negate())
+        .filter(list -> others.stream().anyMatch(entry -> entry.paths().contains(list)))
+        .toList();
+  }
+
+  /** Reasons to write that a comparison of the two sides does not find. */
+  List<Difference> doubts(Desired desired, Options options, List<Difference> found) {
+    List<Difference> doubts = new ArrayList<>();
+    for (Path path : nulled) {
+      // A stored default does not show whether we sent it, or a null.
+      if (path.valueIn(pair.live()) != null
+          && found.stream().map(Difference::path).noneMatch(path::equals)) {
+        doubts.add(Difference.at(path, Change.Kind.RELEASED));
+      }
+    }
+    if (!desired.fieldOptions().shareList().isEmpty() && shared.isEmpty()) {
+      Path record = SharedLists.annotationOf(options.manager());
+      if (!Objects.equals(record.valueIn(pair.desired()), record.valueIn(pair.live()))) {
+        doubts.add(Difference.at(record, Change.Kind.UNSURE));
+      }
+    }
+    return doubts;
+  }
+
   private static Body edited(Options options, Desired desired, DesiredAndLive written) {
     FieldOptions patterns = desired.fieldOptions();
     List<Path> grown = LeftToOthers.grown(written);
     boolean blanks = BlankKeys.mayBeIn(written.desired());
     if (!blanks && grown.isEmpty() && patterns.equals(FieldOptions.NONE)) {
-      return new Body(written, List.of(), List.of());
+      return new Body(written, List.of(), List.of(), List.of());
     }
     DesiredAndLive pair = written.copy();
     if (blanks) {
@@ -90,6 +131,6 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared) {
             heldIn(desired, pair));
     LeftToOthers.apply(patterns.leftToOthers(), pair);
     LeftToOthers.apply(grown, pair);
-    return new Body(pair, grown, shared);
+    return new Body(pair, grown, shared, List.of());
   }
 }

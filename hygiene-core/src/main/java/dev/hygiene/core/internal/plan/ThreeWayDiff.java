@@ -13,14 +13,12 @@ import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
-import dev.hygiene.core.internal.merge.SharedLists;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,37 +109,28 @@ record ThreeWayDiff(
     String subresource = desired.subresource();
     Takeover takeover = takeOver(options, desired, live);
     Body body = Body.of(options, desired, live, takeover.owners(subresource));
+    Comparison comparison = Comparison.of(body.pair());
+    // A custom resource may store a null, so its emptied structs take a patch of their own.
+    if (desired.target().builtIn() && !comparison.lastValues().isEmpty()) {
+      body = body.withNullsAt(comparison.lastValues());
+      comparison = Comparison.of(body.pair());
+    }
     DesiredAndLive pair = body.pair();
-    Comparison comparison = Comparison.of(pair);
     Strays strays = Strays.of(options, desired, live, pair, comparison.strays(), rolling);
     List<Path> seized = new ArrayList<>(strays.seized().stream().map(Stray::path).toList());
     if (!options.force()) {
       // That others have added to a shared list is no conflict.
-      body.shared().stream()
-          .filter(Body.heldIn(desired, pair).negate())
-          .filter(path -> isOthersAsAWhole(path, live, options))
-          .forEach(seized::add);
+      seized.addAll(body.sharedWithTheirOwner(desired, live, options));
     }
     if (!seized.isEmpty()) {
       takeover.seize(seized, subresource);
-      pair =
-          new DesiredAndLive(
-              pair.desired(),
-              pair.live(),
-              pair.shape(),
-              takeover.owners(subresource),
-              pair.canonical());
+      pair = pair.ownedBy(takeover.owners(subresource));
       comparison = Comparison.of(pair);
     }
     List<Difference> differences = new ArrayList<>(comparison.differences());
+    differences.addAll(body.doubts(desired, options, comparison.differences()));
     for (Path path : strays.held()) {
       differences.add(new Difference(path, Change.Kind.REMOVED, path.valueIn(pair.live()), null));
-    }
-    if (!desired.fieldOptions().shareList().isEmpty() && body.shared().isEmpty()) {
-      Path record = SharedLists.annotationOf(options.manager());
-      if (!Objects.equals(record.valueIn(pair.desired()), record.valueIn(pair.live()))) {
-        differences.add(Difference.at(record, Change.Kind.UNSURE));
-      }
     }
     if (desired.isStatus()) {
       differences.removeIf(
@@ -169,12 +158,6 @@ record ThreeWayDiff(
         strays,
         body.grown(),
         true);
-  }
-
-  private static boolean isOthersAsAWhole(Path list, Copy live, Options options) {
-    return live.managedFields().stream()
-        .anyMatch(
-            entry -> !entry.manager().equals(options.manager()) && entry.paths().contains(list));
   }
 
   /**

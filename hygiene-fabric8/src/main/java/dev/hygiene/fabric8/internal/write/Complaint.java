@@ -94,6 +94,11 @@ record Complaint(String field, String words) {
     return (field.isEmpty() || field.equals("data")) && words.startsWith("Too long");
   }
 
+  /** The server puts the names of other fields in backticks. */
+  boolean namesAnotherField() {
+    return words.contains("`");
+  }
+
   boolean isOfDuplicate() {
     return words.startsWith("duplicate entries") || words.startsWith("Duplicate value");
   }

@@ -78,7 +78,10 @@ final class Suspects {
   /** Where the other half of a clash would be: beside the field, or for a duplicate in its list. */
   private static Path surroundings(Complaint complaint, Map<String, Object> body) {
     Path path = complaint.pathIn(body);
-    return path.prefix(Math.max(2, path.size() - (complaint.isOfDuplicate() ? 2 : 1)));
+    return path.prefix(
+        Math.max(
+            complaint.namesAnotherField() ? 1 : 2,
+            path.size() - (complaint.isOfDuplicate() ? 2 : 1)));
   }
 
   private static int size(@Nullable Object value) {
