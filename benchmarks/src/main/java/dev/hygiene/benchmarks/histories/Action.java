@@ -1,10 +1,17 @@
 package dev.hygiene.benchmarks.histories;
 
+import java.util.Set;
+
 /** What can happen in one step of a history. Most take their particulars from the step's number. */
 enum Action {
   /** The user asks for another value in the ConfigMap. */
   WANT_CONFIG(9),
-  WANT_IMAGE(2),
+  /** Another tag, which may be one that gives another pull policy. */
+  WANT_IMAGE(3),
+  /** The Deployment's strategy is to become Recreate, or to go back. */
+  WANT_STRATEGY(2),
+  /** The operator's item in a shared list is to change. */
+  WANT_TOLERATION(4),
   WANT_REPLICAS(3),
   /** The operator has another condition to report, or one fewer. */
   WANT_STATUS(3),
@@ -34,6 +41,10 @@ enum Action {
   WRITE_OWN_CONDITION(4),
   /** Someone changes one of the operator's fields by hand. */
   EDIT_BY_HAND(3),
+  /** Someone replaces a variable's valueFrom by a value, or adds a variable. */
+  EDIT_ENV_BY_HAND(3),
+  /** Another controller adds, changes or removes its item in a shared list. */
+  WRITE_OWN_TOLERATION(4),
   SCALE(3),
   ROLLOUT_RESTART(3),
   ROLLOUT_UNDO(3),
@@ -45,5 +56,13 @@ enum Action {
 
   Action(int weight) {
     this.weight = weight;
+  }
+
+  boolean isPossible(boolean onDelete, Set<Option> options) {
+    return switch (this) {
+      case WANT_STRATEGY -> !onDelete;
+      case WANT_TOLERATION, WRITE_OWN_TOLERATION -> options.contains(Option.SHARE_LIST);
+      default -> true;
+    };
   }
 }

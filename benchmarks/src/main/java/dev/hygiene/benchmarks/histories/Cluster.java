@@ -1,12 +1,14 @@
 package dev.hygiene.benchmarks.histories;
 
-import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -98,8 +100,24 @@ final class Cluster {
     return object("v1", "ConfigMap", "data: {mode: " + value + "}");
   }
 
-  /** It spells out a zero and leaves a list key to its default, as real workloads do. */
-  HasMetadata newWorkload(String image, int replicas) {
+  /**
+   * It spells out a zero and leaves a list key to its default, as real workloads do.
+   *
+   * @param order shuffles the env list, if the operator ignores its order
+   */
+  HasMetadata newWorkload(Wishes wishes, Random order) {
+    List<String> env = new ArrayList<>();
+    env.add("{name: LEVEL, value: info}");
+    env.add("{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}");
+    if (history.spellsOutZero()) {
+      env.add("{name: EMPTY, value: ''}");
+    }
+    if (history.has(Option.IGNORE_ORDER)) {
+      Collections.shuffle(env, order);
+    }
+    String tolerations =
+        "tolerations: [{key: %s, value: %s}]".formatted(Template.OURS, wishes.toleration);
+    String strategy = wishes.strategy.isEmpty() ? "" : "strategy: {type: " + wishes.strategy + "}";
     return object(
         "apps/v1",
         history.onDelete() ? "StatefulSet" : "Deployment",
@@ -111,31 +129,34 @@ final class Cluster {
             metadata: {labels: {app: a}}
             spec:
               containers:
-                - {name: app, image: %s, ports: [{containerPort: 80}], %s envFrom: [{configMapRef: {name: %s}}]}
+                - {name: app, image: '%s', ports: [{containerPort: 80}], env: %s, envFrom: [{configMapRef: {name: %s}}]}
+              %s
           %s
         """
             .formatted(
-                replicas,
-                image,
-                history.seed() % 2 == 0 ? "env: [{name: EMPTY, value: ''}]," : "",
+                wishes.replicas,
+                wishes.image,
+                env,
                 name,
-                history.onDelete() ? "updateStrategy: {type: OnDelete}" : ""));
+                history.has(Option.SHARE_LIST) ? tolerations : "",
+                history.onDelete() ? "updateStrategy: {type: OnDelete}" : strategy));
   }
 
   boolean isOnDelete() {
     return history.onDelete();
   }
 
-  @Nullable Object template() {
-    return workload.get("spec", "template");
+  Template template() {
+    return new Template(workload.get("spec", "template"));
   }
 
   @Nullable Object baseline() {
     return workload.get("metadata", "annotations", "hygiene.dev/restart-inputs");
   }
 
-  @Nullable Object image() {
-    return Path.parse(".containers[0].image").valueIn(workload.get("spec", "template", "spec"));
+  boolean hasRecordOfSharedItems() {
+    return Trees.map(workload.get("metadata", "annotations")).keySet().stream()
+        .anyMatch(key -> key.startsWith("hygiene.dev/shared-items-"));
   }
 
   /** The reason of each of the primary's conditions, by type. */

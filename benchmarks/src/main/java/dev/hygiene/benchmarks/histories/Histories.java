@@ -85,7 +85,7 @@ public final class Histories {
     Supplier<Hygiene> start =
         () ->
             options
-                .apply(Hygiene.builder(client, "operator").adoptFrom(Operator.PREDECESSOR))
+                .apply(Option.configure(Hygiene.builder(client, "operator"), history.options()))
                 .build();
     return new Run(history, cluster, connection, start).play();
   }

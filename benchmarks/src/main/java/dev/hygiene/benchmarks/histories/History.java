@@ -2,7 +2,9 @@ package dev.hygiene.benchmarks.histories;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -14,9 +16,16 @@ import java.util.stream.Stream;
  *     Deployment
  * @param keyed whether the primary's conditions are a keyed list, and not an atomic one
  * @param adopted whether an earlier operator without this library made the children
+ * @param options those that the operator gives the library
  */
 record History(
-    long seed, Store store, boolean onDelete, boolean keyed, boolean adopted, List<Step> steps) {
+    long seed,
+    Store store,
+    boolean onDelete,
+    boolean keyed,
+    boolean adopted,
+    Set<Option> options,
+    List<Step> steps) {
   static final int LENGTH = 40;
 
   /** An action, and a number that picks among its forms. */
@@ -35,9 +44,12 @@ record History(
   /** The history of a seed. Each leaves out some actions, so that the others meet more often. */
   static History of(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
+    boolean onDelete = random.nextInt(4) == 0;
+    Set<Option> options = EnumSet.allOf(Option.class);
+    options.removeIf(option -> random.nextBoolean());
     List<Action> urn = new ArrayList<>();
     for (Action action : Action.values()) {
-      if (action.weight > 4 || random.nextInt(5) < 3) {
+      if (action.isPossible(onDelete, options) && (action.weight > 4 || random.nextInt(5) < 3)) {
         urn.addAll(Collections.nCopies(action.weight, action));
       }
     }
@@ -48,7 +60,16 @@ record History(
     List<Store> stores = List.of(Store.values());
     Store store = random.nextInt(3) == 0 ? Store.WHOLE : stores.get(random.nextInt(stores.size()));
     return new History(
-        seed, store, random.nextInt(4) == 0, random.nextInt(3) == 0, random.nextInt(4) == 0, steps);
+        seed, store, onDelete, random.nextInt(3) == 0, random.nextInt(4) == 0, options, steps);
+  }
+
+  boolean has(Option option) {
+    return options.contains(option);
+  }
+
+  /** Whether the workload spells out an empty value, which the server drops. */
+  boolean spellsOutZero() {
+    return seed % 2 == 0;
   }
 
   /** A history that still fails, and from which no single step can be taken. */
@@ -68,17 +89,18 @@ record History(
   private History without(int from, int count) {
     List<Step> rest = new ArrayList<>(steps);
     rest.subList(from, from + count).clear();
-    return new History(seed, store, onDelete, keyed, adopted, rest);
+    return new History(seed, store, onDelete, keyed, adopted, options, rest);
   }
 
   @Override
   public String toString() {
-    return "seed %d: %s, %s conditions, store %s%s"
+    return "seed %d: %s, %s conditions, store %s%s, options %s"
         .formatted(
             seed,
             onDelete ? "OnDelete StatefulSet" : "Deployment",
             keyed ? "keyed" : "atomic",
             store,
-            adopted ? ", adopted" : "");
+            adopted ? ", adopted" : "",
+            options);
   }
 }

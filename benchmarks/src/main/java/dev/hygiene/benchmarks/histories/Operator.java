@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -33,6 +34,7 @@ final class Operator {
   private final History history;
   private final Cluster cluster;
   private final Wishes wishes;
+  private final Random order;
   private Hygiene hygiene;
 
   Operator(Supplier<Hygiene> start, History history, Cluster cluster, Wishes wishes) {
@@ -40,6 +42,7 @@ final class Operator {
     this.history = history;
     this.cluster = cluster;
     this.wishes = wishes;
+    this.order = new Random(history.seed());
     this.hygiene = start.get();
   }
 
@@ -75,7 +78,7 @@ final class Operator {
   }
 
   ApplyResult<HasMetadata> reconcileWorkload(boolean hashed) {
-    HasMetadata desired = owned(cluster.newWorkload(wishes.image, wishes.replicas));
+    HasMetadata desired = desiredWorkload();
     HasMetadata cached = cached(cluster.workload);
     return hashed ? hygiene.apply(desired, cached, hash()) : hygiene.apply(desired, cached);
   }
@@ -95,6 +98,10 @@ final class Operator {
     HasMetadata desired = cluster.newConfig("other");
     desired.addOwnerReference(owner).setController(true);
     hygiene.apply(desired, cached(cluster.config));
+  }
+
+  HasMetadata desiredWorkload() {
+    return owned(cluster.newWorkload(wishes, order));
   }
 
   HasMetadata owned(HasMetadata child) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Others {
   static final String BY_HAND = "by-hand";
 
+  /** The manager of a rollback. */
+  static final String KUBECTL = "kubectl";
+
   private static final String MANAGER = "other-controller";
   private static final String THEIRS = "example.com/theirs";
 
@@ -34,6 +37,12 @@ final class Others {
     theirs.put("their key", cluster.config.get("data", "theirs"));
     theirs.put("their annotation", cluster.workload.get("metadata", "annotations", THEIRS));
     theirs.put("their conditions", Set.copyOf(theirConditions()));
+    Template template = cluster.template();
+    theirs.put("their tolerations", template.theirTolerations());
+    theirs.put("their restart", template.restartedAt());
+    if (!history.has(Option.EXCLUSIVE)) {
+      theirs.put("their variable", template.variables().get(Template.DEBUG));
+    }
     return theirs;
   }
 
@@ -99,6 +108,37 @@ final class Others {
     }
   }
 
+  /** Puts a value in the place of the operator's valueFrom, or adds a variable at either end. */
+  String editEnvByHand(History.Step step) {
+    List<Object> env = new ArrayList<>(cluster.template().env());
+    boolean swap = step.pick(0, 2) == 0;
+    String name = swap ? Template.POD : Template.DEBUG;
+    Object edited = Map.of("name", name, "value", BY_HAND);
+    env.replaceAll(variable -> name.equals(Trees.get(variable, "name")) ? edited : variable);
+    if (!env.contains(edited)) {
+      env.add(step.pick(1, 2) == 0 ? 0 : env.size(), edited);
+    }
+    cluster.workload.patch(
+        "kubectl-set",
+        "",
+        PatchType.JSON,
+        List.of(replace("/spec/template/spec/containers/0/env", env)));
+    return name;
+  }
+
+  String writeOwnToleration(History.Step step) {
+    Template template = cluster.template();
+    List<Object> tolerations = new ArrayList<>(template.tolerations());
+    tolerations.removeAll(template.theirTolerations());
+    String value = step.pick(0, 3) == 0 ? null : "v" + step.pick(0, 3);
+    if (value != null) {
+      tolerations.add(
+          step.pick(1, 2) == 0 ? 0 : tolerations.size(), Map.of("key", THEIRS, "value", value));
+    }
+    cluster.workload.set(MANAGER, tolerations, "spec", "template", "spec", "tolerations");
+    return String.valueOf(value);
+  }
+
   String scale(History.Step step) {
     int replicas = 1 + step.pick(0, 4);
     String subresource = step.pick(1, 2) == 0 ? "/scale" : "";
@@ -116,7 +156,7 @@ final class Others {
         "template",
         "metadata",
         "annotations",
-        "kubectl.kubernetes.io/restartedAt");
+        Template.RESTARTED_AT);
   }
 
   /** kubectl brings a Deployment's annotations back with its template, but not a StatefulSet's. */
@@ -128,7 +168,7 @@ final class Others {
         patch.add(
             Map.of("op", "add", "path", "/metadata/annotations", "value", previous.annotations()));
       }
-      cluster.workload.patch("kubectl", "", PatchType.JSON, patch);
+      cluster.workload.patch(KUBECTL, "", PatchType.JSON, patch);
       lastRollback = cluster.workload.count();
     }
     return previous != null;

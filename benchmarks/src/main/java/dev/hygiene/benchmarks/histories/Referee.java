@@ -13,8 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets the operator act, and throws a {@link Fault} as soon as it breaks the promise. */
 final class Referee {
+  private static final Object RECREATE = Map.of("type", "Recreate");
+  private static final Object ROLLING_UPDATE =
+      Map.of(
+          "type",
+          "RollingUpdate",
+          "rollingUpdate",
+          Map.of("maxSurge", "25%", "maxUnavailable", "25%"));
+
   private final Cluster cluster;
   private final Wishes wishes;
+  private final WishedTemplate wished;
   private final Operator operator;
   private final Connection connection;
   private final Others others;
@@ -23,12 +32,14 @@ final class Referee {
   Referee(
       Cluster cluster,
       Wishes wishes,
+      WishedTemplate wished,
       Operator operator,
       Connection connection,
       Others others,
       Restarts restarts) {
     this.cluster = cluster;
     this.wishes = wishes;
+    this.wished = wished;
     this.operator = operator;
     this.connection = connection;
     this.others = others;
@@ -95,7 +106,7 @@ final class Referee {
   }
 
   private void requirePodsAsWished() {
-    Fault.unless(wishes.image, cluster.image(), "The image");
+    wished.require();
     cluster.pods.running().stream()
         .filter(pod -> !pod.excused())
         .forEach(pod -> Fault.unless(wishes.config, pod.read(), "What a pod has read"));
@@ -104,6 +115,12 @@ final class Referee {
   private void requireObjectsAsWished() {
     Fault.unless(wishes.config, cluster.config.get("data", "mode"), "The ConfigMap");
     Fault.unless(wishes.replicas, cluster.pods.running().size(), "The number of pods");
+    if (!cluster.isOnDelete()) {
+      Fault.unless(
+          wishes.strategy.equals("Recreate") ? RECREATE : ROLLING_UPDATE,
+          cluster.workload.get("spec", "strategy"),
+          "The strategy");
+    }
     Fault.unless(
         wishes.marked,
         Trees.list(cluster.primary.get("metadata", "finalizers")).contains(Operator.MARK),
@@ -119,7 +136,7 @@ final class Referee {
   }
 
   private void reconcileWorkload(boolean hashed) {
-    Object template = cluster.template();
+    Object template = cluster.template().tree();
     Object generation = cluster.workload.get("metadata", "generation");
     boolean allowed = template == null || (!wishes.paused && restarts.isRollAllowed());
     if (hashed) {
@@ -132,7 +149,7 @@ final class Referee {
       connection.rethrowUnlessLost(e);
     }
 
-    boolean rolled = !Objects.equals(template, cluster.template());
+    boolean rolled = !Objects.equals(template, cluster.template().tree());
     Fault.unless(false, rolled && !allowed, "Whether the pods restart for no reason " + answered);
     if (rolled && hashed) {
       restarts.rolled(!answered.isEmpty());
@@ -156,7 +173,7 @@ final class Referee {
     boolean outdated = operator.isOutdated(applied, pod);
     Fault.unless(
         false,
-        outdated && pod.template().equals(cluster.template()) && !others.hasUnseenRollback(),
+        outdated && pod.template().equals(cluster.template().tree()) && !others.hasUnseenRollback(),
         "Whether the operator deletes a pod that is up to date");
     return outdated;
   }

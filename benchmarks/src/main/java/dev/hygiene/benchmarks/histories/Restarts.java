@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Restarts {
   private final Cluster cluster;
   private final Wishes wishes;
+  private final WishedTemplate wished;
 
   /** The ConfigMap's value at the operator's last roll. */
   private Object rolledWith;
@@ -30,9 +31,10 @@ final class Restarts {
   /** Whether, since that apply, pods have started in a way that managedFields do not show. */
   private boolean untraceable;
 
-  Restarts(Cluster cluster, Wishes wishes) {
+  Restarts(Cluster cluster, Wishes wishes, WishedTemplate wished) {
     this.cluster = cluster;
     this.wishes = wishes;
+    this.wished = wished;
     this.rolledWith = wishes.config;
   }
 
@@ -60,7 +62,8 @@ final class Restarts {
     disturbed(traceably);
     rolledBack = true;
     // Pods that the last roll had not reached yet are taken for the old template's own again.
-    cluster.pods.excuse(pod -> cluster.isOnDelete() && pod.template().equals(cluster.template()));
+    cluster.pods.excuse(
+        pod -> cluster.isOnDelete() && pod.template().equals(cluster.template().tree()));
   }
 
   /** The operator has restarted. Of what it knew, there remains what the ConfigMap still shows. */
@@ -92,13 +95,14 @@ final class Restarts {
   void rolled(boolean answered) {
     rolledWith = wishes.config;
     varied = isEditedByHand();
-    disturbed = false;
+    // Nothing shows whether an OnDelete workload's new template has started pods under the edit.
+    disturbed = varied && cluster.isOnDelete();
     rolledBack &= !answered;
   }
 
   /** Whether the pods are outdated, or may be for all that the operator can know. */
   boolean isRollAllowed() {
-    return !wishes.image.equals(cluster.image())
+    return wished.differs()
         || !wishes.config.equals(rolledWith)
         || cluster.pods.running().stream().anyMatch(pod -> !pod.read().equals(wishes.config))
         || rolledBack

@@ -16,6 +16,7 @@ final class Run {
   private final Wishes wishes = new Wishes();
   private final Operator operator;
   private final Others others;
+  private final WishedTemplate wished;
   private final Restarts restarts;
   private final Referee referee;
   private final StringBuilder account = new StringBuilder();
@@ -26,8 +27,9 @@ final class Run {
     this.connection = connection;
     this.operator = new Operator(start, history, cluster, wishes);
     this.others = new Others(cluster, history);
-    this.restarts = new Restarts(cluster, wishes);
-    this.referee = new Referee(cluster, wishes, operator, connection, others, restarts);
+    this.wished = new WishedTemplate(history, cluster, wishes);
+    this.restarts = new Restarts(cluster, wishes, wished);
+    this.referee = new Referee(cluster, wishes, wished, operator, connection, others, restarts);
   }
 
   /** What happened up to the first fault, and the fault; empty if there was none. */
@@ -40,6 +42,7 @@ final class Run {
         account.append(particulars.isEmpty() ? "" : " " + particulars);
         cluster.pods.sync();
         restarts.observe();
+        wished.observe();
       }
       account.append("\n  (the pause is lifted, the informers catch up, the operator reconciles)");
       referee.settle();
@@ -57,8 +60,7 @@ final class Run {
     cluster.deliver(true);
     if (history.adopted()) {
       cluster.config.create(Operator.PREDECESSOR, operator.owned(cluster.newConfig(wishes.config)));
-      cluster.workload.create(
-          Operator.PREDECESSOR, operator.owned(cluster.newWorkload(wishes.image, wishes.replicas)));
+      cluster.workload.create(Operator.PREDECESSOR, operator.desiredWorkload());
       cluster.pods.sync();
     } else {
       referee.reconcile(Action.RECONCILE, true);
@@ -69,7 +71,14 @@ final class Run {
   /** Takes a step, and returns its particulars. */
   private String take(History.Step step) {
     return switch (step.action()) {
-      case WANT_CONFIG, WANT_IMAGE, WANT_REPLICAS, WANT_STATUS, WANT_METADATA, PAUSE ->
+      case WANT_CONFIG,
+          WANT_IMAGE,
+          WANT_STRATEGY,
+          WANT_TOLERATION,
+          WANT_REPLICAS,
+          WANT_STATUS,
+          WANT_METADATA,
+          PAUSE ->
           wishes.change(step, history.store());
       case RECONCILE, RECONCILE_HALF, RECONCILE_UNHASHED ->
           run(() -> referee.reconcile(step.action(), step.pick(0, 2) == 0));
@@ -81,6 +90,8 @@ final class Run {
       case WRITE_OWN_FIELD -> disturbing(() -> others.writeOwnField(step));
       case WRITE_OWN_CONDITION -> others.writeOwnCondition(step);
       case EDIT_BY_HAND -> disturbing(() -> others.editByHand(step));
+      case EDIT_ENV_BY_HAND -> disturbing(() -> others.editEnvByHand(step));
+      case WRITE_OWN_TOLERATION -> disturbing(() -> others.writeOwnToleration(step));
       case SCALE -> disturbing(() -> others.scale(step));
       case ROLLOUT_RESTART -> disturbing(() -> run(others::rolloutRestart));
       case ROLLOUT_UNDO -> run(this::rolloutUndo);

@@ -58,6 +58,13 @@ final class Watched {
     return Trees.get(tree, names);
   }
 
+  /** Whether managedFields give this manager a field of this name, at any depth. */
+  boolean isOwnedBy(String manager, String field) {
+    return Trees.list(get("metadata", "managedFields")).stream()
+        .filter(entry -> manager.equals(Trees.get(entry, "manager")))
+        .anyMatch(entry -> Json.write(entry).contains("\"f:" + field + "\""));
+  }
+
   /** The informer's copy; null if it has none. */
   @Nullable HasMetadata cached(Store store) {
     return versions

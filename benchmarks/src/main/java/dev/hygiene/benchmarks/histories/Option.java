@@ -1,0 +1,31 @@
+package dev.hygiene.benchmarks.histories;
+
+import dev.hygiene.fabric8.HygieneBuilder;
+import java.util.Set;
+
+/** An option of the library that the operator of a history may have. */
+enum Option {
+  /** The operator builds its env list in another order at each pass. */
+  IGNORE_ORDER,
+  /** The operator and another controller each have a toleration. */
+  SHARE_LIST,
+  /** Only the operator may shape the pod template. */
+  EXCLUSIVE,
+  /** It takes over with adoptDesiredFrom, and not with adoptFrom. */
+  ADOPT_DESIRED;
+
+  static HygieneBuilder configure(HygieneBuilder builder, Set<Option> options) {
+    HygieneBuilder result =
+        options.contains(ADOPT_DESIRED) ? builder : builder.adoptFrom(Operator.PREDECESSOR);
+    for (Option option : options) {
+      result =
+          switch (option) {
+            case IGNORE_ORDER -> result.ignoreOrder(".spec.template.spec.containers[*].env");
+            case SHARE_LIST -> result.shareList(".spec.template.spec.tolerations");
+            case EXCLUSIVE -> result.exclusive(".spec.template");
+            case ADOPT_DESIRED -> result.adoptDesiredFrom(Operator.PREDECESSOR);
+          };
+    }
+    return result;
+  }
+}
