@@ -182,6 +182,15 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
+  void oneThatCameWithARollbackFollowsTheImageAgain() {
+    hygiene.apply(app("image: 'app:latest'"));
+    edit(app(""), MAIN, "{name: app, image: 'app:0'}");
+
+    assertLands(app(""));
+    assertLands(app("image: 'app:latest'"));
+  }
+
+  @Test
   void aDefaultThatWasStaleAlreadyWaitsForTheNextRoll() {
     applyAs(MANAGER, app("image: 'app:latest'"));
     var before = applyAs(MANAGER, app(""));

@@ -156,6 +156,20 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
+  void anItemThatARollbackBringsBackIsStillOurs() {
+    Hygiene sharing = operator().shareList(".spec.template.spec.containers[*].args").build();
+    sharing.apply(a.deployment("args: [old]"));
+    sharing.apply(a.deployment("args: [new]"));
+    patchAs(
+        "kubectl",
+        a.deployment(),
+        "spec: {template: {spec: {containers: [{name: app, args: [old, theirs]}]}}}");
+
+    assertThat(Fixtures.container(sharing.apply(a.deployment("args: [new]")).resource()).getArgs())
+        .containsExactly("new", "theirs");
+  }
+
+  @Test
   void anItemThatTheyAddAsWeWriteStays() throws IOException {
     sharing().apply(account("ours"));
     try (var network = new FaultyNetwork(admin, 0)) {

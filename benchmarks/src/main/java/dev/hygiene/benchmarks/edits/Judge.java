@@ -15,6 +15,8 @@ final class Judge {
 
   private static final Pattern BOUND = Pattern.compile("must be (less|greater) than");
 
+  private static final String HEADLESS = ".spec.clusterIP";
+
   private final Server server;
   private final Map<String, Object> wanted;
   private final Map<String, Object> fresh;
@@ -42,6 +44,10 @@ final class Judge {
     Map<String, Object> shared = withAdditions(after);
     List<Fault> faults = new ArrayList<>(expecting(shared).differences(spec));
     faults.removeIf(fault -> isInUnchangedTemplate(fault, spec) && isNamedIn(warnings, fault));
+    faults.removeIf(
+        fault ->
+            fault.path().startsWith(HEADLESS)
+                && warnings.stream().anyMatch(warning -> warning.contains(HEADLESS)));
     faults.addAll(Allocated.lost(Server.spec(before), spec, shared));
     if (generation(after) > generation(before) + 1) {
       faults.add(

@@ -11,6 +11,8 @@ public record Stray(Path path, Kind kind) {
   public enum Kind {
     /** A default whose cause this apply changes. */
     OUTDATED,
+    /** A default that still fits, but whose owner this apply replaces as the owner of its cause. */
+    INHERITED,
     /** A default whose cause changed earlier. */
     STALE,
     /** It cannot stand beside a field that desired sets. */

@@ -63,7 +63,8 @@ record StrayFields(
       return;
     }
     Map<String, Object> after = after();
-    if (isDefault(name, after)) {
+    boolean fits = isDefault(name, after);
+    if (fits && isUnowned(name)) {
       return;
     }
     List<DefaultRule> defaults = shape.field(name).defaults();
@@ -82,7 +83,7 @@ record StrayFields(
                 .filter(other -> other.field(name) != null)
                 .allMatch(other -> causes.stream().anyMatch(cause -> other.field(cause) != null));
     if (derived && !causes.isEmpty()) {
-      add(name, Stray.Kind.OUTDATED);
+      add(name, fits ? Stray.Kind.INHERITED : Stray.Kind.OUTDATED);
     } else if (isUnowned(name)
         && relation.causes().stream().noneMatch(cause -> stays(cause) && !isUnowned(cause))
         && canonical.defaultOf(path.field(name), after, shape) != null
@@ -119,11 +120,15 @@ record StrayFields(
     return live.get(name) != null && !desired.containsKey(name) && !isOnlyOurs(name);
   }
 
-  /** The struct after a plain apply, without going into its parts. */
+  /** The struct after the apply, as far as is known yet, without going into its parts. */
   private Map<String, Object> after() {
     Map<String, Object> after = new HashMap<>(live);
     after.keySet().removeIf(name -> !desired.containsKey(name) && isOnlyOurs(name));
     after.putAll(desired);
+    found.stream()
+        .filter(
+            stray -> stray.kind() == Stray.Kind.DISPLACING && stray.path().parent().equals(path))
+        .forEach(stray -> after.remove(stray.path().name()));
     return after;
   }
 

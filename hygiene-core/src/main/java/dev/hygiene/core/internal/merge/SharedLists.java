@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class SharedLists implements PatternWalk.Edit {
   private static final String KEY = "hygiene.dev/shared-items-";
   private static final String FORMAT = "v1:";
+
+  private static final Path TEMPLATE = Path.of("spec", "template");
+  private static final int REVISIONS = 10;
 
   private final DesiredAndLive pair;
   private final Path annotation;
@@ -91,7 +95,7 @@ public final class SharedLists implements PatternWalk.Edit {
         place,
         keyed || held.test(site.path())
             ? Trees.list(before.get(place))
-            : wanted.stream().map(item -> String.join(" ", item)).toList());
+            : record(site, wanted, place));
     if (keyed) {
       return site.wanted();
     }
@@ -102,6 +106,21 @@ public final class SharedLists implements PatternWalk.Edit {
     }
     // A list that we own would be removed if the body lacked it.
     return site.atomic() || site.owners().ours() != null ? Trees.copy(site.live()) : null;
+  }
+
+  /**
+   * A rollback brings back an earlier template but not its record, so there earlier items stay
+   * ours.
+   */
+  private List<String> record(PatternWalk.Site site, List<Set<String>> wanted, String place) {
+    Stream<String> earlier = Trees.list(before.get(place)).stream().map(String::valueOf);
+    List<String> now = wanted.stream().map(item -> String.join(" ", item)).toList();
+    return Stream.concat(
+            now.stream(),
+            earlier
+                .filter(item -> !now.contains(item))
+                .limit(TEMPLATE.covers(site.path()) ? REVISIONS : 0))
+        .toList();
   }
 
   /** The stored list, with desired's items in the places of our earlier ones. */

@@ -69,10 +69,10 @@ record Strays(List<Stray> seized, List<Path> held, List<Path> deferred, List<Str
           && !rolling
           && Rollout.isInTemplate(template, path)) {
         strays.deferred.add(path);
-      } else if (paused.test(path)) {
-        strays.held.add(path);
-      } else {
+      } else if (!paused.test(path)) {
         strays.seized.add(stray);
+      } else if (stray.kind() != Stray.Kind.INHERITED) {
+        strays.held.add(path);
       }
     }
     return strays;
@@ -80,7 +80,10 @@ record Strays(List<Stray> seized, List<Path> held, List<Path> deferred, List<Str
 
   /** The paths of all that stand in the way of desired. */
   List<Path> inTheWay() {
-    return Stream.concat(seized.stream().map(Stray::path), held.stream()).toList();
+    return Stream.concat(
+            seized.stream().filter(stray -> stray.kind() != Stray.Kind.INHERITED).map(Stray::path),
+            held.stream())
+        .toList();
   }
 
   /** Why the write must not be made; null if it may. */
@@ -119,7 +122,7 @@ record Strays(List<Stray> seized, List<Path> held, List<Path> deferred, List<Str
   /** A value that someone applied is no default, and one that is left to others is theirs. */
   private static boolean isOursToJudge(Stray stray, FieldOptions patterns, Copy live) {
     return patterns.leftToOthers().stream().noneMatch(pattern -> pattern.covers(stray.path()))
-        && (stray.kind() != Stray.Kind.OUTDATED
+        && ((stray.kind() != Stray.Kind.OUTDATED && stray.kind() != Stray.Kind.INHERITED)
             || OwnerIndex.ofReadable(live.managedFields()).owners(stray.path()).stream()
                 .noneMatch(ManagedEntry::isApply));
   }
