@@ -99,6 +99,7 @@ class EveryEditLandsTest extends OnRealServer {
       Deployment  | strategy: {type: RollingUpdate},    | strategy: {type: Recreate},
       StatefulSet | ""                                  | updateStrategy: {type: OnDelete},
       StatefulSet | ""                                  | updateStrategy: {type: RollingUpdate},
+      Deployment  | strategy: {},                       | strategy: {type: Recreate},
       DaemonSet   | ""                                  | updateStrategy: {type: OnDelete},
       """)
   void aStrategyLosesItsDefaults(String kind, String first, String second) {
@@ -147,6 +148,14 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
+  void aProbeThatWeDropTakesWhatOthersTunedInItAlong() {
+    hygiene.apply(app("readinessProbe: {httpGet: {port: 80}}"));
+    edit(app(""), MAIN + "/readinessProbe", "{httpGet: {port: 80, path: /up}, periodSeconds: 3}");
+
+    assertLands(app(""));
+  }
+
+  @Test
   void aTypeThatForbidsOurFieldGoes() {
     var surging = workload("Deployment", "strategy: {rollingUpdate: {maxSurge: 2}},", "", "");
     hygiene.apply(surging);
@@ -184,7 +193,7 @@ class EveryEditLandsTest extends OnRealServer {
   @Test
   void oneThatCameWithARollbackFollowsTheImageAgain() {
     hygiene.apply(app("image: 'app:latest'"));
-    edit(app(""), MAIN, "{name: app, image: 'app:0'}");
+    edit(app(""), "/spec/template/spec/containers", "[{name: app, image: 'app:0'}]");
 
     assertLands(app(""));
     assertLands(app("image: 'app:latest'"));

@@ -1,8 +1,11 @@
 package dev.hygiene.benchmarks.edits;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Someone swaps one alternative of an aspect for another, and leaves the rest as it is stored. */
 record HandEdit(Aspect aspect, int from, int to) {
@@ -15,6 +18,15 @@ record HandEdit(Aspect aspect, int from, int to) {
     aspect.in(spec).keySet().removeAll(aspect.fields(from).keySet());
     aspect.put(to, spec);
     return edited;
+  }
+
+  /** Whether it writes an empty struct at this path, of which managedFields may keep no trace. */
+  boolean empties(String path) {
+    String place = Stream.concat(Stream.of(".spec"), aspect.place().stream()).collect(joining("."));
+    return aspect.fields(to).entrySet().stream()
+        .anyMatch(
+            field ->
+                Map.of().equals(field.getValue()) && path.equals(place + "." + field.getKey()));
   }
 
   @Override

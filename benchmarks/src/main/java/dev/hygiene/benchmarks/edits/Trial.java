@@ -83,6 +83,7 @@ final class Trial implements HygieneListener {
     }
     Map<String, Object> after = server.read();
     faults.addAll(judge.landed(after, handEdit == null ? List.of() : warnings));
+    faults.removeIf(fault -> handEdit != null && handEdit.empties(fault.path()));
     if (staysQuiet("a further apply", hygiene, after)) {
       staysQuiet("an apply after a restart", start(), after);
     }

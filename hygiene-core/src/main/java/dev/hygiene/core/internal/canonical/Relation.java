@@ -17,6 +17,7 @@ public record Relation(
   public enum Kind {
     ONE_OF,
     ONLY_IF,
+    NEEDS,
     FOLLOWS,
     ALIAS,
     DISTINCT,

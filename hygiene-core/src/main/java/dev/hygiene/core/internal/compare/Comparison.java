@@ -122,8 +122,9 @@ public final class Comparison {
       Shape parent,
       Owners owners) {
     Object live = siblings.get(path.name());
-    if (owners.isNobody() && Trees.isMap(desired)) {
-      // The server merges into a struct that it has filled in, though no owner shows that.
+    if (Trees.isMap(desired) && !owners.granular()) {
+      // The server merges into a struct that it has filled in, though no owner of a part shows
+      // that.
       findStrays(
           path, Trees.map(desired), Trees.map(live), parent.field(path.name()).shape(), owners);
     }

@@ -15,7 +15,7 @@ public record Stray(Path path, Kind kind) {
     INHERITED,
     /** A default whose cause changed earlier. */
     STALE,
-    /** It cannot stand beside a field that desired sets. */
+    /** It cannot stand beside a field that desired sets, or without one that desired drops. */
     DISPLACING,
     /** Another manager added it where the author wants no one else's fields. */
     INTRUDING,

@@ -28,6 +28,7 @@ record StrayFields(
       switch (relation.kind()) {
         case ONE_OF -> oneOf(relation.fields());
         case ONLY_IF -> onlyIf(relation);
+        case NEEDS -> needs();
         case FOLLOWS -> follows(relation);
         case ALIAS -> alias(relation.field(), relation.fields().get(1));
         case FIXED -> fixed(relation);
@@ -55,6 +56,36 @@ record StrayFields(
           .filter(this::stays)
           .forEach(cause -> add(cause, Stray.Kind.DISPLACING));
     }
+  }
+
+  /** What others have added to a struct that desired drops goes too, if it cannot stand alone. */
+  private void needs() {
+    if (desired.isEmpty()
+        && owners.ours() != null
+        && !owners.others().isEmpty()
+        && !standsWithoutUs()) {
+      found.add(new Stray(path, Stray.Kind.DISPLACING));
+    }
+  }
+
+  private boolean standsWithoutUs() {
+    return shape.relations().stream()
+        .filter(relation -> relation.kind() == Relation.Kind.NEEDS)
+        .allMatch(
+            relation ->
+                relation.fields().stream()
+                    .anyMatch(name -> stays(name) && inside(name).standsWithoutUs()));
+  }
+
+  private StrayFields inside(String name) {
+    return new StrayFields(
+        path.field(name),
+        Map.of(),
+        Trees.map(live.get(name)),
+        shape.field(name).shape(),
+        owners.field(name),
+        canonical,
+        found);
   }
 
   private void follows(Relation relation) {
