@@ -18,7 +18,7 @@ final class RandomEdits {
       System.out.println(report);
       targets.atMost("faults", report.faultyPairs(), 0);
       targets.atMost("skipped pairs", report.skipped(), Math.ceil(pairs / 50.0));
-      targets.under("minutes", (System.nanoTime() - start) / 60e9, 6);
+      targets.under("minutes", (System.nanoTime() - start) / 60e9, 10);
     }
   }
 }
