@@ -2,13 +2,13 @@ package dev.hygiene.samples.demo;
 
 import static java.util.stream.Collectors.joining;
 
-import java.nio.file.Path;
 import dev.hygiene.fabric8.Preview;
 import dev.hygiene.samples.demo.naive.PlainKafkaOperator;
 import dev.hygiene.samples.kafka.KafkaOperator;
 import dev.hygiene.test.Activity;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.Scenario;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The hygienic Kafka operator takes the plain one's place, after a look at what that would do. */
