@@ -356,6 +356,14 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
+  void norInATypedObject() {
+    String ports = "ports: [{containerPort: 80, protocol: ''}]";
+    hygiene.apply(a.deployment(ports));
+
+    assertLands(a.deployment(ports + ", args: [x]"));
+  }
+
+  @Test
   void norInACustomResource() {
     String api = Fixtures.newApi();
     PLANE.installCrd(

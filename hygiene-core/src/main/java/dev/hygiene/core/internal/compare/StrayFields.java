@@ -148,7 +148,7 @@ record StrayFields(
 
   /** Whether the field is stored, desired lacks it, and a plain apply would not remove it. */
   private boolean stays(String name) {
-    return live.get(name) != null && !desired.containsKey(name) && !isOnlyOurs(name);
+    return !desired.containsKey(name) && live.get(name) != null && !isOnlyOurs(name);
   }
 
   /** The struct after the apply, as far as is known yet, without going into its parts. */

@@ -41,7 +41,7 @@ public final class Desired implements Intent {
    * Takes a snapshot.
    *
    * @param subresource empty for the object itself
-   * @param text differs between any two contents, and holds {@code []} if they hold an empty list
+   * @param text the content as JSON, or as its {@link Fingerprint#spelling}
    * @param content gives a tree of its own, without identity and server metadata
    */
   public Desired(
@@ -86,6 +86,11 @@ public final class Desired implements Intent {
 
   boolean isPaused() {
     return inputs != null && inputs.paused();
+  }
+
+  /** Whether it may hold a null or an empty text, which a spelling writes as its length alone. */
+  boolean mayHoldBlank() {
+    return text.contains("null") || text.contains("\"\"") || text.indexOf('\0') >= 0;
   }
 
   boolean mayHoldEmptyList() {
