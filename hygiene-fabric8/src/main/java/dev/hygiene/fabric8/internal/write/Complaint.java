@@ -1,13 +1,12 @@
 package dev.hygiene.fabric8.internal.write;
 
-import static java.util.Comparator.comparingInt;
-
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.StatusCause;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -129,10 +128,18 @@ record Complaint(String field, String words) {
     return path;
   }
 
+  /**
+   * The longest key of the map that the text starts with. There may be a complaint for each key.
+   */
   private static Optional<String> keyAtStartOf(String text, Path map, Object tree) {
-    return Trees.map(map.valueIn(tree)).keySet().stream()
-        .filter(key -> (text + ".").startsWith("." + key + ".") || text.startsWith("." + key + "["))
-        .max(comparingInt(String::length));
+    Map<String, Object> keys = Trees.map(map.valueIn(tree));
+    for (int end = text.length(); end > 0 && text.startsWith("."); end--) {
+      boolean endsStep = end == text.length() || text.charAt(end) == '.' || text.charAt(end) == '[';
+      if (endsStep && keys.containsKey(text.substring(1, end))) {
+        return Optional.of(text.substring(1, end));
+      }
+    }
+    return Optional.empty();
   }
 
   private static Step stepOf(Matcher step) {
