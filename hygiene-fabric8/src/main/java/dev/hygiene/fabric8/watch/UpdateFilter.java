@@ -103,7 +103,8 @@ public final class UpdateFilter {
 
   private @Nullable Object meaning(HasMetadata object) {
     Map<String, Object> tree = Models.DEFAULT.liveTree(object, withStatus);
-    Object meaning = new Canonical(Stamps.in(tree, filter)).of(Path.ROOT, tree, Shape.UNKNOWN);
+    Stamps stamps = Stamps.in(tree, filter, Models.shapeOf(Models.DEFAULT.classOf(object)));
+    Object meaning = new Canonical(stamps).of(Path.ROOT, tree, Shape.UNKNOWN);
     Trees.map(meaning).remove("metadata", Map.of());
     return meaning;
   }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Canonical {
   private static final Object STAMPS_ONLY = new Object();
+  private static final Object STORED_NULL = new Object();
 
   private final Stamps stamps;
 
@@ -42,6 +43,9 @@ public final class Canonical {
   public @Nullable Object field(
       Path path, @Nullable Object value, Map<String, Object> siblings, Shape shape) {
     Shape.Field field = shape.field(path.name());
+    if (value == null && field.keepsNull()) {
+      return STORED_NULL;
+    }
     Object stated = stated(path, value, field);
     return stated == null || stated.equals(defaultOf(path, siblings, shape)) ? null : stated;
   }
@@ -104,7 +108,7 @@ public final class Canonical {
       Object canonical = field(path.field(name), value, object, shape);
       // Where nothing is known of a field, a stored null may be a value like any other.
       if (canonical != null || (value == null && shape instanceof Shape.Leaf)) {
-        kept.put(name, canonical);
+        kept.put(name, canonical == STORED_NULL ? null : canonical);
       } else {
         stamped |= value instanceof Map && !Trees.isEmpty(value);
       }

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.canonical;
 
+import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
 import java.util.function.Function;
 
@@ -20,6 +21,15 @@ public interface Shape {
   /** How the fields of an object bear on each other. */
   List<Relation> relations();
 
+  /** The shape of the value at a path. */
+  static Shape at(Shape root, Path path) {
+    if (path.size() == 0) {
+      return root;
+    }
+    Shape holder = at(root, path.parent());
+    return path.name().isEmpty() ? holder.item() : holder.field(path.name()).shape();
+  }
+
   /** An object whose fields the function describes, with {@link Field#UNKNOWN} for all others. */
   static Shape object(Function<String, Field> fields) {
     return object(fields, List.of());
@@ -38,6 +48,12 @@ public interface Shape {
   /** A map of such values. */
   static Shape mapOf(Shape value) {
     Field entry = new Field(value, false, List.of());
+    return object(name -> entry);
+  }
+
+  /** A map of a custom resource, which may store a null as a value. */
+  static Shape asSentMapOf(Shape value) {
+    Field entry = Field.asSent(value);
     return object(name -> entry);
   }
 
@@ -65,10 +81,29 @@ public interface Shape {
    *
    * @param dropsZero whether its zero value ("", 0, false, {} or []) is the same as leaving it out
    * @param defaults what is filled in when it is left out; the first that applies wins
+   * @param keepsNull whether a null may be stored, and so differs from leaving the field out
    */
-  record Field(Shape shape, boolean dropsZero, List<DefaultRule> defaults) {
+  record Field(Shape shape, boolean dropsZero, List<DefaultRule> defaults, boolean keepsNull) {
     /** A field that the shape does not know. */
     public static final Field UNKNOWN = new Field(Leaf.UNKNOWN, false, List.of());
+
+    /** A field of a custom resource that is stored as it is sent. */
+    public static final Field AS_SENT = asSent(Leaf.UNKNOWN);
+
+    /** A field in which a null is the same as leaving it out. */
+    public Field(Shape shape, boolean dropsZero, List<DefaultRule> defaults) {
+      this(shape, dropsZero, defaults, false);
+    }
+
+    /** A field of a custom resource that has no default of its own. */
+    public static Field asSent(Shape shape) {
+      return new Field(shape, false, List.of(), true);
+    }
+
+    /** Whether a stored value that desired lacks may have been filled in for reasons unknown. */
+    public boolean mayBeFilledIn() {
+      return equals(UNKNOWN) || (keepsNull && defaults.isEmpty());
+    }
   }
 
   /** The shapes without parts. */

@@ -8,39 +8,62 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises tools' stamps in the metadata of one object, at any depth. */
+/** Recognises tools' stamps in the metadata of one object and of its templates. */
 public final class Stamps {
   /** The maps of metadata that hold stamps. */
   public static final List<String> MAPS = List.of("labels", "annotations");
 
+  /** Where workloads keep a pod template. */
+  public static final List<Path> TEMPLATES =
+      List.of(
+          Path.of("spec", "template"),
+          Path.of("spec", "jobTemplate", "spec", "template"),
+          Path.of("template"));
+
   private final @Nullable Object object;
   private final MetadataFilter filter;
+  private final Predicate<Path> isDeclared;
   private final Set<String> selected;
 
-  private Stamps(@Nullable Object object, MetadataFilter filter, Set<String> selected) {
+  private Stamps(@Nullable Object object, MetadataFilter filter, Predicate<Path> isDeclared) {
     this.object = object;
     this.filter = filter;
-    this.selected = selected;
+    this.isDeclared = isDeclared;
+    this.selected = selectedBy(Trees.map(Trees.get(object, "spec", "selector")));
   }
 
-  /** The stamps of an object. A label that its own selector uses is never one. */
-  public static Stamps in(@Nullable Object object, MetadataFilter filter) {
-    Map<String, Object> selector = Trees.map(Trees.get(object, "spec", "selector"));
+  /**
+   * The stamps of an object: in its own metadata, its pod template's, and any other that one of the
+   * shapes declares. A label that its own selector uses is never one.
+   */
+  public static Stamps in(@Nullable Object object, MetadataFilter filter, Shape... shapes) {
+    return new Stamps(
+        object,
+        filter,
+        map -> Stream.of(shapes).anyMatch(shape -> Shape.at(shape, map) != Shape.UNKNOWN));
+  }
+
+  /** The same, beneath every field that is named metadata, as the restart format has it. */
+  public static Stamps anywhereIn(@Nullable Object object, MetadataFilter filter) {
+    return new Stamps(object, filter, map -> true);
+  }
+
+  private static Set<String> selectedBy(Map<String, Object> selector) {
     Set<String> selected = new TreeSet<>(selector.keySet());
     selected.addAll(Trees.map(selector.get("matchLabels")).keySet());
     for (Object expression : Trees.list(selector.get("matchExpressions"))) {
       selected.add(String.valueOf(Trees.get(expression, "key")));
     }
-    return new Stamps(object, filter, selected);
+    return selected;
   }
 
-  /**
-   * Whether the path is that of an object's or a template's metadata, or of one of its two maps.
-   */
+  /** Whether the path is named like metadata, or like one of its two maps. */
   public static boolean mayHoldStamps(Path path) {
-    return path.name().equals("metadata") || isMap(path);
+    return path.name().equals("metadata") || isNamedLikeMap(path);
   }
 
   /**
@@ -48,13 +71,15 @@ public final class Stamps {
    * counts as one too, unless the object sets it.
    */
   public boolean isStamp(Path map, String key) {
-    if (!isMap(map) || (map.name().equals("labels") && selected.contains(key))) {
+    if (!isNamedLikeMap(map) || (map.name().equals("labels") && selected.contains(key))) {
       return false;
     }
-    return (map.name().equals("labels") ? filter.isStampLabel(key) : filter.isStampAnnotation(key))
-        || (map.size() > 2
-            && !sets(object, map.steps(), key)
-            && Leftovers.isOne(filter, map.name(), key));
+    boolean listed =
+        (map.name().equals("labels") ? filter.isStampLabel(key) : filter.isStampAnnotation(key))
+            || (map.size() > 2
+                && !sets(object, map.steps(), key)
+                && Leftovers.isOne(filter, map.name(), key));
+    return listed && isMap(map);
   }
 
   /** Whether the map at the end of the steps has the key, in any item of the lists on the way. */
@@ -107,7 +132,14 @@ public final class Stamps {
   }
 
   /** Whether the path is that of an object's or a template's labels or annotations. */
-  public static boolean isMap(Path path) {
+  public boolean isMap(Path path) {
+    return isNamedLikeMap(path)
+        && (path.size() == 2
+            || TEMPLATES.contains(path.parent().parent())
+            || isDeclared.test(path));
+  }
+
+  private static boolean isNamedLikeMap(Path path) {
     return path.parent().name().equals("metadata") && MAPS.contains(path.name());
   }
 }

@@ -31,6 +31,7 @@ public final class Comparison {
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
   private final List<Path> lastValues = new ArrayList<>();
   private final List<Stray> strays = new ArrayList<>();
+  private final List<Difference> assumed = new ArrayList<>();
 
   private Comparison(Canonical canonical) {
     this.canonical = canonical;
@@ -71,6 +72,11 @@ public final class Comparison {
   /** What the apply would leave in place, against the relations of the shapes. */
   public List<Stray> strays() {
     return strays;
+  }
+
+  /** The values that are spelled differently, and are the same only if the shape is right. */
+  public List<Difference> assumed() {
+    return assumed;
   }
 
   private void object(
@@ -138,11 +144,12 @@ public final class Comparison {
         noteIfEmptied(
             path, requireNonNull(desired), live, parent.field(path.name()).shape(), owners);
       }
-    } else if ((desired != null && desired.equals(live))
-        || Objects.equals(
-            canonical.field(path, desired, siblings, parent),
-            canonical.fieldOf(path, siblings, parent))) {
+    } else if (desired != null && desired.equals(live)) {
       checkOwnership(path, desired, owners);
+    } else if (Objects.equals(
+        canonical.field(path, desired, siblings, parent),
+        canonical.fieldOf(path, siblings, parent))) {
+      assume(path, desired, live, owners);
     } else {
       explain(path, desired, live, parent.field(path.name()).shape());
     }
@@ -163,6 +170,11 @@ public final class Comparison {
     } else {
       object(path, Trees.map(desired), Trees.map(live), shape, owners);
     }
+  }
+
+  private void assume(Path path, @Nullable Object desired, @Nullable Object live, Owners owners) {
+    assumed.add(new Difference(path, Kind.UNSURE, live, desired));
+    checkOwnership(path, desired, owners);
   }
 
   private void checkOwnership(Path path, @Nullable Object desired, Owners owners) {
@@ -221,7 +233,7 @@ public final class Comparison {
       parts(path, desired, live, shape, owners);
     } else if (Objects.equals(
         canonical.of(path, desired, shape), canonical.of(path, live, shape))) {
-      checkOwnership(path, desired, owners);
+      assume(path, desired, live, owners);
     } else {
       explain(path, desired, live, shape);
     }
@@ -268,7 +280,7 @@ public final class Comparison {
               canonical.fieldOf(child, desired, shape), canonical.fieldOf(child, live, shape))) {
         continue;
       }
-      if (!desired.containsKey(name) && shape.field(name).equals(Shape.Field.UNKNOWN)) {
+      if (!desired.containsKey(name) && shape.field(name).mayBeFilledIn()) {
         // Either we dropped this field or the server filled it in.
         differences.add(new Difference(child, Kind.UNSURE, live.get(name), null));
       } else {

@@ -88,7 +88,7 @@ public final class Intruders {
   }
 
   private boolean isForTools(Path map, String key) {
-    return Stamps.isMap(map) && !Stamps.isInherited(filter, map.name(), key);
+    return canonical.stamps().isMap(map) && !Stamps.isInherited(filter, map.name(), key);
   }
 
   private static boolean covers(List<Path> patterns, Path path) {

@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -10,6 +11,7 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,12 @@ public final class Encoding {
     MessageDigest digest = Fingerprint.sha256();
     write(tree, digest);
     return digest.digest();
+  }
+
+  /** The annotation in which one manager keeps something, apart from any other manager's. */
+  public static Path annotationOf(String prefix, String manager) {
+    return Path.of(
+        "metadata", "annotations", prefix + HexFormat.of().formatHex(digest(manager), 0, 4));
   }
 
   private static void write(@Nullable Object tree, MessageDigest out) {

@@ -37,7 +37,8 @@ public final class BlankKeys {
   }
 
   /**
-   * Edits a tree in place. The keys of a custom resource's lists are known only from its owners.
+   * Edits a tree in place. Without a schema, the keys of a custom resource's lists are known only
+   * from its owners.
    */
   public static void remove(@Nullable Object tree, Shape shape, List<FieldSet> owners) {
     Trees.map(tree)
@@ -73,7 +74,9 @@ public final class BlankKeys {
               field ->
                   field.getValue() == null
                       ? keys.contains(field.getKey()) || defaulted.contains(field.getKey())
-                      : "".equals(field.getValue()) && defaulted.contains(field.getKey()));
+                      : "".equals(field.getValue())
+                          && defaulted.contains(field.getKey())
+                          && shape.item().field(field.getKey()).dropsZero());
       if (mayBeIn(item)) {
         remove(item, shape.item(), ofItems);
       }

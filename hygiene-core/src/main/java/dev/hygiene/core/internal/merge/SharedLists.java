@@ -1,5 +1,7 @@
 package dev.hygiene.core.internal.merge;
 
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.format.Encoding;
 import dev.hygiene.core.internal.tree.Json;
@@ -8,7 +10,6 @@ import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +26,11 @@ import org.jspecify.annotations.Nullable;
  * a list last, so an annotation records which items are ours.
  */
 public final class SharedLists implements PatternWalk.Edit {
-  private static final String KEY = "hygiene.dev/shared-items-";
+  /** How the keys of the records start. */
+  public static final String KEY = "hygiene.dev/shared-items-";
+
   private static final String FORMAT = "v1:";
 
-  private static final Path TEMPLATE = Path.of("spec", "template");
   private static final int REVISIONS = 10;
 
   private final DesiredAndLive pair;
@@ -61,6 +63,9 @@ public final class SharedLists implements PatternWalk.Edit {
       String manager,
       boolean knowsDefaults,
       Predicate<Path> held) {
+    if (patterns.isEmpty()) {
+      return List.of();
+    }
     SharedLists lists = new SharedLists(pair, manager, knowsDefaults, held);
     PatternWalk.edit(patterns, pair, lists);
     lists.after.values().removeIf(items -> Trees.list(items).isEmpty());
@@ -73,8 +78,7 @@ public final class SharedLists implements PatternWalk.Edit {
 
   /** Where a manager keeps its record. */
   public static Path annotationOf(String manager) {
-    return Path.of(
-        "metadata", "annotations", KEY + HexFormat.of().formatHex(Encoding.digest(manager), 0, 4));
+    return Encoding.annotationOf(KEY, manager);
   }
 
   @Override
@@ -119,7 +123,10 @@ public final class SharedLists implements PatternWalk.Edit {
             now.stream(),
             earlier
                 .filter(item -> !now.contains(item))
-                .limit(TEMPLATE.covers(site.path()) ? REVISIONS : 0))
+                .limit(
+                    Stamps.TEMPLATES.stream().anyMatch(template -> template.covers(site.path()))
+                        ? REVISIONS
+                        : 0))
         .toList();
   }
 
@@ -158,7 +165,9 @@ public final class SharedLists implements PatternWalk.Edit {
   }
 
   private List<Set<String>> leaves(PatternWalk.Site site, @Nullable Object list) {
-    return Leaves.of(site.path(), list, site.shape(), pair.canonical(), true);
+    // The digests are stored, so they must not depend on whether a schema is at hand.
+    Shape shape = knowsDefaults ? site.shape() : Shape.UNKNOWN;
+    return Leaves.of(site.path(), list, shape, pair.canonical(), true);
   }
 
   /** Names a list the same way before and after the server has told which lists have keys. */

@@ -82,29 +82,53 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return receipt != null && receipt.isFor(desired, evidence.now()) ? receipt : null;
   }
 
+  private boolean isEdited() {
+    Receipt last = live.memory().receiptFor(desired);
+    return last != null && !last.isAbout(desired);
+  }
+
   private Decision compare(RestartCheck ofInputs, boolean rolling) {
     if (evidence.mayAsk() && !live.showsOwners()) {
       return new Decision.NeedsRead();
     }
     ThreeWayDiff diff = ThreeWayDiff.of(options, desired, live.copy(), rolling);
-    List<Difference> compared = diff.differences();
+    if (evidence.mayAskForSchemaOf(desired.target())
+        && (diff.maySchemaExplain(desired)
+            || !diff.presumptions().isEmpty()
+            || (!diff.differences().isEmpty() && desired.mayHoldNullKey()))) {
+      return new Decision.NeedsSchema();
+    }
+    StoredReceipt.Verdict verdict =
+        new StoredReceipt(options, desired, live.copy(), diff).verdict();
+    List<Difference> compared = verdict.differences();
+    // The CRD may have changed since its schema was read, so only the server may void an edit.
+    if ((compared.isEmpty() || desired.isPaused()) && !diff.assumed().isEmpty() && isEdited()) {
+      compared = Stream.concat(compared.stream(), diff.presumptions().stream()).toList();
+    }
     if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
       compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
     }
     if (desired.inputs() == null && compared.isEmpty()) {
-      return quiet(newReceipt(null, null), RestartCheck.NONE, warnings(diff));
+      return quiet(comparedReceipt(diff, null), RestartCheck.NONE, warnings(diff));
     }
     RestartCheck check =
         (desired.inputs() == null && !desired.isStatus())
             ? RestartCheck.withoutInputs(workload())
             : ofInputs;
     Rollout rollout =
-        Rollout.of(diff.pair(), compared, desired.inputs(), check, diff.strays().inTheWay());
+        Rollout.of(
+            diff.pair(),
+            compared,
+            desired.inputs(),
+            check,
+            diff.strays().inTheWay(),
+            verdict.keptPods());
     if (!diff.strays().deferred().isEmpty() && rollout.isCertain(evidence.dryRun())) {
       return compare(ofInputs, true);
     }
     if (rollout.differences().isEmpty() && rollout.templateChanges().isEmpty()) {
-      return quiet(newReceipt(null, rollout.holdsAny() ? List.of() : null), check, warnings(diff));
+      return quiet(
+          comparedReceipt(diff, rollout.holdsAny() ? List.of() : null), check, warnings(diff));
     }
     Decision obstacle = evidence.mayAsk() ? obstacle(diff, rollout) : null;
     return obstacle != null ? obstacle : mend(diff, rollout);
@@ -163,7 +187,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
 
     List<Difference> differences = rollout.differences();
     if (differences.isEmpty()) {
-      return quiet(newReceipt(desired.meaning(), held), rollout.check(), warnings(diff));
+      return quiet(confirmedReceipt(held), rollout.check(), warnings(diff));
     }
     Map<String, Object> body = rollout.body(confirmed);
     Memory memory = live.memory();
@@ -248,9 +272,19 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return new Decision.Quiet(pending, memory, warnings);
   }
 
-  /** A receipt with a meaning is one that the server has confirmed, and it outlives the version. */
-  private Receipt newReceipt(@Nullable Fingerprint meaning, @Nullable List<String> held) {
-    long fields = meaning == null ? 0 : ThreeWayDiff.fieldsOf(options, desired, live.copy());
+  /** Good for this version. Where a shape was relied on, its meaning tells an edit from noise. */
+  private Receipt comparedReceipt(ThreeWayDiff diff, @Nullable List<String> held) {
+    return newReceipt(diff.assumed().isEmpty() ? null : desired.meaning(), 0, held);
+  }
+
+  /** One that the server has confirmed outlives the version. */
+  private Receipt confirmedReceipt(@Nullable List<String> held) {
+    return newReceipt(
+        desired.meaning(), ThreeWayDiff.fieldsOf(options, desired, live.copy()), held);
+  }
+
+  private Receipt newReceipt(
+      @Nullable Fingerprint meaning, long fields, @Nullable List<String> held) {
     return new Receipt(
         live.memory().version().number(),
         desired.spelling(),

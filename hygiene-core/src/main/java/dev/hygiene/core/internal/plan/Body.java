@@ -41,7 +41,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
         new DesiredAndLive(
             Trees.copyMap(desired.tree()),
             Map.of(),
-            desired.target().shape(),
+            desired.shape(),
             Owners.NOBODY,
             new Canonical(desired.stamps()));
     BlankKeys.remove(pair.desired(), pair.shape(), List.of());
@@ -58,11 +58,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
       tree.remove(DesiredStatus.STATUS);
     }
     return new DesiredAndLive(
-        tree,
-        live.content(withStatus),
-        desired.target().shape(),
-        owners,
-        new Canonical(desired.stamps()));
+        tree, live.content(withStatus), desired.shape(), owners, new Canonical(desired.stamps()));
   }
 
   /** Tells which paths are in a pod template that a pause keeps as it is. */

@@ -55,6 +55,9 @@ public sealed interface Decision
   /** The copy cannot be trusted with this question. */
   record NeedsRead() implements Question {}
 
+  /** What the server makes of this custom resource depends on its schema. */
+  record NeedsSchema() implements Question {}
+
   /** A workload is being adopted, and these objects hold what its pods read, by input name. */
   record NeedsInputs(Map<String, ObjectRef> objects) implements Question {}
 

@@ -1,13 +1,16 @@
 package dev.hygiene.core.internal.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.canonical.SecretData;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.merge.BlankKeys;
 import dev.hygiene.core.internal.merge.ListOrder;
 import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -32,6 +35,7 @@ public final class Desired implements Intent {
   private final @Nullable RestartInputs inputs;
   private final MetadataFilter filter;
 
+  private Schema schema = Schema.NONE;
   private @Nullable Fingerprint spelling;
   private @Nullable Map<String, Object> tree;
   private @Nullable Stamps stamps;
@@ -59,6 +63,27 @@ public final class Desired implements Intent {
     this.fieldOptions = target.isSecret() ? fieldOptions.ofSecret() : fieldOptions;
     this.inputs = inputs;
     this.filter = filter;
+  }
+
+  /** The same snapshot, as the server treats it under this schema; with null, under none. */
+  Desired under(@Nullable Schema published) {
+    Schema next = requireNonNullElse(published, Schema.NONE);
+    if (next.equals(schema)) {
+      return this;
+    }
+    Desired other =
+        new Desired(target, subresource, text, this::tree, fieldOptions, inputs, filter);
+    other.schema = next;
+    return other;
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  /** The server's word on a custom resource counts for more than its class's. */
+  Shape shape() {
+    return schema.exists() ? schema.shape() : target.shape();
   }
 
   @Override
@@ -93,6 +118,13 @@ public final class Desired implements Intent {
     return text.contains("null") || text.contains("\"\"") || text.indexOf('\0') >= 0;
   }
 
+  /**
+   * Whether the key of a list's item may be null, which must not be sent: see {@link BlankKeys}.
+   */
+  boolean mayHoldNullKey() {
+    return text.contains("null") && BlankKeys.mayBeIn(tree());
+  }
+
   boolean mayHoldEmptyList() {
     return text.contains("[]");
   }
@@ -113,7 +145,12 @@ public final class Desired implements Intent {
     if (stamps == null) {
       // An author who puts the hash on the template by hand means it to count.
       boolean byHand = inputs == null && PodTemplates.hashOf(tree()) != null;
-      stamps = Stamps.in(tree(), byHand ? filter.keepAnnotations(RestartFormat.HASH) : filter);
+      stamps =
+          Stamps.in(
+              tree(),
+              byHand ? filter.keepAnnotations(RestartFormat.HASH) : filter,
+              target.shape(),
+              schema.shape());
     }
     return stamps;
   }

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.rollout.InputHistory;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param dryRun the content that the server would store, once {@link Decision.NeedsDryRun} has been
  *     answered
  * @param ownersListed whether {@link Decision.NeedsOwners} has been answered
+ * @param schema that of a custom resource; null if the server has not been asked for it
  * @param mayAsk false for a preview that sends nothing, which must take every doubt as a change
  */
 public record Evidence(
@@ -19,25 +21,37 @@ public record Evidence(
     InputHistory inputs,
     @Nullable Map<String, Object> dryRun,
     boolean ownersListed,
+    @Nullable Schema schema,
     boolean mayAsk) {
   /** Before any question has been answered. */
-  public static Evidence of(long now, InputHistory inputs, boolean mayAsk) {
-    return new Evidence(now, inputs, null, false, mayAsk);
+  public static Evidence of(
+      long now, InputHistory inputs, @Nullable Schema schema, boolean mayAsk) {
+    return new Evidence(now, inputs, null, false, schema, mayAsk);
   }
 
   /** The answer to {@link Decision.NeedsInputs}: those that exist, by the input's name. */
   public Evidence withInputs(Map<String, Copy> stored) {
-    return new Evidence(now, inputs.withStored(stored), dryRun, ownersListed, mayAsk);
+    return new Evidence(now, inputs.withStored(stored), dryRun, ownersListed, schema, mayAsk);
   }
 
   /** The answer to {@link Decision.NeedsDryRun}. */
   public Evidence withDryRun(Copy reply) {
-    return new Evidence(now, inputs, reply.content(false), ownersListed, mayAsk);
+    return new Evidence(now, inputs, reply.content(false), ownersListed, schema, mayAsk);
   }
 
   /** After the answer to {@link Decision.NeedsOwners}, which is the new live object. */
   public Evidence withOwnersListed() {
-    return new Evidence(now, inputs, dryRun, true, mayAsk);
+    return new Evidence(now, inputs, dryRun, true, schema, mayAsk);
+  }
+
+  /** The answer to {@link Decision.NeedsSchema}. */
+  public Evidence withSchema(Schema published) {
+    return new Evidence(now, inputs, dryRun, ownersListed, published, mayAsk);
+  }
+
+  /** Whether the answer to {@link Decision.NeedsSchema} would be news. */
+  boolean mayAskForSchemaOf(Target target) {
+    return mayAsk && schema == null && !target.builtIn();
   }
 
   @Override

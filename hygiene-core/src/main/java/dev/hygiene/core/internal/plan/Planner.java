@@ -24,14 +24,19 @@ public record Planner(Options options) {
     }
     return intent instanceof DesiredStatus status
         ? new StatusPlanner(options, status, live, evidence).plan()
-        : new ApplyPlanner(options, (Desired) intent, live, evidence).plan();
+        : new ApplyPlanner(options, ((Desired) intent).under(evidence.schema()), live, evidence)
+            .plan();
   }
 
   /** Decides for an object that does not exist. Only an apply of the object itself creates it. */
-  public Decision planAbsent(Intent intent, Memory memory) {
-    if (!(intent instanceof Desired desired)) {
+  public Decision planAbsent(Intent intent, Memory memory, Evidence evidence) {
+    if (!(intent instanceof Desired written)) {
       return new Decision.Gone();
     }
+    if (evidence.mayAskForSchemaOf(intent.target()) && written.mayHoldNullKey()) {
+      return new Decision.NeedsSchema();
+    }
+    Desired desired = written.under(evidence.schema());
     Map<String, Object> body = Rollout.first(Body.first(options, desired), desired.inputs());
     return new Plan(
         List.of(new Patch(Patch.Type.APPLY, "", body, true)),

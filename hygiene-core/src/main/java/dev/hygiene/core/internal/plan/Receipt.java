@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * compared again.
  *
  * @param spelling the desired state as it was written
- * @param meaning the desired state without its stamps and map order; null if it was never sent
+ * @param meaning the desired state without its stamps and map order; null if it was never sent, and
+ *     no schema was relied on
  * @param fields a fingerprint of our fields in the server's reply; 0 if there was no reply
  * @param time when it was found out, in milliseconds
  * @param held null unless a pause has left the pod template unmended; then the reasons to restart
@@ -28,10 +29,13 @@ public record Receipt(
 
   /** Whether this receipt is about the desired state, for some version of the object. */
   boolean isFor(Desired desired, long now) {
-    return now - time < LIFETIME
-        && (held == null || desired.isPaused())
-        && (spelling.equals(desired.spelling())
-            || (meaning != null && meaning.equals(desired.meaning())));
+    return now - time < LIFETIME && (held == null || desired.isPaused()) && isAbout(desired);
+  }
+
+  /** Whether it was made for this desired state, however long ago. */
+  boolean isAbout(Desired desired) {
+    return spelling.equals(desired.spelling())
+        || (meaning != null && meaning.equals(desired.meaning()));
   }
 
   /** This receipt, found to hold for a later version or another spelling of desired too. */

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rewritten values that the server stored differently
  * @param incomplete whether the apply must be sent once more
+ * @param doubtsSchema whether the reply holds what a schema, or a newer one, may explain
+ * @param receipt how the {@link StoredReceipt} must change, if it must
  * @param memory what to remember from now on, with the receipt
  */
 public record Review(
@@ -32,6 +34,8 @@ public record Review(
     RestartDecision restart,
     List<Change> rewritten,
     boolean incomplete,
+    boolean doubtsSchema,
+    @Nullable Difference receipt,
     Memory memory) {
 
   /**
@@ -57,10 +61,9 @@ public record Review(
     Outcome outcome = outcome(before, reply);
     Plan.Apply apply = plan.apply();
     if (apply == null) {
-      return new Review(outcome, restart, List.of(), false, memory);
+      return new Review(outcome, restart, List.of(), false, false, null, memory);
     }
-
-    Desired desired = apply.desired();
+    Desired desired = apply.desired().under(evidence.schema());
     Receipt receipt =
         new Receipt(
             memory.version().number(),
@@ -69,8 +72,9 @@ public record Review(
             ThreeWayDiff.fieldsOf(options, desired, reply),
             evidence.now(),
             apply.held());
+    ThreeWayDiff diff = ThreeWayDiff.of(options, desired, reply);
     List<Difference> left =
-        ThreeWayDiff.of(options, desired, reply).differences().stream()
+        diff.differences().stream()
             .filter(
                 difference ->
                     apply.held() == null
@@ -92,6 +96,8 @@ public record Review(
         restart,
         rewritten,
         droppedTooMuch(plan, left),
+        !desired.target().builtIn() && diff.maySchemaExplain(desired),
+        new StoredReceipt(options, desired, reply, diff).update(apply.held() != null),
         memory.with(desired, receipt).with(pods));
   }
 
@@ -111,6 +117,8 @@ public record Review(
         restart,
         several ? List.of() : rewritten,
         false,
+        false,
+        null,
         memory);
   }
 

@@ -36,13 +36,14 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     Map<String, Object> merged = body;
     Desired desired =
         new Desired(
-            status.target(),
-            STATUS,
-            Fingerprint.spelling(merged),
-            () -> Trees.copyMap(merged),
-            status.fieldOptions().ofStatus(),
-            null,
-            options.filter());
+                status.target(),
+                STATUS,
+                Fingerprint.spelling(merged),
+                () -> Trees.copyMap(merged),
+                status.fieldOptions().ofStatus(),
+                null,
+                options.filter())
+            .under(evidence.schema());
     return new ApplyPlanner(options, desired, new Live(live.copy(), live.trust(), memory), evidence)
         .plan();
   }

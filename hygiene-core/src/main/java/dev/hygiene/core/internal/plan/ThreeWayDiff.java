@@ -1,7 +1,9 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.SecretData;
+import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Comparison;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
@@ -15,16 +17,19 @@ import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Desired compared with live and with the fields that we applied last, as if all pending changes of
  * ownership had been made. Whatever cannot be read in live counts as a difference.
  *
+ * @param assumed see {@link Comparison#assumed}; empty for a built-in kind, whose shape is proven
  * @param emptied see {@link Comparison#emptied}
  * @param ownership what managedFields must be before the apply; null if they may stay
  * @param adoptedFrom the managers that give up fields in it
@@ -34,13 +39,15 @@ import org.jspecify.annotations.Nullable;
 record ThreeWayDiff(
     DesiredAndLive pair,
     List<Difference> differences,
+    List<Difference> assumed,
     Map<Path, Object> emptied,
     @Nullable List<ManagedEntry> ownership,
     List<String> adoptedFrom,
     Strays strays,
     List<Path> grown,
     boolean readable) {
-  static final Path MANAGED_FIELDS = Path.of("metadata", "managedFields");
+  private static final Path METADATA = Path.of("metadata");
+  static final Path MANAGED_FIELDS = METADATA.field("managedFields");
   private static final Path API_VERSION = Path.of("apiVersion");
   private static final Path STATUS = Path.of(DesiredStatus.STATUS);
 
@@ -104,6 +111,34 @@ record ThreeWayDiff(
                 .noneMatch(entry -> entry.subresource().equals(DesiredStatus.STATUS)));
   }
 
+  /** What is taken for the same only on the word of a schema or a class, which may be outdated. */
+  List<Difference> presumptions() {
+    Canonical canonical = pair.canonical();
+    return assumed.stream()
+        .filter(
+            same ->
+                !METADATA.covers(same.path())
+                    && !Objects.equals(
+                        canonical.of(same.path(), same.desired(), Shape.UNKNOWN),
+                        canonical.of(same.path(), same.live(), Shape.UNKNOWN)))
+        .toList();
+  }
+
+  /** Whether a custom resource's schema could explain a difference away. */
+  boolean maySchemaExplain(Desired desired) {
+    return differences.stream()
+        .filter(difference -> !METADATA.covers(difference.path()))
+        .anyMatch(
+            difference ->
+                (difference.desired() == null && difference.live() != null)
+                    || (isInStatus(difference) && !desired.isStatus())
+                    || difference.path().steps().contains(new Step.Field(METADATA.name())));
+  }
+
+  private static boolean isInStatus(Difference difference) {
+    return STATUS.covers(difference.path());
+  }
+
   private static ThreeWayDiff compare(
       Options options, Desired desired, Copy live, boolean rolling) {
     String subresource = desired.subresource();
@@ -132,13 +167,19 @@ record ThreeWayDiff(
     for (Path path : strays.held()) {
       differences.add(new Difference(path, Change.Kind.REMOVED, path.valueIn(pair.live()), null));
     }
+    List<Difference> assumed =
+        new ArrayList<>(desired.target().builtIn() ? List.of() : comparison.assumed());
     if (desired.isStatus()) {
       differences.removeIf(
           difference ->
               difference.kind() == Change.Kind.CLAIMED
                   && isStored(difference.path(), desired, live));
     } else if (!coversStatus(desired, live)) {
-      differences.removeIf(difference -> STATUS.covers(difference.path()));
+      differences.removeIf(ThreeWayDiff::isInStatus);
+    } else if (desired.schema().hasStatus()
+        && pair.owners().at(STATUS).ours() == null
+        && differences.removeIf(ThreeWayDiff::isInStatus)) {
+      assumed.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
     // Our field set is in the terms of the version that we applied last.
     if (live.managedFields().stream()
@@ -152,6 +193,7 @@ record ThreeWayDiff(
     return new ThreeWayDiff(
         pair,
         differences,
+        assumed,
         comparison.emptied(),
         takeover.entries().equals(live.managedFields()) ? null : takeover.entries(),
         List.copyOf(takeover.predecessors()),
@@ -196,6 +238,7 @@ record ThreeWayDiff(
     return new ThreeWayDiff(
         Body.asWritten(desired, live, Owners.NOBODY),
         List.of(Difference.at(path, Change.Kind.UNSURE)),
+        List.of(),
         Map.of(),
         null,
         List.of(),

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.hygiene.core.internal.canonical.DefaultRule;
 import dev.hygiene.core.internal.canonical.Leftovers;
 import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.List;
@@ -18,17 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the pod template of any kind of workload. */
 public final class PodTemplates {
-  private static final List<Path> PLACES =
-      List.of(
-          Path.of("spec", "template"),
-          Path.of("spec", "jobTemplate", "spec", "template"),
-          Path.of("template"));
 
   private PodTemplates() {}
 
   /** Where the object keeps its pod template, or null if it has none. */
   public static @Nullable Path find(Map<String, Object> object) {
-    for (Path place : PLACES) {
+    for (Path place : Stamps.TEMPLATES) {
       if (isPod(place.valueIn(object))) {
         return place;
       }
@@ -38,7 +33,13 @@ public final class PodTemplates {
 
   /** Whether the object is a workload or a bare pod. */
   public static boolean hasPods(Map<String, Object> object) {
-    return find(object) != null || isPod(object);
+    return podsOf(object) != null;
+  }
+
+  /** Where the object says what its pods run: in its template, or a bare pod's spec; or null. */
+  public static @Nullable Path podsOf(Map<String, Object> object) {
+    Path template = find(object);
+    return template == null && isPod(object) ? Path.of("spec") : template;
   }
 
   private static boolean isPod(@Nullable Object tree) {
@@ -80,15 +81,11 @@ public final class PodTemplates {
       return false;
     }
     if (path.parent().equals(template.field("metadata").field("annotations"))) {
-      boolean directive =
-          !filter.isStampAnnotation(name) && filter.inheritAnnotations(Map.of(name, "")).isEmpty();
-      return directive && path.valueIn(pair.desired()) == null;
+      return !filter.isStampAnnotation(name)
+          && !Stamps.isInherited(filter, "annotations", name)
+          && path.valueIn(pair.desired()) == null;
     }
-    Shape holder = pair.shape();
-    for (Step step : path.parent().steps()) {
-      holder =
-          step instanceof Step.Field field ? holder.field(field.name()).shape() : holder.item();
-    }
+    Shape holder = Shape.at(pair.shape(), path.parent());
     List<DefaultRule> rules = holder.field(name).defaults();
     if (entry.isApply() || rules.stream().noneMatch(DefaultRule::dependsOnSiblings)) {
       return false;

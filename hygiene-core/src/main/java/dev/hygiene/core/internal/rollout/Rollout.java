@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param compared what the comparison found
  * @param template where the live object has its pod template, if it has one
  * @param strays fields that stand in the way of desired, so that a dry run of it would be refused
+ * @param rewritten where admission has made what is stored out of this very desired, if it has
  */
 public record Rollout(
     DesiredAndLive pair,
@@ -31,14 +32,16 @@ public record Rollout(
     @Nullable Path template,
     @Nullable RestartInputs inputs,
     RestartCheck check,
-    List<Path> strays) {
+    List<Path> strays,
+    @Nullable Path rewritten) {
   /** Applies the rules to what a comparison found. */
   public static Rollout of(
       DesiredAndLive pair,
       List<Difference> compared,
       @Nullable RestartInputs inputs,
       RestartCheck check,
-      List<Path> strays) {
+      List<Path> strays,
+      @Nullable Path rewritten) {
     return new Rollout(
         pair,
         compared,
@@ -47,7 +50,8 @@ public record Rollout(
         inputs != null && inputs.paused() && compared.stream().anyMatch(Rollout::scalesUp)
             ? check.startingPods(inputs)
             : check,
-        strays);
+        strays,
+        rewritten);
   }
 
   /** The body that creates an object. */
@@ -121,9 +125,7 @@ public record Rollout(
     }
     return strays.isEmpty()
         ? kept
-        : withTemplate(
-            Trees.map(OwnedPart.of(pair.live(), pair.owners())),
-            requireNonNull(template).valueIn(kept));
+        : with(ourPart(), requireNonNull(template), template.valueIn(kept));
   }
 
   /**
@@ -150,8 +152,7 @@ public record Rollout(
   public Map<String, Object> body(boolean templateChanges) {
     Map<String, Object> kept = kept();
     if (template != null && isPaused()) {
-      return withTemplate(
-          kept, OwnedPart.of(template.valueIn(pair.live()), pair.owners().at(template)));
+      return with(kept, template, template.valueIn(ourPart()));
     }
     return template != null && (templateChanges || inputsRoll()) ? rolled(kept) : kept;
   }
@@ -185,7 +186,13 @@ public record Rollout(
     if (template != null) {
       StoredForm.keep(copy);
     }
-    return copy.desired();
+    return rewritten == null
+        ? copy.desired()
+        : with(copy.desired(), rewritten, rewritten.valueIn(ourPart()));
+  }
+
+  private Map<String, Object> ourPart() {
+    return Trees.map(OwnedPart.of(pair.live(), pair.owners()));
   }
 
   /** The same, with the author's own template. */
@@ -196,7 +203,7 @@ public record Rollout(
     if (hash != null) {
       annotations(next).put(RestartFormat.HASH, hash);
     }
-    return withTemplate(kept, next.isEmpty() ? null : next);
+    return with(kept, template, next.isEmpty() ? null : next);
   }
 
   private String nextHash() {
@@ -207,8 +214,8 @@ public record Rollout(
     return PodTemplates.hashOf(pair.live());
   }
 
-  private Map<String, Object> withTemplate(Map<String, Object> body, @Nullable Object replacement) {
-    Path place = requireNonNull(template);
+  private static Map<String, Object> with(
+      Map<String, Object> body, Path place, @Nullable Object replacement) {
     Map<String, Object> result = Trees.copyMap(body);
     if (replacement == null) {
       Trees.map(place.parent().valueIn(result)).remove(place.name());

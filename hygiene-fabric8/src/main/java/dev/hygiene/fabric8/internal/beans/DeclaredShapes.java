@@ -4,18 +4,24 @@ import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
 
 import dev.hygiene.core.internal.canonical.DefaultRule;
 import dev.hygiene.core.internal.canonical.Shape;
-import io.fabric8.kubernetes.api.model.Quantity;
+import dev.hygiene.core.internal.canonical.Stamps;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * A custom resource class as the server treats it: where its quantities are, and which defaults its
- * CRD holds. The server drops no zero from a custom resource, and knows neither initialisers nor
- * the defaults of the built-in types that a class embeds.
+ * What a custom resource's class tells of its schema: where its templates have their metadata, and
+ * which defaults its CRD holds. The server drops no zero from a custom resource, stores its
+ * quantities as text, and knows neither initialisers nor the defaults of the built-in types that a
+ * class embeds.
  */
 public final class DeclaredShapes {
+  private static final Shape.Field STAMPED = Shape.Field.asSent(Shape.asSentMapOf(Shape.UNKNOWN));
+  private static final Shape METADATA =
+      Shape.object(name -> Stamps.MAPS.contains(name) ? STAMPED : Shape.Field.AS_SENT);
+
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
         @Override
@@ -32,8 +38,8 @@ public final class DeclaredShapes {
   }
 
   private static Shape shape(JsonType type) {
-    if (type.raw() == Quantity.class) {
-      return Shape.QUANTITY;
+    if (type.raw() == ObjectMeta.class) {
+      return METADATA;
     }
     try {
       if (type.isMap() || type.isList()) {
@@ -41,7 +47,7 @@ public final class DeclaredShapes {
         if (content == Shape.UNKNOWN) {
           return Shape.UNKNOWN;
         }
-        return type.isMap() ? Shape.mapOf(content) : Shape.listOf(content);
+        return type.isMap() ? Shape.asSentMapOf(content) : Shape.listOf(content);
       }
       return type.isBean() && !isPolymorphic(type) ? object(type) : Shape.UNKNOWN;
     } catch (RuntimeException | LinkageError unreadable) {
@@ -60,15 +66,15 @@ public final class DeclaredShapes {
     return Shape.object(
         name -> {
           Memoized<Shape.Field> field = fields.get(name);
-          return field == null ? Shape.Field.UNKNOWN : field.get();
+          return field == null ? Shape.Field.AS_SENT : field.get();
         });
   }
 
   private static Shape.Field field(BeanProperty property) {
     if (property.hasOwnFormat()) {
-      return Shape.Field.UNKNOWN;
+      return Shape.Field.AS_SENT;
     }
-    return new Shape.Field(shape(property.type()), false, defaults(property));
+    return new Shape.Field(shape(property.type()), false, defaults(property), true);
   }
 
   private static List<DefaultRule> defaults(BeanProperty property) {

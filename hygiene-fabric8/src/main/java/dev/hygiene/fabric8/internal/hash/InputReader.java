@@ -9,6 +9,8 @@ import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.format.Input;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.merge.SharedLists;
+import dev.hygiene.core.internal.plan.StoredReceipt;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -39,7 +41,9 @@ public final class InputReader {
     this.filter =
         filter
             .frozenAt(RestartFormat.VERSION)
-            .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, RestartFormat.PAUSE);
+            .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, RestartFormat.PAUSE)
+            // The library writes these on live objects, which an author may pass as inputs.
+            .ignoreAnnotations(StoredReceipt.KEY + "*", SharedLists.KEY + "*");
   }
 
   /**
@@ -101,6 +105,7 @@ public final class InputReader {
   }
 
   private Object canonical(Object tree, Shape shape) {
-    return requireNonNull(new Canonical(Stamps.in(tree, filter)).of(Path.ROOT, tree, shape));
+    return requireNonNull(
+        new Canonical(Stamps.anywhereIn(tree, filter)).of(Path.ROOT, tree, shape));
   }
 }

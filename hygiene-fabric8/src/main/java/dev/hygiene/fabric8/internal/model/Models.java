@@ -29,6 +29,10 @@ public final class Models {
   /** For callers that have no client. */
   public static final Models DEFAULT = new Models(new KubernetesSerialization());
 
+  /** The metadata of any object, custom resources included. */
+  public static final Shape.Field METADATA_FIELD =
+      ModelShapes.current().of(ConfigMap.class).field("metadata");
+
   /** Well above the 3 MiB that the API server accepts. */
   private static final int MAX_CHARACTERS = 8 << 20;
 
@@ -203,8 +207,8 @@ public final class Models {
     }
     Shape declared =
         type == GenericKubernetesResource.class ? Shape.UNKNOWN : DeclaredShapes.of(type);
-    Shape.Field metadata = ModelShapes.current().of(ConfigMap.class).field(METADATA);
-    return Shape.object(name -> name.equals(METADATA) ? metadata : declared.field(name));
+
+    return Shape.object(name -> name.equals(METADATA) ? METADATA_FIELD : declared.field(name));
   }
 
   private Map<String, Object> builtInContent(HasMetadata live, boolean withStatus) {

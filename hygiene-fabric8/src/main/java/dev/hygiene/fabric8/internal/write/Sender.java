@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
@@ -58,6 +59,8 @@ final class Sender {
   private final Restlessness restlessness;
   private final Memories memories;
   private final Replies replies;
+  private final Schemas schemas;
+  private final ReceiptWriter receipts;
   private final @Nullable Rehearsal rehearsal;
   private final Rewrites rewrites = new Rewrites();
   private final OwnWrites ownWrites = new OwnWrites();
@@ -75,9 +78,14 @@ final class Sender {
       @Nullable ObjectCopy<T> live,
       boolean fresh,
       Memory memory,
-      Evidence evidence) {}
+      Evidence evidence) {
+    Decided<T> knowing(Schema schema) {
+      return new Decided<>(decision, live, fresh, memory, evidence.withSchema(schema));
+    }
+  }
 
-  Sender(Requests requests, Models models, Listeners listeners, Settings settings) {
+  Sender(
+      Requests requests, Schemas schemas, Models models, Listeners listeners, Settings settings) {
     this.settings = settings;
     this.planner = new Planner(settings.options());
     this.requests = requests;
@@ -86,6 +94,8 @@ final class Sender {
     this.restlessness = new Restlessness(listeners);
     this.memories = new Memories(settings.maxReceipts());
     this.replies = new Replies(models, settings.clock());
+    this.schemas = schemas;
+    this.receipts = new ReceiptWriter(requests, ownWrites, listeners);
     Ledger ledger = settings.ledger();
     this.rehearsal = ledger == null ? null : new Rehearsal(requests, models, listeners, ledger);
   }
@@ -198,6 +208,10 @@ final class Sender {
 
   /** Fetches what the planner asked for, and asks it again. */
   private <T extends HasMetadata> Decided<T> answer(Call<T> call, Decided<T> asked) {
+    if (asked.decision() instanceof Decision.NeedsSchema) {
+      Evidence evidence = asked.evidence().withSchema(schemas.fetch(call, null));
+      return decide(call, asked.live(), asked.fresh(), asked.memory(), evidence);
+    }
     ObjectCopy<T> copy = requireNonNull(asked.live());
     Evidence evidence;
     if (asked.decision() instanceof Decision.NeedsInputs inputs) {
@@ -225,14 +239,18 @@ final class Sender {
     }
     if (copy == null) {
       memories.put(call.key(), memory.inDoubt());
-      return new Decided<>(planner.planAbsent(call.intent(), memory), null, true, memory, evidence);
+    } else {
+      remember(call, copy);
     }
-    remember(call, copy);
     return decide(call, copy, true, memory, evidence);
   }
 
   private <T extends HasMetadata> Decided<T> decide(
-      Call<T> call, ObjectCopy<T> copy, boolean fresh, Memory memory, Evidence evidence) {
+      Call<T> call, @Nullable ObjectCopy<T> copy, boolean fresh, Memory memory, Evidence evidence) {
+    if (copy == null) {
+      return new Decided<>(
+          planner.planAbsent(call.intent(), memory, evidence), null, true, memory, evidence);
+    }
     Live live = fresh ? Live.fresh(copy, memory) : Live.cached(copy, memory);
     if (fresh) {
       memories.put(call.key(), live.memory());
@@ -310,12 +328,23 @@ final class Sender {
 
   /** Learns from the reply to a plan, and tells of it. */
   private <T extends HasMetadata> Result<T> finish(
-      Call<T> call, Decided<T> decided, ObjectCopy<T> first) {
+      Call<T> call, Decided<T> sent, ObjectCopy<T> first) {
+    Decided<T> decided = sent;
     Plan plan = (Plan) decided.decision();
     ObjectCopy<T> reply = first;
     Review review = review(call, decided, reply);
     if (review.incomplete()) {
       reply = send(call, plan, plan.lastPatch(), reply);
+      review = review(call, decided, reply);
+    }
+    if (review.doubtsSchema()) {
+      decided = decided.knowing(schemas.fetch(call, decided.evidence().schema()));
+      review = review(call, decided, reply);
+    }
+    ObjectCopy<T> marked =
+        review.receipt() == null ? null : receipts.write(call, review.receipt(), reply);
+    if (marked != null) {
+      reply = marked;
       review = review(call, decided, reply);
     }
     memories.put(call.key(), review.memory());
@@ -338,7 +367,8 @@ final class Sender {
 
   private Evidence evidence(Call<?> call, boolean mayAsk) {
     InputHistory history = rewrites.historyOf(call.intent().inputs(), call.ref().namespace());
-    return Evidence.of(settings.clock().millis(), history, mayAsk);
+    return Evidence.of(
+        settings.clock().millis(), history, schemas.known(call.intent().target(), mayAsk), mayAsk);
   }
 
   /** The one way out for the server's refusals, which may repeat any value of the object. */

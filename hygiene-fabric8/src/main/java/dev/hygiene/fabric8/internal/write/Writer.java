@@ -22,6 +22,7 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
+import dev.hygiene.fabric8.internal.model.Clients;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
@@ -54,7 +55,10 @@ public final class Writer {
     this.models = new Models(client.getKubernetesSerialization());
     this.defaultNamespace = requireNonNullElse(client.getNamespace(), "");
     Requests requests = new Requests(client, models, settings);
-    this.sender = new Sender(requests, models, listeners, settings);
+    Schemas schemas =
+        new Schemas(
+            new OpenApiDocuments(Clients.withoutRetries(client)), listeners, settings.clock());
+    this.sender = new Sender(requests, schemas, models, listeners, settings);
     this.deleter = new Deleter(requests, listeners, settings.ledger());
     this.undeclared = new UndeclaredFields(settings, listeners);
   }

@@ -54,16 +54,11 @@ class DeclaredShapesTest {
   private final Shape spec = DeclaredShapes.of(Thing.class).field("spec").shape();
 
   @Test
-  void knowsQuantitiesAtAnyDepth() {
-    Shape limits = spec.field("sidecar").shape().field("resources").shape().field("limits").shape();
-
+  void knowsThatQuantitiesAreStoredAsText() {
     assertThat(
             List.of(
-                spec.field("max-size"),
-                spec.field("children").shape().item().field("max-size"),
-                spec.field("quotas").shape().field("any"),
-                limits.field("cpu")))
-        .allMatch(field -> field.shape() == Shape.QUANTITY);
+                spec.field("max-size"), spec.field("children").shape().item().field("max-size")))
+        .containsOnly(Shape.Field.AS_SENT);
   }
 
   @Test

@@ -1,0 +1,197 @@
+package dev.hygiene.core.internal.plan;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receipt that outlives the operator: an annotation which says that the server made our stored
+ * fields out of this very desired state. docs/applying.md specifies it. It is stored on clusters,
+ * so any change to its digests may restart users' pods.
+ */
+public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff diff) {
+  /** How the annotation's key starts. */
+  public static final String KEY = "hygiene.dev/receipt-";
+
+  private static final String FORMAT = "v1:";
+  private static final int DIGEST_BYTES = 16;
+
+  /** Each has a digest of its own, so that an edit elsewhere leaves the pods alone. */
+  private enum Scope {
+    PODS,
+    REST;
+
+    String prefix() {
+      return name().toLowerCase(Locale.ROOT) + "=";
+    }
+  }
+
+  /**
+   * A comparison in the light of the receipt.
+   *
+   * @param differences those that it does not explain
+   * @param keptPods the pods' part of the object, if a write must send that as it is stored
+   */
+  record Verdict(List<Difference> differences, @Nullable Path keptPods) {}
+
+  Verdict verdict() {
+    String stored = stored();
+    if (stored == null || !diff.readable()) {
+      return new Verdict(diff.differences(), null);
+    }
+    List<Difference> left = new ArrayList<>(diff.differences());
+    Path keptPods = null;
+    for (Scope scope : Scope.values()) {
+      String part = partOf(stored, scope);
+      if (part != null && part.equals(part(scope))) {
+        boolean explains = left.removeIf(isRewriteIn(scope));
+        if (scope == Scope.PODS
+            && explains
+            && left.stream().noneMatch(isIn(scope).and(other -> other.kind().altersValue()))) {
+          keptPods = pods();
+        }
+      } else if (part != null && left.stream().noneMatch(isIn(scope))) {
+        // Were it left, it would hide the way back to the earlier desired state.
+        left.add(Difference.at(annotation(), Change.Kind.UNSURE));
+      }
+    }
+    return new Verdict(left, keptPods);
+  }
+
+  /**
+   * For the reply to an apply, the change to the annotation that it calls for, or null.
+   *
+   * @param held whether a pause has kept desired's pod template from being sent
+   */
+  @Nullable Difference update(boolean held) {
+    String stored = stored();
+    List<String> parts = new ArrayList<>();
+    for (Scope scope : Scope.values()) {
+      if (scope == Scope.PODS && held) {
+        Optional.ofNullable(stored).map(text -> partOf(text, scope)).ifPresent(parts::add);
+      } else if (diff.differences().stream()
+          .filter(this::isNoDefault)
+          .anyMatch(isRewriteIn(scope))) {
+        parts.add(part(scope));
+      }
+    }
+    String wanted = parts.isEmpty() ? null : FORMAT + String.join(",", parts);
+    return desired.isStatus() || Objects.equals(stored, wanted)
+        ? null
+        : Difference.between(annotation(), stored, wanted);
+  }
+
+  /** Without a schema, what has been added to a custom resource may be a mere default. */
+  private boolean isNoDefault(Difference difference) {
+    return difference.desired() != null || desired.target().builtIn() || desired.schema().exists();
+  }
+
+  /** A receipt speaks only of values that we own and that its digests cover. */
+  private Predicate<Difference> isRewriteIn(Scope scope) {
+    if (diff.differences().isEmpty()) {
+      return difference -> false;
+    }
+    OwnerIndex owners = OwnerIndex.ofReadable(live.managedFields());
+    return isIn(scope)
+        .and(this::isOfUnmaskedValue)
+        .and(
+            difference ->
+                owners.owners(difference.path()).stream()
+                    .anyMatch(entry -> entry.isApplyOf(options.manager(), Intent.OBJECT)))
+        // What a schema fills in is for the schema to say, since its CRD may be upgraded.
+        .and(difference -> desired.target().builtIn() || difference.kind() != Change.Kind.REMOVED);
+  }
+
+  private boolean isOfUnmaskedValue(Difference difference) {
+    Path path = difference.path();
+    Object stored =
+        difference.kind() == Change.Kind.REORDERED
+            ? path.valueIn(diff.pair().live())
+            : difference.live();
+    Masks masks = options.masksFor(desired);
+    return (stored != null || difference.desired() != null)
+        && Objects.equals(masks.show(path, stored), stored)
+        && Objects.equals(masks.show(path, difference.desired()), difference.desired());
+  }
+
+  private Predicate<Difference> isIn(Scope scope) {
+    Path pods = pods();
+    return difference ->
+        !difference.path().prefix(1).name().equals(DesiredStatus.STATUS)
+            && (pods != null && pods.covers(difference.path())) == (scope == Scope.PODS);
+  }
+
+  /** Masked values never reach a digest, so none can be guessed from it. */
+  private String part(Scope scope) {
+    Masks masks = options.masksFor(desired);
+    DesiredAndLive pair = diff.pair();
+    Object wanted = cut(masks.show(Path.ROOT, pair.desired()), scope);
+    Object ours = cut(OwnedPart.of(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
+    byte[] digest = Encoding.digest(Arrays.asList(live.uid(), wanted, ours));
+    return scope.prefix() + HexFormat.of().formatHex(digest, 0, DIGEST_BYTES);
+  }
+
+  private @Nullable Object cut(@Nullable Object object, Scope scope) {
+    Canonical stampless = new Canonical(desired.under(null).stamps());
+    Map<String, Object> tree = Trees.map(stampless.of(Path.ROOT, Trees.map(object), Shape.UNKNOWN));
+    tree.remove(DesiredStatus.STATUS);
+    Path pods = pods();
+    Object ofPods =
+        pods == null ? null : Trees.map(pods.parent().valueIn(tree)).remove(pods.name());
+    return scope == Scope.PODS ? ofPods : tree;
+  }
+
+  private @Nullable Path pods() {
+    return PodTemplates.podsOf(diff.pair().live());
+  }
+
+  private Path annotation() {
+    return Encoding.annotationOf(KEY, options.manager());
+  }
+
+  private @Nullable String stored() {
+    Map<String, Object> annotations =
+        Trees.map(Trees.get(diff.pair().live(), "metadata", "annotations"));
+    for (String key : annotations.keySet()) {
+      if (key.startsWith(KEY) && !desired.isStatus() && key.equals(annotation().name())) {
+        return String.valueOf(annotations.get(key));
+      }
+    }
+    return null;
+  }
+
+  /** A receipt in another format has no parts, and so explains nothing. */
+  private static @Nullable String partOf(String stored, Scope scope) {
+    String parts = stored.startsWith(FORMAT) ? stored.substring(FORMAT.length()) : "";
+    return Stream.of(parts.split(",", -1))
+        .filter(part -> part.startsWith(scope.prefix()))
+        .findFirst()
+        .orElse(null);
+  }
+
+  @Override
+  public String toString() {
+    return "StoredReceipt";
+  }
+}
