@@ -159,6 +159,14 @@ class AsWrittenTest {
   }
 
   @Test
+  void anItemThatBecomesEqualToAnotherKeepsItsOwnUnknownFields() {
+    String document = "listeners:\n- {port: 1, weight: 1} # one\n- {port: 2, weight: 2} # two\n";
+
+    assertThat(edit(document, site -> site.listeners.set(0, site.listeners.get(1))))
+        .isEqualTo(document.replace("port: 1", "port: 2"));
+  }
+
+  @Test
   void aValueSetToItsDefaultStaysSpelledOutOnlyIfItWas() {
     assertThat(edit("proxy: {proxyPort: 1}", site -> site.proxy.proxyPort = 8080))
         .isEqualTo("proxy: {proxyPort: 8080}");

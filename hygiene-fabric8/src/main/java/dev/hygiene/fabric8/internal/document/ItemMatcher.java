@@ -56,20 +56,61 @@ final class ItemMatcher {
   }
 
   private void matchEqual(Function<@Nullable Object, @Nullable Object> identity) {
+    List<@Nullable String> oldKeys = keys(before, identity, old -> !taken.get(old));
+    List<@Nullable String> keys = keys(after, identity, i -> origins[i] < 0);
+    matchUnmoved(oldKeys, keys);
     Map<String, Deque<Integer>> waiting = new HashMap<>();
     for (int old = 0; old < before.size(); old++) {
-      Object key = identity.apply(before.get(old));
+      String key = oldKeys.get(old);
       if (key != null && !taken.get(old)) {
-        waiting.computeIfAbsent(JsonValues.key(key), unused -> new ArrayDeque<>()).add(old);
+        waiting.computeIfAbsent(key, unused -> new ArrayDeque<>()).add(old);
       }
     }
     for (int i = 0; i < after.size(); i++) {
-      Object key = origins[i] < 0 ? identity.apply(after.get(i)) : null;
-      Deque<Integer> candidates = key == null ? null : waiting.get(JsonValues.key(key));
+      Deque<Integer> candidates = origins[i] < 0 ? waiting.get(keys.get(i)) : null;
       if (candidates != null && !candidates.isEmpty()) {
         match(i, candidates.remove());
       }
     }
+  }
+
+  /**
+   * Of several equal items, the one that has not moved goes first: at the same position if the list
+   * kept its length, or else in the unchanged run at either end.
+   */
+  private void matchUnmoved(List<@Nullable String> oldKeys, List<@Nullable String> keys) {
+    int growth = after.size() - before.size();
+    int shorter = Math.min(before.size(), after.size());
+    int head = 0;
+    while (head < shorter && (continues(head, head, oldKeys, keys) || growth == 0)) {
+      head++;
+    }
+    int i = after.size() - 1;
+    while (Math.min(i, i - growth) >= head && continues(i, i - growth, oldKeys, keys)) {
+      i--;
+    }
+  }
+
+  /** Matches the two if their keys are equal, and says whether they are matched. */
+  private boolean continues(
+      int item, int old, List<@Nullable String> oldKeys, List<@Nullable String> keys) {
+    String key = keys.get(item);
+    if (key != null && key.equals(oldKeys.get(old))) {
+      match(item, old);
+    }
+    return origins[item] == old;
+  }
+
+  private static List<@Nullable String> keys(
+      List<@Nullable Object> items,
+      Function<@Nullable Object, @Nullable Object> identity,
+      IntPredicate wanted) {
+    List<@Nullable String> keys = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      Object key = wanted.test(i) ? identity.apply(items.get(i)) : null;
+      keys.add(key == null ? null : JsonValues.key(key));
+    }
+    return keys;
   }
 
   private void matchSimilar() {

@@ -11,6 +11,8 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** In the long lists here, comparing every pair would take a billion steps. */
 class ItemMatcherTest {
@@ -53,6 +55,36 @@ class ItemMatcherTest {
 
     assertThat(ItemMatcher.origins(before, after, false))
         .isEqualTo(IntStream.range(0, SIZE).toArray());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "abc, cbc, 012",
+    "abab, cbab, 0123",
+    "abcd, cbcx, 0123",
+    "aba, ba, 12",
+    "abab, abb, 013",
+    "ab, bab, -01",
+    "a, aa, 0-",
+    "abc, cab, 201"
+  })
+  void ofEqualItemsTheOneThatHasNotMovedIsKept(String before, String after, String origins) {
+    int[] expected = origins.chars().map(c -> Character.digit(c, 10)).toArray();
+
+    assertThat(
+            ItemMatcher.origins(
+                items(before.length(), i -> before.substring(i, i + 1)),
+                items(after.length(), i -> after.substring(i, i + 1)),
+                true))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void editedItemsOfOneNameKeepTheirPositions() {
+    List<Object> before = items(2, i -> Map.of("name", "n" + i, "port", i));
+    List<Object> after = items(2, i -> Map.of("name", "n1", "port", 80 + i));
+
+    assertThat(ItemMatcher.origins(before, after, true)).containsExactly(0, 1);
   }
 
   @Test
