@@ -2,7 +2,6 @@ package dev.hygiene.fabric8.internal.document;
 
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
-import dev.hygiene.fabric8.internal.beans.YamlPositions;
 import dev.hygiene.fabric8.internal.beans.YamlReader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,8 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.common.FlowStyle;
-import org.snakeyaml.engine.v2.nodes.CollectionNode;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -20,43 +17,50 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Changes YAML text only where its values change, so that a commit shows the edit and no more. */
 final class YamlSplicer {
-  private final YamlPositions positions;
+  private final YamlLayout layout;
   private final String text;
   private final String newline;
   private final StringBuilder out = new StringBuilder();
   private int copied;
 
-  private YamlSplicer(String text, YamlPositions positions, String newline) {
-    this.text = text;
-    this.positions = positions;
-    this.newline = newline;
+  private YamlSplicer(YamlReader.Document yaml) {
+    this.layout = new YamlLayout(yaml);
+    this.text = yaml.text();
+    this.newline = newline(text);
   }
 
   /** The document's text, changed so that it reads as the tree. */
   static String rewrite(YamlReader.Document yaml, @Nullable Object tree) {
-    String text = yaml.text();
-    if (JsonValues.same(yaml.tree(), tree)) {
-      return text;
-    }
-    String newline = text.contains("\r\n") ? "\r\n" : "\n";
-    YamlSplicer splicer = new YamlSplicer(text, yaml.positions(), newline);
-    Node root = yaml.root();
-    if (root != null && splicer.edit(root, yaml.tree(), tree)) {
-      String spliced = splicer.out.append(text, splicer.copied, text.length()).toString();
-      if (readsAs(spliced, tree)) {
-        return spliced;
-      }
-    }
+    // A block scalar's value depends on what follows it, so an edit may change the one before it.
+    // The second pass puts that right.
+    YamlReader.Document edited = spliced(spliced(yaml, tree), tree);
     // An alias shares its text with its anchor, so neither can change alone.
-    return YamlWriter.write(tree).replace("\n", newline);
+    return edited != null && JsonValues.same(edited.tree(), tree)
+        ? edited.text()
+        : YamlWriter.write(tree).replace("\n", newline(yaml.text()));
   }
 
-  private static boolean readsAs(String spliced, @Nullable Object tree) {
-    try {
-      return JsonValues.same(YamlReader.read(spliced).tree(), tree);
-    } catch (IllegalArgumentException broken) {
-      return false;
+  /** The document after one pass of edits; null if they cannot be made in its text. */
+  private static YamlReader.@Nullable Document spliced(
+      YamlReader.@Nullable Document yaml, @Nullable Object tree) {
+    if (yaml == null || JsonValues.same(yaml.tree(), tree)) {
+      return yaml;
     }
+    YamlSplicer splicer = new YamlSplicer(yaml);
+    Node root = yaml.root();
+    if (root == null || !splicer.edit(root, yaml.tree(), tree)) {
+      return null;
+    }
+    splicer.copyTo(yaml.text().length());
+    try {
+      return YamlReader.read(splicer.out.toString());
+    } catch (IllegalArgumentException broken) {
+      return null;
+    }
+  }
+
+  private static String newline(String text) {
+    return text.contains("\r\n") ? "\r\n" : "\n";
   }
 
   /** Edits a value where it stands; false if the entry that holds it must be written anew. */
@@ -65,7 +69,7 @@ final class YamlSplicer {
       return true;
     }
     boolean block = (now instanceof Map || now instanceof List) && !Trees.isEmpty(now);
-    if (isBlock(node)) {
+    if (YamlLayout.isBlock(node)) {
       if (block && node instanceof MappingNode mapping && now instanceof Map) {
         return mapping(mapping, Trees.map(was), Trees.map(now));
       }
@@ -76,10 +80,10 @@ final class YamlSplicer {
     }
     boolean oneLine = !(now instanceof String value && value.contains("\n"));
     boolean fits = (!block && oneLine) || !(node instanceof ScalarNode || Trees.isEmpty(was));
-    if (!fits || positions.start(node) == positions.end(node)) {
+    if (!fits || layout.start(node) == layout.end(node)) {
       return false;
     }
-    splice(positions.start(node), end(node), YamlWriter.inline(now));
+    splice(layout.start(node), layout.end(node), YamlWriter.inline(now));
     return true;
   }
 
@@ -87,7 +91,7 @@ final class YamlSplicer {
     List<NodeTuple> entries = mapping.getValue();
     boolean explicitKeys =
         entries.stream()
-            .anyMatch(each -> text.startsWith("? ", positions.start(each.getKeyNode()) - 2));
+            .anyMatch(each -> text.startsWith("? ", layout.start(each.getKeyNode()) - 2));
     if (explicitKeys || Collections.disjoint(was.keySet(), now.keySet())) {
       return false;
     }
@@ -98,30 +102,22 @@ final class YamlSplicer {
             each ->
                 was.containsKey(each.getKey())
                     && JsonValues.same(was.get(each.getKey()), each.getValue()));
-    int column = column(positions.start(entries.get(0).getKeyNode()));
-    for (int i = 0; i < entries.size(); i++) {
-      Node value = entries.get(i).getValueNode();
-      String key = ((ScalarNode) entries.get(i).getKeyNode()).getValue();
-      int start = positions.start(entries.get(i).getKeyNode());
+    int column = layout.column(layout.start(entries.get(0).getKeyNode()));
+    for (NodeTuple entry : entries) {
+      ScalarNode keyNode = (ScalarNode) entry.getKeyNode();
+      String key = keyNode.getValue();
       added.remove(key);
       if (was.containsKey(key) && !now.containsKey(key)) {
-        boolean afterDash = !text.substring(start - column, start).isBlank();
-        if (afterDash || start == copied) {
-          splice(
-              start,
-              i + 1 < entries.size()
-                  ? positions.start(entries.get(i + 1).getKeyNode())
-                  : end(value),
-              "");
-        } else {
-          splice(start - column, nextLine(end(entries.get(i))), "");
-        }
-      } else if (!edit(value, was.get(key), now.get(key))) {
-        splice(start, end(value), block(Collections.singletonMap(key, now.get(key)), column));
+        remove(layout.start(keyNode), layout.end(entry));
+      } else if (!edit(entry.getValueNode(), was.get(key), now.get(key))) {
+        // The key stays as the user spelled it.
+        int end = layout.end(entry);
+        String lines = replacement(Collections.singletonMap("k", now.get(key)), column, end);
+        splice(layout.end(keyNode), end, lines.substring("k".length()));
       }
     }
     if (!added.isEmpty()) {
-      insertLines(nextLine(end(mapping)), added, column);
+      insertLines(layout.nextLine(layout.end(mapping)), added, column);
     }
     return true;
   }
@@ -129,82 +125,70 @@ final class YamlSplicer {
   private boolean sequence(SequenceNode sequence, List<Object> was, List<Object> now) {
     List<Node> items = sequence.getValue();
     int[] origins = ItemMatcher.origins(new ArrayList<>(was), new ArrayList<>(now), true);
-    int column = column(dash(items.get(0)));
-    if (!text.substring(dash(items.get(0)) - column, dash(items.get(0))).isBlank()) {
+    int first = layout.dash(items.get(0));
+    // No line can go before a list that starts on the line of its parent's dash.
+    if (origins[0] < 0 && !layout.before(first).isBlank()) {
       return false;
     }
+    int column = layout.column(first);
     int next = 0;
     for (int i = 0; i <= now.size(); i++) {
       int origin = i < now.size() ? origins[i] : items.size();
       if (origin < next) {
-        int at = next == 0 ? dash(items.get(0)) - column : nextLine(end(items.get(next - 1)));
+        int at = next == 0 ? first - column : layout.nextLine(layout.end(items.get(next - 1)));
         insertLines(at, Collections.singletonList(now.get(i)), column);
         continue;
       }
       for (; next < origin; next++) {
-        splice(dash(items.get(next)) - column, nextLine(end(items.get(next))), "");
+        remove(layout.dash(items.get(next)), layout.end(items.get(next)));
       }
       if (i < now.size()) {
         Node item = items.get(next++);
         if (!edit(item, was.get(origin), now.get(i))) {
-          splice(dash(item), end(item), block(Collections.singletonList(now.get(i)), column));
+          int end = layout.end(item);
+          String lines = replacement(Collections.singletonList(now.get(i)), column, end);
+          splice(layout.dash(item), end, lines);
         }
       }
     }
     return true;
   }
 
-  private static boolean isBlock(Node node) {
-    return node instanceof CollectionNode<?> collection
-        && collection.getFlowStyle() == FlowStyle.BLOCK;
-  }
-
-  /** The end of a node's last token, before any comments and blank lines. */
-  private int end(Node node) {
-    if (isBlock(node)) {
-      List<?> parts = ((CollectionNode<?>) node).getValue();
-      Object last = parts.get(parts.size() - 1);
-      return last instanceof NodeTuple entry ? end(entry) : end((Node) last);
+  /** Removes the lines of an entry or an item. A dash before it goes to what follows. */
+  private void remove(int start, int end) {
+    copyTo(start);
+    int lineStart = out.lastIndexOf("\n") + 1;
+    int next = layout.nextLine(end);
+    if (out.substring(lineStart).isBlank()) {
+      out.setLength(lineStart);
+      splice(start, next, "");
+    } else {
+      splice(start, layout.skipWhitespace(next), "");
     }
-    int end = positions.end(node);
-    while (end > positions.start(node)
-        && (text.charAt(end - 1) == '\n' || text.charAt(end - 1) == '\r')) {
-      end--;
-    }
-    return end;
   }
 
-  // An alias has its anchor's position, so the key says which line it is on.
-  private int end(NodeTuple entry) {
-    return Math.max(end(entry.getKeyNode()), end(entry.getValueNode()));
+  private void insertLines(int at, Object tree, int column) {
+    copyTo(at);
+    boolean lineOpen = !out.isEmpty() && out.charAt(out.length() - 1) != '\n';
+    out.append(lineOpen ? newline : "").append(" ".repeat(column));
+    out.append(block(tree, column, layout.endsBlockScalar(at, column))).append(newline);
   }
 
-  private int dash(Node item) {
-    return Math.max(0, text.lastIndexOf('-', positions.start(item) - 1));
+  /** The lines for an entry or an item whose old ones stop at the end. */
+  private String replacement(Object tree, int column, int end) {
+    return block(tree, column, layout.isLineBreak(end) && layout.endsBlockScalar(end, column));
   }
 
-  private int column(int offset) {
-    return offset - text.lastIndexOf('\n', offset - 1) - 1;
-  }
-
-  private int nextLine(int offset) {
-    int lineBreak = text.indexOf('\n', offset);
-    return lineBreak < 0 ? text.length() : lineBreak + 1;
-  }
-
-  private String block(Object tree, int column) {
-    String lines = YamlWriter.write(tree);
+  private String block(Object tree, int column, boolean blockScalars) {
+    String lines = blockScalars ? YamlWriter.write(tree) : YamlWriter.withoutBlockScalars(tree);
     return lines
         .substring(0, lines.length() - 1)
         .replaceAll("\n(?!\n)", "\n" + " ".repeat(column))
         .replace("\n", newline);
   }
 
-  private void insertLines(int at, Object tree, int column) {
-    splice(at, at, "");
-    boolean lineOpen = !out.isEmpty() && out.charAt(out.length() - 1) != '\n';
-    out.append(lineOpen ? newline : "").append(" ".repeat(column));
-    out.append(block(tree, column)).append(newline);
+  private void copyTo(int offset) {
+    splice(offset, offset, "");
   }
 
   // Splices come in the order of the text. One through an alias does not, and is caught afterwards.

@@ -27,22 +27,31 @@ public final class YamlWriter extends StandardRepresenter {
   /** Beyond any double. Without an exponent, {@code 1E+999999999} would take a gigabyte. */
   private static final int MAX_PLAIN_SCALE = 400;
 
-  private YamlWriter(DumpSettings settings) {
+  private final ScalarStyle linesStyle;
+
+  private YamlWriter(DumpSettings settings, ScalarStyle linesStyle) {
     super(settings);
+    this.linesStyle = linesStyle;
   }
 
   /** A tree in block style, ending with a line break. */
   public static String write(@Nullable Object tree) {
-    return dump(tree, FlowStyle.BLOCK);
+    return dump(tree, FlowStyle.BLOCK, ScalarStyle.LITERAL);
+  }
+
+  /** As {@link #write}, but text of several lines is quoted, so that a comment may follow it. */
+  static String withoutBlockScalars(@Nullable Object tree) {
+    return dump(tree, FlowStyle.BLOCK, ScalarStyle.DOUBLE_QUOTED);
   }
 
   /** A tree on one line, fit to stand inside a flow collection. */
   static String inline(@Nullable Object tree) {
-    String list = dump(Collections.singletonList(tree), FlowStyle.FLOW).strip();
+    String list =
+        dump(Collections.singletonList(tree), FlowStyle.FLOW, ScalarStyle.DOUBLE_QUOTED).strip();
     return list.substring(1, list.length() - 1);
   }
 
-  private static String dump(@Nullable Object tree, FlowStyle style) {
+  private static String dump(@Nullable Object tree, FlowStyle style, ScalarStyle linesStyle) {
     DumpSettings settings =
         DumpSettings.builder()
             .setDefaultFlowStyle(style)
@@ -50,7 +59,7 @@ public final class YamlWriter extends StandardRepresenter {
             .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
             .build();
     // A copy shares no collection, so the writer makes up no anchors.
-    return new Dump(settings, new YamlWriter(settings)).dumpToString(Trees.copy(tree));
+    return new Dump(settings, new YamlWriter(settings, linesStyle)).dumpToString(Trees.copy(tree));
   }
 
   @Override
@@ -68,7 +77,7 @@ public final class YamlWriter extends StandardRepresenter {
       return new ScalarNode(tag, value, style);
     }
     if (LINES.matcher(value).matches()) {
-      return new ScalarNode(tag, value, ScalarStyle.LITERAL);
+      return new ScalarNode(tag, value, linesStyle);
     }
     boolean plain = PLAIN.matcher(value).matches() && value.equals(YamlScalars.read(value));
     return new ScalarNode(tag, value, plain ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED);

@@ -1,0 +1,103 @@
+package dev.hygiene.fabric8.internal.document;
+
+import dev.hygiene.fabric8.internal.beans.YamlPositions;
+import dev.hygiene.fabric8.internal.beans.YamlReader;
+import java.util.List;
+import org.snakeyaml.engine.v2.common.FlowStyle;
+import org.snakeyaml.engine.v2.nodes.CollectionNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+
+/** Says where things stand in a document's text: its values, dashes, lines and columns. */
+final class YamlLayout {
+  private final String text;
+  private final YamlPositions positions;
+
+  YamlLayout(YamlReader.Document yaml) {
+    this.text = yaml.text();
+    this.positions = yaml.positions();
+  }
+
+  static boolean isBlock(Node node) {
+    return node instanceof CollectionNode<?> collection
+        && collection.getFlowStyle() == FlowStyle.BLOCK;
+  }
+
+  int start(Node node) {
+    return positions.start(node);
+  }
+
+  /** The end of a node's last token, before any comments and blank lines that are no part of it. */
+  int end(Node node) {
+    if (isBlock(node)) {
+      List<?> parts = ((CollectionNode<?>) node).getValue();
+      Object last = parts.get(parts.size() - 1);
+      return last instanceof NodeTuple entry ? end(entry) : end((Node) last);
+    }
+    boolean ownsBlankLines =
+        node instanceof ScalarNode scalar && scalar.getValue().endsWith("\n\n");
+    int end = positions.end(node);
+    while (end > start(node) && text.charAt(end - 1) == '\n') {
+      end -= text.startsWith("\r\n", end - 2) ? 2 : 1;
+      if (ownsBlankLines) {
+        break;
+      }
+    }
+    return end;
+  }
+
+  // An alias has its anchor's position, so the key says which line it is on.
+  int end(NodeTuple entry) {
+    return Math.max(end(entry.getKeyNode()), end(entry.getValueNode()));
+  }
+
+  /** The dash of a list's item. Comments may stand between the two. */
+  int dash(Node item) {
+    int dash = text.lastIndexOf('-', start(item) - 1);
+    while (dash > 0 && before(dash).contains("#")) {
+      dash = text.lastIndexOf('-', lineStart(dash) + before(dash).indexOf('#'));
+    }
+    return Math.max(0, dash);
+  }
+
+  /** What stands before an offset on its line. */
+  String before(int offset) {
+    return text.substring(lineStart(offset), offset);
+  }
+
+  int column(int offset) {
+    return offset - lineStart(offset);
+  }
+
+  int lineStart(int offset) {
+    int firstLine = text.startsWith("\ufeff") ? 1 : 0;
+    return Math.min(offset, Math.max(firstLine, text.lastIndexOf('\n', offset - 1) + 1));
+  }
+
+  int nextLine(int offset) {
+    int lineBreak = text.indexOf('\n', offset);
+    return lineBreak < 0 ? text.length() : lineBreak + 1;
+  }
+
+  int skipWhitespace(int offset) {
+    int next = offset;
+    while (next < text.length() && Character.isWhitespace(text.charAt(next))) {
+      next++;
+    }
+    return next;
+  }
+
+  boolean isLineBreak(int offset) {
+    return text.startsWith("\n", offset) || text.startsWith("\r\n", offset);
+  }
+
+  /**
+   * Whether the lines from here on would end a block scalar whose entry is at the column. It takes
+   * in comments and blank lines that are indented further.
+   */
+  boolean endsBlockScalar(int offset, int column) {
+    String gap = text.substring(offset, skipWhitespace(offset));
+    return !gap.contains("\t") && !gap.contains(" ".repeat(column + 1));
+  }
+}
