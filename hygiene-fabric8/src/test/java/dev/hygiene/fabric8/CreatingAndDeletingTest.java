@@ -75,6 +75,7 @@ class CreatingAndDeletingTest extends OnRealServer {
             null));
     var before = hygiene.apply(a.gadget(api, "{a: b}")).resource();
     try (var network = new FaultyNetwork(admin, 0)) {
+      network.serveSchemas(403, "");
       Hygiene unsure = Hygiene.create(network.client(), MANAGER);
       network.beforeNextWrite(() -> patchAs("rival", before, "metadata: {labels: {x: z}}"));
 

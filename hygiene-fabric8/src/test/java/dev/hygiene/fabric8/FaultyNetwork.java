@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.util.Collections;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A proxy on loopback before the real server, which spoils the next writes in the ways that it is
@@ -28,6 +29,7 @@ final class FaultyNetwork implements AutoCloseable {
   private record Fault(int code, Runnable meanwhile) {}
 
   private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger schemaRequests = new AtomicInteger();
   private final KubernetesClient admin;
   private final HttpServer server;
   private final KubernetesClient client;
@@ -64,6 +66,22 @@ final class FaultyNetwork implements AutoCloseable {
   /** Another writer gets in between the operator's read and its next write. */
   void beforeNextWrite(Runnable race) {
     faults.add(new Fault(FORWARD, race));
+  }
+
+  /** Answers every request for a schema in the server's place. */
+  void serveSchemas(int code, String body) {
+    server.createContext(
+        "/openapi",
+        exchange -> {
+          try (exchange) {
+            schemaRequests.incrementAndGet();
+            reply(exchange, code, body.getBytes(UTF_8));
+          }
+        });
+  }
+
+  int schemaRequests() {
+    return schemaRequests.get();
   }
 
   boolean allFaultsHappened() {

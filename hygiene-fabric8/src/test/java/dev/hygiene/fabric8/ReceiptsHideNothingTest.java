@@ -8,11 +8,13 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,7 +137,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void aRewrittenValueIsAppliedOnceAndReportedUntilItsReceiptExpires() throws Exception {
+  void aRewrittenValueIsAppliedOnceAndReported() throws Exception {
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var result = hygiene.apply(a.deployment());
       assertThat(result.rewritten())
@@ -147,24 +149,30 @@ class ReceiptsHideNothingTest extends OnRealServer {
       assertThat(sentBy(() -> hygiene.apply(a.deployment(), later))).isEmpty();
       assertThat(sentBy(() -> hygiene.apply(Fixtures.stamped(a.deployment(), "1"), later)))
           .isEmpty();
-
-      pass(Duration.ofHours(7));
-      assertThat(hygiene.drift(a.deployment(), later).isEmpty()).isFalse();
     }
   }
 
   @Test
-  void aForgottenObjectHasNoReceipt() {
-    var desired =
-        a.generic(
-            "{apiVersion: v1, kind: Namespace, metadata: {name: %s-x, labels: {kubernetes.io/metadata.name: other}}}"
-                .formatted(namespace));
-    var live = hygiene.apply(desired).resource();
-    assertThat(hygiene.drift(desired, live).isEmpty()).isTrue();
+  void aReceiptExpires() throws Exception {
+    assertReceiptIsLostBy((operator, live) -> pass(Duration.ofHours(7)));
+  }
 
-    hygiene.forget(live);
+  @Test
+  void aForgottenObjectHasNoReceipt() throws Exception {
+    assertReceiptIsLostBy(Hygiene::forget);
+  }
 
-    assertThat(hygiene.drift(desired, live).isEmpty()).isFalse();
+  /** No receipt on the object speaks of a masked value, so only the one in memory does. */
+  private void assertReceiptIsLostBy(BiConsumer<Hygiene, Deployment> loss) throws Exception {
+    Hygiene masking = operator().mask(Webhook.IMAGES).build();
+    try (var unused = Webhook.mirroringImages(admin, namespace)) {
+      var live = masking.apply(a.deployment()).resource();
+      assertThat(masking.drift(a.deployment(), live).isEmpty()).isTrue();
+
+      loss.accept(masking, live);
+
+      assertThat(masking.drift(a.deployment(), live).isEmpty()).isFalse();
+    }
   }
 
   @Test

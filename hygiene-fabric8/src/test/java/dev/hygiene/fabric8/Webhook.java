@@ -33,6 +33,7 @@ import javax.net.ssl.SSLContext;
 /** A real mutating admission webhook on loopback, for one namespace's Deployments. */
 final class Webhook implements AutoCloseable {
   static final String MIRROR = "mirror.example/";
+  static final String IMAGES = ".spec.template.spec.containers[*].image";
 
   private static final String PASSWORD = "not-a-secret";
   private static KeyStore keys;

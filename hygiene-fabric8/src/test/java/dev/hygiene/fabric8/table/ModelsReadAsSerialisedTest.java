@@ -105,14 +105,14 @@ class ModelsReadAsSerialisedTest {
     for (Object value : odd) {
       ConfigMap map = new ConfigMap();
       map.setAdditionalProperty("odd", value);
-      assertThat(ModelReader.read(map, serialization)).isNull();
+      assertThat(new ModelReader(serialization).read(map)).isNull();
     }
   }
 
   @Test
   void theTreeIsASnapshot() {
     ConfigMap map = new ConfigMapBuilder().addToData("key", "before").build();
-    Object tree = ModelReader.read(map, serialization);
+    Object tree = new ModelReader(serialization).read(map);
     map.getData().put("key", "after");
 
     assertThat(Trees.get(tree, "data", "key")).isEqualTo("before");
@@ -120,7 +120,7 @@ class ModelsReadAsSerialisedTest {
 
   /** False if the object is declined. */
   private boolean isReadAlike(Object object) {
-    Object tree = ModelReader.read(object, serialization);
+    Object tree = new ModelReader(serialization).read(object);
     if (tree != null) {
       assertThat(tree)
           .as(object.getClass().getName())

@@ -19,17 +19,21 @@ import org.jspecify.annotations.Nullable;
 public final class BlankKeys {
   private BlankKeys() {}
 
-  /** Whether any item in the tree has a blank field. */
-  public static boolean mayBeIn(@Nullable Object tree) {
+  /**
+   * Whether any item in the tree has a blank field.
+   *
+   * @param builtIn whether empty text counts, which only a built-in kind drops
+   */
+  public static boolean mayBeIn(@Nullable Object tree, boolean builtIn) {
     for (Object item : Trees.list(tree)) {
       if (Trees.map(item).containsValue(null)
-          || Trees.map(item).containsValue("")
-          || mayBeIn(item)) {
+          || (builtIn && Trees.map(item).containsValue(""))
+          || mayBeIn(item, builtIn)) {
         return true;
       }
     }
     for (Object value : Trees.map(tree).values()) {
-      if (!(value instanceof String) && mayBeIn(value)) {
+      if (!(value instanceof String) && mayBeIn(value, builtIn)) {
         return true;
       }
     }
@@ -77,7 +81,7 @@ public final class BlankKeys {
                       : "".equals(field.getValue())
                           && defaulted.contains(field.getKey())
                           && shape.item().field(field.getKey()).dropsZero());
-      if (mayBeIn(item)) {
+      if (mayBeIn(item, true)) {
         remove(item, shape.item(), ofItems);
       }
     }

@@ -95,7 +95,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (evidence.mayAskForSchemaOf(desired.target())
         && (diff.maySchemaExplain(desired)
             || !diff.presumptions().isEmpty()
-            || (!diff.differences().isEmpty() && desired.mayHoldNullKey()))) {
+            || (!diff.differences().isEmpty() && desired.mayHoldBlankKey()))) {
       return new Decision.NeedsSchema();
     }
     StoredReceipt.Verdict verdict =
@@ -109,7 +109,10 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
     }
     if (desired.inputs() == null && compared.isEmpty()) {
-      return quiet(comparedReceipt(diff, null), RestartCheck.NONE, warnings(diff));
+      // A preview remembers nothing and warns of nothing.
+      return evidence.mayAsk()
+          ? quiet(comparedReceipt(diff, null), RestartCheck.NONE, warnings(diff))
+          : new Decision.Quiet(RestartDecision.NONE, live.memory(), List.of());
     }
     RestartCheck check =
         (desired.inputs() == null && !desired.isStatus())

@@ -105,7 +105,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
   private static Body edited(Options options, Desired desired, DesiredAndLive written) {
     FieldOptions patterns = desired.fieldOptions();
     List<Path> grown = LeftToOthers.grown(written);
-    boolean blanks = desired.mayHoldBlank() && BlankKeys.mayBeIn(written.desired());
+    boolean blanks = desired.mayHoldBlankKey();
     if (!blanks && grown.isEmpty() && patterns.equals(FieldOptions.NONE)) {
       return new Body(written, List.of(), List.of(), List.of());
     }

@@ -1,6 +1,5 @@
 package dev.hygiene.core.internal.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.canonical.Canonical;
@@ -19,18 +18,13 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An object, or a status, to apply. It is a snapshot, so changing the author's object later changes
- * nothing. Its tree is built only when a receipt does not settle the question.
- */
+/** An object, or a status, to apply. What is derived from it is worked out on first use. */
 public final class Desired implements Intent {
   private final Target target;
   private final String subresource;
-  private final String text;
-  private final Supplier<Map<String, Object>> content;
+  private final Snapshot snapshot;
   private final FieldOptions fieldOptions;
   private final @Nullable RestartInputs inputs;
   private final MetadataFilter filter;
@@ -42,24 +36,20 @@ public final class Desired implements Intent {
   private @Nullable Fingerprint meaning;
 
   /**
-   * Takes a snapshot.
+   * The intent to apply a snapshot.
    *
    * @param subresource empty for the object itself
-   * @param text the content as JSON, or as its {@link Fingerprint#spelling}
-   * @param content gives a tree of its own, without identity and server metadata
    */
   public Desired(
       Target target,
       String subresource,
-      String text,
-      Supplier<Map<String, Object>> content,
+      Snapshot snapshot,
       FieldOptions fieldOptions,
       @Nullable RestartInputs inputs,
       MetadataFilter filter) {
     this.target = target;
     this.subresource = subresource;
-    this.text = text;
-    this.content = content;
+    this.snapshot = snapshot;
     this.fieldOptions = target.isSecret() ? fieldOptions.ofSecret() : fieldOptions;
     this.inputs = inputs;
     this.filter = filter;
@@ -71,9 +61,10 @@ public final class Desired implements Intent {
     if (next.equals(schema)) {
       return this;
     }
-    Desired other =
-        new Desired(target, subresource, text, this::tree, fieldOptions, inputs, filter);
+    Desired other = new Desired(target, subresource, snapshot, fieldOptions, inputs, filter);
     other.schema = next;
+    other.tree = tree;
+    other.spelling = spelling;
     return other;
   }
 
@@ -113,20 +104,15 @@ public final class Desired implements Intent {
     return inputs != null && inputs.paused();
   }
 
-  /** Whether it may hold a null or an empty text, which a spelling writes as its length alone. */
-  boolean mayHoldBlank() {
-    return text.contains("null") || text.contains("\"\"") || text.indexOf('\0') >= 0;
-  }
-
   /**
-   * Whether the key of a list's item may be null, which must not be sent: see {@link BlankKeys}.
+   * Whether the key of a list's item may be blank, which must not be sent: see {@link BlankKeys}.
    */
-  boolean mayHoldNullKey() {
-    return text.contains("null") && BlankKeys.mayBeIn(tree());
+  boolean mayHoldBlankKey() {
+    return snapshot.mayHoldBlank() && BlankKeys.mayBeIn(tree(), target.builtIn());
   }
 
   boolean mayHoldEmptyList() {
-    return text.contains("[]");
+    return text().contains("[]");
   }
 
   FieldOptions fieldOptions() {
@@ -158,7 +144,7 @@ public final class Desired implements Intent {
   /** Equal for two snapshots that were written the same way. */
   Fingerprint spelling() {
     if (spelling == null) {
-      spelling = Fingerprint.of(text.getBytes(UTF_8), options());
+      spelling = Fingerprint.ofText(text());
     }
     return spelling;
   }
@@ -181,13 +167,20 @@ public final class Desired implements Intent {
     return meaning;
   }
 
+  private String text() {
+    String suffix = target.ref().apiVersion() + options();
+    return snapshot.json() == null
+        ? Fingerprint.spelling(tree(), suffix)
+        : snapshot.json() + suffix;
+  }
+
   private String options() {
     return (fieldOptions.equals(FieldOptions.NONE) ? "" : fieldOptions.toString())
         + (inputs == null ? "" : "#");
   }
 
   private Map<String, Object> read() {
-    Map<String, Object> result = content.get();
+    Map<String, Object> result = snapshot.content().get();
     if (target.isSecret()) {
       SecretData.fold(result);
     }

@@ -33,7 +33,7 @@ public record Planner(Options options) {
     if (!(intent instanceof Desired written)) {
       return new Decision.Gone();
     }
-    if (evidence.mayAskForSchemaOf(intent.target()) && written.mayHoldNullKey()) {
+    if (evidence.mayAskForSchemaOf(intent.target()) && written.mayHoldBlankKey()) {
       return new Decision.NeedsSchema();
     }
     Desired desired = written.under(evidence.schema());

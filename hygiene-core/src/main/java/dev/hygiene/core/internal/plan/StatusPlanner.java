@@ -6,7 +6,6 @@ import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.CarriedOver;
 import dev.hygiene.core.internal.merge.SharedConditions;
-import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,13 +32,11 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
       body = SharedConditions.with(body, shared.merge(wanted, stored, owners));
       memory = memory.withConditions(shared.ourTypes());
     }
-    Map<String, Object> merged = body;
     Desired desired =
         new Desired(
                 status.target(),
                 STATUS,
-                Fingerprint.spelling(merged),
-                () -> Trees.copyMap(merged),
+                Snapshot.of(Trees.copyMap(body), true),
                 status.fieldOptions().ofStatus(),
                 null,
                 options.filter())

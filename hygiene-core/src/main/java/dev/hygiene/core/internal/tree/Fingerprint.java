@@ -22,25 +22,19 @@ public record Fingerprint(long high, long low) {
   }
 
   /**
-   * Text that only this tree gives, with its maps in this order. It is no JSON, but an empty list
-   * is {@code []} here too.
+   * Text that only this tree gives, with its maps in this order, and then the suffix. It is no
+   * JSON, but an empty list is {@code []} here too.
    */
-  public static String spelling(Map<String, Object> tree) {
+  public static String spelling(Map<String, Object> tree, String suffix) {
     StringBuilder text = new StringBuilder(1024).append('~');
     write(tree, false, text);
-    return text.toString();
-  }
-
-  /** The fingerprint of some bytes, followed by some text. */
-  public static Fingerprint of(byte[] bytes, String suffix) {
-    MessageDigest digest = fresh();
-    digest.update(bytes);
-    return of(digest.digest(suffix.getBytes(UTF_8)));
+    return text.append(suffix).toString();
   }
 
   /** The fingerprint of some text. */
   public static Fingerprint ofText(String text) {
-    return of(text.getBytes(UTF_8), "");
+    ByteBuffer digest = ByteBuffer.wrap(fresh().digest(text.getBytes(UTF_8)));
+    return new Fingerprint(digest.getLong(), digest.getLong());
   }
 
   // It tells the same trees apart as the restart format does, which is frozen and slower.
@@ -97,11 +91,6 @@ public record Fingerprint(long high, long low) {
     } catch (CloneNotSupportedException e) {
       return sha256();
     }
-  }
-
-  private static Fingerprint of(byte[] digest) {
-    ByteBuffer buffer = ByteBuffer.wrap(digest);
-    return new Fingerprint(buffer.getLong(), buffer.getLong());
   }
 
   @Override

@@ -13,16 +13,18 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the tree of a built-in model straight from its fields, which is several times as fast as
- * serialising it. That is sound only because these classes are generated from one template, so it
- * declines whatever holds anything else and leaves that to the serialization.
+ * Reads the tree of one of fabric8's models straight from its fields, which is several times as
+ * fast as serialising it. That is sound only because these classes are generated from one template,
+ * so it declines whatever holds anything else and leaves that to the serialization.
  */
 public final class ModelReader {
   /** Far below the limits on size and depth, which the serialization enforces. */
@@ -34,6 +36,8 @@ public final class ModelReader {
 
   /** A field of a model. The one that holds its unknown fields has no name. */
   private record Property(@Nullable String name, Field field, boolean omitsEmpty) {}
+
+  private static final Property[] NONE = {};
 
   /** Empty for a class that is not of the template. */
   private static final ClassValue<Property[]> PROPERTIES =
@@ -49,21 +53,33 @@ public final class ModelReader {
   /** How many more characters may be read; negative once the object is declined. */
   private long room = MAX_CHARACTERS;
 
-  private ModelReader(KubernetesSerialization serialization) {
+  private boolean sawEmptyText;
+
+  /** A reader for one value. */
+  public ModelReader(KubernetesSerialization serialization) {
     this.serialization = serialization;
   }
 
   /** The tree that the serialization would give, sharing nothing mutable; null if declined. */
-  public static @Nullable Object read(Object model, KubernetesSerialization serialization) {
-    ModelReader reader = new ModelReader(serialization);
-    Object tree = reader.value(model, 0);
-    return reader.room < 0 ? null : tree;
+  public @Nullable Object read(Object model) {
+    Object tree = value(model, 0);
+    return room < 0 ? null : tree;
+  }
+
+  boolean sawEmptyText() {
+    return sawEmptyText;
+  }
+
+  /** Whether the class is of the template. */
+  static boolean isGenerated(Class<?> type) {
+    return PROPERTIES.get(type).length > 0;
   }
 
   private @Nullable Object value(@Nullable Object value, int depth) {
     room -= CHARACTERS_PER_VALUE;
     if (value instanceof String text) {
       room -= text.length();
+      sawEmptyText |= text.isEmpty();
       return text;
     }
     if (value instanceof Integer || value instanceof Long || value instanceof Boolean) {
@@ -72,13 +88,16 @@ public final class ModelReader {
     if (value == null || room < 0 || depth > MAX_DEPTH) {
       return decline();
     }
-    Property[] properties = PROPERTIES.get(value.getClass());
+    if (value instanceof HashMap) {
+      return entries(value, new LinkedHashMap<>(), depth + 1);
+    }
+    Property[] properties = value instanceof ArrayList ? NONE : PROPERTIES.get(value.getClass());
     if (properties.length > 0) {
       return model(value, properties, depth + 1);
     }
     if (Trees.isList(value)) {
       List<Object> items = Trees.list(value);
-      List<@Nullable Object> copy = new ArrayList<>();
+      List<@Nullable Object> copy = new ArrayList<>(Math.min(items.size(), MAX_DEPTH));
       for (Iterator<Object> each = items.iterator(); room >= 0 && each.hasNext(); ) {
         copy.add(value(each.next(), depth + 1));
       }
@@ -87,10 +106,11 @@ public final class ModelReader {
     if (Trees.isMap(value)) {
       return entries(value, new LinkedHashMap<>(), depth + 1);
     }
+    if (value instanceof IntOrString either) {
+      return value(either.getValue(), depth + 1);
+    }
     boolean leaf =
-        value instanceof Quantity
-            || (value instanceof IntOrString either
-                && (either.getIntVal() != null || either.getStrVal() != null));
+        value instanceof Quantity || value instanceof io.fabric8.kubernetes.api.model.Duration;
     return leaf ? value(serialization.convertValue(value, Object.class), depth + 1) : decline();
   }
 
@@ -129,11 +149,12 @@ public final class ModelReader {
 
   private static List<Property> propertiesOf(Class<?> type) {
     JsonPropertyOrder order = type.getAnnotation(JsonPropertyOrder.class);
-    if (!ModelShapes.isBuiltIn(type)
+    if (!type.getName().startsWith("io.fabric8.")
         || type.getSuperclass() != Object.class
         || order == null
         || inclusion(type) != JsonInclude.Include.NON_NULL
-        || hasSerializer(type)) {
+        || hasOwnFormat(type)
+        || Arrays.stream(type.getInterfaces()).anyMatch(ModelReader::hasOwnFormat)) {
       return List.of();
     }
     List<Property> properties = new ArrayList<>();
@@ -146,12 +167,15 @@ public final class ModelReader {
       boolean omitsEmpty = container && inclusion(field) == JsonInclude.Include.NON_EMPTY;
       if ((json == null && !field.getName().equals(UNKNOWN_FIELDS))
           || (inclusion(field) != null && !omitsEmpty)
-          || hasSerializer(field)
+          || hasOwnFormat(field)
           || !field.trySetAccessible()) {
         return List.of();
       }
       properties.add(
           new Property(json == null ? null : json.value(), field, omitsEmpty || json == null));
+    }
+    if (properties.stream().allMatch(property -> property.name() != null)) {
+      return List.of();
     }
     // An unknown field of a known one's name replaces it, so the unknown ones come last.
     List<String> names = Arrays.asList(order.value());
@@ -166,10 +190,11 @@ public final class ModelReader {
     return include == null ? null : include.value();
   }
 
-  // By name, because Jackson 2 and 3 keep this annotation in different packages.
-  private static boolean hasSerializer(AnnotatedElement element) {
+  // By name, because Jackson 2 and 3 keep one of these annotations in different packages.
+  private static boolean hasOwnFormat(AnnotatedElement element) {
     return Arrays.stream(element.getAnnotations())
-        .anyMatch(found -> found.annotationType().getSimpleName().equals("JsonSerialize"));
+        .map(found -> found.annotationType().getSimpleName())
+        .anyMatch(Set.of("JsonSerialize", "JsonUnwrapped", "JsonTypeInfo")::contains);
   }
 
   private static @Nullable Object get(Field field, Object model) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.plan.Snapshot;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.DeclaredShapes;
@@ -51,7 +52,9 @@ public final class Models {
           "selfLink",
           "managedFields");
 
-  /** The getters of a built-in kind's content by JSON name, and that of unknown fields under "". */
+  /**
+   * The getters of a generated kind's content by JSON name, and that of unknown fields under "".
+   */
   private static final ClassValue<Map<String, Method>> CONTENT =
       new ClassValue<>() {
         @Override
@@ -66,6 +69,14 @@ public final class Models {
           }
           getters.keySet().removeAll(List.of("apiVersion", "kind", METADATA));
           return getters;
+        }
+      };
+
+  private static final ClassValue<Shape> SHAPES =
+      new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+          return readShape(type);
         }
       };
 
@@ -117,10 +128,19 @@ public final class Models {
     return (T) serialization.unmarshal(json, like.getClass());
   }
 
-  /** The whole tree of a built-in object as a copy, or null where it takes {@link #json}. */
-  public @Nullable Map<String, Object> builtInTree(HasMetadata object) {
-    Object tree = ModelReader.read(object, serialization);
-    return tree == null ? null : Trees.map(tree);
+  /**
+   * The content of a desired object.
+   *
+   * @throws IllegalArgumentException if it is too large, too deep or cyclic
+   */
+  public Snapshot snapshot(ObjectRef ref, HasMetadata object) {
+    ModelReader reader = new ModelReader(serialization);
+    Object tree = reader.read(object);
+    if (tree != null) {
+      return Snapshot.of(contentOf(Trees.map(tree)), reader.sawEmptyText());
+    }
+    String json = json(ref, object);
+    return Snapshot.of(json, () -> contentOf(parse(json)));
   }
 
   /** The tree of a JSON object. */
@@ -153,8 +173,8 @@ public final class Models {
     Map<String, Object> tree;
     if (live instanceof GenericKubernetesResource generic) {
       tree = new HashMap<>(generic.getAdditionalProperties());
-    } else if (ModelShapes.isBuiltIn(live.getClass())) {
-      tree = builtInContent(live, withStatus);
+    } else if (ModelReader.isGenerated(live.getClass())) {
+      tree = generatedContent(live, withStatus);
     } else {
       tree = contentOf(tree(live));
     }
@@ -202,16 +222,19 @@ public final class Models {
    * The shape of objects of a class. Only a custom resource's own metadata follows built-in rules.
    */
   public static Shape shapeOf(Class<?> type) {
+    return SHAPES.get(type);
+  }
+
+  private static Shape readShape(Class<?> type) {
     if (ModelShapes.isBuiltIn(type)) {
       return ModelShapes.current().of(type);
     }
     Shape declared =
         type == GenericKubernetesResource.class ? Shape.UNKNOWN : DeclaredShapes.of(type);
-
     return Shape.object(name -> name.equals(METADATA) ? METADATA_FIELD : declared.field(name));
   }
 
-  private Map<String, Object> builtInContent(HasMetadata live, boolean withStatus) {
+  private Map<String, Object> generatedContent(HasMetadata live, boolean withStatus) {
     Map<String, Object> tree = new HashMap<>();
     for (var getter : CONTENT.get(live.getClass()).entrySet()) {
       String name = getter.getKey();
@@ -241,7 +264,7 @@ public final class Models {
 
   private void putIfSet(Map<String, Object> tree, String name, @Nullable Object value) {
     if (value != null && !Trees.isEmpty(value)) {
-      Object read = ModelReader.read(value, serialization);
+      Object read = new ModelReader(serialization).read(value);
       tree.put(name, read == null ? convert(value) : read);
     }
   }

@@ -190,13 +190,10 @@ public final class Writer {
       String uid) {
     ObjectRef ref =
         cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
-    Map<String, Object> tree = models.builtInTree(object);
-    String text = tree == null ? models.json(ref, object) : Fingerprint.spelling(tree);
     return new Desired(
         target(object, ref, uid),
         "",
-        text,
-        () -> Models.contentOf(tree == null ? models.parse(text) : tree),
+        models.snapshot(ref, object),
         settings.fieldOptions(object),
         inputs,
         settings.options().filter());
