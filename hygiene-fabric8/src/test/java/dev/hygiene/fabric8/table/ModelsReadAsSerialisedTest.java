@@ -3,10 +3,10 @@ package dev.hygiene.fabric8.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.ModelReader;
-import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -105,24 +105,24 @@ class ModelsReadAsSerialisedTest {
     for (Object value : odd) {
       ConfigMap map = new ConfigMap();
       map.setAdditionalProperty("odd", value);
-      assertThat(new ModelReader(serialization).read(map)).isNull();
+      assertThat(ModelReader.read(map, serialization)).isNull();
     }
   }
 
   @Test
   void theTreeIsASnapshot() {
     ConfigMap map = new ConfigMapBuilder().addToData("key", "before").build();
-    Object tree = new ModelReader(serialization).read(map);
+    FlatTree tree = ModelReader.read(map, serialization);
     map.getData().put("key", "after");
 
-    assertThat(Trees.get(tree, "data", "key")).isEqualTo("before");
+    assertThat(Trees.get(tree.build(), "data", "key")).isEqualTo("before");
   }
 
   /** False if the object is declined. */
   private boolean isReadAlike(Object object) {
-    Object tree = new ModelReader(serialization).read(object);
+    FlatTree tree = ModelReader.read(object, serialization);
     if (tree != null) {
-      assertThat(tree)
+      assertThat(tree.build())
           .as(object.getClass().getName())
           .isEqualTo(serialization.convertValue(object, Object.class));
     }
@@ -138,7 +138,7 @@ class ModelsReadAsSerialisedTest {
   }
 
   private static boolean isModel(Class<?> type) {
-    return ModelShapes.isBuiltIn(type) && !type.isInterface() && !type.isEnum();
+    return type.getName().startsWith("io.fabric8.") && !type.isInterface() && !type.isEnum();
   }
 
   private static List<?> samples(Type type) throws ReflectiveOperationException {

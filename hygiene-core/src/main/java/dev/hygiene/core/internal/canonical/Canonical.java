@@ -57,6 +57,48 @@ public final class Canonical {
         : null;
   }
 
+  /**
+   * Whether live is desired with defaults added that depend on nothing. That is the usual way in
+   * which they differ, and much quicker to see than by their canonical forms.
+   */
+  public static boolean isFilledIn(@Nullable Object desired, @Nullable Object live, Shape shape) {
+    if (desired == null || live == null) {
+      return false;
+    }
+    if (shape instanceof Shape.Leaf) {
+      return desired.equals(live);
+    }
+    if (Trees.isMap(desired) && Trees.isMap(live)) {
+      return isFilledIn(Trees.map(desired), Trees.map(live), shape);
+    }
+    List<Object> wanted = Trees.list(desired);
+    List<Object> stored = Trees.list(live);
+    if (wanted.isEmpty() || wanted.size() != stored.size()) {
+      return false;
+    }
+    for (int i = 0; i < wanted.size(); i++) {
+      if (!isFilledIn(wanted.get(i), stored.get(i), shape.item())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isFilledIn(
+      Map<String, Object> desired, Map<String, Object> live, Shape shape) {
+    int shared = 0;
+    for (var entry : live.entrySet()) {
+      Shape.Field field = shape.field(entry.getKey());
+      Object wanted = desired.get(entry.getKey());
+      shared += wanted == null ? 0 : 1;
+      if (!isFilledIn(
+          wanted == null ? field.plainDefault() : wanted, entry.getValue(), field.shape())) {
+        return false;
+      }
+    }
+    return shared == desired.size();
+  }
+
   /** The defaults of list items of this shape. */
   public Pairing.KeyDefaults keyDefaults(Shape shape) {
     return (item, name) -> defaultOf(Path.of(name), item, shape);
@@ -136,7 +178,12 @@ public final class Canonical {
   /** Whether all the conditions hold of the object at the path. */
   public boolean holds(
       List<DefaultRule.When> all, Path path, Map<String, Object> object, Shape shape) {
-    return all.stream().allMatch(when -> holds(when, path, object, shape));
+    for (int i = 0; i < all.size(); i++) {
+      if (!holds(all.get(i), path, object, shape)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean holds(DefaultRule.When when, Path path, Map<String, Object> object, Shape shape) {

@@ -12,6 +12,6 @@ public record Schema(Shape shape, boolean hasStatus) {
 
   /** Whether this is more than {@link #NONE}. */
   public boolean exists() {
-    return !equals(NONE);
+    return shape != Shape.UNKNOWN;
   }
 }

@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.canonical;
 import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of a value's type. Whatever a shape does not know is left as it is. */
 public interface Shape {
@@ -103,6 +104,13 @@ public interface Shape {
     /** Whether a stored value that desired lacks may have been filled in for reasons unknown. */
     public boolean mayBeFilledIn() {
       return equals(UNKNOWN) || (keepsNull && defaults.isEmpty());
+    }
+
+    /** The default, if it depends on no other field. */
+    @Nullable Object plainDefault() {
+      return defaults.isEmpty() || defaults.get(0).dependsOnSiblings()
+          ? null
+          : defaults.get(0).value();
     }
   }
 

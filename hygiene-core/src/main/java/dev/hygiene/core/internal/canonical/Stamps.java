@@ -27,13 +27,12 @@ public final class Stamps {
   private final @Nullable Object object;
   private final MetadataFilter filter;
   private final Predicate<Path> isDeclared;
-  private final Set<String> selected;
+  private @Nullable Set<String> selected;
 
   private Stamps(@Nullable Object object, MetadataFilter filter, Predicate<Path> isDeclared) {
     this.object = object;
     this.filter = filter;
     this.isDeclared = isDeclared;
-    this.selected = selectedBy(Trees.map(Trees.get(object, "spec", "selector")));
   }
 
   /**
@@ -50,6 +49,13 @@ public final class Stamps {
   /** The same, beneath every field that is named metadata, as the restart format has it. */
   public static Stamps anywhereIn(@Nullable Object object, MetadataFilter filter) {
     return new Stamps(object, filter, map -> true);
+  }
+
+  private Set<String> selected() {
+    if (selected == null) {
+      selected = selectedBy(Trees.map(Trees.get(object, "spec", "selector")));
+    }
+    return selected;
   }
 
   private static Set<String> selectedBy(Map<String, Object> selector) {
@@ -71,7 +77,7 @@ public final class Stamps {
    * counts as one too, unless the object sets it.
    */
   public boolean isStamp(Path map, String key) {
-    if (!isNamedLikeMap(map) || (map.name().equals("labels") && selected.contains(key))) {
+    if (!isNamedLikeMap(map)) {
       return false;
     }
     boolean listed =
@@ -79,7 +85,7 @@ public final class Stamps {
             || (map.size() > 2
                 && !sets(object, map.steps(), key)
                 && Leftovers.isOne(filter, map.name(), key));
-    return listed && isMap(map);
+    return listed && isMap(map) && !(map.name().equals("labels") && selected().contains(key));
   }
 
   /** Whether the map at the end of the steps has the key, in any item of the lists on the way. */
@@ -95,7 +101,7 @@ public final class Stamps {
 
   /** The labels that would be stamps if the selector did not use them. */
   public List<String> inSelector() {
-    return selected.stream().filter(filter::isStampLabel).toList();
+    return selected().stream().filter(filter::isStampLabel).toList();
   }
 
   /** The keys of all stamps in the tree. */

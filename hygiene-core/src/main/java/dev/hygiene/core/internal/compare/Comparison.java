@@ -146,9 +146,10 @@ public final class Comparison {
       }
     } else if (desired != null && desired.equals(live)) {
       checkOwnership(path, desired, owners);
-    } else if (Objects.equals(
-        canonical.field(path, desired, siblings, parent),
-        canonical.fieldOf(path, siblings, parent))) {
+    } else if (Canonical.isFilledIn(desired, live, parent.field(path.name()).shape())
+        || Objects.equals(
+            canonical.field(path, desired, siblings, parent),
+            canonical.fieldOf(path, siblings, parent))) {
       assume(path, desired, live, owners);
     } else {
       explain(path, desired, live, parent.field(path.name()).shape());

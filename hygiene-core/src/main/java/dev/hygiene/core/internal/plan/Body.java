@@ -106,7 +106,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
     FieldOptions patterns = desired.fieldOptions();
     List<Path> grown = LeftToOthers.grown(written);
     boolean blanks = desired.mayHoldBlankKey();
-    if (!blanks && grown.isEmpty() && patterns.equals(FieldOptions.NONE)) {
+    if (!blanks && grown.isEmpty() && patterns.isEmpty()) {
       return new Body(written, List.of(), List.of(), List.of());
     }
     DesiredAndLive pair = written.copy();

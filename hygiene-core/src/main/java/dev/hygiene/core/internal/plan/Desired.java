@@ -58,7 +58,7 @@ public final class Desired implements Intent {
   /** The same snapshot, as the server treats it under this schema; with null, under none. */
   Desired under(@Nullable Schema published) {
     Schema next = requireNonNullElse(published, Schema.NONE);
-    if (next.equals(schema)) {
+    if (next.shape() == schema.shape()) {
       return this;
     }
     Desired other = new Desired(target, subresource, snapshot, fieldOptions, inputs, filter);
@@ -112,7 +112,7 @@ public final class Desired implements Intent {
   }
 
   boolean mayHoldEmptyList() {
-    return text().contains("[]");
+    return snapshot.text().contains("[]");
   }
 
   FieldOptions fieldOptions() {
@@ -144,7 +144,7 @@ public final class Desired implements Intent {
   /** Equal for two snapshots that were written the same way. */
   Fingerprint spelling() {
     if (spelling == null) {
-      spelling = Fingerprint.ofText(text());
+      spelling = Fingerprint.ofText(snapshot.text() + target.ref().apiVersion() + options());
     }
     return spelling;
   }
@@ -167,20 +167,12 @@ public final class Desired implements Intent {
     return meaning;
   }
 
-  private String text() {
-    String suffix = target.ref().apiVersion() + options();
-    return snapshot.json() == null
-        ? Fingerprint.spelling(tree(), suffix)
-        : snapshot.json() + suffix;
-  }
-
   private String options() {
-    return (fieldOptions.equals(FieldOptions.NONE) ? "" : fieldOptions.toString())
-        + (inputs == null ? "" : "#");
+    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString()) + (inputs == null ? "" : "#");
   }
 
   private Map<String, Object> read() {
-    Map<String, Object> result = snapshot.content().get();
+    Map<String, Object> result = snapshot.content();
     if (target.isSecret()) {
       SecretData.fold(result);
     }

@@ -34,4 +34,11 @@ public record FieldOptions(
   private static List<Path> fold(List<Path> paths) {
     return paths.stream().map(SecretData::fold).toList();
   }
+
+  boolean isEmpty() {
+    return leftToOthers.isEmpty()
+        && ignoreOrder.isEmpty()
+        && shareList.isEmpty()
+        && exclusive.isEmpty();
+  }
 }

@@ -63,7 +63,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
     if (!ref.namespace().equals(copy.orIn(ref.namespace()).namespace())
         || !ref.name().equals(copy.name())
         || !ref.kind().equals(copy.kind())
-        || !ObjectRef.groupOf(ref.apiVersion()).equals(ObjectRef.groupOf(copy.apiVersion()))) {
+        || !ref.isOfGroupOf(copy)) {
       throw new IllegalArgumentException(
           "%s (%s): the live object is another one, %s (%s). Pass the one with the same kind, .metadata.namespace and .metadata.name, or null."
               .formatted(desired, desired.apiVersion(), copy, copy.apiVersion()));

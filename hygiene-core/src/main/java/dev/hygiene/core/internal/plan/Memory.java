@@ -38,7 +38,11 @@ public record Memory(
     return desired.isStatus() ? status : object;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Most passes find the very receipt, and copy nothing.
   Memory with(Desired desired, Receipt receipt) {
+    if (receipt == receiptFor(desired)) {
+      return this;
+    }
     return desired.isStatus()
         ? new Memory(version, object, receipt, pods, conditions)
         : new Memory(version, receipt, status, pods, conditions);

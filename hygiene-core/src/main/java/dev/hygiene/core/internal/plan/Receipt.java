@@ -40,6 +40,8 @@ public record Receipt(
 
   /** This receipt, found to hold for a later version or another spelling of desired too. */
   Receipt renewed(long newVersion, Desired desired) {
-    return new Receipt(newVersion, desired.spelling(), meaning, fields, time, held);
+    return newVersion == version && spelling.equals(desired.spelling())
+        ? this
+        : new Receipt(newVersion, desired.spelling(), meaning, fields, time, held);
   }
 }

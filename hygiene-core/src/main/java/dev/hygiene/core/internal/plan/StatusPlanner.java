@@ -6,7 +6,6 @@ import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.CarriedOver;
 import dev.hygiene.core.internal.merge.SharedConditions;
-import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
         new Desired(
                 status.target(),
                 STATUS,
-                Snapshot.of(Trees.copyMap(body), true),
+                Snapshot.of(body),
                 status.fieldOptions().ofStatus(),
                 null,
                 options.filter())

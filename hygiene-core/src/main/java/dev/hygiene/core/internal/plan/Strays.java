@@ -49,7 +49,11 @@ record Strays(List<Stray> seized, List<Path> held, List<Path> deferred, List<Str
     if (!patterns.exclusive().isEmpty()) {
       all.addAll(Intruders.in(pair, patterns.exclusive(), patterns.open(), options.filter()));
     }
-    found.stream().filter(stray -> isOursToJudge(stray, patterns, live)).forEach(all::add);
+    for (Stray stray : found) {
+      if (isOursToJudge(stray, patterns, live)) {
+        all.add(stray);
+      }
+    }
     if (all.isEmpty()) {
       return NONE;
     }

@@ -7,7 +7,6 @@ import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Comparison;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.compare.Stray;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
@@ -23,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +60,7 @@ record ThreeWayDiff(
     if (!desired.target().ref().apiVersion().equals(live.apiVersion())) {
       return unsure(API_VERSION, desired, live);
     }
-    if (live.managedFields().stream().anyMatch(entry -> entry.fields() == null)) {
+    if (anyEntry(live, entry -> entry.fields() == null)) {
       return unsure(MANAGED_FIELDS, desired, live);
     }
     try {
@@ -83,8 +83,7 @@ record ThreeWayDiff(
     try {
       Map<String, Object> tree = live.content(ours.field(DesiredStatus.STATUS) != null);
       // Nobody owns an empty keyed list, so only a comparison shows that one of ours has gone. Nor
-      // do
-      // our fields show what others have done to a shared or an exclusive path.
+      // do our fields show what others have done to a shared or an exclusive path.
       boolean watchOthers = desired.fieldOptions().watchOthers();
       List<String> missing =
           !desired.mayHoldEmptyList() && !watchOthers
@@ -107,8 +106,17 @@ record ThreeWayDiff(
   static boolean coversStatus(Desired desired, Copy live) {
     return desired.isStatus()
         || (!desired.target().builtIn()
-            && live.managedFields().stream()
-                .noneMatch(entry -> entry.subresource().equals(DesiredStatus.STATUS)));
+            && !anyEntry(live, entry -> entry.subresource().equals(DesiredStatus.STATUS)));
+  }
+
+  // Streams took a fifth of the time that a small object's comparison takes.
+  private static boolean anyEntry(Copy live, Predicate<ManagedEntry> test) {
+    for (ManagedEntry entry : live.managedFields()) {
+      if (test.test(entry)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** What is taken for the same only on the word of a schema or a class, which may be outdated. */
@@ -152,7 +160,8 @@ record ThreeWayDiff(
     }
     DesiredAndLive pair = body.pair();
     Strays strays = Strays.of(options, desired, live, pair, comparison.strays(), rolling);
-    List<Path> seized = new ArrayList<>(strays.seized().stream().map(Stray::path).toList());
+    List<Path> seized = new ArrayList<>();
+    strays.seized().forEach(stray -> seized.add(stray.path()));
     if (!options.force()) {
       // That others have added to a shared list is no conflict.
       seized.addAll(body.sharedWithTheirOwner(desired, live, options));
@@ -182,9 +191,11 @@ record ThreeWayDiff(
       assumed.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
     // Our field set is in the terms of the version that we applied last.
-    if (live.managedFields().stream()
-        .filter(entry -> entry.isApplyOf(options.manager(), subresource))
-        .anyMatch(entry -> !entry.apiVersion().equals(live.apiVersion()))) {
+    if (anyEntry(
+        live,
+        entry ->
+            entry.isApplyOf(options.manager(), subresource)
+                && !entry.apiVersion().equals(live.apiVersion()))) {
       differences.add(Difference.at(API_VERSION, Change.Kind.UNSURE));
     }
     if (!takeover.predecessors().isEmpty()) {

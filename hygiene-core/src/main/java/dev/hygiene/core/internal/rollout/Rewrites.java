@@ -81,11 +81,12 @@ public final class Rewrites {
 
   /** The writes to the inputs, if any, of a workload in this namespace. */
   public InputHistory historyOf(@Nullable RestartInputs inputs, String namespace) {
-    Map<String, List<Rewrite>> byInput = new HashMap<>();
     long latest = count.get();
-    if (inputs != null) {
-      inputs.sources().forEach((name, source) -> byInput.put(name, of(source.ref(namespace))));
+    if (inputs == null) {
+      return new InputHistory(latest, Map.of(), null);
     }
+    Map<String, List<Rewrite>> byInput = new HashMap<>();
+    inputs.sources().forEach((name, source) -> byInput.put(name, of(source.ref(namespace))));
     return new InputHistory(latest, byInput, null);
   }
 

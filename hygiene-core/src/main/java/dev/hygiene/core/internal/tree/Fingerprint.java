@@ -12,60 +12,63 @@ import org.jspecify.annotations.Nullable;
 
 /** Half a SHA-256, for recognising a value again without keeping it. Never stored on a cluster. */
 public record Fingerprint(long high, long low) {
-  private static final MessageDigest PROTOTYPE = sha256();
+  /** Making one takes longer than hashing a name does. */
+  private static final ThreadLocal<MessageDigest> DIGEST =
+      ThreadLocal.withInitial(Fingerprint::sha256);
 
   /** The fingerprint of a tree, whatever the order of its maps. */
   public static Fingerprint ofTree(@Nullable Object tree) {
-    StringBuilder text = new StringBuilder(256);
-    write(tree, true, text);
-    return ofText(text.toString());
+    return ofText(spelling(tree));
   }
 
-  /**
-   * Text that only this tree gives, with its maps in this order, and then the suffix. It is no
-   * JSON, but an empty list is {@code []} here too.
-   */
-  public static String spelling(Map<String, Object> tree, String suffix) {
-    StringBuilder text = new StringBuilder(1024).append('~');
-    write(tree, false, text);
-    return text.append(suffix).toString();
+  /** Text that only this tree gives. It is no JSON, but an empty list is {@code []} here too. */
+  public static String spelling(@Nullable Object tree) {
+    StringBuilder text = new StringBuilder(256).append('~');
+    write(tree, text);
+    return text.toString();
   }
 
   /** The fingerprint of some text. */
   public static Fingerprint ofText(String text) {
-    ByteBuffer digest = ByteBuffer.wrap(fresh().digest(text.getBytes(UTF_8)));
+    ByteBuffer digest = ByteBuffer.wrap(DIGEST.get().digest(text.getBytes(UTF_8)));
     return new Fingerprint(digest.getLong(), digest.getLong());
   }
 
   // It tells the same trees apart as the restart format does, which is frozen and slower.
-  private static void write(@Nullable Object tree, boolean sorted, StringBuilder out) {
-    if (tree instanceof String text) {
-      write(text, out);
-    } else if (Trees.isMap(tree)) {
+  private static void write(@Nullable Object tree, StringBuilder out) {
+    if (Trees.isMap(tree)) {
       Map<String, Object> map = Trees.map(tree);
       out.append('{');
-      for (var entry : (sorted && map.size() > 1 ? new TreeMap<>(map) : map).entrySet()) {
-        write(entry.getKey(), out);
-        write(entry.getValue(), sorted, out);
+      for (var entry : (map.size() > 1 ? new TreeMap<>(map) : map).entrySet()) {
+        writeText(entry.getKey(), out);
+        write(entry.getValue(), out);
       }
-      out.append('}');
+      out.append(']');
     } else if (Trees.isList(tree)) {
       out.append('[');
       for (Object item : Trees.list(tree)) {
-        write(item, sorted, out);
+        write(item, out);
       }
       out.append(']');
-    } else if (tree instanceof byte[] bytes) {
-      write(Base64.getEncoder().encodeToString(bytes), out);
     } else {
-      Object value = Trees.scalar(tree);
+      writeLeaf(tree, out);
+    }
+  }
+
+  static void writeLeaf(@Nullable Object leaf, StringBuilder out) {
+    if (leaf instanceof String text) {
+      writeText(text, out);
+    } else if (leaf instanceof byte[] bytes) {
+      writeText(Base64.getEncoder().encodeToString(bytes), out);
+    } else {
+      Object value = Trees.scalar(leaf);
       boolean bare = value == null || value instanceof Number || value instanceof Boolean;
-      write(String.valueOf(value), bare ? out.append('=') : out);
+      writeText(String.valueOf(value), bare ? out.append('=') : out);
     }
   }
 
   // Hashing is most of a quiet call, so a short text's length takes one character, below '='.
-  private static void write(String text, StringBuilder out) {
+  private static void writeText(String text, StringBuilder out) {
     int length = text.length();
     if (length < '=') {
       out.append((char) length);
@@ -84,13 +87,15 @@ public record Fingerprint(long high, long low) {
     }
   }
 
-  // Asking the security providers takes longer than hashing a name does.
-  private static MessageDigest fresh() {
-    try {
-      return (MessageDigest) PROTOTYPE.clone();
-    } catch (CloneNotSupportedException e) {
-      return sha256();
-    }
+  // By hand, because a record's own are slow until the JVM has optimised their callers.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Fingerprint that && high == that.high && low == that.low;
+  }
+
+  @Override
+  public int hashCode() {
+    return (int) high;
   }
 
   @Override

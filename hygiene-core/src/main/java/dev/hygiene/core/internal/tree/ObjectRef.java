@@ -23,7 +23,14 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The same, for one of several things that are remembered about it. */
   public Fingerprint key(String topic) {
-    return Fingerprint.ofText(String.join("\n", groupOf(apiVersion), kind, namespace, name, topic));
+    return Fingerprint.ofText(
+        groupOf(apiVersion) + '\n' + kind + '\n' + namespace + '\n' + name + '\n' + topic);
+  }
+
+  /** Whether both are in one API group, in whichever version. */
+  public boolean isOfGroupOf(ObjectRef other) {
+    return apiVersion.equals(other.apiVersion)
+        || groupOf(apiVersion).equals(groupOf(other.apiVersion));
   }
 
   /** The API group of an apiVersion; empty for the core group. */

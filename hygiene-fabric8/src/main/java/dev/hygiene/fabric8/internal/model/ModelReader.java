@@ -3,8 +3,13 @@ package dev.hygiene.fabric8.internal.model;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import dev.hygiene.core.internal.tree.FlatTree;
+import dev.hygiene.core.internal.tree.FlatTree.Mark;
 import dev.hygiene.core.internal.tree.Trees;
+import io.fabric8.kubernetes.api.model.Duration;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.lang.reflect.AnnotatedElement;
@@ -15,7 +20,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,8 +41,6 @@ public final class ModelReader {
   /** A field of a model. The one that holds its unknown fields has no name. */
   private record Property(@Nullable String name, Field field, boolean omitsEmpty) {}
 
-  private static final Property[] NONE = {};
-
   /** Empty for a class that is not of the template. */
   private static final ClassValue<Property[]> PROPERTIES =
       new ClassValue<>() {
@@ -48,26 +50,42 @@ public final class ModelReader {
         }
       };
 
+  /** The same, less what names an object and what the server keeps about it. */
+  private static final ClassValue<Property[]> CONTENT =
+      new ClassValue<>() {
+        @Override
+        protected Property[] computeValue(Class<?> type) {
+          Set<String> names =
+              type == ObjectMeta.class ? Models.NOT_CONTENT : Set.of("apiVersion", "kind");
+          return Arrays.stream(PROPERTIES.get(type))
+              .filter(property -> property.name() == null || !names.contains(property.name()))
+              .toArray(Property[]::new);
+        }
+      };
+
   private final KubernetesSerialization serialization;
+  private final FlatTree tree = new FlatTree();
 
   /** How many more characters may be read; negative once the object is declined. */
   private long room = MAX_CHARACTERS;
 
-  private boolean sawEmptyText;
-
-  /** A reader for one value. */
-  public ModelReader(KubernetesSerialization serialization) {
+  private ModelReader(KubernetesSerialization serialization) {
     this.serialization = serialization;
   }
 
-  /** The tree that the serialization would give, sharing nothing mutable; null if declined. */
-  public @Nullable Object read(Object model) {
-    Object tree = value(model, 0);
-    return room < 0 ? null : tree;
+  /** The tree that the serialization would give; null if declined. */
+  public static @Nullable FlatTree read(Object model, KubernetesSerialization serialization) {
+    ModelReader reader = new ModelReader(serialization);
+    reader.value(model, 1);
+    return reader.room < 0 ? null : reader.tree;
   }
 
-  boolean sawEmptyText() {
-    return sawEmptyText;
+  /** The same for the content of a Kubernetes object. */
+  static @Nullable FlatTree readContent(HasMetadata object, KubernetesSerialization serialization) {
+    Property[] properties = CONTENT.get(object.getClass());
+    ModelReader reader = new ModelReader(serialization);
+    reader.model(object, properties, 0);
+    return properties.length == 0 || reader.room < 0 ? null : reader.tree;
   }
 
   /** Whether the class is of the template. */
@@ -75,76 +93,90 @@ public final class ModelReader {
     return PROPERTIES.get(type).length > 0;
   }
 
-  private @Nullable Object value(@Nullable Object value, int depth) {
+  private void value(@Nullable Object value, int depth) {
     room -= CHARACTERS_PER_VALUE;
     if (value instanceof String text) {
-      room -= text.length();
-      sawEmptyText |= text.isEmpty();
-      return text;
+      text(text);
+    } else if (value instanceof Integer || value instanceof Long || value instanceof Boolean) {
+      tree.add(value);
+    } else if (value == null || room < 0 || depth > MAX_DEPTH) {
+      decline();
+    } else if (value instanceof HashMap) {
+      map(value, depth + 1);
+    } else if (value instanceof ArrayList<?> items) {
+      list(items, depth + 1);
+    } else {
+      other(value, depth + 1);
     }
-    if (value instanceof Integer || value instanceof Long || value instanceof Boolean) {
-      return value;
-    }
-    if (value == null || room < 0 || depth > MAX_DEPTH) {
-      return decline();
-    }
-    if (value instanceof HashMap) {
-      return entries(value, new LinkedHashMap<>(), depth + 1);
-    }
-    Property[] properties = value instanceof ArrayList ? NONE : PROPERTIES.get(value.getClass());
-    if (properties.length > 0) {
-      return model(value, properties, depth + 1);
-    }
-    if (Trees.isList(value)) {
-      List<Object> items = Trees.list(value);
-      List<@Nullable Object> copy = new ArrayList<>(Math.min(items.size(), MAX_DEPTH));
-      for (Iterator<Object> each = items.iterator(); room >= 0 && each.hasNext(); ) {
-        copy.add(value(each.next(), depth + 1));
-      }
-      return copy;
-    }
-    if (Trees.isMap(value)) {
-      return entries(value, new LinkedHashMap<>(), depth + 1);
-    }
-    if (value instanceof IntOrString either) {
-      return value(either.getValue(), depth + 1);
-    }
-    boolean leaf =
-        value instanceof Quantity || value instanceof io.fabric8.kubernetes.api.model.Duration;
-    return leaf ? value(serialization.convertValue(value, Object.class), depth + 1) : decline();
   }
 
-  private Object model(Object model, Property[] properties, int depth) {
-    Map<String, @Nullable Object> tree = new LinkedHashMap<>(4);
+  private void other(Object value, int depth) {
+    Property[] properties =
+        (depth == 1 && value instanceof ObjectMeta ? CONTENT : PROPERTIES).get(value.getClass());
+    if (properties.length > 0) {
+      model(value, properties, depth);
+    } else if (value instanceof List<?> items) {
+      list(items, depth);
+    } else if (value instanceof Map) {
+      map(value, depth);
+    } else if (value instanceof IntOrString either) {
+      value(either.getValue(), depth);
+    } else if (value instanceof Quantity || value instanceof Duration) {
+      value(serialization.convertValue(value, Object.class), depth);
+    } else {
+      decline();
+    }
+  }
+
+  private void model(Object model, Property[] properties, int depth) {
+    tree.add(Mark.MAP);
     for (Property property : properties) {
       Object value = get(property.field(), model);
       if (value == null || (property.omitsEmpty() && Trees.isEmpty(value))) {
         continue;
       }
       if (property.name() == null) {
-        entries(value, tree, depth);
+        entries(value, depth);
       } else {
-        tree.put(property.name(), value(value, depth));
+        tree.add(property.name());
+        value(value, depth);
       }
     }
-    return tree;
+    tree.add(Mark.END);
   }
 
-  private Object entries(Object map, Map<String, @Nullable Object> tree, int depth) {
+  private void list(List<?> items, int depth) {
+    tree.add(Mark.LIST);
+    for (Iterator<?> each = items.iterator(); room >= 0 && each.hasNext(); ) {
+      value(each.next(), depth);
+    }
+    tree.add(Mark.END);
+  }
+
+  private void map(Object map, int depth) {
+    tree.add(Mark.MAP);
+    entries(map, depth);
+    tree.add(Mark.END);
+  }
+
+  private void entries(Object map, int depth) {
     for (var entry : ((Map<?, ?>) map).entrySet()) {
       if (room < 0 || !(entry.getKey() instanceof String key)) {
         decline();
-        break;
+        return;
       }
-      room -= key.length();
-      tree.put(key, value(entry.getValue(), depth));
+      text(key);
+      value(entry.getValue(), depth);
     }
-    return tree;
   }
 
-  private @Nullable Object decline() {
+  private void text(String text) {
+    room -= text.length();
+    tree.add(text);
+  }
+
+  private void decline() {
     room = -1;
-    return null;
   }
 
   private static List<Property> propertiesOf(Class<?> type) {

@@ -8,6 +8,7 @@ import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.plan.Snapshot;
+import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.DeclaredShapes;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +41,8 @@ public final class Models {
 
   private static final String METADATA = "metadata";
   private static final String STATUS = "status";
-  private static final List<String> NOT_CONTENT =
-      List.of(
+  static final Set<String> NOT_CONTENT =
+      Set.of(
           "name",
           "namespace",
           "uid",
@@ -134,13 +136,10 @@ public final class Models {
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
   public Snapshot snapshot(ObjectRef ref, HasMetadata object) {
-    ModelReader reader = new ModelReader(serialization);
-    Object tree = reader.read(object);
-    if (tree != null) {
-      return Snapshot.of(contentOf(Trees.map(tree)), reader.sawEmptyText());
-    }
-    String json = json(ref, object);
-    return Snapshot.of(json, () -> contentOf(parse(json)));
+    FlatTree tree = ModelReader.readContent(object, serialization);
+    return tree == null
+        ? new Snapshots.Serialised(json(ref, object), this)
+        : new Snapshots.Read(tree);
   }
 
   /** The tree of a JSON object. */
@@ -158,7 +157,7 @@ public final class Models {
     tree.remove("apiVersion");
     tree.remove("kind");
     Map<String, Object> metadata = Trees.map(tree.get(METADATA));
-    NOT_CONTENT.forEach(metadata::remove);
+    metadata.keySet().removeIf(NOT_CONTENT::contains);
     if (metadata.isEmpty()) {
       tree.remove(METADATA);
     }
@@ -253,19 +252,24 @@ public final class Models {
   /** The content of metadata, which shares its maps and lists with the object. */
   public Map<String, Object> metadata(ObjectMeta metadata) {
     Map<String, Object> tree = new HashMap<>(metadata.getAdditionalProperties());
-    tree.put("generateName", metadata.getGenerateName());
-    tree.put("labels", metadata.getLabels());
-    tree.put("annotations", metadata.getAnnotations());
-    tree.put("finalizers", metadata.getFinalizers());
-    tree.values().removeIf(value -> value == null || Trees.isEmpty(value));
+    putIfSet(tree, "generateName", metadata.getGenerateName());
+    share(tree, "labels", metadata.getLabels());
+    share(tree, "annotations", metadata.getAnnotations());
+    share(tree, "finalizers", metadata.getFinalizers());
     putIfSet(tree, "ownerReferences", metadata.getOwnerReferences());
     return tree;
   }
 
+  private static void share(Map<String, Object> tree, String name, @Nullable Object value) {
+    if (value != null && !Trees.isEmpty(value)) {
+      tree.put(name, value);
+    }
+  }
+
   private void putIfSet(Map<String, Object> tree, String name, @Nullable Object value) {
     if (value != null && !Trees.isEmpty(value)) {
-      Object read = new ModelReader(serialization).read(value);
-      tree.put(name, read == null ? convert(value) : read);
+      FlatTree read = ModelReader.read(value, serialization);
+      tree.put(name, read == null ? convert(value) : read.build());
     }
   }
 

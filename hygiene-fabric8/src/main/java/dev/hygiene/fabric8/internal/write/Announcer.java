@@ -21,8 +21,12 @@ import java.util.List;
  */
 record Announcer(Listeners listeners, boolean repeats) {
   <T extends HasMetadata> Result<T> quiet(T live, Decision.Quiet quiet, Memory before) {
-    quiet.warnings().forEach(warning -> warn(live, warning));
-    tellRestart(live, quiet.pending(), !before.pods().hasReported(quiet.pending()));
+    for (Warning warning : quiet.warnings()) {
+      warn(live, warning);
+    }
+    if (!quiet.pending().reasons().isEmpty()) {
+      tellRestart(live, quiet.pending(), !before.pods().hasReported(quiet.pending()));
+    }
     listeners.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
     return Result.of(live, Outcome.UNCHANGED, List.of(), quiet.pending());
   }

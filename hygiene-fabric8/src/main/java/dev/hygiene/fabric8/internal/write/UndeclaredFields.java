@@ -48,9 +48,12 @@ final class UndeclaredFields {
 
   /** The last refusal for the object or its status, unless it is time to try again. */
   @Nullable Refused current(Call<?> call) {
-    Refused last = refused.getIfPresent(Key.of(call));
+    Refused last = refused.estimatedSize() == 0 ? null : refused.getIfPresent(Key.of(call));
+    if (last == null) {
+      return null;
+    }
     Instant now = settings.clock().instant();
-    if (last == null || !last.due().isAfter(now)) {
+    if (!last.due().isAfter(now)) {
       return null;
     }
     // A queue may keep only the latest request for an object, so every reconcile renews it.
@@ -76,7 +79,9 @@ final class UndeclaredFields {
   }
 
   void forget(Call<?> call) {
-    refused.invalidate(Key.of(call));
+    if (refused.estimatedSize() > 0) {
+      refused.invalidate(Key.of(call));
+    }
   }
 
   void forget(Fingerprint object) {
