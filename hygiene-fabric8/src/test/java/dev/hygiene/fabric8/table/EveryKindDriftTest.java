@@ -63,15 +63,8 @@ class EveryKindDriftTest {
           "resource.v1.DeviceCapacity.requestPolicy added as zero",
           "resource.v1.DeviceSubRequest.capacity added as zero",
           "resource.v1.ExactDeviceRequest.capacity added as zero",
-          // It keeps the stored value.
-          "NamespaceSpec.finalizers zeroed",
-          "ServicePort.nodePort zeroed",
-          "ServiceSpec.clusterIP zeroed",
-          "ServiceSpec.clusterIPs zeroed",
-          "ServiceSpec.ipFamilies zeroed",
           // It derives the value again from another field.
           "PodSpec.serviceAccountName zeroed",
-          "ReplicationControllerSpec.selector zeroed",
           "apiextensions.v1.CustomResourceDefinitionNames.listKind zeroed",
           "apiextensions.v1.CustomResourceDefinitionNames.singular zeroed");
 

@@ -21,6 +21,7 @@ public final class BuiltInTable {
   private final Map<List<String>, List<DefaultRule>> defaults = new HashMap<>();
 
   private final Map<String, List<Relation>> relations = new HashMap<>();
+  private final Map<String, List<UpdateRule>> updates = new HashMap<>();
 
   private BuiltInTable(int format) {
     for (List<String> row : Table.rows(BuiltInTable.class, "zeros.tsv", format)) {
@@ -31,11 +32,15 @@ public final class BuiltInTable {
     for (List<String> row : Table.rows(BuiltInTable.class, "defaults.tsv", format)) {
       defaults
           .computeIfAbsent(List.of(row.get(0), row.get(1)), unused -> new ArrayList<>())
-          .add(DefaultRule.parse(row.get(2), row.size() > 3 ? row.get(3) : ""));
+          .add(DefaultRule.parse(row.get(2), optional(row, 3)));
     }
     for (List<String> row : Table.rows(BuiltInTable.class, "relations.tsv", format)) {
-      relationsOf(row.get(0))
-          .add(Relation.parse(row.get(1), row.get(2), row.size() > 3 ? row.get(3) : ""));
+      relationsOf(row.get(0)).add(Relation.parse(row.get(1), row.get(2), optional(row, 3)));
+    }
+    for (List<String> row : Table.rows(BuiltInTable.class, "updates.tsv", format)) {
+      updates
+          .computeIfAbsent(row.get(0), unused -> new ArrayList<>())
+          .addAll(UpdateRule.parse(row.get(1), row.get(2), optional(row, 3), optional(row, 4)));
     }
     defaults.forEach(
         (key, rules) -> {
@@ -50,6 +55,10 @@ public final class BuiltInTable {
             ofType.add(Relation.following(key.get(1), rules));
           }
         });
+  }
+
+  private static String optional(List<String> row, int column) {
+    return row.size() > column ? row.get(column) : "";
   }
 
   private List<Relation> relationsOf(String type) {
@@ -72,6 +81,11 @@ public final class BuiltInTable {
   /** The field's defaults, in order. */
   public List<DefaultRule> defaults(String type, String field) {
     return List.copyOf(defaults.getOrDefault(List.of(type, field), List.of()));
+  }
+
+  /** What the server makes of the type's values in an update, in order. */
+  public List<UpdateRule> updates(String type) {
+    return List.copyOf(updates.getOrDefault(type, List.of()));
   }
 
   /** How the type's fields bear on each other. */

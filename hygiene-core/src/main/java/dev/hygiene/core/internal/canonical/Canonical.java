@@ -46,7 +46,8 @@ public final class Canonical {
     if (value == null && field.keepsNull()) {
       return STORED_NULL;
     }
-    Object stated = stated(path, value, field);
+    Object sent = value == null && shape instanceof BuiltInMap map ? map.zero() : value;
+    Object stated = stated(path, sent, field);
     return stated == null || stated.equals(defaultOf(path, siblings, shape)) ? null : stated;
   }
 
@@ -200,7 +201,8 @@ public final class Canonical {
         .test(value == null && when.defaulted() ? defaultOf(other, holder, holderShape) : value);
   }
 
-  private static boolean isZero(@Nullable Object value) {
+  /** Whether a reduced value is the zero of its type in Go. */
+  public static boolean isZero(@Nullable Object value) {
     return "".equals(value)
         || Long.valueOf(0).equals(value)
         || Boolean.FALSE.equals(value)

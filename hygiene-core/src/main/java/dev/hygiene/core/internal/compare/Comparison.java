@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * want and do not own yet.
  */
 public final class Comparison {
+  private static final Path METADATA = Path.of("metadata");
+
+  private final DesiredAndLive pair;
   private final Canonical canonical;
   private final List<Difference> differences = new ArrayList<>();
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
@@ -33,8 +36,12 @@ public final class Comparison {
   private final List<Stray> strays = new ArrayList<>();
   private final List<Difference> assumed = new ArrayList<>();
 
-  private Comparison(Canonical canonical) {
-    this.canonical = canonical;
+  /** How many differences, from the first, the server would undo. */
+  private int undone;
+
+  private Comparison(DesiredAndLive pair) {
+    this.pair = pair;
+    this.canonical = pair.canonical();
   }
 
   /**
@@ -43,8 +50,12 @@ public final class Comparison {
    * @throws IllegalArgumentException if a field set that matters is malformed
    */
   public static Comparison of(DesiredAndLive pair) {
-    Comparison comparison = new Comparison(pair.canonical());
+    Comparison comparison = new Comparison(pair);
     comparison.object(Path.ROOT, pair.desired(), pair.live(), pair.shape(), pair.owners());
+    // What the server makes of a value is known only while all else stays as it is.
+    if (comparison.undone == comparison.differences.size()) {
+      comparison.differences.clear();
+    }
     return comparison;
   }
 
@@ -152,7 +163,7 @@ public final class Comparison {
             canonical.fieldOf(path, siblings, parent))) {
       assume(path, desired, live, owners);
     } else {
-      explain(path, desired, live, parent.field(path.name()).shape());
+      replaced(path, desired, live, parent.field(path.name()).shape(), owners);
     }
   }
 
@@ -190,6 +201,10 @@ public final class Comparison {
   private void dropped(Path path, Map<String, Object> siblings, Shape parent, Owners owners) {
     Object live = siblings.get(path.name());
     boolean shared = !owners.others().isEmpty();
+    // It was applied empty, and may still be meant so: ObjectMeta cannot tell that from absent.
+    if (live == null && !shared && !owners.oursHasChildren() && path.parent().equals(METADATA)) {
+      return;
+    }
     if (owners.oursHasChildren() && (shared || Stamps.mayHoldStamps(path))) {
       parts(path, null, live, parent.field(path.name()).shape(), owners);
     } else if (shared || canonical.fieldOf(path, siblings, parent) == null) {
@@ -236,7 +251,7 @@ public final class Comparison {
         canonical.of(path, desired, shape), canonical.of(path, live, shape))) {
       assume(path, desired, live, owners);
     } else {
-      explain(path, desired, live, shape);
+      replaced(path, desired, live, shape, owners);
     }
   }
 
@@ -247,6 +262,17 @@ public final class Comparison {
       parts(path, null, live, shape, owners);
     } else {
       differences.add(Difference.at(path, Kind.RELEASED));
+    }
+  }
+
+  private void replaced(
+      Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
+    int before = differences.size();
+    explain(path, desired, live, shape);
+    if (undone == before
+        && new Replacement(pair, path, desired, owners)
+            .isUndone(differences.subList(before, differences.size()))) {
+      undone = differences.size();
     }
   }
 

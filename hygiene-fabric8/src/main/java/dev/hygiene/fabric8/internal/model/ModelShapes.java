@@ -1,6 +1,8 @@
 package dev.hygiene.fabric8.internal.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.hygiene.core.internal.canonical.BuiltInMap;
+import dev.hygiene.core.internal.canonical.BuiltInStruct;
 import dev.hygiene.core.internal.canonical.BuiltInTable;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.tree.Table;
@@ -9,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +23,12 @@ public final class ModelShapes {
   private static final String MODELS = "io.fabric8.kubernetes.api.model.";
   private static final Map<Integer, ModelShapes> FORMATS = new ConcurrentHashMap<>();
 
+  private final boolean frozen;
   private final BuiltInTable table;
   private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
 
   private ModelShapes(int format) {
+    this.frozen = format != Table.CURRENT;
     this.table = BuiltInTable.of(format);
   }
 
@@ -69,7 +74,7 @@ public final class ModelShapes {
       return Shape.UNKNOWN;
     }
     Map<String, Shape.Field> fields = new ConcurrentHashMap<>();
-    return Shape.object(
+    return new BuiltInStruct(
         name -> {
           Shape.Field known = fields.get(name);
           if (known != null) {
@@ -80,7 +85,8 @@ public final class ModelShapes {
               ? Shape.Field.UNKNOWN
               : fields.computeIfAbsent(name, unused -> describe(typeName, name, fieldType));
         },
-        table.relations(typeName));
+        table.relations(typeName),
+        table.updates(typeName));
   }
 
   private Shape.Field describe(String type, String name, Type fieldType) {
@@ -101,15 +107,23 @@ public final class ModelShapes {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       Type inner = arguments[arguments.length - 1];
-      if (generic.getRawType() == Map.class) {
-        return Shape.mapOf(
-            inner == String.class && leaf == null ? Shape.Leaf.TEXT : shape(inner, leaf));
-      }
-      return Shape.listOf(shape(inner, leaf));
+      return generic.getRawType() == Map.class
+          ? map(inner, leaf)
+          : Shape.listOf(shape(inner, leaf));
     }
     if (leaf != null) {
       return leaf;
     }
     return type instanceof Class<?> plain ? of(plain) : Shape.UNKNOWN;
+  }
+
+  private Shape map(Type entry, @Nullable Shape leaf) {
+    Shape shape = entry == String.class && leaf == null ? Shape.Leaf.TEXT : shape(entry, leaf);
+    // To a restart hash, a null quantity or struct is the same as no entry.
+    if (frozen || !(entry instanceof Class<?> model && isBuiltIn(model))) {
+      return Shape.mapOf(shape);
+    }
+    return new BuiltInMap(
+        new Shape.Field(shape, false, List.of()), entry == Quantity.class ? "0" : Map.of());
   }
 }

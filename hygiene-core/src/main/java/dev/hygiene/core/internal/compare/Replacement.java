@@ -1,0 +1,108 @@
+package dev.hygiene.core.internal.compare;
+
+import dev.hygiene.core.internal.canonical.BuiltInMap;
+import dev.hygiene.core.internal.canonical.BuiltInStruct;
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.canonical.UpdateRule;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A value that an apply sends as a whole in place of another, which the server may put back. */
+record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Owners owners) {
+  /** Whether the {@link UpdateRule}s undo all these differences, which lie in the value. */
+  boolean isUndone(List<Difference> differences) {
+    // Otherwise the apply changes who owns the value, even if it is put back.
+    boolean onlyOurs = owners.ours() != null && owners.whole() && owners.others().isEmpty();
+    return onlyOurs && differences.stream().map(Difference::path).allMatch(this::isUndone);
+  }
+
+  private boolean isUndone(Path difference) {
+    return IntStream.rangeClosed(path.size(), difference.size())
+        .anyMatch(size -> endsAsStored(difference.prefix(size)));
+  }
+
+  private boolean endsAsStored(Path target) {
+    for (int depth = 0; depth < target.size(); depth++) {
+      Path holder = target.prefix(depth);
+      if (Shape.at(pair.shape(), holder) instanceof BuiltInStruct struct) {
+        for (UpdateRule rule : struct.updates()) {
+          if (rule.isAbout(between(holder, target))
+              && pair.canonical().holds(rule.when(), holder, Trees.map(stored(holder)), struct)
+              && putsBack(rule, target)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean putsBack(UpdateRule rule, Path target) {
+    Object sent = between(path, target).valueIn(desired);
+    Canonical form = pair.canonical();
+    return switch (rule.kind()) {
+      case IGNORED -> true;
+      case RESTORED -> isBlank(target, sent) && !isRepeated(target);
+      case MERGED -> target.equals(path) && (sent == null || Trees.isEmpty(sent));
+      case COPIED ->
+          Objects.equals(
+              form.of(target, copied(rule, target, sent), Shape.at(pair.shape(), target)),
+              form.of(target, stored(target), Shape.at(pair.shape(), target)));
+    };
+  }
+
+  private @Nullable Object copied(UpdateRule rule, Path target, @Nullable Object sent) {
+    Object value = sent;
+    for (Path sibling : rule.siblings()) {
+      Object source = sibling.valueIn(stored(target.parent()));
+      if (isBlank(target, value)) {
+        value = source;
+      } else if (Trees.isMap(value) && Shape.at(pair.shape(), target) instanceof BuiltInMap) {
+        Map<String, Object> filled = new HashMap<>(Trees.map(source));
+        filled.putAll(Trees.map(value));
+        value = filled;
+      }
+    }
+    return value;
+  }
+
+  private boolean isBlank(Path target, @Nullable Object value) {
+    Shape.Field field = Shape.at(pair.shape(), target.parent()).field(target.name());
+    return value == null || (field.dropsZero() && Canonical.isZero(Trees.scalar(value)));
+  }
+
+  /** Whether the target is a field of a list item, and another item has the same value in it. */
+  private boolean isRepeated(Path target) {
+    Object value = stored(target);
+    return Trees.list(stored(target.parent().parent())).stream()
+            .filter(item -> Objects.equals(value, Trees.get(item, target.name())))
+            .count()
+        > 1;
+  }
+
+  private @Nullable Object stored(Path at) {
+    return at.valueIn(pair.live());
+  }
+
+  private static Path between(Path outer, Path inner) {
+    Path rest = Path.ROOT;
+    for (Step step : inner.steps().subList(outer.size(), inner.size())) {
+      rest = rest.child(step);
+    }
+    return rest;
+  }
+
+  @Override
+  public String toString() {
+    return "Replacement";
+  }
+}

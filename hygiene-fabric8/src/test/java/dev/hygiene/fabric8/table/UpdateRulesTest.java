@@ -1,0 +1,111 @@
+package dev.hygiene.fabric8.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hygiene.core.drift.Drift;
+import dev.hygiene.core.internal.canonical.BuiltInTable;
+import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.canonical.UpdateRule;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Table;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.fabric8.table.Judge.Desired;
+import dev.hygiene.fabric8.table.Judge.Effect;
+import dev.hygiene.fabric8.table.Server.Reply;
+import dev.hygiene.test.ControlPlane;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Every row of updates.tsv is true of a real API server, and hides no change. */
+class UpdateRulesTest {
+  private static final BuiltInTable TABLE = BuiltInTable.of(Table.CURRENT);
+
+  private final ControlPlane plane = ControlPlane.shared();
+  private final Judge judge = new Judge(plane);
+
+  @AfterEach
+  void close() {
+    judge.close();
+  }
+
+  @Test
+  void driftAgreesWithTheServerBeforeAndAfterEachApply() {
+    List<UpdateRule> unseen = new ArrayList<>();
+    Table.rows(BuiltInTable.class, "updates.tsv", Table.CURRENT).stream()
+        .map(row -> row.get(0))
+        .distinct()
+        .forEach(type -> unseen.addAll(TABLE.updates(type)));
+
+    for (Specimen specimen : Specimen.read("updates", plane.newNamespace())) {
+      Desired desired = judge.desired(specimen, false);
+      Reply before = judge.server().get(specimen);
+      if (before.accepted() && judged(desired, before.object()) == Effect.REFUSAL) {
+        continue;
+      }
+      Map<String, Object> stored = store(desired.sent());
+      assertThat(judged(desired, stored)).as("%s again", specimen).isEqualTo(Effect.NOTHING);
+      for (Site site : specimen.sites()) {
+        TABLE.updates(site.model().name()).stream()
+            .filter(rule -> shows(rule, site, specimen.manifest(), stored))
+            .forEach(unseen::remove);
+      }
+    }
+
+    assertThat(unseen).as("rows that no specimen shows").isEmpty();
+  }
+
+  @Test
+  void labelsThatWereAppliedEmptyAreNoReasonToWrite() {
+    Specimen specimen =
+        Specimen.read("updates", plane.newNamespace()).stream()
+            .filter(candidate -> candidate.kind().getSimpleName().equals("ResourceQuota"))
+            .findFirst()
+            .orElseThrow();
+    Desired desired = judge.desired(specimen, false);
+    Map<String, Object> labelled = Trees.copyMap(specimen.manifest());
+
+    Map<String, Object> labels = Trees.open(labelled, "metadata", "labels");
+    assertThat(drift(desired, store(specimen.with(labelled))).isEmpty()).isTrue();
+
+    labels.put("app", "a");
+    assertThat(drift(desired, store(specimen.with(labelled))).isEmpty()).isFalse();
+  }
+
+  private Map<String, Object> store(Specimen specimen) {
+    return judge.server().apply(specimen, Judge.MANAGER, false).object();
+  }
+
+  private Drift drift(Desired desired, Map<String, Object> stored) {
+    return judge.start().drift(desired.object(), judge.live(desired, stored));
+  }
+
+  private Effect judged(Desired desired, Map<String, Object> stored) {
+    Effect effect = judge.effect(desired, stored);
+    Drift drift = drift(desired, stored);
+    assertThat(drift.isEmpty())
+        .as("%s: %s, against %s", desired.sent(), effect, drift)
+        .isEqualTo(effect == Effect.NOTHING);
+    return effect;
+  }
+
+  /** Whether the rule's conditions hold, and the server stores another value than was stated. */
+  private static boolean shows(
+      UpdateRule rule, Site site, Map<String, Object> sent, Map<String, Object> stored) {
+    Path path = Path.parse(rule.pattern().toString().replace("[*]", "[0]"));
+    return Trees.map(path.parent().valueIn(site.in(sent))).containsKey(path.name())
+        && !Objects.equals(path.valueIn(site.in(sent)), path.valueIn(site.in(stored)))
+        && new Canonical(Stamps.in(stored, MetadataFilter.gitOps()))
+            .holds(
+                rule.when(),
+                Path.ROOT,
+                site.in(stored),
+                ModelShapes.current().of(site.model().type()));
+  }
+}
