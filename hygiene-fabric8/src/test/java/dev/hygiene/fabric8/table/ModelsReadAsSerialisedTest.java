@@ -7,12 +7,17 @@ import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.ModelReader;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.KubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.lang.reflect.Field;
@@ -107,6 +112,26 @@ class ModelsReadAsSerialisedTest {
       map.setAdditionalProperty("odd", value);
       assertThat(ModelReader.read(map, serialization)).isNull();
     }
+  }
+
+  @Test
+  void aGenericObjectIsReadLikeAnyOther() {
+    var object =
+        serialization.unmarshal(
+            "{\"apiVersion\": \"example.com/v1\", \"kind\": \"Gadget\", \"metadata\": {\"name\": \"a\", \"labels\": {}}, \"spec\": {\"items\": [{}, [], \"\"]}}",
+            GenericKubernetesResource.class);
+
+    assertThat(isReadAlike(object)).isTrue();
+  }
+
+  @Test
+  void onlyAnObjectsOwnMetadataLosesItsName() {
+    ObjectMeta named = new ObjectMetaBuilder().withName("a").addToLabels("b", "c").build();
+    ConfigMap map = new ConfigMapBuilder().withMetadata(named).build();
+    map.setAdditionalProperty("other", named);
+
+    assertThat(Models.DEFAULT.snapshot(Names.of(map), map).content())
+        .isEqualTo(Models.contentOf(Models.DEFAULT.tree(map)));
   }
 
   @Test

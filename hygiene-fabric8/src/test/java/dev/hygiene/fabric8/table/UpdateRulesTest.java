@@ -101,11 +101,12 @@ class UpdateRulesTest {
     Path path = Path.parse(rule.pattern().toString().replace("[*]", "[0]"));
     return Trees.map(path.parent().valueIn(site.in(sent))).containsKey(path.name())
         && !Objects.equals(path.valueIn(site.in(sent)), path.valueIn(site.in(stored)))
-        && new Canonical(Stamps.in(stored, MetadataFilter.gitOps()))
-            .holds(
-                rule.when(),
-                Path.ROOT,
-                site.in(stored),
-                ModelShapes.current().of(site.model().type()));
+        && (rule.kind() == UpdateRule.Kind.APPENDED
+            || new Canonical(Stamps.in(stored, MetadataFilter.gitOps()))
+                .holds(
+                    rule.when(),
+                    Path.ROOT,
+                    site.in(stored),
+                    ModelShapes.current().of(site.model().type())));
   }
 }

@@ -11,6 +11,24 @@ spec:
   containers:
     - {name: main, image: "main:1", ports: [{containerPort: 80, hostPort: 0}], resources: {limits: {cpu: "1"}, requests: {}}}
 ---
+_name: one toleration
+apiVersion: v1
+kind: Pod
+metadata: {name: tolerant}
+spec: {containers: [{name: main, image: "main:1"}], tolerations: [{key: a, operator: Exists}]}
+---
+_name: a second toleration
+apiVersion: v1
+kind: Pod
+metadata: {name: tolerant}
+spec: {containers: [{name: main, image: "main:1"}], tolerations: [{key: a, operator: Exists}, {key: b, operator: Exists}]}
+---
+_name: the first toleration alone
+apiVersion: v1
+kind: Pod
+metadata: {name: tolerant}
+spec: {containers: [{name: main, image: "main:1"}], tolerations: [{key: a, operator: Exists}]}
+---
 _name: two accounts
 apiVersion: v1
 kind: PodTemplate
@@ -81,6 +99,12 @@ apiVersion: v1
 kind: Service
 spec: {clusterIP: "", clusterIPs: [], ipFamilies: [], ipFamilyPolicy: null, ports: [{port: 80}]}
 ---
+_name: headless
+apiVersion: v1
+kind: Service
+metadata: {name: headless}
+spec: {clusterIP: None, selector: {app: a}, ipFamilies: [], ipFamilyPolicy: null, ports: [{port: 80}]}
+---
 _name: node port
 apiVersion: v1
 kind: Service
@@ -124,12 +148,12 @@ spec:
 _name: a full reference
 apiVersion: v1
 kind: ServiceAccount
-secrets: [{name: a, apiVersion: v1, kind: Secret, namespace: $namespace, uid: a}]
+secrets: [{name: a, apiVersion: v1, kind: Secret, namespace: $namespace, uid: a, fieldPath: a, resourceVersion: '1'}]
 ---
 _name: another secret
 apiVersion: v1
 kind: ServiceAccount
-secrets: [{name: b, apiVersion: v1, kind: Secret, namespace: $namespace, uid: a}]
+secrets: [{name: b, apiVersion: v1, kind: Secret, namespace: $namespace, uid: a, fieldPath: a, resourceVersion: '1'}]
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -147,8 +171,20 @@ spec:
   completions: 2
   manualSelector: null
   parallelism: null
+  podReplacementPolicy: null
   suspend: null
   template: {metadata: {}, spec: {restartPolicy: Never, containers: [{name: main, image: "main:1"}]}}
+---
+_name: a limit for each index
+apiVersion: batch/v1
+kind: Job
+metadata: {name: indexed}
+spec:
+  backoffLimit: null
+  backoffLimitPerIndex: 1
+  completionMode: Indexed
+  completions: 2
+  template: {spec: {restartPolicy: Never, containers: [{name: main, image: "main:1"}]}}
 ---
 _name: suspended
 apiVersion: batch/v1

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.canonical;
 
+import java.lang.reflect.Field;
 import java.util.List;
 import java.util.function.Function;
 

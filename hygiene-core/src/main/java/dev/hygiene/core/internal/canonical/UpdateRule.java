@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  *
  * @param pattern where the value is, from the type that has the rule
  * @param siblings for {@link Kind#COPIED}, where the value comes from
- * @param when what must hold of the stored object of that type
+ * @param when what must hold of the stored object of that type, or of each appended item
  */
 public record UpdateRule(
     Kind kind, Path pattern, List<Path> siblings, List<DefaultRule.When> when) {
@@ -20,7 +20,8 @@ public record UpdateRule(
     IGNORED,
     RESTORED,
     MERGED,
-    COPIED
+    COPIED,
+    APPENDED
   }
 
   /** Reads the last four columns of a row. */

@@ -36,7 +36,7 @@ record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Own
       if (Shape.at(pair.shape(), holder) instanceof BuiltInStruct struct) {
         for (UpdateRule rule : struct.updates()) {
           if (rule.isAbout(between(holder, target))
-              && pair.canonical().holds(rule.when(), holder, Trees.map(stored(holder)), struct)
+              && (rule.kind() == UpdateRule.Kind.APPENDED || holds(rule, holder, stored(holder)))
               && putsBack(rule, target)) {
             return true;
           }
@@ -46,18 +46,34 @@ record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Own
     return false;
   }
 
+  private boolean holds(UpdateRule rule, Path at, @Nullable Object value) {
+    return pair.canonical().holds(rule.when(), at, Trees.map(value), Shape.at(pair.shape(), at));
+  }
+
   private boolean putsBack(UpdateRule rule, Path target) {
     Object sent = between(path, target).valueIn(desired);
-    Canonical form = pair.canonical();
     return switch (rule.kind()) {
       case IGNORED -> true;
       case RESTORED -> isBlank(target, sent) && !isRepeated(target);
       case MERGED -> target.equals(path) && (sent == null || Trees.isEmpty(sent));
-      case COPIED ->
-          Objects.equals(
-              form.of(target, copied(rule, target, sent), Shape.at(pair.shape(), target)),
-              form.of(target, stored(target), Shape.at(pair.shape(), target)));
+      case COPIED -> isSame(target, copied(rule, target, sent), stored(target));
+      case APPENDED -> isAppendedTo(rule, target, Trees.list(sent));
     };
+  }
+
+  private boolean isAppendedTo(UpdateRule rule, Path target, List<Object> sent) {
+    List<Object> items = Trees.list(stored(target));
+    return items.size() > sent.size()
+        && isSame(target, sent, items.subList(0, sent.size()))
+        && items.stream()
+            .skip(sent.size())
+            .allMatch(item -> holds(rule, target.child(new Step.Any()), item));
+  }
+
+  private boolean isSame(Path target, @Nullable Object one, @Nullable Object other) {
+    Shape shape = Shape.at(pair.shape(), target);
+    return Objects.equals(
+        pair.canonical().of(target, one, shape), pair.canonical().of(target, other, shape));
   }
 
   private @Nullable Object copied(UpdateRule rule, Path target, @Nullable Object sent) {

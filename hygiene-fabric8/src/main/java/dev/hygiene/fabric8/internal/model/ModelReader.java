@@ -76,16 +76,15 @@ public final class ModelReader {
   /** The tree that the serialization would give; null if declined. */
   public static @Nullable FlatTree read(Object model, KubernetesSerialization serialization) {
     ModelReader reader = new ModelReader(serialization);
-    reader.value(model, 1);
+    reader.value(model, 0);
     return reader.room < 0 ? null : reader.tree;
   }
 
   /** The same for the content of a Kubernetes object. */
   static @Nullable FlatTree readContent(HasMetadata object, KubernetesSerialization serialization) {
-    Property[] properties = CONTENT.get(object.getClass());
     ModelReader reader = new ModelReader(serialization);
-    reader.model(object, properties, 0);
-    return properties.length == 0 || reader.room < 0 ? null : reader.tree;
+    reader.content(object, 0);
+    return reader.room < 0 ? null : reader.tree;
   }
 
   /** Whether the class is of the template. */
@@ -111,8 +110,7 @@ public final class ModelReader {
   }
 
   private void other(Object value, int depth) {
-    Property[] properties =
-        (depth == 1 && value instanceof ObjectMeta ? CONTENT : PROPERTIES).get(value.getClass());
+    Property[] properties = PROPERTIES.get(value.getClass());
     if (properties.length > 0) {
       model(value, properties, depth);
     } else if (value instanceof List<?> items) {
@@ -128,6 +126,15 @@ public final class ModelReader {
     }
   }
 
+  private void content(Object model, int depth) {
+    Property[] properties = CONTENT.get(model.getClass());
+    if (properties.length == 0) {
+      decline();
+    } else {
+      model(model, properties, depth);
+    }
+  }
+
   private void model(Object model, Property[] properties, int depth) {
     tree.add(Mark.MAP);
     for (Property property : properties) {
@@ -139,7 +146,11 @@ public final class ModelReader {
         entries(value, depth);
       } else {
         tree.add(property.name());
-        value(value, depth);
+        if (depth == 0 && property.name().equals("metadata")) {
+          content(value, 1);
+        } else {
+          value(value, depth);
+        }
       }
     }
     tree.add(Mark.END);
