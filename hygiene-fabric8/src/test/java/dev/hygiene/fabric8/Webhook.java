@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
@@ -46,6 +47,32 @@ final class Webhook implements AutoCloseable {
   /** Sends their image to a mirror. */
   static Webhook mirroringImages(KubernetesClient admin, String namespace) throws Exception {
     return new Webhook(admin, namespace, Webhook::mirror);
+  }
+
+  /** Pins their image to a digest, which is another one each time, as that of a moving tag. */
+  static Webhook pinningImages(KubernetesClient admin, String namespace) throws Exception {
+    AtomicInteger count = new AtomicInteger();
+    return new Webhook(
+        admin,
+        namespace,
+        object ->
+            withImage(
+                object,
+                image ->
+                    image.contains("@")
+                        ? image
+                        : "%s@sha256:%064d".formatted(image, count.incrementAndGet())));
+  }
+
+  /** Sends their image to a mirror, but only when they are created. */
+  static Webhook mirroringOnCreate(KubernetesClient admin, String namespace) throws Exception {
+    return new Webhook(
+        admin,
+        namespace,
+        object ->
+            Trees.get(object, "metadata", "uid") == null
+                ? mirror(object)
+                : Map.of("allowed", true));
   }
 
   /** Gives their pod template another label at every write. */
@@ -122,10 +149,15 @@ final class Webhook implements AutoCloseable {
   }
 
   private static Map<String, Object> mirror(Object object) {
+    return withImage(object, image -> MIRROR + image.replace(MIRROR, ""));
+  }
+
+  private static Map<String, Object> withImage(Object object, UnaryOperator<String> edit) {
     Object container =
         Trees.list(Trees.get(object, "spec", "template", "spec", "containers")).get(0);
-    String image = MIRROR + String.valueOf(Trees.get(container, "image")).replace(MIRROR, "");
-    return allow("/spec/template/spec/containers/0/image", image);
+    return allow(
+        "/spec/template/spec/containers/0/image",
+        edit.apply(String.valueOf(Trees.get(container, "image"))));
   }
 
   private static Map<String, Object> allow(String pointer, String value) {
