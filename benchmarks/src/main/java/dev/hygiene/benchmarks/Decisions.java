@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The time to decide that a Deployment needs nothing. Any other answer fails the run. */
+/** The time to decide that an object needs nothing. Any other answer fails the run. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -25,8 +25,11 @@ import org.openjdk.jmh.annotations.Warmup;
     jvmArgs = {"-Xms1g", "-Xmx1g", "-XX:+UseG1GC"})
 @SuppressWarnings("NullAway.Init")
 public class Decisions {
-  @Param("" + Manifests.USUAL_ENV_VARS)
-  public int envVars;
+  @Param public Subject subject;
+
+  /** The length of the object's list; 0 for the usual one. */
+  @Param("0")
+  public int items;
 
   private Fixture fixture;
 
@@ -34,7 +37,11 @@ public class Decisions {
   @Setup
   public void store() {
     try (ControlPlane plane = ControlPlane.start()) {
-      fixture = new Fixture(plane.client(), plane.newNamespace(), envVars);
+      fixture =
+          new Fixture(
+              plane.client(),
+              subject,
+              subject.desired(plane, items == 0 ? subject.usualItems : items));
     }
   }
 
@@ -64,7 +71,7 @@ public class Decisions {
     return fixture.serialise();
   }
 
-  private static void require(boolean nothingToDo) {
+  static void require(boolean nothingToDo) {
     if (!nothingToDo) {
       throw new IllegalStateException("The matcher found a change where there is none.");
     }

@@ -16,6 +16,8 @@ public final class Main {
               Speed::compare,
               "growth",
               Speed::grow,
+              "cold",
+              targets -> Speed.startCold(),
               "receipts",
               ReceiptSize::run,
               "scale",

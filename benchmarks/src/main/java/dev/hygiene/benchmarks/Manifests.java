@@ -36,8 +36,6 @@ final class Manifests {
   /** The field manager of whichever operator is being measured. */
   static final String MANAGER = "benchmark";
 
-  static final int USUAL_ENV_VARS = 20;
-
   private Manifests() {}
 
   static Deployment deployment(String namespace, String name, int envVars) {
@@ -116,6 +114,18 @@ final class Manifests {
         .withMetadata(metadata(namespace, name))
         .addToAdditionalProperties("spec", Map.of("backends", List.of(Map.of("service", name))))
         .build();
+  }
+
+  /** The same kind by its class, with nothing left to a default. */
+  static Route typedRoute(String namespace, String name, int backends) {
+    Route route = new Route();
+    route.setMetadata(metadata(namespace, name));
+    route.setSpec(
+        new Route.Spec(
+            IntStream.range(0, backends)
+                .mapToObj(i -> new Route.Backend("service-" + i, "/api/v1/resources/" + i, 8080, 1))
+                .toList()));
+    return route;
   }
 
   /** A ConfigMap's data: four files with this content. */

@@ -1,13 +1,9 @@
 package dev.hygiene.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,7 +21,7 @@ final class Population {
               times(
                   5,
                   (namespace, name) ->
-                      Manifests.deployment(namespace, name, Manifests.USUAL_ENV_VARS)),
+                      Manifests.deployment(namespace, name, Subject.DEPLOYMENT.usualItems)),
               times(1, Manifests::statefulSet),
               times(4, Manifests::service),
               times(5, Manifests::configMap),
@@ -46,9 +42,7 @@ final class Population {
   Population(ControlPlane plane, int size) {
     admin = plane.client();
     namespace = plane.newNamespace();
-    InputStream crd = requireNonNull(Population.class.getResourceAsStream("routes.yaml"));
-    plane.installCrd(
-        admin.getKubernetesSerialization().unmarshal(crd, CustomResourceDefinition.class));
+    Route.install(plane);
     for (int i = 0; i < size; i++) {
       HasMetadata object = MIX.get(i % MIX.size()).apply(namespace, "app-" + i);
       (object instanceof GenericKubernetesResource ? custom : builtIn).add(object);

@@ -29,7 +29,8 @@ final class ReceiptSize {
       String namespace = plane.newNamespace();
       List<Deployment> desired =
           IntStream.range(0, OBJECTS)
-              .mapToObj(i -> Manifests.deployment(namespace, "web-" + i, Manifests.USUAL_ENV_VARS))
+              .mapToObj(
+                  i -> Manifests.deployment(namespace, "web-" + i, Subject.DEPLOYMENT.usualItems))
               .toList();
       RestartHash first = RestartHash.builder().add("config", "first").build();
       ConfigMap pausing = Manifests.configMap(namespace, "primary");

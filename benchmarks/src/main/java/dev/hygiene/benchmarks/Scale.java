@@ -165,6 +165,10 @@ final class Scale {
         at + "requests for built-in objects after a restart",
         life.restart().most(pass -> pass.builtIn().requests()),
         life.population().builtIn.size() / 100.0);
+    targets.atMost(
+        at + "requests for custom resources after a restart",
+        life.restart().most(pass -> pass.custom().requests()),
+        3);
   }
 
   private void exceedBound(Population population) {

@@ -23,7 +23,10 @@ final class Speed {
   /** Ten times the size may cost this much more for each item. A quadratic cost would give 10. */
   static final double LINEAR = 2;
 
-  private record Case(String method, int envVars) {}
+  /** Of a custom resource, this many items make 80 kB. */
+  private static final int LARGEST = 1_000;
+
+  private record Case(Subject subject, String method, int items) {}
 
   private record Cost(double micros, double error, double bytes) {}
 
@@ -37,41 +40,42 @@ final class Speed {
     for (RunResult result : new Runner(options.build()).run()) {
       var time = result.getPrimaryResult();
       var allocation = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"));
+      var params = result.getParams();
       costs.put(
-          new Case(time.getLabel(), Integer.parseInt(result.getParams().getParam("envVars"))),
+          new Case(
+              Subject.valueOf(params.getParam("subject")),
+              time.getLabel(),
+              Integer.parseInt(params.getParam("items"))),
           new Cost(time.getScore(), time.getScoreError(), allocation.getScore()));
     }
     System.out.printf(
-        "%n%-18s %8s %26s %14s %14s%n",
-        "", "env vars", "us, 99.9% interval", "bytes", "JOSDK's speed");
+        "%n%-11s %-18s %8s %26s %14s %14s%n",
+        "", "", "items", "us, 99.9% interval", "bytes", "JOSDK's speed");
     costs.forEach(
         (run, cost) ->
             System.out.printf(
-                "%-18s %,8d %,12.1f +- %,10.1f %,14.0f %13.1fx%n",
+                "%-11s %-18s %,8d %,12.1f +- %,10.1f %,14.0f %13.1fx%n",
+                run.subject(),
                 run.method(),
-                run.envVars(),
+                run.items() == 0 ? run.subject().usualItems : run.items(),
                 cost.micros(),
                 cost.error(),
                 cost.bytes(),
-                cost(JOSDK, run.envVars()).micros() / cost.micros()));
+                ratio(run.subject(), run.method(), run.items())));
   }
 
   static void compare(Targets targets) throws RunnerException {
     Speed speed = new Speed(new OptionsBuilder());
-    int size = Manifests.USUAL_ENV_VARS;
-    Cost josdk = speed.cost(JOSDK, size);
-    targets.atLeast(
-        "times JOSDK's speed, with a receipt",
-        josdk.micros() / speed.cost(WITH_RECEIPT, size).micros(),
-        8);
-    targets.atLeast(
-        "times JOSDK's speed, without a receipt",
-        josdk.micros() / speed.cost(WITHOUT_RECEIPT, size).micros(),
-        2);
+    for (Subject subject : Subject.values()) {
+      boolean builtIn = subject == Subject.DEPLOYMENT;
+      speed.require(targets, new Case(subject, WITH_RECEIPT, 0), builtIn ? 8 : 4);
+      speed.require(targets, new Case(subject, WITHOUT_RECEIPT, 0), builtIn ? 2 : 1.5);
+    }
     for (String method : OURS) {
       targets.under(
-          "share of JOSDK's allocation, " + method,
-          speed.cost(method, size).bytes() / josdk.bytes(),
+          "share of JOSDK's allocation, DEPLOYMENT, " + method,
+          speed.cost(Subject.DEPLOYMENT, method, 0).bytes()
+              / speed.cost(Subject.DEPLOYMENT, JOSDK, 0).bytes(),
           1);
     }
   }
@@ -81,20 +85,45 @@ final class Speed {
         new Speed(
             new OptionsBuilder()
                 .exclude("serialise")
-                .param("envVars", "100", "1000", "10000")
+                .param("items", "100", "1000", "10000")
                 .forks(1)
                 .warmupIterations(6));
-    for (String method : OURS) {
-      for (int size : List.of(1_000, 10_000)) {
-        targets.atMost(
-            "time for each env var at %,d against %,d, %s".formatted(size, size / 10, method),
-            speed.cost(method, size).micros() / speed.cost(method, size / 10).micros() / 10,
-            LINEAR);
+    for (Subject subject : Subject.values()) {
+      for (String method : OURS) {
+        for (int size : List.of(1_000, 10_000)) {
+          targets.atMost(
+              "time for each item at %,d against %,d, %s, %s"
+                  .formatted(size, size / 10, subject, method),
+              speed.cost(subject, method, size).micros()
+                  / speed.cost(subject, method, size / 10).micros()
+                  / 10,
+              LINEAR);
+        }
       }
+      speed.require(targets, new Case(subject, WITH_RECEIPT, LARGEST), 1);
+      speed.require(targets, new Case(subject, WITHOUT_RECEIPT, LARGEST), 1);
     }
   }
 
-  private Cost cost(String method, int envVars) {
-    return requireNonNull(costs.get(new Case(method, envVars)));
+  /** It has no target, and JMH's own table is the result. */
+  static void startCold() throws RunnerException {
+    new Runner(
+            new OptionsBuilder().include(ColdStart.class.getName()).shouldFailOnError(true).build())
+        .run();
+  }
+
+  private void require(Targets targets, Case run, double ratio) {
+    targets.atLeast(
+        "times JOSDK's speed, %s, %s".formatted(run.subject(), run.method()),
+        ratio(run.subject(), run.method(), run.items()),
+        ratio);
+  }
+
+  private double ratio(Subject subject, String method, int items) {
+    return cost(subject, JOSDK, items).micros() / cost(subject, method, items).micros();
+  }
+
+  private Cost cost(Subject subject, String method, int items) {
+    return requireNonNull(costs.get(new Case(subject, method, items)));
   }
 }

@@ -1,4 +1,4 @@
-# The server fills in a default inside an atomic list, which no client can foresee.
+# The server fills in a default inside an atomic list, which only the schema tells of.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -11,6 +11,7 @@ spec:
     - name: v1
       served: true
       storage: true
+      subresources: {status: {}}
       schema:
         openAPIV3Schema:
           type: object
@@ -24,4 +25,10 @@ spec:
                     type: object
                     properties:
                       service: {type: string}
+                      path: {type: string}
+                      port: {type: integer}
                       weight: {type: integer, default: 1}
+            status:
+              type: object
+              properties:
+                observedGeneration: {type: integer}

@@ -4,23 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.RequestLog;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.function.BiPredicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A benchmark means something only if both sides give the right answers on its objects. */
 class FixturesAreFairTest {
   private final ControlPlane plane = ControlPlane.shared();
   private final RequestLog log = new RequestLog();
 
-  @Test
-  void everyMatcherFindsNothingToDoWithoutARequestAndNoticesAChange() {
+  @ParameterizedTest
+  @EnumSource
+  void everyMatcherFindsNothingToDoWithoutARequestAndNoticesAChange(Subject subject) {
     try (KubernetesClient client = plane.newClient(log)) {
-      Fixture fixture = new Fixture(client, plane.newNamespace(), Manifests.USUAL_ENV_VARS);
-      List<BiPredicate<Deployment, Deployment>> matchers =
+      Fixture fixture = new Fixture(client, subject, subject.desired(plane, subject.usualItems));
+      List<BiPredicate<HasMetadata, HasMetadata>> matchers =
           List.of(
               fixture::josdk,
               fixture::afterStatusUpdate,
@@ -28,7 +31,6 @@ class FixturesAreFairTest {
               fixture::withoutReceipt);
       log.clear();
 
-      assertThat(fixture.live.getStatus().getConditions()).hasSize(2);
       assertThat(fixture.live.getMetadata().getManagedFields())
           .extracting(ManagedFieldsEntry::getManager)
           .containsExactly(Manifests.MANAGER, "kube-controller-manager");
@@ -37,9 +39,10 @@ class FixturesAreFairTest {
 
       // Two of the matchers write what they find, so each is asked for another change.
       for (var quiet : matchers) {
-        var env = fixture.desired.getSpec().getTemplate().getSpec().getContainers().get(0).getEnv();
-        env.get(env.size() - 1).setValue("changed-" + matchers.indexOf(quiet));
-        assertThat(quiet.test(fixture.desired, fixture.live)).isFalse();
+        HasMetadata changed =
+            subject.desired(plane, subject.usualItems + 1 + matchers.indexOf(quiet));
+        changed.setMetadata(fixture.desired.getMetadata());
+        assertThat(quiet.test(changed, fixture.live)).isFalse();
       }
     }
   }

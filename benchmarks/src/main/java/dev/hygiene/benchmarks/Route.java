@@ -1,0 +1,31 @@
+package dev.hygiene.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.test.ControlPlane;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
+import java.io.InputStream;
+import java.util.List;
+
+/** A custom resource as an author writes one, or as fabric8's generator does. */
+@Group("benchmarks.hygiene.dev")
+@Version("v1")
+final class Route extends CustomResource<Route.Spec, Route.Status> implements Namespaced {
+  private static final long serialVersionUID = 1;
+
+  record Spec(List<Backend> backends) {}
+
+  record Backend(String service, String path, int port, int weight) {}
+
+  record Status(long observedGeneration) {}
+
+  static void install(ControlPlane plane) {
+    InputStream crd = requireNonNull(Route.class.getResourceAsStream("routes.yaml"));
+    plane.installCrd(
+        plane.client().getKubernetesSerialization().unmarshal(crd, CustomResourceDefinition.class));
+  }
+}
