@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
@@ -19,7 +20,10 @@ import io.fabric8.kubernetes.api.model.KubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -132,6 +136,47 @@ class ModelsReadAsSerialisedTest {
 
     assertThat(Models.DEFAULT.snapshot(Names.of(map), map).content())
         .isEqualTo(Models.contentOf(Models.DEFAULT.tree(map)));
+  }
+
+  @Group("example.com")
+  @Version("v1")
+  public static class Plain extends CustomResource<Map<String, Object>, Map<String, Object>> {}
+
+  @Group("example.com")
+  @Version("v1")
+  public static class WithField extends CustomResource<Map<String, Object>, Map<String, Object>> {
+    public String data = "more";
+  }
+
+  @Group("example.com")
+  @Version("v1")
+  public static class WithGetter extends CustomResource<Map<String, Object>, Map<String, Object>>
+      implements HasData {}
+
+  @Group("example.com")
+  @Version("v1")
+  @JsonIgnoreProperties("status")
+  public static class WithAnnotation
+      extends CustomResource<Map<String, Object>, Map<String, Object>> {}
+
+  interface HasData {
+    default String getData() {
+      return "more";
+    }
+  }
+
+  @Test
+  void anAuthorsClassGivesWhatItsSerialisationDoes() {
+    for (var object :
+        List.of(new Plain(), new WithField(), new WithGetter(), new WithAnnotation())) {
+      object.setMetadata(new ObjectMetaBuilder().withName("a").addToLabels("b", "c").build());
+      object.setSpec(Map.of());
+      object.setStatus(Map.of("ready", true));
+      var expected = Models.contentOf(Models.DEFAULT.tree(object));
+
+      assertThat(Models.DEFAULT.snapshot(Names.of(object), object).content()).isEqualTo(expected);
+      assertThat(Models.DEFAULT.liveTree(object, true)).isEqualTo(expected);
+    }
   }
 
   @Test

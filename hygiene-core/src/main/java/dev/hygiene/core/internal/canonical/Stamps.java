@@ -101,7 +101,9 @@ public final class Stamps {
 
   /** The labels that would be stamps if the selector did not use them. */
   public List<String> inSelector() {
-    return selected().stream().filter(filter::isStampLabel).toList();
+    return selected().isEmpty()
+        ? List.of()
+        : selected().stream().filter(filter::isStampLabel).toList();
   }
 
   /** The keys of all stamps in the tree. */
@@ -114,14 +116,17 @@ public final class Stamps {
   private void collect(Path path, @Nullable Object value, Set<String> keys) {
     if (Trees.isList(value)) {
       Path itemPath = path.child(new Step.Any());
-      Trees.list(value).forEach(item -> collect(itemPath, item, keys));
+      for (Object item : Trees.list(value)) {
+        collect(itemPath, item, keys);
+      }
       return;
     }
+    boolean mayHoldStamps = isNamedLikeMap(path);
     for (var entry : Trees.map(value).entrySet()) {
-      if (isStamp(path, entry.getKey())) {
+      if (mayHoldStamps && isStamp(path, entry.getKey())) {
         keys.add(entry.getKey());
       }
-      if (!(entry.getValue() instanceof String)) {
+      if (Trees.isMap(entry.getValue()) || Trees.isList(entry.getValue())) {
         collect(path.field(entry.getKey()), entry.getValue(), keys);
       }
     }

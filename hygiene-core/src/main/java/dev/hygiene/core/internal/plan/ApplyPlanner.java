@@ -306,10 +306,9 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   }
 
   private List<Warning> warnings(ThreeWayDiff diff) {
-    return Stream.concat(
-            Warnings.about(desired, live.copy().metadata()).stream(),
-            Warnings.about(diff, options.masksFor(desired)).stream())
-        .toList();
+    List<Warning> warnings = new ArrayList<>(Warnings.about(desired, live.copy().metadata()));
+    warnings.addAll(Warnings.about(diff, options.masksFor(desired)));
+    return warnings;
   }
 
   private Workload workload() {

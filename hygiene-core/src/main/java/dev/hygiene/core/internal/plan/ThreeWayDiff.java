@@ -122,25 +122,28 @@ record ThreeWayDiff(
   /** What is taken for the same only on the word of a schema or a class, which may be outdated. */
   List<Difference> presumptions() {
     Canonical canonical = pair.canonical();
-    return assumed.stream()
-        .filter(
-            same ->
-                !METADATA.covers(same.path())
-                    && !Objects.equals(
-                        canonical.of(same.path(), same.desired(), Shape.UNKNOWN),
-                        canonical.of(same.path(), same.live(), Shape.UNKNOWN)))
-        .toList();
+    return assumed.isEmpty()
+        ? assumed
+        : assumed.stream()
+            .filter(
+                same ->
+                    !METADATA.covers(same.path())
+                        && !Objects.equals(
+                            canonical.of(same.path(), same.desired(), Shape.UNKNOWN),
+                            canonical.of(same.path(), same.live(), Shape.UNKNOWN)))
+            .toList();
   }
 
   /** Whether a custom resource's schema could explain a difference away. */
   boolean maySchemaExplain(Desired desired) {
-    return differences.stream()
-        .filter(difference -> !METADATA.covers(difference.path()))
-        .anyMatch(
-            difference ->
-                (difference.desired() == null && difference.live() != null)
-                    || (isInStatus(difference) && !desired.isStatus())
-                    || difference.path().steps().contains(new Step.Field(METADATA.name())));
+    return !differences.isEmpty()
+        && differences.stream()
+            .filter(difference -> !METADATA.covers(difference.path()))
+            .anyMatch(
+                difference ->
+                    (difference.desired() == null && difference.live() != null)
+                        || (isInStatus(difference) && !desired.isStatus())
+                        || difference.path().steps().contains(new Step.Field(METADATA.name())));
   }
 
   private static boolean isInStatus(Difference difference) {

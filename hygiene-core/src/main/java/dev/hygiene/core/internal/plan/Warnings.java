@@ -10,31 +10,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Finds an author's habits that cost restarts, and what an apply leaves unmended. */
 final class Warnings {
   private Warnings() {}
 
   static List<Warning> about(Desired desired, Map<String, Object> liveMetadata) {
-    List<String> warnings = new ArrayList<>();
+    List<Warning> warnings = new ArrayList<>();
+    Consumer<String> warn = text -> warnings.add(new Warning(text, false));
     for (String key : desired.stamps().keysIn(desired.tree())) {
-      warnings.add(
+      warn.accept(
           "%s is a tool's stamp, so changes to it are ignored. Pass inherited labels and annotations through MetadataFilter, or exempt the key there."
               .formatted(Text.value(key)));
     }
     for (String key : desired.stamps().inSelector()) {
-      warnings.add(
+      warn.accept(
           ".spec.selector uses %s, a tool's stamp. It will change, and a selector cannot follow. Select by the operator's own labels."
               .formatted(Text.value(key)));
     }
     if (desired.inputs() != null
         && Trees.get(liveMetadata, "annotations", RestartFormat.INPUTS) instanceof String baseline
         && RestartFormat.isNewer(baseline)) {
-      warnings.add(
+      warn.accept(
           RestartFormat.INPUTS
               + " was written by a later release of the library. It is replaced without a restart, as when a workload is adopted.");
     }
-    return warnings.stream().map(text -> new Warning(text, false)).toList();
+    return warnings;
   }
 
   static List<Warning> about(ThreeWayDiff diff, Masks masks) {

@@ -47,11 +47,14 @@ public record Masks(List<Path> patterns, Shape shape) {
 
   /** These masks, and those that an object of this kind always needs. */
   public Masks forKind(String apiVersion, String kind, Shape builtIn) {
+    if (patterns.isEmpty() && !SecretData.isSecret(apiVersion, kind)) {
+      return this;
+    }
     List<Path> all = new ArrayList<>(patterns);
     if (SecretData.isSecret(apiVersion, kind)) {
       all.addAll(OF_SECRETS);
     }
-    return new Masks(all, all.isEmpty() ? Shape.UNKNOWN : builtIn);
+    return new Masks(all, builtIn);
   }
 
   /** The difference as it may be shown. */

@@ -37,7 +37,11 @@ public final class Trees {
   }
 
   private static boolean isUsual(@Nullable Object value) {
-    return value instanceof String || value instanceof HashMap || value instanceof ArrayList;
+    return value instanceof String
+        || value instanceof Number
+        || value instanceof Boolean
+        || value instanceof HashMap
+        || value instanceof ArrayList;
   }
 
   /** The value as a map, or an immutable empty one if it is anything else. */

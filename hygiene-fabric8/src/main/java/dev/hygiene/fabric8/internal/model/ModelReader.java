@@ -83,7 +83,12 @@ public final class ModelReader {
   /** The same for the content of a Kubernetes object. */
   static @Nullable FlatTree readContent(HasMetadata object, KubernetesSerialization serialization) {
     ModelReader reader = new ModelReader(serialization);
-    reader.content(object, 0);
+    Map<String, Object> parts = CustomResources.partsOf(object);
+    if (parts == null) {
+      reader.content(object, 0);
+    } else {
+      reader.customResource(object.getMetadata(), parts);
+    }
     return reader.room < 0 ? null : reader.tree;
   }
 
@@ -124,6 +129,22 @@ public final class ModelReader {
     } else {
       decline();
     }
+  }
+
+  private void customResource(ObjectMeta metadata, Map<String, Object> parts) {
+    tree.add(Mark.MAP);
+    tree.add("metadata");
+    content(metadata, 1);
+    try {
+      if (Sizes.fits(parts, room)) {
+        entries(serialization.convertValue(parts, Object.class), 1);
+      } else {
+        decline();
+      }
+    } catch (RuntimeException unwritable) {
+      decline();
+    }
+    tree.add(Mark.END);
   }
 
   private void content(Object model, int depth) {

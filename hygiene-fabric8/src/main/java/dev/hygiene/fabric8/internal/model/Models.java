@@ -175,7 +175,11 @@ public final class Models {
     } else if (ModelReader.isGenerated(live.getClass())) {
       tree = generatedContent(live, withStatus);
     } else {
-      tree = contentOf(tree(live));
+      Map<String, Object> parts = CustomResources.partsOf(live);
+      if (parts != null && !withStatus) {
+        parts.remove(STATUS);
+      }
+      tree = contentOf(tree(parts == null ? live : parts));
     }
     if (!withStatus) {
       tree.remove(STATUS);

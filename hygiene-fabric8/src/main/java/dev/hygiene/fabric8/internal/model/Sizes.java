@@ -4,11 +4,7 @@ import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.Accessor;
 import dev.hygiene.fabric8.internal.beans.Beans;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * takes at least as much in JSON, and stops as soon as they are past the limit.
  */
 final class Sizes {
-  private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
+  private int depth;
   private long room;
 
   private Sizes(long limit) {
@@ -25,14 +21,23 @@ final class Sizes {
 
   /** Whether the value's JSON is sure to have more characters than the limit. */
   static boolean exceeds(Object value, long limit) {
-    Sizes sizes = new Sizes(limit);
     try {
-      sizes.visit(value);
+      return !fits(value, limit);
     } catch (RuntimeException unreadable) {
       // The client's own serialization may know better, and reports what is wrong if it does not.
       return false;
     }
-    return sizes.room < 0;
+  }
+
+  /**
+   * Whether the count stays within the limit.
+   *
+   * @throws RuntimeException if the value is too deep, cyclic or unreadable
+   */
+  static boolean fits(Object value, long limit) {
+    Sizes sizes = new Sizes(limit);
+    sizes.visit(value);
+    return sizes.room >= 0;
   }
 
   private void visit(@Nullable Object value) {
@@ -41,12 +46,12 @@ final class Sizes {
     if (value == null || value instanceof String || value instanceof Number || room < 0) {
       return;
     }
-    if (enclosing.size() > Trees.MAX_DEPTH || !enclosing.add(value)) {
+    if (++depth > Trees.MAX_DEPTH) {
       throw new IllegalArgumentException("too deep, or cyclic");
     }
-    if (value instanceof Map<?, ?> map) {
-      visitAll(map.keySet());
-      visitAll(map.values());
+    if (Trees.isMap(value)) {
+      visitAll(Trees.map(value).keySet());
+      visitAll(Trees.map(value).values());
     } else if (value instanceof Collection<?> items) {
       visitAll(items);
     } else {
@@ -57,7 +62,7 @@ final class Sizes {
         }
       }
     }
-    enclosing.remove(value);
+    depth--;
   }
 
   private void visitAll(Collection<?> values) {
