@@ -65,12 +65,6 @@ public class Decisions {
     require(fixture.withoutReceipt(fixture.desired, fixture.live));
   }
 
-  /** The floor for any matcher that notices a desired object being mutated in place. */
-  @Benchmark
-  public String serialise() {
-    return fixture.serialise();
-  }
-
   static void require(boolean nothingToDo) {
     if (!nothingToDo) {
       throw new IllegalStateException("The matcher found a change where there is none.");

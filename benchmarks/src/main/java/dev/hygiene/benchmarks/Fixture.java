@@ -4,7 +4,6 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.fabric8.Hygiene;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 
 /**
  * One object that a real server has stored and a controller has reported on, with each matcher in
@@ -14,7 +13,6 @@ final class Fixture {
   final HasMetadata desired;
   final HasMetadata live;
 
-  private final KubernetesSerialization serialization;
   private final Josdk josdk;
 
   /** Has a receipt for the version that is live. */
@@ -26,7 +24,7 @@ final class Fixture {
   private final Hygiene forgetful;
 
   Fixture(KubernetesClient client, Subject subject, HasMetadata desired) {
-    serialization = client.getKubernetesSerialization();
+
     this.desired = desired;
     josdk = new Josdk(client);
     overtaken = Hygiene.create(client, Manifests.MANAGER);
@@ -51,9 +49,5 @@ final class Fixture {
 
   boolean withoutReceipt(HasMetadata wanted, HasMetadata stored) {
     return forgetful.apply(wanted, stored).outcome() == Outcome.UNCHANGED;
-  }
-
-  String serialise() {
-    return serialization.asJson(desired);
   }
 }

@@ -84,7 +84,6 @@ final class Speed {
     Speed speed =
         new Speed(
             new OptionsBuilder()
-                .exclude("serialise")
                 .param("items", "100", "1000", "10000")
                 .forks(1)
                 .warmupIterations(6));
