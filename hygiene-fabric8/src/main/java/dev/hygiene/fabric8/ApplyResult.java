@@ -53,6 +53,14 @@ public final class ApplyResult<T extends HasMetadata> {
     return result.adoptedFrom();
   }
 
+  /**
+   * The immutable fields for which the object was {@linkplain HygieneBuilder#recreateIfImmutable
+   * deleted}, to be created anew.
+   */
+  public List<FieldPath> recreatedFor() {
+    return result.recreatedFor();
+  }
+
   /** The fields of a status that were left out, because the installed CRD lacks them. */
   public List<FieldPath> undeclared() {
     return result.undeclared();

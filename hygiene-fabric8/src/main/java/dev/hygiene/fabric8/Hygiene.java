@@ -1,15 +1,26 @@
 package dev.hygiene.fabric8;
 
 import dev.hygiene.core.drift.Drift;
+import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.WriteRefusedException;
+import dev.hygiene.fabric8.internal.children.Children;
+import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.watch.OwnerName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +34,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hygiene {
   private final Writer writer;
+  private final Children children;
   private final MetadataFilter filter;
   private final boolean observing;
 
-  Hygiene(Writer writer, MetadataFilter filter, boolean observing) {
-    this.writer = writer;
+  Hygiene(Wiring wiring, MetadataFilter filter) {
+    this.writer = new Writer(wiring);
+    this.children = new Children(wiring, writer);
     this.filter = filter;
-    this.observing = observing;
+    this.observing = wiring.settings().observeOnly();
   }
 
   /**
@@ -74,7 +87,98 @@ public final class Hygiene {
     return writer.drift(desired, live, hash.inputs());
   }
 
-  /** Reads the live object, and applies desired if it has drifted. */
+  /**
+   * Makes the list the children of the owner. Each gets a controller reference to the owner, and by
+   * default its namespace, and is {@linkplain #apply(HasMetadata) applied} before the workloads
+   * that read it. A workload rolls when the ConfigMaps and Secrets that its pods read have changed,
+   * unless the owner has {@link RestartHash#PAUSE_ANNOTATION}.
+   *
+   * <p><b>A child that this manager applied for this owner, and that is no longer listed, is
+   * deleted</b>, unless it {@linkplain HygieneBuilder#alsoPrune holds data}. If a write fails, the
+   * others are still made, nothing is pruned, and the first failure is thrown. Nothing is done for
+   * an owner that is being deleted.
+   *
+   * @param owner as the server or a cache gave it
+   * @throws IllegalArgumentException before any write, if a child is listed twice or cannot have
+   *     this owner
+   */
+  public ChildrenResult applyChildren(HasMetadata owner, List<? extends HasMetadata> children) {
+    return applyChildren(owner, children, (workload, hash) -> {});
+  }
+
+  /**
+   * As {@link #applyChildren(HasMetadata, List)}, with a say in each workload's restart hash.
+   *
+   * @param inputs is given a workload of the list, and may add inputs or {@linkplain
+   *     RestartHash.Builder#leaveOut leave some out}. It may be called more than once
+   */
+  public ChildrenResult applyChildren(
+      HasMetadata owner,
+      List<? extends HasMetadata> children,
+      BiConsumer<HasMetadata, RestartHash.Builder> inputs) {
+    List<HasMetadata> listed = new ArrayList<>(children);
+    return new ChildrenResult(
+        listed,
+        this.children.apply(
+            owner,
+            listed,
+            (workload, references) -> {
+              RestartHash.Builder hash = RestartHash.builder().filter(filter).pausedBy(owner);
+              inputs.accept(workload, hash);
+              return hash.buildWith(references).inputs();
+            }));
+  }
+
+  /**
+   * The owners to reconcile for an informer's event: those for which {@link #applyChildren} has
+   * written or read the object. There are none for a change to tools' bookkeeping, and our own
+   * write wakes only those that read the object without owning it. A child's status does wake its
+   * owner.
+   *
+   * @param before null if the object was added
+   * @param after null if it was deleted
+   */
+  public Set<OwnerName> ownersToWake(@Nullable HasMetadata before, @Nullable HasMetadata after) {
+    return children.ownersToWake(before, after);
+  }
+
+  /**
+   * A handler for the informers of children and of the Secrets that they read, which passes on each
+   * of the {@link #ownersToWake}.
+   */
+  public ResourceEventHandler<HasMetadata> waking(Consumer<OwnerName> wake) {
+    return new ResourceEventHandler<>() {
+      @Override
+      public void onAdd(HasMetadata object) {
+        ownersToWake(null, object).forEach(wake);
+      }
+
+      @Override
+      public void onUpdate(HasMetadata before, HasMetadata after) {
+        ownersToWake(before, after).forEach(wake);
+      }
+
+      @Override
+      public void onDelete(HasMetadata object, boolean finalStateUnknown) {
+        ownersToWake(object, null).forEach(wake);
+      }
+    };
+  }
+
+  /**
+   * A cached object or, if the cache lacks a write of this instance, the object with it. That takes
+   * no request within a minute of the write.
+   *
+   * @return empty if the object has turned out to be gone
+   */
+  public <T extends HasMetadata> Optional<T> latest(T cached) {
+    return writer.latest(cached, Lookup.Need.NEWEST);
+  }
+
+  /**
+   * Applies desired if it has drifted from the live object, which comes from a {@linkplain
+   * HygieneBuilder#cache(SharedIndexInformer) cache} or else is read.
+   */
   public <T extends HasMetadata> ApplyResult<T> apply(T desired) {
     return apply(desired, null);
   }
@@ -83,8 +187,8 @@ public final class Hygiene {
    * Server-side applies desired, unless nothing has drifted: then it sends no request. A pod
    * template that means the same as the stored one stays exactly as it is stored.
    *
-   * @param cachedLive the object from a cache, which may be stale or partial; if null it is read
-   *     first
+   * @param cachedLive the object from a cache, which may be stale or partial; if null it comes from
+   *     the builder's caches, or is read
    */
   public <T extends HasMetadata> ApplyResult<T> apply(T desired, @Nullable T cachedLive) {
     return new ApplyResult<>(writer.apply(desired, cachedLive, null));
@@ -201,6 +305,7 @@ public final class Hygiene {
    */
   public void forget(HasMetadata object) {
     writer.forget(object);
+    children.forget(object);
   }
 
   private static Map<String, @Nullable String> removing(String... keys) {

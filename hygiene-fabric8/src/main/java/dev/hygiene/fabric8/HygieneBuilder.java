@@ -13,13 +13,16 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.internal.cache.InformerCache;
 import dev.hygiene.fabric8.internal.model.Patterns;
 import dev.hygiene.fabric8.internal.write.Settings;
-import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import dev.hygiene.fabric8.listen.KubernetesEvents;
+import dev.hygiene.fabric8.watch.ObjectCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -44,6 +47,9 @@ public final class HygieneBuilder {
   private final List<Settings.Rule> rules = new ArrayList<>();
   private final List<Path> masks = new ArrayList<>();
   private final List<HygieneListener> listeners = new ArrayList<>();
+  private final List<ObjectCache> caches = new ArrayList<>();
+  private Predicate<HasMetadata> recreated = object -> false;
+  private Predicate<HasMetadata> alsoPruned = object -> false;
   private MetadataFilter filter = MetadataFilter.gitOps();
   private boolean force = true;
   private int maxReceipts = 100_000;
@@ -54,6 +60,39 @@ public final class HygieneBuilder {
   HygieneBuilder(KubernetesClient client, String manager) {
     this.client = requireNonNull(client, "client");
     this.manager = checked(manager);
+  }
+
+  /**
+   * Takes live objects from this informer, once it runs, wherever a call is given no copy. Call it
+   * once for each informer. It adds an index, and leaves starting and stopping to you.
+   */
+  public HygieneBuilder cache(SharedIndexInformer<? extends HasMetadata> informer) {
+    return cache(InformerCache.of(requireNonNull(informer, "informer")));
+  }
+
+  /** As {@link #cache(SharedIndexInformer)}, for another sort of cache. */
+  public HygieneBuilder cache(ObjectCache cache) {
+    caches.add(requireNonNull(cache, "cache"));
+    return this;
+  }
+
+  /**
+   * <b>Deletes and creates anew</b> those desired objects that the predicate accepts, when the
+   * server refuses an edit as immutable. A dry run proves the successor valid first. A
+   * StatefulSet's pods and claims stay.
+   */
+  public HygieneBuilder recreateIfImmutable(Predicate<HasMetadata> objects) {
+    recreated = recreated.or(objects);
+    return this;
+  }
+
+  /**
+   * Lets {@link Hygiene#applyChildren} <b>delete volume claims, volumes, namespaces and CRDs</b>
+   * that are no longer listed, if the predicate accepts the stored object.
+   */
+  public HygieneBuilder alsoPrune(Predicate<HasMetadata> objects) {
+    alsoPruned = alsoPruned.or(objects);
+    return this;
   }
 
   /** Which labels and annotations are stamps; {@link MetadataFilter#gitOps} by default. */
@@ -229,7 +268,7 @@ public final class HygieneBuilder {
         filter.ignoreAnnotations(
             RestartFormat.INPUTS, RestartFormat.HASH, SharedLists.annotationOf(manager).name());
     return new Hygiene(
-        new Writer(
+        Wiring.of(
             client,
             new Settings(
                 new Options(
@@ -239,6 +278,9 @@ public final class HygieneBuilder {
                     Masks.of(masks),
                     force),
                 List.copyOf(rules),
+                List.copyOf(caches),
+                recreated,
+                alsoPruned,
                 maxReceipts,
                 listeners.stream()
                     .filter(listener -> preview == null || !(listener instanceof KubernetesEvents))
@@ -246,8 +288,7 @@ public final class HygieneBuilder {
                 requeue,
                 clock,
                 preview == null ? null : preview.ledger)),
-        filter,
-        preview != null);
+        filter);
   }
 
   private static String checked(@Nullable String manager) {

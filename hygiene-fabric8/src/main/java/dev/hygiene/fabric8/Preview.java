@@ -32,7 +32,7 @@ public final class Preview {
     CREATE,
     /** It would be written, if only to take its fields over. */
     UPDATE,
-    /** It would be deleted. */
+    /** It would be deleted and, if the entry has changes, created anew with them. */
     DELETE
   }
 
@@ -129,10 +129,10 @@ public final class Preview {
             .filter(change -> seen.add(change.path()))
             .toList();
     Action action = changes.isEmpty() ? Action.NONE : Action.UPDATE;
-    if (lines.stream().anyMatch(Ledger.Line::creates)) {
-      action = Action.CREATE;
-    } else if (lines.stream().anyMatch(Ledger.Line::deletes)) {
+    if (lines.stream().anyMatch(Ledger.Line::deletes)) {
       action = Action.DELETE;
+    } else if (lines.stream().anyMatch(Ledger.Line::creates)) {
+      action = Action.CREATE;
     }
     return new Entry(
         object.toString(),

@@ -6,12 +6,14 @@ import dev.hygiene.core.internal.format.Digester;
 import dev.hygiene.core.internal.format.Input;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.rollout.Handover;
 import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.rollout.References;
 import dev.hygiene.core.internal.tree.Glob;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.internal.children.Hasher;
 import dev.hygiene.fabric8.internal.hash.InputReader;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
@@ -148,6 +150,8 @@ public final class RestartHash {
 
     private final Map<String, Given> given = new HashMap<>();
     private final Set<String> introduced = new HashSet<>();
+    private final Set<String> leftOut = new HashSet<>();
+    private final Map<String, Predicate<String>> keysLeftOut = new HashMap<>();
     private MetadataFilter filter = MetadataFilter.gitOps();
     private Digester digester = Digester.PLAIN;
     private boolean paused;
@@ -188,13 +192,34 @@ public final class RestartHash {
         Function<String, @Nullable Secret> secrets) {
       References.in(Models.DEFAULT.tree(template))
           .forEach(
-              (reference, keys) -> {
+              (reference, use) -> {
                 Object object =
                     reference.kind().equals("Secret")
                         ? secrets.apply(reference.name())
                         : configMaps.apply(reference.name());
-                add(reference.kind() + "/" + reference.name(), object, keys);
+                add(reference.inputName(), object, use.keys());
               });
+      return this;
+    }
+
+    /**
+     * Leaves out a referenced object that the application reloads, or these keys of it. Beginning
+     * to leave out a whole object rolls nothing.
+     *
+     * @param name {@code ConfigMap/NAME} or {@code Secret/NAME}
+     */
+    public Builder leaveOut(String name, String... keys) {
+      if (!name.matches("(ConfigMap|Secret)/.+")) {
+        throw new IllegalArgumentException(
+            Text.value(name)
+                + " names nothing that pods refer to. Give ConfigMap/NAME or Secret/NAME.");
+      }
+      if (keys.length == 0) {
+        leftOut.add(name);
+        introduced.add(name);
+      } else {
+        keysLeftOut.merge(name, anyOf(keys), Predicate::or);
+      }
       return this;
     }
 
@@ -257,8 +282,8 @@ public final class RestartHash {
       given.forEach(
           (name, input) -> {
             try {
-              if (input.value() != null) {
-                inputs.put(name, reader.read(name, input.value(), input.keys()));
+              if (input.value() != null && !leftOut.contains(name)) {
+                inputs.put(name, reader.read(name, input.value(), keysOf(name, input)));
               }
             } catch (IllegalArgumentException e) {
               throw new IllegalArgumentException(
@@ -266,6 +291,27 @@ public final class RestartHash {
             }
           });
       return new RestartHash(RestartInputs.of(inputs, introduced, digester, paused));
+    }
+
+    /**
+     * Builds with those references that the author has neither given nor left out, and reads no
+     * other.
+     */
+    RestartHash buildWith(List<Hasher.Referenced> references) {
+      for (Hasher.Referenced reference : references) {
+        if (!leftOut.contains(reference.name()) && !given.containsKey(reference.name())) {
+          add(reference.name(), reference.object().get(), reference.keys());
+        }
+      }
+      return introduced(Handover.MARK).build();
+    }
+
+    private @Nullable Predicate<String> keysOf(String name, Given input) {
+      Predicate<String> out = keysLeftOut.get(name);
+      if (out == null) {
+        return input.keys();
+      }
+      return input.keys() == null ? out.negate() : input.keys().and(out.negate());
     }
 
     private Builder add(String name, @Nullable Object value, @Nullable Predicate<String> keys) {

@@ -3,6 +3,7 @@ package dev.hygiene.fabric8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
@@ -10,6 +11,7 @@ import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -254,5 +256,40 @@ class RealRolloutsTest extends OnRealServer {
 
     assertThat(revisions(kind)).isEqualTo(2);
     assertThat(heard.restarts).hasSize(1);
+  }
+
+  @Test
+  void aRecreatedStatefulSetKeepsItsPodsAndClaims() {
+    applyAs("admin", a.of(ServiceAccount.class, "metadata: {name: default}"));
+    ConfigMap owner = createAs("user", a.config("{}"));
+    Hygiene recreating = operator().recreateIfImmutable(StatefulSet.class::isInstance).build();
+    // A template that was written anew would lack this stamp, and have a hash.
+    StatefulSet old = WithOwner.controlledBy(owner, a.statefulSet("1Gi"));
+    old.getSpec().getTemplate().getMetadata().getLabels().put(Fixtures.STAMP, "old");
+    String uid = applyAs(MANAGER, old).getMetadata().getUid();
+    var pod = admin.pods().inNamespace(namespace).withName("web-0");
+    var claim = admin.persistentVolumeClaims().inNamespace(namespace).withName("data-web-0");
+    await().atMost(Duration.ofMinutes(1)).until(() -> pod.get() != null);
+    List<String> before =
+        List.of(pod.get().getMetadata().getUid(), claim.get().getMetadata().getUid());
+    StatefulSet larger = a.statefulSet("1Gi");
+    larger
+        .getSpec()
+        .setVolumeClaimTemplates(a.statefulSet("2Gi").getSpec().getVolumeClaimTemplates());
+
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                recreating.applyChildren(owner, List.of(larger)).of(larger).outcome()
+                    == Outcome.CREATED);
+
+    String successor = live(larger).getMetadata().getUid();
+    await().atMost(Duration.ofMinutes(1)).until(() -> pod.get().hasOwnerReferenceFor(successor));
+    assertThat(successor).isNotEqualTo(uid);
+    assertThat(List.of(pod.get().getMetadata().getUid(), claim.get().getMetadata().getUid()))
+        .isEqualTo(before);
+    assertThat(revisions(Kind.STATEFUL_SET)).isEqualTo(1);
+    assertThat(writtenBy(() -> restarted().applyChildren(live(owner), List.of(larger)))).isEmpty();
   }
 }

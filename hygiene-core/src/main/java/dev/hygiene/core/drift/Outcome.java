@@ -8,8 +8,14 @@ public enum Outcome {
   UPDATED,
   /** There was nothing to do, or the server found nothing to do. */
   UNCHANGED,
-  /** A rival keeps undoing this repair, so it waits for the requeue that has been asked for. */
+  /**
+   * The write has to wait: a rival keeps undoing this repair, or the object that it replaces is
+   * still being deleted. A requeue has been asked for, if the operator has one.
+   */
   HELD_BACK,
-  /** The object whose status was to be written has been deleted. */
+  /**
+   * The object whose status was to be written has been deleted, or a child's owner is gone or
+   * going.
+   */
   GONE
 }

@@ -23,8 +23,13 @@ public interface Copy {
 
   /** The resourceVersion as a number; {@link #NO_VERSION} if it is missing or no number. */
   default long version() {
+    return versionOf(resourceVersion());
+  }
+
+  /** The same for any resourceVersion. */
+  static long versionOf(String resourceVersion) {
     try {
-      return Long.parseLong(resourceVersion());
+      return resourceVersion.isEmpty() ? NO_VERSION : Long.parseLong(resourceVersion);
     } catch (NumberFormatException opaque) {
       return NO_VERSION;
     }

@@ -51,6 +51,10 @@ public final class Input {
         source.name().isEmpty() ? null : source);
   }
 
+  static byte[] digestOfFiles(Map<String, Object> files) {
+    return new Input("", "files", files, Map.of(), null).digest;
+  }
+
   /** Any other value, in canonical form. */
   public static Input ofValue(String name, @Nullable Object tree) {
     return new Input("input " + Text.value(name), "value", tree, Map.of(), null);

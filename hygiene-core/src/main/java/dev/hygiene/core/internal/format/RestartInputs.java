@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -96,6 +97,81 @@ public final class RestartInputs {
             .toList();
     Baseline marked = new Baseline(current.inputs(), current.parts(), marks, false);
     return new RestartInputs(inputs, digester, marked, paused, new Replaced(mark, earlier));
+  }
+
+  /** These inputs, with the missing ones of these names as a stored annotation has them. */
+  public RestartInputs keeping(Set<String> missing, @Nullable String stored) {
+    Baseline before = missing.isEmpty() ? null : Baseline.parse(stored);
+    if (before == null) {
+      return this;
+    }
+    Map<String, Object> digests = new TreeMap<>(before.inputs());
+    digests.keySet().retainAll(missing);
+    digests.putAll(current.inputs());
+    return new RestartInputs(
+        inputs,
+        digester,
+        new Baseline(digests, current.parts(), current.introduced(), false),
+        paused,
+        replaced);
+  }
+
+  /**
+   * A well-formed annotation that was made from other inputs, in the terms of these. One of these
+   * counts as changed if the annotation has another digest under its name. So does one that the
+   * annotation does not show, if it was written since and may be the cause of a digest that nothing
+   * explains.
+   *
+   * @param files what the sources hold, with the keys that do not count
+   */
+  public String renaming(
+      String stored,
+      Map<String, EarlierFiles> files,
+      Predicate<String> writtenSince,
+      boolean mixed) {
+    Baseline before = requireNonNull(Baseline.parse(stored));
+    boolean unexplained =
+        before.inputs().entrySet().stream()
+            .filter(old -> !inputs.containsKey(old.getKey()))
+            .anyMatch(
+                old ->
+                    inputs.keySet().stream()
+                        .noneMatch(name -> explains(name, files, old.getValue())));
+    Map<String, Object> digests = new TreeMap<>(current.inputs());
+    for (String name : inputs.keySet()) {
+      Object old = before.inputs().get(name);
+      if (old != null && !explains(name, files, old)) {
+        digests.put(name, old);
+      } else if (unexplained
+          && writtenSince.test(name)
+          && before.inputs().values().stream().noneMatch(digest -> explains(name, files, digest))) {
+        digests.put(name, UNKNOWN);
+      }
+    }
+    return new Baseline(digests, current.parts(), current.introduced(), mixed || before.mixed())
+        .format();
+  }
+
+  /** Whether the digest is that of the input, or of all of its object, or of our keys in either. */
+  private boolean explains(String name, Map<String, EarlierFiles> files, Object digest) {
+    Input input = requireNonNull(inputs.get(name));
+    if (!(files.get(name) instanceof EarlierFiles.Known known)) {
+      return isDigest(digest, input.digest);
+    }
+    return Stream.of(input.files, known.files())
+        .anyMatch(
+            all -> {
+              Map<String, Object> ours = new HashMap<>(all);
+              ours.keySet().removeAll(known.foreign());
+              return isDigest(digest, Input.digestOfFiles(all))
+                  || isDigest(digest, Input.digestOfFiles(ours));
+            });
+  }
+
+  /** The introduced names in a stored annotation. */
+  public static List<Object> introducedIn(@Nullable String stored) {
+    Baseline before = Baseline.parse(stored);
+    return before == null ? List.of() : before.introduced();
   }
 
   /** The value of the restart-hash annotation. */
@@ -274,7 +350,7 @@ public final class RestartInputs {
       Object old = before.inputs().get(name);
       boolean free = current.introduced().contains(name) && !before.introduced().contains(name);
       if (input == null || old == null) {
-        if (!free) {
+        if (!free && !Objects.equals(old, current.inputs().get(name))) {
           reasons.add(
               input == null
                   ? "input " + Text.value(name) + " was removed"

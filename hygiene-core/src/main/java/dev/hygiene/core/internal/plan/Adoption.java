@@ -14,7 +14,12 @@ final class Adoption {
 
   /** The reads that are still missing; null if there are none. */
   static @Nullable Decision question(Intent intent, Workload workload, Evidence evidence) {
-    if (!evidence.mayAsk() || evidence.inputs().stored() != null || !workload.isAdoption()) {
+    return workload.isAdoption() ? inputsOf(intent, evidence) : null;
+  }
+
+  /** The same for any workload whose baseline is to be made anew. */
+  static @Nullable Decision inputsOf(Intent intent, Evidence evidence) {
+    if (!evidence.mayAsk() || evidence.inputs().stored() != null) {
       return null;
     }
     Map<String, ObjectRef> objects = new TreeMap<>();

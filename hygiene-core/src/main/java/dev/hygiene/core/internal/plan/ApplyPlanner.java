@@ -112,7 +112,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
       // A preview remembers nothing and warns of nothing.
       return evidence.mayAsk()
           ? quiet(comparedReceipt(diff, null), RestartCheck.NONE, warnings(diff))
-          : new Decision.Quiet(RestartDecision.NONE, live.memory(), List.of());
+          : Decision.Quiet.of(live);
     }
     RestartCheck check =
         (desired.inputs() == null && !desired.isStatus())

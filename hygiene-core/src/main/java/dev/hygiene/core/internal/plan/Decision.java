@@ -10,15 +10,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The planner's answer: what to do, or what it must know first. */
 public sealed interface Decision
-    permits Decision.Patches, Decision.Quiet, Decision.Gone, Decision.Refusal, Decision.Question {
+    permits Decision.Patches,
+        Decision.Quiet,
+        Decision.Gone,
+        Decision.Delete,
+        Decision.Refusal,
+        Decision.Question {
   /**
    * There is nothing to send.
    *
    * @param pending a restart that is still to come
    * @param memory what to remember from now on
    */
-  record Quiet(RestartDecision pending, Memory memory, List<Warning> warnings)
-      implements Decision {}
+  record Quiet(RestartDecision pending, Memory memory, List<Warning> warnings) implements Decision {
+    static Quiet of(Live live) {
+      return new Quiet(RestartDecision.NONE, live.memory(), List.of());
+    }
+  }
+
+  /**
+   * The object is to be deleted, if it is still at this version.
+   *
+   * @param orphan whether what it owns stays
+   */
+  record Delete(boolean orphan) implements Decision {}
 
   /** The object that was to be edited has been deleted, and perhaps replaced by another. */
   record Gone() implements Decision {}

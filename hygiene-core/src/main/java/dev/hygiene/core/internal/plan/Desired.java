@@ -68,6 +68,22 @@ public final class Desired implements Intent {
     return other;
   }
 
+  /**
+   * The same with a restart hash, for the one object that the uid means: see {@link Target#uid}.
+   */
+  public Desired with(@Nullable RestartInputs hash, String uid) {
+    Desired other =
+        new Desired(
+            new Target(target.ref(), target.shape(), target.builtIn(), uid),
+            subresource,
+            snapshot,
+            fieldOptions,
+            hash,
+            filter);
+    other.tree = tree;
+    return other;
+  }
+
   Schema schema() {
     return schema;
   }
@@ -120,7 +136,7 @@ public final class Desired implements Intent {
   }
 
   /** The content as the author wrote it. It must not be edited. */
-  Map<String, Object> tree() {
+  public Map<String, Object> tree() {
     if (tree == null) {
       tree = read();
     }

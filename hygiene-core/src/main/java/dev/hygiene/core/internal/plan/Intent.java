@@ -4,7 +4,7 @@ import dev.hygiene.core.internal.format.RestartInputs;
 import org.jspecify.annotations.Nullable;
 
 /** What one call asks for. */
-public sealed interface Intent permits Desired, DesiredStatus, MetadataEdit {
+public sealed interface Intent permits Desired, DesiredStatus, MetadataEdit, Lookup, Removal {
   /** The {@link #part} of an apply of the object itself. */
   String OBJECT = "";
 

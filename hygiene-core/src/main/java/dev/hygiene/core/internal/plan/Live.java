@@ -54,6 +54,21 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   }
 
   /**
+   * Whether to go by a cache that lacks the object.
+   *
+   * @param version up to which the cache has seen all events
+   * @param confirmed whether the server has lately said the same
+   */
+  public static boolean believesAbsence(
+      Intent intent, Memory memory, long version, boolean confirmed) {
+    Lookup.Need need = intent instanceof Lookup lookup ? lookup.need() : null;
+    // The server refuses a creation if the object does exist, so that needs no confirmation.
+    boolean checked = intent instanceof Desired || need == Lookup.Need.TENTATIVE;
+    return (confirmed && need != Lookup.Need.FRESH)
+        || (checked && version >= memory.version().number());
+  }
+
+  /**
    * The object that a call is about: desired's, in the copy's namespace if it states none.
    *
    * @throws IllegalArgumentException if the copy is of another object

@@ -1,7 +1,11 @@
 package dev.hygiene.core.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.tree.ApiKind;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,33 @@ public sealed interface MetadataEdit extends Intent {
     @Override
     public String toString() {
       return "Keys";
+    }
+  }
+
+  /** Changes the {@link KindsRecord} of an owner. */
+  record ChildKinds(Target target, Set<ApiKind> added, Set<ApiKind> dropped)
+      implements MetadataEdit {
+    @Override
+    public String part() {
+      return "kinds of children";
+    }
+  }
+
+  /** Gives a workload a baseline in the terms of a hash that is made from its references. */
+  record ChildBaseline(Desired workload) implements MetadataEdit {
+    @Override
+    public Target target() {
+      return workload.target();
+    }
+
+    @Override
+    public RestartInputs inputs() {
+      return requireNonNull(workload.inputs());
+    }
+
+    @Override
+    public String part() {
+      return "baseline";
     }
   }
 

@@ -2,15 +2,20 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.KindsRecord;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.rollout.Handover;
 import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.rollout.RestartCheck;
 import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +33,14 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (edit instanceof MetadataEdit.Finalizer finalizer) {
       return finalizer(finalizer);
     }
+    if (edit instanceof MetadataEdit.ChildKinds kinds) {
+      return childKinds(kinds);
+    }
+    if (edit instanceof MetadataEdit.ChildBaseline baseline) {
+      return childBaseline(baseline);
+    }
     return edit instanceof MetadataEdit.Keys keys
-        ? keys(keys)
+        ? keys(keys, Intent.OBJECT)
         : firstBaseline((MetadataEdit.FirstBaseline) edit);
   }
 
@@ -59,7 +70,7 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     return write(edit, patch, FINALIZERS, finalizers);
   }
 
-  private Decision keys(MetadataEdit.Keys edit) {
+  private Decision keys(MetadataEdit.Keys edit, String subresource) {
     if (!live.showsMetadata(edit.map())) {
       return new Decision.NeedsRead();
     }
@@ -72,7 +83,8 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     // A workload's patch is guarded, so that a change to its template in the reply is the patch's.
     boolean guarded = !live.isFresh() || PodTemplates.hasPods(live.copy().content(false));
     Object content = Map.of(METADATA, Map.of(edit.map(), new TreeMap<>(edit.wanted())));
-    return write(edit, new Patch(Patch.Type.MERGE, "", content, guarded), edit.map(), after);
+    return write(
+        edit, new Patch(Patch.Type.MERGE, subresource, content, guarded), edit.map(), after);
   }
 
   private Decision firstBaseline(MetadataEdit.FirstBaseline edit) {
@@ -95,13 +107,55 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     RestartCheck check =
         RestartCheck.of(
             edit.inputs(), workload, live.memory().pods(), evidence.inputs(), options::isOurs);
-    Map<String, @Nullable String> baseline = new HashMap<>();
-    baseline.put(RestartFormat.INPUTS, requireNonNull(check.baseline()));
-    return keys(new MetadataEdit.Keys(edit.target(), ANNOTATIONS, baseline));
+    return annotate(edit, RestartFormat.INPUTS, requireNonNull(check.baseline()), Intent.OBJECT);
+  }
+
+  private Decision childBaseline(MetadataEdit.ChildBaseline edit) {
+    if (!live.showsAll(false)) {
+      return new Decision.NeedsRead();
+    }
+    Workload workload = Workload.of(live.copy(), options.manager());
+    if (Owner.objection(options, edit.workload(), live.copy()) != null) {
+      return quiet();
+    }
+    if (workload.isAdoption()) {
+      return firstBaseline(new MetadataEdit.FirstBaseline(edit.target(), edit.inputs()));
+    }
+    if (!Handover.isDue(workload.baseline())) {
+      return quiet();
+    }
+    Decision question = Adoption.inputsOf(edit, evidence);
+    return question != null
+        ? question
+        : annotate(
+            edit,
+            RestartFormat.INPUTS,
+            Handover.baseline(edit.inputs(), workload, evidence.inputs(), options::isOurs),
+            Intent.OBJECT);
+  }
+
+  private Decision childKinds(MetadataEdit.ChildKinds edit) {
+    String key = KindsRecord.keyOf(options.manager());
+    Object stored = Trees.get(live.copy().metadata(), ANNOTATIONS, key);
+    Set<ApiKind> kinds = KindsRecord.parse(stored);
+    kinds.addAll(edit.added());
+    kinds.removeAll(edit.dropped());
+    String wanted = KindsRecord.format(kinds);
+    return wanted != null && wanted.equals(stored)
+        ? quiet()
+        : annotate(
+            edit, key, wanted, KindRules.subresourceForAnnotations(edit.target().ref().apiKind()));
+  }
+
+  private Decision annotate(
+      MetadataEdit edit, String key, @Nullable String value, String subresource) {
+    return keys(
+        new MetadataEdit.Keys(edit.target(), ANNOTATIONS, Collections.singletonMap(key, value)),
+        subresource);
   }
 
   private Decision quiet() {
-    return new Decision.Quiet(RestartDecision.NONE, live.memory(), List.of());
+    return Decision.Quiet.of(live);
   }
 
   private Decision write(MetadataEdit edit, Patch patch, String field, Object after) {

@@ -75,7 +75,7 @@ record Owner(String group, String kind, String name, String uid, boolean control
         && owners.stream().allMatch(entry -> entry.isApplyOf(options.manager(), ""));
   }
 
-  private static boolean showsUs(List<ManagedEntry> entries, Options options) {
+  static boolean showsUs(List<ManagedEntry> entries, Options options) {
     return entries.isEmpty()
         ? options.predecessors().namesUntracked()
         : entries.stream().anyMatch(entry -> showsUs(entry, options));

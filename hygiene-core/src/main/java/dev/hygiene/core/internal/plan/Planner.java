@@ -19,6 +19,12 @@ public record Planner(Options options) {
     if (live.isSuccessorOf(intent.target())) {
       return new Decision.Gone();
     }
+    if (intent instanceof Lookup lookup) {
+      return lookup.plan(live);
+    }
+    if (intent instanceof Removal removal) {
+      return removal.plan(options, live);
+    }
     if (intent instanceof MetadataEdit edit) {
       return new MetadataPlanner(options, live, evidence).plan(edit);
     }
@@ -37,7 +43,14 @@ public record Planner(Options options) {
       return new Decision.NeedsSchema();
     }
     Desired desired = written.under(evidence.schema());
-    Map<String, Object> body = Rollout.first(Body.first(options, desired), desired.inputs());
+    return creation(desired, firstBody(options, desired), memory);
+  }
+
+  static Map<String, Object> firstBody(Options options, Desired desired) {
+    return Rollout.first(Body.first(options, desired), desired.inputs());
+  }
+
+  static Plan creation(Desired desired, Map<String, Object> body, Memory memory) {
     return new Plan(
         List.of(new Patch(Patch.Type.APPLY, "", body, true)),
         List.of(),

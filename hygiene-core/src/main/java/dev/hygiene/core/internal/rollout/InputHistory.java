@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record InputHistory(
     long latest, Map<String, List<Rewrite>> rewrites, @Nullable Map<String, Copy> stored) {
-  private static final List<String> DATA = List.of("data", "binaryData", "stringData");
+  static final List<String> DATA = List.of("data", "binaryData", "stringData");
 
   /** This history, with the objects that were read. */
   public InputHistory withStored(Map<String, Copy> objects) {

@@ -1,5 +1,8 @@
 package dev.hygiene.core.internal.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
@@ -44,14 +47,32 @@ public final class References {
           new Place(SECRET, ".volumes[*].projected.sources[*].secret", "name"));
 
   /** A ConfigMap or Secret in the pod's namespace. */
-  public record Reference(String kind, String name) {}
+  public record Reference(String kind, String name) {
+    /** The name of its input in a restart hash. */
+    public String inputName() {
+      return kind + "/" + name;
+    }
 
-  private final Map<Reference, Predicate<String>> found = new LinkedHashMap<>();
+    /** The object, for pods in this namespace. */
+    public ObjectRef in(String namespace) {
+      return new ObjectRef("v1", kind, namespace, name);
+    }
+  }
+
+  /**
+   * How pods use an object.
+   *
+   * @param keys those that they see
+   * @param required whether they cannot start without it
+   */
+  public record Use(Predicate<String> keys, boolean required) {}
+
+  private final Map<Reference, Use> found = new LinkedHashMap<>();
 
   private References() {}
 
-  /** Each object that the pod template refers to, with the keys of it that pods see. */
-  public static Map<Reference, Predicate<String>> in(Map<String, Object> template) {
+  /** Each object that the pod template refers to, and how pods use it. */
+  public static Map<Reference, Use> in(Map<String, Object> template) {
     References references = new References();
     Object spec = template.get("spec");
     for (String list : List.of("initContainers", "containers")) {
@@ -60,6 +81,11 @@ public final class References {
     }
     references.search(spec, IN_SPEC);
     return references.found;
+  }
+
+  /** The same for a workload or a bare pod; empty for any other object. */
+  public static Map<Reference, Use> of(Map<String, Object> object) {
+    return in(Trees.map(requireNonNullElse(PodTemplates.find(object), Path.ROOT).valueIn(object)));
   }
 
   private void search(@Nullable Object root, List<Place> places) {
@@ -78,15 +104,17 @@ public final class References {
   }
 
   private void add(Place place, Map<String, Object> reference) {
-    if (reference.get(place.nameField()) instanceof String name) {
+    if (reference.get(place.nameField()) instanceof String name && !name.isEmpty()) {
       Set<Object> keys =
           Stream.concat(Stream.of(reference), Trees.list(reference.get("items")).stream())
               .flatMap(item -> Stream.ofNullable(Trees.get(item, "key")))
               .collect(Collectors.toSet());
       found.merge(
           new Reference(place.kind(), name),
-          key -> keys.isEmpty() || keys.contains(key),
-          Predicate::or);
+          new Use(
+              key -> keys.isEmpty() || keys.contains(key),
+              !Boolean.TRUE.equals(reference.get("optional"))),
+          (one, other) -> new Use(one.keys.or(other.keys), one.required || other.required));
     }
   }
 }

@@ -53,6 +53,11 @@ public final class Rewrites {
     put(object, number, Rewrite.of(number, object.kind(), live, differences));
   }
 
+  /** Drops the note of a write that the server has refused. */
+  public void refused(ObjectRef object, long number) {
+    put(object, number, null);
+  }
+
   /** Settles the writes that are still in doubt, by what the server has just sent. */
   public void seen(ObjectRef object, Copy stored, String manager) {
     for (Rewrite rewrite : of(object)) {

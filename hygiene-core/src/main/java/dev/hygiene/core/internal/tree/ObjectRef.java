@@ -6,6 +6,11 @@ package dev.hygiene.core.internal.tree;
  * @param namespace empty if it has none, or leaves it to the client
  */
 public record ObjectRef(String apiVersion, String kind, String namespace, String name) {
+  /** Its kind. */
+  public ApiKind apiKind() {
+    return new ApiKind(apiVersion, kind);
+  }
+
   /** The same name in another namespace. */
   public ObjectRef in(String other) {
     return new ObjectRef(apiVersion, kind, other, name);

@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -130,6 +131,30 @@ public final class Models {
     return (T) serialization.unmarshal(json, like.getClass());
   }
 
+  /** A stored object in the class of another one. */
+  @SuppressWarnings("unchecked")
+  public <T extends HasMetadata> T like(T like, HasMetadata stored) {
+    return stored.getClass() == like.getClass() ? (T) stored : parseLike(like, json(stored));
+  }
+
+  /** An object that has nothing but its name, in fabric8's class for its kind if there is one. */
+  public HasMetadata named(ObjectRef ref) {
+    Class<?> type = serialization.getRegisteredKubernetesResource(ref.apiVersion(), ref.kind());
+    return type == null
+        ? named(ref, GenericKubernetesResource.class)
+        : named(ref, type.asSubclass(HasMetadata.class));
+  }
+
+  /** The same in the given class. */
+  public <T extends HasMetadata> T named(ObjectRef ref, Class<T> type) {
+    Map<String, String> metadata =
+        ref.namespace().isEmpty()
+            ? Map.of("name", ref.name())
+            : Map.of("name", ref.name(), "namespace", ref.namespace());
+    return serialization.convertValue(
+        Map.of("apiVersion", ref.apiVersion(), "kind", ref.kind(), METADATA, metadata), type);
+  }
+
   /**
    * The content of a desired object.
    *
@@ -186,6 +211,17 @@ public final class Models {
     }
     tree.put(METADATA, metadata(live.getMetadata()));
     return tree;
+  }
+
+  /** An object's owner references. */
+  public static List<OwnerReference> owners(HasMetadata object) {
+    return requireNonNullElse(object.getMetadata().getOwnerReferences(), List.of());
+  }
+
+  /** One of an object's annotations. */
+  public static @Nullable String annotation(HasMetadata object, String key) {
+    Map<String, String> annotations = object.getMetadata().getAnnotations();
+    return annotations == null ? null : annotations.get(key);
   }
 
   /** The entries of an object's managedFields, as views of the object's own maps. */

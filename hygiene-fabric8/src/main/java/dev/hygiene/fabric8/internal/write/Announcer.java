@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.write;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Plan;
@@ -54,7 +55,30 @@ record Announcer(Listeners listeners, boolean repeats) {
         restart,
         review.rewritten(),
         plan.takenOver().from(),
+        List.of(),
         List.of());
+  }
+
+  <T extends HasMetadata> Result<T> deleted(T live) {
+    listeners.tell(listener -> listener.deleted(live));
+    return Result.of(live, Outcome.UPDATED, List.of(), RestartDecision.NONE);
+  }
+
+  /** Adds to a successor's result what the refused edit was to change. */
+  <T extends HasMetadata> Result<T> recreated(
+      Result<T> result, Plan edit, List<FieldPath> immutable) {
+    RestartDecision restart =
+        result.outcome() == Outcome.HELD_BACK ? edit.pending() : edit.restart();
+    tellRestart(result.resource(), restart, true);
+    return new Result<>(
+        result.resource(),
+        result.outcome(),
+        edit.changes(),
+        restart,
+        result.rewritten(),
+        List.of(),
+        List.of(),
+        immutable);
   }
 
   private void warn(HasMetadata object, Warning warning) {

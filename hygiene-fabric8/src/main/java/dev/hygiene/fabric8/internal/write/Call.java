@@ -12,10 +12,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key under which the object is remembered and locked
  * @param object the author's; requests take their class from it
- * @param cached the author's copy of the live object, if there is one
+ * @param cached the author's or a cache's copy of the live object, if there is one
+ * @param absentAt if a cache watches its kind and lacks the object, the cache's version
  */
 record Call<T extends HasMetadata>(
-    Intent intent, Fingerprint key, T object, @Nullable ObjectCopy<T> cached) {
+    Intent intent,
+    Fingerprint key,
+    T object,
+    @Nullable ObjectCopy<T> cached,
+    @Nullable Long absentAt) {
+  Call(Intent intent, Fingerprint key, T object, @Nullable ObjectCopy<T> cached) {
+    this(intent, key, object, cached, null);
+  }
+
   ObjectRef ref() {
     return intent.target().ref();
   }

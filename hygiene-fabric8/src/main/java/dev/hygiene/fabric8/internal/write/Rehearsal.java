@@ -2,12 +2,15 @@ package dev.hygiene.fabric8.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Prediction;
+import dev.hygiene.core.internal.plan.Removal;
+import dev.hygiene.core.internal.rollout.Handover;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
@@ -32,12 +35,20 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
   <T extends HasMetadata> Result<T> record(Call<T> call, Supplier<Result<T>> work) {
     try {
       Result<T> result = work.get();
-      List<Change> changes = result.outcome() == Outcome.UPDATED ? result.changes() : List.of();
-      ledger.put(
-          call.ref(),
-          call.intent().part(),
-          new Ledger.Line(
-              result.outcome() == Outcome.CREATED, false, changes, result.restart(), null));
+      boolean removal = call.intent() instanceof Removal;
+      boolean updated = result.outcome() == Outcome.UPDATED;
+      boolean deletes = (removal && updated) || !result.recreatedFor().isEmpty();
+      if (deletes || !removal) {
+        ledger.put(
+            call.ref(),
+            call.intent().part(),
+            new Ledger.Line(
+                result.outcome() == Outcome.CREATED,
+                deletes,
+                updated || deletes ? result.changes() : List.of(),
+                result.restart(),
+                null));
+      }
       return result;
     } catch (KubernetesClientException e) {
       ledger.put(
@@ -48,9 +59,26 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
     }
   }
 
+  /**
+   * Whether the call's copy is the reply to an earlier dry run, which a real run would find stored.
+   */
+  static boolean buildsOnDryRun(Call<?> call, @Nullable ObjectCopy<?> stored) {
+    ObjectCopy<?> copy = call.cached();
+    if (copy == null || stored == null) {
+      return copy != null && !(call.intent() instanceof Desired) && wouldExist(copy);
+    }
+    return copy.resourceVersion().equals(stored.resourceVersion())
+        && isHandedOver(copy)
+        && !isHandedOver(stored);
+  }
+
+  private static boolean isHandedOver(ObjectCopy<?> workload) {
+    return Handover.isDone(Models.annotation(workload.object(), RestartFormat.INPUTS));
+  }
+
   /** Whether this is the reply to a creation that was only a dry run. */
-  static boolean wouldExist(@Nullable Copy copy) {
-    return copy != null && !copy.uid().isEmpty() && copy.resourceVersion().isEmpty();
+  private static boolean wouldExist(Copy copy) {
+    return !copy.uid().isEmpty() && copy.resourceVersion().isEmpty();
   }
 
   /**
@@ -82,10 +110,10 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
   }
 
   private <T extends HasMetadata> ObjectCopy<T> created(Call<T> call, Patch patch) {
-    Consumer<Map<String, Object>> unstored =
-        tree -> Trees.open(tree, "metadata").remove("resourceVersion");
     try {
-      return edited(requests.send(call, patch, null).object(), unstored);
+      return edited(
+          requests.send(call, patch, null).object(),
+          tree -> Trees.open(tree, "metadata").remove("resourceVersion"));
     } catch (KubernetesClientException e) {
       if (e.getCode() != 403 && e.getCode() != 404) {
         throw e;
@@ -94,13 +122,16 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
           "the server answered the dry run of its creation with %d. That is harmless if it needs another object that the operator would create first, such as a namespace or a role; otherwise check the operator's permissions."
               .formatted(e.getCode());
       listeners.tell(listener -> listener.warning(call.object(), warning));
-      return edited(
-          call.object(),
-          tree -> {
-            Trees.open(tree, "metadata").put("uid", UUID.randomUUID().toString());
-            unstored.accept(tree);
-          });
+      return predicted(call, patch);
     }
+  }
+
+  /** What a creation would store, where the server cannot be asked. */
+  <T extends HasMetadata> ObjectCopy<T> predicted(Call<T> call, Patch patch) {
+    Map<String, Object> tree = Trees.copyMap(Trees.map(patch.unguarded().body(call.ref(), null)));
+    Trees.open(tree, "metadata").put("uid", UUID.randomUUID().toString());
+    Trees.open(tree, "metadata").put("namespace", call.ref().namespace());
+    return new ObjectCopy<>(models.parseLike(call.object(), Json.write(tree)), models);
   }
 
   private <T extends HasMetadata> ObjectCopy<T> edited(

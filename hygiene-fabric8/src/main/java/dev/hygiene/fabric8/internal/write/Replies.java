@@ -41,23 +41,22 @@ final class Replies {
 
   /** Keeps a reply, if the caller has a cache that could lag behind it. */
   void put(Call<?> call, ObjectCopy<?> reply) {
-    if (call.cached() != null) {
+    if (call.cached() != null || call.absentAt() != null) {
       HasMetadata object = reply.object();
       replies.put(call.key(), new Reply(reply.version(), object.getClass(), models.json(object)));
     }
   }
 
-  /** The reply, if it is at least as new as the caller's copy and of the same class. */
-  <T extends HasMetadata> @Nullable ObjectCopy<T> insteadOf(Fingerprint key, ObjectCopy<T> cached) {
+  /** The reply, if it is at least at this version and of the same class as the other object. */
+  <T extends HasMetadata> @Nullable ObjectCopy<T> since(Fingerprint key, long version, T like) {
     Reply reply = replies.getIfPresent(key);
-    long version = cached.version();
     if (reply == null
         || version == Copy.NO_VERSION
         || version > reply.version()
-        || reply.type() != cached.object().getClass()) {
+        || reply.type() != like.getClass()) {
       return null;
     }
-    return new ObjectCopy<>(models.parseLike(cached.object(), reply.json()), models);
+    return new ObjectCopy<>(models.parseLike(like, reply.json()), models);
   }
 
   void forget(Fingerprint key) {

@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Patch;
@@ -13,7 +14,6 @@ import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -37,11 +37,14 @@ final class Requests {
   private final Models models;
   private final Settings settings;
 
-  Requests(KubernetesClient client, Models models, Settings settings) {
-    this.client = client;
+  private final Endpoints endpoints;
+
+  Requests(Wiring wiring) {
+    this.client = wiring.client();
     this.once = Clients.withoutRetries(client);
-    this.models = models;
-    this.settings = settings;
+    this.models = wiring.models();
+    this.settings = wiring.settings();
+    this.endpoints = wiring.endpoints();
   }
 
   <T extends HasMetadata> @Nullable ObjectCopy<T> get(Call<T> call) {
@@ -94,13 +97,59 @@ final class Requests {
     return dryRun(call.ref(), generic(call.ref()), patch, current);
   }
 
-  /** Deletes the object, if it is still at this version. */
-  void delete(ObjectRef ref, ObjectCopy<?> current) {
+  /**
+   * Deletes the object, if it is still this one at this version. fabric8's own call cannot name a
+   * uid.
+   */
+  void delete(Call<?> call, Copy current, boolean orphan) {
     if (!settings.observeOnly()) {
-      resource(client, ref, current.object())
-          .lockResourceVersion(current.resourceVersion())
-          .delete();
+      Object options =
+          Map.of(
+              "propagationPolicy",
+              orphan ? "Orphan" : "Background",
+              "preconditions",
+              Map.of("uid", current.uid(), "resourceVersion", current.resourceVersion()));
+      client.raw(collectionOf(call) + "/" + call.ref().name(), "DELETE", Json.write(options));
     }
+  }
+
+  /**
+   * Has the server check an object whose name is still taken, which it minds only after all else.
+   */
+  void proveCreation(Call<?> call, Patch patch) {
+    String query =
+        "?dryRun=All&fieldValidation=Strict&fieldManager="
+            + URLEncoder.encode(settings.options().manager(), UTF_8);
+    try {
+      if (client.raw(
+              collectionOf(call) + query,
+              "POST",
+              Json.write(patch.unguarded().body(call.ref(), null)))
+          == null) {
+        throw notServed(call);
+      }
+    } catch (KubernetesClientException e) {
+      if (e.getStatus() == null || !"AlreadyExists".equals(e.getStatus().getReason())) {
+        throw e;
+      }
+    }
+  }
+
+  private String collectionOf(Call<?> call) {
+    Endpoints.Endpoint endpoint = endpoints.of(call.object());
+    if (endpoint == null) {
+      throw notServed(call);
+    }
+    return endpoint.path(
+        call.ref().orIn(requireNonNullElse(client.getNamespace(), "")).namespace());
+  }
+
+  private static KubernetesClientException notServed(Call<?> call) {
+    return new KubernetesClientException(
+        call.ref()
+            + ": the server no longer has its namespace, or its kind in "
+            + call.ref().apiVersion()
+            + ". Restore that.");
   }
 
   private <T extends HasMetadata> ObjectCopy<T> dryRun(
@@ -110,7 +159,7 @@ final class Requests {
     return patch(ref, object, patch, current, context);
   }
 
-  <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
+  private <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
     T live = resource(client, ref, object).get();
     return live == null ? null : new ObjectCopy<>(live, models);
   }
@@ -181,15 +230,7 @@ final class Requests {
         : resource.inNamespace(ref.namespace());
   }
 
-  private static GenericKubernetesResource generic(ObjectRef ref) {
-    GenericKubernetesResource object = new GenericKubernetesResource();
-    object.setApiVersion(ref.apiVersion());
-    object.setKind(ref.kind());
-    object.setMetadata(
-        new ObjectMetaBuilder()
-            .withNamespace(ref.namespace().isEmpty() ? null : ref.namespace())
-            .withName(ref.name())
-            .build());
-    return object;
+  private GenericKubernetesResource generic(ObjectRef ref) {
+    return models.named(ref, GenericKubernetesResource.class);
   }
 }

@@ -18,14 +18,22 @@ public record Result<T extends HasMetadata>(
     RestartDecision restart,
     List<Change> rewritten,
     List<String> adoptedFrom,
-    List<FieldPath> undeclared) {
+    List<FieldPath> undeclared,
+    List<FieldPath> recreatedFor) {
+  /** For an object that is gone, or whose owner is. */
+  public static <T extends HasMetadata> Result<T> gone(T resource) {
+    return of(resource, Outcome.GONE, List.of(), RestartDecision.NONE);
+  }
+
   static <T extends HasMetadata> Result<T> of(
       T resource, Outcome outcome, List<Change> changes, RestartDecision restart) {
-    return new Result<>(resource, outcome, changes, restart, List.of(), List.of(), List.of());
+    return new Result<>(
+        resource, outcome, changes, restart, List.of(), List.of(), List.of(), List.of());
   }
 
   Result<T> withUndeclared(List<FieldPath> paths) {
-    return new Result<>(resource, outcome, changes, restart, rewritten, adoptedFrom, paths);
+    return new Result<>(
+        resource, outcome, changes, restart, rewritten, adoptedFrom, paths, recreatedFor);
   }
 
   @Override
@@ -33,6 +41,9 @@ public record Result<T extends HasMetadata>(
     return Names.of(resource)
         + " "
         + outcome.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+        + (recreatedFor.isEmpty()
+            ? ""
+            : " (replaced for the immutable " + Text.list(recreatedFor, ", ") + ")")
         + (changes.isEmpty() ? "" : ": " + Text.list(changes, "; "))
         + (restart.reasons().isEmpty() ? "" : " (" + restart + ")");
   }

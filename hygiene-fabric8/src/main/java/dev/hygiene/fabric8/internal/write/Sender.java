@@ -5,60 +5,56 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Decision;
-import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
-import dev.hygiene.core.internal.plan.Evidence;
 import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Memories;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
-import dev.hygiene.core.internal.plan.Planner;
 import dev.hygiene.core.internal.plan.Review;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.InputHistory;
 import dev.hygiene.core.internal.rollout.Rewrites;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.FieldConflictException;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
-import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Clients;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import dev.hygiene.fabric8.internal.preview.Ledger;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a call to its end: asks the planner, fetches what it needs, sends its plan, and starts over
+ * Takes a call to its end: sends the plan that the {@link Decider} gets for it, and starts over
  * when another writer was faster. It decides nothing itself.
  */
 final class Sender {
   /** Each further attempt follows a fresh read, so only a very busy object uses them up. */
-  static final int MAX_ATTEMPTS = 10;
+  private static final int MAX_ATTEMPTS = 10;
 
   /** An event that has overtaken the reply to its write is seldom far ahead. */
   private static final Duration REPLY_WAIT = Duration.ofSeconds(2);
 
   private final Settings settings;
-  private final Planner planner;
+  private final Decider decider;
   private final Requests requests;
   private final Announcer announcer;
   private final Fights fights;
   private final Restlessness restlessness;
   private final Memories memories;
-  private final Replies replies;
+  private final Recreation recreation;
   private final Schemas schemas;
   private final ReceiptWriter receipts;
   private final @Nullable Rehearsal rehearsal;
@@ -67,63 +63,80 @@ final class Sender {
   private final Cache<Fingerprint, ReentrantLock> locks =
       Caffeine.newBuilder().weakValues().build();
 
-  /**
-   * A decision, and what it was made from.
-   *
-   * @param live null if the object does not exist
-   * @param memory as it was before the decision
-   */
-  private record Decided<T extends HasMetadata>(
-      Decision decision,
-      @Nullable ObjectCopy<T> live,
-      boolean fresh,
-      Memory memory,
-      Evidence evidence) {
-    Decided<T> knowing(Schema schema) {
-      return new Decided<>(decision, live, fresh, memory, evidence.withSchema(schema));
-    }
-  }
-
-  Sender(
-      Requests requests, Schemas schemas, Models models, Listeners listeners, Settings settings) {
-    this.settings = settings;
-    this.planner = new Planner(settings.options());
-    this.requests = requests;
+  Sender(Wiring wiring) {
+    Listeners listeners = wiring.listeners();
+    this.settings = wiring.settings();
+    this.requests = new Requests(wiring);
     this.announcer = new Announcer(listeners, settings.observeOnly());
     this.fights = new Fights(settings, listeners);
     this.restlessness = new Restlessness(listeners);
     this.memories = new Memories(settings.maxReceipts());
-    this.replies = new Replies(models, settings.clock());
-    this.schemas = schemas;
+    this.schemas =
+        new Schemas(
+            new OpenApiDocuments(Clients.withoutRetries(wiring.client())),
+            listeners,
+            settings.clock());
+    this.decider = new Decider(wiring, requests, schemas, memories, rewrites);
     this.receipts = new ReceiptWriter(requests, ownWrites, listeners);
     Ledger ledger = settings.ledger();
-    this.rehearsal = ledger == null ? null : new Rehearsal(requests, models, listeners, ledger);
+    this.rehearsal =
+        ledger == null ? null : new Rehearsal(requests, wiring.models(), listeners, ledger);
+    this.recreation = new Recreation(settings, requests, decider, announcer, rehearsal);
   }
 
   /** What the call would do. It sends nothing and remembers nothing. */
   Decision preview(Call<?> call) {
-    return fromCache(call, false).decision();
+    return decider.fromCopy(call, false).decision();
   }
 
   <T extends HasMetadata> Result<T> send(Call<T> call) {
+    return send(call, false);
+  }
+
+  /**
+   * Sends a call.
+   *
+   * @param mayRecreate whether to delete an object whose edit is refused as immutable
+   */
+  <T extends HasMetadata> Result<T> send(Call<T> call, boolean mayRecreate) {
     if (rehearsal != null) {
       // Callers may cache what a dry run has answered, so only the server is believed. And an
       // earlier dry run has rewritten nothing.
       rewrites.forget(call.ref());
-      return rehearsal.record(call, () -> converge(call, null));
+      return rehearsal.record(call, () -> converge(call, null, mayRecreate));
     }
-    Decided<T> first = call.cached() == null ? null : fromCache(call, true);
+    Decided<T> first = decider.fromCache(call);
     if (first != null && first.decision() instanceof Decision.Quiet quiet) {
       memories.offer(call.key(), first.memory(), quiet.memory());
       restlessness.settled(call);
       return announcer.quiet(requireNonNull(first.live()).object(), quiet, first.memory());
     }
-    // Writes to one object go one at a time, so that what is remembered is that of the last one.
+    return locked(
+        call,
+        () -> {
+          boolean overtaken = first != null && !first.memory().equals(memories.get(call.key()));
+          return converge(call, overtaken ? decider.fromCache(call) : first, mayRecreate);
+        });
+  }
+
+  /** Answers a {@link Lookup}, of which no listener hears. */
+  <T extends HasMetadata> Optional<T> look(Call<T> call) {
+    Decided<T> cached = rehearsal == null ? decider.fromCache(call) : null;
+    Decided<T> decided =
+        cached == null || cached.decision() instanceof Decision.Question
+            ? locked(call, () -> decider.read(call))
+            : cached;
+    return Optional.ofNullable(decided.live())
+        .filter(live -> decided.decision() instanceof Decision.Quiet)
+        .map(ObjectCopy::object);
+  }
+
+  /** Requests for one object go one at a time, so that what is remembered is the last reply. */
+  private <R> R locked(Call<?> call, Supplier<R> work) {
     ReentrantLock lock = requireNonNull(locks.get(call.key(), unused -> new ReentrantLock()));
     lock.lock();
     try {
-      boolean overtaken = first != null && !first.memory().equals(memories.get(call.key()));
-      return converge(call, overtaken ? fromCache(call, true) : first);
+      return work.get();
     } finally {
       lock.unlock();
     }
@@ -152,111 +165,62 @@ final class Sender {
     }
   }
 
+  boolean isHidden(Fingerprint key) {
+    return decider.isHidden(key);
+  }
+
   void forget(ObjectRef ref, Fingerprint key) {
-    memories.forget(key);
-    replies.forget(key);
-    rewrites.forget(ref);
+    decider.forget(ref, key);
   }
 
-  /** Decides from the caller's copy or, if that will not do, from the server's last reply. */
-  private <T extends HasMetadata> Decided<T> fromCache(Call<T> call, boolean mayAsk) {
-    ObjectCopy<T> copy = requireNonNull(call.cached());
-    Memory memory = memories.get(call.key());
-    Evidence evidence = evidence(call, mayAsk);
-    Decided<T> decided = decide(call, copy, false, memory, evidence);
-    // A preview never asks for a read, so it looks at the copy's age.
-    boolean doubted =
-        mayAsk
-            ? decided.decision() instanceof Decision.NeedsRead
-            : Live.cached(copy, memory).trust() == Live.Trust.STALE;
-    ObjectCopy<T> reply = doubted ? replies.insteadOf(call.key(), copy) : null;
-    return reply == null ? decided : decide(call, reply, false, memory, evidence);
-  }
-
-  private <T extends HasMetadata> Result<T> converge(Call<T> call, @Nullable Decided<T> first) {
+  /** The one retry loop. With no first decision, it starts with a read. */
+  <T extends HasMetadata> Result<T> converge(
+      Call<T> call, @Nullable Decided<T> first, boolean mayRecreate) {
     long number = call.intent().target().holdsFiles() ? rewrites.next() : 0;
     Decided<T> unanswered = null;
     for (int attempt = 1; ; attempt++) {
-      Decided<T> decided = attempt == 1 && first != null ? first : read(call);
+      Decided<T> decided = attempt == 1 && first != null ? first : decider.read(call);
+      KubernetesClientException error;
       try {
         while (decided.decision() instanceof Decision.Question) {
-          decided = answer(call, decided);
+          decided = decider.answer(call, decided);
         }
         // Nothing left to do, after a write whose reply was lost, means that the write landed.
         return unanswered != null && decided.decision() instanceof Decision.Quiet
             ? finish(call, unanswered, requireNonNull(decided.live()))
             : conclude(call, decided, number);
       } catch (WriteRefusedException explained) {
-        throw explained;
+        error = explained;
       } catch (KubernetesClientException e) {
         Refusal refusal = new Refusal(e);
         if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
           throw refusal.noStatusSubresource(call.ref());
         }
-        boolean overtaken =
-            refusal.isOutdated() || (refusal.isNotFound() && decided.live() != null);
-        if (!overtaken || attempt == MAX_ATTEMPTS) {
-          throw decided.decision() instanceof Decision.Patches sent
-              ? explain(refusal, call, decided.live(), sent)
-              : e;
+        if (attempt < MAX_ATTEMPTS && isOvertaken(refusal, decided)) {
+          if (refusal.followsFailure() && decided.decision() instanceof Plan) {
+            unanswered = decided;
+          } else if (decided.presumesAbsence()) {
+            rewrites.refused(call.ref(), number);
+          }
+          continue;
         }
-        unanswered =
-            refusal.followsFailure() && decided.decision() instanceof Plan ? decided : unanswered;
+        error =
+            decided.decision() instanceof Decision.Patches sent
+                ? explain(refusal, call, decided.live(), sent)
+                : e;
       }
+      if (mayRecreate && error instanceof ImmutableFieldException immutable) {
+        return recreation.replace(this, call, decided, immutable);
+      }
+      throw error;
     }
   }
 
-  /** Fetches what the planner asked for, and asks it again. */
-  private <T extends HasMetadata> Decided<T> answer(Call<T> call, Decided<T> asked) {
-    if (asked.decision() instanceof Decision.NeedsSchema) {
-      Evidence evidence = asked.evidence().withSchema(schemas.fetch(call, null));
-      return decide(call, asked.live(), asked.fresh(), asked.memory(), evidence);
-    }
-    ObjectCopy<T> copy = requireNonNull(asked.live());
-    Evidence evidence;
-    if (asked.decision() instanceof Decision.NeedsInputs inputs) {
-      evidence = asked.evidence().withInputs(requests.getAll(inputs.objects()));
-    } else if (asked.decision() instanceof Decision.NeedsDryRun dryRun) {
-      evidence = asked.evidence().withDryRun(requests.dryRun(call, dryRun.patch(), copy));
-    } else if (asked.decision() instanceof Decision.NeedsOwners owners) {
-      copy = requests.send(call, owners.patch(), copy);
-      evidence = asked.evidence().withOwnersListed();
-    } else {
-      return read(call);
-    }
-    return decide(call, copy, asked.fresh(), asked.memory(), evidence);
-  }
-
-  private <T extends HasMetadata> Decided<T> read(Call<T> call) {
-    Evidence evidence = evidence(call, true);
-    ObjectCopy<T> copy = requests.get(call);
-    Memory memory = memories.get(call.key());
-    if (copy == null
-        && rehearsal != null
-        && !(call.intent() instanceof Desired)
-        && Rehearsal.wouldExist(call.cached())) {
-      return decide(call, requireNonNull(call.cached()), true, memory, evidence);
-    }
-    if (copy == null) {
-      memories.put(call.key(), memory.inDoubt());
-    } else {
-      remember(call, copy);
-    }
-    return decide(call, copy, true, memory, evidence);
-  }
-
-  private <T extends HasMetadata> Decided<T> decide(
-      Call<T> call, @Nullable ObjectCopy<T> copy, boolean fresh, Memory memory, Evidence evidence) {
-    if (copy == null) {
-      return new Decided<>(
-          planner.planAbsent(call.intent(), memory, evidence), null, true, memory, evidence);
-    }
-    Live live = fresh ? Live.fresh(copy, memory) : Live.cached(copy, memory);
-    if (fresh) {
-      memories.put(call.key(), live.memory());
-    }
-    return new Decided<>(
-        planner.plan(call.intent(), live, evidence), copy, fresh, memory, evidence);
+  /** Whether the refusal may be owed to an object that is not as the decision took it to be. */
+  private static boolean isOvertaken(Refusal refusal, Decided<?> decided) {
+    return refusal.isOutdated()
+        || (refusal.isNotFound() && decided.live() != null)
+        || (decided.presumesAbsence() && !refusal.isPassing());
   }
 
   private <T extends HasMetadata> Result<T> conclude(
@@ -276,8 +240,13 @@ final class Sender {
     if (decided.decision() instanceof Decision.Immutable immutable) {
       throw new ImmutableFieldException(call.ref().toString(), immutable.paths());
     }
+    if (decided.decision() instanceof Decision.Delete delete) {
+      decider.gone(call);
+      requests.delete(call, requireNonNull(live), delete.orphan());
+      return announcer.deleted(live.object());
+    }
     if (!(decided.decision() instanceof Plan plan)) {
-      return Result.of(call.object(), Outcome.GONE, List.of(), RestartDecision.NONE);
+      return Result.gone(call.object());
     }
     if (rehearsal != null) {
       return rehearse(call, decided, rehearsal.replyTo(call, plan, live), number);
@@ -348,7 +317,7 @@ final class Sender {
       review = review(call, decided, reply);
     }
     memories.put(call.key(), review.memory());
-    remember(call, reply);
+    decider.remember(call, reply);
     Result<T> result = announcer.written(reply.object(), plan, review, decided.memory());
     if (review.outcome() == Outcome.UPDATED) {
       fights.repaired(call, reply, plan);
@@ -357,22 +326,8 @@ final class Sender {
     return result;
   }
 
-  /** Keeps what the server has just sent. */
-  private void remember(Call<?> call, ObjectCopy<?> stored) {
-    replies.put(call, stored);
-    if (call.intent().target().holdsFiles()) {
-      rewrites.seen(call.ref(), stored, settings.options().manager());
-    }
-  }
-
-  private Evidence evidence(Call<?> call, boolean mayAsk) {
-    InputHistory history = rewrites.historyOf(call.intent().inputs(), call.ref().namespace());
-    return Evidence.of(
-        settings.clock().millis(), history, schemas.known(call.intent().target(), mayAsk), mayAsk);
-  }
-
   /** The one way out for the server's refusals, which may repeat any value of the object. */
-  private KubernetesClientException explain(
+  KubernetesClientException explain(
       Refusal refusal, Call<?> call, @Nullable Copy live, Decision.Patches sent) {
     Masks masks = settings.options().masksFor(call.intent());
     boolean masked =

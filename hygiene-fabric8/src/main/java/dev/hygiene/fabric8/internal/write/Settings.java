@@ -5,6 +5,7 @@ import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.fabric8.internal.preview.Ledger;
 import dev.hygiene.fabric8.listen.HygieneListener;
+import dev.hygiene.fabric8.watch.ObjectCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -18,12 +19,17 @@ import org.jspecify.annotations.Nullable;
  * What the author chose.
  *
  * @param options the part that the planner needs
+ * @param recreated the objects to replace when an edit is refused as immutable
+ * @param alsoPruned the children to prune though they hold data
  * @param ledger null unless the operator only observes
  * @param requeue null if the operator has no way to come back to an object later
  */
 public record Settings(
     Options options,
     List<Rule> rules,
+    List<ObjectCache> caches,
+    Predicate<HasMetadata> recreated,
+    Predicate<HasMetadata> alsoPruned,
     int maxReceipts,
     List<HygieneListener> listeners,
     @Nullable BiConsumer<HasMetadata, Duration> requeue,
@@ -41,7 +47,8 @@ public record Settings(
   /** An option for a path, in the objects that a predicate chooses. */
   public record Rule(Option option, Predicate<HasMetadata> objects, Path path) {}
 
-  boolean observeOnly() {
+  /** Whether the operator only observes. */
+  public boolean observeOnly() {
     return ledger != null;
   }
 
@@ -62,7 +69,8 @@ public record Settings(
         paths.apply(Option.EXCLUSIVE));
   }
 
-  void requeue(HasMetadata object, Duration delay) {
+  /** Asks to come back to an object, if the operator has a way to. */
+  public void requeue(HasMetadata object, Duration delay) {
     if (requeue != null) {
       requeue.accept(object, delay);
     }

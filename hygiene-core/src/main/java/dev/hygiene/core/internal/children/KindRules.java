@@ -1,0 +1,67 @@
+package dev.hygiene.core.internal.children;
+
+import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.tree.ApiKind;
+import java.util.Map;
+import java.util.Set;
+
+/** What is particular to some kinds when they are written together, replaced or deleted. */
+public final class KindRules {
+  private static final String NAMESPACE = "Namespace";
+  private static final String CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+
+  /** A token's Secret needs its account, and the server refuses a binding to an unknown role. */
+  private static final Map<String, Integer> TURNS =
+      Map.of(
+          NAMESPACE,
+          0,
+          CRD,
+          0,
+          "ServiceAccount",
+          1,
+          "RoleBinding.rbac.authorization.k8s.io",
+          3,
+          "ClusterRoleBinding.rbac.authorization.k8s.io",
+          3);
+
+  private static final int USUAL_TURN = 2;
+  private static final int LAST_TURN = 4;
+  private static final Set<String> HOLD_DATA =
+      Set.of("PersistentVolumeClaim", "PersistentVolume", NAMESPACE, CRD);
+
+  private KindRules() {}
+
+  /** When an object is written, from the lowest. Pods may need anything, so they come last. */
+  public static int turnOf(ApiKind kind, boolean hasPods) {
+    return hasPods ? LAST_TURN : TURNS.getOrDefault(kind.withGroup(), USUAL_TURN);
+  }
+
+  /**
+   * When an object is deleted, from the lowest: what pods read goes after whatever may have pods.
+   */
+  public static int turnOfDeletion(ApiKind kind) {
+    return Source.isSource(kind.apiVersion(), kind.kind())
+        ? -USUAL_TURN
+        : -TURNS.getOrDefault(kind.withGroup(), LAST_TURN);
+  }
+
+  /** Whether deleting such an object destroys what no apply brings back. */
+  public static boolean holdsData(ApiKind kind) {
+    return HOLD_DATA.contains(kind.withGroup());
+  }
+
+  /** Whether its pod template can never change, so that only a successor has new pods. */
+  public static boolean cannotRoll(ApiKind kind) {
+    return kind.withGroup().equals("Job.batch");
+  }
+
+  /** Whether its pods and claims stay when it is replaced, for its successor to adopt. */
+  public static boolean leavesPods(ApiKind kind) {
+    return kind.withGroup().equals("StatefulSet.apps");
+  }
+
+  /** The subresource through which its annotations change without a new generation. */
+  public static String subresourceForAnnotations(ApiKind kind) {
+    return kind.withGroup().equals("Deployment.apps") ? "status" : "";
+  }
+}

@@ -1,0 +1,61 @@
+package dev.hygiene.fabric8.internal.cache;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.tree.ApiKind;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.watch.ObjectCache;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All of an operator's caches. Several may watch one kind, as for a namespace each. */
+public record Caches(List<ObjectCache> caches, Models models) {
+  /**
+   * What the caches say of one object.
+   *
+   * @param copy null if none has it
+   * @param version up to which they have seen all events, or {@link Copy#NO_VERSION}
+   */
+  public record Found<T extends HasMetadata>(@Nullable ObjectCopy<T> copy, long version) {}
+
+  /** The newest copy, in the class of another object; null if no cache watches its kind. */
+  public <T extends HasMetadata> @Nullable Found<T> find(ObjectRef ref, T like) {
+    List<ObjectCache> watching = watching(ref.apiKind());
+    ObjectCopy<HasMetadata> newest = null;
+    long version = Copy.NO_VERSION;
+    for (ObjectCache cache : watching) {
+      // An event between these two lines must not make an absence look newer than it is.
+      version = Math.max(version, Copy.versionOf(cache.resourceVersion()));
+      HasMetadata object = cache.get(ref.namespace(), ref.name());
+      ObjectCopy<HasMetadata> copy = object == null ? null : new ObjectCopy<>(object, models);
+      if (copy != null && (newest == null || copy.version() > newest.version())) {
+        newest = copy;
+      }
+    }
+    return watching.isEmpty()
+        ? null
+        : new Found<>(
+            newest == null ? null : new ObjectCopy<>(models.like(like, newest.object()), models),
+            version);
+  }
+
+  /** Whether any cache has listed this kind and is running. */
+  public boolean watch(ApiKind kind) {
+    return !watching(kind).isEmpty();
+  }
+
+  /** The cached objects of a kind with an owner reference to this uid. */
+  public List<HasMetadata> ownedBy(ApiKind kind, String uid) {
+    return watching(kind).stream()
+        .<HasMetadata>flatMap(cache -> cache.ownedBy(uid).stream())
+        .toList();
+  }
+
+  private List<ObjectCache> watching(ApiKind kind) {
+    return caches.isEmpty()
+        ? caches
+        : caches.stream().filter(cache -> cache.watches(kind.apiVersion(), kind.kind())).toList();
+  }
+}

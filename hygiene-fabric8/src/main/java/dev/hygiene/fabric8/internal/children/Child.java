@@ -1,0 +1,51 @@
+package dev.hygiene.fabric8.internal.children;
+
+import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.plan.Desired;
+import dev.hygiene.core.internal.rollout.References;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One item of the author's list.
+ *
+ * @param given as the author gave it
+ * @param named an object of its class that is sure to state its namespace
+ * @param desired with its owner reference, and without a restart hash
+ * @param inputs what its pods refer to; null if it has no pods
+ * @param recreated whether the author chose it for {@code recreateIfImmutable}
+ */
+record Child(
+    HasMetadata given,
+    HasMetadata named,
+    Desired desired,
+    @Nullable Map<References.Reference, References.Use> inputs,
+    boolean recreated) {
+  ObjectRef ref() {
+    return desired.target().ref();
+  }
+
+  int turn() {
+    return KindRules.turnOf(ref().apiKind(), inputs != null);
+  }
+
+  /** Whether it gets a restart hash. Where that cannot change, only a successor could follow it. */
+  boolean isHashed() {
+    return inputs != null && (recreated || !KindRules.cannotRoll(ref().apiKind()));
+  }
+
+  /** The ConfigMaps and Secrets that its pods read. */
+  Stream<ObjectRef> reads() {
+    return inputs == null
+        ? Stream.empty()
+        : inputs.keySet().stream().map(input -> input.in(ref().namespace()));
+  }
+
+  @Override
+  public String toString() {
+    return ref().toString();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.hygiene.fabric8.internal.write;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.plan.Desired;
+import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.Snapshot;
+import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an author's objects into what the planner takes. */
+public final class Intents {
+  private final Settings settings;
+  private final Models models;
+  private final String defaultNamespace;
+
+  /** Sends no request. */
+  public Intents(Wiring wiring) {
+    this.settings = wiring.settings();
+    this.models = wiring.models();
+    this.defaultNamespace = requireNonNullElse(wiring.client().getNamespace(), "");
+  }
+
+  Desired desired(
+      HasMetadata object,
+      @Nullable HasMetadata cached,
+      @Nullable RestartInputs inputs,
+      String uid) {
+    ObjectRef ref =
+        cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
+    return desired(object, target(object, ref, uid), models.snapshot(ref, object), inputs);
+  }
+
+  /** The intent to apply an object under this name, and with these owner references. */
+  public Desired child(HasMetadata object, ObjectRef ref, List<Object> owners) {
+    return desired(
+        object, target(object, ref, ""), models.snapshot(ref, object).ownedBy(owners), null);
+  }
+
+  private Desired desired(
+      HasMetadata object, Target target, Snapshot snapshot, @Nullable RestartInputs inputs) {
+    return new Desired(
+        target, "", snapshot, settings.fieldOptions(object), inputs, settings.options().filter());
+  }
+
+  /**
+   * The very object that a copy is of, and no later one of its name; without a uid, whichever has
+   * the name.
+   */
+  public Target existing(HasMetadata copy) {
+    return target(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
+  }
+
+  private Target target(HasMetadata object, ObjectRef ref, String uid) {
+    Class<?> type = models.classOf(object);
+    ObjectRef scoped =
+        Namespaced.class.isAssignableFrom(type)
+            ? ref.orIn(defaultNamespace)
+            : GenericKubernetesResource.class.isAssignableFrom(type) ? ref : ref.in("");
+    return new Target(scoped, Models.shapeOf(type), ModelShapes.isBuiltIn(type), uid);
+  }
+
+  /** A generic object does not show whether its kind has namespaces, so every key has one. */
+  Fingerprint keyOf(ObjectRef ref) {
+    return ref.orIn(defaultNamespace).key();
+  }
+}

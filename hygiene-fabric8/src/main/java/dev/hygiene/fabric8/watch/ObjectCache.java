@@ -1,0 +1,28 @@
+package dev.hygiene.fabric8.watch;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stored objects of one kind, which a watch keeps up to date. Implement it for a framework whose
+ * caches are no {@code SharedIndexInformer}. It may lag, lack objects and strip fields. It must be
+ * safe across threads.
+ */
+public interface ObjectCache {
+  /** Whether it is running, and has listed the objects of this kind. */
+  boolean watches(String apiVersion, String kind);
+
+  /**
+   * The object of this name; null if it has none.
+   *
+   * @param namespace empty for a kind that has none
+   */
+  @Nullable HasMetadata get(String namespace, String name);
+
+  /** The objects with an owner reference to this uid. */
+  List<? extends HasMetadata> ownedBy(String uid);
+
+  /** The version up to which it has seen all events; empty if it does not know. */
+  String resourceVersion();
+}

@@ -1,0 +1,13 @@
+package dev.hygiene.fabric8.watch;
+
+/**
+ * Names an owner that should be reconciled.
+ *
+ * @param namespace empty if its kind has none
+ */
+public record OwnerName(String apiVersion, String kind, String namespace, String name) {
+  /** Its key in an informer's store: {@code namespace/name}, or the name alone. */
+  public String key() {
+    return namespace.isEmpty() ? name : namespace + "/" + name;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.hygiene.fabric8;
+
+import static dev.hygiene.core.drift.Outcome.CREATED;
+import static dev.hygiene.core.drift.Outcome.UNCHANGED;
+import static dev.hygiene.core.drift.Outcome.UPDATED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CachesTest extends WithOwner {
+  private static final String READS_BOTH =
+      "envFrom: [{configMapRef: {name: config}}, {secretRef: {name: login, optional: true}}]";
+
+  private final LaggingCache<ConfigMap> configMaps =
+      new LaggingCache<>(admin, namespace, ConfigMap.class);
+  private final LaggingCache<Secret> secrets = new LaggingCache<>(admin, namespace, Secret.class);
+  private final LaggingCache<Deployment> deployments =
+      new LaggingCache<>(admin, namespace, Deployment.class);
+  private final Hygiene cached = withCaches();
+  private final Deployment web = a.deployment(READS_BOTH);
+  private final ConfigMap config = a.config("{a: '1'}");
+  private final ConfigMap extra = named("extra", a.config("{}"));
+
+  private Hygiene withCaches() {
+    return operator().cache(configMaps).cache(secrets).cache(deployments).build();
+  }
+
+  private void catchUp() {
+    List.of(configMaps, secrets, deployments).forEach(LaggingCache::catchUp);
+  }
+
+  @Test
+  void aSteadyPassCostsNothingAndANewChildOneRequest() {
+    createAs("user", a.secret("stringData: {a: b}"));
+    catchUp();
+    assertThat(brief(sentBy(() -> reconcile(cached, web, config))))
+        .filteredOn(request -> !request.endsWith(API))
+        .containsExactly("PATCH gadgets/one", "PATCH configmaps/config", "PATCH deployments/web");
+    catchUp();
+
+    assertThat(sentBy(() -> reconcile(cached, web, config))).isEmpty();
+    assertThat(sentBy(() -> reconcile(withCaches(), web, config))).isEmpty();
+    assertThat(brief(sentBy(() -> reconcile(cached, web, config, extra))))
+        .containsExactly("PATCH configmaps/extra");
+  }
+
+  @Test
+  void ourOwnWritesAreSeenBeforeTheCacheHasThem() {
+    cached.applyChildren(owner, List.of(web, config, extra));
+    assertThat(sentBy(() -> cached.applyChildren(owner, List.of(web, config, extra)))).isEmpty();
+    catchUp();
+
+    assertThat(rolls(() -> reconcile(cached, web, a.config("{a: '2'}")))).isTrue();
+    assertThat(sentBy(() -> reconcile(cached, web, a.config("{a: '2'}")))).isEmpty();
+    assertThat(outcomes(reconcile(cached, web, config, extra)))
+        .containsExactly(UPDATED, UPDATED, CREATED);
+  }
+
+  @Test
+  void aChildThatTheCacheHasNeverShownIsPruned() {
+    reconcile(cached, config, extra);
+
+    reconcile(cached, config);
+
+    assertThat(exists(extra)).isFalse();
+  }
+
+  @Test
+  void aChildThatSomeoneDeletedIsMadeAgain() {
+    reconcile(cached, web, config);
+    delete(config);
+    catchUp();
+
+    assertThat(brief(sentBy(() -> reconcile(cached, web, config))))
+        .containsExactly("PATCH configmaps/config");
+    assertThat(exists(config)).isTrue();
+  }
+
+  @Test
+  void everyOtherCallUsesTheCachesToo() {
+    assertThat(sentBy(() -> cached.apply(config))).hasSize(1);
+    catchUp();
+
+    assertThat(sentBy(() -> withCaches().apply(config))).isEmpty();
+    assertThat(
+            sentBy(
+                () ->
+                    withCaches()
+                        .apply(
+                            a.generic(
+                                "{apiVersion: v1, kind: ConfigMap, metadata: {name: config}, data: {a: '1'}}"))))
+        .isEmpty();
+    assertThat(sentBy(() -> assertThat(cached.applyIfAbsent(config, null)).isEmpty())).isEmpty();
+  }
+
+  @Test
+  void objectsThatACacheHidesAreNeitherRewrittenNorMissed() {
+    Secret login = createAs("user", a.secret("stringData: {a: b}"));
+    reconcile(web, config, extra);
+    List.of(configMaps, secrets, deployments).forEach(cache -> cache.catchUp().clear());
+
+    assertThat(outcomes(reconcile(cached, web, config))).containsExactly(UNCHANGED, UNCHANGED);
+    assertThat(exists(extra)).isFalse();
+    assertThat(writtenBy(() -> reconcile(cached, web, config))).isEmpty();
+    patchAs("user", login, "stringData: {a: c}");
+    assertThat(rolls(() -> reconcile(cached, web, config))).isTrue();
+  }
+
+  @Test
+  void aMissingInputIsAskedForOnceAMinute() {
+    reconcile(cached, web, config);
+    catchUp();
+    createAs("user", a.secret("stringData: {a: b}"));
+
+    assertThat(sentBy(() -> reconcile(cached, web, config))).isEmpty();
+    pass(Duration.ofSeconds(61));
+    assertThat(rolls(() -> reconcile(cached, web, config))).isTrue();
+  }
+
+  @Test
+  void aCacheThatStripsDataRollsNothing() {
+    createAs("user", a.secret("stringData: {a: b}"));
+    reconcile(web, config);
+    catchUp();
+    secrets.catchUp().forEach(secret -> secret.setData(null));
+    configMaps.catchUp().forEach(stripped -> stripped.setData(null));
+
+    assertThat(writtenBy(() -> reconcile(cached, web, config))).isEmpty();
+  }
+
+  @Test
+  void latestHasOurWrite() {
+    var labelled = hygiene.addLabels(owner, Map.of("a", "b"));
+
+    assertThat(sentBy(() -> assertThat(hygiene.latest(owner)).isEqualTo(labelled))).isEmpty();
+    hygiene.delete(owner);
+    assertThat(hygiene.latest(owner)).isEmpty();
+  }
+
+  @Test
+  void anInformerCountsOnlyWhileItRuns() {
+    hygiene.apply(config);
+    SharedIndexInformer<ConfigMap> informer =
+        admin.configMaps().inNamespace(namespace).runnableInformer(0);
+    Hygiene informed = operator().cache(informer).build();
+
+    assertThat(brief(sentBy(() -> informed.apply(config))))
+        .containsExactly("GET configmaps/config");
+    try (informer) {
+      informer.run();
+      assertThat(sentBy(() -> informed.apply(config))).isEmpty();
+    }
+    patchAs("user", config, "data: {a: defaced}");
+    assertThat(informed.apply(config).outcome()).isEqualTo(UPDATED);
+  }
+
+  @Test
+  void aRunningInformerOfGenericObjectsServesForPruning() {
+    var part = named("part", a.gadget(API, "{}"));
+    var spare = named("spare", a.gadget(API, "{}"));
+    reconcile(part, spare);
+    try (var informer =
+        admin.genericKubernetesResources(API, "Gadget").inNamespace(namespace).inform()) {
+      Hygiene informed = operator().cache(informer).build();
+
+      assertThat(sentBy(() -> reconcile(informed, part)))
+          .noneMatch(request -> request.path().endsWith("/gadgets"));
+      assertThat(exists(spare)).isFalse();
+      assertThat(sentBy(() -> reconcile(informed, part))).isEmpty();
+    }
+  }
+}

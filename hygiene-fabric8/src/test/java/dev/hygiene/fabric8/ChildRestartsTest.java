@@ -1,0 +1,264 @@
+package dev.hygiene.fabric8;
+
+import static dev.hygiene.core.drift.Outcome.UNCHANGED;
+import static dev.hygiene.core.drift.Outcome.UPDATED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChildRestartsTest extends WithOwner {
+  private static final String READS_LOGIN =
+      "env: [{name: P, valueFrom: {secretKeyRef: {name: login, key: used%s}}}]";
+
+  private Deployment mounting(String volume) {
+    Deployment web = a.deployment();
+    web.getSpec()
+        .getTemplate()
+        .getSpec()
+        .getVolumes()
+        .add(
+            Fixtures.YAML.unmarshal(
+                Fixtures.json("{name: files, %s}".formatted(volume)), Volume.class));
+    return web;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "env: [{name: A, valueFrom: {configMapKeyRef: {name: config, key: used}}}]",
+        "configMap: {name: config, items: [{key: used, path: a}]}",
+        "projected: {sources: [{configMap: {name: config, items: [{key: used, path: a}]}}]}"
+      })
+  void onlyTheKeysThatPodsUseCount(String reference) {
+    Deployment web = reference.startsWith("env") ? a.deployment(reference) : mounting(reference);
+    reconcile(web, a.config("{used: a, other: a}"));
+
+    assertThat(rolls(() -> reconcile(web, a.config("{used: a, other: b}")))).isFalse();
+    assertThat(rolls(() -> reconcile(web, a.config("{used: b, other: b}")))).isTrue();
+    assertThat(writtenBy(() -> reconcile(restarted(), web, a.config("{used: b, other: b}"))))
+        .isEmpty();
+  }
+
+  @Test
+  void inputsCountAsTheyAreStored() {
+    Deployment web = a.deployment(READS_CONFIG);
+    reconcile(web, a.config("{ours: a}"));
+
+    patchAs("colleague", a.config("{}"), "metadata: {annotations: {note: x}}");
+    assertThat(rolls(() -> reconcile(web, a.config("{ours: a}")))).isFalse();
+    patchAs("colleague", a.config("{}"), "data: {ours: defaced}");
+    assertThat(rolls(() -> reconcile(web, a.config("{ours: a}")))).isFalse();
+    patchAs("colleague", a.config("{}"), "data: {theirs: b}");
+    assertThat(rolls(() -> reconcile(web, a.config("{ours: a}")))).isTrue();
+  }
+
+  @Test
+  void aSecretThatTheUserRotatesRollsAlsoWhileTheOperatorIsDown() {
+    Secret login = createAs("user", a.secret("stringData: {used: a, other: a}"));
+    Deployment web = a.deployment(READS_LOGIN.formatted(""));
+    reconcile(web);
+
+    patchAs("user", login, "stringData: {other: b}");
+    assertThat(rolls(() -> reconcile(web))).isFalse();
+    patchAs("user", login, "stringData: {used: b}");
+    assertThat(rolls(() -> reconcile(web))).isTrue();
+    patchAs("user", login, "stringData: {used: c}");
+    assertThat(rolls(() -> reconcile(restarted(), web))).isTrue();
+    assertThat(managersOf(live(login))).containsExactly("user");
+  }
+
+  @Test
+  void anOptionalInputRollsWhenItComesAndWhenItGoes() {
+    Deployment web = a.deployment(READS_LOGIN.formatted(", optional: true"));
+    reconcile(web);
+    assertThat(rolls(() -> reconcile(web))).isFalse();
+
+    Secret login = createAs("user", a.secret("stringData: {used: a}"));
+    assertThat(rolls(() -> reconcile(web))).isTrue();
+    delete(login);
+    assertThat(rolls(() -> reconcile(web))).isTrue();
+  }
+
+  @Test
+  void soDoesOneThatIsPruned() {
+    Deployment web = a.deployment(READS_LOGIN.formatted(", optional: true"));
+    reconcile(web, a.secret("stringData: {used: a}"));
+
+    assertThat(rolls(() -> assertThat(outcomes(reconcile(web))).containsExactly(UPDATED))).isTrue();
+    assertThat(writtenBy(() -> reconcile(web))).isEmpty();
+  }
+
+  @Test
+  void runningPodsStayWhileARequiredInputIsMissing() {
+    Secret login = createAs("user", a.secret("stringData: {used: a}"));
+    Deployment web = a.deployment(READS_LOGIN.formatted(""));
+    reconcile(web);
+
+    delete(login);
+    assertThat(writtenBy(() -> reconcile(web))).isEmpty();
+    createAs("user", a.secret("stringData: {used: a}"));
+    assertThat(writtenBy(() -> reconcile(web))).isEmpty();
+    delete(login);
+    reconcile(web);
+    createAs("user", a.secret("stringData: {used: b}"));
+    assertThat(rolls(() -> reconcile(web))).isTrue();
+  }
+
+  @Test
+  void thePauseAnnotationOnTheOwnerHoldsRestartsBack() {
+    Deployment web = a.deployment(READS_CONFIG);
+    reconcile(web, a.config("{a: '1'}"));
+
+    pauseRestarts(true);
+    assertThat(
+            rolls(
+                () ->
+                    assertThat(reconcile(web, a.config("{a: '2'}")).of(web).restart().isPending())
+                        .isTrue()))
+        .isFalse();
+    pauseRestarts(false);
+    assertThat(rolls(() -> reconcile(restarted(), web, a.config("{a: '2'}")))).isTrue();
+  }
+
+  /** The earlier version of an operator, with a hash of its own making. */
+  private void byHand(String data, boolean paused) {
+    pauseRestarts(paused);
+    ConfigMap config = controlledBy(owner, a.config(data));
+    hygiene.apply(config);
+    hygiene.apply(
+        controlledBy(owner, a.deployment(READS_CONFIG)),
+        null,
+        RestartHash.builder()
+            .add("settings", config)
+            .add("flags", List.of("-v"))
+            .pausedBy(live(owner))
+            .build());
+    pauseRestarts(false);
+  }
+
+  @Test
+  void movingFromAHandBuiltHashRollsNothing() {
+    byHand("{a: '1'}", false);
+    Hygiene next = restarted();
+    Preview preview = new Preview();
+
+    reconcile(
+        operator().observeOnly(preview).build(), a.deployment(READS_CONFIG), a.config("{a: '1'}"));
+    assertThat(preview.toString()).contains("roll: 0");
+    assertThat(rolls(() -> reconcile(next, a.deployment(READS_CONFIG), a.config("{a: '1'}"))))
+        .isFalse();
+    assertThat(
+            writtenBy(
+                () -> reconcile(restarted(), a.deployment(READS_CONFIG), a.config("{a: '1'}"))))
+        .isEmpty();
+    assertThat(rolls(() -> reconcile(next, a.deployment(READS_CONFIG), a.config("{a: '2'}"))))
+        .isTrue();
+  }
+
+  @Test
+  void butAChangeThatComesWithTheMoveDoes() {
+    byHand("{a: '1'}", false);
+
+    assertThat(
+            rolls(() -> reconcile(restarted(), a.deployment(READS_CONFIG), a.config("{a: '2'}"))))
+        .isTrue();
+  }
+
+  @Test
+  void andSoDoesOneThatWasStillPending() {
+    byHand("{a: '1'}", false);
+    byHand("{a: '2'}", true);
+
+    assertThat(
+            rolls(() -> reconcile(restarted(), a.deployment(READS_CONFIG), a.config("{a: '2'}"))))
+        .isTrue();
+  }
+
+  @Test
+  void theMoveRollsNothingWhereACacheHidesTheWorkload() {
+    var blind = new LaggingCache<>(admin, namespace, Deployment.class);
+    byHand("{a: '1'}", false);
+
+    assertThat(
+            rolls(
+                () ->
+                    reconcile(
+                        operator().cache(blind).build(),
+                        a.deployment(READS_CONFIG),
+                        a.config("{a: '1'}"))))
+        .isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "2"})
+  void aWorkloadWithoutAnyHashRollsOnlyForAChange(String value) {
+    hygiene.apply(controlledBy(owner, a.config("{a: '1'}")));
+    hygiene.apply(controlledBy(owner, a.deployment(READS_CONFIG)));
+
+    assertThat(
+            rolls(
+                () ->
+                    reconcile(
+                        restarted(),
+                        a.deployment(READS_CONFIG),
+                        a.config("{a: '%s'}".formatted(value)))))
+        .isEqualTo(value.equals("2"));
+  }
+
+  private boolean rollsWith(String data, Consumer<RestartHash.Builder> inputs) {
+    return rolls(
+        () ->
+            hygiene.applyChildren(
+                live(owner),
+                List.of(a.deployment(READS_CONFIG), a.config(data)),
+                (workload, hash) -> inputs.accept(hash)));
+  }
+
+  @Test
+  void authorsLeaveOutWhatTheApplicationReloads() {
+    reconcile(a.deployment(READS_CONFIG), a.config("{a: '1'}"));
+
+    assertThat(rollsWith("{a: '1'}", hash -> hash.leaveOut("ConfigMap/config"))).isFalse();
+    assertThat(rollsWith("{a: '2'}", hash -> hash.leaveOut("ConfigMap/config"))).isFalse();
+    assertThatThrownBy(() -> RestartHash.builder().leaveOut("config"))
+        .hasMessageContaining("ConfigMap/NAME");
+  }
+
+  @Test
+  void orSomeKeysOfIt() {
+    reconcile(a.deployment(READS_CONFIG), a.config("{a: '1'}"));
+
+    assertThat(
+            rollsWith("{a: '1', level: debug}", hash -> hash.leaveOut("ConfigMap/config", "level")))
+        .isFalse();
+    assertThat(
+            rollsWith("{a: '2', level: debug}", hash -> hash.leaveOut("ConfigMap/config", "level")))
+        .isTrue();
+  }
+
+  @Test
+  void authorsAddInputs() {
+    reconcile(a.deployment(READS_CONFIG), a.config("{}"));
+
+    assertThat(rollsWith("{}", hash -> hash.add("vault", "v1").introduced("vault"))).isFalse();
+    assertThat(rollsWith("{}", hash -> hash.add("vault", "v2").introduced("vault"))).isTrue();
+  }
+
+  @Test
+  void aJobIsLeftAloneWhenItsInputChanges() {
+    Job job = job("image: 'app:1', " + READS_CONFIG);
+    reconcile(job, a.config("{a: '1'}"));
+
+    assertThat(outcomes(reconcile(job, a.config("{a: '2'}")))).containsExactly(UNCHANGED, UPDATED);
+  }
+}

@@ -1,0 +1,267 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.error.InvalidObjectException;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+
+class PruningTest extends WithOwner {
+  private final ConfigMap config = a.config("{a: b}");
+  private final ConfigMap extra = named("extra", a.config("{}"));
+
+  private List<String> recordedKinds() {
+    return live(owner).getMetadata().getAnnotations().entrySet().stream()
+        .filter(entry -> entry.getKey().startsWith("hygiene.dev/children-"))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  @Test
+  void aChildThatIsNoLongerListedIsDeletedUnderItsUid() {
+    reconcile(config, extra);
+    String uid = uidOf(extra);
+
+    var writes = writtenBy(() -> reconcile(config));
+
+    assertThat(brief(writes)).containsExactly("DELETE configmaps/extra");
+    assertThat(Trees.get(Fixtures.tree(writes.get(0).body()), "preconditions", "uid"))
+        .isEqualTo(uid);
+    assertThat(exists(extra)).isFalse();
+    assertThat(reconcile(config).unlisted()).isEmpty();
+  }
+
+  @Test
+  void soIsAWholeKindThatWasDroppedWhileTheOperatorWasDown() {
+    GenericKubernetesResource part = named("part", a.gadget(API, "{}"));
+    reconcile(config, service(), part, a.deployment());
+    assertThat(recordedKinds())
+        .containsExactly("v1:apps/v1/Deployment," + API + "/Gadget,v1/ConfigMap,v1/Service");
+
+    reconcile(restarted(), config);
+
+    assertThat(List.of(service(), part, a.deployment())).noneMatch(this::exists);
+    assertThat(recordedKinds()).containsExactly("v1:v1/ConfigMap");
+  }
+
+  @Test
+  void anEmptyListDeletesAllAlsoWithAnOldCopyOfTheOwner() {
+    reconcile(config, a.deployment(READS_CONFIG));
+
+    var writes = writtenBy(() -> restarted().applyChildren(owner, List.of()));
+
+    assertThat(brief(writes))
+        .containsExactly("DELETE deployments/web", "DELETE configmaps/config", "PATCH gadgets/one");
+    assertThat(recordedKinds()).isEmpty();
+  }
+
+  @Test
+  void aKindIsFoundInTheVersionThatIsServedNow() {
+    String api = Fixtures.newApi();
+    HasMetadata crd = Fixtures.gadgetCrd(api, ANYTHING, null);
+    PLANE.installCrd(crd);
+    reconcile(config, a.gadget(api, "{}"));
+    String version =
+        "{name: %s, served: %s, storage: %s, schema: {openAPIV3Schema: " + ANYTHING + "}}";
+    patchAs(
+        "admin",
+        crd,
+        "spec: {versions: [%s, %s]}"
+            .formatted(version.formatted("v1", false, true), version.formatted("v2", true, false)));
+    Awaitility.await()
+        .until(
+            () ->
+                admin.getApiResources(api) == null
+                    && admin.getApiResources(api.replace("/v1", "/v2")) != null);
+
+    assertThat(reconcile(restarted(), config).unlisted())
+        .singleElement()
+        .matches(ChildrenResult.Unlisted::deleted);
+    assertThat(exists(a.gadget(api.replace("/v1", "/v2"), "{}"))).isFalse();
+  }
+
+  @Test
+  void aKindThatTheServerDoesNotKnowIsDroppedFromTheRecord() {
+    assertThatThrownBy(() -> reconcile(config, a.gadget("nowhere.example.com/v1", "{}")))
+        .isInstanceOf(KubernetesClientException.class);
+
+    assertThat(reconcile(config).unlisted()).isEmpty();
+    assertThat(recordedKinds()).containsExactly("v1:v1/ConfigMap");
+  }
+
+  @Test
+  void othersObjectsStay() {
+    reconcile(config);
+    ConfigMap anotherManagers =
+        applyAs("other-operator", controlledBy(owner, named("theirs", a.config("{a: b}"))));
+    hygiene.addLabels(anotherManagers, Map.of("seen", "yes"));
+    ConfigMap anotherOwners = named("siblings", a.config("{}"));
+    hygiene.applyChildren(anotherOwner(), List.of(anotherOwners));
+    ConfigMap notControlled = named("shared", a.config("{}"));
+    notControlled.addOwnerReference(owner);
+    hygiene.apply(notControlled);
+
+    assertThat(reconcile(restarted()).unlisted()).hasSize(1);
+
+    assertThat(List.of(anotherManagers, anotherOwners, notControlled)).allMatch(this::exists);
+  }
+
+  @Test
+  void twoManagersShareAnOwner() {
+    reconcile(config);
+    reconcile(Hygiene.create(client, "second-operator"), extra, service());
+
+    reconcile(restarted());
+
+    assertThat(List.of(extra, service())).allMatch(this::exists);
+    assertThat(recordedKinds()).containsExactly("v1:v1/ConfigMap,v1/Service");
+  }
+
+  @Test
+  void aUsersReplacementStaysThoughTheCacheShowsOurs() {
+    reconcile(config, extra);
+    Hygiene cached =
+        operator().cache(new LaggingCache<>(admin, namespace, ConfigMap.class)).build();
+    delete(extra);
+    createAs("user", controlledBy(owner, extra));
+
+    assertThat(reconcile(cached, config).unlisted()).isEmpty();
+
+    assertThat(exists(extra)).isTrue();
+    assertThat(sentBy(() -> reconcile(cached, config))).isEmpty();
+  }
+
+  @Test
+  void soDoesOneThatComesAtTheLastMoment() throws IOException {
+    reconcile(config, extra);
+    try (FaultyNetwork network = new FaultyNetwork(admin, 0)) {
+      network.beforeNextWrite(
+          () -> {
+            delete(extra);
+            createAs("user", extra);
+          });
+
+      assertThat(reconcile(Hygiene.create(network.client(), MANAGER), config).unlisted()).isEmpty();
+
+      assertThat(network.allFaultsHappened()).isTrue();
+      assertThat(exists(extra)).isTrue();
+    }
+  }
+
+  @Test
+  void claimsNamespacesAndCrdsStayUnlessTheAuthorSaysOtherwise() {
+    Namespace parent = admin.namespaces().withName(namespace).get();
+    List<HasMetadata> data =
+        List.of(
+            claim(),
+            new NamespaceBuilder()
+                .withNewMetadata()
+                .withName(namespace + "-child")
+                .endMetadata()
+                .build(),
+            Fixtures.gadgetCrd(Fixtures.newApi(), ANYTHING, null));
+    hygiene.applyChildren(parent, data);
+    Hygiene next = restarted();
+
+    assertThat(next.applyChildren(live(parent), List.of()).unlisted())
+        .hasSize(3)
+        .noneMatch(ChildrenResult.Unlisted::deleted);
+    assertThat(sentBy(() -> next.applyChildren(live(parent), List.of()))).isEmpty();
+    assertThat(data).allMatch(this::exists);
+
+    operator()
+        .alsoPrune(object -> !(object instanceof Namespace))
+        .build()
+        .applyChildren(live(parent), List.of());
+    assertThat(data).map(this::exists).containsExactly(false, true, false);
+  }
+
+  @Test
+  void nothingIsDeletedInAPassInWhichAWriteFailed() {
+    reconcile(config, service());
+
+    assertThatThrownBy(() -> reconcile(extra, invalidConfig()))
+        .isInstanceOf(InvalidObjectException.class);
+    assertThat(List.of(config, service(), extra)).allMatch(this::exists);
+
+    reconcile(named("last", a.config("{}")));
+    assertThat(List.of(config, service(), extra)).noneMatch(this::exists);
+  }
+
+  @Test
+  void norForAListThatWasMadeFromAnOldSpec() {
+    List<Duration> requeues = new ArrayList<>();
+    reconcile(config);
+    GenericKubernetesResource old = live(owner);
+    patchAs("user", owner, "spec: {size: 2}");
+    reconcile(config, extra);
+
+    ChildrenResult result =
+        operator()
+            .requeue((object, delay) -> requeues.add(delay))
+            .build()
+            .applyChildren(old, List.of(config));
+
+    assertThat(result.unlisted())
+        .singleElement()
+        .asString()
+        .contains("kept: its owner has changed");
+    assertThat(exists(extra)).isTrue();
+    assertThat(requeues).hasSize(1);
+  }
+
+  @Test
+  void whatAPausedWorkloadStillReadsStaysUntilItRolls() {
+    reconcile(config, a.deployment(READS_CONFIG));
+    Deployment next = a.deployment("envFrom: [{configMapRef: {name: extra}}]");
+
+    pauseRestarts(true);
+    assertThat(reconcile(extra, next).unlisted())
+        .singleElement()
+        .asString()
+        .contains("still refers to it");
+    pauseRestarts(false);
+    reconcile(extra, next);
+
+    assertThat(exists(config)).isFalse();
+  }
+
+  @Test
+  void anOperatorThatMayNotListSaysSoOnceAndPrunesWhatItKnows() {
+    try (KubernetesClient restricted = restrictedTo("[get, create, patch, delete]")) {
+      Hygiene operator = Hygiene.builder(restricted, MANAGER).listener(heard).build();
+      reconcile(operator, config, extra);
+      reconcile(operator, config);
+
+      assertThat(exists(extra)).isFalse();
+      assertThat(heard.warnings).singleElement().asString().contains("may not list ConfigMap");
+    }
+  }
+
+  @Test
+  void aHandEditedRecordIsMended() {
+    reconcile(config, extra);
+    String key = live(owner).getMetadata().getAnnotations().keySet().iterator().next();
+    patchAs("user", owner, "metadata: {annotations: {'%s': 'v1:../../x,?'}}".formatted(key));
+
+    reconcile(restarted(), config);
+
+    assertThat(exists(extra)).isFalse();
+    assertThat(recordedKinds()).containsExactly("v1:v1/ConfigMap");
+  }
+}

@@ -1,0 +1,129 @@
+package dev.hygiene.fabric8;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.test.RequestLog;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.util.List;
+import org.awaitility.Awaitility;
+
+/** Tests of an owner's children. The owner is a custom resource. */
+abstract class WithOwner extends OnRealServer {
+  static final String API = Fixtures.newApi();
+  static final String ANYTHING = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+  static final String READS_CONFIG = "envFrom: [{configMapRef: {name: config}}]";
+
+  static {
+    PLANE.installCrd(Fixtures.gadgetCrd(API, ANYTHING, ANYTHING));
+  }
+
+  final GenericKubernetesResource owner = createAs("user", a.gadget(API, "{size: 1}"));
+
+  /** A reconcile of the owner as it is stored now. */
+  final ChildrenResult reconcile(Hygiene operator, HasMetadata... children) {
+    return operator.applyChildren(live(owner), List.of(children));
+  }
+
+  final ChildrenResult reconcile(HasMetadata... children) {
+    return reconcile(hygiene, children);
+  }
+
+  final GenericKubernetesResource anotherOwner() {
+    return createAs("user", named("two", a.gadget(API, "{}")));
+  }
+
+  static <T extends HasMetadata> T named(String name, T object) {
+    object.getMetadata().setName(name);
+    return object;
+  }
+
+  static <T extends HasMetadata> T controlledBy(HasMetadata owner, T object) {
+    object.addOwnerReference(owner).setController(true);
+    return object;
+  }
+
+  final Service service() {
+    return a.of(Service.class, "{metadata: {name: web}, spec: {ports: [{port: 80}]}}");
+  }
+
+  final PersistentVolumeClaim claim() {
+    return a.of(
+        PersistentVolumeClaim.class,
+        "{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}");
+  }
+
+  final Job job(String container) {
+    return a.of(
+        Job.class,
+        "{metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, %s}]}}}}"
+            .formatted(container));
+  }
+
+  final ConfigMap invalidConfig() {
+    return named("broken", a.config("{'not a key': x}"));
+  }
+
+  final void pauseRestarts(boolean paused) {
+    patchAs(
+        "user",
+        owner,
+        "metadata: {annotations: {%s: '%s'}}".formatted(RestartHash.PAUSE_ANNOTATION, paused));
+  }
+
+  final boolean exists(HasMetadata object) {
+    HasMetadata stored = live(object);
+    return stored != null && !stored.isMarkedForDeletion();
+  }
+
+  final String uidOf(HasMetadata object) {
+    return live(object).getMetadata().getUid();
+  }
+
+  /** Whether the step changed the pod template of the Deployment. */
+  final boolean rolls(Runnable step) {
+    PodTemplateSpec before = live(a.deployment()).getSpec().getTemplate();
+    step.run();
+    return !before.equals(live(a.deployment()).getSpec().getTemplate());
+  }
+
+  /** A client that may do all this to gadgets, ConfigMaps and Deployments, and nothing else. */
+  final KubernetesClient restrictedTo(String verbs) {
+    applyAs(
+        "admin",
+        a.of(
+            Role.class,
+            "{metadata: {name: operator}, rules: [{apiGroups: ['*'], resources: [gadgets, configmaps, deployments], verbs: %s}]}"
+                .formatted(verbs)));
+    applyAs(
+        "admin",
+        a.of(
+            RoleBinding.class,
+            "{metadata: {name: operator}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: operator}, subjects: [{kind: ServiceAccount, name: operator}]}"));
+    KubernetesClient restricted =
+        new KubernetesClientBuilder().withConfig(PLANE.configFor(namespace, "operator")).build();
+    Awaitility.await().ignoreExceptions().until(() -> restricted.resource(owner).get() != null);
+    return restricted;
+  }
+
+  /** The method and the last two parts of the path of each request. */
+  static List<String> brief(List<RequestLog.Request> requests) {
+    return requests.stream()
+        .map(
+            request ->
+                request.method() + " " + request.path().replaceFirst(".*/([^/]+/[^/]+)$", "$1"))
+        .toList();
+  }
+
+  static List<Outcome> outcomes(ChildrenResult result) {
+    return result.applied().stream().map(ApplyResult::outcome).toList();
+  }
+}
