@@ -145,6 +145,17 @@ class CachesTest extends WithOwner {
   }
 
   @Test
+  void andKnowsThatTheLastFinalizerHasGone() {
+    hygiene.addFinalizer(owner, "example.com/hold");
+    delete(owner);
+    var going = live(owner);
+
+    hygiene.removeFinalizer(going, "example.com/hold");
+
+    assertThat(hygiene.latest(going)).isEmpty();
+  }
+
+  @Test
   void anInformerCountsOnlyWhileItRuns() {
     hygiene.apply(config);
     SharedIndexInformer<ConfigMap> informer =

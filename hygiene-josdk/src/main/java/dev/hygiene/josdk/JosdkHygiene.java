@@ -17,8 +17,10 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,6 +81,35 @@ public final class JosdkHygiene {
   public static <P extends HasMetadata> EventSource<?, P> eventSource(
       EventSourceContext<P> context, MetadataFilter filter, Consumer<HygieneBuilder> options) {
     return new HygieneSource<>(context, filter, options);
+  }
+
+  /** As {@link #eventSources(EventSourceContext, List, Consumer)}, with the defaults. */
+  public static <P extends HasMetadata> List<EventSource<?, P>> eventSources(
+      EventSourceContext<P> context, List<Class<? extends HasMetadata>> kinds) {
+    return eventSources(context, kinds, options -> {});
+  }
+
+  /**
+   * The event sources for a reconciler that calls {@link Hygiene#applyChildren}: the {@link
+   * #eventSource}, and for each kind an informer in the controller's namespaces. They are the
+   * library's caches, and wake the {@link Hygiene#ownersToWake}.
+   *
+   * @param kinds those of the children, and Secret or ConfigMap if pods read ones that users supply
+   */
+  public static <P extends HasMetadata> List<EventSource<?, P>> eventSources(
+      EventSourceContext<P> context,
+      List<Class<? extends HasMetadata>> kinds,
+      Consumer<HygieneBuilder> options) {
+    List<ChildSource<?, P>> informers = new ArrayList<>();
+    kinds.stream().distinct().forEach(kind -> informers.add(new ChildSource<>(kind, context)));
+    HygieneSource<P> source =
+        new HygieneSource<>(
+            context,
+            MetadataFilter.gitOps(),
+            options.andThen(
+                builder -> informers.forEach(informer -> builder.cache(informer.asCache()))));
+    informers.forEach(informer -> informer.wakeFor(source.wakeUps().hygiene()));
+    return Stream.<EventSource<?, P>>concat(Stream.of(source), informers.stream()).toList();
   }
 
   /**

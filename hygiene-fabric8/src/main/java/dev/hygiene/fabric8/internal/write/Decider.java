@@ -106,7 +106,7 @@ final class Decider {
     }
     absences.read(call, copy != null);
     if (copy == null) {
-      gone(call);
+      gone(call.key());
     } else {
       remember(call, copy);
     }
@@ -123,9 +123,9 @@ final class Decider {
   }
 
   /** Distrusts every copy of an object that is gone or going. */
-  void gone(Call<?> call) {
-    memories.put(call.key(), memories.get(call.key()).inDoubt());
-    replies.forget(call.key());
+  void gone(Fingerprint key) {
+    memories.put(key, memories.get(key).inDoubt());
+    replies.forget(key);
   }
 
   boolean isHidden(Fingerprint key) {

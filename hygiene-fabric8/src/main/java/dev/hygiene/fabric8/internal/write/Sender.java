@@ -165,6 +165,10 @@ final class Sender {
     }
   }
 
+  void gone(Fingerprint key) {
+    decider.gone(key);
+  }
+
   boolean isHidden(Fingerprint key) {
     return decider.isHidden(key);
   }
@@ -241,7 +245,7 @@ final class Sender {
       throw new ImmutableFieldException(call.ref().toString(), immutable.paths());
     }
     if (decided.decision() instanceof Decision.Delete delete) {
-      decider.gone(call);
+      decider.gone(call.key());
       requests.delete(call, requireNonNull(live), delete.orphan());
       return announcer.deleted(live.object());
     }

@@ -142,6 +142,7 @@ public final class Writer {
         && edited.get().getFinalizers().stream().allMatch(finalizer::equals)) {
       if (!settings.observeOnly()) {
         forget(resource);
+        sender.gone(intents.keyOf(intents.existing(resource).ref()));
       }
       return Optional.empty();
     }

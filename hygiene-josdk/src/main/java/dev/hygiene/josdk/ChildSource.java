@@ -1,0 +1,105 @@
+package dev.hygiene.josdk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.fabric8.Hygiene;
+import dev.hygiene.fabric8.watch.ObjectCache;
+import dev.hygiene.fabric8.watch.OwnerName;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.Event;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An informer whose objects {@link Hygiene#applyChildren} reads, and whose events wake the
+ * primaries that it names.
+ */
+final class ChildSource<R extends HasMetadata, P extends HasMetadata>
+    extends InformerEventSource<R, P> {
+  private static final String BY_OWNER = "hygiene.dev/owners";
+
+  private volatile @Nullable Hygiene hygiene;
+
+  ChildSource(Class<R> kind, EventSourceContext<P> context) {
+    super(
+        InformerEventSourceConfiguration.from(
+                kind, context.getControllerConfiguration().getResourceClass())
+            .withName("hygiene-" + kind.getName())
+            .withNamespacesInheritedFromController()
+            .build(),
+        context);
+    addIndexers(
+        Map.of(
+            BY_OWNER,
+            object ->
+                object.getMetadata().getOwnerReferences().stream()
+                    .map(OwnerReference::getUid)
+                    .toList()));
+    // The SDK's filters decide for all primaries at once, but our write is news to all but one.
+    setGenericFilter(object -> false);
+  }
+
+  void wakeFor(Hygiene controller) {
+    hygiene = controller;
+  }
+
+  ObjectCache asCache() {
+    return new ObjectCache() {
+      @Override
+      public boolean watches(String apiVersion, String kind) {
+        return isRunning()
+            && kind.equals(HasMetadata.getKind(resourceType()))
+            && apiVersion.equals(HasMetadata.getApiVersion(resourceType()));
+      }
+
+      @Override
+      public @Nullable HasMetadata get(String namespace, String name) {
+        return ChildSource.this.get(id(namespace, name)).orElse(null);
+      }
+
+      @Override
+      public List<R> ownedBy(String uid) {
+        return byIndex(BY_OWNER, uid);
+      }
+
+      @Override
+      public String resourceVersion() {
+        return "";
+      }
+    };
+  }
+
+  @Override
+  public void onAdd(R object) {
+    super.onAdd(object);
+    wake(null, object);
+  }
+
+  @Override
+  public void onUpdate(R before, R after) {
+    super.onUpdate(before, after);
+    wake(before, after);
+  }
+
+  @Override
+  public void onDelete(R object, boolean finalStateUnknown) {
+    super.onDelete(object, finalStateUnknown);
+    wake(object, null);
+  }
+
+  private void wake(@Nullable R before, @Nullable R after) {
+    for (OwnerName owner : requireNonNull(hygiene).ownersToWake(before, after)) {
+      getEventHandler().handleEvent(new Event(id(owner.namespace(), owner.name())));
+    }
+  }
+
+  private static ResourceID id(String namespace, String name) {
+    return new ResourceID(name, namespace.isEmpty() ? null : namespace);
+  }
+}
