@@ -14,23 +14,24 @@ kind: ClusterRole
 metadata:
   name: tunnel-operator
 rules:
+  # The patch is for a tunnel's record of its children's kinds, and for a binding's finalizer.
   - apiGroups: [tunnels.hygiene.dev]
-    resources: [tunnels]
-    verbs: [get, list, watch]
-  # The patch is for the finalizer.
-  - apiGroups: [tunnels.hygiene.dev]
-    resources: [tunnelbindings]
+    resources: [tunnels, tunnelbindings]
     verbs: [get, list, watch, patch]
   - apiGroups: [tunnels.hygiene.dev]
     resources: [tunnels/status, tunnelbindings/status]
     verbs: [patch]
+  # Some clusters ask for this before they accept a controller reference.
+  - apiGroups: [tunnels.hygiene.dev]
+    resources: [tunnels/finalizers]
+    verbs: [update]
   # An apply that creates an object needs both create and patch.
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [apps]
     resources: [deployments]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]

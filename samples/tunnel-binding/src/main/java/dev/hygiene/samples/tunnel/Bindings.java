@@ -6,13 +6,10 @@ import dev.hygiene.samples.tunnel.api.TunnelBinding;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.informers.cache.Store;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
- * The informer's bindings, and our own writes that it has not seen yet. A status from before our
+ * The informer's bindings, with our own writes that it has not seen yet. A status from before our
  * last write would make us call the DNS provider twice, or give a hostname away.
  */
 final class Bindings {
@@ -25,7 +22,6 @@ final class Bindings {
 
   private final Hygiene hygiene;
   private final Store<TunnelBinding> cache;
-  private final Map<String, TunnelBinding> written = new HashMap<>();
 
   Bindings(Hygiene hygiene, Store<TunnelBinding> cache) {
     this.hygiene = hygiene;
@@ -34,43 +30,27 @@ final class Bindings {
 
   /** All bindings, oldest first. */
   List<TunnelBinding> list() {
-    List<TunnelBinding> cached = cache.list();
-    written.keySet().retainAll(cached.stream().map(Bindings::uid).collect(Collectors.toSet()));
-    return cached.stream()
-        .map(this::latest)
+    return cache.list().stream()
+        .flatMap(cached -> hygiene.latest(cached).stream())
         .sorted(Comparator.comparing(TunnelBinding::getMetadata, OLDEST_FIRST))
         .toList();
   }
 
-  TunnelBinding latest(TunnelBinding binding) {
-    TunnelBinding ours = written.get(uid(binding));
-    return ours != null && version(ours) > version(binding) ? ours : binding;
+  BindingStatus status(TunnelBinding binding) {
+    return hygiene.latest(binding).orElse(binding).status();
   }
 
   /** Returns the status that the server has stored. */
   BindingStatus applyStatus(TunnelBinding binding, BindingStatus status) {
-    return remember(hygiene.applyStatus(latest(binding), status).resource()).status();
+    return hygiene.applyStatus(hygiene.latest(binding).orElse(binding), status).resource().status();
   }
 
   /** Returns false if the binding is gone or going. */
   boolean addFinalizer(TunnelBinding binding) {
-    return hygiene.addFinalizer(latest(binding), FINALIZER).map(this::remember).isPresent();
+    return hygiene.addFinalizer(binding, FINALIZER).isPresent();
   }
 
   void removeFinalizer(TunnelBinding binding) {
-    hygiene.removeFinalizer(latest(binding), FINALIZER).ifPresent(this::remember);
-  }
-
-  private TunnelBinding remember(TunnelBinding reply) {
-    written.put(uid(reply), reply);
-    return reply;
-  }
-
-  private static String uid(TunnelBinding binding) {
-    return binding.getMetadata().getUid();
-  }
-
-  private static long version(TunnelBinding binding) {
-    return Long.parseLong(binding.getMetadata().getResourceVersion());
+    hygiene.removeFinalizer(binding, FINALIZER);
   }
 }

@@ -85,16 +85,8 @@ public final class Children {
 
   private static ObjectMeta metadata(Tunnel tunnel) {
     return new ObjectMetaBuilder()
-        .withNamespace(tunnel.getMetadata().getNamespace())
         .withName(tunnel.getMetadata().getName())
         .withLabels(labels(tunnel))
-        .addNewOwnerReference()
-        .withApiVersion(tunnel.getApiVersion())
-        .withKind(tunnel.getKind())
-        .withName(tunnel.getMetadata().getName())
-        .withUid(tunnel.getMetadata().getUid())
-        .withController(true)
-        .endOwnerReference()
         .build();
   }
 

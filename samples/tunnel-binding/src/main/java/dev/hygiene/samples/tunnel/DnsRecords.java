@@ -69,7 +69,7 @@ final class DnsRecords {
   private void store(TunnelBinding binding, String hostname, @Nullable String address) {
     Map<String, String> records = new TreeMap<>(records(binding));
     records.compute(hostname, (key, old) -> address);
-    BindingStatus status = bindings.latest(binding).status().withRecords(records);
+    BindingStatus status = bindings.status(binding).withRecords(records);
     if (!bindings.applyStatus(binding, status).records().equals(records)) {
       throw new IllegalStateException(
           "DNS is left alone, because .status.dnsRecords was not stored. Apply the CRDs of this operator version.");
@@ -77,7 +77,7 @@ final class DnsRecords {
   }
 
   private Map<String, String> records(TunnelBinding binding) {
-    return bindings.latest(binding).status().records();
+    return bindings.status(binding).records();
   }
 
   private static boolean isDisabled(TunnelBinding binding) {

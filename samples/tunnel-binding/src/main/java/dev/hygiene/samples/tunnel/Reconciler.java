@@ -3,12 +3,10 @@ package dev.hygiene.samples.tunnel;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.Conditions;
 import dev.hygiene.fabric8.Hygiene;
-import dev.hygiene.fabric8.RestartHash;
 import dev.hygiene.samples.tunnel.api.BindingStatus;
 import dev.hygiene.samples.tunnel.api.Tunnel;
 import dev.hygiene.samples.tunnel.api.TunnelBinding;
 import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -22,22 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class Reconciler {
   private final Hygiene hygiene;
   private final Store<Tunnel> tunnels;
-  private final Store<ConfigMap> configMaps;
-  private final Store<Deployment> deployments;
+
   private final Bindings bindings;
   private final DnsRecords records;
 
   Reconciler(
-      Hygiene hygiene,
-      DnsProvider dns,
-      Store<Tunnel> tunnels,
-      Store<TunnelBinding> bindings,
-      Store<ConfigMap> configMaps,
-      Store<Deployment> deployments) {
+      Hygiene hygiene, DnsProvider dns, Store<Tunnel> tunnels, Store<TunnelBinding> bindings) {
     this.hygiene = hygiene;
     this.tunnels = tunnels;
-    this.configMaps = configMaps;
-    this.deployments = deployments;
+
     this.bindings = new Bindings(hygiene, bindings);
     this.records = new DnsRecords(dns, this.bindings);
   }
@@ -50,7 +41,7 @@ final class Reconciler {
     Failures failures = new Failures();
 
     if (tunnel != null) {
-      failures.attempt(tunnel, () -> applyChildren(key, tunnel, claims));
+      failures.attempt(tunnel, () -> applyChildren(tunnel, claims));
       for (Claim claim : claims) {
         failures.attempt(claim.binding(), () -> publish(claim, tunnel));
       }
@@ -67,14 +58,15 @@ final class Reconciler {
     failures.throwIfAny();
   }
 
-  private void applyChildren(String key, Tunnel tunnel, List<Claim> claims) {
-    ConfigMap config = Children.configMap(tunnel, claims);
-    RestartHash hash = RestartHash.builder().add("config", config).pausedBy(tunnel).build();
+  private void applyChildren(Tunnel tunnel, List<Claim> claims) {
+    Deployment connector = Children.deployment(tunnel);
     RestartDecision restart;
     try {
-      Deployment live = hygiene.recordBaseline(deployments.getByKey(key), hash);
-      hygiene.apply(config, configMaps.getByKey(key));
-      restart = hygiene.apply(Children.deployment(tunnel), live, hash).restart();
+      restart =
+          hygiene
+              .applyChildren(tunnel, List.of(Children.configMap(tunnel, claims), connector))
+              .of(connector)
+              .restart();
     } catch (KubernetesClientException e) {
       report(tunnel, notReady(tunnel, "Failed", String.valueOf(e.getMessage())));
       throw e;
@@ -123,7 +115,7 @@ final class Reconciler {
   }
 
   private void report(Claim claim, Condition ready) {
-    BindingStatus last = bindings.latest(claim.binding()).status();
+    BindingStatus last = bindings.status(claim.binding());
     bindings.applyStatus(
         claim.binding(),
         new BindingStatus(

@@ -43,25 +43,22 @@ public final class TunnelOperator implements AutoCloseable {
       @Nullable String namespace,
       DnsProvider dns,
       HygieneListener... listeners) {
-    HygieneBuilder hygiene =
-        Hygiene.builder(client, NAME)
-            .listener(new KubernetesEvents(client, NAME))
-            .requeue((object, delay) -> queue.add(keyOf(object), delay));
-    List.of(listeners).forEach(hygiene::listener);
-
     tunnels = informer(client, namespace, Tunnel.class, Map.of());
     bindings = informer(client, namespace, TunnelBinding.class, Map.of());
     var configMaps = informer(client, namespace, ConfigMap.class, Children.MANAGED);
     var deployments = informer(client, namespace, Deployment.class, Children.MANAGED);
     informers = List.of(tunnels, bindings, configMaps, deployments);
-    reconciler =
-        new Reconciler(
-            hygiene.build(),
-            dns,
-            tunnels.getStore(),
-            bindings.getStore(),
-            configMaps.getStore(),
-            deployments.getStore());
+    HygieneBuilder builder =
+        Hygiene.builder(client, NAME)
+            .cache(configMaps)
+            .cache(deployments)
+            .listener(new KubernetesEvents(client, NAME))
+            .requeue((object, delay) -> queue.add(keyOf(object), delay));
+    List.of(listeners).forEach(builder::listener);
+    Hygiene hygiene = builder.build();
+    configMaps.addEventHandler(hygiene.waking(tunnel -> queue.add(tunnel.key(), GATHER)));
+    deployments.addEventHandler(hygiene.waking(tunnel -> queue.add(tunnel.key(), GATHER)));
+    reconciler = new Reconciler(hygiene, dns, tunnels.getStore(), bindings.getStore());
   }
 
   /**
@@ -86,14 +83,15 @@ public final class TunnelOperator implements AutoCloseable {
   }
 
   private void watch() {
-    // A reconcile on a half-filled cache would drop routes, so handlers come last. They are told
-    // of every object that exists already.
+    // A reconcile on a half-filled cache would drop routes, so these handlers come last. They are
+    // told of every object that exists already.
     informers.forEach(SharedIndexInformer::run);
     ResourceEventHandler<HasMetadata> wake =
         onChange(
             (before, after) ->
                 Stream.of(before, after).filter(Objects::nonNull).forEach(this::wake));
-    informers.forEach(informer -> informer.addEventHandler(UpdateFilter.create().wrap(wake)));
+    tunnels.addEventHandler(UpdateFilter.create().wrap(wake));
+    bindings.addEventHandler(UpdateFilter.create().wrap(wake));
     bindings.addEventHandler(onChange(this::offerReleasedHostnames));
   }
 
