@@ -22,6 +22,8 @@ public final class Main {
               ReceiptSize::run,
               "scale",
               Scale::run,
+              "children",
+              Families::run,
               "locks",
               Locks::run,
               "churn",

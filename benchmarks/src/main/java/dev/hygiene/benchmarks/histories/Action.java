@@ -17,6 +17,11 @@ enum Action {
   WANT_STATUS(3),
   /** The operator's finalizer and label are to come or go. */
   WANT_METADATA(2),
+  /**
+   * A further child of another kind is to come or go, or the user puts an object of their own in
+   * its place.
+   */
+  WANT_SPARE(6),
   /** The user pauses restarts, or lifts the pause. */
   PAUSE(5),
 
@@ -62,6 +67,8 @@ enum Action {
     return switch (this) {
       case WANT_STRATEGY -> !onDelete;
       case WANT_TOLERATION, WRITE_OWN_TOLERATION -> options.contains(Option.SHARE_LIST);
+      case WANT_SPARE -> options.contains(Option.ONE_CALL);
+      case RECONCILE_HALF, RECONCILE_UNHASHED -> !options.contains(Option.ONE_CALL);
       default -> true;
     };
   }

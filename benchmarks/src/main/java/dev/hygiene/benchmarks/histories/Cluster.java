@@ -12,13 +12,17 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The three objects of one history, and the pods that a controller would run for them. */
+/** The objects of one history, and the pods that a controller would run for them. */
 final class Cluster {
   static final String GROUP = "histories.example.com";
 
   final Watched primary;
   final Watched config;
   final Watched workload;
+
+  /** A child that comes and goes, and the only one of its kind. */
+  final Watched spare;
+
   final Pods pods;
   final String name;
 
@@ -40,6 +44,7 @@ final class Cluster {
             admin,
             "/apis/apps/v1" + in + (history.onDelete() ? "statefulsets" : "deployments"),
             name);
+    this.spare = new Watched(admin, "/api/v1" + in + "serviceaccounts", name);
     this.pods = new Pods(workload, config, history.onDelete());
   }
 
@@ -84,7 +89,7 @@ final class Cluster {
   }
 
   List<Watched> all() {
-    return List.of(primary, config, workload);
+    return List.of(primary, config, workload, spare);
   }
 
   /** Gives each informer its next event, or all of them. */
@@ -94,6 +99,10 @@ final class Cluster {
 
   HasMetadata newPrimary() {
     return object(GROUP + "/v1", kind(history.keyed()), "spec: {written: by-the-user}");
+  }
+
+  HasMetadata newSpare() {
+    return object("v1", "ServiceAccount", "automountServiceAccountToken: false");
   }
 
   HasMetadata newConfig(String value) {

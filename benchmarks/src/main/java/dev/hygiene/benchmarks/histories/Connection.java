@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
@@ -18,6 +19,7 @@ final class Connection implements Interceptor {
   private final AtomicInteger writes = new AtomicInteger();
   private volatile int firstLost;
   private volatile int lost;
+  private volatile Runnable beforeEachWrite = () -> {};
 
   /** A client that uses this connection, and never retries by itself. */
   KubernetesClient client(ControlPlane plane) {
@@ -37,6 +39,17 @@ final class Connection implements Interceptor {
   void loseReplies(int after, int count) {
     firstLost = writes.get() + after;
     lost = count;
+  }
+
+  void beforeEachWrite(Runnable action) {
+    beforeEachWrite = action;
+  }
+
+  @Override
+  public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+    if (!request.method().equals("GET")) {
+      beforeEachWrite.run();
+    }
   }
 
   void rethrowUnlessLost(KubernetesClientException e) {

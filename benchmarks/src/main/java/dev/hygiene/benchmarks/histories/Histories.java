@@ -83,10 +83,14 @@ public final class Histories {
     Cluster cluster =
         new Cluster(plane.client(), namespace, "h" + names.incrementAndGet(), history);
     Supplier<Hygiene> start =
-        () ->
-            options
-                .apply(Option.configure(Hygiene.builder(client, "operator"), history.options()))
-                .build();
+        () -> {
+          HygieneBuilder builder =
+              Option.configure(Hygiene.builder(client, "operator"), history.options());
+          if (history.has(Option.ONE_CALL)) {
+            cluster.all().forEach(object -> builder.cache(object.asCache(history.store())));
+          }
+          return options.apply(builder).build();
+        };
     return new Run(history, cluster, connection, start).play();
   }
 }

@@ -46,7 +46,7 @@ record History(
     SplittableRandom random = new SplittableRandom(seed);
     boolean onDelete = random.nextInt(4) == 0;
     Set<Option> options = EnumSet.allOf(Option.class);
-    options.removeIf(option -> random.nextBoolean());
+    options.removeIf(option -> option == Option.ONE_CALL ? seed % 3 != 1 : random.nextBoolean());
     List<Action> urn = new ArrayList<>();
     for (Action action : Action.values()) {
       if (action.isPossible(onDelete, options) && (action.weight > 4 || random.nextInt(5) < 3)) {

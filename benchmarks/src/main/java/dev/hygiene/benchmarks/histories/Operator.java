@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -75,6 +76,28 @@ final class Operator {
 
   void reconcileConfig() {
     hygiene.apply(owned(cluster.newConfig(wishes.config)), cached(cluster.config));
+  }
+
+  /** Applies all the children, and returns the workload's result. */
+  ApplyResult<HasMetadata> reconcileChildren() {
+    HasMetadata owner = requireNonNull(cluster.primary.cached(history.store()));
+    if (wishes.paused) {
+      owner.getMetadata().getAnnotations().put(RestartHash.PAUSE_ANNOTATION, "true");
+    }
+    HasMetadata workload = cluster.newWorkload(wishes, order);
+    List<HasMetadata> children =
+        new ArrayList<>(List.of(workload, cluster.newConfig(wishes.config)));
+    if (wishes.spare) {
+      children.add(cluster.newSpare());
+    }
+    return hygiene
+        .applyChildren(
+            owner, children, (unused, hash) -> hash.leaveOut("ConfigMap/" + cluster.name, "theirs"))
+        .of(workload);
+  }
+
+  boolean makesOneCall() {
+    return history.has(Option.ONE_CALL);
   }
 
   ApplyResult<HasMetadata> reconcileWorkload(boolean hashed) {

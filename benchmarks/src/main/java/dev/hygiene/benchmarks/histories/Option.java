@@ -12,7 +12,9 @@ enum Option {
   /** Only the operator may shape the pod template. */
   EXCLUSIVE,
   /** It takes over with adoptDesiredFrom, and not with adoptFrom. */
-  ADOPT_DESIRED;
+  ADOPT_DESIRED,
+  /** It gives the library its informers, and all its children in one call. */
+  ONE_CALL;
 
   static HygieneBuilder configure(HygieneBuilder builder, Set<Option> options) {
     HygieneBuilder result =
@@ -23,6 +25,7 @@ enum Option {
             case IGNORE_ORDER -> result.ignoreOrder(".spec.template.spec.containers[*].env");
             case SHARE_LIST -> result.shareList(".spec.template.spec.tolerations");
             case EXCLUSIVE -> result.exclusive(".spec.template");
+            case ONE_CALL -> result;
             case ADOPT_DESIRED -> result.adoptDesiredFrom(Operator.PREDECESSOR);
           };
     }

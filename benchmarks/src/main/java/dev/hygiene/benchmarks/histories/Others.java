@@ -1,6 +1,8 @@
 package dev.hygiene.benchmarks.histories;
 
 import dev.hygiene.core.internal.tree.Trees;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +39,8 @@ final class Others {
     theirs.put("their key", cluster.config.get("data", "theirs"));
     theirs.put("their annotation", cluster.workload.get("metadata", "annotations", THEIRS));
     theirs.put("their conditions", Set.copyOf(theirConditions()));
+    theirs.put(
+        "their replacement", hasReplacedSpare() ? cluster.spare.get("metadata", "uid") : null);
     Template template = cluster.template();
     theirs.put("their tolerations", template.theirTolerations());
     theirs.put("their restart", template.restartedAt());
@@ -62,6 +66,25 @@ final class Others {
       default -> cluster.workload.set(MANAGER, value, "metadata", "annotations", THEIRS);
     }
     return List.of("label", "key", "annotation").get(step.pick(0, 4) - 1) + " " + value;
+  }
+
+  /** Takes the place of the operator's child, with an object that names the same owner. */
+  void replaceSpare() {
+    HasMetadata theirs = cluster.newSpare();
+    theirs.addOwnerReference(
+        new OwnerReference(
+            Cluster.GROUP + "/v1",
+            null,
+            true,
+            String.valueOf(cluster.primary.get("kind")),
+            cluster.name,
+            String.valueOf(cluster.primary.get("metadata", "uid"))));
+    cluster.spare.delete();
+    cluster.spare.create(MANAGER, theirs);
+  }
+
+  boolean hasReplacedSpare() {
+    return cluster.spare.isOwnedBy(MANAGER, "ownerReferences");
   }
 
   String writeOwnCondition(History.Step step) {

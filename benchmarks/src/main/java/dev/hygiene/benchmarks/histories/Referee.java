@@ -1,5 +1,6 @@
 package dev.hygiene.benchmarks.histories;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.error.ForeignObjectException;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lets the operator act, and throws a {@link Fault} as soon as it breaks the promise. */
@@ -62,13 +64,17 @@ final class Referee {
       return;
     }
     watch(() -> operator.reconcilePrimary(passOn), cluster.primary);
+    if (operator.makesOneCall()) {
+      reconcileWorkload(true, this::reconcileChildren);
+      return;
+    }
     watch(operator::recordBaseline, cluster.workload);
     watch(operator::reconcileConfig, cluster.config);
     // Without a hash there is no pause, and a workload that is created has nothing to go by.
     boolean unhashed =
         form == Action.RECONCILE_UNHASHED && !wishes.paused && cluster.workload.exists();
     if (form == Action.RECONCILE || unhashed) {
-      reconcileWorkload(!unhashed);
+      reconcileWorkload(!unhashed, () -> operator.reconcileWorkload(!unhashed));
     }
   }
 
@@ -114,6 +120,12 @@ final class Referee {
 
   private void requireObjectsAsWished() {
     Fault.unless(wishes.config, cluster.config.get("data", "mode"), "The ConfigMap");
+    // That of an earlier primary is the garbage collector's business.
+    boolean owned =
+        String.valueOf(cluster.spare.get("metadata", "ownerReferences"))
+            .contains(String.valueOf(cluster.primary.get("metadata", "uid")));
+    Fault.unless(
+        wishes.spare, owned && !others.hasReplacedSpare(), "Whether the spare child exists");
     Fault.unless(wishes.replicas, cluster.pods.running().size(), "The number of pods");
     if (!cluster.isOnDelete()) {
       Fault.unless(
@@ -135,7 +147,24 @@ final class Referee {
     }
   }
 
-  private void reconcileWorkload(boolean hashed) {
+  /** Pods may start between any two of the call's writes. */
+  private ApplyResult<HasMetadata> reconcileChildren() {
+    Runnable follow =
+        () -> {
+          cluster.all().forEach(Watched::refresh);
+          cluster.pods.sync();
+          restarts.observe();
+        };
+    connection.beforeEachWrite(follow);
+    try {
+      return operator.reconcileChildren();
+    } finally {
+      connection.beforeEachWrite(() -> {});
+      follow.run();
+    }
+  }
+
+  private void reconcileWorkload(boolean hashed, Supplier<ApplyResult<HasMetadata>> apply) {
     Object template = cluster.template().tree();
     Object generation = cluster.workload.get("metadata", "generation");
     boolean allowed = template == null || (!wishes.paused && restarts.isRollAllowed());
@@ -144,7 +173,7 @@ final class Referee {
     }
     List<ApplyResult<HasMetadata>> answered = new ArrayList<>();
     try {
-      watch(() -> answered.add(operator.reconcileWorkload(hashed)), cluster.workload);
+      watch(() -> answered.add(apply.get()), cluster.workload);
     } catch (KubernetesClientException e) {
       connection.rethrowUnlessLost(e);
     }
@@ -156,6 +185,7 @@ final class Referee {
     } else if (!Objects.equals(generation, cluster.workload.get("metadata", "generation"))) {
       restarts.disturbed(hashed);
     }
+    answered.removeIf(result -> result.outcome() == Outcome.GONE);
     for (ApplyResult<HasMetadata> result : answered) {
 
       Fault.unless(

@@ -80,6 +80,7 @@ final class Run {
           WANT_METADATA,
           PAUSE ->
           wishes.change(step, history.store());
+      case WANT_SPARE -> wantSpare(step.pick(0, 3) == 0);
       case RECONCILE, RECONCILE_HALF, RECONCILE_UNHASHED ->
           run(() -> referee.reconcile(step.action(), step.pick(0, 2) == 0));
       case CATCH_UP_AND_RECONCILE -> run(() -> referee.reconcileInformed(step.pick(0, 2) == 0));
@@ -102,6 +103,18 @@ final class Run {
   private static String run(Runnable action) {
     action.run();
     return "";
+  }
+
+  private String wantSpare(boolean replaced) {
+    wishes.spare = !wishes.spare && !replaced;
+    if (replaced) {
+      others.replaceSpare();
+      return "the user's own";
+    }
+    if (others.hasReplacedSpare()) {
+      cluster.spare.delete();
+    }
+    return String.valueOf(wishes.spare);
   }
 
   private String deliver(boolean all) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.watch.ObjectCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -13,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ final class Watched {
 
   private Map<String, Object> tree = Map.of();
   private int count;
+  private String delivered = "0";
 
   Watched(KubernetesClient admin, String collection, String name) {
     this.admin = admin;
@@ -73,9 +76,44 @@ final class Watched {
         .orElse(null);
   }
 
+  /** The informer as the library's cache. */
+  ObjectCache asCache(Store store) {
+    return new ObjectCache() {
+      @Override
+      public boolean watches(String apiVersion, String kind) {
+        return store != Store.NONE
+            && collection.endsWith("/" + kind.toLowerCase(Locale.ROOT) + "s");
+      }
+
+      @Override
+      public @Nullable HasMetadata get(String namespace, String wanted) {
+        return wanted.equals(name) ? cached(store) : null;
+      }
+
+      @Override
+      public List<HasMetadata> ownedBy(String uid) {
+        HasMetadata whole = cached(Store.WHOLE);
+        return whole != null && whole.hasOwnerReferenceFor(uid)
+            ? List.of(requireNonNull(cached(store)))
+            : List.of();
+      }
+
+      @Override
+      public String resourceVersion() {
+        return delivered;
+      }
+    };
+  }
+
   void deliver(boolean all) {
     for (int events = all ? versions.size() : 1; events > 0 && versions.size() > 1; events--) {
       versions.removeFirst();
+      versions
+          .getFirst()
+          .ifPresent(
+              json ->
+                  delivered =
+                      String.valueOf(Trees.get(Json.read(json), "metadata", "resourceVersion")));
     }
   }
 

@@ -11,6 +11,7 @@ final class Wishes {
   String toleration = "t0";
   int replicas = 1;
   boolean paused;
+  boolean spare;
 
   /** The type of the Deployment's strategy; empty to leave it to the server. */
   String strategy = "";
