@@ -2,17 +2,18 @@ package dev.hygiene.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.Hygiene;
-import dev.hygiene.fabric8.RestartHash;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -23,32 +24,31 @@ class ReadmeTest {
   private final ControlPlane plane = ControlPlane.shared();
   private final String namespace = plane.newNamespace();
 
-  private ApplyResult<Deployment> reconcile(KubernetesClient client, ConfigMap resource) {
+  private ApplyResult<Deployment> reconcile(KubernetesClient client, ConfigMap owner) {
     Hygiene hygiene = Hygiene.create(client, "my-operator"); // once, at start-up
 
-    // In each reconcile. The user's labels reach the pods; those of Flux and Argo CD do not.
-    var labels = MetadataFilter.gitOps().inheritLabels(resource.getMetadata().getLabels());
-    ConfigMap config = config(resource);
-    RestartHash hash = RestartHash.builder().add("config", config).build();
+    // In each reconcile. The owner's labels reach the pods; those of Flux and Argo CD do not.
+    var labels = hygiene.filter().inheritLabels(owner.getMetadata().getLabels());
+    Deployment deployment = deployment(labels); // its pods read the ConfigMap
 
-    hygiene.apply(config); // writes only if something drifted
-    var result = hygiene.apply(deployment(labels), cachedDeployment(), hash);
-    System.out.println(result.restart()); // "no restart", or "restart: ConfigMap web changed"
-    return result;
+    var result = hygiene.applyChildren(owner, List.of(deployment, config(owner), service()));
+
+    // "no restart", or "restart: ConfigMap web changed"
+    System.out.println(result.of(deployment).restart());
+    return result.of(deployment);
   }
 
   @Test
   void onlyARealEditWritesAndRolls() {
     RequestLog log = new RequestLog();
     try (KubernetesClient client = plane.newClient(log)) {
-      reconcile(client, resource("commit-1", "fast"));
+      reconcile(client, owner("commit-1", "fast"));
       log.clear();
 
-      assertThat(reconcile(client, resource("commit-2", "fast")).restart())
-          .hasToString("no restart");
+      assertThat(reconcile(client, owner("commit-2", "fast")).restart()).hasToString("no restart");
       assertThat(log.writes()).isEmpty();
 
-      var rolled = reconcile(client, resource("commit-3", "slow"));
+      var rolled = reconcile(client, owner("commit-3", "slow"));
       assertThat(rolled.restart()).hasToString("restart: ConfigMap web changed");
       assertThat(rolled.resource().getSpec().getTemplate().getMetadata().getLabels())
           .containsOnlyKeys("app", "team");
@@ -56,30 +56,46 @@ class ReadmeTest {
   }
 
   /** Stands in for the user's custom resource. */
-  private static ConfigMap resource(String commit, String mode) {
-    return new ConfigMapBuilder()
-        .withNewMetadata()
-        .addToLabels("team", "a")
-        .addToLabels("kustomize.toolkit.fluxcd.io/checksum", commit)
-        .endMetadata()
-        .addToData("mode", mode)
-        .build();
+  private ConfigMap owner(String commit, String mode) {
+    ConfigMap owner =
+        new ConfigMapBuilder()
+            .withNewMetadata()
+            .withNamespace(namespace)
+            .withName("shop")
+            .addToLabels("team", "a")
+            .addToLabels("kustomize.toolkit.fluxcd.io/checksum", commit)
+            .endMetadata()
+            .addToData("mode", mode)
+            .build();
+    return plane.client().resource(owner).serverSideApply();
   }
 
-  private ConfigMap config(ConfigMap resource) {
+  private static ConfigMap config(ConfigMap owner) {
     return new ConfigMapBuilder()
         .withNewMetadata()
-        .withNamespace(namespace)
         .withName("web")
         .endMetadata()
-        .withData(resource.getData())
+        .withData(owner.getData())
         .build();
   }
 
-  private Deployment deployment(Map<String, String> labels) {
+  private static Service service() {
+    return new ServiceBuilder()
+        .withNewMetadata()
+        .withName("web")
+        .endMetadata()
+        .withNewSpec()
+        .addToSelector("app", "web")
+        .addNewPort()
+        .withPort(80)
+        .endPort()
+        .endSpec()
+        .build();
+  }
+
+  static Deployment deployment(Map<String, String> labels) {
     return new DeploymentBuilder()
         .withNewMetadata()
-        .withNamespace(namespace)
         .withName("web")
         .endMetadata()
         .withNewSpec()
@@ -95,14 +111,13 @@ class ReadmeTest {
         .addNewContainer()
         .withName("app")
         .withImage("app:1")
+        .addNewEnvFrom()
+        .withNewConfigMapRef("web", false)
+        .endEnvFrom()
         .endContainer()
         .endSpec()
         .endTemplate()
         .endSpec()
         .build();
-  }
-
-  private Deployment cachedDeployment() {
-    return plane.client().apps().deployments().inNamespace(namespace).withName("web").get();
   }
 }

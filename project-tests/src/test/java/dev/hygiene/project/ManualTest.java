@@ -62,6 +62,7 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("pages")
   void aPageImportsAllThatItsExamplesUseFromLibraries(Path page) throws IOException {
+    boolean complete = page.equals(Repository.ROOT.resolve("README.md"));
     Set<String> needed = new TreeSet<>();
     for (String example : examplesOf(page)) {
       String source =
@@ -74,7 +75,10 @@ class ManualTest {
       IMPORT
           .matcher(source + publicTypes)
           .results()
-          .filter(line -> words.contains(line.group(1)) && !line.group().startsWith("import java."))
+          .filter(
+              line ->
+                  words.contains(line.group(1))
+                      && (complete || !line.group().startsWith("import java.")))
           .forEach(line -> needed.add(line.group()));
     }
 
