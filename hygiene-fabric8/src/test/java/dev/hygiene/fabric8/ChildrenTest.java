@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.Arrays;
@@ -40,6 +41,21 @@ class ChildrenTest extends WithOwner {
     assertThat(Fixtures.YAML.asJson(List.of(owner, typed, generic))).isEqualTo(given);
     assertThat(live(owner).getAdditionalProperties()).isEqualTo(owner.getAdditionalProperties());
     assertThat(live(owner).getMetadata().getGeneration()).isEqualTo(1);
+  }
+
+  @Test
+  void aRestartWritesNothingAlsoWithAnOldCopyOfTheOwner() {
+    hygiene.applyChildren(owner, List.of(a.config("{}"), service()));
+    Hygiene cached =
+        operator()
+            .cache(new LaggingCache<>(admin, namespace, ConfigMap.class))
+            .cache(new LaggingCache<>(admin, namespace, Service.class))
+            .build();
+
+    for (Hygiene next : List.of(restarted(), cached)) {
+      assertThat(writtenBy(() -> next.applyChildren(owner, List.of(a.config("{}"), service()))))
+          .isEmpty();
+    }
   }
 
   @Test

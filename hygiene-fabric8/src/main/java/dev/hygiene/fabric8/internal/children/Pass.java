@@ -3,13 +3,8 @@ package dev.hygiene.fabric8.internal.children;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.children.KindsRecord;
-import dev.hygiene.core.internal.plan.Lookup;
-import dev.hygiene.core.internal.plan.MetadataEdit;
-import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
-import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.write.Result;
 import dev.hygiene.fabric8.internal.write.Wiring;
@@ -81,24 +76,10 @@ final class Pass {
    * gone or going.
    */
   private Optional<HasMetadata> recordKinds() {
-    Family family = household.family();
-    // Nothing else would show that a copy without the record is an old one.
-    Lookup.Need need =
-        inOrder.isEmpty() && !family.recordRead ? Lookup.Need.FRESH : Lookup.Need.NEWEST;
-    Optional<HasMetadata> owner =
-        writer.latest(household.owner(), need).filter(live -> !live.isMarkedForDeletion());
-    family.recordRead |= need == Lookup.Need.FRESH;
-    String key = KindsRecord.keyOf(wiring.settings().options().manager());
-    Set<ApiKind> kinds = household.kinds();
+    OwnerRecord record = new OwnerRecord(wiring, writer, household);
+    Optional<HasMetadata> owner = record.owner();
     try {
-      return owner
-          .flatMap(
-              live ->
-                  KindsRecord.parse(Models.annotation(live, key)).containsAll(kinds)
-                      ? owner
-                      : writer.edit(
-                          new MetadataEdit.ChildKinds(household.target(), kinds, Set.of()), live))
-          .filter(live -> !live.isMarkedForDeletion());
+      return owner.flatMap(live -> record.update(live, Set.of()));
     } catch (KubernetesClientException e) {
       failures.add(e);
       return owner;

@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.KindsRecord;
 import dev.hygiene.core.internal.plan.Lookup;
-import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.rollout.References;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.write.Result;
 import dev.hygiene.fabric8.internal.write.Wiring;
@@ -37,6 +34,7 @@ final class Pruning {
   private final Household household;
   private final Family family;
   private final Search search;
+  private final OwnerRecord record;
   private final Map<ObjectRef, Result<HasMetadata>> applied;
   private @Nullable Boolean ownerIsCurrent;
 
@@ -50,6 +48,7 @@ final class Pruning {
     this.household = household;
     this.family = household.family();
     this.search = new Search(wiring, writer, household);
+    this.record = new OwnerRecord(wiring, writer, household);
     this.applied = applied;
   }
 
@@ -59,9 +58,7 @@ final class Pruning {
    * @param owner with its record of kinds
    */
   List<Results.Unlisted> run(HasMetadata owner) {
-    Set<ApiKind> recorded =
-        KindsRecord.parse(
-            Models.annotation(owner, KindsRecord.keyOf(wiring.settings().options().manager())));
+    Set<ApiKind> recorded = record.kindsIn(owner);
     Map<Fingerprint, String> cached = search.run(recorded);
     List<Results.Unlisted> results = new ArrayList<>();
     for (ObjectRef ref : unlisted()) {
@@ -170,16 +167,7 @@ final class Pruning {
   /** A list that was made from an old spec lacks the children of the new one. */
   private boolean isOwnerCurrent() {
     if (ownerIsCurrent == null) {
-      Long generation = household.owner().getMetadata().getGeneration();
-      ownerIsCurrent =
-          writer
-              .latest(household.owner(), Lookup.Need.FRESH)
-              .filter(
-                  live ->
-                      !live.isMarkedForDeletion()
-                          && (generation == null
-                              || generation.equals(live.getMetadata().getGeneration())))
-              .isPresent();
+      ownerIsCurrent = record.isOwnerCurrent();
       if (!ownerIsCurrent) {
         wiring.settings().requeue(household.owner(), REQUEUE);
       }
@@ -196,9 +184,6 @@ final class Pruning {
         kind ->
             family.kept.values().stream()
                 .anyMatch(child -> Names.of(child).apiKind().withGroup().equals(kind.withGroup())));
-    if (!dropped.isEmpty()) {
-      writer.edit(
-          new MetadataEdit.ChildKinds(household.target(), household.kinds(), dropped), owner);
-    }
+    record.update(owner, dropped);
   }
 }
