@@ -73,7 +73,9 @@ class ChildrenTest extends WithOwner {
   void theAuthorsOwnReferencesStay() {
     GenericKubernetesResource other = anotherOwner();
     ConfigMap config = a.config("{}");
-    config.addOwnerReference(other);
+    OwnerReference others = config.addOwnerReference(other);
+    others.setController(false);
+    others.setBlockOwnerDeletion(true);
     config.addOwnerReference(owner).setBlockOwnerDeletion(false);
 
     reconcile(config);
@@ -86,7 +88,7 @@ class ChildrenTest extends WithOwner {
                     + reference.getController()
                     + " "
                     + reference.getBlockOwnerDeletion())
-        .containsExactlyInAnyOrder("one true false", "two null null");
+        .containsExactlyInAnyOrder("one true false", "two false true");
   }
 
   @Test
