@@ -21,6 +21,7 @@
     <module>hygiene-bom</module>
     <module>hygiene-core</module>
     <module>hygiene-test</module>
+    <module>hygiene-check</module>
     <module>hygiene-fabric8</module>
     <module>hygiene-josdk</module>
     <module>samples/tunnel-binding</module>

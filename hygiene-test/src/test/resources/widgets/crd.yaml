@@ -32,3 +32,4 @@ spec:
               properties:
                 observedGeneration: {type: integer}
                 attempts: {type: integer}
+                phase: {type: string}

@@ -13,31 +13,55 @@ import java.util.stream.Stream;
 
 /**
  * What happened in a step of a {@link Scenario}: an immutable value, with assertions. A failed
- * assertion lists who wrote which paths how often. No message shows the value of a field.
+ * assertion lists who wrote which paths how often. No message shows the value of a field, except
+ * for the operator's own words on a failure.
  */
 public final class Activity {
   private static final int MAX_LINES = 25;
+
+  /**
+   * One change that the server stored.
+   *
+   * @param writer its field manager; empty for a deletion, which records none
+   * @param action {@code created}, {@code deleted}, {@code added}, {@code changed}, {@code removed}
+   *     or {@code reordered}
+   * @param object such as {@code Deployment/web}
+   * @param path empty if it is the whole object
+   */
+  public record Change(String writer, String action, String object, String path) {
+    @Override
+    public String toString() {
+      return writer.isEmpty()
+          ? object + " was " + action
+          : String.join(" ", writer, action, object, path).strip();
+    }
+  }
+
+  record Stored(Change change, boolean byOperator) {}
 
   record Sent(RequestLog.Request request, String summary) {}
 
   record Rollout(String workload, String cause) {}
 
   private final List<Sent> sent;
-  private final List<String> changes;
+  private final List<Stored> changes;
   private final List<Rollout> rollouts;
   private final long generations;
   private final List<String> undeclared;
   private final List<String> alterations;
   private final List<String> copiedStamps;
+  private final List<String> failures;
 
   Activity(
       List<Sent> sent,
-      List<String> changes,
+      List<Stored> changes,
       List<Rollout> rollouts,
       long generations,
       Collection<String> undeclared,
       Collection<String> alterations,
-      Collection<String> copiedStamps) {
+      Collection<String> copiedStamps,
+      Collection<String> failures) {
+    this.failures = failures.stream().distinct().toList();
     this.sent = List.copyOf(sent);
     this.changes = List.copyOf(changes);
     this.rollouts = List.copyOf(rollouts);
@@ -53,6 +77,19 @@ public final class Activity {
    */
   public List<RequestLog.Request> writes() {
     return sent.stream().map(Sent::request).toList();
+  }
+
+  /** What the operator's writes changed. */
+  public List<Change> changes() {
+    return changes.stream().filter(Stored::byOperator).map(Stored::change).toList();
+  }
+
+  /**
+   * The signs that the operator gets nowhere: it has made nothing, or the status of a user's object
+   * reports an error.
+   */
+  public List<String> failures() {
+    return failures;
   }
 
   /** The generations that the user's objects gained in all, whoever caused them. */
@@ -81,7 +118,7 @@ public final class Activity {
     return copiedStamps;
   }
 
-  /** This activity and another, added up. */
+  /** This activity and a later one, added up. */
   public Activity plus(Activity other) {
     return new Activity(
         both(sent, other.sent),
@@ -90,14 +127,19 @@ public final class Activity {
         generations + other.generations,
         both(undeclared, other.undeclared),
         both(alterations, other.alterations),
-        both(copiedStamps, other.copiedStamps));
+        both(copiedStamps, other.copiedStamps),
+        other.failures);
   }
 
-  /** Asserts that there is no write, no rollout, no alteration and no copied stamp. */
+  /** Asserts that there is no write, no rollout, no alteration, no copied stamp and no failure. */
   public Activity assertQuiet() {
     return check(
-        sent.isEmpty() && rollouts.isEmpty() && alterations.isEmpty() && copiedStamps.isEmpty(),
-        "The operator was not quiet.");
+        sent.isEmpty()
+            && rollouts.isEmpty()
+            && alterations.isEmpty()
+            && copiedStamps.isEmpty()
+            && failures.isEmpty(),
+        failures.isEmpty() ? "The operator was not quiet." : "The operator does not work.");
   }
 
   /** Asserts that there are no {@link #writes}. */
@@ -133,6 +175,7 @@ public final class Activity {
   public String toString() {
     return "Writes: %d. Rollouts: %d. Generations of the user's objects: %d."
             .formatted(sent.size(), rollouts.size(), generations)
+        + section("Look in the operator's log for the cause of this:", failures.stream())
         + section(
             "Not in the installed CRD, so the server cannot store it. Install the CRD that belongs"
                 + " to this operator:",
@@ -147,7 +190,13 @@ public final class Activity {
             copiedStamps.stream())
         + section("Rollouts:", counted(rollouts.stream().map(r -> r.workload() + ": " + r.cause())))
         + section("The operator sent:", counted(sent.stream().map(Sent::summary)))
-        + section("The server stored, by field manager:", counted(changes.stream()));
+        + section(
+            "The server stored, by field manager:",
+            counted(
+                changes.stream()
+                    .map(Stored::change)
+                    .filter(change -> !change.writer().equals(Readiness.MANAGER))
+                    .map(Change::toString)));
   }
 
   private Activity check(boolean holds, String message) {

@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
  * @param name empty for the whole collection
  */
 record Address(String group, String plural, String namespace, String name) {
+  private static final Pattern BUILT_IN =
+      Pattern.compile(
+          "(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\\.apiserver|networking|node|rbac\\.authorization|resource|scheduling|storage)\\.k8s\\.io");
   private static final Pattern PATH =
       Pattern.compile(
           "/(?:api|apis/(?<group>[^/]+))/(?<version>[^/]+)"
@@ -53,6 +56,11 @@ record Address(String group, String plural, String namespace, String name) {
     String path() {
       return collectionPath() + "/" + encode(address.name);
     }
+  }
+
+  /** Whether a CRD defines its kind. */
+  boolean isCustom() {
+    return group.contains(".") && !BUILT_IN.matcher(group).matches();
   }
 
   Address named(String other) {

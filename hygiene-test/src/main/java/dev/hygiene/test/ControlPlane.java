@@ -4,6 +4,7 @@ import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.internal.Manifests;
 import dev.hygiene.test.internal.Rest;
+import dev.hygiene.test.internal.plane.Audit;
 import dev.hygiene.test.internal.plane.Binaries;
 import dev.hygiene.test.internal.plane.Crds;
 import dev.hygiene.test.internal.plane.Servers;
@@ -140,7 +141,11 @@ public final class ControlPlane implements AutoCloseable {
 
   /** Creates a CRD or replaces its spec, and returns once the server serves it in that form. */
   public void installCrd(HasMetadata crd) {
-    installCrd(Trees.map(Json.read(client.getKubernetesSerialization().asJson(crd))));
+    installCrd(Trees.map(Json.readObject(client.getKubernetesSerialization().asJson(crd))));
+  }
+
+  Audit audit() {
+    return servers.audit();
   }
 
   void installCrd(Map<String, Object> crd) {

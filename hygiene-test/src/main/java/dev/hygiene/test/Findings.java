@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,29 +32,38 @@ final class Findings {
 
   private final Rest rest;
   private final Repository repository;
+  private final Predicate<Revision> isOperators;
   private final Set<Address> deleted = new HashSet<>();
   private final Set<String> alterations = new LinkedHashSet<>();
   private final Set<String> copiedStamps = new LinkedHashSet<>();
 
-  Findings(Rest rest, Repository repository) {
+  Findings(Rest rest, Repository repository, Predicate<Revision> isOperators) {
+    this.isOperators = isOperators;
     this.rest = rest;
     this.repository = repository;
   }
 
+  /** What an earlier version of the operator did is not held against the next. */
+  void forgive() {
+    alterations.clear();
+    copiedStamps.clear();
+  }
+
   /** The activity of the next step. */
-  Activity of(List<Traffic.Write> writes, List<Revision> revisions) {
-    List<String> changes = new ArrayList<>();
+  Activity of(List<Traffic.Write> writes, List<Revision> revisions, List<String> failures) {
+    List<Activity.Stored> changes = new ArrayList<>();
     List<Activity.Rollout> rollouts = new ArrayList<>();
     long generations = 0;
     for (Revision revision : revisions) {
       Map<String, Object> manifest = repository.manifest(revision.address());
       if (manifest == null) {
-        findStamps(revision.label(), Path.ROOT, revision.after());
+        findStamps(revision, Path.ROOT, revision.after());
       } else {
         generations += revision.generationsGained();
         findAlterations(revision, manifest, writes);
       }
-      changes.addAll(describe(revision));
+      changesOf(revision)
+          .forEach(change -> changes.add(new Activity.Stored(change, isOperators.test(revision))));
       rollout(revision).ifPresent(rollouts::add);
     }
     writes.stream()
@@ -64,23 +74,32 @@ final class Findings {
     List<Activity.Sent> sent =
         writes.stream().map(write -> new Activity.Sent(write.request(), describe(write))).toList();
     return new Activity(
-        sent, changes, rollouts, generations, undeclaredFields(writes), alterations, copiedStamps);
+        sent,
+        changes,
+        rollouts,
+        generations,
+        undeclaredFields(writes),
+        alterations,
+        copiedStamps,
+        failures);
   }
 
-  private static List<String> describe(Revision revision) {
+  private static List<Activity.Change> changesOf(Revision revision) {
     if (revision.after() == null) {
-      return List.of(revision.label() + " was deleted");
+      return List.of(new Activity.Change("", "deleted", revision.label(), ""));
     }
     String writer = revision.writer();
-    if (revision.before() == null) {
-      return List.of(writer + " created " + revision.label());
-    }
-    return revision.edits().stream().map(edit -> describe(writer, revision, edit)).toList();
+    return revision.before() == null
+        ? List.of(new Activity.Change(writer, "created", revision.label(), ""))
+        : revision.edits().stream().map(edit -> changeOf(writer, revision, edit)).toList();
   }
 
-  private static String describe(String writer, Revision revision, Difference edit) {
-    String verb = edit.kind().name().toLowerCase(Locale.ROOT);
-    return writer + " " + verb + " " + revision.label() + " " + edit.path();
+  private static Activity.Change changeOf(String writer, Revision revision, Difference edit) {
+    return new Activity.Change(
+        writer,
+        edit.kind().name().toLowerCase(Locale.ROOT),
+        revision.label(),
+        edit.path().toString());
   }
 
   private static String describe(Traffic.Write write) {
@@ -106,8 +125,7 @@ final class Findings {
       return Optional.of(new Activity.Rollout(revision.label(), "deleted and created again"));
     }
     // A template in the user's own custom resource starts no pod.
-    if (revision.address().group().contains(".")
-        && repository.manifest(revision.address()) != null) {
+    if (revision.address().isCustom() && repository.manifest(revision.address()) != null) {
       return Optional.empty();
     }
     List<Path> paths =
@@ -146,17 +164,18 @@ final class Findings {
               ? edit.live() != null && path.valueIn(manifest) != null
               : !STATUS.covers(path);
       if (users) {
-        alterations.add(describe(revision.writer(), revision, edit));
+        alterations.add(changeOf(revision.writer(), revision, edit).toString());
       }
     }
   }
 
-  private void findStamps(String child, Path path, @Nullable Object value) {
+  private void findStamps(Revision child, Path path, @Nullable Object value) {
     Trees.map(value)
         .forEach(
             (key, inner) -> {
-              if (repository.isStamp(key, inner)) {
-                copiedStamps.add(child + " " + path.field(key));
+              if (repository.isStamp(key, inner)
+                  && !inner.equals(path.field(key).valueIn(child.before()))) {
+                copiedStamps.add(child.label() + " " + path.field(key));
               }
               findStamps(child, path.field(key), inner);
             });
@@ -172,7 +191,7 @@ final class Findings {
     Map<Address.Target, Traffic.Write> latest = new LinkedHashMap<>();
     writes.stream()
         .filter(write -> Set.of("PUT", "PATCH").contains(write.request().method()))
-        .filter(write -> write.address().group().contains("."))
+        .filter(write -> write.address().isCustom() && !write.request().body().isEmpty())
         .forEach(write -> latest.put(write.target(), write));
     Set<String> fields = new LinkedHashSet<>();
     for (Traffic.Write write : latest.values()) {
@@ -183,7 +202,7 @@ final class Findings {
               + "?dryRun=All&fieldValidation=Strict&fieldManager=probe";
       String reply =
           rest.reply(write.request().method(), path, write.contentType(), write.request().body());
-      Object status = Json.read(reply.strip());
+      Object status = Json.readObject(reply.strip());
       if ("Status".equals(Trees.get(status, "kind"))) {
         UNDECLARED
             .matcher(String.valueOf(Trees.get(status, "message")))

@@ -42,7 +42,10 @@ public enum GitOpsTool {
     }
   },
 
-  /** Helm 3: a patch against the last release. Each sync is a new version of the chart. */
+  /**
+   * Helm 3: a patch against the last release, which leaves drift in a custom resource alone. Each
+   * sync is a new version of the chart.
+   */
   HELM("helm", Method.RELEASE) {
     @Override
     void stamp(Sync sync) {
@@ -57,6 +60,16 @@ public enum GitOpsTool {
   KUBECTL("kubectl-client-side-apply", Method.CLIENT_SIDE) {
     @Override
     void stamp(Sync sync) {}
+  },
+
+  /**
+   * Helm 4: the stamps of {@link #HELM} by server-side apply, as with {@code --force-conflicts}.
+   */
+  HELM_4("helm", Method.SERVER_SIDE) {
+    @Override
+    void stamp(Sync sync) {
+      HELM.stamp(sync);
+    }
   };
 
   private static final String RELEASE = "apps";

@@ -6,12 +6,14 @@ import dev.hygiene.test.internal.Rest;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,23 +23,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
   private final Rest rest;
-  private final String namespace;
+  private final Predicate<String> ours;
   private final Map<Address, Feed> feeds = new ConcurrentHashMap<>();
 
   // Events take the journal's lock on the connection's own thread, so never hold it for a reply.
   private final List<Revision> revisions = new ArrayList<>();
 
-  Journal(Rest rest, String namespace) {
+  /**
+   * An empty one.
+   *
+   * @param ours the namespaces in which nobody else works; an empty one stands for cluster scope
+   */
+  Journal(Rest rest, Predicate<String> ours) {
     this.rest = rest;
-    this.namespace = namespace;
+    this.ours = ours;
   }
 
   /**
-   * Records the target from now on; call it before writing there. In the scenario's namespace that
-   * takes in the whole collection, and elsewhere only the object, since others work there too.
+   * Records the target from now on; call it before writing there. In a namespace of ours that takes
+   * in the whole collection, and elsewhere only the object, since others work there too.
    */
   void follow(Address.Target target) {
-    boolean own = target.address().namespace().equals(namespace);
+    boolean own = ours.test(target.address().namespace());
     Address.Target scope = own ? target.named("") : target;
     if (own || !target.address().name().isEmpty()) {
       feeds.computeIfAbsent(scope.address(), address -> newFeed(scope));
@@ -59,6 +66,22 @@ final class Journal {
 
   synchronized List<Revision> revisions() {
     return List.copyOf(revisions);
+  }
+
+  /** The latest form of each object that has had a revision and still exists. */
+  synchronized Map<Address.Target, Map<String, Object>> objects() {
+    Map<Address, Revision> latest = new LinkedHashMap<>();
+    revisions.forEach(revision -> latest.put(revision.address(), revision));
+    Map<Address.Target, Map<String, Object>> objects = new LinkedHashMap<>();
+    latest
+        .values()
+        .forEach(
+            revision -> objects.compute(revision.target(), (unused, none) -> revision.after()));
+    return objects;
+  }
+
+  synchronized List<Revision> since(int position) {
+    return List.copyOf(revisions.subList(position, revisions.size()));
   }
 
   synchronized int size() {
@@ -107,17 +130,17 @@ final class Journal {
     }
 
     private void receive(String line) {
-      Map<String, Object> event = Trees.map(Json.read(line));
+      Map<String, Object> event = Trees.map(Json.readObject(line));
       Map<String, Object> object = Trees.map(event.get("object"));
       synchronized (Journal.this) {
         if ("ERROR".equals(event.get("type")) && Objects.equals(object.get("code"), 410L)) {
           error = object.get("message");
         } else if (Revision.versionOf(object) > seen) {
           seen = Revision.versionOf(object);
-          String name = nameOf(object);
           boolean deleted = "DELETED".equals(event.get("type"));
-          var before = deleted ? objects.remove(name) : objects.put(name, object);
-          revisions.add(new Revision(scope.named(name), before, deleted ? null : object));
+          var before =
+              deleted ? objects.remove(nameOf(object)) : objects.put(nameOf(object), object);
+          revisions.add(new Revision(scope.named(nameOf(object)), before, deleted ? null : object));
         }
       }
     }

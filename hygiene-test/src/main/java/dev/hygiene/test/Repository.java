@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.test.internal.Rest;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,30 +28,63 @@ final class Repository {
 
   private final Rest rest;
   private final Journal journal;
-  private final String namespace;
+  private final boolean moves;
+  private String namespace;
   private final Map<Address, Manifest> manifests = new LinkedHashMap<>();
+
+  // The audit's threads read this one.
+  private volatile Set<Address> addresses = Set.of();
   private final Map<Address, Map<String, Object>> helmRelease = new HashMap<>();
   private final Set<Long> versionsWritten = new HashSet<>();
   private final Set<Map.Entry<String, Object>> stamps = new HashSet<>();
   private int commit;
 
-  Repository(Rest rest, Journal journal, String namespace) {
+  /**
+   * An empty one.
+   *
+   * @param moves whether objects move to the namespace; otherwise it is for those that state none
+   */
+  Repository(Rest rest, Journal journal, String namespace, boolean moves) {
+    this.moves = moves;
     this.rest = rest;
     this.journal = journal;
     this.namespace = namespace;
   }
 
   /**
-   * Adds the objects, each in place of its namesake, and moves them to the scenario's namespace.
+   * Adds the objects, each in place of its namesake, and syncs. A commit that the server refuses is
+   * taken back.
    */
-  void add(List<Map<String, Object>> objects) {
+  void commit(List<Map<String, Object>> objects, GitOpsTool tool) {
+    Map<Address, Manifest> before = new LinkedHashMap<>(manifests);
+    add(objects);
+    try {
+      sync(tool);
+    } catch (KubernetesClientException e) {
+      manifests.clear();
+      manifests.putAll(before);
+      addresses = Set.copyOf(manifests.keySet());
+      throw e;
+    }
+  }
+
+  private void add(List<Map<String, Object>> objects) {
     Set<String> named = new TreeSet<>();
     for (Map<String, Object> object : objects) {
       if (Trees.get(object, "metadata", "namespace") instanceof String name && !name.isEmpty()) {
         named.add(name);
       }
     }
-    if (named.size() > 1) {
+    if (!moves) {
+      named.forEach(
+          name ->
+              rest.reply(
+                  "POST",
+                  "/api/v1/namespaces",
+                  "application/json",
+                  Json.write(Map.of("metadata", Map.of("name", name)))));
+      namespace = manifests.isEmpty() && named.size() == 1 ? named.iterator().next() : namespace;
+    } else if (named.size() > 1) {
       throw new IllegalArgumentException(
           "The manifests are in the namespaces "
               + named
@@ -68,6 +102,7 @@ final class Repository {
       }
     }
     manifests.putAll(added);
+    addresses = Set.copyOf(manifests.keySet());
   }
 
   /** Brings every manifest to the cluster, as the tool would after a new commit. */
@@ -88,8 +123,26 @@ final class Repository {
     }
   }
 
+  /** The operator's default namespace. */
+  String namespace() {
+    return namespace;
+  }
+
+  /**
+   * Whether the user has objects of this kind that are there to be reconciled: custom resources, if
+   * there are any.
+   */
+  boolean isOfPrimaryKind(Address address) {
+    boolean custom = addresses.stream().anyMatch(Address::isCustom);
+    return (address.isCustom() || !custom)
+        && addresses.stream()
+            .anyMatch(
+                ours ->
+                    ours.group().equals(address.group()) && ours.plural().equals(address.plural()));
+  }
+
   boolean isEmpty() {
-    return manifests.isEmpty();
+    return addresses.isEmpty();
   }
 
   /** What the user wrote for the object, or null if it is none of theirs. */
@@ -125,12 +178,16 @@ final class Repository {
                         "%s/%s: the server has no such kind in %s. Check the spelling, or install its CRD."
                             .formatted(object.get("kind"), name, apiVersion)));
     boolean namespaced = Objects.equals(resource.get("namespaced"), true);
-    metadata.compute("namespace", (key, old) -> namespaced ? namespace : null);
+    String home =
+        !moves && metadata.get("namespace") instanceof String own && !own.isEmpty()
+            ? own
+            : namespace;
+    metadata.compute("namespace", (key, old) -> namespaced ? home : null);
     Address address =
         new Address(
             apiVersion.substring(0, Math.max(slash, 0)),
             String.valueOf(resource.get("name")),
-            namespaced ? namespace : "",
+            namespaced ? home : "",
             name);
     return new Manifest(new Address.Target(address, apiVersion.substring(slash + 1), ""), object);
   }
@@ -167,13 +224,16 @@ final class Repository {
     if (tool.method == GitOpsTool.Method.RELEASE) {
       last = helmRelease.put(target.address(), wanted);
     } else if (Trees.get(live, "metadata", "annotations", LAST_APPLIED) instanceof String text) {
-      last = Json.read(text.strip());
+      last = Json.readObject(text.strip());
     }
     String query = "?fieldValidation=Strict&fieldManager=" + tool.manager;
     if (live == null) {
       return rest.send("POST", target.collectionPath() + query, wanted);
     }
-    Map<String, Object> patch = MergePatch.threeWay(Trees.map(last), wanted, live);
+    boolean blind =
+        tool.method == GitOpsTool.Method.RELEASE && last != null && target.address().isCustom();
+    Map<String, Object> patch =
+        MergePatch.threeWay(Trees.map(last), wanted, blind ? Trees.map(last) : live);
     return patch.isEmpty() ? live : rest.merge(target.path() + query, patch);
   }
 
@@ -183,7 +243,9 @@ final class Repository {
       @Nullable Map<String, Object> live,
       GitOpsTool tool) {
     String path = target.path() + "?fieldManager=" + tool.manager;
-    takeOverFromKubectl(path, Trees.map(live), tool.manager);
+    if (tool == GitOpsTool.FLUX_2) {
+      takeOverFromKubectl(path, Trees.map(live), tool.manager);
+    }
     return rest.send("PATCH", path + "&force=true", "application/apply-patch+yaml", wanted);
   }
 

@@ -3,11 +3,8 @@ package dev.hygiene.test;
 import dev.hygiene.test.internal.Wait;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -15,12 +12,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * One instance of an operator. It is started in a thread group of its own, which the threads that
- * it and its client create inherit, so that one that is slow can be told from one that is done.
+ * An operator in this JVM. It is started in a thread group of its own, which the threads that it
+ * and its client create inherit, so that their CPU time can be added up.
  */
-final class RunningOperator {
-  private static final Set<Thread.State> AT_WORK =
-      Set.of(Thread.State.RUNNABLE, Thread.State.BLOCKED);
+final class RunningOperator implements Instance {
 
   private final ThreadGroup threads;
   private final KubernetesClient client;
@@ -68,21 +63,25 @@ final class RunningOperator {
     }
   }
 
-  /**
-   * The name of a thread that is computing, or waiting for a core or a monitor, if there is one.
-   */
-  Optional<String> busyThread() {
+  @Override
+  public Duration cpuTime() {
     Thread[] all = new Thread[threads.activeCount() + 8];
-    // A thread that waits for a socket is runnable too, but in native code.
-    return Arrays.stream(all, 0, threads.enumerate(all))
-        .filter(thread -> AT_WORK.contains(thread.getState()))
-        .map(thread -> ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId()))
-        .filter(info -> info != null && !info.isInNative())
-        .map(ThreadInfo::getThreadName)
-        .findFirst();
+    return Duration.ofNanos(
+        Arrays.stream(all, 0, threads.enumerate(all))
+            .mapToLong(
+                thread ->
+                    Math.max(
+                        0, ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId())))
+            .sum());
   }
 
-  void stop() {
+  @Override
+  public Duration cpuNoise() {
+    return Duration.ofMillis(2);
+  }
+
+  @Override
+  public void stop() {
     try (client) {
       handle.close();
     } catch (Exception e) {

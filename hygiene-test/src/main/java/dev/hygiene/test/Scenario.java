@@ -1,5 +1,6 @@
 package dev.hygiene.test;
 
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.internal.Manifests;
 import dev.hygiene.test.internal.Rest;
 import dev.hygiene.test.internal.Wait;
@@ -12,21 +13,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts an operator through what GitOps does to it, in a namespace of its own on a real control
  * plane. Each step waits until the operator has settled, and returns what happened since the step
- * before. A step throws {@link AssertionError} if the operator does nothing at all, and {@link
- * NotSettledError} if it does not stop.
+ * before. A step throws {@link AssertionError} if the operator exits or does nothing at all, and
+ * {@link NotSettledError} if it does not stop.
  *
  * <p>{@link ScenarioExtension} gives one to a JUnit test; other callers use {@link #on} and close
  * it. One thread drives a scenario, and any number of scenarios may run side by side.
  */
 public final class Scenario implements AutoCloseable {
-  private static final Duration BETWEEN_SYNCS = Duration.ofMillis(50);
-  private static final Duration START_LIMIT = Duration.ofMinutes(2);
+  private static final Duration BETWEEN_SYNCS = Duration.ofMillis(100);
 
   /** Starts an operator. It is called again for each restart, and should keep no state. */
   @FunctionalInterface
@@ -46,8 +46,8 @@ public final class Scenario implements AutoCloseable {
 
     private final transient Activity activity;
 
-    NotSettledError(String reason, Activity activity) {
-      super("The operator did not settle: " + reason + ".\n" + activity);
+    NotSettledError(String message, Activity activity) {
+      super(message);
       this.activity = activity;
     }
 
@@ -58,53 +58,59 @@ public final class Scenario implements AutoCloseable {
   }
 
   private final ControlPlane plane;
-  private final String namespace;
   private final KubernetesClient observer;
   private final Rest rest;
   private final Journal journal;
   private final Traffic traffic;
   private final Repository repository;
   private final Findings findings;
+  private final Failures failures;
+  private final Supervisor supervisor;
   private final Settling settling;
 
   private Duration quietTime = Duration.ofMillis(500);
   private Duration timeLimit = Duration.ofSeconds(30);
   private GitOpsTool tool = GitOpsTool.FLUX_2;
-  private @Nullable String serviceAccount;
-  private @Nullable Operator operator;
-  private @Nullable RunningOperator running;
+
   private int writesBeforeManifests;
   private int writesReported;
   private int revisionsReported;
   private boolean closed;
 
-  private Scenario(ControlPlane plane) {
+  private Scenario(ControlPlane plane, boolean alone) {
     this.plane = plane;
-    namespace = plane.newNamespace();
+    String namespace = alone ? "default" : plane.newNamespace();
     // An apply with an undeclared field gets a 500, which fabric8 would retry for 19 s.
     Config config = plane.config();
     config.setRequestRetryBackoffLimit(0);
     observer = new KubernetesClientBuilder().withConfig(config).build();
     rest = new Rest(observer);
-    journal = new Journal(rest, namespace);
+    journal = new Journal(rest, name -> alone || name.equals(namespace));
     traffic = new Traffic(journal);
-    repository = new Repository(rest, journal, namespace);
-    findings = new Findings(rest, repository);
-    settling =
-        new Settling(
-            journal,
-            traffic,
-            () -> Optional.ofNullable(running).flatMap(RunningOperator::busyThread));
+    repository = new Repository(rest, journal, namespace, !alone);
+    supervisor = new Supervisor(plane, rest, journal, traffic, repository);
+    findings = new Findings(rest, repository, supervisor::isOperators);
+    failures = new Failures(journal, repository);
+    settling = new Settling(journal, traffic, repository, supervisor);
   }
 
   /** A scenario in a new namespace of the control plane. */
   public static Scenario on(ControlPlane plane) {
-    return new Scenario(plane);
+    return new Scenario(plane, false);
+  }
+
+  /**
+   * A scenario on a {@linkplain ControlPlane#start private} control plane that nothing else uses
+   * meanwhile. Objects stay in their own namespaces, and the operator may watch all. Its namespace
+   * is that of the first manifests if they have just one, and else {@code default}.
+   */
+  public static Scenario alone(ControlPlane plane) {
+    return new Scenario(plane, true);
   }
 
   /** The scenario's namespace. */
   public String namespace() {
-    return namespace;
+    return repository.namespace();
   }
 
   /** An administrator's client for the test itself, whose writes are not the operator's. */
@@ -141,30 +147,90 @@ public final class Scenario implements AutoCloseable {
 
   /** Gives operators that start from now on the rights of this account of the namespace only. */
   public Scenario runAs(String serviceAccount) {
-    this.serviceAccount = serviceAccount;
+    supervisor.runAs(serviceAccount);
     return this;
   }
 
-  /** Starts an operator. One that runs already is stopped first, so this also plays an upgrade. */
+  /**
+   * Makes workloads, pods and claims ready as soon as they are stored, and Jobs complete. No pod is
+   * made for a workload.
+   */
+  public Scenario readyWorkloads() {
+    supervisor.readyWorkloads();
+    return this;
+  }
+
+  /**
+   * For an operator whose work lies outside the cluster: making nothing is then no {@linkplain
+   * Activity#failures failure}.
+   */
+  public Scenario expectNoChildren() {
+    failures.expectNoChildren();
+    return this;
+  }
+
+  /**
+   * Kills the operator's process once the server has stored so many more of its writes, Events
+   * aside. The step in which that happens starts it again, and goes on.
+   */
+  public Scenario crashAfter(int writes) {
+    if (writes < 1) {
+      throw new IllegalArgumentException("Give at least one write, not " + writes + ".");
+    }
+    supervisor.crashAfter(writes);
+    return this;
+  }
+
+  /**
+   * Starts an operator. One that runs already is stopped first, so this also plays an upgrade: the
+   * new one is not blamed for the stamps that the old one copied, or for what that altered.
+   */
   public Activity startOperator(Operator operator) {
-    launch(operator);
-    return settle();
+    supervisor.use(operator);
+    return upgrade();
+  }
+
+  /**
+   * As {@link #startOperator(Operator)}, for a process in any language. It gets a {@code
+   * KUBECONFIG} whose default namespace is the scenario's, and needs {@code bash}. Its {@linkplain
+   * Activity#writes writes} show no bodies.
+   *
+   * @throws IllegalArgumentException if the command cannot be run
+   */
+  public Activity startProcess(List<String> command) {
+    if (command.isEmpty()) {
+      throw new IllegalArgumentException("The operator's command is empty.");
+    }
+    supervisor.use(List.copyOf(command));
+    return upgrade();
   }
 
   /** Starts a new instance of the operator, stopping the one that runs, if any. */
   public Activity restartOperator() {
-    return startOperator(requireOperator());
+    supervisor.restart(timeLimit);
+    return settle();
   }
 
   /** Stops the operator, for a change to be made while it is down. */
   public Scenario stopOperator() {
-    RunningOperator stopping = running;
-    running = null;
-    if (stopping != null) {
-      stopping.stop();
-      traffic.operatorStopped();
-    }
+    supervisor.stop();
     return this;
+  }
+
+  /**
+   * The objects that the user or the operator has written in this scenario and that still exist, as
+   * JSON trees.
+   */
+  public List<Map<String, Object>> objects() {
+    return journal.objects().values().stream().map(Trees::copyMap).toList();
+  }
+
+  /**
+   * The lines that the latest process has printed since it first read the user's objects. The
+   * values of Secrets are masked.
+   */
+  public List<String> output() {
+    return supervisor.output();
   }
 
   /**
@@ -188,7 +254,7 @@ public final class Scenario implements AutoCloseable {
    * operator: one that waits for a new generation looks at labels only then.
    */
   public Activity churn(int syncs, GitOpsTool... tools) {
-    requireOperator();
+    supervisor.requireOperator();
     runSyncs(syncs, tools);
     waitFor(quietTime, Integer.MAX_VALUE);
     return restartOperator();
@@ -196,17 +262,24 @@ public final class Scenario implements AutoCloseable {
 
   /** As {@link #churn}, without the restart. */
   public Activity sync(int syncs, GitOpsTool... tools) {
-    requireOperator();
+    supervisor.requireOperator();
     runSyncs(syncs, tools);
     return settle();
   }
 
+  /**
+   * An error to throw, with this message and the end of what the operator's process has printed.
+   */
+  public AssertionError failure(String message) {
+    return supervisor.failure(message);
+  }
+
   /** Waits for the operator to settle, after the test has changed something by itself. */
   public Activity settle() {
-    if (running != null && !repository.isEmpty()) {
+    if (supervisor.instance() != null && !repository.isEmpty()) {
       requireSignOfLife();
     }
-    waitFor(running == null ? Duration.ZERO : quietTime, writesReported);
+    waitFor(supervisor.instance() == null ? Duration.ZERO : quietTime, writesReported);
     return report();
   }
 
@@ -218,26 +291,24 @@ public final class Scenario implements AutoCloseable {
     }
     closed = true;
     try (observer) {
-      stopOperator();
+      supervisor.close();
       Wait.until(timeLimit, journal::isCurrent);
       journal.revisions().stream()
           .filter(revision -> revision.before() == null)
           .map(Revision::target)
-          .filter(target -> !target.address().group().equals("apiextensions.k8s.io"))
+          // Nothing would finish the deletion of a namespace.
+          .filter(
+              target ->
+                  !Set.of("customresourcedefinitions", "namespaces")
+                      .contains(target.address().plural()))
           .distinct()
           .forEach(target -> rest.purge(target.path()));
     }
   }
 
-  private void launch(Operator operator) {
-    stopOperator();
-    this.operator = operator;
-    Config config =
-        serviceAccount == null ? plane.config() : plane.configFor(namespace, serviceAccount);
-    config.setNamespace(namespace);
-    running =
-        RunningOperator.start(
-            operator, () -> ControlPlane.newClient(config, traffic), namespace, START_LIMIT);
+  private Activity upgrade() {
+    findings.forgive();
+    return restartOperator();
   }
 
   private Activity commit(List<Map<String, Object>> objects, String source) {
@@ -250,8 +321,7 @@ public final class Scenario implements AutoCloseable {
     if (repository.isEmpty()) {
       writesBeforeManifests = traffic.writes().size();
     }
-    repository.add(others);
-    repository.sync(tool);
+    repository.commit(others, tool);
     return settle();
   }
 
@@ -275,15 +345,16 @@ public final class Scenario implements AutoCloseable {
             traffic.writes().stream()
                 .skip(writesBeforeManifests)
                 .anyMatch(write -> write.succeeded() && !write.isEvent());
-    if (!Wait.until(timeLimit, () -> wrote.getAsBoolean() && traffic.hasConnected())) {
-      throw new AssertionError(
+    if (!Wait.until(
+        timeLimit, () -> supervisor.tend() || (wrote.getAsBoolean() && traffic.hasConnected()))) {
+      throw supervisor.failure(
           "The operator did nothing in %d s, which does not count as quiet: %s. Check that it uses the given client, watches %s and has the rights that it needs.\n%s"
               .formatted(
                   timeLimit.toSeconds(),
                   traffic.hasConnected()
                       ? "it made no successful write"
                       : "it sent no request since it started",
-                  namespace,
+                  namespace(),
                   report()));
     }
   }
@@ -291,23 +362,26 @@ public final class Scenario implements AutoCloseable {
   private void waitFor(Duration quiet, int retriesFrom) {
     Optional<String> failure = settling.waitFor(quiet, timeLimit, retriesFrom);
     if (failure.isPresent()) {
-      throw new NotSettledError(failure.get(), report());
+      Activity activity = report();
+      throw new NotSettledError(
+          String.valueOf(
+              supervisor
+                  .failure("The operator did not settle: " + failure.get() + ".\n" + activity)
+                  .getMessage()),
+          activity);
     }
   }
 
   private Activity report() {
-    List<Revision> revisions = journal.revisions().stream().skip(revisionsReported).toList();
+    List<Revision> revisions = journal.since(revisionsReported);
     List<Traffic.Write> writes = traffic.writes().stream().skip(writesReported).toList();
     revisionsReported += revisions.size();
     writesReported += writes.size();
-    return findings.of(writes, revisions);
-  }
-
-  private Operator requireOperator() {
-    if (operator == null) {
-      throw new IllegalStateException("There is no operator. Call startOperator first.");
-    }
-    return operator;
+    List<String> wrong = failures.after(writes, supervisor.runsProcess());
+    return findings.of(
+        writes,
+        revisions,
+        supervisor.instance() == null || repository.isEmpty() ? List.of() : wrong);
   }
 
   private static Duration requirePositive(Duration time) {

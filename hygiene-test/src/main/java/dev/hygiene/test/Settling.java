@@ -6,13 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges when an operator is done. Quiet time starts anew with each write and each stored change,
- * and passes only while the operator neither computes nor waits for the server. It is counted in
- * polls and not by the clock, so a loaded machine stretches it.
+ * and passes only while the operator has no request open. It is counted in ticks and not by the
+ * clock, so a loaded machine stretches it. Signs of work only ever make the wait longer.
  */
 final class Settling {
   private static final Duration TICK = Duration.ofMillis(10);
@@ -21,14 +21,35 @@ final class Settling {
   // Longer than fabric8's longest pause between retries, and than JOSDK's first two.
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(4);
 
+  /** An idle program uses less than one part in so many of a core. */
+  private static final int IDLE_SHARE = 50;
+
+  /** The operator, as far as settling needs it. */
+  interface Subject {
+    /** Does what is due at each tick, and says whether that has started a new instance. */
+    boolean tend();
+
+    /** Null while none runs. */
+    @Nullable Instance instance();
+
+    /** Whether it has to read the user's objects, and does not watch them. */
+    boolean polls();
+
+    /** Whether the status of a user's object says that it has yet to see the latest spec. */
+    boolean lagsBehind();
+  }
+
   private final Journal journal;
   private final Traffic traffic;
-  private final Supplier<Optional<String>> busyThread;
+  private final Repository repository;
+  private final Subject subject;
+  private boolean alwaysComputes;
 
-  Settling(Journal journal, Traffic traffic, Supplier<Optional<String>> busyThread) {
+  Settling(Journal journal, Traffic traffic, Repository repository, Subject subject) {
     this.journal = journal;
     this.traffic = traffic;
-    this.busyThread = busyThread;
+    this.repository = repository;
+    this.subject = subject;
   }
 
   /**
@@ -39,44 +60,96 @@ final class Settling {
   Optional<String> waitFor(Duration quiet, Duration limit, int retriesFrom) {
     long start = System.nanoTime();
     int earlierWrites = traffic.writes().size();
-    int pulse = pulse();
-    Duration passed = Duration.ZERO;
-    long lastChange = start;
-    Optional<String> thread = Optional.empty();
-    while (System.nanoTime() - start < limit.plus(quiet).toNanos()) {
+    Lull lull = new Lull();
+    while (since(start).compareTo(limit.plus(quiet)) < 0) {
       Wait.pause(TICK);
+      if (subject.tend()) {
+        start = System.nanoTime();
+        lull = new Lull();
+      }
       List<Traffic.Write> writes = traffic.writes();
       Optional<String> loop = loop(writes.subList(earlierWrites, writes.size()));
       if (loop.isPresent()) {
         return loop;
       }
-      thread = busyThread.get();
-      if (pulse != pulse()) {
-        pulse = pulse();
-        passed = Duration.ZERO;
-        lastChange = System.nanoTime();
-      } else if (thread.isEmpty() && !traffic.isWaitingForServer()) {
-        passed = passed.plus(TICK);
-        boolean retry = awaitsRetry(writes.stream().skip(retriesFrom).toList());
-        if (passed.compareTo(retry ? quiet.plus(RETRY_PAUSE) : quiet) >= 0
-            && journal.isCurrent()
-            && pulse == pulse()) {
-          return Optional.empty();
-        }
+      boolean retry = awaitsRetry(writes.stream().skip(retriesFrom).toList());
+      if (lull.isBroken()) {
+        lull = new Lull();
+      } else if (lull.hasLasted(retry ? quiet.plus(RETRY_PAUSE) : quiet, limit.dividedBy(3))
+          && journal.isCurrent()
+          && !lull.isBroken()) {
+        return Optional.empty();
       }
     }
-    boolean changing = System.nanoTime() - lastChange < limit.toNanos() / 2;
     String obstacle =
-        changing
+        since(lull.began).compareTo(limit.dividedBy(2)) < 0
             ? "changes had not stopped"
-            : thread
-                .map(name -> "its thread " + name + " was still running")
-                .orElse("it was still waiting");
+            : subject.polls()
+                ? "it had neither watched the user's objects nor read them twice more"
+                : "it was still waiting";
     return Optional.of("after " + limit.toSeconds() + " s, " + obstacle);
+  }
+
+  /** A stretch of time without a write or a stored change. */
+  private final class Lull {
+    private final long began = System.nanoTime();
+    private final int pulse = pulse();
+    private Duration idle = Duration.ZERO;
+    private Duration cpuTime = cpuTime();
+
+    Lull() {
+      traffic.forgetPolls();
+    }
+
+    boolean isBroken() {
+      return pulse != pulse();
+    }
+
+    /**
+     * Counts one tick.
+     *
+     * @param patience for how long to wait for an operator that only seems to be at work
+     */
+    boolean hasLasted(Duration quiet, Duration patience) {
+      boolean patient = since(began).compareTo(patience) < 0;
+      if (subject.polls()) {
+        // Between two reads lies a whole pass that wrote nothing.
+        idle = idle.plus(TICK);
+        return idle.compareTo(quiet) >= 0 && traffic.polls(repository::isOfPrimaryKind) >= 2;
+      }
+      if (!alwaysComputes && hasComputed()) {
+        alwaysComputes = !patient;
+        idle = Duration.ZERO;
+        cpuTime = cpuTime();
+      } else if (!traffic.isWaitingForServer()) {
+        idle = idle.plus(TICK);
+      }
+      return idle.compareTo(quiet) >= 0 && !(patient && subject.lagsBehind());
+    }
+
+    private boolean hasComputed() {
+      Instance instance = subject.instance();
+      return instance != null
+          && instance
+                  .cpuTime()
+                  .minus(cpuTime)
+                  .abs()
+                  .compareTo(instance.cpuNoise().plus(idle.dividedBy(IDLE_SHARE)))
+              > 0;
+    }
+  }
+
+  private Duration cpuTime() {
+    Instance instance = subject.instance();
+    return instance == null ? Duration.ZERO : instance.cpuTime();
   }
 
   private int pulse() {
     return traffic.writes().size() + journal.size();
+  }
+
+  private static Duration since(long nanos) {
+    return Duration.ofNanos(System.nanoTime() - nanos);
   }
 
   private static Optional<String> loop(List<Traffic.Write> writes) {

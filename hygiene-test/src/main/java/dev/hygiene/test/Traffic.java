@@ -13,10 +13,14 @@ import io.fabric8.kubernetes.client.http.StandardHttpRequest;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** What the operator asks of the server, and how the server answers. */
@@ -29,7 +33,10 @@ final class Traffic implements Interceptor {
       Pattern.compile(
           "/apis/(coordination|authentication|authorization)\\.k8s\\.io/.*|/api/v1/.*/serviceaccounts/[^/]+/token");
 
-  /** One write; its code is 0 if there was no answer. */
+  /**
+   * One write. Its code is 0 if there was no answer, and a process's has neither a body nor its
+   * type.
+   */
   record Write(RequestLog.Request request, Address.Target target, String contentType, int code) {
     boolean succeeded() {
       return code / 100 == 2;
@@ -49,11 +56,14 @@ final class Traffic implements Interceptor {
     }
   }
 
-  private record Pending(String method, String path, long since) {}
+  private record Pending(String id, long since) {}
 
   private final Journal journal;
   private final List<Write> writes = new ArrayList<>();
   private final List<Pending> pending = new ArrayList<>();
+  private final Set<Address> read = new HashSet<>();
+  private final Set<Address> watched = new HashSet<>();
+  private final Map<Address, Integer> polls = new HashMap<>();
   private boolean connected;
 
   Traffic(Journal journal) {
@@ -62,13 +72,52 @@ final class Traffic implements Interceptor {
 
   @Override
   public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+    RequestLog.Request sent = RequestLog.Request.of(request);
+    sent(sent.toString(), sent, nameIn(sent), false);
+  }
+
+  /**
+   * Notes a request before the server acts on it.
+   *
+   * @param name that of the object in its body, if it is known
+   * @param watch whether it is a watch, whose answer does not end
+   */
+  void sent(String id, RequestLog.Request request, String name, boolean watch) {
     synchronized (this) {
       connected = true;
-      pending.add(new Pending(request.method(), request.uri().getPath(), System.nanoTime()));
+      if (!watch) {
+        pending.add(new Pending(id, System.nanoTime()));
+      }
+      Address.Target.of(request.path())
+          .map(Address.Target::address)
+          .filter(address -> request.method().equals("GET"))
+          .ifPresent(
+              address -> {
+                read.add(address);
+                polls.merge(address, 1, Integer::sum);
+                if (watch) {
+                  watched.add(address);
+                }
+              });
     }
-    asWrite(request, 0)
-        .filter(write -> !write.isEvent())
-        .ifPresent(write -> journal.follow(write.target()));
+    asWrite(request, name, "", 0).ifPresent(this::follow);
+  }
+
+  /** Notes the answer to a request, and returns it if it is a write that counts. */
+  Optional<Write> answered(
+      String id, RequestLog.Request request, String name, String contentType, int code) {
+    Optional<Write> write = asWrite(request, name, contentType, code);
+    synchronized (this) {
+      write.ifPresent(writes::add);
+      pending.stream().filter(open -> open.id().equals(id)).findFirst().ifPresent(pending::remove);
+    }
+    return write;
+  }
+
+  private void follow(Write write) {
+    if (!write.isEvent()) {
+      journal.follow(write.target());
+    }
   }
 
   @Override
@@ -82,13 +131,15 @@ final class Traffic implements Interceptor {
     answered(request, 0);
   }
 
-  private synchronized void answered(HttpRequest request, int code) {
-    asWrite(request, code).ifPresent(writes::add);
-    pending.stream()
-        .filter(
-            p -> p.method().equals(request.method()) && p.path().equals(request.uri().getPath()))
-        .findFirst()
-        .ifPresent(pending::remove);
+  private void answered(HttpRequest http, int code) {
+    RequestLog.Request request = RequestLog.Request.of(http);
+    String type = http instanceof StandardHttpRequest standard ? standard.getContentType() : null;
+    answered(
+        request.toString(),
+        request,
+        nameIn(request),
+        requireNonNullElse(type, "application/json"),
+        code);
   }
 
   synchronized List<Write> writes() {
@@ -104,27 +155,49 @@ final class Traffic implements Interceptor {
     return connected;
   }
 
+  /** Whether it has read or watched any of these. */
+  synchronized boolean hasRead(Predicate<Address> wanted) {
+    return read.stream().anyMatch(wanted);
+  }
+
+  synchronized boolean watches(Predicate<Address> wanted) {
+    return watched.stream().anyMatch(wanted);
+  }
+
+  /** How often, since {@link #forgetPolls}, it has read the one of these that it has read most. */
+  synchronized int polls(Predicate<Address> wanted) {
+    return polls.entrySet().stream()
+        .filter(poll -> wanted.test(poll.getKey()))
+        .mapToInt(Map.Entry::getValue)
+        .max()
+        .orElse(0);
+  }
+
+  synchronized void forgetPolls() {
+    polls.clear();
+  }
+
   synchronized void operatorStopped() {
     pending.clear();
+    read.clear();
+    watched.clear();
+    polls.clear();
     connected = false;
   }
 
-  private static Optional<Write> asWrite(HttpRequest http, int code) {
-    RequestLog.Request request = RequestLog.Request.of(http);
+  private static Optional<Write> asWrite(
+      RequestLog.Request request, String name, String contentType, int code) {
     if (!request.isWrite() || UNCOUNTED.matcher(request.path()).matches()) {
       return Optional.empty();
     }
-    String type = http instanceof StandardHttpRequest standard ? standard.getContentType() : null;
     return Address.Target.of(request.path())
-        .map(target -> target.address().name().isEmpty() ? target.named(nameIn(request)) : target)
-        .map(
-            target ->
-                new Write(request, target, requireNonNullElse(type, "application/json"), code));
+        .map(target -> target.address().name().isEmpty() ? target.named(name) : target)
+        .map(target -> new Write(request, target, contentType, code));
   }
 
   private static String nameIn(RequestLog.Request request) {
     try {
-      return Objects.toString(Trees.get(Json.read(request.body()), "metadata", "name"), "");
+      return Objects.toString(Trees.get(Json.readObject(request.body()), "metadata", "name"), "");
     } catch (IllegalArgumentException notJson) {
       return "";
     }

@@ -102,6 +102,31 @@ class ControlPlaneTest {
   }
 
   @Test
+  void aDeepAndLargeCrdInstalls(@TempDir Path folder) throws IOException {
+    String comments = ("# " + "x".repeat(98) + "\n").repeat(40_000);
+    String schema = "{type: object, description: " + "d".repeat(9000) + ", properties: {a: ";
+    Files.writeString(
+        folder.resolve("wells.yml"),
+        comments
+            + """
+            apiVersion: apiextensions.k8s.io/v1
+            kind: CustomResourceDefinition
+            metadata: {name: wells.plane.hygiene.dev}
+            spec:
+              group: plane.hygiene.dev
+              scope: Namespaced
+              names: {kind: Well, plural: wells}
+              versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: %s}}]
+            """
+                .formatted(schema.repeat(60) + "{type: string}" + "}}".repeat(60)));
+
+    plane.installCrds(folder);
+
+    assertThat(new Rest(plane.client()).find("/apis/plane.hygiene.dev/v1/wells"))
+        .containsEntry("kind", "WellList");
+  }
+
+  @Test
   void aFolderWithoutCrdsIsRefused(@TempDir Path folder) throws IOException {
     Files.writeString(folder.resolve("a.yaml"), "{apiVersion: v1, kind: Pod, metadata: {name: a}}");
 

@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -30,6 +32,7 @@ class GitOpsToolTest {
     "ARGO_CD, argocd-controller, Update, argocd.argoproj.io/instance, argocd.argoproj.io/tracking-id "
         + LAST_APPLIED,
     "HELM, helm, Update, app.kubernetes.io/managed-by helm.sh/chart, meta.helm.sh/release-name meta.helm.sh/release-namespace",
+    "HELM_4, helm, Apply, app.kubernetes.io/managed-by helm.sh/chart, meta.helm.sh/release-name meta.helm.sh/release-namespace",
     "KUBECTL, kubectl-client-side-apply, Update, '', " + LAST_APPLIED
   })
   void eachToolSignsAndStampsAsTheRealOne(
@@ -61,6 +64,28 @@ class GitOpsToolTest {
     scenario.applyYaml(SETTINGS.formatted("kept: z"));
 
     assertThat(settings(scenario).getData()).isEqualTo(Map.of("kept", "z", "others", "c"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HELM, drifted", "HELM_4, web:1"})
+  void onlyHelm4UndoesDriftInACustomResource(GitOpsTool tool, String image, Scenario scenario) {
+    String widget =
+        "{apiVersion: kit.hygiene.dev/v1, kind: Widget, metadata: {name: web}, spec: {image: 'web:1'}}";
+    scenario
+        .installCrds(WidgetOperator.FOLDER.resolve("crd.yaml"))
+        .applyWith(tool)
+        .applyYaml(widget);
+    var stored =
+        scenario
+            .client()
+            .genericKubernetesResources(WidgetOperator.WIDGETS)
+            .inNamespace(scenario.namespace())
+            .withName("web");
+    stored.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"image\":\"drifted\"}}");
+
+    scenario.applyYaml(widget);
+
+    assertThat(stored.get().<String>get("spec", "image")).isEqualTo(image);
   }
 
   @Test

@@ -232,6 +232,27 @@ class NoisyOperatorTest {
   }
 
   @Test
+  void anOperatorThatOnlyReportsItsFailureIsNotQuiet() {
+    scenario.startOperator(
+        (client, namespace) -> {
+          patch(client, "status", "{\"status\":{\"phase\":\"Failed\"}}");
+          return () -> {};
+        });
+
+    assertThatThrownBy(scenario.sync(1, FLUX_2).assertNoWrites()::assertQuiet)
+        .hasMessageContaining("does not work")
+        .hasMessageContaining("Widget/web reports a failure in .status.phase: Failed");
+  }
+
+  @Test
+  void anUpgradeIsNotBlamedForTheOldVersionsStamps() {
+    assertThat(scenario.startOperator(new WidgetOperator().copyingEveryLabel()).copiedStamps())
+        .isNotEmpty();
+
+    scenario.startOperator((client, namespace) -> client.configMaps().inform()).assertQuiet();
+  }
+
+  @Test
   void anOperatorThatDoesNotComeBackIsNotQuietButIdle() {
     scenario.startOperator(new WidgetOperator());
 

@@ -120,11 +120,11 @@ public final class Rest {
   private static Map<String, Object> tree(String request, HttpResponse<String> response) {
     String body = response.body().strip();
     if (response.isSuccessful()) {
-      return Trees.map(Json.read(body));
+      return Trees.map(Json.readObject(body));
     }
     // The server's message can quote what was sent.
     String detail = request.contains("/secrets") ? "reason" : "message";
-    Object reason = body.startsWith("{") ? Trees.get(Json.read(body), detail) : body;
+    Object reason = body.startsWith("{") ? Trees.get(Json.readObject(body), detail) : body;
     throw new KubernetesClientException(request + " failed: " + reason, response.code(), null);
   }
 }

@@ -23,6 +23,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class Yaml11 {
   private static final int MAX_VALUES = 1_000_000;
   private static final int MAX_DEPTH = 200;
+  private static final int MAX_CHARACTERS = 32 << 20;
 
   private final String source;
   private int values;
@@ -36,6 +37,7 @@ final class Yaml11 {
     LoaderOptions options = new LoaderOptions();
     options.setAllowDuplicateKeys(false);
     options.setNestingDepthLimit(MAX_DEPTH);
+    options.setCodePointLimit(MAX_CHARACTERS);
     // What aliases expand to is bounded below.
     options.setMaxAliasesForCollections(Integer.MAX_VALUE);
     DumperOptions unused = new DumperOptions();

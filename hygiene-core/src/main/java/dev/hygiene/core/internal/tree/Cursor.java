@@ -18,9 +18,15 @@ final class Cursor {
   private final String text;
   private int position;
   private int depth;
+  private final int maxDepth;
 
   Cursor(String text) {
+    this(text, MAX_DEPTH);
+  }
+
+  Cursor(String text, int maxDepth) {
     this.text = text;
+    this.maxDepth = maxDepth;
   }
 
   boolean atEnd() {
@@ -65,8 +71,8 @@ final class Cursor {
 
   /** A JSON value, with the spaces around it. */
   @Nullable Object value() {
-    if (++depth > MAX_DEPTH) {
-      throw expected("at most " + MAX_DEPTH + " levels");
+    if (++depth > maxDepth) {
+      throw expected("at most " + maxDepth + " levels");
     }
     skipSpaces();
     Object value;

@@ -19,7 +19,15 @@ public final class Json {
    * @throws IllegalArgumentException if the text is anything else
    */
   public static @Nullable Object read(String text) {
-    Cursor cursor = new Cursor(text);
+    return read(new Cursor(text));
+  }
+
+  /** The same for a whole object, which may be as deep as any tree. */
+  public static @Nullable Object readObject(String text) {
+    return read(new Cursor(text, Trees.MAX_DEPTH));
+  }
+
+  private static @Nullable Object read(Cursor cursor) {
     Object value = cursor.value();
     cursor.expectEnd();
     return value;

@@ -40,6 +40,7 @@ public final class Servers implements AutoCloseable {
   private final Path bin;
   private final Path folder;
   private final String token = UUID.randomUUID().toString();
+  private final Audit audit;
   private final int port;
   private final String etcdUrl;
   private final String peerUrl;
@@ -58,6 +59,7 @@ public final class Servers implements AutoCloseable {
       peerUrl = "http://127.0.0.1:" + peer.getLocalPort();
     }
     folder = Files.createTempDirectory("control-plane-");
+    audit = new Audit(loopback);
     Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
 
@@ -105,6 +107,11 @@ public final class Servers implements AutoCloseable {
     return folder.resolve("kubeconfig");
   }
 
+  /** What service accounts ask of the server. */
+  public Audit audit() {
+    return audit;
+  }
+
   /** Starts kube-apiserver, ending the one that runs, and returns once it serves. */
   public void startApiServer() {
     Program apiServer =
@@ -126,6 +133,9 @@ public final class Servers implements AutoCloseable {
             // Without a controller, no namespace gets the default account that this plugin demands.
             "--disable-admission-plugins=ServiceAccount",
             "--allow-privileged=true",
+            "--audit-policy-file=" + folder.resolve("audit-policy"),
+            "--audit-webhook-config-file=" + folder.resolve("audit-webhook"),
+            "--audit-webhook-mode=blocking",
             "--enable-priority-and-fairness=false",
             "--profiling=false");
     // The server writes its certificate before its key.
@@ -174,6 +184,7 @@ public final class Servers implements AutoCloseable {
     }
     stopped = true;
     programs.values().forEach(Program::kill);
+    audit.close();
     try {
       PathUtils.deleteDirectory(folder);
     } catch (IOException e) {
@@ -232,6 +243,8 @@ public final class Servers implements AutoCloseable {
     KeyPair keys = generator.generateKeyPair();
     Files.writeString(folder.resolve("accounts.key"), pem("PRIVATE KEY", keys.getPrivate()));
     Files.writeString(folder.resolve("accounts.pub"), pem("PUBLIC KEY", keys.getPublic()));
+    Files.writeString(folder.resolve("audit-policy"), Audit.POLICY);
+    Files.writeString(folder.resolve("audit-webhook"), audit.kubeconfig());
     Files.writeString(folder.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
     Files.writeString(
         kubeconfig(),

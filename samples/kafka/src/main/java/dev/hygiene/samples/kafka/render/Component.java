@@ -71,7 +71,13 @@ record Component(Cluster cluster, String role) {
   }
 
   ConfigMap configMap(Map<String, String> files) {
-    return new ConfigMapBuilder().withMetadata(metadata()).withData(files).build();
+    return new ConfigMapBuilder()
+        .withNewMetadataLike(metadata())
+        // Tells a check of the operator that this file changes without a rollout on purpose.
+        .addToAnnotations("hygiene.dev/reloaded-keys", Settings.DYNAMIC_FILE)
+        .endMetadata()
+        .withData(files)
+        .build();
   }
 
   Service headlessService(Map<String, Integer> ports) {

@@ -1,0 +1,229 @@
+package dev.hygiene.check;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.hygiene.test.check.Finding;
+import dev.hygiene.test.check.OperatorCheck;
+import dev.hygiene.test.check.Report;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Reads the arguments, runs the check, and prints its report. */
+@Command(
+    name = "check",
+    sortOptions = false,
+    usageHelpWidth = 110,
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    description =
+        "Runs an operator on a control plane of its own, and judges it by its writes. A PATH is a file or folder of YAML or JSON.",
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {"0:passed", "1:findings", "2:could not run"})
+public final class CheckCommand implements Callable<Integer> {
+  private static final int COULD_NOT_RUN = 2;
+
+  @Option(names = "--crds", paramLabel = "PATH", description = "The CRDs to install.")
+  private List<Path> crds = new ArrayList<>();
+
+  @Option(
+      names = "--apply",
+      paramLabel = "PATH",
+      required = true,
+      description = "The user's manifests.")
+  private List<Path> manifests = new ArrayList<>();
+
+  @Option(
+      names = "--edit",
+      paramLabel = "PATH",
+      description = "Some of those manifests after a real edit.")
+  private List<Path> edit = new ArrayList<>();
+
+  @Option(names = "--explore", description = "Change each field in turn, and print a restart map.")
+  private boolean explore;
+
+  @Option(names = "--crash", description = "Kill the operator at each of its writes.")
+  private boolean crash;
+
+  @Option(
+      names = "--upgrade-from",
+      paramLabel = "LINE",
+      description = "A shell line that starts an older version.")
+  private @Nullable String oldCommand;
+
+  @Option(
+      names = "--only",
+      paramLabel = "STEP",
+      description = "Run just this step, or group of steps.")
+  private String only = "";
+
+  @Option(
+      names = "--reloads",
+      paramLabel = "NAME[/KEY]",
+      description = "A ConfigMap or Secret that running pods take in.")
+  private List<String> reloaded = new ArrayList<>();
+
+  @Option(
+      names = "--ignore-errors",
+      paramLabel = "REGEX",
+      description = "Lines of output that are no sign of failure.")
+  private List<Pattern> ignoredErrors = new ArrayList<>();
+
+  @Option(names = "--no-children", description = "The operator's work lies outside the cluster.")
+  private boolean noChildren;
+
+  @Option(
+      names = "--quiet-time",
+      paramLabel = "SECONDS",
+      description = "The rest after which it has settled (default: ${DEFAULT-VALUE}).")
+  private double quietTime = 1;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "How long it may take to settle (default: ${DEFAULT-VALUE}).")
+  private int timeout = 30;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also write the report as JUnit XML.")
+  private @Nullable Path junit;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  @SuppressWarnings("unused")
+  private boolean help;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      arity = "1..*",
+      description = "Starts the operator, which is given a KUBECONFIG.")
+  private List<String> command = new ArrayList<>();
+
+  private final CommandLine line;
+
+  private CheckCommand() {
+    line = new CommandLine(this).setExpandAtFiles(false).setStopAtPositional(true);
+    line.setExecutionExceptionHandler(
+        (e, unused, parsed) -> {
+          line.getErr()
+              .println("The check could not run: " + requireNonNullElse(e.getMessage(), e));
+          return COULD_NOT_RUN;
+        });
+  }
+
+  /**
+   * Exits with 0 if the operator passed, 1 if there are findings, and 2 if the check could not run.
+   */
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CheckCommand().line;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (quietTime < 0.001 || timeout < 1) {
+      throw new IllegalArgumentException("--quiet-time and --timeout must be positive.");
+    }
+    long start = System.nanoTime();
+    Report report =
+        check()
+            .progress(
+                step ->
+                    line.getErr()
+                        .printf(
+                            "%4d s  %s%n",
+                            Duration.ofNanos(System.nanoTime() - start).toSeconds(), step))
+            .run();
+    print(report);
+    if (junit != null) {
+      JunitXml.write(report, this::describe, junit);
+    }
+    return report.findings().isEmpty() ? 0 : 1;
+  }
+
+  private OperatorCheck check() {
+    OperatorCheck check =
+        OperatorCheck.of(command)
+            .only(only)
+            .quietTime(Duration.ofMillis((long) (quietTime * 1000)))
+            .timeLimit(Duration.ofSeconds(timeout));
+    crds.forEach(check::crds);
+    manifests.forEach(check::apply);
+    edit.forEach(check::edit);
+    reloaded.forEach(check::reloads);
+    ignoredErrors.forEach(check::ignoreErrors);
+    if (explore) {
+      check.explore();
+    }
+    if (crash) {
+      check.crash();
+    }
+    if (noChildren) {
+      check.expectNoChildren();
+    }
+    return oldCommand == null ? check : check.upgradeFrom(List.of("bash", "-c", oldCommand));
+  }
+
+  private void print(Report report) {
+    PrintWriter out = line.getOut();
+    if (!report.restartMap().isEmpty()) {
+      out.println("Restart map:\n" + String.join("\n", report.restartMap()).indent(2));
+    }
+    report.findings().forEach(finding -> out.println(describe(finding) + "\n"));
+    out.printf(
+        "%s. Steps: %d. Findings: %d.%n",
+        report.findings().isEmpty() ? "Passed" : "Failed",
+        report.steps().size(),
+        report.findings().size());
+  }
+
+  private String describe(Finding finding) {
+    Stream<String> options =
+        line.getParseResult().matchedOptionsSet().stream()
+            .filter(option -> !Set.of("--only", "--junit").contains(option.longestName()))
+            .flatMap(CheckCommand::asTyped);
+    // The script that starts the jar gives its own name.
+    String program = System.getProperty("check.program", "");
+    return finding
+        + "\n  Repeat with: "
+        + Stream.of(
+                program.isEmpty()
+                    ? Stream.of("java", "-jar", System.getProperty("java.class.path"))
+                    : Stream.of(program),
+                options,
+                Stream.of("--only", finding.step(), "--"),
+                command.stream())
+            .flatMap(words -> words)
+            .map(
+                word ->
+                    word.matches("[\\w./:=,@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+            .collect(joining(" "));
+  }
+
+  private static Stream<String> asTyped(OptionSpec option) {
+    return option.typeInfo().isBoolean()
+        ? Stream.of(option.longestName())
+        : option.originalStringValues().stream()
+            .flatMap(value -> Stream.of(option.longestName(), value));
+  }
+}

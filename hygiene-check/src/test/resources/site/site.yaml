@@ -1,0 +1,14 @@
+apiVersion: check.hygiene.dev/v1
+kind: Site
+metadata:
+  name: blog
+spec:
+  title: Notes
+  replicas: 2
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: token
+stringData:
+  token: correct-horse-battery

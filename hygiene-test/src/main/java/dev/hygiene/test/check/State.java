@@ -1,0 +1,130 @@
+package dev.hygiene.test.check;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.compare.Diff;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The objects of a scenario at one moment, in a form that can be compared with those of another.
+ *
+ * @param users the kinds and names of those that the user applied
+ */
+record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
+  record Key(String kind, String namespace, String name) {
+    static Key of(Map<String, Object> object) {
+      return new Key(
+          String.valueOf(object.get("kind")),
+          Objects.toString(Trees.get(object, "metadata", "namespace"), ""),
+          String.valueOf(Trees.get(object, "metadata", "name")));
+    }
+
+    @Override
+    public String toString() {
+      return kind + "/" + name;
+    }
+  }
+
+  /** A difference in one object. At the root, it is one that only one state has. */
+  record Delta(Key key, Difference difference) {
+    Path path() {
+      return difference.path();
+    }
+
+    boolean isWhole() {
+      return path().equals(Path.ROOT);
+    }
+
+    boolean overlaps(Delta other) {
+      return key.equals(other.key) && (path().covers(other.path()) || other.path().covers(path()));
+    }
+  }
+
+  static State of(List<Map<String, Object>> objects, List<Map<String, Object>> manifests) {
+    Set<String> users =
+        manifests.stream().map(manifest -> Key.of(manifest).toString()).collect(Collectors.toSet());
+    Map<Key, Map<String, Object>> byKey = new LinkedHashMap<>();
+    for (Map<String, Object> object : objects) {
+      Key key = Key.of(object);
+      Map<String, Object> metadata = Trees.open(object, "metadata");
+      metadata.keySet().removeAll(Set.of("uid", "creationTimestamp"));
+      metadata.computeIfPresent(
+          "ownerReferences",
+          (name, owners) ->
+              Trees.list(owners).stream()
+                  .map(owner -> Trees.get(owner, "kind") + "/" + Trees.get(owner, "name"))
+                  .sorted()
+                  .collect(joining(",")));
+      if (!users.contains(key.toString())) {
+        object.remove("status");
+      } else if (Trees.get(object, "status", "conditions") instanceof List<?> conditions) {
+        Map<String, Object> byType = new TreeMap<>();
+        conditions.forEach(
+            condition -> byType.put(String.valueOf(Trees.get(condition, "type")), condition));
+        Trees.open(object, "status").put("conditions", byType);
+      }
+      byKey.put(key, object);
+    }
+    return new State(byKey, users);
+  }
+
+  /** Without the user's objects. */
+  State children() {
+    Map<Key, Map<String, Object>> children = new LinkedHashMap<>(objects);
+    children.keySet().removeIf(key -> users.contains(key.toString()));
+    return new State(children, users);
+  }
+
+  /** Empty if there is no such object. */
+  Map<String, Object> get(Key key) {
+    return objects.getOrDefault(key, Map.of());
+  }
+
+  List<Delta> differencesTo(State other) {
+    return Stream.concat(objects.keySet().stream(), other.objects.keySet().stream())
+        .distinct()
+        .flatMap(
+            key ->
+                differences(get(key), other.get(key)).stream()
+                    .map(difference -> new Delta(key, difference)))
+        .toList();
+  }
+
+  private static List<Difference> differences(Map<String, Object> one, Map<String, Object> other) {
+    return one.isEmpty() || other.isEmpty()
+        ? List.of(Difference.at(Path.ROOT, one.isEmpty() ? Change.Kind.ADDED : Change.Kind.REMOVED))
+        : Diff.between(one, other);
+  }
+
+  /** The object, the field and, as far as this state tells, who wrote it. Never the value. */
+  String describe(Key key, Path path, String how) {
+    List<ManagedEntry> entries = Diff.entries(get(key));
+    List<ManagedEntry> owners = OwnerIndex.of(entries).owners(path);
+    String writers =
+        (owners.isEmpty() ? entries : owners)
+            .stream()
+                .filter(
+                    entry -> entry.subresource().equals("status") == Path.of("status").covers(path))
+                .map(ManagedEntry::manager)
+                .distinct()
+                .collect(joining(", "));
+    return key
+        + (path.equals(Path.ROOT) ? "" : " " + path)
+        + " "
+        + how
+        + (writers.isEmpty() ? "" : " (written by " + writers + ")");
+  }
+}
