@@ -2,6 +2,7 @@ package dev.hygiene.fabric8;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.tree.Text;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,16 +15,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the conditions of a status so that an unchanged one causes no write. */
 public final class Conditions {
+  /** Kubernetes' own Condition takes 32,768 characters. */
+  private static final int MAX_MESSAGE = 32_000;
+
   private Conditions() {}
 
-  /** A condition about the resource's present generation, to pass to {@link #update}. */
+  /**
+   * A condition about the resource's present generation, to pass to {@link #update}. A message is
+   * cut at 32,000 characters, so that one which quotes a huge value can still be stored.
+   */
   public static Condition of(
       HasMetadata resource, String type, boolean status, String reason, String message) {
     return new ConditionBuilder()
         .withType(type)
         .withStatus(status ? "True" : "False")
         .withReason(reason)
-        .withMessage(message)
+        .withMessage(message == null ? null : Text.cut(message, MAX_MESSAGE))
         .withObservedGeneration(resource.getMetadata().getGeneration())
         .build();
   }

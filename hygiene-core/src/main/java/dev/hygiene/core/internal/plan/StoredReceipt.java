@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The receipt that outlives the operator: an annotation which says that the server made our stored
- * fields out of this very desired state. docs/applying.md specifies it. It is stored on clusters,
- * so any change to its digests may restart users' pods.
+ * fields out of this very desired state. docs/what-the-server-adds.md specifies it. It is stored on
+ * clusters, so any change to its digests may restart users' pods.
  */
 public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff diff) {
   /** How the annotation's key starts. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tree that the restart hash digests for an author's input. Hashes are stored on clusters, so
- * its rules, which docs/dtos.md lists under "How a DTO becomes a tree", never change.
+ * its rules, which docs/dto-trees.md lists, never change.
  */
 public final class RestartTrees {
   private static final Predicate<String> NO_KEYS = Set.of()::contains;
