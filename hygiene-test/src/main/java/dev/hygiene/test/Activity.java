@@ -37,7 +37,15 @@ public final class Activity {
     }
   }
 
-  record Stored(Change change, boolean byOperator) {}
+  record Stored(Change change, boolean byOperator) {
+    /**
+     * The played tools' stamps and the played controllers' status would bury what the operator did.
+     */
+    boolean isTelling() {
+      return byOperator
+          || !(change.path().startsWith(".metadata") || change.writer().equals(Readiness.MANAGER));
+    }
+  }
 
   record Sent(RequestLog.Request request, String summary) {}
 
@@ -194,8 +202,8 @@ public final class Activity {
             "The server stored, by field manager:",
             counted(
                 changes.stream()
+                    .filter(Stored::isTelling)
                     .map(Stored::change)
-                    .filter(change -> !change.writer().equals(Readiness.MANAGER))
                     .map(Change::toString)));
   }
 

@@ -29,9 +29,13 @@ final class Cures {
   /** For writes that nothing called for. */
   static String forNoise(Activity activity) {
     List<Activity.Change> changes = activity.changes();
-    if (!activity.copiedStamps().isEmpty()) {
+    if (changes.stream()
+        .anyMatch(
+            change -> activity.copiedStamps().contains(change.object() + " " + change.path()))) {
       return STAMPS;
-    } else if (!activity.alterations().isEmpty()) {
+    } else if (changes.stream()
+        .map(Activity.Change::toString)
+        .anyMatch(activity.alterations()::contains)) {
       return ALTERATIONS;
     } else if (changes.isEmpty()) {
       return "These writes changed nothing. Compare with the live object first, leaving out the server's defaults, and do not repeat a refused write.";
