@@ -29,8 +29,11 @@ spec:
               kafka:
                 properties:
                   config:
+                    additionalProperties:
+                      maxItems: 0
+                      maxProperties: 0
+                      x-kubernetes-preserve-unknown-fields: true
                     type: "object"
-                    x-kubernetes-preserve-unknown-fields: true
                   image:
                     type: "string"
                   listeners:
@@ -148,8 +151,11 @@ spec:
               zookeeper:
                 properties:
                   config:
+                    additionalProperties:
+                      maxItems: 0
+                      maxProperties: 0
+                      x-kubernetes-preserve-unknown-fields: true
                     type: "object"
-                    x-kubernetes-preserve-unknown-fields: true
                   image:
                     type: "string"
                   replicas:
@@ -280,16 +286,16 @@ spec:
                       type: "string"
                   type: "object"
                 type: "array"
-              lastRestarts:
-                additionalProperties:
-                  type: "string"
-                type: "object"
               observedGeneration:
                 type: "integer"
             type: "object"
         required:
         - "spec"
         type: "object"
+        x-kubernetes-validations:
+        - message: "metadata.name becomes part of Services' names and pods' labels,\
+            \ so start it with a letter, and use no dot and at most 42 characters"
+          rule: "self.metadata.name.matches('^[a-z][-a-z0-9]{0,41}$')"
     served: true
     storage: true
     subresources:

@@ -14,9 +14,14 @@ kind: ClusterRole
 metadata:
   name: kafka-operator
 rules:
+  # The patch is for a cluster's record of its children's kinds.
   - apiGroups: [kafka.hygiene.dev]
     resources: [kafkas]
-    verbs: [get, list, watch]
+    verbs: [get, list, watch, patch]
+  # Some clusters ask for this before they accept a controller reference.
+  - apiGroups: [kafka.hygiene.dev]
+    resources: [kafkas/finalizers]
+    verbs: [update]
   - apiGroups: [kafka.hygiene.dev]
     resources: [kafkas/status]
     verbs: [patch]
@@ -46,15 +51,33 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kafka-op
 subjects:
   - {kind: ServiceAccount, name: kafka-operator, namespace: kafka-system}
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: leader-election
+  namespace: kafka-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: leader-election
+  namespace: kafka-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: leader-election}
+subjects:
+  - {kind: ServiceAccount, name: kafka-operator, namespace: kafka-system}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: kafka-operator
   namespace: kafka-system
 spec:
-  # There is no leader election, so two must never run at once.
-  replicas: 1
-  strategy: {type: Recreate}
+  # One leads, and the other stands by.
+  replicas: 2
   selector:
     matchLabels: {app.kubernetes.io/name: kafka-operator}
   template:

@@ -59,25 +59,29 @@ spec:
                   pattern: "^Service$"
                   type: "string"
                 name:
-                  pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"
+                  pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"
                   type: "string"
                 spec:
                   properties:
                     caPool:
+                      maxLength: 1024
                       type: "string"
                     fqdn:
-                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$"
+                      maxLength: 253
+                      pattern: "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*)?$"
                       type: "string"
                     http2Origin:
                       type: "boolean"
                     noTlsVerify:
                       type: "boolean"
                     path:
+                      maxLength: 1024
                       type: "string"
                     protocol:
                       pattern: "^(http|https|tcp|ssh)$"
                       type: "string"
                     proxyAddress:
+                      maxLength: 253
                       type: "string"
                     proxyPort:
                       maximum: 65535.0
@@ -87,11 +91,13 @@ spec:
                       pattern: "^(socks)?$"
                       type: "string"
                     target:
+                      maxLength: 1024
                       type: "string"
                   type: "object"
               required:
               - "name"
               type: "object"
+            maxItems: 256
             type: "array"
           tunnelRef:
             properties:
@@ -101,6 +107,7 @@ spec:
                 pattern: "^Tunnel$"
                 type: "string"
               name:
+                maxLength: 63
                 type: "string"
             required:
             - "kind"

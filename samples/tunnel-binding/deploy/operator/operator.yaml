@@ -44,15 +44,33 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: tunnel-o
 subjects:
   - {kind: ServiceAccount, name: tunnel-operator, namespace: tunnel-system}
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: leader-election
+  namespace: tunnel-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: leader-election
+  namespace: tunnel-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: leader-election}
+subjects:
+  - {kind: ServiceAccount, name: tunnel-operator, namespace: tunnel-system}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: tunnel-operator
   namespace: tunnel-system
 spec:
-  # There is no leader election, so two must never run at once.
-  replicas: 1
-  strategy: {type: Recreate}
+  # One leads, and the other stands by.
+  replicas: 2
   selector:
     matchLabels: {app.kubernetes.io/name: tunnel-operator}
   template:

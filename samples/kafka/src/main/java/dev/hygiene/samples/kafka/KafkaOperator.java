@@ -1,20 +1,39 @@
 package dev.hygiene.samples.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.hygiene.fabric8.HygieneBuilder;
 import dev.hygiene.fabric8.Preview;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
-import io.javaoperatorsdk.operator.api.reconciler.Constants;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import java.time.Duration;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Starts the operator. */
 public final class KafkaOperator {
   private KafkaOperator() {}
 
-  /** Runs on all namespaces of the cluster that it is in, or that KUBECONFIG names. */
+  /**
+   * Runs on all namespaces of the cluster that it is in, or that KUBECONFIG names, while it is the
+   * leader among its replicas. The SDK ends the process if it loses the lease.
+   */
   public static void main(String[] args) throws InterruptedException {
-    start(new KubernetesClientBuilder().build(), Constants.WATCH_ALL_NAMESPACES);
+    KubernetesClient client = new KubernetesClientBuilder().build();
+    LeaderElectionConfiguration election =
+        LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(KafkaReconciler.NAME)
+            .withLeaseNamespace(requireNonNullElse(client.getNamespace(), "default"))
+            .withIdentity(UUID.randomUUID().toString())
+            .withLeaseDuration(Duration.ofSeconds(10))
+            .withRenewDeadline(Duration.ofSeconds(7))
+            .build();
+    Operator operator =
+        new Operator(o -> o.withKubernetesClient(client).withLeaderElectionConfiguration(election));
+    operator.register(new KafkaReconciler(options -> {}));
+    operator.start();
     Thread.currentThread().join();
   }
 

@@ -1,63 +1,43 @@
 package dev.hygiene.samples.kafka;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.ChildrenResult;
+import dev.hygiene.fabric8.Conditions;
+import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.listen.KubernetesEvents;
 import dev.hygiene.josdk.JosdkHygiene;
-import dev.hygiene.josdk.MeaningfulUpdates;
 import dev.hygiene.samples.kafka.api.Kafka;
+import dev.hygiene.samples.kafka.api.KafkaStatus;
 import dev.hygiene.samples.kafka.render.Cluster;
+import dev.hygiene.samples.kafka.render.InvalidSpecException;
+import dev.hygiene.samples.kafka.render.Settings;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.api.reconciler.Workflow;
-import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Runs the workflow of a cluster's children, and reports on it in the status. */
+/** Applies a cluster's children, and reports on that in its status. */
 @ControllerConfiguration(name = KafkaReconciler.NAME)
-@Workflow(
-    handleExceptionsInReconciler = true,
-    dependents = {
-      @Dependent(name = "password", type = Children.Password.class),
-      @Dependent(name = "zookeeper-config", type = Children.ZooKeeperConfig.class),
-      @Dependent(type = Children.ZooKeeper.class, dependsOn = "zookeeper-config"),
-      @Dependent(type = Children.ZooKeeperService.class),
-      @Dependent(type = Children.ZooKeeperBudget.class),
-      @Dependent(name = "broker-config", type = Children.BrokerConfig.class),
-      @Dependent(
-          type = Children.Brokers.class,
-          dependsOn = {"broker-config", "password"}),
-      @Dependent(type = Children.BrokerService.class),
-      @Dependent(type = Children.BootstrapService.class),
-      @Dependent(type = Children.BrokerBudget.class),
-      @Dependent(
-          type = Children.EntityOperator.class,
-          dependsOn = "password",
-          reconcilePrecondition = Children.HasEntityOperator.class)
-    })
 final class KafkaReconciler implements Reconciler<Kafka> {
   static final String NAME = "kafka-operator";
-
-  /**
-   * The stamps of GitOps tools, and the hash by which a version without the library rolled pods.
-   */
-  static final MetadataFilter FILTER =
-      MetadataFilter.gitOps().ignoreAnnotations("kafka.hygiene.dev/config-hash");
 
   private final Consumer<HygieneBuilder> mode;
 
@@ -68,55 +48,97 @@ final class KafkaReconciler implements Reconciler<Kafka> {
 
   @Override
   public List<EventSource<?, Kafka>> prepareEventSources(EventSourceContext<Kafka> context) {
-    return List.of(
-        JosdkHygiene.eventSource(
-            context,
-            FILTER,
-            options ->
-                mode.accept(
-                    options
-                        // Left to itself, the SDK writes ConfigMaps and Secrets under this name.
-                        .adoptDesiredFrom("fabric8-kubernetes-client")
-                        .listener(new KubernetesEvents(context.getClient(), NAME)))),
-        informer(ConfigMap.class, context),
-        informer(Secret.class, context),
-        informer(Service.class, context),
-        informer(PodDisruptionBudget.class, context),
-        informer(StatefulSet.class, context),
-        informer(Deployment.class, context));
+    return JosdkHygiene.eventSources(
+        context,
+        List.of(
+            ConfigMap.class,
+            Secret.class,
+            Service.class,
+            PodDisruptionBudget.class,
+            StatefulSet.class,
+            Deployment.class),
+        options ->
+            mode.accept(
+                options
+                    // Each pass makes up a password, and only the first is stored.
+                    .leaveToOthers(Secret.class::isInstance, ".data.password")
+                    // These two take over from a version without the library: its hash, and its
+                    // name on ConfigMaps and Secrets.
+                    .filter(
+                        MetadataFilter.gitOps().ignoreAnnotations("kafka.hygiene.dev/config-hash"))
+                    .adoptDesiredFrom("fabric8-kubernetes-client")
+                    .listener(new KubernetesEvents(context.getClient(), NAME))));
   }
 
   @Override
   public UpdateControl<Kafka> reconcile(Kafka kafka, Context<Kafka> context) {
-    var workflow =
-        context
-            .managedWorkflowAndDependentResourceContext()
-            .getWorkflowReconcileResult()
-            .orElseThrow();
-    var report =
-        new Report(kafka, JosdkHygiene.results(context), workflow.getErroredDependents().values());
-    UpdateControl<Kafka> done =
-        JosdkHygiene.applyStatus(
-            context, report.status(JosdkHygiene.withLatestStatus(context).getStatus()));
-    if (report.isRefused()) {
-      // An edit will wake us sooner. The removal of a stranger's object with a child's name will
-      // not.
-      return done.rescheduleAfter(Duration.ofMinutes(5));
+    Hygiene hygiene = JosdkHygiene.of(context);
+    ChildrenResult result;
+    try {
+      Cluster cluster =
+          Cluster.of(kafka, hygiene.filter().inheritLabels(kafka.getMetadata().getLabels()));
+      // A server's ConfigMap has the name of its workload.
+      result =
+          hygiene.applyChildren(
+              kafka,
+              cluster.children(),
+              (workload, hash) ->
+                  hash.leaveOut(
+                      "ConfigMap/" + workload.getMetadata().getName(), Settings.DYNAMIC_FILE));
+    } catch (RuntimeException e) {
+      return fail(kafka, context, e);
     }
-    workflow.throwAggregateExceptionIfErrorsPresent();
-    return done;
+    return report(
+        context,
+        Conditions.of(kafka, "Reconciled", true, "Applied", ""),
+        restartPending(kafka, result));
   }
 
-  /** One informer for all children of a kind. Nothing here reads their status. */
-  private static <R extends HasMetadata> EventSource<R, Kafka> informer(
-      Class<R> kind, EventSourceContext<Kafka> context) {
-    return new InformerEventSource<>(
-        InformerEventSourceConfiguration.from(kind, Kafka.class)
-            .withName(kind.getSimpleName())
-            .withNamespacesInheritedFromController()
-            .withLabelSelector(Cluster.CHILDREN)
-            .withOnUpdateFilter(new MeaningfulUpdates<R>())
-            .build(),
-        context);
+  private static UpdateControl<Kafka> fail(
+      Kafka kafka, Context<Kafka> context, RuntimeException first) {
+    List<Throwable> errors =
+        Stream.concat(Stream.of(first), Stream.of(first.getSuppressed())).toList();
+    boolean refused =
+        errors.stream()
+            .allMatch(e -> e instanceof WriteRefusedException || e instanceof InvalidSpecException);
+    String message =
+        errors.stream()
+            .map(e -> requireNonNullElse(e.getMessage(), e.toString()))
+            .collect(joining("\n"));
+    var done =
+        report(
+            context,
+            Conditions.of(
+                kafka, "Reconciled", false, refused ? "ChangeRefused" : "Error", message));
+    if (!refused) {
+      throw first;
+    }
+    // A retry will not help, and an edit wakes us. The removal of a stranger's object with a
+    // child's name does not.
+    return done.rescheduleAfter(Duration.ofMinutes(5));
+  }
+
+  private static Condition restartPending(Kafka kafka, ChildrenResult result) {
+    String message =
+        result.applied().stream()
+            .filter(child -> child.restart().isPending())
+            .map(
+                child ->
+                    child.resource().getMetadata().getName()
+                        + ": "
+                        + String.join("; ", child.restart().reasons()))
+            .collect(joining("\n"));
+    boolean pending = !message.isEmpty();
+    return Conditions.of(
+        kafka, "RestartPending", pending, pending ? "Paused" : "NothingHeldBack", message);
+  }
+
+  private static UpdateControl<Kafka> report(Context<Kafka> context, Condition... conditions) {
+    KafkaStatus stored = JosdkHygiene.withLatestStatus(context).getStatus();
+    return JosdkHygiene.applyStatus(
+        context,
+        new KafkaStatus(
+            context.getPrimaryResource().getMetadata().getGeneration(),
+            Conditions.update(stored == null ? null : stored.conditions(), conditions)));
   }
 }

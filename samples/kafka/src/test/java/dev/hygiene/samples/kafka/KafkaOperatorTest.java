@@ -92,9 +92,6 @@ class KafkaOperatorTest {
         .assertRollouts(ZOOKEEPER);
     edit("    userOperator: {}\n", "").assertRollouts(ENTITY_OPERATOR);
 
-    assertThat(kafka().getStatus().lastRestarts())
-        .hasSize(3)
-        .containsEntry("events-kafka", "ConfigMap events-kafka changed");
     assertThat(notesOfEvents("Restart"))
         .hasSize(3)
         .contains("restart: ConfigMap events-kafka changed");
@@ -167,6 +164,26 @@ class KafkaOperatorTest {
   }
 
   @Test
+  void aCertificateThatTheUserRotatesRollsTheBrokers() {
+    String secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: events-tls}, stringData: {keystore.pem: %s}}";
+    scenario.applyYaml(secret.formatted("old"));
+
+    scenario.applyYaml(secret.formatted("new")).assertRollouts(BROKERS);
+  }
+
+  @Test
+  void configThatIsTooLargeLeavesTheBrokersAsTheyAreAndIsNotRetried() {
+    Activity refused =
+        scenario.applyYaml(manifest.withSetting("large: " + "x".repeat(1_100_000)).yaml());
+
+    refused.assertRollouts();
+    assertThat(condition("Reconciled").getReason()).isEqualTo("ChangeRefused");
+    assertThat(condition("Reconciled").getMessage()).contains("events-kafka").hasSizeLessThan(1000);
+    scenario.quietTime(Duration.ofSeconds(3)).settle().assertNoWrites();
+  }
+
+  @Test
   void aPauseHoldsRollsBackAndLiftingItRollsOnce() {
     String pause = "  annotations: {hygiene.dev/pause-restarts: \"true\"}\n";
     edit("  labels:\n", pause + "  labels:\n").assertQuiet();
@@ -202,8 +219,12 @@ class KafkaOperatorTest {
   }
 
   @Test
-  void theCrdRefusesWhatTheClassesCouldNotRead() {
+  void theCrdRefusesWhatTheOperatorCouldNotReadOrName() {
     assertRefused("type: jbod", "type: persistent-claim", "a persistent-claim takes a size");
+    assertRefused("factor: 1", "factor: {a: 1}", "config.offsets.topic.replication.factor");
+    assertRefused("factor: 1", "factor: [[1]]", "config.offsets.topic.replication.factor");
+    assertRefused("name: events", "name: " + "a".repeat(43), "at most 42 characters");
+    assertRefused("name: events", "name: 1st.events", "start it with a letter");
     assertRefused("type: jbod", "type: tape", "spec.kafka.storage.type");
     assertRefused("1000m", "''", "resources.requests", "cpu must be a quantity");
     assertRefused("10Gi", "''", "zookeeper.storage", "size must be a quantity");

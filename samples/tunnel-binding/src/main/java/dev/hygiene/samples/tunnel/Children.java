@@ -1,7 +1,6 @@
 package dev.hygiene.samples.tunnel;
 
 import dev.hygiene.core.metadata.MetadataFilter;
-import dev.hygiene.fabric8.dto.DefaultOmittingSerializer;
 import dev.hygiene.fabric8.dto.Defaults;
 import dev.hygiene.samples.tunnel.api.Tunnel;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -14,11 +13,9 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Renders the objects that a tunnel needs. */
 public final class Children {
@@ -28,18 +25,10 @@ public final class Children {
   private Children() {}
 
   static ConfigMap configMap(Tunnel tunnel, List<Claim> claims) {
-    // The first rule that matches wins. The sort is stable, so a hostname's rules keep their order.
-    Stream<Rule> rules =
-        claims.stream()
-            .flatMap(claim -> claim.rules().stream())
-            .sorted(Comparator.comparing(Rule::hostname));
-    List<Object> ingress =
-        Stream.<Object>concat(rules, Stream.of(Map.of("service", "http_status:404"))).toList();
-    // A serializer, and no template, so that a user's text cannot become a rule.
-    String config = DefaultOmittingSerializer.create().toJson(Map.of("ingress", ingress));
+    List<Rule> rules = claims.stream().flatMap(claim -> claim.rules().stream()).toList();
     return new ConfigMapBuilder()
         .withMetadata(metadata(tunnel))
-        .addToData("config.json", config)
+        .addToData(Ingress.FILE, Ingress.write(rules))
         .build();
   }
 
@@ -50,7 +39,7 @@ public final class Children {
         new ContainerBuilder()
             .withName("connector")
             .withImage(spec.image())
-            .withArgs("--config", "/etc/tunnel/config.json")
+            .withArgs("--config", "/etc/tunnel/" + Ingress.FILE)
             .addNewVolumeMount()
             .withName("config")
             .withMountPath("/etc/tunnel")

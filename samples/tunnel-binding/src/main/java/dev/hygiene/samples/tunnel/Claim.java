@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules those that it may serve
  * @param conflicts why it may not serve the others
+ * @param excess why it does not get what it asks for now, if that is too large
  */
-record Claim(TunnelBinding binding, List<Rule> rules, List<String> conflicts) {
+record Claim(
+    TunnelBinding binding, List<Rule> rules, List<String> conflicts, @Nullable String excess) {
 
   /**
    * Settles the claims of a tunnel's bindings. Whoever holds a hostname keeps it, so that no edit
@@ -25,15 +28,22 @@ record Claim(TunnelBinding binding, List<Rule> rules, List<String> conflicts) {
    *
    * @param tunnel null if it does not exist
    * @param all the bindings of all tunnels, oldest first
+   * @param stored the rules that the tunnel serves now
    */
-  static List<Claim> settle(String key, @Nullable Tunnel tunnel, List<TunnelBinding> all) {
+  static List<Claim> settle(
+      String key, @Nullable Tunnel tunnel, List<TunnelBinding> all, List<Rule> stored) {
+    List<TunnelBinding> ours =
+        all.stream().filter(binding -> TunnelOperator.keyOf(binding).equals(key)).toList();
+    List<Claim> wishes =
+        Capacity.fit(ours.stream().map(binding -> wishOf(binding, tunnel)).toList(), stored);
+    Map<String, Claim> byUid =
+        wishes.stream()
+            .collect(Collectors.toMap(wish -> wish.binding.getMetadata().getUid(), wish -> wish));
     Map<String, TunnelBinding> holders = new HashMap<>();
-    List<Claim> wishes = new ArrayList<>();
     for (TunnelBinding binding : all) {
       Set<String> held = binding.status().held();
-      if (TunnelOperator.keyOf(binding).equals(key)) {
-        Claim wish = wishOf(binding, tunnel);
-        wishes.add(wish);
+      Claim wish = byUid.get(binding.getMetadata().getUid());
+      if (wish != null) {
         held.retainAll(wish.hostnames());
       }
       held.forEach(hostname -> holders.putIfAbsent(hostname, binding));
@@ -50,7 +60,7 @@ record Claim(TunnelBinding binding, List<Rule> rules, List<String> conflicts) {
         tunnel == null || binding.isMarkedForDeletion()
             ? List.of()
             : binding.subjects().stream().map(subject -> Rule.of(subject, tunnel)).toList();
-    return new Claim(binding, rules, List.of());
+    return new Claim(binding, rules, List.of(), null);
   }
 
   private Claim grant(Map<String, TunnelBinding> holders) {
@@ -66,6 +76,6 @@ record Claim(TunnelBinding binding, List<Rule> rules, List<String> conflicts) {
         refused.add(rule.hostname() + " is in two subjects with the same path. Keep one.");
       }
     }
-    return new Claim(binding, List.copyOf(granted.values()), refused);
+    return new Claim(binding, List.copyOf(granted.values()), refused, excess);
   }
 }

@@ -7,13 +7,13 @@ import dev.hygiene.samples.tunnel.api.BindingStatus;
 import dev.hygiene.samples.tunnel.api.Tunnel;
 import dev.hygiene.samples.tunnel.api.TunnelBinding;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.cache.Store;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one tunnel and its bindings up to date. When they are already, it sends no request. */
@@ -21,11 +21,17 @@ final class Reconciler {
   private final Hygiene hygiene;
   private final Store<Tunnel> tunnels;
 
+  private final Store<ConfigMap> configMaps;
   private final Bindings bindings;
   private final DnsRecords records;
 
   Reconciler(
-      Hygiene hygiene, DnsProvider dns, Store<Tunnel> tunnels, Store<TunnelBinding> bindings) {
+      Hygiene hygiene,
+      DnsProvider dns,
+      Store<Tunnel> tunnels,
+      Store<TunnelBinding> bindings,
+      Store<ConfigMap> configMaps) {
+    this.configMaps = configMaps;
     this.hygiene = hygiene;
     this.tunnels = tunnels;
 
@@ -33,11 +39,21 @@ final class Reconciler {
     this.records = new DnsRecords(dns, this.bindings);
   }
 
-  /** Does all that it can, so that one object's failure harms no other, and then throws if any. */
-  void reconcile(String key) {
+  /**
+   * Does all that it can, so that one object's failure harms no other. Then it throws if a retry
+   * may help.
+   *
+   * @return false if the server has refused something
+   */
+  boolean reconcile(String key) {
     Tunnel cached = tunnels.getByKey(key);
     Tunnel tunnel = cached == null || cached.isMarkedForDeletion() ? null : cached;
-    List<Claim> claims = Claim.settle(key, tunnel, bindings.list());
+    List<Rule> stored =
+        Optional.ofNullable(configMaps.getByKey(key))
+            .flatMap(hygiene::latest)
+            .map(Ingress::read)
+            .orElse(List.of());
+    List<Claim> claims = Claim.settle(key, tunnel, bindings.list(), stored);
     Failures failures = new Failures();
 
     if (tunnel != null) {
@@ -55,7 +71,7 @@ final class Reconciler {
         failures.attempt(binding, () -> bindings.removeFinalizer(binding));
       }
     }
-    failures.throwIfAny();
+    return failures.conclude();
   }
 
   private void applyChildren(Tunnel tunnel, List<Claim> claims) {
@@ -68,7 +84,7 @@ final class Reconciler {
               .of(connector)
               .restart();
     } catch (KubernetesClientException e) {
-      report(tunnel, notReady(tunnel, "Failed", String.valueOf(e.getMessage())));
+      report(tunnel, failed(tunnel, e));
       throw e;
     }
     report(
@@ -90,7 +106,7 @@ final class Reconciler {
     String name = binding.tunnelRef().name();
     RuntimeException failure = failures.of(binding);
     if (failure != null) {
-      return notReady(binding, "Failed", String.valueOf(failure.getMessage()));
+      return failed(binding, failure);
     } else if (binding.isMarkedForDeletion()) {
       return notReady(binding, "Deleting", "");
     } else if (tunnel == null) {
@@ -98,6 +114,8 @@ final class Reconciler {
           binding,
           "TunnelNotFound",
           "This namespace has no Tunnel " + name + ". Create it, or correct tunnelRef.name.");
+    } else if (claim.excess() != null) {
+      return notReady(binding, "TooLarge", claim.excess());
     } else if (!claim.conflicts().isEmpty()) {
       return notReady(binding, "HostnameConflict", String.join(" ", claim.conflicts()));
     } else if (failures.of(tunnel) != null) {
@@ -128,32 +146,12 @@ final class Reconciler {
             last.dnsRecords()));
   }
 
-  private static Condition notReady(HasMetadata resource, String reason, String message) {
-    return Conditions.of(resource, "Ready", false, reason, message);
+  private static Condition failed(HasMetadata resource, RuntimeException e) {
+    return notReady(
+        resource, Failures.isRefusal(e) ? "Refused" : "Failed", String.valueOf(e.getMessage()));
   }
 
-  /** The first failure of each object in one reconcile. */
-  private static final class Failures {
-    private final Map<String, RuntimeException> byUid = new LinkedHashMap<>();
-
-    void attempt(HasMetadata object, Runnable step) {
-      try {
-        step.run();
-      } catch (RuntimeException e) {
-        byUid.putIfAbsent(object.getMetadata().getUid(), e);
-      }
-    }
-
-    @Nullable RuntimeException of(HasMetadata object) {
-      return byUid.get(object.getMetadata().getUid());
-    }
-
-    void throwIfAny() {
-      if (!byUid.isEmpty()) {
-        RuntimeException all = new IllegalStateException(byUid.size() + " objects failed");
-        byUid.values().forEach(all::addSuppressed);
-        throw all;
-      }
-    }
+  private static Condition notReady(HasMetadata resource, String reason, String message) {
+    return Conditions.of(resource, "Ready", false, reason, message);
   }
 }

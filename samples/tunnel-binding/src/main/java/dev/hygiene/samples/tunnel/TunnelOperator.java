@@ -58,7 +58,9 @@ public final class TunnelOperator implements AutoCloseable {
     Hygiene hygiene = builder.build();
     configMaps.addEventHandler(hygiene.waking(tunnel -> queue.add(tunnel.key(), GATHER)));
     deployments.addEventHandler(hygiene.waking(tunnel -> queue.add(tunnel.key(), GATHER)));
-    reconciler = new Reconciler(hygiene, dns, tunnels.getStore(), bindings.getStore());
+    reconciler =
+        new Reconciler(
+            hygiene, dns, tunnels.getStore(), bindings.getStore(), configMaps.getStore());
   }
 
   /**
@@ -109,7 +111,10 @@ public final class TunnelOperator implements AutoCloseable {
   }
 
   private void reconcile(String key) {
-    reconciler.reconcile(key);
+    if (!reconciler.reconcile(key)) {
+      // An edit wakes us sooner. The removal of a stranger's object with a child's name does not.
+      queue.add(key, Duration.ofMinutes(5));
+    }
   }
 
   /** The namespace and name of the object's tunnel. Children have their tunnel's name. */
@@ -120,13 +125,12 @@ public final class TunnelOperator implements AutoCloseable {
         object instanceof TunnelBinding binding ? binding.tunnelRef().name() : metadata.getName());
   }
 
-  /** Waits until the operator is closed, and throws if an informer gives up before that. */
-  void awaitStop() {
-    CompletableFuture.anyOf(
-            informers.stream()
-                .map(informer -> informer.stopped().toCompletableFuture())
-                .toArray(CompletableFuture<?>[]::new))
-        .join();
+  /** Completes when the operator is closed, or fails if an informer gives up before that. */
+  CompletableFuture<?> stopped() {
+    return CompletableFuture.anyOf(
+        informers.stream()
+            .map(informer -> informer.stopped().toCompletableFuture())
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   @Override

@@ -22,6 +22,7 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.DependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.workflow.Condition;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -67,7 +68,7 @@ public final class PlainKafkaOperator implements Reconciler<Kafka> {
             .withNamespace(kafka.getMetadata().getNamespace())
             .withName(kafka.getMetadata().getName())
             .build());
-    patch.setStatus(new KafkaStatus(kafka.getMetadata().getGeneration(), null, null));
+    patch.setStatus(new KafkaStatus(kafka.getMetadata().getGeneration(), null));
     return UpdateControl.patchStatus(patch);
   }
 
@@ -107,7 +108,10 @@ public final class PlainKafkaOperator implements Reconciler<Kafka> {
     protected Secret desired(Kafka kafka, Context<Kafka> context) {
       Cluster cluster = clusterOf(kafka);
       var secrets = context.getClient().secrets().inNamespace(cluster.namespace());
-      return cluster.credentials().secret(secrets.withName(cluster.credentials().name()).get());
+      Secret secret = cluster.credentials().secret();
+      Optional.ofNullable(secrets.withName(cluster.credentials().name()).get())
+          .ifPresent(live -> secret.setData(live.getData()));
+      return secret;
     }
   }
 

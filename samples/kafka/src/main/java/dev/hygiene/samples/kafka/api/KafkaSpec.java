@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hygiene.fabric8.dto.CodeDefault;
-import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.crd.generator.annotation.SchemaSwap;
+import io.fabric8.crdv2.generator.v1.SchemaCustomizer;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
@@ -37,7 +37,7 @@ public record KafkaSpec(
       @CodeDefault("3") @Min(0) @Max(1000) @Nullable Integer replicas,
       @CodeDefault("apache/kafka:3.9.1") @Nullable String image,
       @CodeDefault("{}") @Nullable Listeners listeners,
-      @CodeDefault("{}") @SchemaFrom(type = Object.class) @PreserveUnknownFields
+      @CodeDefault("{}") @SchemaFrom(type = KafkaSpec.ConfigSchema.class)
           @Nullable Map<String, Object> config,
       @Nullable Resources resources,
       @Required @SchemaFrom(type = Storage.Schema.class) Storage storage,
@@ -57,7 +57,7 @@ public record KafkaSpec(
   public record ZooKeeperSpec(
       @CodeDefault("3") @Min(1) @Max(255) @Nullable Integer replicas,
       @CodeDefault("apache/kafka:3.9.1") @Nullable String image,
-      @CodeDefault("{}") @SchemaFrom(type = Object.class) @PreserveUnknownFields
+      @CodeDefault("{}") @SchemaFrom(type = KafkaSpec.ConfigSchema.class)
           @Nullable Map<String, Object> config,
       @Nullable Resources resources,
       @Required @SchemaFrom(type = Storage.Schema.class) Storage storage,
@@ -76,4 +76,17 @@ public record KafkaSpec(
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @SchemaSwap(originalType = KafkaSpec.Feature.class, fieldName = "unknownFields")
   public record Feature(@JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
+
+  /**
+   * For the CRD generator: values of any type, with nothing inside them. Config that is nested too
+   * deeply for the client would stop the informer of every cluster.
+   */
+  @SchemaCustomizer(
+      value = SchemaCustomizer.RawCustomizer.class,
+      input =
+          """
+          type: object
+          additionalProperties: {x-kubernetes-preserve-unknown-fields: true, maxProperties: 0, maxItems: 0}
+          """)
+  record ConfigSchema() {}
 }

@@ -3,7 +3,10 @@ package dev.hygiene.samples.kafka.render;
 import dev.hygiene.fabric8.dto.Defaults;
 import dev.hygiene.samples.kafka.api.Kafka;
 import dev.hygiene.samples.kafka.api.KafkaSpec;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,8 +17,6 @@ import java.util.Map;
  */
 public record Cluster(
     String namespace, String name, KafkaSpec spec, Map<String, String> inheritedLabels) {
-  /** Selects every child of every cluster. */
-  public static final String CHILDREN = Component.CLUSTER_LABEL;
 
   /** For a resource as the user wrote it. */
   public static Cluster of(Kafka kafka, Map<String, String> inheritedLabels) {
@@ -25,6 +26,29 @@ public record Cluster(
         metadata.getName(),
         Defaults.fill(kafka.getSpec()),
         inheritedLabels);
+  }
+
+  /** All that the cluster consists of. */
+  public List<HasMetadata> children() {
+    Brokers brokers = brokers();
+    ZooKeeper zooKeeper = zooKeeper();
+    List<HasMetadata> children =
+        new ArrayList<>(
+            List.of(
+                credentials().secret(),
+                zooKeeper.configMap(),
+                zooKeeper.statefulSet(),
+                zooKeeper.service(),
+                zooKeeper.budget(),
+                brokers.configMap(),
+                brokers.statefulSet(),
+                brokers.service(),
+                brokers.bootstrapService(),
+                brokers.budget()));
+    if (spec.entityOperator() != null) {
+      children.add(entityOperator().deployment());
+    }
+    return children;
   }
 
   /** The brokers. */

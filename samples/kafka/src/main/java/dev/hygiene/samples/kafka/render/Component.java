@@ -37,7 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The names, labels and objects that the parts of a cluster have in common. */
 record Component(Cluster cluster, String role) {
-  static final String CLUSTER_LABEL = "kafka.hygiene.dev/cluster";
 
   String name() {
     return cluster.name() + "-" + role;
@@ -212,6 +211,6 @@ record Component(Cluster cluster, String role) {
   }
 
   private Map<String, String> ownLabels() {
-    return Map.of(CLUSTER_LABEL, cluster.name(), "kafka.hygiene.dev/component", role);
+    return Map.of("kafka.hygiene.dev/cluster", cluster.name(), "kafka.hygiene.dev/component", role);
   }
 }

@@ -9,8 +9,6 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The generated password. */
 public final class Credentials {
@@ -28,14 +26,12 @@ public final class Credentials {
     return component.name();
   }
 
-  /** The Secret, with the password that the live one has, or else with a new one. */
-  public Secret secret(@Nullable Secret live) {
-    String password =
-        Optional.ofNullable(live)
-            .map(Secret::getData)
-            .map(data -> data.get(KEY))
-            .orElseGet(Credentials::generate);
-    return new SecretBuilder().withMetadata(component.metadata()).addToData(KEY, password).build();
+  /** The Secret, with a new password. */
+  public Secret secret() {
+    return new SecretBuilder()
+        .withMetadata(component.metadata())
+        .addToData(KEY, generate())
+        .build();
   }
 
   EnvVar env() {

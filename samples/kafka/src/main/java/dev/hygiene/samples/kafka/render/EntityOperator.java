@@ -21,7 +21,7 @@ public final class EntityOperator {
     this.cluster = cluster;
   }
 
-  /** The Deployment. The SDK also asks for it while it is unset, to learn which one to delete. */
+  /** The Deployment. While the field is unset, it only has the right name. */
   public Deployment deployment() {
     var component = new Component(cluster, "entity-operator");
     EntityOperatorSpec spec = requireNonNullElse(cluster.spec().entityOperator(), UNSET);

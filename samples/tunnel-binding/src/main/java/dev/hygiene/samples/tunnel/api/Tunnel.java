@@ -12,6 +12,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Namespaced;
@@ -34,7 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class Tunnel extends CustomResource<Tunnel.Spec, Tunnel.Status> implements Namespaced {
   private static final long serialVersionUID = 1L;
 
-  static final String HOSTNAME = "[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
+  static final String LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
+  static final String HOSTNAME = LABEL + "(\\." + LABEL + ")*";
+  static final int MAX_HOSTNAME = 253;
 
   @JsonAnySetter private final Map<String, Object> unknownFields = new LinkedHashMap<>();
 
@@ -53,16 +56,17 @@ public final class Tunnel extends CustomResource<Tunnel.Spec, Tunnel.Status> imp
   /**
    * What the user asks for.
    *
-   * @param domain completes the hostname of a subject that gives none
+   * @param domain completes the hostname of a subject that gives none, so it leaves room for one
+   *     label
    * @param address where DNS records point
    */
   @JsonInclude(NON_NULL)
   @SchemaSwap(originalType = Spec.class, fieldName = "unknownFields")
   public record Spec(
-      @Required @Pattern("^" + HOSTNAME + "$") String domain,
-      @Required @Pattern("^" + HOSTNAME + "$") String address,
+      @Required @Pattern("^" + HOSTNAME + "$") @Size(max = MAX_HOSTNAME - 64) String domain,
+      @Required @Pattern("^" + HOSTNAME + "$") @Size(max = MAX_HOSTNAME) String address,
       @CodeDefault("1") @Min(0) @Max(100) @Nullable Integer replicas,
-      @CodeDefault("example.com/tunnel-connector:1.0") @Nullable String image,
+      @CodeDefault("example.com/tunnel-connector:1.0") @Size(max = 1024) @Nullable String image,
       @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
 
   /** What the operator has to say. */

@@ -15,6 +15,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -33,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 public final class TunnelBinding extends CustomResource<Void, BindingStatus> implements Namespaced {
   private static final long serialVersionUID = 1L;
 
-  @JsonProperty private @Nullable List<Subject> subjects;
+  @JsonProperty
+  @Size(max = 256)
+  private @Nullable List<Subject> subjects;
+
   @JsonProperty @Required private @Nullable TunnelRef tunnelRef;
 
   @JsonAnySetter private final Map<String, Object> unknownFields = new LinkedHashMap<>();
@@ -64,7 +68,7 @@ public final class TunnelBinding extends CustomResource<Void, BindingStatus> imp
   @SchemaSwap(originalType = Subject.class, fieldName = "unknownFields")
   public record Subject(
       @CodeDefault("Service") @Pattern("^Service$") @Nullable String kind,
-      @Required @Pattern("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$") String name,
+      @Required @Pattern("^" + Tunnel.LABEL + "$") String name,
       @CodeDefault("{}") @Nullable Origin spec,
       @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
 
@@ -77,14 +81,15 @@ public final class TunnelBinding extends CustomResource<Void, BindingStatus> imp
   @JsonInclude(NON_NULL)
   @SchemaSwap(originalType = Origin.class, fieldName = "unknownFields")
   public record Origin(
-      @CodeDefault("") @Pattern("^(" + Tunnel.HOSTNAME + ")?$") @Nullable String fqdn,
+      @CodeDefault("") @Pattern("^(" + Tunnel.HOSTNAME + ")?$") @Size(max = Tunnel.MAX_HOSTNAME)
+          @Nullable String fqdn,
       @CodeDefault("http") @Pattern("^(http|https|tcp|ssh)$") @Nullable String protocol,
-      @CodeDefault("") @Nullable String path,
-      @CodeDefault("") @Nullable String target,
-      @CodeDefault("") @Nullable String caPool,
+      @CodeDefault("") @Size(max = 1024) @Nullable String path,
+      @CodeDefault("") @Size(max = 1024) @Nullable String target,
+      @CodeDefault("") @Size(max = 1024) @Nullable String caPool,
       @CodeDefault("false") @Nullable Boolean noTlsVerify,
       @CodeDefault("false") @Nullable Boolean http2Origin,
-      @CodeDefault("127.0.0.1") @Nullable String proxyAddress,
+      @CodeDefault("127.0.0.1") @Size(max = Tunnel.MAX_HOSTNAME) @Nullable String proxyAddress,
       @CodeDefault("0") @Min(0) @Max(65535) @Nullable Integer proxyPort,
       @CodeDefault("") @Pattern("^(socks)?$") @Nullable String proxyType,
       @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
@@ -98,7 +103,7 @@ public final class TunnelBinding extends CustomResource<Void, BindingStatus> imp
   @SchemaSwap(originalType = TunnelRef.class, fieldName = "unknownFields")
   public record TunnelRef(
       @Required @Pattern("^Tunnel$") String kind,
-      @Required String name,
+      @Required @Size(max = 63) String name,
       @Nullable Boolean disableDNSUpdates,
       @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
 }
