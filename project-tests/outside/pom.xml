@@ -70,6 +70,7 @@
         <configuration>
           <testIncludes>
             <testInclude>**/ReadmeTest.java</testInclude>
+            <testInclude>**/Web.java</testInclude>
           </testIncludes>
         </configuration>
       </plugin>

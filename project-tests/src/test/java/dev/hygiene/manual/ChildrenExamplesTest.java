@@ -8,10 +8,11 @@ import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +37,7 @@ class ChildrenExamplesTest {
   private ChildrenResult reconcile(String level, String licence) {
     Hygiene hygiene =
         Hygiene.builder(client, "my-operator").recreateIfImmutable(Job.class::isInstance).build();
-    List<HasMetadata> children = List.of(ReadmeTest.deployment(Map.of()), config("web", level));
+    List<HasMetadata> children = List.of(deployment(), config("web", level));
     return hygiene.applyChildren(
         owner,
         children,
@@ -75,5 +76,32 @@ class ChildrenExamplesTest {
 
       assertThat(queue.poll(1, TimeUnit.MINUTES)).isEqualTo(namespace + "/shop");
     }
+  }
+
+  private static Deployment deployment() {
+    return new DeploymentBuilder()
+        .withNewMetadata()
+        .withName("web")
+        .endMetadata()
+        .withNewSpec()
+        .withNewSelector()
+        .addToMatchLabels("app", "web")
+        .endSelector()
+        .withNewTemplate()
+        .withNewMetadata()
+        .addToLabels("app", "web")
+        .endMetadata()
+        .withNewSpec()
+        .addNewContainer()
+        .withName("app")
+        .withImage("app:1")
+        .addNewEnvFrom()
+        .withNewConfigMapRef("web", false)
+        .endEnvFrom()
+        .endContainer()
+        .endSpec()
+        .endTemplate()
+        .endSpec()
+        .build();
   }
 }

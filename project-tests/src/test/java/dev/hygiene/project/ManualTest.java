@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class ManualTest {
   private static final Pattern CODE = Pattern.compile("(?ms)^ *```(java|diff)\\R(.*?)^ *```");
-  private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]+)(#[^)]*)?\\)");
+  private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]*)(#[^)]*)?\\)");
   private static final Pattern IMPORT =
       Pattern.compile("(?m)^[+ ]*import (?:static )?[\\w.]+\\.(\\w+);$");
   private static final Pattern WORD = Pattern.compile("(?<![\\w.])\\w+");
@@ -47,12 +48,17 @@ class ManualTest {
     }
   }
 
+  /** CI builds the guide's project from the page itself, so its code is no excerpt. */
+  static Stream<Path> pagesWithExcerpts() throws IOException {
+    return pages().stream().filter(page -> !page.endsWith("guide.md"));
+  }
+
   static List<Path> pages() throws IOException {
     return Repository.files(".md");
   }
 
   @ParameterizedTest
-  @MethodSource("pages")
+  @MethodSource("pagesWithExcerpts")
   void everyExampleIsAnExcerptOfTheCode(Path page) throws IOException {
     assertThat(examplesOf(page))
         .filteredOn(example -> sources.stream().noneMatch(source -> isExcerpt(example, source)))
@@ -60,7 +66,7 @@ class ManualTest {
   }
 
   @ParameterizedTest
-  @MethodSource("pages")
+  @MethodSource("pagesWithExcerpts")
   void aPageImportsAllThatItsExamplesUseFromLibraries(Path page) throws IOException {
     boolean complete = page.equals(Repository.ROOT.resolve("README.md"));
     Set<String> needed = new TreeSet<>();
@@ -92,12 +98,23 @@ class ManualTest {
 
   @ParameterizedTest
   @MethodSource("pages")
-  void everyLinkLeadsToAFile(Path page) throws IOException {
-    assertThat(
-            LINK.matcher(Files.readString(page))
-                .results()
-                .map(link -> page.resolveSibling(link.group(1))))
-        .allMatch(Files::exists);
+  void everyLinkLeadsToAFileAndItsHeading(Path page) throws IOException {
+    for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+      Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(target).exists();
+      if (link.group(2) != null) {
+        assertThat(
+                Files.readAllLines(target).stream()
+                    .filter(line -> line.startsWith("#"))
+                    .map(
+                        line ->
+                            line.toLowerCase(Locale.ROOT)
+                                .replaceAll("^#+ |[^\\w -]", "")
+                                .replace(' ', '-')))
+            .as("the headings of %s", target)
+            .contains(link.group(2).substring(1));
+      }
+    }
   }
 
   @Test
