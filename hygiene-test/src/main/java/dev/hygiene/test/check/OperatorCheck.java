@@ -95,19 +95,19 @@ public final class OperatorCheck {
     return this;
   }
 
-  /** See {@link Scenario#expectNoChildren}. */
+  /** See {@link dev.hygiene.test.Scenario#expectNoChildren}. */
   public OperatorCheck expectNoChildren() {
     settings.expectsChildren = false;
     return this;
   }
 
-  /** See {@link Scenario#quietTime}; one second by default. */
+  /** See {@link dev.hygiene.test.Scenario#quietTime}; one second by default. */
   public OperatorCheck quietTime(Duration time) {
     settings.quietTime = time;
     return this;
   }
 
-  /** See {@link Scenario#timeLimit}; 30 seconds by default. */
+  /** See {@link dev.hygiene.test.Scenario#timeLimit}; 30 seconds by default. */
   public OperatorCheck timeLimit(Duration time) {
     settings.timeLimit = time;
     return this;
