@@ -60,6 +60,11 @@ public sealed interface Decision
     /** The requests, in order. */
     List<Patch> patches();
 
+    /** The request that stores the values. Any before it only clear its way. */
+    default Patch lastPatch() {
+      return patches().get(patches().size() - 1);
+    }
+
     /** What they are to change, not masked. */
     List<Difference> differences();
   }

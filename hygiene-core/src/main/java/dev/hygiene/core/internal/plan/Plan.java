@@ -69,11 +69,6 @@ public record Plan(
     return reasons.stream().map(Reason::difference).toList();
   }
 
-  /** The request that stores the values. Any before it only clear its way. */
-  public Patch lastPatch() {
-    return patches.get(patches.size() - 1);
-  }
-
   /** The restart that is still to come, whether or not the write is sent. */
   public RestartDecision pending() {
     return apply != null && apply.leavesPending() ? restart : RestartDecision.NONE;

@@ -7,8 +7,11 @@ import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.fabric8.error.FieldConflictException;
 import dev.hygiene.fabric8.error.ForeignObjectException;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.error.InvalidObjectException;
+import dev.hygiene.fabric8.error.WriteRefusedException;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusCause;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -142,7 +145,14 @@ record Refusal(KubernetesClientException error) {
   }
 
   /** The planner's refusal, as the error to throw. */
-  static ForeignObjectException of(ObjectRef ref, Decision.Foreign foreign) {
+  static WriteRefusedException of(ObjectRef ref, Decision.Refusal refusal) {
+    if (refusal instanceof Decision.Conflict conflict) {
+      return new FieldConflictException(ref.toString(), conflict.paths(), conflict.rivals());
+    }
+    if (refusal instanceof Decision.Immutable immutable) {
+      return new ImmutableFieldException(ref.toString(), immutable.paths());
+    }
+    Decision.Foreign foreign = (Decision.Foreign) refusal;
     String controller = foreign.controller();
     return controller == null
         ? new ForeignObjectException(ref.toString(), foreign.owner())

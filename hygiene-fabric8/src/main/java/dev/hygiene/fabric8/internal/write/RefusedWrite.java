@@ -206,9 +206,8 @@ record RefusedWrite(
         .map(Difference::path);
   }
 
-  /** The last request; those before it only move ownership. */
   private Map<String, Object> body() {
-    return Trees.map(sent.patches().get(sent.patches().size() - 1).content());
+    return Trees.map(sent.lastPatch().content());
   }
 
   private Map<String, Object> stored() {

@@ -19,7 +19,6 @@ import dev.hygiene.core.internal.rollout.Rewrites;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.error.FieldConflictException;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
@@ -235,14 +234,8 @@ final class Sender {
       restlessness.settled(call);
       return announcer.quiet(requireNonNull(live).object(), quiet, decided.memory());
     }
-    if (decided.decision() instanceof Decision.Foreign foreign) {
-      throw Refusal.of(call.ref(), foreign);
-    }
-    if (decided.decision() instanceof Decision.Conflict conflict) {
-      throw new FieldConflictException(call.ref().toString(), conflict.paths(), conflict.rivals());
-    }
-    if (decided.decision() instanceof Decision.Immutable immutable) {
-      throw new ImmutableFieldException(call.ref().toString(), immutable.paths());
+    if (decided.decision() instanceof Decision.Refusal refusal) {
+      throw Refusal.of(call.ref(), refusal);
     }
     if (decided.decision() instanceof Decision.Delete delete) {
       decider.gone(call.key());
