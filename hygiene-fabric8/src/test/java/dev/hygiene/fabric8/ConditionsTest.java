@@ -57,6 +57,12 @@ class ConditionsTest extends OnRealServer {
     assertThat(flipped.get(1)).isEqualTo(existing.get(1));
   }
 
+  @Test
+  void aHugeMessageIsCutToWhatKubernetesTakes() {
+    assertThat(Conditions.of(a.config("{}"), "Ready", false, "A", "x".repeat(40_000)).getMessage())
+        .hasSizeBetween(32_000 - 3, 32_768);
+  }
+
   private GenericKubernetesResource gadget(boolean keyed) {
     String api = Fixtures.newApi();
     String list =

@@ -143,6 +143,15 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
+  void theRecordOfSharedItemsKeepsItsFormat() {
+    assertThat(sharing().apply(account("ours")).resource().getMetadata().getAnnotations())
+        .isEqualTo(
+            Map.of(
+                "hygiene.dev/shared-items-02781ae6",
+                "v1:{\".imagePullSecrets\":[\"c5e716410571\"]}"));
+  }
+
+  @Test
   void ourItemComesBackWhenTheyRemoveIt() {
     Hygiene sharing = sharing();
     sharing.apply(account("ours"));
