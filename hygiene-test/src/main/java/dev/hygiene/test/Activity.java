@@ -193,8 +193,8 @@ public final class Activity {
                 + " whole object back:",
             alterations.stream())
         + section(
-            "A tool's stamp was copied to a child. Inherit labels and annotations through"
-                + " MetadataFilter:",
+            "A tool's stamp was copied to a child, in this step or an earlier one. Inherit labels and"
+                + " annotations through a MetadataFilter, such as hygiene.filter():",
             copiedStamps.stream())
         + section("Rollouts:", counted(rollouts.stream().map(r -> r.workload() + ": " + r.cause())))
         + section("The operator sent:", counted(sent.stream().map(Sent::summary)))

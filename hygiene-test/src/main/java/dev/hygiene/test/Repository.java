@@ -133,12 +133,15 @@ final class Repository {
    * there are any.
    */
   boolean isOfPrimaryKind(Address address) {
-    boolean custom = addresses.stream().anyMatch(Address::isCustom);
-    return (address.isCustom() || !custom)
+    return (address.isCustom() || !hasCustomResource())
         && addresses.stream()
             .anyMatch(
                 ours ->
                     ours.group().equals(address.group()) && ours.plural().equals(address.plural()));
+  }
+
+  boolean hasCustomResource() {
+    return addresses.stream().anyMatch(Address::isCustom);
   }
 
   boolean isEmpty() {

@@ -348,12 +348,15 @@ public final class Scenario implements AutoCloseable {
     if (!Wait.until(
         timeLimit, () -> supervisor.tend() || (wrote.getAsBoolean() && traffic.hasConnected()))) {
       throw supervisor.failure(
-          "The operator did nothing in %d s, which does not count as quiet: %s. Check that it uses the given client, watches %s and has the rights that it needs.\n%s"
+          "The operator did nothing in %d s, which does not count as quiet: %s. %sCheck that it uses the given client, watches %s and has the rights that it needs.\n%s"
               .formatted(
                   timeLimit.toSeconds(),
                   traffic.hasConnected()
                       ? "it made no successful write"
                       : "it sent no request since it started",
+                  repository.hasCustomResource()
+                      ? ""
+                      : "No custom resource has been applied yet: apply it together with what it needs, such as a Secret, or apply those before startOperator. ",
                   namespace(),
                   report()));
     }

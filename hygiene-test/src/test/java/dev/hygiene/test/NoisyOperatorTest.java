@@ -162,8 +162,9 @@ class NoisyOperatorTest {
                   }
                 }));
     upgraded.set(true);
+    scenario.quietTime(Duration.ofSeconds(2)).timeLimit(Duration.ofSeconds(4));
 
-    assertThatThrownBy(() -> scenario.timeLimit(Duration.ofSeconds(4)).sync(1, FLUX_2))
+    assertThatThrownBy(() -> scenario.sync(1, FLUX_2))
         .isInstanceOf(Scenario.NotSettledError.class)
         .hasMessageContaining("PATCH widgets/web/status, refused with 500")
         .hasMessageContaining("widgets/web .status.revision");
@@ -229,6 +230,17 @@ class NoisyOperatorTest {
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("did nothing")
         .hasMessageContaining("no successful write");
+  }
+
+  @Test
+  void aSecretWithoutItsResourceIsNamedAsTheCauseOfIdleness() {
+    try (Scenario other = Scenario.on(ControlPlane.shared()).timeLimit(Duration.ofSeconds(1))) {
+      other.startOperator((client, namespace) -> client.configMaps().inform());
+
+      assertThatThrownBy(
+              () -> other.applyYaml("{apiVersion: v1, kind: Secret, metadata: {name: tls}}"))
+          .hasMessageContaining("No custom resource has been applied yet");
+    }
   }
 
   @Test
