@@ -85,9 +85,10 @@ public final class TunnelOperator implements AutoCloseable {
   }
 
   private void watch() {
+    var filling = informers.stream().map(each -> each.start().toCompletableFuture()).toList();
+    filling.forEach(CompletableFuture::join);
     // A reconcile on a half-filled cache would drop routes, so these handlers come last. They are
     // told of every object that exists already.
-    informers.forEach(SharedIndexInformer::run);
     ResourceEventHandler<HasMetadata> wake =
         onChange(
             (before, after) ->
