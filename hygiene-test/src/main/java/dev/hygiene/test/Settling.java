@@ -24,6 +24,9 @@ final class Settling {
   /** An idle program uses less than one part in so many of a core. */
   private static final int IDLE_SHARE = 50;
 
+  /** So much idle time stays counted when a chore, such as renewing a lease, follows it. */
+  private static final Duration SPELL = Duration.ofMillis(500);
+
   /** The operator, as far as settling needs it. */
   interface Subject {
     /** Does what is due at each tick, and says whether that has started a new instance. */
@@ -95,6 +98,7 @@ final class Settling {
     private final long began = System.nanoTime();
     private final int pulse = pulse();
     private Duration idle = Duration.ZERO;
+    private Duration spell = Duration.ZERO;
     private Duration cpuTime = cpuTime();
 
     Lull() {
@@ -119,12 +123,20 @@ final class Settling {
       }
       if (!alwaysComputes && hasComputed()) {
         alwaysComputes = !patient;
-        idle = Duration.ZERO;
-        cpuTime = cpuTime();
+        idle = idle.minus(spell);
+        beginSpell();
+      } else if (spell.compareTo(SPELL) >= 0) {
+        beginSpell();
       } else if (!traffic.isWaitingForServer()) {
         idle = idle.plus(TICK);
+        spell = spell.plus(TICK);
       }
       return idle.compareTo(quiet) >= 0 && !(patient && subject.lagsBehind());
+    }
+
+    private void beginSpell() {
+      spell = Duration.ZERO;
+      cpuTime = cpuTime();
     }
 
     private boolean hasComputed() {
@@ -134,7 +146,7 @@ final class Settling {
                   .cpuTime()
                   .minus(cpuTime)
                   .abs()
-                  .compareTo(instance.cpuNoise().plus(idle.dividedBy(IDLE_SHARE)))
+                  .compareTo(instance.cpuNoise().plus(spell.dividedBy(IDLE_SHARE)))
               > 0;
     }
   }

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 /** What happens to every operator: creation, restarts, an edit, GitOps syncs and an upgrade. */
 final class Routine {
   // Two things in a random order come out alike every other time, so restarts go on while they are
-  // cheap.
-  private static final int MIN_RESTARTS = 3;
+  // cheap, or are all that was asked for.
+  private static final int MIN_RESTARTS = 2;
   private static final int MAX_RESTARTS = 10;
   private static final Duration FOR_RESTARTS = Duration.ofSeconds(8);
 
@@ -75,7 +75,8 @@ final class Routine {
     long end = System.nanoTime() + FOR_RESTARTS.toNanos();
     Activity all = scenario.restartOperator();
     List<String> errors = errorsOf(scenario);
-    for (int i = 1; i < MIN_RESTARTS || (i < MAX_RESTARTS && System.nanoTime() < end); i++) {
+    int least = bench.settings.only.isEmpty() ? MIN_RESTARTS : MAX_RESTARTS;
+    for (int i = 1; i < least || (i < MAX_RESTARTS && System.nanoTime() < end); i++) {
       all = all.plus(scenario.restartOperator());
       errors = errors.isEmpty() ? errors : errorsOf(scenario);
     }
