@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.core.metadata.MetadataFilter;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 /** What the first release left on workloads, under today's rules. */
@@ -70,7 +72,8 @@ class UpgradesRollNothingTest extends OnRealServer {
   @Test
   void norDoesAHashOfTheTemplateMove() {
     var released = inheriting(RELEASED, "1.0");
-    var before = hygiene.apply(released, null, ofTemplate(released)).resource();
+    var before =
+        operator().filter(RELEASED).build().apply(released, null, ofTemplate(released)).resource();
     var today = inheriting(TODAY, "1.0");
 
     assertThat(ofTemplate(today).decide(before).reasons()).isEmpty();
@@ -110,5 +113,91 @@ class UpgradesRollNothingTest extends OnRealServer {
 
   private static RestartHash ofTemplate(StatefulSet set) {
     return RestartHash.builder().add("pods", set.getSpec().getTemplate()).build();
+  }
+
+  @Test
+  void soDoesDroppingOneThatItHasSentItself() {
+    var created = hygiene.apply(versioned(a.deployment())).resource();
+    assertThat(created.getMetadata().getGenerateName()).isNull();
+    assertThat(created.getMetadata().getAnnotations()).isEmpty();
+    assertThat(sentBy(() -> restarted().apply(versioned(a.deployment()), created))).isEmpty();
+
+    var dropped = new AtomicReference<Deployment>();
+    assertThat(sentBy(() -> dropped.set(restarted().apply(a.deployment(), created).resource())))
+        .hasSize(1);
+
+    assertThat(labels(dropped.get())).doesNotContainKey(VERSION);
+    assertThat(sentBy(() -> restarted().apply(a.deployment(), dropped.get()))).isEmpty();
+  }
+
+  @Test
+  void aKeyThatTheFirstReleaseSentIsTheOperatorsOwnFromTheNextWriteOn() {
+    var before = applyAs(MANAGER, versioned(a.deployment()));
+    assertThat(sentBy(() -> hygiene.apply(versioned(a.deployment()), before))).isEmpty();
+
+    var scaled = versioned(a.deployment());
+    scaled.getSpec().setReplicas(5);
+    assertThat(hygiene.apply(scaled).resource().getSpec().getTemplate())
+        .isEqualTo(before.getSpec().getTemplate());
+
+    assertThat(labels(restarted().apply(a.deployment()).resource())).doesNotContainKey(VERSION);
+  }
+
+  @Test
+  void aKeyOfItsOwnDoesNotCostTheLeftoversBesideIt() {
+    var before = applyAs(MANAGER, inheriting(RELEASED, "1.0"));
+    var own = inheriting(TODAY, "1.0");
+    pods(own).setLabels(pods(before).getLabels());
+    own.getSpec().setReplicas(3);
+
+    var scaled = hygiene.apply(own).resource();
+
+    assertThat(pods(scaled)).isEqualTo(pods(before));
+    assertThat(sentBy(() -> restarted().apply(own, scaled))).isEmpty();
+  }
+
+  @Test
+  void aDropThatAPauseHoldsBackIsNotForgotten() {
+    hygiene.apply(versioned(a.deployment()), null, of("same"));
+    var scaled = a.deployment();
+    scaled.getSpec().setReplicas(0);
+
+    var owner = a.config("{}");
+    owner.getMetadata().setAnnotations(Map.of(RestartHash.PAUSE_ANNOTATION, "true"));
+
+    var held =
+        hygiene.apply(
+            scaled, null, RestartHash.builder().add("value", "same").pausedBy(owner).build());
+
+    assertThat(labels(held.resource())).containsKey(VERSION);
+    assertThat(labels(restarted().apply(scaled, null, of("same")).resource()))
+        .doesNotContainKey(VERSION);
+  }
+
+  @Test
+  void anotherWritersGenerateNameStays() {
+    var theirs = a.deployment();
+    theirs.getMetadata().setGenerateName("web-");
+    applyAs("other", theirs);
+
+    assertThat(hygiene.apply(versioned(a.deployment())).resource().getMetadata().getGenerateName())
+        .isEqualTo("web-");
+  }
+
+  private static Deployment versioned(Deployment deployment) {
+    return deployment
+        .edit()
+        .editSpec()
+        .editTemplate()
+        .editMetadata()
+        .addToLabels(VERSION, "1.0")
+        .endMetadata()
+        .endTemplate()
+        .endSpec()
+        .build();
+  }
+
+  private static Map<String, String> labels(Deployment deployment) {
+    return deployment.getSpec().getTemplate().getMetadata().getLabels();
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +28,18 @@ public final class Stamps {
   private final @Nullable Object object;
   private final MetadataFilter filter;
   private final Predicate<Path> isDeclared;
+  private final boolean keepsLeftovers;
   private @Nullable Set<String> selected;
 
-  private Stamps(@Nullable Object object, MetadataFilter filter, Predicate<Path> isDeclared) {
+  private Stamps(
+      @Nullable Object object,
+      MetadataFilter filter,
+      Predicate<Path> isDeclared,
+      boolean keepsLeftovers) {
     this.object = object;
     this.filter = filter;
     this.isDeclared = isDeclared;
+    this.keepsLeftovers = keepsLeftovers;
   }
 
   /**
@@ -43,12 +50,18 @@ public final class Stamps {
     return new Stamps(
         object,
         filter,
-        map -> Stream.of(shapes).anyMatch(shape -> Shape.at(shape, map) != Shape.UNKNOWN));
+        map -> Stream.of(shapes).anyMatch(shape -> Shape.at(shape, map) != Shape.UNKNOWN),
+        true);
   }
 
   /** The same, beneath every field that is named metadata, as the restart format has it. */
   public static Stamps anywhereIn(@Nullable Object object, MetadataFilter filter) {
-    return new Stamps(object, filter, map -> true);
+    return new Stamps(object, filter, map -> true, true);
+  }
+
+  /** The same, for an object that is known to have no {@link Leftovers}. */
+  public Stamps withoutLeftovers() {
+    return new Stamps(object, filter, isDeclared, false);
   }
 
   private Set<String> selected() {
@@ -82,10 +95,31 @@ public final class Stamps {
     }
     boolean listed =
         (map.name().equals("labels") ? filter.isStampLabel(key) : filter.isStampAnnotation(key))
-            || (map.size() > 2
-                && !sets(object, map.steps(), key)
-                && Leftovers.isOne(filter, map.name(), key));
+            || isLeftover(map, key);
     return listed && isMap(map) && !(map.name().equals("labels") && selected().contains(key));
+  }
+
+  private boolean isLeftover(Path map, String key) {
+    return keepsLeftovers
+        && map.size() > 2
+        && !sets(object, map.steps(), key)
+        && isRetired(map, key);
+  }
+
+  private boolean isRetired(Path map, String key) {
+    return map.size() > 2 && Leftovers.isOne(filter, map.name(), key);
+  }
+
+  /** Whether a template in the tree has a key that only the first release inherited. */
+  public boolean hasRetiredKey(Map<String, Object> tree) {
+    return !keysIn(tree, (map, key) -> isMap(map) && isRetired(map, key)).isEmpty();
+  }
+
+  /**
+   * Whether it has one that the object does not set, and that counts as a stamp for that reason.
+   */
+  public boolean hasLeftover(Map<String, Object> tree) {
+    return !keysIn(tree, (map, key) -> isMap(map) && isLeftover(map, key)).isEmpty();
   }
 
   /** Whether the map at the end of the steps has the key, in any item of the lists on the way. */
@@ -108,26 +142,31 @@ public final class Stamps {
 
   /** The keys of all stamps in the tree. */
   public Set<String> keysIn(Map<String, Object> tree) {
+    return keysIn(tree, this::isStamp);
+  }
+
+  private static Set<String> keysIn(Map<String, Object> tree, BiPredicate<Path, String> test) {
     Set<String> keys = new TreeSet<>();
-    collect(Path.ROOT, tree, keys);
+    collect(Path.ROOT, tree, test, keys);
     return keys;
   }
 
-  private void collect(Path path, @Nullable Object value, Set<String> keys) {
+  private static void collect(
+      Path path, @Nullable Object value, BiPredicate<Path, String> test, Set<String> keys) {
     if (Trees.isList(value)) {
       Path itemPath = path.child(new Step.Any());
       for (Object item : Trees.list(value)) {
-        collect(itemPath, item, keys);
+        collect(itemPath, item, test, keys);
       }
       return;
     }
     boolean mayHoldStamps = isNamedLikeMap(path);
     for (var entry : Trees.map(value).entrySet()) {
-      if (mayHoldStamps && isStamp(path, entry.getKey())) {
+      if (mayHoldStamps && test.test(path, entry.getKey())) {
         keys.add(entry.getKey());
       }
       if (Trees.isMap(entry.getValue()) || Trees.isList(entry.getValue())) {
-        collect(path.field(entry.getKey()), entry.getValue(), keys);
+        collect(path.field(entry.getKey()), entry.getValue(), test, keys);
       }
     }
   }

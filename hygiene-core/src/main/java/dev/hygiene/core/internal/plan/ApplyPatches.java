@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Path;
@@ -45,7 +46,12 @@ final class ApplyPatches {
             && rollout.template() == null
             && Owner.controllerOf(body) == null
             && body.equals(desired.tree());
-    patches.add(new Patch(Patch.Type.APPLY, desired.subresource(), body, !independent));
+    DesiredAndLive pair = diff.pair();
+    Map<String, Object> sent =
+        desired.isStatus()
+            ? body
+            : LeftoverMark.add(body, pair.canonical().stamps(), pair.live(), pair.owners());
+    patches.add(new Patch(Patch.Type.APPLY, desired.subresource(), sent, !independent));
     return patches;
   }
 }

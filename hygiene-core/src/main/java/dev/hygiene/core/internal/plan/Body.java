@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.canonical.Canonical;
+import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
@@ -57,8 +58,10 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
     if (!withStatus) {
       tree.remove(DesiredStatus.STATUS);
     }
-    return new DesiredAndLive(
-        tree, live.content(withStatus), desired.shape(), owners, new Canonical(desired.stamps()));
+    Map<String, Object> stored = live.content(withStatus);
+    Stamps stamps =
+        LeftoverMark.isOn(stored, owners) ? desired.stamps().withoutLeftovers() : desired.stamps();
+    return new DesiredAndLive(tree, stored, desired.shape(), owners, new Canonical(stamps));
   }
 
   /** Tells which paths are in a pod template that a pause keeps as it is. */

@@ -109,7 +109,8 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   boolean showsAll(boolean withStatus) {
     return isFresh()
         || (trust == Trust.CACHED
-            && (hasOwned(Path.ROOT, copy.content(withStatus), withStatus) || isAsServerSentIt()));
+            && (hasOwned(Path.ROOT, LeftoverMark.shownIn(copy.content(withStatus)), withStatus)
+                || isAsServerSentIt()));
   }
 
   /** Whether it has all that is stored in one field of its metadata, such as the finalizers. */

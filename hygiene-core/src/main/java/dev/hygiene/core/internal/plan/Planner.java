@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
@@ -51,8 +52,9 @@ public record Planner(Options options) {
   }
 
   static Plan creation(Desired desired, Map<String, Object> body, Memory memory) {
+    Map<String, Object> sent = LeftoverMark.add(body, desired.stamps(), Map.of(), Owners.NOBODY);
     return new Plan(
-        List.of(new Patch(Patch.Type.APPLY, "", body, true)),
+        List.of(new Patch(Patch.Type.APPLY, "", sent, true)),
         List.of(),
         RestartDecision.NONE,
         Plan.TakenOver.NOTHING,
