@@ -103,6 +103,17 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
+  void anotherWriterRepeatsOneOfOurItems() {
+    var desired = a.deployment("ports: [{containerPort: 80}]");
+    hygiene.apply(desired);
+    var repeated = applyAs("other", a.deployment("ports: [{containerPort: 80, protocol: ''}]"));
+    assertThat(Fixtures.container(repeated).getPorts()).hasSize(2);
+
+    assertThat(Fixtures.container(hygiene.apply(desired, repeated).resource()).getPorts())
+        .hasSize(1);
+  }
+
+  @Test
   void anEmptyKeyedListThatNobodyOwnsDisappears() {
     String api = Fixtures.newApi();
     String ports = "{type: array, x-kubernetes-list-type: set, items: {type: integer}}";

@@ -116,6 +116,23 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
+  void soIsAnotherWritersRepeatOfOneOfOurItems() throws Exception {
+    try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {
+      var desired = a.deployment("ports: [{containerPort: 80}]");
+      var stored = hygiene.apply(desired).resource();
+      var repeated =
+          applyAs(
+              "other",
+              Fixtures.withImage(
+                  a.deployment("ports: [{containerPort: 80, protocol: ''}]"), imageOf(stored)));
+      assertThat(Fixtures.container(repeated).getPorts()).hasSize(2);
+
+      assertThat(Fixtures.container(restarted().apply(desired, repeated).resource()).getPorts())
+          .hasSize(1);
+    }
+  }
+
+  @Test
   void aCopyOfTheObjectDoesNotInheritTheReceipt() throws Exception {
     Deployment first;
     try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {

@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.fields;
 
 import dev.hygiene.core.internal.tree.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +11,23 @@ public final class Item {
   private final Step step;
   int desiredIndex = -1;
   int liveIndex = -1;
-  boolean repeatedInLive;
+
+  /** The positions of earlier live items that have its key. */
+  List<Integer> shadowed = List.of();
+
   private @Nullable FieldSet ours;
   private List<FieldSet> others = List.of();
 
   Item(Step step) {
     this.step = step;
+  }
+
+  void storedAt(int index) {
+    if (isLive()) {
+      shadowed = shadowed.isEmpty() ? new ArrayList<>() : shadowed;
+      shadowed.add(liveIndex);
+    }
+    liveIndex = index;
   }
 
   void ownedByUs(FieldSet fields) {
@@ -38,7 +50,7 @@ public final class Item {
 
   /** Whether several live items have its key. */
   public boolean isRepeatedInLive() {
-    return repeatedInLive;
+    return !shadowed.isEmpty();
   }
 
   /** Who owns it or its parts. */

@@ -14,10 +14,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts our own fields out of a live value. Applying them again changes nothing. */
 public final class OwnedPart {
-  private OwnedPart() {}
+  private static final OwnedPart TO_APPLY = new OwnedPart(false);
+  private static final OwnedPart TO_RECOGNISE = new OwnedPart(true);
+
+  private final boolean withRepeats;
+
+  private OwnedPart(boolean withRepeats) {
+    this.withRepeats = withRepeats;
+  }
 
   /** A copy of what we own of the value, with list items in their stored order; null if nothing. */
   public static @Nullable Object of(@Nullable Object live, Owners owners) {
+    return TO_APPLY.value(live, owners);
+  }
+
+  /**
+   * The same, with every other item that has the key of one of ours. An apply replaces those too,
+   * so a receipt must cover them.
+   */
+  public static @Nullable Object withRepeats(@Nullable Object live, Owners owners) {
+    return TO_RECOGNISE.value(live, owners);
+  }
+
+  private @Nullable Object value(@Nullable Object live, Owners owners) {
     if (owners.ours() == null || live == null) {
       return null;
     }
@@ -49,7 +68,11 @@ public final class OwnedPart {
 
   /** What we own of a list item, with the key that names it. */
   public static @Nullable Object ofItem(Item item, List<Object> list) {
-    Object part = of(item.live(list), item.owners());
+    return TO_APPLY.item(item, list);
+  }
+
+  private @Nullable Object item(Item item, List<Object> list) {
+    Object part = value(item.live(list), item.owners());
     FieldSet ours = item.owners().ours();
     // Whoever owns the item itself has stated its key, apart from fields that the server filled in.
     if (part instanceof Map
@@ -61,13 +84,13 @@ public final class OwnedPart {
     return part;
   }
 
-  private static Map<String, Object> fields(Map<String, Object> live, Owners owners) {
+  private Map<String, Object> fields(Map<String, Object> live, Owners owners) {
     Map<String, Object> part = new LinkedHashMap<>();
     live.forEach(
         (name, value) -> {
           Owners child = owners.field(name);
           if (child.ours() != null) {
-            part.put(name, of(value, child));
+            part.put(name, value(value, child));
           }
         });
     // The server stores no zero such as "", yet records its owner. A null keeps it that way.
@@ -83,12 +106,18 @@ public final class OwnedPart {
     return part;
   }
 
-  private static List<Object> items(List<Object> live, Owners owners) {
+  private List<Object> items(List<Object> live, Owners owners) {
     List<Object> part = new ArrayList<>();
     Pairing.of(List.of(), live, owners).stream()
         .filter(item -> item.isOurs() && item.isLive())
         .sorted(Comparator.comparingInt(item -> item.liveIndex))
-        .forEach(item -> part.add(ofItem(item, live)));
+        .forEach(
+            item -> {
+              if (withRepeats) {
+                item.shadowed.forEach(index -> part.add(live.get(index)));
+              }
+              part.add(item(item, live));
+            });
     return part;
   }
 }

@@ -41,9 +41,7 @@ public final class Pairing {
       other.forEachChild((step, fields) -> pairing.owned(step).ownedByOther(fields));
     }
     for (int i = 0; i < live.size(); i++) {
-      Item item = pairing.items.computeIfAbsent(pairing.stepOf(live.get(i), i), Item::new);
-      item.repeatedInLive = item.isLive();
-      item.liveIndex = i;
+      pairing.items.computeIfAbsent(pairing.stepOf(live.get(i), i), Item::new).storedAt(i);
     }
     List<Item> paired = new ArrayList<>(pairing.items.size());
     for (int i = 0; i < desired.size(); i++) {

@@ -147,7 +147,8 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
     Masks masks = options.masksFor(desired);
     DesiredAndLive pair = diff.pair();
     Object wanted = cut(masks.show(Path.ROOT, pair.desired()), scope);
-    Object ours = cut(OwnedPart.of(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
+    Object ours =
+        cut(OwnedPart.withRepeats(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
     byte[] digest = Encoding.digest(Arrays.asList(live.uid(), wanted, ours));
     return scope.prefix() + HexFormat.of().formatHex(digest, 0, DIGEST_BYTES);
   }

@@ -93,7 +93,8 @@ record ThreeWayDiff(
                   .map(difference -> difference.path().toString())
                   .sorted()
                   .toList();
-      return Fingerprint.ofTree(Arrays.asList(ours.raw(), OwnedPart.of(tree, owners), missing))
+      return Fingerprint.ofTree(
+              Arrays.asList(ours.raw(), OwnedPart.withRepeats(tree, owners), missing))
           .high();
     } catch (IllegalArgumentException malformed) {
       return 0;
