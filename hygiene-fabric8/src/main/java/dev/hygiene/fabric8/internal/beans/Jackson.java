@@ -24,6 +24,11 @@ final class Jackson {
     return requireNonNull(invoke(GET_MAPPER, serialization));
   }
 
+  /** What a mapper finds serializers with. */
+  static Object contextOf(Object mapper) {
+    return ask(mapper, VERSION_2 ? "getSerializerProviderInstance" : "_serializationContext");
+  }
+
   /** Whether the class belongs to the other major version, whose nodes this one cannot write. */
   static boolean isForeign(Class<?> type) {
     return type.getName().contains(".jackson.databind.") && !type.getName().startsWith(DATABIND);

@@ -80,8 +80,7 @@ public final class Mapper {
 
   /** The writers of a type's properties; null if it is not written as an object with properties. */
   @Nullable List<Object> propertyWriters(Object type) {
-    Object context =
-        ask(mapper, VERSION_2 ? "getSerializerProviderInstance" : "_serializationContext");
+    Object context = Jackson.contextOf(mapper);
     Object serializer =
         requireNonNull(
             invoke(method(context, "findValueSerializer", load("JavaType")), context, type));

@@ -2,8 +2,6 @@ package dev.hygiene.fabric8.internal.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonAnyGetter;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
@@ -12,6 +10,7 @@ import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.DeclaredShapes;
+import dev.hygiene.fabric8.internal.beans.PlainProperty;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -19,13 +18,11 @@ import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns objects into trees with a client's own serialization, and finds their shapes. */
@@ -55,26 +52,6 @@ public final class Models {
           "selfLink",
           "managedFields");
 
-  /**
-   * The getters of a generated kind's content by JSON name, and that of unknown fields under "".
-   */
-  private static final ClassValue<Map<String, Method>> CONTENT =
-      new ClassValue<>() {
-        @Override
-        protected Map<String, Method> computeValue(Class<?> type) {
-          Map<String, Method> getters = new TreeMap<>();
-          for (Method method : type.getMethods()) {
-            JsonProperty json = method.getAnnotation(JsonProperty.class);
-            if (method.getParameterCount() == 0
-                && (json != null || method.isAnnotationPresent(JsonAnyGetter.class))) {
-              getters.put(json == null ? "" : json.value(), method);
-            }
-          }
-          getters.keySet().removeAll(List.of("apiVersion", "kind", METADATA));
-          return getters;
-        }
-      };
-
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
         @Override
@@ -84,10 +61,12 @@ public final class Models {
       };
 
   private final KubernetesSerialization serialization;
+  private final Layouts layouts;
 
   /** Uses this serialization, with whatever modules the author has given it. */
   public Models(KubernetesSerialization serialization) {
     this.serialization = serialization;
+    this.layouts = new Layouts(serialization);
   }
 
   /**
@@ -161,7 +140,7 @@ public final class Models {
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
   public Snapshot snapshot(ObjectRef ref, HasMetadata object) {
-    FlatTree tree = ModelReader.readContent(object, serialization);
+    FlatTree tree = ModelReader.readContent(object, layouts);
     return tree == null
         ? new Snapshots.Serialised(json(ref, object), this)
         : new Snapshots.Read(tree);
@@ -194,18 +173,10 @@ public final class Models {
    * a comparison, so managedFields are left out, and so is status unless it is asked for.
    */
   public Map<String, Object> liveTree(HasMetadata live, boolean withStatus) {
-    Map<String, Object> tree;
-    if (live instanceof GenericKubernetesResource generic) {
-      tree = new HashMap<>(generic.getAdditionalProperties());
-    } else if (ModelReader.isGenerated(live.getClass())) {
-      tree = generatedContent(live, withStatus);
-    } else {
-      Map<String, Object> parts = CustomResources.partsOf(live);
-      if (parts != null && !withStatus) {
-        parts.remove(STATUS);
-      }
-      tree = contentOf(tree(parts == null ? live : parts));
-    }
+    Map<String, Object> tree =
+        live instanceof GenericKubernetesResource generic
+            ? new HashMap<>(generic.getAdditionalProperties())
+            : typedContent(live, withStatus);
     if (!withStatus) {
       tree.remove(STATUS);
     }
@@ -273,17 +244,22 @@ public final class Models {
     return Shape.object(name -> name.equals(METADATA) ? METADATA_FIELD : declared.field(name));
   }
 
-  private Map<String, Object> generatedContent(HasMetadata live, boolean withStatus) {
+  private Map<String, Object> typedContent(HasMetadata live, boolean withStatus) {
+    PlainProperty[] properties = layouts.contentOf(live.getClass());
+    if (properties.length == 0) {
+      return contentOf(tree(live));
+    }
     Map<String, Object> tree = new HashMap<>();
-    for (var getter : CONTENT.get(live.getClass()).entrySet()) {
-      String name = getter.getKey();
-      if (withStatus || !name.equals(STATUS)) {
-        Object value = invoke(getter.getValue(), live);
-        if (name.isEmpty()) {
-          tree.putAll(Trees.map(value));
-        } else {
-          putIfSet(tree, name, value);
-        }
+    for (PlainProperty property : properties) {
+      String name = property.name();
+      Object value =
+          METADATA.equals(name) || (!withStatus && STATUS.equals(name))
+              ? null
+              : get(property, live);
+      if (value != null && name == null) {
+        tree.putAll(Trees.map(read(value)));
+      } else if (value != null) {
+        tree.put(name, read(value));
       }
     }
     return tree;
@@ -308,20 +284,27 @@ public final class Models {
 
   private void putIfSet(Map<String, Object> tree, String name, @Nullable Object value) {
     if (value != null && !Trees.isEmpty(value)) {
-      FlatTree read = ModelReader.read(value, serialization);
-      tree.put(name, read == null ? convert(value) : read.build());
+      tree.put(name, read(value));
     }
+  }
+
+  private Object read(Object value) {
+    FlatTree read = ModelReader.read(value, layouts);
+    return read == null ? convert(value) : read.build();
   }
 
   private Object convert(Object value) {
     return serialization.convertValue(value, Object.class);
   }
 
-  private static @Nullable Object invoke(Method getter, Object target) {
+  private static @Nullable Object get(PlainProperty property, HasMetadata live) {
     try {
-      return getter.invoke(target);
+      return property.get(live);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot call " + getter, e);
+      throw new IllegalArgumentException(
+          "%s: %s threw. Make it return null, or mark it @JsonIgnore."
+              .formatted(Names.of(live), property.source()),
+          e);
     }
   }
 }

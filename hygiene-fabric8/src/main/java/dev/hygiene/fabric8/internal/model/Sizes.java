@@ -22,22 +22,13 @@ final class Sizes {
   /** Whether the value's JSON is sure to have more characters than the limit. */
   static boolean exceeds(Object value, long limit) {
     try {
-      return !fits(value, limit);
+      Sizes sizes = new Sizes(limit);
+      sizes.visit(value);
+      return sizes.room < 0;
     } catch (RuntimeException unreadable) {
       // The client's own serialization may know better, and reports what is wrong if it does not.
       return false;
     }
-  }
-
-  /**
-   * Whether the count stays within the limit.
-   *
-   * @throws RuntimeException if the value is too deep, cyclic or unreadable
-   */
-  static boolean fits(Object value, long limit) {
-    Sizes sizes = new Sizes(limit);
-    sizes.visit(value);
-    return sizes.room >= 0;
   }
 
   private void visit(@Nullable Object value) {

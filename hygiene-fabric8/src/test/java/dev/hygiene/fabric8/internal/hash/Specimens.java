@@ -39,7 +39,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Values that reach each rule by which a DTO becomes a tree. */
-final class Specimens {
+public final class Specimens {
   private Specimens() {}
 
   enum Mode {
@@ -223,7 +223,7 @@ final class Specimens {
     private static final long serialVersionUID = 1;
   }
 
-  static Map<String, Object> all() {
+  public static Map<String, Object> all() {
     Port plain = new Port("a", 80, true);
     Container container =
         new ContainerBuilder()
