@@ -104,7 +104,12 @@ public final class Comparison {
       owned += ours == null ? 0 : 1;
       if (!isSettled(entry.getValue(), live.get(name), ours)
           && !canonical.stamps().isStamp(path, name)) {
-        wanted(path.field(name), entry.getValue(), live, shape, owners.field(name));
+        wanted(
+            path.field(name),
+            entry.getValue(),
+            live,
+            shape,
+            new Owners(ours, owners.othersAt(name)));
       }
     }
     if (owners.ours() == null || owned == owners.ours().childCount()) {
@@ -123,11 +128,14 @@ public final class Comparison {
             });
   }
 
-  /** Most fields are text that is stored as we want it and is ours, and need no closer look. */
+  /**
+   * Most fields are a plain value that is stored as we want it and is ours, and need no closer
+   * look.
+   */
   private static boolean isSettled(
       @Nullable Object desired, @Nullable Object live, @Nullable FieldSet ours) {
-    return desired instanceof String text
-        && text.equals(live)
+    return (desired instanceof String || desired instanceof Number || desired instanceof Boolean)
+        && desired.equals(live)
         && ours != null
         && !ours.hasChildren();
   }
@@ -139,45 +147,45 @@ public final class Comparison {
       Shape parent,
       Owners owners) {
     Object live = siblings.get(path.name());
+    Shape shape = parent.field(path.name()).shape();
     if (Trees.isMap(desired) && !owners.granular()) {
       // The server merges into a struct that it has filled in, though no owner of a part shows
       // that.
-      findStrays(
-          path, Trees.map(desired), Trees.map(live), parent.field(path.name()).shape(), owners);
+      findStrays(path, Trees.map(desired), Trees.map(live), shape, owners);
     }
     if (live == null
         && canonical.field(path, desired, siblings, parent) != null
         && !siblings.containsKey(path.name())) {
       differences.add(new Difference(path, Kind.ADDED, null, desired));
     } else if (byParts(path, desired, live, owners)) {
-      parts(path, desired, live, parent.field(path.name()).shape(), owners);
+      parts(path, desired, live, shape, owners);
       if (Trees.isEmpty(desired) && canonical.field(path, desired, siblings, parent) != null) {
-        noteIfEmptied(
-            path, requireNonNull(desired), live, parent.field(path.name()).shape(), owners);
+        noteIfEmptied(path, requireNonNull(desired), live, shape, owners);
       }
     } else if (desired != null && desired.equals(live)) {
       checkOwnership(path, desired, owners);
-    } else if (Canonical.isFilledIn(desired, live, parent.field(path.name()).shape())
+    } else if (Canonical.isFilledIn(desired, live, shape)
         || Objects.equals(
             canonical.field(path, desired, siblings, parent),
             canonical.fieldOf(path, siblings, parent))) {
       assume(path, desired, live, owners);
     } else {
-      replaced(path, desired, live, parent.field(path.name()).shape(), owners);
+      replaced(path, desired, live, shape, owners);
     }
   }
 
   private static boolean byParts(
       Path path, @Nullable Object desired, @Nullable Object live, Owners owners) {
-    if (desired instanceof Map<?, ?> map && (live == null || live instanceof Map)) {
-      return owners.granular() || (!map.isEmpty() && !owners.whole() && Stamps.mayHoldStamps(path));
+    if (Trees.isMap(desired) && (live == null || Trees.isMap(live))) {
+      return owners.granular()
+          || (!Trees.isEmpty(desired) && !owners.whole() && Stamps.mayHoldStamps(path));
     }
-    return desired instanceof List && (live == null || live instanceof List) && owners.granular();
+    return Trees.isList(desired) && (live == null || Trees.isList(live)) && owners.granular();
   }
 
   private void parts(
       Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
-    if (desired instanceof List || live instanceof List) {
+    if (Trees.isList(desired) || Trees.isList(live)) {
       list(path, Trees.list(desired), Trees.list(live), shape.item(), owners);
     } else {
       object(path, Trees.map(desired), Trees.map(live), shape, owners);

@@ -31,6 +31,11 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
 
   /** The owners of a field. */
   public Owners field(String name) {
+    return new Owners(ours == null ? null : ours.field(name), othersAt(name));
+  }
+
+  /** The others' fields beneath a field. */
+  public List<FieldSet> othersAt(String name) {
     List<FieldSet> deeper = List.of();
     for (int i = 0; i < others.size(); i++) {
       FieldSet child = others.get(i).field(name);
@@ -39,7 +44,7 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
         deeper.add(child);
       }
     }
-    return new Owners(ours == null ? null : ours.field(name), deeper);
+    return deeper;
   }
 
   /** The owners at the end of a path that passes through fields only. */

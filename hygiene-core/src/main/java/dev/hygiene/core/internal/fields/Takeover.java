@@ -46,8 +46,8 @@ public final class Takeover {
   }
 
   /** The managers that gave up fields. */
-  public Set<String> predecessors() {
-    return predecessors;
+  public List<String> predecessors() {
+    return predecessors.isEmpty() ? List.of() : List.copyOf(predecessors);
   }
 
   /** The entries of the named managers for one subresource. */

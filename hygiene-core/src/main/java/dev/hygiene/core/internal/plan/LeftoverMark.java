@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
@@ -22,7 +23,8 @@ final class LeftoverMark {
 
   /** Whether our last apply has the mark, so that the object has no leftovers. */
   static boolean isOn(Map<String, Object> live, Owners owners) {
-    return owners.at(FIELD).ours() != null && FIELD.valueIn(live) == null;
+    FieldSet metadata = owners.ours() == null ? null : owners.ours().field(METADATA);
+    return metadata != null && metadata.field(FIELD.name()) != null && FIELD.valueIn(live) == null;
   }
 
   /** The body, with the mark if it is due and the field is free for it. */

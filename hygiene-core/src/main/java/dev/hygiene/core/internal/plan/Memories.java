@@ -29,7 +29,7 @@ public final class Memories {
   /** Records what a cached copy showed, unless another thread has learned something meanwhile. */
   @SuppressWarnings("ReferenceEquality") // It spares most passes the comparison.
   public void offer(Fingerprint object, Memory before, Memory after) {
-    if (after != before && !after.equals(before)) {
+    if (after != before && (before == Memory.NONE || !after.equals(before))) {
       memories.asMap().merge(object, after, (now, unused) -> now.equals(before) ? after : now);
     }
   }

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.restart.RestartDecision;
@@ -33,6 +34,26 @@ public record Planner(Options options) {
         ? new StatusPlanner(options, status, live, evidence).plan()
         : new ApplyPlanner(options, ((Desired) intent).under(evidence.schema()), live, evidence)
             .plan();
+  }
+
+  /**
+   * Whether the object is at the very version that a receipt is for, and desired is written as it
+   * was then. Most calls end here. {@link #plan} would say the same, but needs evidence.
+   */
+  @SuppressWarnings("ReferenceEquality") // A copy at the known version leaves the memory as it is.
+  public static boolean isSettled(Intent intent, Copy cached, Memory memory, long now) {
+    Receipt receipt = memory.object();
+    if (receipt == null
+        || !(intent instanceof Desired desired)
+        || desired.inputs() != null
+        || desired.isStatus()) {
+      return false;
+    }
+    Live live = Live.cached(cached, memory);
+    return live.trust() == Live.Trust.CACHED
+        && !live.isSuccessorOf(desired.target())
+        && live.memory() == memory
+        && receipt.isAsWritten(desired, memory.version().number(), now);
   }
 
   /** Decides for an object that does not exist. Only an apply of the object itself creates it. */

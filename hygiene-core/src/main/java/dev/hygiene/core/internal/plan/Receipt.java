@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,15 @@ public record Receipt(
   /** Whether this receipt is about the desired state, for some version of the object. */
   boolean isFor(Desired desired, long now) {
     return now - time < LIFETIME && (held == null || desired.isPaused()) && isAbout(desired);
+  }
+
+  /** Whether it is for this version, and for desired in this very spelling. */
+  boolean isAsWritten(Desired desired, long liveVersion, long now) {
+    return version == liveVersion
+        && version != Copy.NO_VERSION
+        && held == null
+        && now - time < LIFETIME
+        && spelling.equals(desired.spelling());
   }
 
   /** Whether it was made for this desired state, however long ago. */

@@ -211,7 +211,7 @@ record ThreeWayDiff(
         assumed,
         comparison.emptied(),
         takeover.entries().equals(live.managedFields()) ? null : takeover.entries(),
-        List.copyOf(takeover.predecessors()),
+        takeover.predecessors(),
         strays,
         body.grown(),
         true);

@@ -43,7 +43,7 @@ public final class PodTemplates {
   }
 
   private static boolean isPod(@Nullable Object tree) {
-    return Trees.get(tree, "spec", "containers") instanceof List;
+    return tree != null && Trees.isList(Trees.get(tree, "spec", "containers"));
   }
 
   /** The restart hash of a workload's pod template, or of a pod. */

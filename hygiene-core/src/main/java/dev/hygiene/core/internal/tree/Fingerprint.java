@@ -55,7 +55,7 @@ public record Fingerprint(long high, long low) {
     }
   }
 
-  static void writeLeaf(@Nullable Object leaf, StringBuilder out) {
+  private static void writeLeaf(@Nullable Object leaf, StringBuilder out) {
     if (leaf instanceof String text) {
       writeText(text, out);
     } else if (leaf instanceof byte[] bytes) {

@@ -24,12 +24,41 @@ public final class FlatTree {
     }
   }
 
+  /** A length below this takes one character, and a greater one this and four more. */
+  private static final char LONG_TEXT = '<';
+
+  private static final char NO_TEXT = '=';
+
+  /** Of a number or a boolean, with all that stands before it. */
+  private static final int LONGEST_SCALAR = 32;
+
   private Object[] parts = new Object[64];
   private int size;
   private int next;
+  private int characters;
+  private boolean holdsEmptyText;
 
-  /** Appends a mark, a key, or an immutable leaf. */
-  public void add(Object part) {
+  /** Appends a mark. */
+  public void add(Mark mark) {
+    characters++;
+    append(mark);
+  }
+
+  /** Appends a key, or a value that is text. */
+  public void add(String text) {
+    int length = text.length();
+    characters += length + (length < LONG_TEXT ? 1 : 5);
+    holdsEmptyText |= length == 0;
+    append(text);
+  }
+
+  /** Appends a boxed primitive. */
+  public void addScalar(Object scalar) {
+    characters += LONGEST_SCALAR;
+    append(scalar);
+  }
+
+  private void append(Object part) {
     if (size == parts.length) {
       parts = Arrays.copyOf(parts, size * 4);
     }
@@ -38,25 +67,37 @@ public final class FlatTree {
 
   /** Whether any text in it is empty. */
   public boolean holdsEmptyText() {
-    for (int i = 0; i < size; i++) {
-      if (parts[i] instanceof String text && text.isEmpty()) {
-        return true;
-      }
-    }
-    return false;
+    return holdsEmptyText;
   }
 
-  /** Like {@link Fingerprint#spelling}, with maps in the order given. */
+  /** Text that only this tree gives, with maps in this order. An empty list is {@code []}. */
   public String spelling() {
-    StringBuilder out = new StringBuilder(size * 12).append('~');
+    // A StringBuilder takes twice as long, and this is a third of a quiet call.
+    char[] out = new char[characters];
+    int end = 0;
     for (int i = 0; i < size; i++) {
-      if (parts[i] instanceof Mark mark) {
-        out.append(mark.sign);
+      Object part = parts[i];
+      if (part instanceof String text) {
+        end = write(text, out, end);
+      } else if (part instanceof Mark mark) {
+        out[end++] = mark.sign;
       } else {
-        Fingerprint.writeLeaf(parts[i], out);
+        out[end++] = NO_TEXT;
+        end = write(part.toString(), out, end);
       }
     }
-    return out.toString();
+    return new String(out, 0, end);
+  }
+
+  private static int write(String text, char[] out, int start) {
+    int length = text.length();
+    int next = start;
+    out[next++] = (char) Math.min(length, LONG_TEXT);
+    for (int shift = 21; length >= LONG_TEXT && shift >= 0; shift -= 7) {
+      out[next++] = (char) ((length >> shift) & 0x7f);
+    }
+    text.getChars(0, length, out, next);
+    return next + length;
   }
 
   /** A new tree. Of two equal keys the later one counts. */

@@ -123,11 +123,11 @@ public final class Path {
 
   /** The value at this path, or null. */
   public @Nullable Object valueIn(@Nullable Object tree) {
-    Object value = tree;
-    for (Step step : steps()) {
-      value = child(value, step);
+    if (parent == null) {
+      return tree;
     }
-    return value;
+    Object holder = parent.valueIn(tree);
+    return holder == null ? null : child(holder, last);
   }
 
   /** The JSON Pointer of this path in a tree that has a value there. */

@@ -14,9 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param source an accessible field or getter
  */
 public record PlainProperty(@Nullable String name, AccessibleObject source, boolean omitsEmpty) {
+  private static final Object[] NO_ARGUMENTS = {};
+
   /** The value in an object; null if it is left out. */
   public @Nullable Object get(Object bean) throws ReflectiveOperationException {
-    Object value = source instanceof Field field ? field.get(bean) : ((Method) source).invoke(bean);
+    Object value =
+        source instanceof Field field
+            ? field.get(bean)
+            : ((Method) source).invoke(bean, NO_ARGUMENTS);
     return value == null || (omitsEmpty && isEmpty(value)) ? null : value;
   }
 

@@ -22,22 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class GeneratedModels {
   private static final String UNKNOWN_FIELDS = "additionalProperties";
 
-  private static final ClassValue<List<PlainProperty>> PROPERTIES =
-      new ClassValue<>() {
-        @Override
-        protected List<PlainProperty> computeValue(Class<?> type) {
-          return read(type);
-        }
-      };
-
   private GeneratedModels() {}
 
   /** The properties of a class; empty unless it is of the template. */
   static List<PlainProperty> propertiesOf(Class<?> type) {
-    return PROPERTIES.get(type);
-  }
 
-  private static List<PlainProperty> read(Class<?> type) {
     JsonPropertyOrder order = type.getAnnotation(JsonPropertyOrder.class);
     if (!type.getName().startsWith("io.fabric8.")
         || type.getSuperclass() != Object.class

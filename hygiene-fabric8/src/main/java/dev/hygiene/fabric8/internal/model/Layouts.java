@@ -4,7 +4,6 @@ import dev.hygiene.fabric8.internal.beans.PlainBeans;
 import dev.hygiene.fabric8.internal.beans.PlainProperty;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,11 +13,34 @@ import org.jspecify.annotations.Nullable;
 
 /** What one client's serialization writes for each class that can be read without it. */
 public final class Layouts {
-  private static final Set<String> KIND = Set.of("apiVersion", "kind");
+  /**
+   * The properties of a class, with its unknown fields last; none if it must be serialised.
+   *
+   * @param content the same, less what names an object and what the server keeps about it
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Walking a list is slower, and nothing compares these.
+  record Layout(PlainProperty[] all, PlainProperty[] content) {
+    static Layout of(Class<?> type, List<PlainProperty> all) {
+      Set<String> names =
+          type == ObjectMeta.class ? Models.NOT_CONTENT : Set.of("apiVersion", "kind");
+      return new Layout(
+          all.toArray(PlainProperty[]::new),
+          all.stream()
+              .filter(property -> property.name() == null || !names.contains(property.name()))
+              .toArray(PlainProperty[]::new));
+    }
+  }
+
+  private static final ClassValue<Layout> GENERATED =
+      new ClassValue<>() {
+        @Override
+        protected Layout computeValue(Class<?> type) {
+          return Layout.of(type, GeneratedModels.propertiesOf(type));
+        }
+      };
 
   private final KubernetesSerialization serialization;
-  private final Map<Class<?>, PlainProperty[]> all = new ConcurrentHashMap<>();
-  private final Map<Class<?>, PlainProperty[]> content = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Layout> others = new ConcurrentHashMap<>();
   private final Map<Enum<?>, Optional<Object>> constants = new ConcurrentHashMap<>();
 
   /** Reads no class before it is asked for. */
@@ -26,16 +48,13 @@ public final class Layouts {
     this.serialization = serialization;
   }
 
-  /** The properties of a class, with its unknown fields last; empty if it must be serialised. */
-  PlainProperty[] of(Class<?> type) {
-    PlainProperty[] known = all.get(type);
-    return known == null ? all.computeIfAbsent(type, this::read) : known;
-  }
-
-  /** The same, less what names an object and what the server keeps about it. */
-  PlainProperty[] contentOf(Class<?> type) {
-    PlainProperty[] known = content.get(type);
-    return known == null ? content.computeIfAbsent(type, this::readContent) : known;
+  Layout of(Class<?> type) {
+    Layout generated = GENERATED.get(type);
+    Layout known = generated.all().length > 0 ? generated : others.get(type);
+    return known != null
+        ? known
+        : others.computeIfAbsent(
+            type, unused -> Layout.of(type, PlainBeans.propertiesOf(type, serialization)));
   }
 
   /** What the serialization writes for a value that has no parts. */
@@ -49,18 +68,5 @@ public final class Layouts {
 
   private @Nullable Object convert(Object leaf) {
     return serialization.convertValue(leaf, Object.class);
-  }
-
-  private PlainProperty[] read(Class<?> type) {
-    List<PlainProperty> generated = GeneratedModels.propertiesOf(type);
-    return (generated.isEmpty() ? PlainBeans.propertiesOf(type, serialization) : generated)
-        .toArray(PlainProperty[]::new);
-  }
-
-  private PlainProperty[] readContent(Class<?> type) {
-    Set<String> names = type == ObjectMeta.class ? Models.NOT_CONTENT : KIND;
-    return Arrays.stream(of(type))
-        .filter(property -> property.name() == null || !names.contains(property.name()))
-        .toArray(PlainProperty[]::new);
   }
 }

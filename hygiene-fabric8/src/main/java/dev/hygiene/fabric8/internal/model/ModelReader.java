@@ -60,7 +60,7 @@ public final class ModelReader {
         || value instanceof Long
         || value instanceof Boolean
         || value instanceof Double) {
-      tree.add(value);
+      tree.addScalar(value);
     } else if (value == null || room < 0 || depth > MAX_DEPTH) {
       decline();
     } else if (value instanceof HashMap) {
@@ -73,7 +73,7 @@ public final class ModelReader {
   }
 
   private void other(Object value, int depth) {
-    PlainProperty[] properties = layouts.of(value.getClass());
+    PlainProperty[] properties = layouts.of(value.getClass()).all();
     if (properties.length > 0) {
       model(value, properties, depth);
     } else if (value instanceof List || value instanceof Set) {
@@ -90,7 +90,7 @@ public final class ModelReader {
   }
 
   private void content(Object model, int depth) {
-    PlainProperty[] properties = layouts.contentOf(model.getClass());
+    PlainProperty[] properties = layouts.of(model.getClass()).content();
     if (properties.length == 0) {
       decline();
     } else {

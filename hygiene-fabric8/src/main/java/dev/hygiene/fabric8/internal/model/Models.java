@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns objects into trees with a client's own serialization, and finds their shapes. */
@@ -60,8 +61,13 @@ public final class Models {
         }
       };
 
+  private record Registered(String apiVersion, @Nullable Class<?> type) {}
+
   private final KubernetesSerialization serialization;
   private final Layouts layouts;
+
+  /** By kind, since fabric8's own lookup takes a tenth of a quiet call. */
+  private final Map<String, Registered> registered = new ConcurrentHashMap<>();
 
   /** Uses this serialization, with whatever modules the author has given it. */
   public Models(KubernetesSerialization serialization) {
@@ -220,12 +226,19 @@ public final class Models {
 
   /** The model class of an object, also of a generic one if fabric8 knows its kind. */
   public Class<?> classOf(HasMetadata object) {
-    Class<?> registered =
-        object instanceof GenericKubernetesResource
-            ? serialization.getRegisteredKubernetesResource(
-                object.getApiVersion(), object.getKind())
-            : null;
-    return registered == null ? object.getClass() : registered;
+    if (!(object instanceof GenericKubernetesResource)) {
+      return object.getClass();
+    }
+    String apiVersion = requireNonNullElse(object.getApiVersion(), "");
+    String kind = requireNonNullElse(object.getKind(), "");
+    Registered last = registered.get(kind);
+    if (last == null || !last.apiVersion().equals(apiVersion)) {
+      last =
+          new Registered(
+              apiVersion, serialization.getRegisteredKubernetesResource(apiVersion, kind));
+      registered.put(kind, last);
+    }
+    return requireNonNullElse(last.type(), object.getClass());
   }
 
   /**
@@ -245,7 +258,7 @@ public final class Models {
   }
 
   private Map<String, Object> typedContent(HasMetadata live, boolean withStatus) {
-    PlainProperty[] properties = layouts.contentOf(live.getClass());
+    PlainProperty[] properties = layouts.of(live.getClass()).content();
     if (properties.length == 0) {
       return contentOf(tree(live));
     }

@@ -28,8 +28,12 @@ record Announcer(Listeners listeners, boolean repeats) {
     if (!quiet.pending().reasons().isEmpty()) {
       tellRestart(live, quiet.pending(), !before.pods().hasReported(quiet.pending()));
     }
+    return unchanged(live, quiet.pending());
+  }
+
+  <T extends HasMetadata> Result<T> unchanged(T live, RestartDecision pending) {
     listeners.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
-    return Result.of(live, Outcome.UNCHANGED, List.of(), quiet.pending());
+    return Result.of(live, Outcome.UNCHANGED, List.of(), pending);
   }
 
   <T extends HasMetadata> Result<T> heldBack(T live, Plan plan) {

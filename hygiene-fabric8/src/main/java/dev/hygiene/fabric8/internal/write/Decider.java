@@ -42,6 +42,14 @@ final class Decider {
     this.absences = new Absences(settings.clock());
   }
 
+  /** Whether a receipt settles the call: see {@link Planner#isSettled}. */
+  boolean isSettled(Call<?> call) {
+    ObjectCopy<?> copy = call.cached();
+    return copy != null
+        && Planner.isSettled(
+            call.intent(), copy, memories.get(call.key()), settings.clock().millis());
+  }
+
   /** Decides without a request; null if that takes a read. */
   <T extends HasMetadata> @Nullable Decided<T> fromCache(Call<T> call) {
     if (call.cached() != null) {
@@ -155,7 +163,7 @@ final class Decider {
 
   private Evidence evidence(Call<?> call, boolean mayAsk) {
     InputHistory history = rewrites.historyOf(call.intent().inputs(), call.ref().namespace());
-    return Evidence.of(
-        settings.clock().millis(), history, schemas.known(call.intent().target(), mayAsk), mayAsk);
+    long now = settings.clock().millis();
+    return Evidence.of(now, history, schemas.known(call.intent().target(), mayAsk, now), mayAsk);
   }
 }

@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Live;
@@ -20,6 +21,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an author's objects into what the planner takes. */
 public final class Intents {
+  private record Kind(Shape shape, boolean builtIn, boolean namespaced, boolean generic) {}
+
+  private static final ClassValue<Kind> KINDS =
+      new ClassValue<>() {
+        @Override
+        protected Kind computeValue(Class<?> type) {
+          return new Kind(
+              Models.shapeOf(type),
+              ModelShapes.isBuiltIn(type),
+              Namespaced.class.isAssignableFrom(type),
+              GenericKubernetesResource.class.isAssignableFrom(type));
+        }
+      };
+
   private final Settings settings;
   private final Models models;
   private final String defaultNamespace;
@@ -62,12 +77,10 @@ public final class Intents {
   }
 
   private Target target(HasMetadata object, ObjectRef ref, String uid) {
-    Class<?> type = models.classOf(object);
+    Kind kind = KINDS.get(models.classOf(object));
     ObjectRef scoped =
-        Namespaced.class.isAssignableFrom(type)
-            ? ref.orIn(defaultNamespace)
-            : GenericKubernetesResource.class.isAssignableFrom(type) ? ref : ref.in("");
-    return new Target(scoped, Models.shapeOf(type), ModelShapes.isBuiltIn(type), uid);
+        kind.namespaced() ? ref.orIn(defaultNamespace) : kind.generic() ? ref : ref.in("");
+    return new Target(scoped, kind.shape(), kind.builtIn(), uid);
   }
 
   /** A generic object does not show whether its kind has namespaces, so every key has one. */

@@ -57,9 +57,11 @@ final class Schemas {
    *
    * @param mayAsk false if an old one is better than none
    */
-  @Nullable Schema known(Target target, boolean mayAsk) {
+  @Nullable Schema known(Target target, boolean mayAsk, long now) {
     Published last = target.builtIn() ? null : published.getIfPresent(target.ref().apiVersion());
-    return last == null || (mayAsk && isOld(last)) ? null : last.kinds().get(target.ref().kind());
+    return last == null || (mayAsk && isOld(last, now))
+        ? null
+        : last.kinds().get(target.ref().kind());
   }
 
   /**
@@ -116,7 +118,11 @@ final class Schemas {
   }
 
   private boolean isOld(Published last) {
-    return clock.millis() - last.time() >= LIFETIME.toMillis();
+    return isOld(last, clock.millis());
+  }
+
+  private static boolean isOld(Published last, long now) {
+    return now - last.time() >= LIFETIME.toMillis();
   }
 
   private void warn(Call<?> call, String cause) {

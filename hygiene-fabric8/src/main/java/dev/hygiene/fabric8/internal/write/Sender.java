@@ -19,6 +19,7 @@ import dev.hygiene.core.internal.rollout.Rewrites;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
@@ -103,6 +104,10 @@ final class Sender {
       // earlier dry run has rewritten nothing.
       rewrites.forget(call.ref());
       return rehearsal.record(call, () -> converge(call, null, mayRecreate));
+    }
+    if (decider.isSettled(call)) {
+      restlessness.settled(call);
+      return announcer.unchanged(requireNonNull(call.cached()).object(), RestartDecision.NONE);
     }
     Decided<T> first = decider.fromCache(call);
     if (first != null && first.decision() instanceof Decision.Quiet quiet) {
