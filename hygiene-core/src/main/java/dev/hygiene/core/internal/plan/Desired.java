@@ -160,7 +160,9 @@ public final class Desired implements Intent {
   /** Equal for two snapshots that were written the same way. */
   Fingerprint spelling() {
     if (spelling == null) {
-      spelling = Fingerprint.ofText(snapshot.text() + target.ref().apiVersion() + options());
+      // The + operator is slow until the JVM has optimised its caller, and every call comes here.
+      spelling =
+          Fingerprint.ofText(snapshot.text().concat(target.ref().apiVersion()).concat(options()));
     }
     return spelling;
   }
@@ -184,7 +186,8 @@ public final class Desired implements Intent {
   }
 
   private String options() {
-    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString()) + (inputs == null ? "" : "#");
+    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString())
+        .concat(inputs == null ? "" : "#");
   }
 
   private Map<String, Object> read() {

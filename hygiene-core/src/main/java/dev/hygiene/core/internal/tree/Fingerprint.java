@@ -2,7 +2,6 @@ package dev.hygiene.core.internal.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -30,8 +29,15 @@ public record Fingerprint(long high, long low) {
 
   /** The fingerprint of some text. */
   public static Fingerprint ofText(String text) {
-    ByteBuffer digest = ByteBuffer.wrap(DIGEST.get().digest(text.getBytes(UTF_8)));
-    return new Fingerprint(digest.getLong(), digest.getLong());
+    byte[] digest = DIGEST.get().digest(text.getBytes(UTF_8));
+    // A ByteBuffer is slow until the JVM has optimised this method.
+    long high = 0;
+    long low = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      high = (high << Byte.SIZE) | (digest[i] & 0xff);
+      low = (low << Byte.SIZE) | (digest[Long.BYTES + i] & 0xff);
+    }
+    return new Fingerprint(high, low);
   }
 
   // It tells the same trees apart as the restart format does, which is frozen and slower.

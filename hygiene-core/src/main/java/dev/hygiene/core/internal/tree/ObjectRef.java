@@ -28,8 +28,7 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The same, for one of several things that are remembered about it. */
   public Fingerprint key(String topic) {
-    return Fingerprint.ofText(
-        groupOf(apiVersion) + '\n' + kind + '\n' + namespace + '\n' + name + '\n' + topic);
+    return Fingerprint.ofText(String.join("\n", groupOf(apiVersion), kind, namespace, name, topic));
   }
 
   /** Whether both are in one API group, in whichever version. */
