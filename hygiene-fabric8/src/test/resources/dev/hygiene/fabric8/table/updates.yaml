@@ -105,6 +105,30 @@ kind: Service
 metadata: {name: headless}
 spec: {clusterIP: None, selector: {app: a}, ipFamilies: [], ipFamilyPolicy: null, ports: [{port: 80}]}
 ---
+_name: a timeout without affinity
+apiVersion: v1
+kind: Service
+metadata: {name: sticky}
+spec: {sessionAffinityConfig: {clientIP: {timeoutSeconds: 5}}, ports: [{port: 80}]}
+---
+_name: another timeout
+apiVersion: v1
+kind: Service
+metadata: {name: sticky}
+spec: {sessionAffinityConfig: {clientIP: {timeoutSeconds: 6}}, ports: [{port: 80}]}
+---
+_name: affinity
+apiVersion: v1
+kind: Service
+metadata: {name: sticky}
+spec: {sessionAffinity: ClientIP, sessionAffinityConfig: {clientIP: {timeoutSeconds: 6}}, ports: [{port: 80}]}
+---
+_name: a policy for an external name
+apiVersion: v1
+kind: Service
+metadata: {name: external}
+spec: {type: ExternalName, externalName: a.example, internalTrafficPolicy: Local}
+---
 _name: node port
 apiVersion: v1
 kind: Service

@@ -156,7 +156,7 @@ public final class Comparison {
     if (live == null
         && canonical.field(path, desired, siblings, parent) != null
         && !siblings.containsKey(path.name())) {
-      differences.add(new Difference(path, Kind.ADDED, null, desired));
+      replaced(path, desired, null, shape, owners);
     } else if (byParts(path, desired, live, owners)) {
       parts(path, desired, live, shape, owners);
       if (Trees.isEmpty(desired) && canonical.field(path, desired, siblings, parent) != null) {

@@ -21,7 +21,10 @@ record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Own
   /** Whether the {@link UpdateRule}s undo all these differences, which lie in the value. */
   boolean isUndone(List<Difference> differences) {
     // Otherwise the apply changes who owns the value, even if it is put back.
-    boolean onlyOurs = owners.ours() != null && owners.whole() && owners.others().isEmpty();
+    boolean onlyOurs =
+        owners.ours() != null
+            && owners.others().isEmpty()
+            && (owners.whole() || stored(path) == null);
     return onlyOurs && differences.stream().map(Difference::path).allMatch(this::isUndone);
   }
 
