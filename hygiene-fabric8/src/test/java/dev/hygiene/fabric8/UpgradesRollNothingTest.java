@@ -131,6 +131,21 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
+  void alsoInTheTemplateOfACustomResource() {
+    String api = Fixtures.newApi();
+    PLANE.installCrd(
+        Fixtures.gadgetCrd(
+            api, "{type: object, x-kubernetes-preserve-unknown-fields: true}", null));
+    String spec = "{template: {metadata: {labels: {app: a, %s}}}}";
+    var created = hygiene.apply(a.gadget(api, spec.formatted(VERSION + ": v1"))).resource();
+
+    var dropped = restarted().apply(a.gadget(api, spec.formatted("")), created).resource();
+
+    assertThat(dropped.<Map<String, Object>>get("spec", "template", "metadata", "labels"))
+        .containsOnlyKeys("app");
+  }
+
+  @Test
   void aKeyThatTheFirstReleaseSentIsTheOperatorsOwnFromTheNextWriteOn() {
     var before = applyAs(MANAGER, versioned(a.deployment()));
     assertThat(sentBy(() -> hygiene.apply(versioned(a.deployment()), before))).isEmpty();
