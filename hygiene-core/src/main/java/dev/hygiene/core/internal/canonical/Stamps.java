@@ -103,16 +103,15 @@ public final class Stamps {
     return keepsLeftovers
         && map.size() > 2
         && !sets(object, map.steps(), key)
-        && isRetired(map, key);
-  }
-
-  private boolean isRetired(Path map, String key) {
-    return map.size() > 2 && Leftovers.isOne(filter, map.name(), key);
+        && Leftovers.isOne(filter, map.name(), key);
   }
 
   /** Whether a template in the tree has a key that only the first release inherited. */
   public boolean hasRetiredKey(Map<String, Object> tree) {
-    return !keysIn(tree, (map, key) -> isMap(map) && isRetired(map, key)).isEmpty();
+    return !keysIn(
+            tree,
+            (map, key) -> map.size() > 2 && isMap(map) && Leftovers.isOne(filter, map.name(), key))
+        .isEmpty();
   }
 
   /**

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one client's serialization writes for each class that can be read without it. */
@@ -51,10 +52,12 @@ public final class Layouts {
   Layout of(Class<?> type) {
     Layout generated = GENERATED.get(type);
     Layout known = generated.all().length > 0 ? generated : others.get(type);
-    return known != null
-        ? known
-        : others.computeIfAbsent(
-            type, unused -> Layout.of(type, PlainBeans.propertiesOf(type, serialization)));
+    return known != null ? known : others.computeIfAbsent(type, this::read);
+  }
+
+  private Layout read(Class<?> type) {
+    boolean authors = Stream.of("java.", "io.fabric8.").noneMatch(type.getName()::startsWith);
+    return Layout.of(type, authors ? PlainBeans.propertiesOf(type, serialization) : List.of());
   }
 
   /** What the serialization writes for a value that has no parts. */
