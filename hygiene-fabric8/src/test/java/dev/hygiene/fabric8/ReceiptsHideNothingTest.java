@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,21 @@ class ReceiptsHideNothingTest extends OnRealServer {
     desired.getData().put("mode", "b");
 
     assertThat(hygiene.apply(desired, live).resource().getData()).containsEntry("mode", "b");
+  }
+
+  @Test
+  void anOptionBeginsToApplyWhileNothingElseChanges() {
+    var strict = new AtomicBoolean();
+    Hygiene operator = operator().exclusive(object -> strict.get(), ".data").build();
+    operator.apply(a.config("{mode: a}"));
+    var shared = applyAs("other", a.config("{more: b}"));
+    assertThat(operator.apply(a.config("{mode: a}"), shared).outcome())
+        .isEqualTo(Outcome.UNCHANGED);
+
+    strict.set(true);
+
+    assertThat(operator.apply(a.config("{mode: a}"), shared).resource().getData())
+        .containsOnlyKeys("mode");
   }
 
   @Test

@@ -175,6 +175,8 @@ class ModelsReadAsSerialisedTest {
 
       assertThat(Models.DEFAULT.snapshot(Names.of(object), object).content()).isEqualTo(expected);
       assertThat(Models.DEFAULT.liveTree(object, true)).isEqualTo(expected);
+      assertThat(Models.DEFAULT.spelling(object).text(""))
+          .isEqualTo(Models.DEFAULT.snapshot(Names.of(object), object).text());
     }
   }
 

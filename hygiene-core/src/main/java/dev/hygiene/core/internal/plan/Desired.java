@@ -13,7 +13,9 @@ import dev.hygiene.core.internal.merge.BlankKeys;
 import dev.hygiene.core.internal.merge.ListOrder;
 import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.Arrays;
 import java.util.List;
@@ -160,11 +162,14 @@ public final class Desired implements Intent {
   /** Equal for two snapshots that were written the same way. */
   Fingerprint spelling() {
     if (spelling == null) {
-      // The + operator is slow until the JVM has optimised its caller, and every call comes here.
-      spelling =
-          Fingerprint.ofText(snapshot.text().concat(target.ref().apiVersion()).concat(options()));
+      spelling = Fingerprint.ofText(snapshot.text() + target.ref().apiVersion() + options());
     }
     return spelling;
+  }
+
+  /** The same for content that has neither options nor a restart hash. */
+  public static Fingerprint spellingOf(Spelling content, ObjectRef ref) {
+    return Fingerprint.ofText(content.text(ref.apiVersion()));
   }
 
   /**
@@ -186,8 +191,7 @@ public final class Desired implements Intent {
   }
 
   private String options() {
-    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString())
-        .concat(inputs == null ? "" : "#");
+    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString()) + (inputs == null ? "" : "#");
   }
 
   private Map<String, Object> read() {

@@ -35,7 +35,8 @@ public record FieldOptions(
     return paths.stream().map(SecretData::fold).toList();
   }
 
-  boolean isEmpty() {
+  /** Whether no option applies. */
+  public boolean isEmpty() {
     return leftToOthers.isEmpty()
         && ignoreOrder.isEmpty()
         && shareList.isEmpty()

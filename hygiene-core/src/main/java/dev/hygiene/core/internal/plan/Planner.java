@@ -3,9 +3,11 @@ package dev.hygiene.core.internal.plan;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a call must send. It is pure: it changes nothing and calls nothing back, and what it
@@ -37,23 +39,17 @@ public record Planner(Options options) {
   }
 
   /**
-   * Whether the object is at the very version that a receipt is for, and desired is written as it
-   * was then. Most calls end here. {@link #plan} would say the same, but needs evidence.
+   * The spelling of the desired state that a receipt vouches for at the copy's very version; or
+   * null. Most calls end here. {@link #plan} would say the same, but needs a snapshot and evidence.
    */
   @SuppressWarnings("ReferenceEquality") // A copy at the known version leaves the memory as it is.
-  public static boolean isSettled(Intent intent, Copy cached, Memory memory, long now) {
+  public static @Nullable Fingerprint settled(Copy cached, Memory memory, long now) {
     Receipt receipt = memory.object();
-    if (receipt == null
-        || !(intent instanceof Desired desired)
-        || desired.inputs() != null
-        || desired.isStatus()) {
-      return false;
+    if (receipt == null || !receipt.isAt(memory.version().number(), now)) {
+      return null;
     }
     Live live = Live.cached(cached, memory);
-    return live.trust() == Live.Trust.CACHED
-        && !live.isSuccessorOf(desired.target())
-        && live.memory() == memory
-        && receipt.isAsWritten(desired, memory.version().number(), now);
+    return live.trust() == Live.Trust.CACHED && live.memory() == memory ? receipt.spelling() : null;
   }
 
   /** Decides for an object that does not exist. Only an apply of the object itself creates it. */

@@ -33,13 +33,12 @@ public record Receipt(
     return now - time < LIFETIME && (held == null || desired.isPaused()) && isAbout(desired);
   }
 
-  /** Whether it is for this version, and for desired in this very spelling. */
-  boolean isAsWritten(Desired desired, long liveVersion, long now) {
+  /** Whether it is for this version, whether or not restarts are paused. */
+  boolean isAt(long liveVersion, long now) {
     return version == liveVersion
         && version != Copy.NO_VERSION
         && held == null
-        && now - time < LIFETIME
-        && spelling.equals(desired.spelling());
+        && now - time < LIFETIME;
   }
 
   /** Whether it was made for this desired state, however long ago. */

@@ -7,6 +7,7 @@ import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Comparison;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.compare.Stray;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
@@ -165,7 +166,9 @@ record ThreeWayDiff(
     DesiredAndLive pair = body.pair();
     Strays strays = Strays.of(options, desired, live, pair, comparison.strays(), rolling);
     List<Path> seized = new ArrayList<>();
-    strays.seized().forEach(stray -> seized.add(stray.path()));
+    for (Stray stray : strays.seized()) {
+      seized.add(stray.path());
+    }
     if (!options.force()) {
       // That others have added to a shared list is no conflict.
       seized.addAll(body.sharedWithTheirOwner(desired, live, options));
@@ -195,12 +198,12 @@ record ThreeWayDiff(
       assumed.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
     // Our field set is in the terms of the version that we applied last.
-    if (anyEntry(
-        live,
-        entry ->
-            entry.isApplyOf(options.manager(), subresource)
-                && !entry.apiVersion().equals(live.apiVersion()))) {
-      differences.add(Difference.at(API_VERSION, Change.Kind.UNSURE));
+    for (ManagedEntry entry : live.managedFields()) {
+      if (entry.isApplyOf(options.manager(), subresource)
+          && !entry.apiVersion().equals(live.apiVersion())) {
+        differences.add(Difference.at(API_VERSION, Change.Kind.UNSURE));
+        break;
+      }
     }
     if (!takeover.predecessors().isEmpty()) {
       differences.add(Difference.at(MANAGED_FIELDS, Change.Kind.CLAIMED));

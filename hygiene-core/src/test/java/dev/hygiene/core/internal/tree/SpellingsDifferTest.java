@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.core.internal.tree.FlatTree.Mark;
+import dev.hygiene.core.internal.tree.TreeSink.Mark;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

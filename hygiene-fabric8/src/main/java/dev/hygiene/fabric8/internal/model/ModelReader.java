@@ -1,7 +1,8 @@
 package dev.hygiene.fabric8.internal.model;
 
 import dev.hygiene.core.internal.tree.FlatTree;
-import dev.hygiene.core.internal.tree.FlatTree.Mark;
+import dev.hygiene.core.internal.tree.TreeSink;
+import dev.hygiene.core.internal.tree.TreeSink.Mark;
 import dev.hygiene.fabric8.internal.beans.PlainProperty;
 import io.fabric8.kubernetes.api.model.Duration;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -29,27 +30,29 @@ public final class ModelReader {
   private static final int CHARACTERS_PER_VALUE = 16;
 
   private final Layouts layouts;
-  private final FlatTree tree = new FlatTree();
+  private final TreeSink tree;
 
   /** How many more characters may be read; negative once the object is declined. */
   private long room = MAX_CHARACTERS;
 
-  private ModelReader(Layouts layouts) {
+  private ModelReader(Layouts layouts, TreeSink tree) {
+    this.tree = tree;
     this.layouts = layouts;
   }
 
   /** The tree that the serialization would give; null if declined. */
   public static @Nullable FlatTree read(Object model, Layouts layouts) {
-    ModelReader reader = new ModelReader(layouts);
+    FlatTree tree = new FlatTree();
+    ModelReader reader = new ModelReader(layouts, tree);
     reader.value(model, 0);
-    return reader.room < 0 ? null : reader.tree;
+    return reader.room < 0 ? null : tree;
   }
 
-  /** The same for the content of a Kubernetes object. */
-  static @Nullable FlatTree readContent(HasMetadata object, Layouts layouts) {
-    ModelReader reader = new ModelReader(layouts);
+  /** Reads the content of a Kubernetes object into the sink; false if declined. */
+  static boolean readContent(HasMetadata object, Layouts layouts, TreeSink sink) {
+    ModelReader reader = new ModelReader(layouts, sink);
     reader.content(object, 0);
-    return reader.room < 0 ? null : reader.tree;
+    return reader.room >= 0;
   }
 
   private void value(@Nullable Object value, int depth) {
@@ -146,7 +149,9 @@ public final class ModelReader {
 
   private void text(String text) {
     room -= text.length();
-    tree.add(text);
+    if (room >= 0) {
+      tree.add(text);
+    }
   }
 
   private void decline() {

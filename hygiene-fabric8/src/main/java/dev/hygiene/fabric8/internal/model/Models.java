@@ -8,6 +8,7 @@ import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.plan.Snapshot;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.DeclaredShapes;
 import dev.hygiene.fabric8.internal.beans.PlainProperty;
@@ -146,10 +147,16 @@ public final class Models {
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
   public Snapshot snapshot(ObjectRef ref, HasMetadata object) {
-    FlatTree tree = ModelReader.readContent(object, layouts);
-    return tree == null
-        ? new Snapshots.Serialised(json(ref, object), this)
-        : new Snapshots.Read(tree);
+    FlatTree tree = new FlatTree();
+    return ModelReader.readContent(object, layouts, tree)
+        ? new Snapshots.Read(tree)
+        : new Snapshots.Serialised(json(ref, object), this);
+  }
+
+  /** What an object's {@link #snapshot} would spell; null if it must be serialised. */
+  public @Nullable Spelling spelling(HasMetadata object) {
+    Spelling spelling = new Spelling();
+    return ModelReader.readContent(object, layouts, spelling) ? spelling : null;
   }
 
   /** The tree of a JSON object. */
@@ -167,7 +174,7 @@ public final class Models {
     tree.remove("apiVersion");
     tree.remove("kind");
     Map<String, Object> metadata = Trees.map(tree.get(METADATA));
-    metadata.keySet().removeIf(NOT_CONTENT::contains);
+    metadata.keySet().removeIf(key -> NOT_CONTENT.contains(key));
     if (metadata.isEmpty()) {
       tree.remove(METADATA);
     }

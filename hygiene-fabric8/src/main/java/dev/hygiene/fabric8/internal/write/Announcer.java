@@ -32,7 +32,7 @@ record Announcer(Listeners listeners, boolean repeats) {
   }
 
   <T extends HasMetadata> Result<T> unchanged(T live, RestartDecision pending) {
-    listeners.tell(listener -> listener.skipped(live, Outcome.UNCHANGED));
+    listeners.tell(live, (listener, object) -> listener.skipped(object, Outcome.UNCHANGED));
     return Result.of(live, Outcome.UNCHANGED, List.of(), pending);
   }
 

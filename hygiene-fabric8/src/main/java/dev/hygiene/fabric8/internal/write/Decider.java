@@ -42,14 +42,6 @@ final class Decider {
     this.absences = new Absences(settings.clock());
   }
 
-  /** Whether a receipt settles the call: see {@link Planner#isSettled}. */
-  boolean isSettled(Call<?> call) {
-    ObjectCopy<?> copy = call.cached();
-    return copy != null
-        && Planner.isSettled(
-            call.intent(), copy, memories.get(call.key()), settings.clock().millis());
-  }
-
   /** Decides without a request; null if that takes a read. */
   <T extends HasMetadata> @Nullable Decided<T> fromCache(Call<T> call) {
     if (call.cached() != null) {

@@ -42,9 +42,9 @@ final class Restlessness {
     this.listeners = listeners;
   }
 
-  void settled(Call<?> call) {
+  void settled(Fingerprint object, String part) {
     if (streaks.estimatedSize() > 0) {
-      streaks.invalidate(new Key(call.key(), call.intent().part()));
+      streaks.invalidate(new Key(object, part));
     }
   }
 

@@ -13,6 +13,7 @@ import dev.hygiene.core.internal.plan.Memories;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Planner;
 import dev.hygiene.core.internal.plan.Review;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.rollout.Rewrites;
@@ -89,6 +90,19 @@ final class Sender {
     return decider.fromCopy(call, false).decision();
   }
 
+  /** See {@link Planner#settled}. An observer believes no receipt. */
+  @Nullable Fingerprint settled(Fingerprint key, Copy cached) {
+    return rehearsal == null
+        ? Planner.settled(cached, memories.get(key), settings.clock().millis())
+        : null;
+  }
+
+  /** Ends an apply that a receipt has settled. */
+  <T extends HasMetadata> Result<T> unchanged(Fingerprint key, T cached) {
+    restlessness.settled(key, "");
+    return announcer.unchanged(cached, RestartDecision.NONE);
+  }
+
   <T extends HasMetadata> Result<T> send(Call<T> call) {
     return send(call, false);
   }
@@ -105,14 +119,11 @@ final class Sender {
       rewrites.forget(call.ref());
       return rehearsal.record(call, () -> converge(call, null, mayRecreate));
     }
-    if (decider.isSettled(call)) {
-      restlessness.settled(call);
-      return announcer.unchanged(requireNonNull(call.cached()).object(), RestartDecision.NONE);
-    }
+
     Decided<T> first = decider.fromCache(call);
     if (first != null && first.decision() instanceof Decision.Quiet quiet) {
       memories.offer(call.key(), first.memory(), quiet.memory());
-      restlessness.settled(call);
+      restlessness.settled(call.key(), call.intent().part());
       return announcer.quiet(requireNonNull(first.live()).object(), quiet, first.memory());
     }
     return locked(
@@ -236,7 +247,7 @@ final class Sender {
     ObjectCopy<T> live = decided.live();
     if (decided.decision() instanceof Decision.Quiet quiet) {
       memories.put(call.key(), quiet.memory());
-      restlessness.settled(call);
+      restlessness.settled(call.key(), call.intent().part());
       return announcer.quiet(requireNonNull(live).object(), quiet, decided.memory());
     }
     if (decided.decision() instanceof Decision.Refusal refusal) {

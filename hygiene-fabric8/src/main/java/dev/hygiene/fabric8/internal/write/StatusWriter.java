@@ -27,7 +27,7 @@ record StatusWriter(Sender sender, UndeclaredFields undeclared) {
     try {
       Result<T> result = write(call, status, known == null ? List.of() : known.paths());
       if (known == null) {
-        undeclared.forget(call);
+        undeclared.forget(call.key(), true);
       }
       return result;
     } catch (UndeclaredFieldException first) {

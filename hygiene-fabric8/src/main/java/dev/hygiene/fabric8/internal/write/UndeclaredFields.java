@@ -82,9 +82,9 @@ final class UndeclaredFields {
     settings.requeue(call.object(), pause);
   }
 
-  void forget(Call<?> call) {
+  void forget(Fingerprint object, boolean status) {
     if (anyRefused) {
-      refused.invalidate(Key.of(call));
+      refused.invalidate(new Key(object, status));
     }
   }
 

@@ -11,17 +11,21 @@ import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
 import dev.hygiene.core.internal.plan.Intent;
+import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Removal;
 import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
 import dev.hygiene.fabric8.internal.cache.Caches;
 import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -69,11 +73,14 @@ public final class Writer {
   /** Applies an object. */
   public <T extends HasMetadata> Result<T> apply(
       T object, @Nullable T cached, @Nullable RestartInputs inputs) {
-    return apply(
-        intents.desired(object, cached, inputs, ""),
-        object,
-        cached,
-        settings.recreated().test(object));
+    Result<T> settled = cached == null || inputs != null ? null : ifSettled(object, cached);
+    return settled != null
+        ? settled
+        : apply(
+            intents.desired(object, cached, inputs, ""),
+            object,
+            cached,
+            settings.recreated().test(object));
   }
 
   /** Applies an object unless one of its name exists. */
@@ -99,7 +106,7 @@ public final class Writer {
     }
     try {
       Result<T> result = sender.send(call, mayRecreate);
-      undeclared.forget(call);
+      undeclared.forget(call.key(), false);
       return result;
     } catch (UndeclaredFieldException problem) {
       undeclared.note(call, desired.meaning(), problem);
@@ -214,6 +221,22 @@ public final class Writer {
   public <T extends HasMetadata> Optional<T> edit(MetadataEdit edit, T resource) {
     Result<T> result = sender.send(call(edit, resource, resource));
     return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());
+  }
+
+  /** Most applies find desired and the version as a receipt has them, and need no snapshot. */
+  private <T extends HasMetadata> @Nullable Result<T> ifSettled(T object, T cached) {
+    ObjectRef ref = Live.locate(Names.of(object), Names.of(cached));
+    Fingerprint key = intents.keyOf(ref);
+    Fingerprint vouched = sender.settled(key, new ObjectCopy<>(cached, models));
+    if (vouched == null || !settings.fieldOptions(object).isEmpty()) {
+      return null;
+    }
+    Spelling content = models.spelling(object);
+    if (content == null || !vouched.equals(Desired.spellingOf(content, ref))) {
+      return null;
+    }
+    undeclared.forget(key, false);
+    return sender.unchanged(key, cached);
   }
 
   private <T extends HasMetadata> Call<T> call(Intent intent, T object, @Nullable T cached) {
