@@ -4,21 +4,20 @@ import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.tree.Fingerprint;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps from one version of an object to the next that were our own recent writes. */
 final class OwnWrites {
   private static final int REMEMBERED = 10_000;
+  private static final int GROWTH = 500;
 
   /** Their fingerprints, in a ring. A cache would take as much heap for a step as for a receipt. */
-  private final AtomicLongArray steps = new AtomicLongArray(REMEMBERED);
+  private long[] steps = new long[0];
 
-  private final AtomicLong count = new AtomicLong();
+  private long count;
 
   /**
    * Notes the reply to a patch.
@@ -35,14 +34,24 @@ final class OwnWrites {
                 path ->
                     !Objects.equals(
                         path.valueIn(before.content(false)), path.valueIn(reply.content(false))))) {
-      steps.set(Math.floorMod(count.getAndIncrement(), REMEMBERED), step(before, reply));
+      add(step(before, reply));
     }
+  }
+
+  private synchronized void add(long step) {
+    int place = Math.floorMod(count++, REMEMBERED);
+    if (place == steps.length) {
+      steps = Arrays.copyOf(steps, place + GROWTH);
+    }
+    steps[place] = step;
   }
 
   boolean contains(@Nullable Copy before, Copy after) {
     long step = step(before, after);
-    return IntStream.range(0, (int) Math.min(count.get(), REMEMBERED))
-        .anyMatch(i -> steps.get(i) == step);
+    synchronized (this) {
+      return Arrays.stream(steps, 0, (int) Math.min(count, REMEMBERED))
+          .anyMatch(own -> own == step);
+    }
   }
 
   private static long step(@Nullable Copy before, Copy after) {
