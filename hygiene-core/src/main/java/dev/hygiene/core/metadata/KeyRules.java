@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One layer of rules on keys. An exact key beats a wildcard, and a longer wildcard a shorter one.
  */
 final class KeyRules {
-  static final KeyRules NONE = new KeyRules(Map.of(), List.of());
+  static final KeyRules NONE = new KeyRules(new HashMap<>(), new ArrayList<>());
 
   /** The classes of labels and annotations. */
   enum KeyClass {

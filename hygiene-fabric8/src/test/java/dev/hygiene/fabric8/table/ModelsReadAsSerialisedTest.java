@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Layouts;
 import dev.hygiene.fabric8.internal.model.ModelReader;
@@ -113,7 +114,7 @@ class ModelsReadAsSerialisedTest {
     for (Object value : odd) {
       ConfigMap map = new ConfigMap();
       map.setAdditionalProperty("odd", value);
-      assertThat(ModelReader.read(map, layouts)).isNull();
+      assertThat(ModelReader.read(map, layouts, new FlatTree())).isFalse();
     }
   }
 
@@ -175,15 +176,19 @@ class ModelsReadAsSerialisedTest {
 
       assertThat(Models.DEFAULT.snapshot(Names.of(object), object).content()).isEqualTo(expected);
       assertThat(Models.DEFAULT.liveTree(object, true)).isEqualTo(expected);
-      assertThat(Models.DEFAULT.spelling(object).text(""))
-          .isEqualTo(Models.DEFAULT.snapshot(Names.of(object), object).text());
+      Spelling direct = new Spelling();
+      Spelling ofSnapshot = new Spelling();
+      Models.DEFAULT.snapshot(Names.of(object), object).spell(ofSnapshot);
+      assertThat(Models.DEFAULT.spell(object, direct)).isTrue();
+      assertThat(direct.fingerprint()).isEqualTo(ofSnapshot.fingerprint());
     }
   }
 
   @Test
   void theTreeIsASnapshot() {
     ConfigMap map = new ConfigMapBuilder().addToData("key", "before").build();
-    FlatTree tree = ModelReader.read(map, layouts);
+    FlatTree tree = new FlatTree();
+    ModelReader.read(map, layouts, tree);
     map.getData().put("key", "after");
 
     assertThat(Trees.get(tree.build(), "data", "key")).isEqualTo("before");
@@ -191,13 +196,14 @@ class ModelsReadAsSerialisedTest {
 
   /** False if the object is declined. */
   private boolean isReadAlike(Object object) {
-    FlatTree tree = ModelReader.read(object, layouts);
-    if (tree != null) {
+    FlatTree tree = new FlatTree();
+    boolean read = ModelReader.read(object, layouts, tree);
+    if (read) {
       assertThat(tree.build())
           .as(object.getClass().getName())
           .isEqualTo(serialization.convertValue(object, Object.class));
     }
-    return tree != null;
+    return read;
   }
 
   private static void collect(Type type, Set<Class<?>> models) {

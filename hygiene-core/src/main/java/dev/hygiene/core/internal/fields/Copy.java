@@ -52,4 +52,12 @@ public interface Copy {
 
   /** All that writers can set: no identity, and none of the server's own metadata. */
   Map<String, Object> content(boolean withStatus);
+
+  /**
+   * The same. It may share fields with a tree that nobody edits, where they are equal, which saves
+   * building and comparing them.
+   */
+  default Map<String, Object> content(boolean withStatus, Map<String, Object> like) {
+    return content(withStatus);
+  }
 }

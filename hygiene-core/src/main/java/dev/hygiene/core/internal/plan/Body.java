@@ -54,11 +54,12 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
   /** The two sides with no option applied. Desired shares its parts, so it must not be edited. */
   static DesiredAndLive asWritten(Desired desired, Copy live, Owners owners) {
     boolean withStatus = ThreeWayDiff.coversStatus(desired, live);
-    Map<String, Object> tree = new LinkedHashMap<>(desired.tree());
-    if (!withStatus) {
+    Map<String, Object> tree = desired.tree();
+    if (!withStatus && tree.containsKey(DesiredStatus.STATUS)) {
+      tree = new LinkedHashMap<>(tree);
       tree.remove(DesiredStatus.STATUS);
     }
-    Map<String, Object> stored = live.content(withStatus);
+    Map<String, Object> stored = live.content(withStatus, tree);
     Stamps stamps =
         LeftoverMark.isOn(stored, owners) ? desired.stamps().withoutLeftovers() : desired.stamps();
     return new DesiredAndLive(tree, stored, desired.shape(), owners, new Canonical(stamps));

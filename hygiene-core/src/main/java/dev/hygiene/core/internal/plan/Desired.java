@@ -130,7 +130,7 @@ public final class Desired implements Intent {
   }
 
   boolean mayHoldEmptyList() {
-    return snapshot.text().contains("[]");
+    return snapshot.mayHoldEmptyList();
   }
 
   FieldOptions fieldOptions() {
@@ -162,14 +162,21 @@ public final class Desired implements Intent {
   /** Equal for two snapshots that were written the same way. */
   Fingerprint spelling() {
     if (spelling == null) {
-      spelling = Fingerprint.ofText(snapshot.text() + target.ref().apiVersion() + options());
+      Spelling content = new Spelling();
+      snapshot.spell(content);
+      String options = options();
+      if (!options.isEmpty()) {
+        content.add(options);
+      }
+      spelling = spellingOf(content, target.ref());
     }
     return spelling;
   }
 
   /** The same for content that has neither options nor a restart hash. */
   public static Fingerprint spellingOf(Spelling content, ObjectRef ref) {
-    return Fingerprint.ofText(content.text(ref.apiVersion()));
+    content.add(ref.apiVersion());
+    return content.fingerprint();
   }
 
   /**

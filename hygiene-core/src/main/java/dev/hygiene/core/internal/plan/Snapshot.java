@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,11 @@ public interface Snapshot {
   /** A new tree, without identity and server metadata. */
   Map<String, Object> content();
 
-  /** Text that no other content gives, in which an empty list is {@code []}. */
-  String text();
+  /** Adds what no other content gives. */
+  void spell(Spelling spelling);
+
+  /** False if it is sure to hold no empty list. */
+  boolean mayHoldEmptyList();
 
   /** False if it is sure to hold neither a null nor an empty text. */
   boolean mayHoldBlank();
@@ -28,8 +32,14 @@ public interface Snapshot {
       }
 
       @Override
-      public String text() {
-        return given.text() + Fingerprint.spelling(references);
+      public void spell(Spelling spelling) {
+        given.spell(spelling);
+        spelling.add(Fingerprint.spelling(references));
+      }
+
+      @Override
+      public boolean mayHoldEmptyList() {
+        return given.mayHoldEmptyList() || references.isEmpty();
       }
 
       @Override
@@ -48,8 +58,13 @@ public interface Snapshot {
       }
 
       @Override
-      public String text() {
-        return Fingerprint.spelling(tree);
+      public void spell(Spelling spelling) {
+        spelling.add(Fingerprint.spelling(tree));
+      }
+
+      @Override
+      public boolean mayHoldEmptyList() {
+        return Fingerprint.spelling(tree).contains("[]");
       }
 
       @Override

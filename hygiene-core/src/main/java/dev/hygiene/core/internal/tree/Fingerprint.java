@@ -29,7 +29,10 @@ public record Fingerprint(long high, long low) {
 
   /** The fingerprint of some text. */
   public static Fingerprint ofText(String text) {
-    byte[] digest = DIGEST.get().digest(text.getBytes(UTF_8));
+    return of(DIGEST.get().digest(text.getBytes(UTF_8)));
+  }
+
+  static Fingerprint of(byte[] digest) {
     // A ByteBuffer is slow until the JVM has optimised this method.
     long high = 0;
     long low = 0;

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A tree without nulls, as the sequence of its parts. That is the cheapest copy there is. */
 public final class FlatTree implements TreeSink {
@@ -14,9 +15,11 @@ public final class FlatTree implements TreeSink {
   private int next;
 
   private boolean holdsEmptyText;
+  private boolean holdsEmptyList;
 
   @Override
   public void add(Mark mark) {
+    holdsEmptyList |= mark == Mark.END && parts[size - 1] == Mark.LIST;
     append(mark);
   }
 
@@ -43,9 +46,13 @@ public final class FlatTree implements TreeSink {
     return holdsEmptyText;
   }
 
-  /** Its {@link Spelling}. */
-  public String spelling() {
-    Spelling spelling = new Spelling();
+  /** Whether any list in it is empty. */
+  public boolean holdsEmptyList() {
+    return holdsEmptyList;
+  }
+
+  /** Adds it to a spelling. */
+  public void spell(Spelling spelling) {
     for (int i = 0; i < size; i++) {
       if (parts[i] instanceof String text) {
         spelling.add(text);
@@ -55,7 +62,32 @@ public final class FlatTree implements TreeSink {
         spelling.addScalar(parts[i]);
       }
     }
-    return spelling.text("");
+  }
+
+  /** Whether these are the parts of the tree, in its order. */
+  public boolean isOf(Object tree) {
+    next = 0;
+    return continuesWith(tree);
+  }
+
+  private boolean continuesWith(@Nullable Object value) {
+    Object part = parts[next++];
+    if (part == Mark.MAP && Trees.isMap(value)) {
+      for (var entry : Trees.map(value).entrySet()) {
+        if (!entry.getKey().equals(parts[next++]) || !continuesWith(entry.getValue())) {
+          return false;
+        }
+      }
+    } else if (part == Mark.LIST && Trees.isList(value)) {
+      for (Object item : Trees.list(value)) {
+        if (!continuesWith(item)) {
+          return false;
+        }
+      }
+    } else {
+      return part.equals(value);
+    }
+    return parts[next++] == Mark.END;
   }
 
   /** A new tree. Of two equal keys the later one counts. */

@@ -1,52 +1,76 @@
 package dev.hygiene.core.internal.tree;
 
-import dev.hygiene.core.internal.tree.TreeSink.Mark;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Text that only one tree gives, with maps in one order. An empty list is {@code []}. */
+import dev.hygiene.core.internal.tree.TreeSink.Mark;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes text that only one tree gives, with maps in one order. */
 public final class Spelling implements TreeSink {
   /** A length below this takes one character, and a greater one this and four more. */
   private static final char LONG_TEXT = '<';
 
   private static final char NO_TEXT = '=';
 
+  private static final int MAX_PREFIX = 5;
+
   // A StringBuilder takes twice as long, and this is a third of a quiet call.
-  private char[] characters = new char[512];
+  private final char[] characters = new char[512];
   private int size;
+
+  /** Has what came before the characters; null while they are all there is. */
+  private @Nullable MessageDigest digest;
 
   @Override
   public void add(Mark mark) {
-    reserve(1)[size++] = mark == Mark.END ? ']' : mark == Mark.MAP ? '{' : '[';
+    add(mark == Mark.END ? ']' : mark == Mark.MAP ? '{' : '[');
   }
 
   @Override
   public void add(String text) {
     int length = text.length();
-    char[] out = reserve(length + 5);
-    out[size++] = (char) Math.min(length, LONG_TEXT);
-    for (int shift = 21; length >= LONG_TEXT && shift >= 0; shift -= 7) {
-      out[size++] = (char) ((length >> shift) & 0x7f);
+    if (size + MAX_PREFIX + length > characters.length) {
+      flush();
     }
-    text.getChars(0, length, out, size);
-    size += length;
+    characters[size++] = (char) Math.min(length, LONG_TEXT);
+    for (int shift = 21; length >= LONG_TEXT && shift >= 0; shift -= 7) {
+      characters[size++] = (char) ((length >> shift) & 0x7f);
+    }
+    if (size + length > characters.length) {
+      flush().update(text.getBytes(UTF_8));
+    } else {
+      text.getChars(0, length, characters, size);
+      size += length;
+    }
   }
 
   @Override
   public void addScalar(Object scalar) {
-    reserve(1)[size++] = NO_TEXT;
+    add(NO_TEXT);
     add(scalar.toString());
   }
 
-  private char[] reserve(int more) {
-    if (size + more > characters.length) {
-      characters = Arrays.copyOf(characters, 2 * size + more);
+  private void add(char character) {
+    if (size == characters.length) {
+      flush();
     }
-    return characters;
+    characters[size++] = character;
   }
 
-  /** What has been spelled so far, and then a suffix. */
-  public String text(String suffix) {
-    suffix.getChars(0, suffix.length(), reserve(suffix.length()), size);
-    return new String(characters, 0, size + suffix.length());
+  private MessageDigest flush() {
+    if (digest == null) {
+      digest = Fingerprint.sha256();
+    }
+    digest.update(new String(characters, 0, size).getBytes(UTF_8));
+    size = 0;
+    return digest;
+  }
+
+  /** Ends it. */
+  public Fingerprint fingerprint() {
+    return digest == null
+        ? Fingerprint.ofText(new String(characters, 0, size))
+        : Fingerprint.of(flush().digest());
   }
 }

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.core.internal.tree.TreeSink.Mark;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A receipt knows desired by its spelling, so two trees with one spelling would hide a change. */
 class SpellingsDifferTest {
   /**
-   * Look-alikes of each other, of marks and of lengths, around the length that is written longer.
+   * Look-alikes of each other, of marks and of lengths, around the length that is written longer
+   * and the one that fills the buffer.
    */
   private static final List<Object> ITEMS =
       List.of(
@@ -34,6 +37,10 @@ class SpellingsDifferTest {
           "a".repeat(60),
           "a".repeat(61),
           "a".repeat(188),
+          "a".repeat(506),
+          "a".repeat(507),
+          "a".repeat(600),
+          "a".repeat(599) + "b",
           List.of(),
           List.of(""),
           Map.of());
@@ -52,11 +59,45 @@ class SpellingsDifferTest {
         .isGreaterThan(9_000);
   }
 
+  @Test
+  void partsAreOfTheirOwnTreeOnly() {
+    List<Object> trees = new ArrayList<>(ITEMS);
+    for (Object item : ITEMS) {
+      trees.addAll(
+          List.of(
+              List.of(item),
+              List.of(item, 1),
+              List.of(List.of(item), 1),
+              List.of(List.of(item, 1)),
+              Map.of("a", item),
+              Map.of("b", item),
+              new TreeMap<>(Map.of("a", item, "b", 1))));
+    }
+
+    for (Object tree : trees) {
+      FlatTree parts = parts(tree);
+      assertThat(trees.stream().filter(parts::isOf).distinct()).containsExactly(tree);
+    }
+    assertThat(parts(List.of(1)).isOf(Collections.singletonList(null))).isFalse();
+  }
+
+  @Test
+  void anEmptyListIsNoticedAtAnyDepth() {
+    assertThat(parts(Map.of("a", List.of(List.of(), 1))).holdsEmptyList()).isTrue();
+    assertThat(parts(Map.of("a", List.of(Map.of(), "[]"))).holdsEmptyList()).isFalse();
+  }
+
   private static Fingerprint fingerprint(List<Object> list) {
+    Spelling spelling = new Spelling();
+    parts(list).spell(spelling);
+    return spelling.fingerprint();
+  }
+
+  private static FlatTree parts(Object value) {
     FlatTree tree = new FlatTree();
-    add(list, tree);
-    assertThat(tree.build()).isEqualTo(list);
-    return Fingerprint.ofText(tree.spelling());
+    add(value, tree);
+    assertThat(tree.build()).isEqualTo(value);
+    return tree;
   }
 
   private static void add(Object value, FlatTree tree) {
@@ -65,6 +106,12 @@ class SpellingsDifferTest {
     } else if (Trees.isList(value) || Trees.isMap(value)) {
       tree.add(Trees.isList(value) ? Mark.LIST : Mark.MAP);
       Trees.list(value).forEach(item -> add(item, tree));
+      Trees.map(value)
+          .forEach(
+              (key, field) -> {
+                tree.add(key);
+                add(field, tree);
+              });
       tree.add(Mark.END);
     } else {
       tree.addScalar(value);

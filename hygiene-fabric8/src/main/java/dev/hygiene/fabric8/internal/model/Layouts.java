@@ -41,7 +41,7 @@ public final class Layouts {
       };
 
   private final KubernetesSerialization serialization;
-  private final Map<Class<?>, Layout> others = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Layout> layouts = new ConcurrentHashMap<>();
   private final Map<Enum<?>, Optional<Object>> constants = new ConcurrentHashMap<>();
 
   /** Reads no class before it is asked for. */
@@ -50,14 +50,15 @@ public final class Layouts {
   }
 
   Layout of(Class<?> type) {
-    Layout generated = GENERATED.get(type);
-    Layout known = generated.all().length > 0 ? generated : others.get(type);
-    return known != null ? known : others.computeIfAbsent(type, this::read);
+    Layout known = layouts.get(type);
+    return known != null ? known : layouts.computeIfAbsent(type, this::read);
   }
 
   private Layout read(Class<?> type) {
     boolean authors = Stream.of("java.", "io.fabric8.").noneMatch(type.getName()::startsWith);
-    return Layout.of(type, authors ? PlainBeans.propertiesOf(type, serialization) : List.of());
+    return authors
+        ? Layout.of(type, PlainBeans.propertiesOf(type, serialization))
+        : GENERATED.get(type);
   }
 
   /** What the serialization writes for a value that has no parts. */

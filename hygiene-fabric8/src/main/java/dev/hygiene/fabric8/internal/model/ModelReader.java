@@ -1,6 +1,5 @@
 package dev.hygiene.fabric8.internal.model;
 
-import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.TreeSink;
 import dev.hygiene.core.internal.tree.TreeSink.Mark;
 import dev.hygiene.fabric8.internal.beans.PlainProperty;
@@ -40,15 +39,14 @@ public final class ModelReader {
     this.layouts = layouts;
   }
 
-  /** The tree that the serialization would give; null if declined. */
-  public static @Nullable FlatTree read(Object model, Layouts layouts) {
-    FlatTree tree = new FlatTree();
-    ModelReader reader = new ModelReader(layouts, tree);
+  /** Reads the tree that the serialization would give into the sink; false if declined. */
+  public static boolean read(Object model, Layouts layouts, TreeSink sink) {
+    ModelReader reader = new ModelReader(layouts, sink);
     reader.value(model, 0);
-    return reader.room < 0 ? null : tree;
+    return reader.room >= 0;
   }
 
-  /** Reads the content of a Kubernetes object into the sink; false if declined. */
+  /** The same for the content of a Kubernetes object. */
   static boolean readContent(HasMetadata object, Layouts layouts, TreeSink sink) {
     ModelReader reader = new ModelReader(layouts, sink);
     reader.content(object, 0);

@@ -153,10 +153,9 @@ public final class Models {
         : new Snapshots.Serialised(json(ref, object), this);
   }
 
-  /** What an object's {@link #snapshot} would spell; null if it must be serialised. */
-  public @Nullable Spelling spelling(HasMetadata object) {
-    Spelling spelling = new Spelling();
-    return ModelReader.readContent(object, layouts, spelling) ? spelling : null;
+  /** Spells an object as its {@link #snapshot} would; false if it must be serialised. */
+  public boolean spell(HasMetadata object, Spelling spelling) {
+    return ModelReader.readContent(object, layouts, spelling);
   }
 
   /** The tree of a JSON object. */
@@ -186,10 +185,15 @@ public final class Models {
    * a comparison, so managedFields are left out, and so is status unless it is asked for.
    */
   public Map<String, Object> liveTree(HasMetadata live, boolean withStatus) {
+    return liveTree(live, withStatus, Map.of());
+  }
+
+  /** The same, sharing the fields of another tree where they are equal. */
+  Map<String, Object> liveTree(HasMetadata live, boolean withStatus, Map<String, Object> like) {
     Map<String, Object> tree =
         live instanceof GenericKubernetesResource generic
             ? new HashMap<>(generic.getAdditionalProperties())
-            : typedContent(live, withStatus);
+            : typedContent(live, withStatus, like);
     if (!withStatus) {
       tree.remove(STATUS);
     }
@@ -264,7 +268,8 @@ public final class Models {
     return Shape.object(name -> name.equals(METADATA) ? METADATA_FIELD : declared.field(name));
   }
 
-  private Map<String, Object> typedContent(HasMetadata live, boolean withStatus) {
+  private Map<String, Object> typedContent(
+      HasMetadata live, boolean withStatus, Map<String, Object> like) {
     PlainProperty[] properties = layouts.of(live.getClass()).content();
     if (properties.length == 0) {
       return contentOf(tree(live));
@@ -277,9 +282,9 @@ public final class Models {
               ? null
               : get(property, live);
       if (value != null && name == null) {
-        tree.putAll(Trees.map(read(value)));
+        tree.putAll(Trees.map(read(value, null)));
       } else if (value != null) {
-        tree.put(name, read(value));
+        tree.put(name, read(value, like.get(name)));
       }
     }
     return tree;
@@ -304,13 +309,16 @@ public final class Models {
 
   private void putIfSet(Map<String, Object> tree, String name, @Nullable Object value) {
     if (value != null && !Trees.isEmpty(value)) {
-      tree.put(name, read(value));
+      tree.put(name, read(value, null));
     }
   }
 
-  private Object read(Object value) {
-    FlatTree read = ModelReader.read(value, layouts);
-    return read == null ? convert(value) : read.build();
+  private Object read(Object value, @Nullable Object like) {
+    FlatTree tree = new FlatTree();
+    if (!ModelReader.read(value, layouts, tree)) {
+      return convert(value);
+    }
+    return like != null && tree.isOf(like) ? like : tree.build();
   }
 
   private Object convert(Object value) {

@@ -77,11 +77,16 @@ public final class ObjectCopy<T extends HasMetadata> implements Copy {
 
   @Override
   public Map<String, Object> content(boolean status) {
+    return content(status, Map.of());
+  }
+
+  @Override
+  public Map<String, Object> content(boolean status, Map<String, Object> like) {
     if (status) {
-      withStatus = withStatus == null ? models.liveTree(object, true) : withStatus;
+      withStatus = withStatus == null ? models.liveTree(object, true, like) : withStatus;
       return withStatus;
     }
-    withoutStatus = withoutStatus == null ? models.liveTree(object, false) : withoutStatus;
+    withoutStatus = withoutStatus == null ? models.liveTree(object, false, like) : withoutStatus;
     return withoutStatus;
   }
 }

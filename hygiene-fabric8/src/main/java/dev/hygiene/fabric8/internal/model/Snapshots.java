@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.model;
 
 import dev.hygiene.core.internal.plan.Snapshot;
 import dev.hygiene.core.internal.tree.FlatTree;
+import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.Map;
 
@@ -17,8 +18,13 @@ final class Snapshots {
     }
 
     @Override
-    public String text() {
-      return tree.spelling();
+    public void spell(Spelling spelling) {
+      tree.spell(spelling);
+    }
+
+    @Override
+    public boolean mayHoldEmptyList() {
+      return tree.holdsEmptyList();
     }
 
     @Override
@@ -32,6 +38,16 @@ final class Snapshots {
     @Override
     public Map<String, Object> content() {
       return Models.contentOf(models.parse(text));
+    }
+
+    @Override
+    public void spell(Spelling spelling) {
+      spelling.add(text);
+    }
+
+    @Override
+    public boolean mayHoldEmptyList() {
+      return text.contains("[]");
     }
 
     @Override

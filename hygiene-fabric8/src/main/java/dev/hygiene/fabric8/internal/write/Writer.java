@@ -11,7 +11,6 @@ import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
 import dev.hygiene.core.internal.plan.Intent;
-import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Plan;
@@ -25,7 +24,6 @@ import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
 import dev.hygiene.fabric8.internal.cache.Caches;
 import dev.hygiene.fabric8.internal.model.Models;
-import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -58,7 +56,7 @@ public final class Writer {
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
-    Desired desired = intents.desired(object, live, inputs, "");
+    Desired desired = intents.desired(object, intents.target(object, live, ""), inputs);
     if (live == null) {
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
@@ -73,21 +71,21 @@ public final class Writer {
   /** Applies an object. */
   public <T extends HasMetadata> Result<T> apply(
       T object, @Nullable T cached, @Nullable RestartInputs inputs) {
-    Result<T> settled = cached == null || inputs != null ? null : ifSettled(object, cached);
-    return settled != null
-        ? settled
-        : apply(
-            intents.desired(object, cached, inputs, ""),
-            object,
-            cached,
-            settings.recreated().test(object));
+    Target target = intents.target(object, cached, "");
+    Fingerprint key = intents.keyOf(target.ref());
+    if (cached != null && inputs == null && isSettled(object, target.ref(), key, cached)) {
+      undeclared.forget(key, false);
+      return sender.unchanged(key, cached);
+    }
+    Desired desired = intents.desired(object, target, inputs);
+    return apply(call(desired, key, object, cached), desired, settings.recreated().test(object));
   }
 
   /** Applies an object unless one of its name exists. */
   public <T extends HasMetadata> Optional<Result<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
-    return Optional.of(
-            apply(intents.desired(object, null, inputs, Target.UNBORN), object, null, false))
+    Desired desired = intents.desired(object, intents.target(object, null, Target.UNBORN), inputs);
+    return Optional.of(apply(desired, object, null, false))
         .filter(result -> result.outcome() != Outcome.GONE);
   }
 
@@ -98,7 +96,11 @@ public final class Writer {
    */
   public <T extends HasMetadata> Result<T> apply(
       Desired desired, T object, @Nullable T cached, boolean mayRecreate) {
-    Call<T> call = call(desired, object, cached);
+    return apply(call(desired, object, cached), desired, mayRecreate);
+  }
+
+  private <T extends HasMetadata> Result<T> apply(
+      Call<T> call, Desired desired, boolean mayRecreate) {
     UndeclaredFields.Refused known = undeclared.current(call);
     if (known != null && desired.meaning().equals(known.meaning())) {
       throw new UndeclaredFieldException(
@@ -224,34 +226,29 @@ public final class Writer {
   }
 
   /** Most applies find desired and the version as a receipt has them, and need no snapshot. */
-  private <T extends HasMetadata> @Nullable Result<T> ifSettled(T object, T cached) {
-    ObjectRef ref = Live.locate(Names.of(object), Names.of(cached));
-    Fingerprint key = intents.keyOf(ref);
+  private boolean isSettled(
+      HasMetadata object, ObjectRef ref, Fingerprint key, HasMetadata cached) {
     Fingerprint vouched = sender.settled(key, new ObjectCopy<>(cached, models));
     if (vouched == null || !settings.fieldOptions(object).isEmpty()) {
-      return null;
+      return false;
     }
-    Spelling content = models.spelling(object);
-    if (content == null || !vouched.equals(Desired.spellingOf(content, ref))) {
-      return null;
-    }
-    undeclared.forget(key, false);
-    return sender.unchanged(key, cached);
+    Spelling content = new Spelling();
+    return models.spell(object, content) && vouched.equals(Desired.spellingOf(content, ref));
   }
 
   private <T extends HasMetadata> Call<T> call(Intent intent, T object, @Nullable T cached) {
-    ObjectRef ref = intent.target().ref();
+    return call(intent, intents.keyOf(intent.target().ref()), object, cached);
+  }
+
+  private <T extends HasMetadata> Call<T> call(
+      Intent intent, Fingerprint key, T object, @Nullable T cached) {
     if (cached != null) {
-      return new Call<>(intent, intents.keyOf(ref), object, new ObjectCopy<>(cached, models));
+      return new Call<>(intent, key, object, new ObjectCopy<>(cached, models));
     }
-    Caches.Found<T> found = caches.find(ref, object);
+    Caches.Found<T> found = caches.find(intent.target().ref(), object);
     return found == null
-        ? new Call<>(intent, intents.keyOf(ref), object, null)
+        ? new Call<>(intent, key, object, null)
         : new Call<>(
-            intent,
-            intents.keyOf(ref),
-            object,
-            found.copy(),
-            found.copy() == null ? found.version() : null);
+            intent, key, object, found.copy(), found.copy() == null ? found.version() : null);
   }
 }

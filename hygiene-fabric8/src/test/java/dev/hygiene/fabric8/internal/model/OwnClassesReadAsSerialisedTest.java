@@ -172,7 +172,7 @@ class OwnClassesReadAsSerialisedTest {
   @ParameterizedTest
   @MethodSource("special")
   void oneWithAFormatOfItsOwnIsDeclined(Object value) {
-    assertThat(ModelReader.read(value, layouts)).isNull();
+    assertThat(ModelReader.read(value, layouts, new FlatTree())).isFalse();
   }
 
   @Test
@@ -182,12 +182,13 @@ class OwnClassesReadAsSerialisedTest {
 
   /** False if the value is declined. */
   private boolean isReadAlike(Object value) {
-    FlatTree tree = ModelReader.read(value, layouts);
-    if (tree != null) {
+    FlatTree tree = new FlatTree();
+    boolean read = ModelReader.read(value, layouts, tree);
+    if (read) {
       assertThat(tree.build())
           .as(value.getClass().getName())
           .isEqualTo(serialization.convertValue(value, Object.class));
     }
-    return tree != null;
+    return read;
   }
 }
