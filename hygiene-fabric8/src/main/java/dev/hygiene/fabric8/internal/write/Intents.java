@@ -46,14 +46,18 @@ public final class Intents {
     this.defaultNamespace = requireNonNullElse(wiring.client().getNamespace(), "");
   }
 
-  Desired desired(HasMetadata object, Target target, @Nullable RestartInputs inputs) {
-    return desired(object, target, models.snapshot(target.ref(), object), inputs);
+  static ObjectRef locate(HasMetadata object, @Nullable HasMetadata cached) {
+    return cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
+  }
+
+  Desired desired(HasMetadata object, ObjectRef ref, @Nullable RestartInputs inputs, String uid) {
+    return desired(object, target(object, ref, uid), models.snapshot(ref, object), inputs);
   }
 
   /** The intent to apply an object under this name, and with these owner references. */
   public Desired child(HasMetadata object, ObjectRef ref, List<Object> owners) {
     return desired(
-        object, scoped(object, ref, ""), models.snapshot(ref, object).ownedBy(owners), null);
+        object, target(object, ref, ""), models.snapshot(ref, object).ownedBy(owners), null);
   }
 
   private Desired desired(
@@ -67,16 +71,10 @@ public final class Intents {
    * the name.
    */
   public Target existing(HasMetadata copy) {
-    return scoped(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
+    return target(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
   }
 
-  /** What an apply is aimed at; for the uid, see {@link Target#uid}. */
-  Target target(HasMetadata object, @Nullable HasMetadata cached, String uid) {
-    ObjectRef ref = Names.of(object);
-    return scoped(object, cached == null ? ref : Live.locate(ref, Names.of(cached)), uid);
-  }
-
-  private Target scoped(HasMetadata object, ObjectRef ref, String uid) {
+  private Target target(HasMetadata object, ObjectRef ref, String uid) {
     Kind kind = KINDS.get(models.classOf(object));
     ObjectRef scoped =
         kind.namespaced() ? ref.orIn(defaultNamespace) : kind.generic() ? ref : ref.in("");

@@ -41,6 +41,9 @@ final class UndeclaredFields {
   private final Cache<Key, Refused> refused =
       Caffeine.newBuilder().maximumSize(MAX_OBJECTS).executor(Runnable::run).build();
 
+  /** In most operators it stays false, which spares each call two lookups. */
+  private volatile boolean anyRefused;
+
   UndeclaredFields(Settings settings, Listeners listeners) {
     this.settings = settings;
     this.listeners = listeners;
@@ -48,7 +51,7 @@ final class UndeclaredFields {
 
   /** The last refusal for the object or its status, unless it is time to try again. */
   @Nullable Refused current(Call<?> call) {
-    Refused last = refused.estimatedSize() > 0 ? refused.getIfPresent(Key.of(call)) : null;
+    Refused last = anyRefused ? refused.getIfPresent(Key.of(call)) : null;
     if (last == null) {
       return null;
     }
@@ -69,7 +72,7 @@ final class UndeclaredFields {
         last != null && known
             ? Collections.min(List.of(last.pause().multipliedBy(2), LONGEST_WAIT))
             : FIRST_WAIT;
-
+    anyRefused = true;
     refused.put(
         Key.of(call),
         new Refused(meaning, problem.paths(), pause, settings.clock().instant().plus(pause)));
@@ -80,7 +83,7 @@ final class UndeclaredFields {
   }
 
   void forget(Fingerprint object, boolean status) {
-    if (refused.estimatedSize() > 0) {
+    if (anyRefused) {
       refused.invalidate(new Key(object, status));
     }
   }

@@ -24,6 +24,7 @@ import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
 import dev.hygiene.fabric8.internal.cache.Caches;
 import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -56,7 +57,7 @@ public final class Writer {
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
-    Desired desired = intents.desired(object, intents.target(object, live, ""), inputs);
+    Desired desired = intents.desired(object, Intents.locate(object, live), inputs, "");
     if (live == null) {
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
@@ -71,20 +72,25 @@ public final class Writer {
   /** Applies an object. */
   public <T extends HasMetadata> Result<T> apply(
       T object, @Nullable T cached, @Nullable RestartInputs inputs) {
-    Target target = intents.target(object, cached, "");
-    Fingerprint key = intents.keyOf(target.ref());
-    if (cached != null && inputs == null && isSettled(object, target.ref(), key, cached)) {
+    ObjectRef ref = Intents.locate(object, cached);
+    Fingerprint key = intents.keyOf(ref);
+    if (cached != null && inputs == null && isSettled(object, ref, key, cached)) {
       undeclared.forget(key, false);
       return sender.unchanged(key, cached);
     }
-    Desired desired = intents.desired(object, target, inputs);
-    return apply(call(desired, key, object, cached), desired, settings.recreated().test(object));
+    Desired desired = intents.desired(object, ref, inputs, "");
+    // A kind without namespaces loses the one that an object states, and with it the key.
+    Call<T> call =
+        desired.target().ref().namespace().equals(ref.namespace())
+            ? call(desired, key, object, cached)
+            : call(desired, object, cached);
+    return apply(call, desired, settings.recreated().test(object));
   }
 
   /** Applies an object unless one of its name exists. */
   public <T extends HasMetadata> Optional<Result<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
-    Desired desired = intents.desired(object, intents.target(object, null, Target.UNBORN), inputs);
+    Desired desired = intents.desired(object, Names.of(object), inputs, Target.UNBORN);
     return Optional.of(apply(desired, object, null, false))
         .filter(result -> result.outcome() != Outcome.GONE);
   }
