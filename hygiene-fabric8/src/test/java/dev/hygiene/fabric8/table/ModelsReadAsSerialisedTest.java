@@ -176,8 +176,8 @@ class ModelsReadAsSerialisedTest {
 
       assertThat(Models.DEFAULT.snapshot(Names.of(object), object).content()).isEqualTo(expected);
       assertThat(Models.DEFAULT.liveTree(object, true)).isEqualTo(expected);
-      Spelling direct = new Spelling();
-      Spelling ofSnapshot = new Spelling();
+      Spelling direct = Spelling.begin();
+      Spelling ofSnapshot = Spelling.begin();
       Models.DEFAULT.snapshot(Names.of(object), object).spell(ofSnapshot);
       assertThat(Models.DEFAULT.spell(object, direct)).isTrue();
       assertThat(direct.fingerprint()).isEqualTo(ofSnapshot.fingerprint());

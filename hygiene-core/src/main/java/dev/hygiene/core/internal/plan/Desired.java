@@ -162,7 +162,7 @@ public final class Desired implements Intent {
   /** Equal for two snapshots that were written the same way. */
   Fingerprint spelling() {
     if (spelling == null) {
-      Spelling content = new Spelling();
+      Spelling content = Spelling.begin();
       snapshot.spell(content);
       String options = options();
       if (!options.isEmpty()) {

@@ -1,7 +1,5 @@
 package dev.hygiene.core.internal.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -11,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Half a SHA-256, for recognising a value again without keeping it. Never stored on a cluster. */
 public record Fingerprint(long high, long low) {
-  /** Making one takes longer than hashing a name does. */
-  private static final ThreadLocal<MessageDigest> DIGEST =
-      ThreadLocal.withInitial(Fingerprint::sha256);
 
   /** The fingerprint of a tree, whatever the order of its maps. */
   public static Fingerprint ofTree(@Nullable Object tree) {
@@ -29,7 +24,9 @@ public record Fingerprint(long high, long low) {
 
   /** The fingerprint of some text. */
   public static Fingerprint ofText(String text) {
-    return of(DIGEST.get().digest(text.getBytes(UTF_8)));
+    Spelling spelling = Spelling.begin();
+    spelling.add(text);
+    return spelling.fingerprint();
   }
 
   static Fingerprint of(byte[] digest) {

@@ -23,12 +23,20 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The key under which something is remembered about the object, in any version of its API. */
   public Fingerprint key() {
+
     return key("");
   }
 
   /** The same, for one of several things that are remembered about it. */
   public Fingerprint key(String topic) {
-    return Fingerprint.ofText(String.join("\n", groupOf(apiVersion), kind, namespace, name, topic));
+    Spelling spelling = Spelling.begin();
+    spelling.add(groupOf(apiVersion));
+    spelling.add(kind);
+    spelling.add(namespace);
+    spelling.add(name);
+    spelling.add(topic);
+
+    return spelling.fingerprint();
   }
 
   /** Whether both are in one API group, in whichever version. */

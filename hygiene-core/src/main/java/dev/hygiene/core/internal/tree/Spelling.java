@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hygiene.core.internal.tree.TreeSink.Mark;
 import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
 
 /** Hashes text that only one tree gives, with maps in one order. */
 public final class Spelling implements TreeSink {
@@ -15,12 +14,28 @@ public final class Spelling implements TreeSink {
 
   private static final int MAX_PREFIX = 5;
 
-  // A StringBuilder takes twice as long, and this is a third of a quiet call.
-  private final char[] characters = new char[512];
-  private int size;
+  /** Making one takes longer than hashing a name does. */
+  private static final ThreadLocal<Spelling> LAST = ThreadLocal.withInitial(Spelling::new);
 
-  /** Has what came before the characters; null while they are all there is. */
-  private @Nullable MessageDigest digest;
+  private final MessageDigest digest = Fingerprint.sha256();
+
+  // A StringBuilder takes twice as long, and this is a third of a quiet call.
+  private final char[] characters = new char[1024];
+  private int size;
+  private boolean begun;
+
+  private Spelling() {}
+
+  /** An empty one, for this thread only. One that was never ended is not used again. */
+  public static Spelling begin() {
+    Spelling spelling = LAST.get();
+    if (spelling.begun) {
+      spelling = new Spelling();
+      LAST.set(spelling);
+    }
+    spelling.begun = true;
+    return spelling;
+  }
 
   @Override
   public void add(Mark mark) {
@@ -38,7 +53,8 @@ public final class Spelling implements TreeSink {
       characters[size++] = (char) ((length >> shift) & 0x7f);
     }
     if (size + length > characters.length) {
-      flush().update(text.getBytes(UTF_8));
+      flush();
+      digest.update(text.getBytes(UTF_8));
     } else {
       text.getChars(0, length, characters, size);
       size += length;
@@ -58,19 +74,16 @@ public final class Spelling implements TreeSink {
     characters[size++] = character;
   }
 
-  private MessageDigest flush() {
-    if (digest == null) {
-      digest = Fingerprint.sha256();
-    }
+  private void flush() {
     digest.update(new String(characters, 0, size).getBytes(UTF_8));
     size = 0;
-    return digest;
   }
 
-  /** Ends it. */
+  /** Ends it. It must not be used again. */
   public Fingerprint fingerprint() {
-    return digest == null
-        ? Fingerprint.ofText(new String(characters, 0, size))
-        : Fingerprint.of(flush().digest());
+    flush();
+    byte[] hash = digest.digest();
+    begun = false;
+    return Fingerprint.of(hash);
   }
 }

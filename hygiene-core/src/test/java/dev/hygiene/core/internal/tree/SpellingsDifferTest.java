@@ -37,10 +37,10 @@ class SpellingsDifferTest {
           "a".repeat(60),
           "a".repeat(61),
           "a".repeat(188),
-          "a".repeat(506),
-          "a".repeat(507),
-          "a".repeat(600),
-          "a".repeat(599) + "b",
+          "a".repeat(1018),
+          "a".repeat(1019),
+          "a".repeat(1100),
+          "a".repeat(1099) + "b",
           List.of(),
           List.of(""),
           Map.of());
@@ -57,6 +57,21 @@ class SpellingsDifferTest {
     assertThat(lists.stream().map(SpellingsDifferTest::fingerprint).distinct().count())
         .isEqualTo(lists.size())
         .isGreaterThan(9_000);
+  }
+
+  @Test
+  void oneThatIsBegunWithinAnotherOrNeverEndedDisturbsNoOther() {
+    Fingerprint ofA = fingerprint(List.of("a"));
+    Fingerprint ofB = fingerprint(List.of("b"));
+
+    Spelling.begin().add("x".repeat(2_000));
+    Spelling outer = Spelling.begin();
+    outer.add(Mark.LIST);
+    outer.add("a");
+    assertThat(fingerprint(List.of("b"))).isEqualTo(ofB);
+    outer.add(Mark.END);
+
+    assertThat(outer.fingerprint()).isEqualTo(ofA);
   }
 
   @Test
@@ -88,7 +103,7 @@ class SpellingsDifferTest {
   }
 
   private static Fingerprint fingerprint(List<Object> list) {
-    Spelling spelling = new Spelling();
+    Spelling spelling = Spelling.begin();
     parts(list).spell(spelling);
     return spelling.fingerprint();
   }

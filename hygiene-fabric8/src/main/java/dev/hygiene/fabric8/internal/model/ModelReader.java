@@ -135,14 +135,16 @@ public final class ModelReader {
   }
 
   private void entries(Object map, int depth) {
-    for (var entry : ((Map<?, ?>) map).entrySet()) {
-      if (room < 0 || !(entry.getKey() instanceof String key)) {
-        decline();
-        return;
-      }
-      text(key);
-      value(entry.getValue(), depth);
-    }
+    ((Map<?, ?>) map)
+        .forEach(
+            (key, value) -> {
+              if (key instanceof String name) {
+                text(name);
+                value(value, depth);
+              } else {
+                decline();
+              }
+            });
   }
 
   private void text(String text) {

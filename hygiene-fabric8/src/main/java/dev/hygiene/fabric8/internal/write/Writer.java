@@ -238,7 +238,7 @@ public final class Writer {
     if (vouched == null || !settings.fieldOptions(object).isEmpty()) {
       return false;
     }
-    Spelling content = new Spelling();
+    Spelling content = Spelling.begin();
     return models.spell(object, content) && vouched.equals(Desired.spellingOf(content, ref));
   }
 
