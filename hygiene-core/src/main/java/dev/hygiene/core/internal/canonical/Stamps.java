@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +26,21 @@ public final class Stamps {
 
   private final @Nullable Object object;
   private final MetadataFilter filter;
-  private final Predicate<Path> isDeclared;
+
+  /** Null if every field that is named metadata holds stamps. */
+  private final Shape @Nullable [] shapes;
+
   private final boolean keepsLeftovers;
   private @Nullable Set<String> selected;
 
   private Stamps(
       @Nullable Object object,
       MetadataFilter filter,
-      Predicate<Path> isDeclared,
+      Shape @Nullable [] shapes,
       boolean keepsLeftovers) {
     this.object = object;
     this.filter = filter;
-    this.isDeclared = isDeclared;
+    this.shapes = shapes;
     this.keepsLeftovers = keepsLeftovers;
   }
 
@@ -47,21 +49,17 @@ public final class Stamps {
    * shapes declares. A label that its own selector uses is never one.
    */
   public static Stamps in(@Nullable Object object, MetadataFilter filter, Shape... shapes) {
-    return new Stamps(
-        object,
-        filter,
-        map -> Stream.of(shapes).anyMatch(shape -> Shape.at(shape, map) != Shape.UNKNOWN),
-        true);
+    return new Stamps(object, filter, shapes, true);
   }
 
   /** The same, beneath every field that is named metadata, as the restart format has it. */
   public static Stamps anywhereIn(@Nullable Object object, MetadataFilter filter) {
-    return new Stamps(object, filter, map -> true, true);
+    return new Stamps(object, filter, null, true);
   }
 
   /** The same, for an object that is known to have no {@link Leftovers}. */
   public Stamps withoutLeftovers() {
-    return new Stamps(object, filter, isDeclared, false);
+    return new Stamps(object, filter, shapes, false);
   }
 
   private Set<String> selected() {
@@ -185,7 +183,8 @@ public final class Stamps {
     return isNamedLikeMap(path)
         && (path.size() == 2
             || TEMPLATES.contains(path.parent().parent())
-            || isDeclared.test(path));
+            || shapes == null
+            || Stream.of(shapes).anyMatch(shape -> Shape.at(shape, path) != Shape.UNKNOWN));
   }
 
   private static boolean isNamedLikeMap(Path path) {

@@ -198,12 +198,12 @@ record ThreeWayDiff(
       assumed.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
     // Our field set is in the terms of the version that we applied last.
-    if (anyEntry(
-        live,
-        entry ->
-            entry.isApplyOf(options.manager(), subresource)
-                && !entry.apiVersion().equals(live.apiVersion()))) {
-      differences.add(Difference.at(API_VERSION, Change.Kind.UNSURE));
+    for (ManagedEntry entry : live.managedFields()) {
+      if (entry.isApplyOf(options.manager(), subresource)
+          && !entry.apiVersion().equals(live.apiVersion())) {
+        differences.add(Difference.at(API_VERSION, Change.Kind.UNSURE));
+        break;
+      }
     }
     if (!takeover.predecessors().isEmpty()) {
       differences.add(Difference.at(MANAGED_FIELDS, Change.Kind.CLAIMED));

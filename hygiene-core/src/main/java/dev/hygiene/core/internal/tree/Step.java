@@ -17,6 +17,17 @@ public sealed interface Step {
       return fields.entrySet().stream()
           .allMatch(f -> Objects.equals(f.getValue(), Trees.scalar(values.get(f.getKey()))));
     }
+
+    // By hand, because a record's own are slow until the JVM has optimised their callers.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && fields.equals(key.fields);
+    }
+
+    @Override
+    public int hashCode() {
+      return fields.hashCode();
+    }
   }
 
   /** A member of a set. */
