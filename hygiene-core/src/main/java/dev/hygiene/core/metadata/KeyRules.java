@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One layer of rules on keys. An exact key beats a wildcard, and a longer wildcard a shorter one.
  */
 final class KeyRules {
+  // Lookups are quicker if every layer has the same classes of map and list.
   static final KeyRules NONE = new KeyRules(new HashMap<>(), new ArrayList<>());
 
   /** The classes of labels and annotations. */

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Half a SHA-256, for recognising a value again without keeping it. Never stored on a cluster. */
 public record Fingerprint(long high, long low) {
-
   /** The fingerprint of a tree, whatever the order of its maps. */
   public static Fingerprint ofTree(@Nullable Object tree) {
     return ofText(spelling(tree));

@@ -23,7 +23,6 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The key under which something is remembered about the object, in any version of its API. */
   public Fingerprint key() {
-
     return key("");
   }
 
@@ -35,7 +34,6 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
     spelling.add(namespace);
     spelling.add(name);
     spelling.add(topic);
-
     return spelling.fingerprint();
   }
 
