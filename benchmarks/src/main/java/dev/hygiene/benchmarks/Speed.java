@@ -81,12 +81,7 @@ final class Speed {
   }
 
   static void grow(Targets targets) throws RunnerException {
-    Speed speed =
-        new Speed(
-            new OptionsBuilder()
-                .param("items", "100", "1000", "10000")
-                .forks(1)
-                .warmupIterations(6));
+    Speed speed = new Speed(new OptionsBuilder().param("items", "100", "1000", "10000").forks(2));
     for (Subject subject : Subject.values()) {
       for (String method : OURS) {
         for (int size : List.of(1_000, 10_000)) {
