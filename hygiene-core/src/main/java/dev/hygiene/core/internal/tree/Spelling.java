@@ -12,6 +12,9 @@ public final class Spelling implements TreeSink {
 
   private static final char NO_TEXT = '=';
 
+  /** Stands before a whole number that has at most 28 bits, spelled as a long text's length is. */
+  private static final char COUNT = '>';
+
   private static final int MAX_PREFIX = 5;
 
   /** Making one takes longer than hashing a name does. */
@@ -48,10 +51,12 @@ public final class Spelling implements TreeSink {
     if (size + MAX_PREFIX + length > characters.length) {
       flush();
     }
-    characters[size++] = (char) Math.min(length, LONG_TEXT);
-    for (int shift = 21; length >= LONG_TEXT && shift >= 0; shift -= 7) {
-      characters[size++] = (char) ((length >> shift) & 0x7f);
+    if (length < LONG_TEXT) {
+      characters[size++] = (char) length;
+    } else {
+      add(LONG_TEXT, length);
     }
+
     if (size + length > characters.length) {
       flush();
       digest.update(text.getBytes(UTF_8));
@@ -63,8 +68,23 @@ public final class Spelling implements TreeSink {
 
   @Override
   public void addScalar(Object scalar) {
-    add(NO_TEXT);
-    add(scalar.toString());
+    long whole = scalar instanceof Integer i ? i : scalar instanceof Long l ? l : -1;
+    if (whole >>> 28 == 0) {
+      add(COUNT, (int) whole);
+    } else {
+      add(NO_TEXT);
+      add(scalar.toString());
+    }
+  }
+
+  private void add(char prefix, int count) {
+    if (size + MAX_PREFIX > characters.length) {
+      flush();
+    }
+    characters[size++] = prefix;
+    for (int shift = 21; shift >= 0; shift -= 7) {
+      characters[size++] = (char) ((count >> shift) & 0x7f);
+    }
   }
 
   private void add(char character) {

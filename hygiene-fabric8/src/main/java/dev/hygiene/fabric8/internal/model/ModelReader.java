@@ -34,6 +34,11 @@ public final class ModelReader {
   /** How many more characters may be read; negative once the object is declined. */
   private long room = MAX_CHARACTERS;
 
+  /** The items of a list are mostly of one class. */
+  private @Nullable Class<?> lastClass;
+
+  private PlainProperty[] lastProperties = {};
+
   private ModelReader(Layouts layouts, TreeSink tree) {
     this.tree = tree;
     this.layouts = layouts;
@@ -74,9 +79,12 @@ public final class ModelReader {
   }
 
   private void other(Object value, int depth) {
-    PlainProperty[] properties = layouts.of(value.getClass()).all();
-    if (properties.length > 0) {
-      model(value, properties, depth);
+    if (value.getClass() != lastClass) {
+      lastClass = value.getClass();
+      lastProperties = layouts.of(lastClass).all();
+    }
+    if (lastProperties.length > 0) {
+      model(value, lastProperties, depth);
     } else if (value instanceof List || value instanceof Set) {
       list((Collection<?>) value, depth);
     } else if (value instanceof Map) {
