@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +35,13 @@ public final class SharedLists implements PatternWalk.Edit {
   private final DesiredAndLive pair;
   private final Path annotation;
   private final boolean knowsDefaults;
-  private final Predicate<Path> held;
+  private final @Nullable Path held;
   private final Map<String, Object> before;
   private final Map<String, Object> after = new TreeMap<>();
   private final List<Path> changed = new ArrayList<>();
 
   private SharedLists(
-      DesiredAndLive pair, String manager, boolean knowsDefaults, Predicate<Path> held) {
+      DesiredAndLive pair, String manager, boolean knowsDefaults, @Nullable Path held) {
     this.pair = pair;
     this.annotation = annotationOf(manager);
     this.knowsDefaults = knowsDefaults;
@@ -54,7 +53,7 @@ public final class SharedLists implements PatternWalk.Edit {
    * Edits the desired side in place, and gives it the annotation.
    *
    * @param knowsDefaults whether the shape tells all that the server adds to an item
-   * @param held lists that will not be written for now, so that their record must stay
+   * @param held the pod template, if a pause keeps it as it is stored
    * @return the lists that change
    */
   public static List<Path> merge(
@@ -62,12 +61,16 @@ public final class SharedLists implements PatternWalk.Edit {
       DesiredAndLive pair,
       String manager,
       boolean knowsDefaults,
-      Predicate<Path> held) {
+      @Nullable Path held) {
     if (patterns.isEmpty()) {
       return List.of();
     }
     SharedLists lists = new SharedLists(pair, manager, knowsDefaults, held);
     PatternWalk.edit(patterns, pair, lists);
+    // A container that desired has dropped is still there, and may be wanted again.
+    lists.before.keySet().stream()
+        .filter(lists::isHeld)
+        .forEach(place -> lists.after.putIfAbsent(place, lists.before.get(place)));
     lists.after.values().removeIf(items -> Trees.list(items).isEmpty());
     if (!lists.after.isEmpty()) {
       Trees.open(pair.desired(), "metadata", "annotations")
@@ -93,18 +96,21 @@ public final class SharedLists implements PatternWalk.Edit {
         || !Trees.isList(site.wanted() == null ? site.live() : site.wanted())) {
       return site.wanted();
     }
-    boolean keyed = site.owners().granular();
-    List<Set<String>> wanted = leaves(site, site.wanted());
-    after.put(
-        place,
-        keyed || held.test(site.path())
-            ? Trees.list(before.get(place))
-            : record(site, wanted, place));
-    if (keyed) {
+    List<String> earlier = Trees.list(before.get(place)).stream().map(String::valueOf).toList();
+    if (site.owners().granular()) {
+      after.put(place, earlier);
       return site.wanted();
     }
-    List<Object> merged = merged(site, wanted, Trees.list(before.get(place)));
-    if (!leaves(site, merged).equals(leaves(site, site.live()))) {
+    List<Set<String>> wanted = leaves(site, site.wanted());
+    List<Set<String>> stored = leaves(site, site.live());
+    List<Object> merged = merged(site, wanted, stored, earlier);
+    boolean changes = !leaves(site, merged).equals(stored);
+    after.put(
+        place,
+        changes && isHeld(place)
+            ? recordOfHeld(wanted, stored, earlier)
+            : record(site, wanted, earlier));
+    if (changes) {
       changed.add(site.path());
       return merged;
     }
@@ -116,12 +122,12 @@ public final class SharedLists implements PatternWalk.Edit {
    * A rollback brings back an earlier template but not its record, so there earlier items stay
    * ours.
    */
-  private List<String> record(PatternWalk.Site site, List<Set<String>> wanted, String place) {
-    Stream<String> earlier = Trees.list(before.get(place)).stream().map(String::valueOf);
+  private static List<String> record(
+      PatternWalk.Site site, List<Set<String>> wanted, List<String> earlier) {
     List<String> now = wanted.stream().map(item -> String.join(" ", item)).toList();
     return Stream.concat(
             now.stream(),
-            earlier
+            earlier.stream()
                 .filter(item -> !now.contains(item))
                 .limit(
                     Stamps.TEMPLATES.stream().anyMatch(template -> template.covers(site.path()))
@@ -130,14 +136,31 @@ public final class SharedLists implements PatternWalk.Edit {
         .toList();
   }
 
+  /** A list that is not written loses none of our items, and gains only those that are in it. */
+  private static List<String> recordOfHeld(
+      List<Set<String>> wanted, List<Set<String>> stored, List<String> earlier) {
+    Stream<String> gained =
+        wanted.stream()
+            .filter(Set.copyOf(stored)::contains)
+            .map(item -> String.join(" ", item))
+            .filter(item -> !earlier.contains(item));
+    return Stream.concat(earlier.stream(), gained).toList();
+  }
+
+  private boolean isHeld(String place) {
+    return held != null && place.startsWith(placeOf(held) + ".");
+  }
+
   /** The stored list, with desired's items in the places of our earlier ones. */
   private List<Object> merged(
-      PatternWalk.Site site, List<Set<String>> wanted, List<Object> record) {
+      PatternWalk.Site site,
+      List<Set<String>> wanted,
+      List<Set<String>> stored,
+      List<String> record) {
     List<Object> live = Trees.list(site.live());
-    List<Set<String>> stored = leaves(site, live);
     List<Set<String>> recorded =
         record.stream()
-            .<Set<String>>map(item -> new TreeSet<>(List.of(String.valueOf(item).split(" ", -1))))
+            .<Set<String>>map(item -> new TreeSet<>(List.of(item.split(" ", -1))))
             .toList();
     int[] earlier = Leaves.match(recorded, stored, !knowsDefaults);
     int[] unchanged = Leaves.match(wanted, recorded, false);

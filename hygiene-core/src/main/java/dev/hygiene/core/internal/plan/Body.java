@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Desired beside live, after the author's options have taken from live what they must.
@@ -46,8 +47,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
             Owners.NOBODY,
             new Canonical(desired.stamps()));
     BlankKeys.remove(pair.desired(), pair.shape(), List.of());
-    SharedLists.merge(
-        desired.fieldOptions().shareList(), pair, options.manager(), true, path -> false);
+    SharedLists.merge(desired.fieldOptions().shareList(), pair, options.manager(), true, null);
     return pair.desired();
   }
 
@@ -67,8 +67,12 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
 
   /** Tells which paths are in a pod template that a pause keeps as it is. */
   static Predicate<Path> heldIn(Desired desired, DesiredAndLive pair) {
-    Path template = desired.isPaused() ? PodTemplates.find(pair.live()) : null;
+    Path template = heldTemplate(desired, pair);
     return path -> Rollout.isInTemplate(template, path);
+  }
+
+  private static @Nullable Path heldTemplate(Desired desired, DesiredAndLive pair) {
+    return desired.isPaused() ? PodTemplates.find(pair.live()) : null;
   }
 
   Body withNullsAt(List<Path> fields) {
@@ -97,7 +101,8 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
         doubts.add(Difference.at(path, Change.Kind.RELEASED));
       }
     }
-    if (!desired.fieldOptions().shareList().isEmpty() && shared.isEmpty()) {
+    if (!desired.fieldOptions().shareList().isEmpty()
+        && shared.stream().allMatch(heldIn(desired, pair))) {
       Path record = SharedLists.annotationOf(options.manager());
       if (!Objects.equals(record.valueIn(pair.desired()), record.valueIn(pair.live()))) {
         doubts.add(Difference.at(record, Change.Kind.UNSURE));
@@ -128,7 +133,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
             pair,
             options.manager(),
             desired.target().builtIn(),
-            heldIn(desired, pair));
+            heldTemplate(desired, pair));
     LeftToOthers.apply(patterns.leftToOthers(), pair);
     LeftToOthers.apply(grown, pair);
     return new Body(pair, grown, shared, List.of());
