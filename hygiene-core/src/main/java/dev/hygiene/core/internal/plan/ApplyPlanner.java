@@ -124,7 +124,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             compared,
             desired.inputs(),
             check,
-            diff.strays().inTheWay(),
+            diff.inTheWay(options, desired, live.copy()),
             verdict.keptPods());
     if (!diff.strays().deferred().isEmpty() && rollout.isCertain(evidence.dryRun())) {
       return compare(ofInputs, true);
@@ -209,7 +209,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             desired,
             receipt() != null,
             rollout.leavesPending(),
-            !diff.strays().seized().isEmpty(),
+            !rollout.strays().isEmpty(),
             held));
   }
 

@@ -15,6 +15,8 @@ import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
+import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
@@ -134,6 +136,33 @@ record ThreeWayDiff(
                             canonical.of(same.path(), same.desired(), Shape.UNKNOWN),
                             canonical.of(same.path(), same.live(), Shape.UNKNOWN)))
             .toList();
+  }
+
+  /**
+   * The fields for which the server may refuse desired as long as ownership has not changed, as in
+   * a dry run.
+   */
+  List<Path> inTheWay(Options options, Desired desired, Copy live) {
+    List<Path> paths = new ArrayList<>(strays.inTheWay());
+    if (adoptedFrom.isEmpty()) {
+      return paths;
+    }
+    Owners present = Owners.of(live.managedFields(), options.manager(), desired.subresource());
+    for (Stray stray : Comparison.of(pair.ownedBy(present)).strays()) {
+      if (stray.kind() == Stray.Kind.DISPLACING) {
+        paths.add(stray.path());
+      }
+    }
+    // No table has a CRD's rules. In its pod template, though, a guess could roll pods.
+    Path template = PodTemplates.find(pair.live());
+    for (Difference difference : differences) {
+      if (!desired.target().builtIn()
+          && difference.kind() == Change.Kind.REMOVED
+          && !Rollout.isInTemplate(template, difference.path())) {
+        paths.add(difference.path());
+      }
+    }
+    return paths;
   }
 
   /** Whether a custom resource's schema could explain a difference away. */
