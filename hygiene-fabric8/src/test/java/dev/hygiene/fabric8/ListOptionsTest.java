@@ -278,6 +278,35 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
+  void aDefaultThatOurEditMakesAnIntruderGoesInTheSameRoll() {
+    Supplier<Hygiene> strict = () -> operator().exclusive(".spec.template").build();
+    strict.get().apply(a.deployment());
+    patchAs(
+        "kubectl",
+        a.deployment(),
+        "spec: {template: {spec: {containers: [{name: app, image: 'app:latest', imagePullPolicy: Always}]}}}");
+    setImage("kubectl-set", a.deployment(), "untagged");
+
+    var after = strict.get().apply(a.deployment()).resource();
+
+    assertThat(Fixtures.container(after).getImagePullPolicy()).isEqualTo("IfNotPresent");
+    assertThat(sentBy(() -> strict.get().apply(a.deployment(), after))).isEmpty();
+  }
+
+  @Test
+  void soDoesOneThatCameWithAnIntruder() {
+    Supplier<Hygiene> strict = () -> operator().exclusive(".spec").build();
+    var policy =
+        a.generic(
+            "{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: p}, spec: {podSelector: {}}}");
+    var before = strict.get().apply(policy).resource();
+    patchAs("kubectl", policy, "spec: {egress: [{}], policyTypes: [Ingress, Egress]}");
+
+    assertThat(strict.get().apply(policy).resource().getAdditionalProperties().get("spec"))
+        .isEqualTo(before.getAdditionalProperties().get("spec"));
+  }
+
+  @Test
   void aFightOverAListNamesTheOptions() {
     hygiene.apply(account("ours"));
     for (int round = 0; round < 4; round++) {

@@ -59,12 +59,29 @@ public final class Intruders {
       }
     }
     Map<String, Object> fields = Trees.map(live);
+    List<String> defaults = new ArrayList<>();
     for (String name : fields.keySet()) {
       Path child = path.field(name);
       Object wanted = Trees.map(desired).get(name);
-      if (wanted != null
-          || (!isForTools(path, name) && canonical.fieldOf(child, fields, shape) != null)) {
+      if (wanted == null && isForTools(path, name)) {
+        continue;
+      }
+      if (wanted != null || canonical.fieldOf(child, fields, shape) != null) {
         visit(child, wanted, fields.get(name), shape.field(name).shape(), owners.field(name));
+      } else {
+        defaults.add(name);
+      }
+    }
+    if (defaults.isEmpty()) {
+      return;
+    }
+    // What this write turns from a default into an intruder must not cost a second one.
+    Map<String, Object> after =
+        new StrayFields(path, Trees.map(desired), fields, shape, owners, canonical, found).after();
+    for (String name : defaults) {
+      Path child = path.field(name);
+      if (canonical.fieldOf(child, after, shape) != null) {
+        visit(child, null, fields.get(name), shape.field(name).shape(), owners.field(name));
       }
     }
   }

@@ -152,13 +152,14 @@ record StrayFields(
   }
 
   /** The struct after the apply, as far as is known yet, without going into its parts. */
-  private Map<String, Object> after() {
+  Map<String, Object> after() {
     Map<String, Object> after = new HashMap<>(live);
     after.keySet().removeIf(name -> !desired.containsKey(name) && isOnlyOurs(name));
     after.putAll(desired);
     found.stream()
         .filter(
-            stray -> stray.kind() == Stray.Kind.DISPLACING && stray.path().parent().equals(path))
+            stray -> stray.kind() == Stray.Kind.DISPLACING || stray.kind() == Stray.Kind.INTRUDING)
+        .filter(stray -> stray.path().parent().equals(path))
         .forEach(stray -> after.remove(stray.path().name()));
     return after;
   }
