@@ -115,6 +115,18 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
+  void oneThatWasMissingAtTheAdoptionRollsOnceWhenItComes() {
+    Deployment web = a.deployment(READS_LOGIN.formatted(""));
+    applyAs(MANAGER, controlledBy(owner, a.deployment(READS_LOGIN.formatted(""))));
+    assertThat(rolls(() -> reconcile(web))).isFalse();
+
+    createAs("user", a.secret("stringData: {used: a}"));
+
+    assertThat(rolls(() -> reconcile(web))).isTrue();
+    assertThat(writtenBy(() -> reconcile(restarted(), web))).isEmpty();
+  }
+
+  @Test
   void thePauseAnnotationOnTheOwnerHoldsRestartsBack() {
     Deployment web = a.deployment(READS_CONFIG);
     reconcile(web, a.config("{a: '1'}"));

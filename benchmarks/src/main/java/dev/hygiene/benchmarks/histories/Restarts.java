@@ -5,9 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says which restarts the operator may cause, and which it cannot be expected to. The second are
- * the limits that docs/restarts.md states.
+ * the limits that docs/restarts.md and docs/children.md state.
  */
 final class Restarts {
+  private final History history;
   private final Cluster cluster;
   private final Wishes wishes;
   private final WishedTemplate wished;
@@ -21,6 +22,11 @@ final class Restarts {
   /** Whether anything has changed the workload since. */
   private boolean disturbed;
 
+  /**
+   * Whether applyChildren has adopted the workload without its ConfigMap, and not rolled it yet.
+   */
+  private boolean adoptedBlind;
+
   private boolean everDisturbed;
   private boolean rolledBack;
   private @Nullable Object configVersion;
@@ -31,7 +37,8 @@ final class Restarts {
   /** Whether, since that apply, pods have started in a way that managedFields do not show. */
   private boolean untraceable;
 
-  Restarts(Cluster cluster, Wishes wishes, WishedTemplate wished) {
+  Restarts(History history, Cluster cluster, Wishes wishes, WishedTemplate wished) {
+    this.history = history;
     this.cluster = cluster;
     this.wishes = wishes;
     this.wished = wished;
@@ -48,7 +55,9 @@ final class Restarts {
     }
     configVersion = version;
     // An adoption has nothing to go by without the ConfigMap.
-    cluster.pods.excuse(pod -> !cluster.config.exists() && cluster.baseline() == null);
+    boolean blind = !cluster.config.exists() && cluster.baseline() == null;
+    cluster.pods.excuse(pod -> blind);
+    adoptedBlind |= blind && history.has(Option.ONE_CALL);
     varied |= cluster.config.exists() && !rolledWith.equals(cluster.config.get("data", "mode"));
   }
 
@@ -94,6 +103,7 @@ final class Restarts {
   /** It has created the workload or changed its template, and may not have heard that it did. */
   void rolled(boolean answered) {
     rolledWith = wishes.config;
+    adoptedBlind = false;
     varied = isEditedByHand();
     // Nothing shows whether an OnDelete workload's new template has started pods under the edit.
     disturbed = varied && cluster.isOnDelete();
@@ -106,6 +116,7 @@ final class Restarts {
         || !wishes.config.equals(rolledWith)
         || cluster.pods.running().stream().anyMatch(pod -> !pod.read().equals(wishes.config))
         || rolledBack
+        || adoptedBlind
         || (disturbed && varied);
   }
 

@@ -28,7 +28,7 @@ final class Run {
     this.operator = new Operator(start, history, cluster, wishes);
     this.others = new Others(cluster, history);
     this.wished = new WishedTemplate(history, cluster, wishes);
-    this.restarts = new Restarts(cluster, wishes, wished);
+    this.restarts = new Restarts(history, cluster, wishes, wished);
     this.referee = new Referee(cluster, wishes, wished, operator, connection, others, restarts);
   }
 
