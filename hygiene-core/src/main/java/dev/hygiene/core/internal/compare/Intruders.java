@@ -60,6 +60,7 @@ public final class Intruders {
     }
     Map<String, Object> fields = Trees.map(live);
     List<String> defaults = new ArrayList<>();
+    int foundElsewhere = found.size();
     for (String name : fields.keySet()) {
       Path child = path.field(name);
       Object wanted = Trees.map(desired).get(name);
@@ -75,9 +76,10 @@ public final class Intruders {
     if (defaults.isEmpty()) {
       return;
     }
+    List<Stray> inside = List.copyOf(found.subList(foundElsewhere, found.size()));
     // What this write turns from a default into an intruder must not cost a second one.
     Map<String, Object> after =
-        new StrayFields(path, Trees.map(desired), fields, shape, owners, canonical, found).after();
+        new StrayFields(path, Trees.map(desired), fields, shape, owners, canonical, inside).after();
     for (String name : defaults) {
       Path child = path.field(name);
       if (canonical.fieldOf(child, after, shape) != null) {
