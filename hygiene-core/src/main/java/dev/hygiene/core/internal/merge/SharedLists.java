@@ -124,7 +124,7 @@ public final class SharedLists implements PatternWalk.Edit {
    */
   private static List<String> record(
       PatternWalk.Site site, List<Set<String>> wanted, List<String> earlier) {
-    List<String> now = wanted.stream().map(item -> String.join(" ", item)).toList();
+    List<String> now = wanted.stream().map(SharedLists::asRecorded).toList();
     return Stream.concat(
             now.stream(),
             earlier.stream()
@@ -142,9 +142,13 @@ public final class SharedLists implements PatternWalk.Edit {
     Stream<String> gained =
         wanted.stream()
             .filter(Set.copyOf(stored)::contains)
-            .map(item -> String.join(" ", item))
+            .map(SharedLists::asRecorded)
             .filter(item -> !earlier.contains(item));
     return Stream.concat(earlier.stream(), gained).toList();
+  }
+
+  private static String asRecorded(Set<String> leaves) {
+    return String.join(" ", leaves);
   }
 
   private boolean isHeld(String place) {

@@ -153,11 +153,13 @@ record ThreeWayDiff(
         paths.add(stray.path());
       }
     }
+    if (desired.target().builtIn()) {
+      return paths;
+    }
     // No table has a CRD's rules. In its pod template, though, a guess could roll pods.
     Path template = PodTemplates.find(pair.live());
     for (Difference difference : differences) {
-      if (!desired.target().builtIn()
-          && difference.kind() == Change.Kind.REMOVED
+      if (difference.kind() == Change.Kind.REMOVED
           && !Rollout.isInTemplate(template, difference.path())) {
         paths.add(difference.path());
       }
