@@ -7,8 +7,6 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.FieldConflictException;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
-import dev.hygiene.fabric8.internal.model.Models;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -66,10 +64,6 @@ class EveryEditLandsTest extends OnRealServer {
             "[" + Fixtures.json("{op: add, path: '%s', value: %s}".formatted(pointer, yaml)) + "]");
   }
 
-  private static Object specOf(HasMetadata object) {
-    return Models.DEFAULT.tree(object).get("spec");
-  }
-
   private void assertLands(HasMetadata desired) {
     HasMetadata before = live(desired);
     Preview preview = new Preview();
@@ -77,10 +71,7 @@ class EveryEditLandsTest extends OnRealServer {
 
     var result = hygiene.apply(desired, before);
 
-    HasMetadata twin = Fixtures.YAML.clone(desired);
-    twin.getMetadata().setName("twin");
-    assertThat(specOf(result.resource()))
-        .isEqualTo(specOf(admin.resource(twin).dryRun().serverSideApply()));
+    assertThat(specOf(result.resource())).isEqualTo(specIfCreated(desired));
     assertThat(result.resource().getMetadata().getGeneration())
         .isEqualTo(before.getMetadata().getGeneration() + 1);
     assertThat(foretold.changes()).isEqualTo(result.changes());
@@ -304,10 +295,7 @@ class EveryEditLandsTest extends OnRealServer {
     hygiene.apply(app(FROM_SECRET));
     edit(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
     var before = live(app(""));
-    var pause =
-        a.of(
-            ConfigMap.class,
-            "{metadata: {name: c, annotations: {hygiene.dev/pause-restarts: 'true'}}}");
+    var pause = a.pausing(true);
 
     var held = hygiene.apply(app(FROM_SECRET), null, RestartHash.builder().pausedBy(pause).build());
 

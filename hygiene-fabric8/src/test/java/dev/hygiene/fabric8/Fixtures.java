@@ -97,6 +97,14 @@ record Fixtures(String namespace) {
     return of(ConfigMap.class, "{metadata: {name: config}, data: %s}".formatted(data));
   }
 
+  /** A primary resource with the pause annotation. */
+  ConfigMap pausing(boolean paused) {
+    return of(
+        ConfigMap.class,
+        "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: '%s'}}"
+            .formatted(paused));
+  }
+
   Secret secret(String content) {
     return of(Secret.class, "{metadata: {name: login}, %s}".formatted(content));
   }

@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8;
 
 import dev.hygiene.core.drift.Change;
+import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -114,6 +115,17 @@ abstract class OnRealServer {
 
   final void delete(HasMetadata object) {
     admin.resource(object).delete();
+  }
+
+  /** The spec that the server gives a new object that is made from desired. */
+  final Object specIfCreated(HasMetadata desired) {
+    HasMetadata twin = Fixtures.YAML.clone(desired);
+    twin.getMetadata().setName("twin");
+    return specOf(admin.resource(twin).dryRun().serverSideApply());
+  }
+
+  static Object specOf(HasMetadata object) {
+    return Models.DEFAULT.tree(object).get("spec");
   }
 
   static List<String> paths(List<Change> changes) {

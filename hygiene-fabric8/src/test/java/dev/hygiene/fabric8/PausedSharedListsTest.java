@@ -2,7 +2,6 @@ package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
@@ -11,19 +10,8 @@ import org.junit.jupiter.api.Test;
 
 /** A pause holds a pod template back, and must not make us forget which items in it are ours. */
 class PausedSharedListsTest extends OnRealServer {
-  private static final RestartHash PAUSED = hash(true);
-  private static final RestartHash RESUMED = hash(false);
-
-  private static RestartHash hash(boolean paused) {
-    return RestartHash.builder()
-        .pausedBy(
-            new ConfigMapBuilder()
-                .withNewMetadata()
-                .addToAnnotations(RestartHash.PAUSE_ANNOTATION, String.valueOf(paused))
-                .endMetadata()
-                .build())
-        .build();
-  }
+  private final RestartHash paused = RestartHash.builder().pausedBy(a.pausing(true)).build();
+  private final RestartHash unpaused = RestartHash.builder().pausedBy(a.pausing(false)).build();
 
   private Hygiene sharing() {
     return operator()
@@ -63,35 +51,35 @@ class PausedSharedListsTest extends OnRealServer {
   void itemsThatAreAdoptedInAPauseAreOursAfterIt() {
     createAs("predecessor", withArgs("old", "theirs"));
     Hygiene sharing = sharing();
-    sharing.apply(withArgs("old"), null, PAUSED);
-    var resumed = sharing.apply(withArgs("old"), null, RESUMED).resource();
+    sharing.apply(withArgs("old"), null, paused);
+    var resumed = sharing.apply(withArgs("old"), null, unpaused).resource();
 
-    assertThat(writtenBy(() -> sharing().apply(withArgs("old"), resumed, RESUMED))).isEmpty();
-    assertThat(args(sharing.apply(withArgs("new"), null, RESUMED)))
+    assertThat(writtenBy(() -> sharing().apply(withArgs("old"), resumed, unpaused))).isEmpty();
+    assertThat(args(sharing.apply(withArgs("new"), null, unpaused)))
         .containsExactly("new", "theirs");
   }
 
   @Test
   void aListThatIsHeldBackGainsTheItemsThatAreAlreadyInIt() {
-    hygiene.apply(withArgs("old"), null, RESUMED);
+    hygiene.apply(withArgs("old"), null, unpaused);
     Hygiene sharing = sharing();
 
-    assertThat(args(sharing.apply(withArgs("old", "held"), null, PAUSED))).containsExactly("old");
-    assertThat(writtenBy(() -> sharing().apply(withArgs("old", "held"), null, PAUSED))).isEmpty();
+    assertThat(args(sharing.apply(withArgs("old", "held"), null, paused))).containsExactly("old");
+    assertThat(writtenBy(() -> sharing().apply(withArgs("old", "held"), null, paused))).isEmpty();
     patchAs(
         "them",
         a.deployment(),
         "spec: {template: {spec: {containers: [{name: app, args: [old, held]}]}}}");
-    assertThat(args(sharing.apply(withArgs("new"), null, RESUMED))).containsExactly("new", "held");
+    assertThat(args(sharing.apply(withArgs("new"), null, unpaused))).containsExactly("new", "held");
   }
 
   @Test
   void theItemsOfAContainerThatGoesAndComesBackInAPauseAreStillOurs() {
     Hygiene sharing = sharing();
-    sharing.apply(withSidecar("old"), null, RESUMED);
+    sharing.apply(withSidecar("old"), null, unpaused);
 
-    assertThat(args(sharing.apply(Fixtures.scaled(a.deployment(), 2), null, PAUSED)))
+    assertThat(args(sharing.apply(Fixtures.scaled(a.deployment(), 2), null, paused)))
         .containsExactly("old");
-    assertThat(args(sharing.apply(withSidecar("new"), null, RESUMED))).containsExactly("new");
+    assertThat(args(sharing.apply(withSidecar("new"), null, unpaused))).containsExactly("new");
   }
 }

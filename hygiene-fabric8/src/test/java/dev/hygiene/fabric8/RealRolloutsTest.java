@@ -222,10 +222,7 @@ class RealRolloutsTest extends OnRealServer {
     createAs("old-operator", a.config("{a: b}"));
     createAs("old-operator", legacy(kind));
     assertThat(revisions(kind)).isEqualTo(1);
-    var primary =
-        a.of(
-            ConfigMap.class,
-            "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: 'true'}}");
+    var primary = a.pausing(true);
     var edited = workload(kind, "minReadySeconds: 3,", Map.of("team", "a"), Map.of());
 
     for (String data : List.of("{a: c}", "{a: d}")) {

@@ -7,8 +7,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.restart.RestartDecision;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -28,12 +26,6 @@ class RestartDecisionTest extends OnRealServer {
 
   private ApplyResult<Deployment> apply(RestartHash.Builder hash) {
     return restarted().apply(a.deployment(), null, hash.build());
-  }
-
-  private HasMetadata pausing() {
-    return a.of(
-        ConfigMap.class,
-        "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: 'true'}}");
   }
 
   private Deployment annotate(String key, String value) {
@@ -182,7 +174,7 @@ class RestartDecisionTest extends OnRealServer {
                 hashOf("{a: b}").build())
             .resource();
     var desired = Fixtures.scaled(Fixtures.withImage(a.deployment(), "app:2"), 3);
-    RestartHash paused = hashOf("{a: c}").pausedBy(pausing()).build();
+    RestartHash paused = hashOf("{a: c}").pausedBy(a.pausing(true)).build();
 
     var held = hygiene.apply(desired, before, paused);
 
@@ -218,7 +210,7 @@ class RestartDecisionTest extends OnRealServer {
   @Test
   void aPendingRestartIsReportedOnceThoughNothingIsWritten() {
     var live = apply(hashOf("{a: b}")).resource();
-    RestartHash paused = hashOf("{a: c}").pausedBy(pausing()).build();
+    RestartHash paused = hashOf("{a: c}").pausedBy(a.pausing(true)).build();
 
     assertThat(sentBy(() -> hygiene.apply(a.deployment(), live, paused))).isEmpty();
     hygiene.apply(
@@ -231,7 +223,7 @@ class RestartDecisionTest extends OnRealServer {
   @Test
   void anEditThatIsTakenBackDuringThePauseRollsNothing() {
     apply(hashOf("{a: b}"));
-    apply(hashOf("{a: c}").pausedBy(pausing()));
+    apply(hashOf("{a: c}").pausedBy(a.pausing(true)));
 
     assertThat(writtenBy(() -> apply(hashOf("{a: b}")))).isEmpty();
   }

@@ -2,7 +2,6 @@ package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.fabric8.internal.model.Models;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.function.Supplier;
@@ -18,10 +17,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TakingOverWithASwapTest extends OnRealServer {
   private static final String OLD = "old-operator";
 
-  private static Object specOf(HasMetadata object) {
-    return Models.DEFAULT.tree(object).get("spec");
-  }
-
   private Deployment deployment(String spec, String container, String commit) {
     return Fixtures.stamped(a.of(Deployment.class, Fixtures.workload(spec, container)), commit);
   }
@@ -32,10 +27,7 @@ class TakingOverWithASwapTest extends OnRealServer {
 
     var result = heir.get().build().apply(desired);
 
-    HasMetadata twin = Fixtures.YAML.clone(desired);
-    twin.getMetadata().setName("twin");
-    assertThat(specOf(result.resource()))
-        .isEqualTo(specOf(admin.resource(twin).dryRun().serverSideApply()));
+    assertThat(specOf(result.resource())).isEqualTo(specIfCreated(desired));
     assertThat(result.restart().shouldRestart()).isTrue();
     assertThat(foretold.changes()).isEqualTo(result.changes());
     assertThat(foretold.restart()).isEqualTo(result.restart());

@@ -177,8 +177,7 @@ class UpgradesRollNothingTest extends OnRealServer {
     var scaled = a.deployment();
     scaled.getSpec().setReplicas(0);
 
-    var owner = a.config("{}");
-    owner.getMetadata().setAnnotations(Map.of(RestartHash.PAUSE_ANNOTATION, "true"));
+    var owner = a.pausing(true);
 
     var held =
         hygiene.apply(

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,14 +35,9 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   private RestartHash.Builder hash(String value, boolean paused) {
-    var primary =
-        a.of(
-            ConfigMap.class,
-            "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: '%s'}}"
-                .formatted(paused));
     return RestartHash.builder()
         .add("config", a.config("{k: %s}".formatted(value)))
-        .pausedBy(primary);
+        .pausedBy(a.pausing(paused));
   }
 
   private ApplyResult<Deployment> reconcile(String value, boolean paused) {
