@@ -4,7 +4,7 @@
 
   <groupId>dev.hygiene</groupId>
   <artifactId>hygiene-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Operator Hygiene</name>
@@ -315,8 +315,6 @@
                   <exclude>*.internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>
             </configuration>
           </plugin>

@@ -5,7 +5,7 @@
   <!-- No parent, so that importing this pins our modules and none of the user's other dependencies. -->
   <groupId>dev.hygiene</groupId>
   <artifactId>hygiene-bom</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>The versions of Operator Hygiene's modules.</description>
 

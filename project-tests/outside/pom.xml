@@ -19,7 +19,7 @@
       <dependency>
         <groupId>dev.hygiene</groupId>
         <artifactId>hygiene-bom</artifactId>
-        <version>0.2.0</version>
+        <version>0.3.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -88,7 +88,7 @@ spec:
       containers:
         - name: operator
           # Yours to build: a Java 17 runtime and target/kafka.jar.
-          image: example.com/kafka-operator:0.2.0
+          image: example.com/kafka-operator:0.3.0
           command: [java, -jar, /kafka.jar]
           resources:
             requests: {cpu: 50m, memory: 256Mi}

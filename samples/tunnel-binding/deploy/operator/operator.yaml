@@ -81,7 +81,7 @@ spec:
       containers:
         - name: operator
           # Yours to build: a Java 17 runtime and target/tunnel-binding.jar.
-          image: example.com/tunnel-binding:0.2.0
+          image: example.com/tunnel-binding:0.3.0
           command: [java, -jar, /tunnel-binding.jar]
           resources:
             requests: {cpu: 50m, memory: 256Mi}
