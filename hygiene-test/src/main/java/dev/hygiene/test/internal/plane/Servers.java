@@ -132,6 +132,9 @@ public final class Servers implements AutoCloseable {
             "--service-cluster-ip-range=10.96.0.0/16",
             // Without a controller, no namespace gets the default account that this plugin demands.
             "--disable-admission-plugins=ServiceAccount",
+            // OpenShift has this one on, so an operator that passes here has the roles that it
+            // needs there.
+            "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
             "--allow-privileged=true",
             "--audit-policy-file=" + folder.resolve("audit-policy"),
             "--audit-webhook-config-file=" + folder.resolve("audit-webhook"),
