@@ -87,6 +87,54 @@
           <!-- The long tests of the table go first, so that both JVMs end together. -->
           <runOrder>reversealphabetical</runOrder>
         </configuration>
+        <executions>
+          <!-- The tests of writing and deleting again, on fabric8's default HTTP client. .ci/run calls this execution. -->
+          <execution>
+            <id>vertx</id>
+            <configuration>
+              <reportNameSuffix>vertx</reportNameSuffix>
+              <includes>
+                <include>ChildrenTest</include>
+                <include>CreatingAndDeletingTest</include>
+                <include>FaultsTest</include>
+                <include>HttpClientTest</include>
+                <include>MembershipTest</include>
+                <include>PreviewTest</include>
+                <include>PruningTest</include>
+                <include>QuietApplyTest</include>
+                <include>RecreatingTest</include>
+                <include>RefusedWritesTest</include>
+                <include>SafeEditsTest</include>
+                <include>SchemasTest</include>
+                <include>StaleCopiesTest</include>
+                <include>UndeclaredFieldsTest</include>
+              </includes>
+              <systemPropertyVariables>
+                <expected.http>Vertx</expected.http>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>io.fabric8:kubernetes-httpclient-jdk</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.fabric8</groupId>
+                  <artifactId>kubernetes-httpclient-vertx</artifactId>
+                  <version>${fabric8.version}</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>io.fabric8</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 final class Families {
   private static final int OWNERS = 1_000;
   private static final int CHILDREN = 10;
+  private static final int KINDS = 3;
   private static final int WARM_UP_PASSES = 10;
   private static final int REPEATS = 7;
 
@@ -74,7 +75,7 @@ final class Families {
     targets.atMost(
         "requests after a restart",
         print("restart", families, pass(operator.build(), families)).requests(),
-        0);
+        KINDS);
     double wide = steady(create("wide", 10, 20 * CHILDREN));
     targets.atMost("CPU time for each child with ten times the owners", many / few, Speed.LINEAR);
     targets.atMost(
@@ -103,8 +104,8 @@ final class Families {
     }
     Usage first = print("first", families, pass(hygiene, families));
     targets.atMost(
-        prefix + ": requests for each new child, less one for each owner",
-        (first.requests() - owners) / (double) (owners * children),
+        prefix + ": requests for each new child, less one for each owner and kind",
+        (first.requests() - owners - KINDS) / (double) (owners * children),
         1);
     families.replaceAll(
         family -> new Family(admin.resource(family.owner()).get(), family.children()));

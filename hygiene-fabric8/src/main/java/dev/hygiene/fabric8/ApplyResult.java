@@ -30,6 +30,11 @@ public final class ApplyResult<T extends HasMetadata> {
     return result.outcome();
   }
 
+  /** Why the object was not written, where its outcome does not say it all; otherwise empty. */
+  public String reason() {
+    return result.reason();
+  }
+
   /** The differences that called for a write to an existing object. */
   public List<Change> changes() {
     return result.changes();

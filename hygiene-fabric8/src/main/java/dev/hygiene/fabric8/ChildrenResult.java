@@ -1,9 +1,13 @@
 package dev.hygiene.fabric8;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.fabric8.internal.children.Entry;
 import dev.hygiene.fabric8.internal.children.Results;
 import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What {@link Hygiene#applyChildren} did to each child, and why. It prints as a line for each. */
@@ -22,17 +26,44 @@ public final class ChildrenResult {
     }
   }
 
-  private final List<HasMetadata> children;
+  /**
+   * Beside the exceptions and not in them, since callers rely on their classes and on what they
+   * suppress.
+   */
+  private static final Cache<Throwable, ChildrenResult> OF_FAILURES =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+  private final List<Entry> children;
   private final List<ApplyResult<?>> applied;
   private final List<Unlisted> unlisted;
 
-  ChildrenResult(List<HasMetadata> children, Results results) {
+  private ChildrenResult(List<Entry> children, Results results) {
     this.children = children;
     this.applied = results.applied().stream().<ApplyResult<?>>map(ApplyResult::new).toList();
     this.unlisted =
         results.unlisted().stream()
             .map(one -> new Unlisted(one.object(), one.deleted(), one.reason()))
             .toList();
+  }
+
+  static ChildrenResult orThrow(List<Entry> children, Results results) {
+    ChildrenResult result = new ChildrenResult(children, results);
+    RuntimeException failure = results.failure();
+    if (failure != null) {
+      OF_FAILURES.put(failure, result);
+      throw failure;
+    }
+    return result;
+  }
+
+  /**
+   * What a call that threw had done to each child. Those that failed have the outcome {@code
+   * FAILED}.
+   *
+   * @return empty if {@link Hygiene#applyChildren} did not throw this, or threw it before any write
+   */
+  public static Optional<ChildrenResult> from(Throwable thrown) {
+    return Optional.ofNullable(OF_FAILURES.getIfPresent(thrown));
   }
 
   /** The result for each listed child, in the list's order. */
@@ -48,7 +79,7 @@ public final class ChildrenResult {
   @SuppressWarnings({"unchecked", "ReferenceEquality"}) // A result has the class of its child.
   public <T extends HasMetadata> ApplyResult<T> of(T child) {
     for (int i = 0; i < children.size(); i++) {
-      if (children.get(i) == child) {
+      if (children.get(i).object() == child) {
         return (ApplyResult<T>) applied.get(i);
       }
     }
@@ -57,7 +88,10 @@ public final class ChildrenResult {
             + " was not among the children. Pass the very object that was in the list.");
   }
 
-  /** The children that were found and are no longer listed. */
+  /**
+   * The children that were found and are no longer listed. An owner's first pass adds the unmarked
+   * objects that it owns.
+   */
   public List<Unlisted> unlisted() {
     return unlisted;
   }

@@ -4,7 +4,8 @@ import dev.hygiene.core.drift.Drift;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.WriteRefusedException;
-import dev.hygiene.fabric8.internal.children.Children;
+import dev.hygiene.fabric8.internal.children.ChildrenReconciler;
+import dev.hygiene.fabric8.internal.children.Entry;
 import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.internal.write.Writer;
 import dev.hygiene.fabric8.watch.OwnerName;
@@ -13,7 +14,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +34,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hygiene {
   private final Writer writer;
-  private final Children children;
+  private final ChildrenReconciler children;
   private final MetadataFilter filter;
   private final boolean observing;
 
   Hygiene(Wiring wiring, MetadataFilter filter) {
     this.writer = new Writer(wiring);
-    this.children = new Children(wiring, writer);
+    this.children = new ChildrenReconciler(wiring, writer);
     this.filter = filter;
     this.observing = wiring.settings().observeOnly();
   }
@@ -93,16 +93,26 @@ public final class Hygiene {
    * that read it. A workload rolls when the ConfigMaps and Secrets that its pods read have changed,
    * unless the owner has {@link RestartHash#PAUSE_ANNOTATION}.
    *
-   * <p><b>A child that this manager applied for this owner, and that is no longer listed, is
-   * deleted</b>, unless it {@linkplain HygieneBuilder#alsoPrune holds data}. If a write fails, the
-   * others are still made, nothing is pruned, and the first failure is thrown. Nothing is done for
-   * an owner that is being deleted.
+   * <p><b>A child that an earlier list had, and this one lacks, is deleted</b> once no pod needs
+   * it, unless it {@linkplain HygieneBuilder#alsoPrune holds data}. Before a deletion, a roll or a
+   * new owner reference, the owner is read from the server; if it has changed, they wait for the
+   * next call. If a write fails, the others are still made, nothing is pruned, and the first
+   * failure is thrown: {@link ChildrenResult#from} then gives each child's result. An owner that is
+   * being deleted is only {@linkplain #cleanUpChildren cleaned up}.
    *
    * @param owner as the server or a cache gave it
    * @throws IllegalArgumentException before any write, if a child is listed twice or cannot have
    *     this owner
    */
   public ChildrenResult applyChildren(HasMetadata owner, List<? extends HasMetadata> children) {
+    return applyChildren(owner, Children.of(children));
+  }
+
+  /**
+   * As {@link #applyChildren(HasMetadata, List)}, for children with options or for one of several
+   * sets.
+   */
+  public ChildrenResult applyChildren(HasMetadata owner, Children children) {
     return applyChildren(owner, children, (workload, hash) -> {});
   }
 
@@ -116,17 +126,37 @@ public final class Hygiene {
       HasMetadata owner,
       List<? extends HasMetadata> children,
       BiConsumer<HasMetadata, RestartHash.Builder> inputs) {
-    List<HasMetadata> listed = new ArrayList<>(children);
-    return new ChildrenResult(
+    return applyChildren(owner, Children.of(children), inputs);
+  }
+
+  /**
+   * As {@link #applyChildren(HasMetadata, List, BiConsumer)}, for children with options or for one
+   * of several sets.
+   */
+  public ChildrenResult applyChildren(
+      HasMetadata owner, Children children, BiConsumer<HasMetadata, RestartHash.Builder> inputs) {
+    List<Entry> listed = children.entries();
+    return ChildrenResult.orThrow(
         listed,
         this.children.apply(
             owner,
+            children.name(),
             listed,
             (workload, references) -> {
               RestartHash.Builder hash = RestartHash.builder().filter(filter).pausedBy(owner);
               inputs.accept(workload, hash);
               return hash.buildWith(references).inputs();
             }));
+  }
+
+  /**
+   * Deletes the children that are {@linkplain ChildOption#cleanedUpByFinalizer cleaned up by a
+   * finalizer}, and removes that finalizer. It does nothing unless the owner has it and is being
+   * deleted. Call it if your reconciler does not call {@link #applyChildren} for such an owner; on
+   * JOSDK it is called for you.
+   */
+  public void cleanUpChildren(HasMetadata owner) {
+    children.cleanUp(owner);
   }
 
   /**

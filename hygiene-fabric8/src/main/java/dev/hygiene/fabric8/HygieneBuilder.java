@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.children.OldPods;
+import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.merge.SharedLists;
 import dev.hygiene.core.internal.plan.Options;
@@ -78,8 +81,9 @@ public final class HygieneBuilder {
 
   /**
    * <b>Deletes and creates anew</b> those desired objects that the predicate accepts, when the
-   * server refuses an edit as immutable. A dry run proves the successor valid first. A
-   * StatefulSet's pods and claims stay.
+   * server refuses an edit as immutable. A dry run proves the successor valid first, and it keeps
+   * what others have written. A StatefulSet's pods and claims stay. What holds or owns data is
+   * replaced only if {@link #alsoPrune} chooses it too.
    */
   public HygieneBuilder recreateIfImmutable(Predicate<HasMetadata> objects) {
     recreated = recreated.or(objects);
@@ -87,8 +91,10 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Lets {@link Hygiene#applyChildren} <b>delete volume claims, volumes, namespaces and CRDs</b>
-   * that are no longer listed, if the predicate accepts the stored object.
+   * Lets the library <b>delete volume claims, volumes, namespaces and CRDs</b> that the predicate
+   * accepts as they are stored: by pruning them, by pruning what owns them, or by replacing them.
+   * An existing one then gets an owner reference too. Accepting a StatefulSet or a custom resource
+   * gives up all the data that it owns.
    */
   public HygieneBuilder alsoPrune(Predicate<HasMetadata> objects) {
     alsoPruned = alsoPruned.or(objects);
@@ -265,8 +271,14 @@ public final class HygieneBuilder {
   public Hygiene build() {
     // Our own annotations follow rules of their own, whatever the author has exempted.
     MetadataFilter stamps =
-        filter.ignoreAnnotations(
-            RestartFormat.INPUTS, RestartFormat.HASH, SharedLists.annotationOf(manager).name());
+        filter
+            .ignoreAnnotations(
+                RestartFormat.INPUTS,
+                RestartFormat.HASH,
+                SharedLists.annotationOf(manager).name(),
+                OldPods.KEY)
+            .ignoreAnnotations(OwnerRecord.KEYS.toArray(String[]::new))
+            .ignoreLabels(ChildLabels.PREFIX + "*");
     return new Hygiene(
         Wiring.of(
             client,

@@ -32,6 +32,10 @@ class CachesTest extends WithOwner {
     return operator().cache(configMaps).cache(secrets).cache(deployments).build();
   }
 
+  private boolean isList(String request) {
+    return request.startsWith("GET " + namespace + "/");
+  }
+
   private void catchUp() {
     List.of(configMaps, secrets, deployments).forEach(LaggingCache::catchUp);
   }
@@ -42,11 +46,14 @@ class CachesTest extends WithOwner {
     catchUp();
     assertThat(brief(sentBy(() -> reconcile(cached, web, config))))
         .filteredOn(request -> !request.endsWith(API))
+        .filteredOn(request -> !isList(request))
         .containsExactly("PATCH gadgets/one", "PATCH configmaps/config", "PATCH deployments/web");
     catchUp();
 
     assertThat(sentBy(() -> reconcile(cached, web, config))).isEmpty();
-    assertThat(sentBy(() -> reconcile(withCaches(), web, config))).isEmpty();
+    assertThat(brief(sentBy(() -> reconcile(withCaches(), web, config))))
+        .hasSize(2)
+        .allMatch(this::isList);
     assertThat(brief(sentBy(() -> reconcile(cached, web, config, extra))))
         .containsExactly("PATCH configmaps/extra");
   }
@@ -181,8 +188,7 @@ class CachesTest extends WithOwner {
         admin.genericKubernetesResources(API, "Gadget").inNamespace(namespace).inform()) {
       Hygiene informed = operator().cache(informer).build();
 
-      assertThat(sentBy(() -> reconcile(informed, part)))
-          .noneMatch(request -> request.path().endsWith("/gadgets"));
+      reconcile(informed, part);
       assertThat(exists(spare)).isFalse();
       assertThat(sentBy(() -> reconcile(informed, part))).isEmpty();
     }

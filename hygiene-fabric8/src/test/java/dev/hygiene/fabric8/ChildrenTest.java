@@ -7,6 +7,7 @@ import static dev.hygiene.core.drift.Outcome.UPDATED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.fabric8.error.ForeignObjectException;
 import dev.hygiene.fabric8.error.InvalidObjectException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -17,6 +18,7 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -212,8 +214,14 @@ class ChildrenTest extends WithOwner {
         .isInstanceOf(InvalidObjectException.class)
         .hasMessageContaining("broken")
         .satisfies(
+            error -> assertThat(error.getSuppressed()).singleElement().asString().contains("login"),
             error ->
-                assertThat(error.getSuppressed()).singleElement().asString().contains("login"));
+                assertThat(outcomes(ChildrenResult.from(error).orElseThrow()))
+                    .containsExactly(
+                        Outcome.FAILED, Outcome.HELD_BACK, CREATED, CREATED, Outcome.FAILED),
+            error ->
+                assertThat(ChildrenResult.from(error).orElseThrow().of(reader).reason())
+                    .contains("broken could not be written"));
 
     assertThat(exists(reader)).isFalse();
     assertThat(exists(named("other", a.deployment()))).isTrue();
@@ -265,5 +273,21 @@ class ChildrenTest extends WithOwner {
     }
     stored.forEach(object -> assertThat(live(object)).isEqualTo(object));
     assertThat(exists(service())).isFalse();
+  }
+
+  @Test
+  void theRefusalsOfOwnerReferencesNameTheMissingVerb() {
+    String rule =
+        "{apiGroups: ['*'], resources: [gadgets, configmaps], verbs: [get, list, create, patch]}";
+    try (KubernetesClient restricted = withRules(rule)) {
+      Hygiene operator = Hygiene.create(restricted, MANAGER);
+      assertThatThrownBy(() -> reconcile(operator, a.config("{}")))
+          .hasMessageContaining("update on the finalizers subresource of Gadget");
+
+      operator.apply(a.config("{a: b}"));
+      assertThatThrownBy(
+              () -> reconcile(operator, Children.of().add(a.config("{}"), ChildOption.shared())))
+          .hasMessageContaining("delete on ConfigMap");
+    }
   }
 }

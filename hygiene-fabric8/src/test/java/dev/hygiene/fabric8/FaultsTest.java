@@ -150,4 +150,18 @@ class FaultsTest extends OnRealServer {
       assertThat(result.resource().getMetadata().getGeneration()).isEqualTo(3);
     }
   }
+
+  @Test
+  void eachRetryWaitsAsLongAsTheServerAsks() throws IOException {
+    try (var network = new FaultyNetwork(admin, 3)) {
+      network.askToWait(1);
+      network.refuse(429, 2);
+      long start = System.nanoTime();
+
+      Hygiene.create(network.client(), MANAGER).apply(a.config("{}"));
+
+      assertThat(Duration.ofNanos(System.nanoTime() - start))
+          .isGreaterThanOrEqualTo(Duration.ofSeconds(2));
+    }
+  }
 }

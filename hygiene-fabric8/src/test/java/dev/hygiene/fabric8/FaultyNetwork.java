@@ -14,8 +14,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -30,6 +32,7 @@ final class FaultyNetwork implements AutoCloseable {
 
   private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
   private final AtomicInteger schemaRequests = new AtomicInteger();
+  private final List<String> retryAfter = new CopyOnWriteArrayList<>();
   private final KubernetesClient admin;
   private final HttpServer server;
   private final KubernetesClient client;
@@ -56,6 +59,11 @@ final class FaultyNetwork implements AutoCloseable {
 
   void refuse(int code, int times) {
     faults.addAll(Collections.nCopies(times, new Fault(code, () -> {})));
+  }
+
+  /** Gives each refusal a Retry-After header. */
+  void askToWait(int seconds) {
+    retryAfter.add(String.valueOf(seconds));
   }
 
   /** The writes land, and then the connection breaks. */
@@ -103,6 +111,7 @@ final class FaultyNetwork implements AutoCloseable {
         fault.meanwhile().run();
       }
       if (code > 0) {
+        retryAfter.forEach(seconds -> exchange.getResponseHeaders().add("Retry-After", seconds));
         reply(
             exchange,
             code,

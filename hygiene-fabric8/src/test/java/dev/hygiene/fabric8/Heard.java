@@ -18,6 +18,12 @@ final class Heard implements HygieneListener {
   final List<Change> rewritten = new CopyOnWriteArrayList<>();
   final List<UndeclaredFieldException> undeclared = new CopyOnWriteArrayList<>();
   final List<String> warnings = new CopyOnWriteArrayList<>();
+  final List<String> deletions = new CopyOnWriteArrayList<>();
+
+  @Override
+  public void deleted(HasMetadata object, String reason) {
+    deletions.add(reason);
+  }
 
   @Override
   public void written(HasMetadata object, Outcome outcome, List<Change> changes) {

@@ -2,14 +2,20 @@ package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.InvalidObjectException;
+import dev.hygiene.fabric8.listen.HygieneListener;
+import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -20,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PruningTest extends WithOwner {
   private final ConfigMap config = a.config("{a: b}");
@@ -181,7 +189,9 @@ class PruningTest extends WithOwner {
     assertThat(next.applyChildren(live(parent), List.of()).unlisted())
         .hasSize(3)
         .noneMatch(ChildrenResult.Unlisted::deleted);
-    assertThat(sentBy(() -> next.applyChildren(live(parent), List.of()))).isEmpty();
+    assertThat(sentBy(() -> next.applyChildren(live(parent), List.of())))
+        .hasSize(3)
+        .noneMatch(RequestLog.Request::isWrite);
     assertThat(data).allMatch(this::exists);
 
     operator()
@@ -234,7 +244,7 @@ class PruningTest extends WithOwner {
     assertThat(reconcile(extra, next).unlisted())
         .singleElement()
         .asString()
-        .contains("still refers to it");
+        .contains("still needs it as it is stored");
     pauseRestarts(false);
     reconcile(extra, next);
 
@@ -254,14 +264,123 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void aHandEditedRecordIsMended() {
+  void aRefusedDeletionStopsNoOtherAndIsThrownWithEveryResult() {
+    reconcile(service(), extra, config);
+    try (KubernetesClient restricted =
+        restrictedTo("['*']", "{apiGroups: [''], resources: [services], verbs: [get, list]}")) {
+      Throwable thrown =
+          catchThrowable(() -> reconcile(Hygiene.create(restricted, MANAGER), config));
+
+      assertThat(thrown).hasMessageContaining("cannot delete resource \"services\"");
+      assertThat(List.of(service(), extra)).map(this::exists).containsExactly(true, false);
+      assertThat(ChildrenResult.from(thrown).orElseThrow().unlisted())
+          .map(ChildrenResult.Unlisted::deleted)
+          .containsExactly(false, true);
+    }
+  }
+
+  @Test
+  void aKindThatDoesNotAnswerStopsNoOther() {
+    reconcile(service(), extra);
+    try (KubernetesClient failing =
+        clientThatFails(request -> request.uri().getPath().contains("/services"))) {
+      assertThatThrownBy(() -> reconcile(Hygiene.create(failing, MANAGER)))
+          .isInstanceOf(KubernetesClientException.class);
+    }
+
+    assertThat(List.of(service(), extra)).map(this::exists).containsExactly(true, false);
+    reconcile(restarted());
+    assertThat(exists(service())).isFalse();
+  }
+
+  private Service service(String name, String spec) {
+    return a.of(Service.class, "{metadata: {name: %s}, spec: {%s}}".formatted(name, spec));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "type: NodePort, ports: [{port: 80, nodePort: %1$d}]",
+        "clusterIP: %2$s, ports: [{port: 80}]"
+      })
+  void anOldChildThatHoldsWhatItsSuccessorNeedsGoesFirst(String spec) {
+    Service old = service("old", "type: NodePort, ports: [{port: 80}]");
+    var taken = reconcile(old).of(old).resource().getSpec();
+    Service renamed =
+        service("new", spec.formatted(taken.getPorts().get(0).getNodePort(), taken.getClusterIP()));
+
+    ChildrenResult result = reconcile(renamed);
+
+    assertThat(outcomes(result)).containsExactly(Outcome.CREATED);
+    assertThat(result.unlisted()).singleElement().asString().contains("blocks its successor");
+  }
+
+  @Test
+  void aBlockerStaysIfItsSuccessorIsInvalidTooAndAnotherChildStaysAnyway() {
+    Service old = service("old", "type: NodePort, ports: [{port: 80}]");
+    int port =
+        reconcile(old, service()).of(old).resource().getSpec().getPorts().get(0).getNodePort();
+    String ports = "type: NodePort, ports: [{port: %d, nodePort: " + port + "}]";
+
+    assertThatThrownBy(() -> reconcile(service("new", ports.formatted(99_999))))
+        .isInstanceOf(KubernetesClientException.class);
+    assertThat(exists(old)).isTrue();
+
+    assertThatThrownBy(() -> reconcile(service("new", ports.formatted(80)), invalidConfig()))
+        .isInstanceOf(InvalidObjectException.class);
+    assertThat(List.of(old, service("new", ""), service()))
+        .map(this::exists)
+        .containsExactly(false, true, true);
+  }
+
+  @Test
+  void anOldChildThatFillsAQuotaGoesFirst() {
+    reconcile(config);
+    ResourceQuota quota =
+        applyAs(
+            "admin",
+            a.of(ResourceQuota.class, "{metadata: {name: one}, spec: {hard: {configmaps: 1}}}"));
+    patchStatusAs("controller", quota, "{hard: {configmaps: 1}, used: {configmaps: 1}}");
+    Awaitility.await()
+        .until(() -> catchThrowable(() -> admin.resource(extra).dryRun().create()) != null);
+    HygieneListener controller =
+        new HygieneListener() {
+          @Override
+          public void deleted(HasMetadata object) {
+            patchStatusAs("controller", quota, "{used: {configmaps: 0}}");
+            Awaitility.await()
+                .ignoreExceptions()
+                .until(() -> admin.resource(extra).dryRun().create() != null);
+          }
+        };
+
+    reconcile(operator().listener(controller).build(), extra);
+
+    assertThat(List.of(config, extra)).map(this::exists).containsExactly(false, true);
+  }
+
+  @Test
+  void aPreviewMeetsTheRefusalOfADeletion() {
     reconcile(config, extra);
-    String key = live(owner).getMetadata().getAnnotations().keySet().iterator().next();
-    patchAs("user", owner, "metadata: {annotations: {'%s': 'v1:../../x,?'}}".formatted(key));
+    Preview preview = new Preview();
+    try (KubernetesClient restricted = restrictedTo("[get, list, create, patch]")) {
+      assertThatThrownBy(
+              () ->
+                  reconcile(
+                      Hygiene.builder(restricted, MANAGER).observeOnly(preview).build(), config))
+          .hasMessageContaining("cannot delete");
+    }
 
-    reconcile(restarted(), config);
+    assertThat(preview.toString()).contains("ConfigMap " + namespace + "/extra", "refused");
+  }
 
-    assertThat(exists(extra)).isFalse();
-    assertThat(recordedKinds()).containsExactly("v1:v1/ConfigMap");
+  @Test
+  void eachDeletionIsHeardWithItsReason() {
+    reconcile(config, extra);
+    reconcile(config);
+    hygiene.delete(live(config));
+
+    assertThat(heard.deletions)
+        .containsExactly("it is no longer listed", "the operator asked for it");
   }
 }

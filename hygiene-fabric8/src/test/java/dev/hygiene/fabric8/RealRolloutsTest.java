@@ -9,8 +9,10 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -288,5 +291,31 @@ class RealRolloutsTest extends OnRealServer {
         .isEqualTo(before);
     assertThat(revisions(Kind.STATEFUL_SET)).isEqualTo(1);
     assertThat(writtenBy(() -> restarted().applyChildren(live(owner), List.of(larger)))).isEmpty();
+  }
+
+  @Test
+  void theGarbageCollectorDeletesNoChildOfAnOwnerThatIsOrphanedDuringPasses() {
+    ConfigMap owner = createAs("user", a.config("{}"));
+    List<Secret> children =
+        IntStream.range(0, 10)
+            .mapToObj(number -> a.of(Secret.class, "metadata: {name: child-%d}".formatted(number)))
+            .toList();
+    hygiene.applyChildren(owner, children);
+    ConfigMap cached = live(owner);
+
+    admin.resource(owner).withPropagationPolicy(DeletionPropagation.ORPHAN).delete();
+    Awaitility.await()
+        .pollInterval(Duration.ofMillis(1))
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              boolean gone = live(owner) == null;
+              hygiene.applyChildren(cached, children);
+              return gone;
+            });
+
+    assertThat(children)
+        .map(this::live)
+        .allMatch(child -> child != null && child.getMetadata().getOwnerReferences().isEmpty());
   }
 }

@@ -208,4 +208,16 @@ class RecreatingTest extends WithOwner {
     assertThat(outcomes(reconcile(reader, a.config("{a: '2'}"))))
         .containsExactly(UNCHANGED, UPDATED);
   }
+
+  @Test
+  void aReplacementWaitsWhileRestartsArePaused() {
+    reconcile(recreating, first);
+    pauseRestarts(true);
+    assertThat(reconcile(recreating, second).of(second))
+        .asString()
+        .contains("held back", "restarts are paused");
+
+    pauseRestarts(false);
+    assertThat(outcomes(reconcile(recreating, second))).containsExactly(CREATED);
+  }
 }

@@ -12,6 +12,7 @@ import dev.hygiene.fabric8.error.InvalidObjectException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.Service;
@@ -159,7 +160,7 @@ class RefusedWritesTest extends OnRealServer {
 
     delete(child());
     applyAs(MANAGER, a.secret("stringData: {password: old}"));
-    assertThat(hygiene.apply(child()).outcome()).isEqualTo(Outcome.UPDATED);
+    assertThat(hygiene.apply(childOfStored("primary", true)).outcome()).isEqualTo(Outcome.UPDATED);
   }
 
   @Test
@@ -205,6 +206,17 @@ class RefusedWritesTest extends OnRealServer {
         .hasMessageContaining("metadata.labels");
   }
 
+  private Secret childOfStored(String name, boolean controller) {
+    Pod owner =
+        createAs(
+            "user",
+            a.of(
+                Pod.class,
+                "{metadata: {name: %s}, spec: {containers: [{name: app, image: app}]}}"
+                    .formatted(name)));
+    return childOf(name, owner.getMetadata().getUid(), controller);
+  }
+
   private Secret childOf(String name, String uid, boolean controller) {
     Secret child = child();
     child.getMetadata().getOwnerReferences().get(0).setName(name);
@@ -217,9 +229,9 @@ class RefusedWritesTest extends OnRealServer {
   @ValueSource(booleans = {true, false})
   void aChildThatAnotherOwnerControlsIsNotTaken(boolean asController) {
     var stale = hygiene.apply(a.secret("stringData: {password: old}")).resource();
-    var first = restarted().apply(child()).resource();
+    var first = restarted().apply(childOfStored("primary", true)).resource();
 
-    assertThatThrownBy(() -> hygiene.apply(childOf("second", "u-2", asController), stale))
+    assertThatThrownBy(() -> hygiene.apply(childOfStored("second", asController), stale))
         .isInstanceOf(ForeignObjectException.class)
         .hasMessageContaining("names Pod primary as its controller, not Pod second");
     assertThat(live(first)).isEqualTo(first);

@@ -3,8 +3,10 @@ package dev.hygiene.fabric8;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Service;
@@ -13,7 +15,13 @@ import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.Interceptor;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 
 /** Tests of an owner's children. The owner is a custom resource. */
@@ -35,6 +43,10 @@ abstract class WithOwner extends OnRealServer {
 
   final ChildrenResult reconcile(HasMetadata... children) {
     return reconcile(hygiene, children);
+  }
+
+  final ChildrenResult reconcile(Hygiene operator, Children children) {
+    return operator.applyChildren(live(owner), children);
   }
 
   final GenericKubernetesResource anotherOwner() {
@@ -95,14 +107,20 @@ abstract class WithOwner extends OnRealServer {
     return !before.equals(live(a.deployment()).getSpec().getTemplate());
   }
 
-  /** A client that may do all this to gadgets, ConfigMaps and Deployments, and nothing else. */
-  final KubernetesClient restrictedTo(String verbs) {
+  /**
+   * A client that may do all this to gadgets, ConfigMaps and Deployments, may own, and has these
+   * further rules.
+   */
+  final KubernetesClient restrictedTo(String verbs, String... rules) {
+    return withRules(
+        "{apiGroups: ['*'], resources: [gadgets, configmaps, deployments], verbs: %s}, {apiGroups: ['*'], resources: [gadgets/finalizers], verbs: [update]}, %s"
+            .formatted(verbs, String.join(", ", rules)));
+  }
+
+  /** A client with only these rules, of which one must let it read the owner. */
+  final KubernetesClient withRules(String rules) {
     applyAs(
-        "admin",
-        a.of(
-            Role.class,
-            "{metadata: {name: operator}, rules: [{apiGroups: ['*'], resources: [gadgets, configmaps, deployments], verbs: %s}]}"
-                .formatted(verbs)));
+        "admin", a.of(Role.class, "{metadata: {name: operator}, rules: [%s]}".formatted(rules)));
     applyAs(
         "admin",
         a.of(
@@ -112,6 +130,59 @@ abstract class WithOwner extends OnRealServer {
         new KubernetesClientBuilder().withConfig(PLANE.configFor(namespace, "operator")).build();
     Awaitility.await().ignoreExceptions().until(() -> restricted.resource(owner).get() != null);
     return restricted;
+  }
+
+  /** A client whose chosen requests fail as if the server were down. */
+  static KubernetesClient clientThatFails(Predicate<HttpRequest> chosen) {
+    return clientWith(
+        request -> {
+          if (chosen.test(request)) {
+            throw new KubernetesClientException("The server is down.", 503, null);
+          }
+        });
+  }
+
+  /** A client that runs this before each request. */
+  static KubernetesClient clientWith(Consumer<HttpRequest> before) {
+    Interceptor interceptor =
+        new Interceptor() {
+          @Override
+          public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
+            before.accept(request);
+          }
+        };
+    return new KubernetesClientBuilder()
+        .withConfig(PLANE.config())
+        .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("test", interceptor))
+        .build();
+  }
+
+  final void editOwner() {
+    patchAs(
+        "user", owner, "spec: {size: %d}".formatted(live(owner).getMetadata().getGeneration() + 1));
+  }
+
+  final List<String> ownersOf(HasMetadata object) {
+    return live(object).getMetadata().getOwnerReferences().stream()
+        .map(OwnerReference::getName)
+        .toList();
+  }
+
+  /**
+   * Plays the garbage collector, as it carries out a deletion of the owner with the policy Orphan.
+   */
+  final void orphan(HasMetadata... children) {
+    admin.resource(owner).withPropagationPolicy(DeletionPropagation.ORPHAN).delete();
+    for (HasMetadata child : children) {
+      patchAs("kube-controller-manager", child, "metadata: {ownerReferences: null}");
+    }
+    admin
+        .resource(live(owner))
+        .edit(
+            going -> {
+              going.removeFinalizer("orphan");
+              return going;
+            });
   }
 
   /** The method and the last two parts of the path of each request. */

@@ -6,9 +6,12 @@ import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.watch.ObjectCache;
 import dev.hygiene.fabric8.watch.OwnerName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Constants;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
@@ -27,13 +30,7 @@ final class ChildSource<R extends HasMetadata, P extends HasMetadata>
   private volatile @Nullable Hygiene hygiene;
 
   ChildSource(Class<R> kind, EventSourceContext<P> context) {
-    super(
-        InformerEventSourceConfiguration.from(
-                kind, context.getControllerConfiguration().getResourceClass())
-            .withName("hygiene-" + kind.getName())
-            .withNamespacesInheritedFromController()
-            .build(),
-        context);
+    super(configurationOf(kind, context), context);
     addIndexers(
         Map.of(
             BY_OWNER,
@@ -45,6 +42,18 @@ final class ChildSource<R extends HasMetadata, P extends HasMetadata>
     setGenericFilter(object -> false);
   }
 
+  private static <R extends HasMetadata> InformerEventSourceConfiguration<R> configurationOf(
+      Class<R> kind, EventSourceContext<?> context) {
+    var builder =
+        InformerEventSourceConfiguration.from(
+                kind, context.getControllerConfiguration().getResourceClass())
+            .withName("hygiene-" + kind.getName());
+    return (Namespaced.class.isAssignableFrom(kind)
+            ? builder.withNamespacesInheritedFromController()
+            : builder.withWatchAllNamespaces())
+        .build();
+  }
+
   void wakeFor(Hygiene controller) {
     hygiene = controller;
   }
@@ -53,9 +62,16 @@ final class ChildSource<R extends HasMetadata, P extends HasMetadata>
     return new ObjectCache() {
       @Override
       public boolean watches(String apiVersion, String kind) {
-        return isRunning()
-            && kind.equals(HasMetadata.getKind(resourceType()))
-            && apiVersion.equals(HasMetadata.getApiVersion(resourceType()));
+        // The SDK calls an informer healthy while it has listed and its watch is open.
+        return kind.equals(HasMetadata.getKind(resourceType()))
+            && apiVersion.equals(HasMetadata.getApiVersion(resourceType()))
+            && isRunning()
+            && getStatus() == Status.HEALTHY;
+      }
+
+      @Override
+      public boolean spansNamespaces() {
+        return informerHealthIndicators().containsKey(Constants.WATCH_ALL_NAMESPACES);
       }
 
       @Override
@@ -65,7 +81,7 @@ final class ChildSource<R extends HasMetadata, P extends HasMetadata>
 
       @Override
       public List<R> ownedBy(String uid) {
-        return byIndex(BY_OWNER, uid);
+        return isRunning() ? byIndex(BY_OWNER, uid) : List.of();
       }
 
       @Override

@@ -19,6 +19,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -92,7 +93,7 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
       return;
     }
     P cached = primaries.get(ResourceID.fromResource(body)).orElse(null);
-    if (cached != null && cached.hasFinalizer(finalizer) && !isBlank(body)) {
+    if (cached != null && cached.hasFinalizer(finalizer) && !mayBeSdksOwn(body)) {
       return; // The author's own partial patch, to which the SDK has added its finalizer.
     }
     body.setAdditionalProperties(Map.of());
@@ -134,8 +135,28 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
     return matches ? body : null;
   }
 
-  private boolean isBlank(GenericKubernetesResource body) {
-    return body.getAdditionalProperties().equals(blank());
+  /**
+   * The SDK repeats its finalizer write if its copy of the primary lags behind the cache. An
+   * author's patch that sets nothing has the very same body, so only the caller tells them apart.
+   * The client retries on a thread that shows no caller, and then the body is taken for the SDK's
+   * if it can do harm.
+   */
+  private boolean mayBeSdksOwn(GenericKubernetesResource body) {
+    Map<String, Object> blank = blank();
+    if (!body.getAdditionalProperties().equals(blank)) {
+      return false;
+    }
+    List<String> callers =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .filter(frame -> frame.getClassName().startsWith("io.javaoperatorsdk."))
+                        .map(StackWalker.StackFrame::getMethodName)
+                        .toList());
+    return callers.isEmpty()
+        ? !blank.isEmpty()
+        : callers.stream().anyMatch(method -> method.startsWith("addFinalizer"));
   }
 
   /** What a new instance of the resource class holds besides its identity. */

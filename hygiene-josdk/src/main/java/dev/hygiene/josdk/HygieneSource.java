@@ -39,6 +39,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   private final Hygiene hygiene;
   private final WakeUps wakeUps;
+  private final ChildCleanup cleanup;
   private final InformerConfiguration<P> informer;
   private final Primaries<P> primaries;
   private final Alarms alarms = new Alarms(this::wake);
@@ -68,6 +69,14 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
             .listener(new Writes());
     options.accept(builder);
     hygiene = builder.build();
+    cleanup =
+        new ChildCleanup(
+            hygiene,
+            () ->
+                controller
+                    .getConfigurationService()
+                    .getExecutorServiceManager()
+                    .cachingExecutorService());
     wakeUps =
         new WakeUps(
             UpdateFilter.create(hygiene.filter()),
@@ -129,7 +138,14 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   }
 
   @Override
+  public void start() {
+    cleanup.setStopped(false);
+    super.start();
+  }
+
+  @Override
   public void stop() {
+    cleanup.setStopped(true);
     alarms.clear();
     super.stop();
   }
@@ -137,12 +153,14 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   @Override
   public void onResourceCreated(P primary) {
     primaries.shown(primary);
+    cleanup.consider(primary);
   }
 
   // An OnUpdateFilter can only narrow the SDK's generation filter, and this has to widen it.
   @Override
   public void onResourceUpdated(P now, P before) {
     primaries.shown(now);
+    cleanup.consider(now);
     Long generation = now.getMetadata().getGeneration();
     boolean leftToSdk =
         generation == null

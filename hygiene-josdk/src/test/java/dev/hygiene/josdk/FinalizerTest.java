@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
@@ -23,6 +24,7 @@ import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -54,7 +56,7 @@ class FinalizerTest extends SiteScenario {
     @Override
     public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
       var partial = new Site();
-      partial.setMetadata(Children.named(site, "shop"));
+      partial.setMetadata(SiteObjects.named(site, "shop"));
       partial.getSpec().hosts = null;
       partial.getSpec().replicas = 7;
       partial.setStatus(new Site.Status(null, site.getSpec().pages.get("error")));
@@ -219,5 +221,33 @@ class FinalizerTest extends SiteScenario {
                   .register(new Ported()))
           .isNotNull();
     }
+  }
+
+  /** Labels its primary while that has an index page, by a patch that otherwise sets nothing. */
+  static class Labelling extends Ported {
+    @Override
+    public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
+      var patch = new Site();
+      patch.setMetadata(
+          new ObjectMetaBuilder()
+              .withName("shop")
+              .withNamespace(site.getMetadata().getNamespace())
+              .build());
+      if (site.getSpec().pages.containsKey("index")) {
+        patch.getMetadata().setLabels(Map.of("serving", "yes"));
+      }
+      return UpdateControl.patchResource(patch);
+    }
+  }
+
+  @Test
+  void anAuthorsPatchThatLooksLikeTheFinalizerWriteIsSentAsItIs() {
+    start(new Labelling());
+    scenario.applyYaml(SITE);
+    await().until(() -> site().get().getMetadata().getLabels().containsKey("serving"));
+
+    patch(site(), "{\"spec\":{\"pages\":{\"index\":null}}}");
+
+    await().until(() -> !site().get().getMetadata().getLabels().containsKey("serving"));
   }
 }

@@ -32,7 +32,7 @@ public class OneCallReconciler implements Reconciler<Site> {
 
   /** A server that reads the pages and a user's Secret, and a ConfigMap for each host. */
   private static List<HasMetadata> children(Site site) {
-    Deployment server = Children.server(site, Map.of());
+    Deployment server = SiteObjects.server(site, Map.of());
     server
         .getSpec()
         .getTemplate()
@@ -43,7 +43,7 @@ public class OneCallReconciler implements Reconciler<Site> {
             List.of(
                 new EnvFromSourceBuilder().withNewConfigMapRef("pages", false).build(),
                 new EnvFromSourceBuilder().withNewSecretRef("login", true).build()));
-    List<HasMetadata> children = new ArrayList<>(List.of(server, Children.pages(site)));
+    List<HasMetadata> children = new ArrayList<>(List.of(server, SiteObjects.pages(site)));
     site.getSpec()
         .hosts
         .forEach(

@@ -27,14 +27,14 @@ public class Plain implements Reconciler<Site> {
   public static class Pages extends CRUDKubernetesDependentResource<ConfigMap, Site> {
     @Override
     protected ConfigMap desired(Site site, Context<Site> context) {
-      return Children.pages(site);
+      return SiteObjects.pages(site);
     }
   }
 
   public static class Server extends CRUDKubernetesDependentResource<Deployment, Site> {
     @Override
     protected Deployment desired(Site site, Context<Site> context) {
-      return Children.server(site, site.getMetadata().getLabels());
+      return SiteObjects.server(site, site.getMetadata().getLabels());
     }
   }
 }

@@ -46,8 +46,8 @@ class RestartInputsTest extends SiteScenario {
     scenario.applyYaml(SITE);
     Site site = site().get();
     Hygiene released = Hygiene.create(scenario.client(), "sites");
-    ConfigMap pages = Children.pages(site);
-    Deployment server = Children.server(site, Map.of("team", "web"));
+    ConfigMap pages = SiteObjects.pages(site);
+    Deployment server = SiteObjects.server(site, Map.of("team", "web"));
     List.of(pages, server).forEach(child -> child.addOwnerReference(site));
     released.apply(pages);
     released.apply(server, null, RestartHash.builder().add("pages", pages).build());
@@ -106,7 +106,7 @@ class RestartInputsTest extends SiteScenario {
   public static class RandomPages extends SiteReconciler.Pages {
     @Override
     protected ConfigMap desired(Site site, Context<Site> context) {
-      return Children.pages(site)
+      return SiteObjects.pages(site)
           .edit()
           .addToData("password", UUID.randomUUID().toString())
           .build();

@@ -35,7 +35,7 @@ public class SiteReconciler implements Reconciler<Site> {
   public static class Pages extends HygienicCrudDependentResource<ConfigMap, Site> {
     @Override
     protected ConfigMap desired(Site site, Context<Site> context) {
-      return Children.pages(site);
+      return SiteObjects.pages(site);
     }
   }
 
@@ -43,7 +43,7 @@ public class SiteReconciler implements Reconciler<Site> {
     @Override
     protected Deployment desired(Site site, Context<Site> context) {
       var labels = JosdkHygiene.of(context).filter().inheritLabels(site.getMetadata().getLabels());
-      return Children.server(site, labels);
+      return SiteObjects.server(site, labels);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.hygiene.josdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -99,7 +100,7 @@ class WorkflowTest extends SiteScenario {
   public static class Hosts extends HygienicCrudDependentResource<Secret, Site> {
     @Override
     protected Secret desired(Site site, Context<Site> context) {
-      var secret = new SecretBuilder().withMetadata(Children.named(site, "hosts"));
+      var secret = new SecretBuilder().withMetadata(SiteObjects.named(site, "hosts"));
       site.getSpec().hosts.forEach(host -> secret.addToStringData(host, "key"));
       return secret.build();
     }
@@ -134,7 +135,7 @@ class WorkflowTest extends SiteScenario {
                   Map.Entry::getKey,
                   page ->
                       new ConfigMapBuilder()
-                          .withMetadata(Children.named(site, page.getKey()))
+                          .withMetadata(SiteObjects.named(site, page.getKey()))
                           .addToData("text", page.getValue())
                           .build()));
     }

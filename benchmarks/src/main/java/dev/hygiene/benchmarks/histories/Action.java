@@ -54,7 +54,26 @@ enum Action {
   ROLLOUT_RESTART(3),
   ROLLOUT_UNDO(3),
   /** The primary is deleted and created again, or a child is deleted. */
-  DELETE(1);
+  DELETE(1),
+
+  /** The user renames the ConfigMap or the service account, or asks for another Job. */
+  RENAME(9),
+  /** The user adds or drops the claim or the StatefulSet. */
+  TOGGLE_DATA(6),
+  /** The user changes the Secret that the Deployment reads. */
+  ROTATE(4),
+  /**
+   * The Deployment's controller starts a roll or finishes it, and the StatefulSet's makes its
+   * claim.
+   */
+  RUN_CONTROLLERS(9),
+  /** The other replica becomes the leader, with whatever its informers and its memory hold. */
+  SWITCH_REPLICA(5),
+  /**
+   * The user deletes the owner with the policy Orphan, perhaps in the middle of a pass, or creates
+   * it again.
+   */
+  ORPHAN(2);
 
   /** How often it happens, relative to the others. */
   final int weight;
@@ -64,12 +83,28 @@ enum Action {
   }
 
   boolean isPossible(boolean onDelete, Set<Option> options) {
+    if (options.contains(Option.DELETIONS)) {
+      return switch (this) {
+        case PAUSE,
+            RECONCILE,
+            CATCH_UP_AND_RECONCILE,
+            RECONCILE_LOSING_REPLIES,
+            RESTART_OPERATOR,
+            DELIVER_EVENTS ->
+            true;
+        default -> isOfDeletions();
+      };
+    }
     return switch (this) {
       case WANT_STRATEGY -> !onDelete;
       case WANT_TOLERATION, WRITE_OWN_TOLERATION -> options.contains(Option.SHARE_LIST);
       case WANT_SPARE -> options.contains(Option.ONE_CALL);
       case RECONCILE_HALF, RECONCILE_UNHASHED -> !options.contains(Option.ONE_CALL);
-      default -> true;
+      default -> !isOfDeletions();
     };
+  }
+
+  private boolean isOfDeletions() {
+    return compareTo(RENAME) >= 0;
   }
 }

@@ -1,5 +1,6 @@
 package dev.hygiene.benchmarks.histories;
 
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -176,11 +177,15 @@ final class Cluster {
   }
 
   private HasMetadata object(String apiVersion, String kind, String content) {
+    return object(admin, new ObjectRef(apiVersion, kind, namespace, name), content);
+  }
+
+  static HasMetadata object(KubernetesClient admin, ObjectRef ref, String content) {
     return admin
         .getKubernetesSerialization()
         .unmarshal(
             "apiVersion: %s\nkind: %s\nmetadata: {name: %s, namespace: %s}\n%s"
-                .formatted(apiVersion, kind, name, namespace, content));
+                .formatted(ref.apiVersion(), ref.kind(), ref.name(), ref.namespace(), content));
   }
 
   private static String kind(boolean keyed) {

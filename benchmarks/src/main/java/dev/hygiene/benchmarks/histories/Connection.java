@@ -13,13 +13,14 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** The operator's connection: it counts writes, and can lose the replies to them. */
 final class Connection implements Interceptor {
   private final AtomicInteger writes = new AtomicInteger();
   private volatile int firstLost;
   private volatile int lost;
-  private volatile Runnable beforeEachWrite = () -> {};
+  private volatile Consumer<HttpRequest> beforeEachRequest = request -> {};
 
   /** A client that uses this connection, and never retries by itself. */
   KubernetesClient client(ControlPlane plane) {
@@ -42,14 +43,21 @@ final class Connection implements Interceptor {
   }
 
   void beforeEachWrite(Runnable action) {
-    beforeEachWrite = action;
+    beforeEachRequest(
+        request -> {
+          if (!request.method().equals("GET")) {
+            action.run();
+          }
+        });
+  }
+
+  void beforeEachRequest(Consumer<HttpRequest> action) {
+    beforeEachRequest = action;
   }
 
   @Override
   public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-    if (!request.method().equals("GET")) {
-      beforeEachWrite.run();
-    }
+    beforeEachRequest.accept(request);
   }
 
   void rethrowUnlessLost(KubernetesClientException e) {

@@ -2,6 +2,7 @@ package dev.hygiene.benchmarks.histories;
 
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.fabric8.watch.ObjectCache;
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -80,17 +80,26 @@ public final class Histories {
   }
 
   private Optional<String> play(History history, KubernetesClient client, Connection connection) {
-    Cluster cluster =
-        new Cluster(plane.client(), namespace, "h" + names.incrementAndGet(), history);
-    Supplier<Hygiene> start =
-        () -> {
+
+    Function<List<ObjectCache>, Hygiene> start =
+        caches -> {
           HygieneBuilder builder =
               Option.configure(Hygiene.builder(client, "operator"), history.options());
-          if (history.has(Option.ONE_CALL)) {
-            cluster.all().forEach(object -> builder.cache(object.asCache(history.store())));
-          }
+          caches.forEach(builder::cache);
           return options.apply(builder).build();
         };
-    return new Run(history, cluster, connection, start).play();
+    if (history.has(Option.DELETIONS)) {
+      // A search lists a whole namespace, which other histories would fill.
+      return new DeletionRun(
+              history, new Site(plane.client(), plane.newNamespace()), connection, start)
+          .play();
+    }
+    Cluster cluster =
+        new Cluster(plane.client(), namespace, "h" + names.incrementAndGet(), history);
+    List<ObjectCache> caches =
+        history.has(Option.ONE_CALL)
+            ? cluster.all().stream().map(object -> object.asCache(history.store())).toList()
+            : List.of();
+    return new Run(history, cluster, connection, () -> start.apply(caches)).play();
   }
 }

@@ -46,7 +46,11 @@ record History(
     SplittableRandom random = new SplittableRandom(seed);
     boolean onDelete = random.nextInt(4) == 0;
     Set<Option> options = EnumSet.allOf(Option.class);
+    options.remove(Option.DELETIONS);
     options.removeIf(option -> option == Option.ONE_CALL ? seed % 3 != 1 : random.nextBoolean());
+    if (seed % 3 == 2) {
+      options = EnumSet.of(Option.DELETIONS);
+    }
     List<Action> urn = new ArrayList<>();
     for (Action action : Action.values()) {
       if (action.isPossible(onDelete, options) && (action.weight > 4 || random.nextInt(5) < 3)) {
@@ -94,6 +98,10 @@ record History(
 
   @Override
   public String toString() {
+    if (has(Option.DELETIONS)) {
+      return "seed %d: deletions, store %s%s"
+          .formatted(seed, store, adopted ? ", a claim from before" : "");
+    }
     return "seed %d: %s, %s conditions, store %s%s, options %s"
         .formatted(
             seed,

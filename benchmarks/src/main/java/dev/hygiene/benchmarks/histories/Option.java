@@ -1,6 +1,7 @@
 package dev.hygiene.benchmarks.histories;
 
 import dev.hygiene.fabric8.HygieneBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.Set;
 
 /** An option of the library that the operator of a history may have. */
@@ -14,7 +15,9 @@ enum Option {
   /** It takes over with adoptDesiredFrom, and not with adoptFrom. */
   ADOPT_DESIRED,
   /** It gives the library its informers, and all its children in one call. */
-  ONE_CALL;
+  ONE_CALL,
+  /** The history is a {@link DeletionRun}, in which no other option is set. */
+  DELETIONS;
 
   static HygieneBuilder configure(HygieneBuilder builder, Set<Option> options) {
     HygieneBuilder result =
@@ -26,6 +29,7 @@ enum Option {
             case SHARE_LIST -> result.shareList(".spec.template.spec.tolerations");
             case EXCLUSIVE -> result.exclusive(".spec.template");
             case ONE_CALL -> result;
+            case DELETIONS -> result.recreateIfImmutable(Job.class::isInstance);
             case ADOPT_DESIRED -> result.adoptDesiredFrom(Operator.PREDECESSOR);
           };
     }

@@ -97,6 +97,7 @@ final class Run {
       case ROLLOUT_RESTART -> disturbing(() -> run(others::rolloutRestart));
       case ROLLOUT_UNDO -> run(this::rolloutUndo);
       case DELETE -> delete(step.pick(0, 3));
+      default -> throw new IllegalArgumentException(step + " is for a history of deletions");
     };
   }
 

@@ -38,6 +38,23 @@ final class Watched {
     this.name = name;
   }
 
+  static boolean holds(String collection, String kind) {
+    return collection.endsWith("/" + kind.toLowerCase(Locale.ROOT) + "s");
+  }
+
+  String collection() {
+    return collection;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** The stored object as of the last {@link #refresh}; empty if there is none. */
+  Optional<String> json() {
+    return versions.getLast();
+  }
+
   boolean exists() {
     return !tree.isEmpty();
   }
@@ -81,8 +98,7 @@ final class Watched {
     return new ObjectCache() {
       @Override
       public boolean watches(String apiVersion, String kind) {
-        return store != Store.NONE
-            && collection.endsWith("/" + kind.toLowerCase(Locale.ROOT) + "s");
+        return store != Store.NONE && holds(collection, kind);
       }
 
       @Override
@@ -173,6 +189,12 @@ final class Watched {
     if (!response.isSuccessful()) {
       throw new IllegalStateException("The server refused " + manager + ": " + response.body());
     }
+    refresh();
+  }
+
+  /** Begins a deletion after which the garbage collector is to leave the object's dependents. */
+  void deleteOrphaning() {
+    admin.raw(collection + "/" + name, "DELETE", "{\"propagationPolicy\":\"Orphan\"}");
     refresh();
   }
 

@@ -45,6 +45,9 @@ class HistoriesTest {
 
   private static Path internal(String file) {
     String root = file.endsWith(".java") ? "java" : "resources";
-    return Path.of("../hygiene-core/src/main", root, "dev/hygiene/core/internal", file);
+    String[] parts = file.split("/", 2);
+    return Path.of(
+        "../hygiene-%1$s/src/main/%2$s/dev/hygiene/%1$s/internal".formatted(parts[0], root),
+        parts[1]);
   }
 }

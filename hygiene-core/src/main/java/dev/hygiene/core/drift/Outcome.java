@@ -1,6 +1,6 @@
 package dev.hygiene.core.drift;
 
-/** What became of a wish to write. */
+/** The result of an apply. */
 public enum Outcome {
   /** The object did not exist. */
   CREATED,
@@ -9,13 +9,16 @@ public enum Outcome {
   /** There was nothing to do, or the server found nothing to do. */
   UNCHANGED,
   /**
-   * The write has to wait: a rival keeps undoing this repair, or the object that it replaces is
-   * still being deleted. A requeue has been asked for, if the operator has one.
+   * The write has to wait: a rival keeps undoing this repair, the object that it replaces is still
+   * being deleted, or the owner has changed since it was read. A requeue has been asked for, if the
+   * operator has one. In a failed pass, a child also waits for another that could not be written.
    */
   HELD_BACK,
   /**
    * The object whose status was to be written has been deleted, or a child's owner is gone or
    * going.
    */
-  GONE
+  GONE,
+  /** The write threw. Only the result of a failed {@code applyChildren} has this outcome. */
+  FAILED
 }

@@ -29,4 +29,15 @@ public final class ForeignObjectException extends WriteRefusedException {
         409,
         List.of(FieldPath.of("metadata", "ownerReferences")));
   }
+
+  private ForeignObjectException(String message) {
+    super(message, 409, List.of(FieldPath.of("metadata", "labels")));
+  }
+
+  /** For the named object, which has no owner reference, and the owner that wanted it too. */
+  public static ForeignObjectException listedByAnotherOwner(String object, String owner) {
+    return new ForeignObjectException(
+        "%s belongs to someone else: .metadata.labels show it as the child of another owner than %s. Use another name, or list it as shared() for both."
+            .formatted(object, owner));
+  }
 }

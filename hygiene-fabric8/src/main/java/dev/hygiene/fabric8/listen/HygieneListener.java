@@ -21,10 +21,15 @@ public interface HygieneListener {
    */
   default void written(HasMetadata object, Outcome outcome, List<Change> changes) {}
 
-  /** The object was deleted through {@code Hygiene.delete}. */
+  /** The object was deleted: pruned, replaced, or given to {@code Hygiene.delete}. */
   default void deleted(HasMetadata object) {}
 
-  /** No write was needed, or ({@link Outcome#HELD_BACK}) a repair was put off. */
+  /** The same, with the reason. Unless it is overridden, it calls the method without one. */
+  default void deleted(HasMetadata object, String reason) {
+    deleted(object);
+  }
+
+  /** No write was needed, or ({@link Outcome#HELD_BACK}) one was put off. */
   default void skipped(HasMetadata object, Outcome outcome) {}
 
   /** A workload's pods were rolled, or a restart has become pending. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * safe across threads.
  */
 public interface ObjectCache {
-  /** Whether it is running, and has listed the objects of this kind. */
+  /** Whether it has listed the objects of this kind, and its watch is open now. */
   boolean watches(String apiVersion, String kind);
 
   /**
@@ -25,4 +25,12 @@ public interface ObjectCache {
 
   /** The version up to which it has seen all events; empty if it does not know. */
   String resourceVersion();
+
+  /**
+   * Whether it is known to watch all namespaces. One request at the operator's start then finds the
+   * children of all owners, and not one for each namespace.
+   */
+  default boolean spansNamespaces() {
+    return false;
+  }
 }

@@ -1,7 +1,12 @@
 package dev.hygiene.core.internal.children;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.hygiene.core.internal.format.Source;
 import dev.hygiene.core.internal.tree.ApiKind;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -26,8 +31,24 @@ public final class KindRules {
 
   private static final int USUAL_TURN = 2;
   private static final int LAST_TURN = 4;
+
+  /** The kinds whose deletion destroys what no apply brings back. Only the first has namespaces. */
+  public static final List<ApiKind> DATA =
+      List.of(
+          new ApiKind("v1", "PersistentVolumeClaim"),
+          new ApiKind("v1", "PersistentVolume"),
+          new ApiKind("v1", NAMESPACE),
+          new ApiKind("apiextensions.k8s.io/v1", "CustomResourceDefinition"));
+
   private static final Set<String> HOLD_DATA =
-      Set.of("PersistentVolumeClaim", "PersistentVolume", NAMESPACE, CRD);
+      DATA.stream().map(ApiKind::withGroup).collect(toSet());
+
+  /**
+   * What pods read goes after whatever may have pods, and all else in the reverse of its writing.
+   */
+  public static final Comparator<ObjectRef> ORDER_OF_DELETION =
+      Comparator.comparingInt((ObjectRef ref) -> turnOfDeletion(ref.apiKind()))
+          .thenComparing(ObjectRef::toString);
 
   private KindRules() {}
 
@@ -36,10 +57,7 @@ public final class KindRules {
     return hasPods ? LAST_TURN : TURNS.getOrDefault(kind.withGroup(), USUAL_TURN);
   }
 
-  /**
-   * When an object is deleted, from the lowest: what pods read goes after whatever may have pods.
-   */
-  public static int turnOfDeletion(ApiKind kind) {
+  private static int turnOfDeletion(ApiKind kind) {
     return Source.isSource(kind.apiVersion(), kind.kind())
         ? -USUAL_TURN
         : -TURNS.getOrDefault(kind.withGroup(), LAST_TURN);
@@ -50,8 +68,11 @@ public final class KindRules {
     return HOLD_DATA.contains(kind.withGroup());
   }
 
-  /** Whether its pod template can never change, so that only a successor has new pods. */
-  public static boolean cannotRoll(ApiKind kind) {
+  /**
+   * Whether it runs its pods once. Its pod template can never change, so only a successor has new
+   * pods.
+   */
+  public static boolean runsOnce(ApiKind kind) {
     return kind.withGroup().equals("Job.batch");
   }
 

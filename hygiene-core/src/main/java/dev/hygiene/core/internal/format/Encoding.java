@@ -35,8 +35,12 @@ public final class Encoding {
 
   /** The annotation in which one manager keeps something, apart from any other manager's. */
   public static Path annotationOf(String prefix, String manager) {
-    return Path.of(
-        "metadata", "annotations", prefix + HexFormat.of().formatHex(digest(manager), 0, 4));
+    return Path.of("metadata", "annotations", prefix + hex(manager, 4));
+  }
+
+  /** The first bytes of a tree's digest, in hexadecimal. */
+  public static String hex(@Nullable Object tree, int bytes) {
+    return HexFormat.of().formatHex(digest(tree), 0, bytes);
   }
 
   private static void write(@Nullable Object tree, MessageDigest out) {

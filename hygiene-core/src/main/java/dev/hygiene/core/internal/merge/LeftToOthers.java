@@ -17,11 +17,20 @@ import org.jspecify.annotations.Nullable;
  * author's value serves only where the object, item or struct that holds it is new.
  */
 public final class LeftToOthers implements PatternWalk.Edit {
-  private LeftToOthers() {}
+  private final boolean whole;
+
+  private LeftToOthers(boolean whole) {
+    this.whole = whole;
+  }
 
   /** Edits the desired side in place. */
   public static void apply(List<Path> patterns, DesiredAndLive pair) {
-    PatternWalk.edit(patterns, pair, new LeftToOthers());
+    PatternWalk.edit(patterns, pair, new LeftToOthers(false));
+  }
+
+  /** Puts the stored values at these paths into the desired side, whoever owns them. */
+  public static void copyStored(List<Path> patterns, DesiredAndLive pair) {
+    PatternWalk.edit(patterns, pair, new LeftToOthers(true));
   }
 
   /** The quantities that cannot be lowered, and that another writer has raised above desired's. */
@@ -44,11 +53,13 @@ public final class LeftToOthers implements PatternWalk.Edit {
 
   @Override
   public @Nullable Object field(PatternWalk.Site site) {
-    return site.atomic() ? Trees.copy(site.live()) : OwnedPart.of(site.live(), site.owners());
+    return whole || site.atomic()
+        ? Trees.copy(site.live())
+        : OwnedPart.of(site.live(), site.owners());
   }
 
   @Override
   public @Nullable Object item(Item item, List<Object> body, List<Object> live, boolean atomic) {
-    return atomic ? Trees.copy(item.live(live)) : OwnedPart.ofItem(item, live);
+    return whole || atomic ? Trees.copy(item.live(live)) : OwnedPart.ofItem(item, live);
   }
 }

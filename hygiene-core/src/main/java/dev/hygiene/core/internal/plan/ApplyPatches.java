@@ -19,12 +19,8 @@ final class ApplyPatches {
     List<Patch> patches = new ArrayList<>();
     List<ManagedEntry> ownership = diff.ownership();
     if (ownership != null) {
-      // The status subresource ignores managedFields in a request, so this goes to the object.
-      Object entries = ownership.stream().map(ManagedEntry::toTree).toList();
-      patches.add(
-          Patch.json("", List.of(Patch.operation("replace", "/metadata/managedFields", entries))));
+      patches.add(Patch.managedFields(ownership));
     }
-
     List<Map<String, @Nullable Object>> emptied = new ArrayList<>();
     for (var entry : diff.emptied().entrySet()) {
       Path path = entry.getKey();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnerIndex;
@@ -66,7 +67,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   /** The receipt, if desired is the same and either the version or our fields are too. */
   private @Nullable Receipt validReceipt() {
     Receipt receipt = receipt();
-    if (receipt == null || live.trust() == Live.Trust.STALE) {
+    if (receipt == null || live.trust() == Live.Trust.STALE || isNewOwnerOfShared()) {
       return null;
     }
     long version = live.memory().version().number();
@@ -75,6 +76,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             || (receipt.fields() != 0
                 && receipt.fields() == ThreeWayDiff.fieldsOf(options, desired, live.copy()));
     return valid ? receipt.renewed(version, desired) : null;
+  }
+
+  private boolean isNewOwnerOfShared() {
+    Membership membership = desired.membership();
+    return membership != null
+        && membership.shared()
+        && !membership.isJoined(Map.of("metadata", live.copy().metadata()));
   }
 
   private @Nullable Receipt receipt() {
@@ -152,7 +160,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     if (live.copy().managedFields().isEmpty()
         && options.predecessors().takesUntracked()
-        && !evidence.ownersListed()) {
+        && !evidence.ownersMended()) {
       return new Decision.NeedsOwners(
           new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true));
     }
@@ -192,7 +200,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (differences.isEmpty()) {
       return quiet(confirmedReceipt(held), rollout.check(), warnings(diff));
     }
-    Map<String, Object> body = rollout.body(confirmed);
+    Map<String, Object> unmarked = rollout.body(confirmed);
+    if (evidence.mayAsk()
+        && ChildMarks.dependOnStatus(options, desired, live.copy(), unmarked)
+        && !live.showsStatus()) {
+      return new Decision.NeedsRead();
+    }
+    Map<String, Object> body = ChildMarks.add(options, desired, live.copy(), unmarked);
     Memory memory = live.memory();
     if (desired.inputs() != null) {
       boolean pending = rollout.leavesPending() && !rollout.check().reasons().isEmpty();
@@ -203,7 +217,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         reasons(differences, diff, masks),
         decision(rollout.check(), byTemplate),
         new Plan.TakenOver(diff.adoptedFrom(), lostByTakeover(diff, masks)),
-        warnings(diff),
+        Stream.concat(warnings(diff).stream(), Warnings.aboutUntracked(diff, live, masks).stream())
+            .toList(),
         memory.inDoubt(),
         new Plan.Apply(
             desired,

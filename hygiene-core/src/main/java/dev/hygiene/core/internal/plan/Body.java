@@ -16,7 +16,6 @@ import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
   static Map<String, Object> first(Options options, Desired desired) {
     var pair =
         new DesiredAndLive(
-            Trees.copyMap(desired.tree()),
+            Trees.copyMap(desired.withReferences(null, Owners.NOBODY)),
             Map.of(),
             desired.shape(),
             Owners.NOBODY,
@@ -54,12 +53,12 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
   /** The two sides with no option applied. Desired shares its parts, so it must not be edited. */
   static DesiredAndLive asWritten(Desired desired, Copy live, Owners owners) {
     boolean withStatus = ThreeWayDiff.coversStatus(desired, live);
-    Map<String, Object> tree = desired.tree();
+    Map<String, Object> stored = live.content(withStatus, desired.tree());
+    Map<String, Object> tree = desired.withReferences(stored, owners);
     if (!withStatus && tree.containsKey(DesiredStatus.STATUS)) {
       tree = new LinkedHashMap<>(tree);
       tree.remove(DesiredStatus.STATUS);
     }
-    Map<String, Object> stored = live.content(withStatus, tree);
     Stamps stamps =
         LeftoverMark.isOn(stored, owners) ? desired.stamps().withoutLeftovers() : desired.stamps();
     return new DesiredAndLive(tree, stored, desired.shape(), owners, new Canonical(stamps));
@@ -93,7 +92,7 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
 
   /** Reasons to write that a comparison of the two sides does not find. */
   List<Difference> doubts(Desired desired, Options options, List<Difference> found) {
-    List<Difference> doubts = new ArrayList<>();
+    List<Difference> doubts = ChildMarks.missing(desired, pair.live());
     for (Path path : nulled) {
       // A stored default does not show whether we sent it, or a null.
       if (path.valueIn(pair.live()) != null

@@ -28,12 +28,8 @@ public sealed interface Decision
     }
   }
 
-  /**
-   * The object is to be deleted, if it is still at this version.
-   *
-   * @param orphan whether what it owns stays
-   */
-  record Delete(boolean orphan) implements Decision {}
+  /** The object is to be deleted, if it is still at this version. */
+  record Delete(String reason) implements Decision {}
 
   /** The object that was to be edited has been deleted, and perhaps replaced by another. */
   record Gone() implements Decision {}
@@ -52,8 +48,9 @@ public sealed interface Decision
    *
    * @param owner the one that desired names
    * @param controller the other owner that controls it, if there is one
+   * @param labelled whether only another owner's label shows it
    */
-  record Foreign(String owner, @Nullable String controller) implements Refusal {}
+  record Foreign(String owner, @Nullable String controller, boolean labelled) implements Refusal {}
 
   /** A decision to send patches, in earnest or as a dry run. */
   sealed interface Patches extends Decision permits Plan, NeedsDryRun, NeedsOwners {
@@ -82,8 +79,9 @@ public sealed interface Decision
   record NeedsInputs(Map<String, ObjectRef> objects) implements Question {}
 
   /**
-   * Fields are to be taken over in an object that has no managedFields. This empty apply makes the
-   * server list them, and changes nothing else.
+   * The object's managedFields must be mended first, by a patch that changes nothing else. Either
+   * our entries are in an old version of the API, or fields are to be taken over and there are no
+   * entries: an empty apply then makes the server list them.
    */
   record NeedsOwners(Patch patch) implements Question, Patches {
     @Override

@@ -7,6 +7,9 @@ import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.canonical.SecretData;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.format.Encoding;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.merge.BlankKeys;
@@ -16,6 +19,7 @@ import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Spelling;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.Arrays;
 import java.util.List;
@@ -31,6 +35,7 @@ public final class Desired implements Intent {
   private final @Nullable RestartInputs inputs;
   private final MetadataFilter filter;
 
+  private @Nullable Membership membership;
   private Schema schema = Schema.NONE;
   private @Nullable Fingerprint spelling;
   private @Nullable Map<String, Object> tree;
@@ -64,6 +69,7 @@ public final class Desired implements Intent {
       return this;
     }
     Desired other = new Desired(target, subresource, snapshot, fieldOptions, inputs, filter);
+    other.membership = membership;
     other.schema = next;
     other.tree = tree;
     other.spelling = spelling;
@@ -82,8 +88,45 @@ public final class Desired implements Intent {
             fieldOptions,
             hash,
             filter);
+    other.membership = membership;
     other.tree = tree;
     return other;
+  }
+
+  /** The same as a listed child of an owner. */
+  public Desired as(Membership child) {
+    Desired other = with(inputs, target.uid());
+    other.membership = child;
+    return other;
+  }
+
+  /** How it is tied to the owner whose list has it; null for a plain apply. */
+  public @Nullable Membership membership() {
+    return membership;
+  }
+
+  /**
+   * The tree with the owner references of its {@link #membership}. It shares its parts with {@link
+   * #tree}.
+   *
+   * @param live null if the object is to be created
+   */
+  Map<String, Object> withReferences(@Nullable Map<String, Object> live, Owners owners) {
+    if (membership == null) {
+      return tree();
+    }
+    List<Object> references = membership.references(tree(), live, owners);
+    return Trees.withMetadata(
+        tree(),
+        metadata ->
+            metadata.compute(
+                "ownerReferences", (key, given) -> references.isEmpty() ? null : references));
+  }
+
+  /** A digest of the spec that may be stored, since it is the same under every release. */
+  public String digestOfSpec(String salt) {
+    Object spec = Trees.get(new Canonical(stamps()).of(Path.ROOT, tree(), Shape.UNKNOWN), "spec");
+    return Encoding.hex(Arrays.asList(salt, spec), 16);
   }
 
   Schema schema() {
@@ -198,7 +241,9 @@ public final class Desired implements Intent {
   }
 
   private String options() {
-    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString()) + (inputs == null ? "" : "#");
+    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString())
+        + (inputs == null ? "" : "#")
+        + (membership == null ? "" : membership.spelling());
   }
 
   private Map<String, Object> read() {

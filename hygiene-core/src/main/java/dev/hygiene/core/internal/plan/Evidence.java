@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param now in milliseconds
  * @param dryRun the content that the server would store, once {@link Decision.NeedsDryRun} has been
  *     answered
- * @param ownersListed whether {@link Decision.NeedsOwners} has been answered
+ * @param ownersMended whether {@link Decision.NeedsOwners} has been answered
  * @param schema that of a custom resource; null if the server has not been asked for it
  * @param mayAsk false for a preview that sends nothing, which must take every doubt as a change
  */
@@ -20,7 +20,7 @@ public record Evidence(
     long now,
     InputHistory inputs,
     @Nullable Map<String, Object> dryRun,
-    boolean ownersListed,
+    boolean ownersMended,
     @Nullable Schema schema,
     boolean mayAsk) {
   /** Before any question has been answered. */
@@ -31,22 +31,27 @@ public record Evidence(
 
   /** The answer to {@link Decision.NeedsInputs}: those that exist, by the input's name. */
   public Evidence withInputs(Map<String, Copy> stored) {
-    return new Evidence(now, inputs.withStored(stored), dryRun, ownersListed, schema, mayAsk);
+    return new Evidence(now, inputs.withStored(stored), dryRun, ownersMended, schema, mayAsk);
   }
 
   /** The answer to {@link Decision.NeedsDryRun}. */
   public Evidence withDryRun(Copy reply) {
-    return new Evidence(now, inputs, reply.content(false), ownersListed, schema, mayAsk);
+    return new Evidence(now, inputs, reply.content(false), ownersMended, schema, mayAsk);
   }
 
   /** After the answer to {@link Decision.NeedsOwners}, which is the new live object. */
-  public Evidence withOwnersListed() {
+  public Evidence withOwnersMended() {
     return new Evidence(now, inputs, dryRun, true, schema, mayAsk);
   }
 
   /** The answer to {@link Decision.NeedsSchema}. */
   public Evidence withSchema(Schema published) {
-    return new Evidence(now, inputs, dryRun, ownersListed, published, mayAsk);
+    return new Evidence(now, inputs, dryRun, ownersMended, published, mayAsk);
+  }
+
+  /** The same for a plan that must be made without another question. */
+  Evidence complete() {
+    return new Evidence(now, inputs, null, ownersMended, schema, false);
   }
 
   /** Whether the answer to {@link Decision.NeedsSchema} would be news. */

@@ -1,11 +1,11 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.canonical.Leftovers;
 import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +45,6 @@ final class LeftoverMark {
   }
 
   private static Map<String, Object> with(Map<String, Object> tree, @Nullable String value) {
-    Map<String, Object> metadata = new LinkedHashMap<>(Trees.map(tree.get(METADATA)));
-    metadata.put(FIELD.name(), value);
-    Map<String, Object> result = new LinkedHashMap<>(tree);
-    result.put(METADATA, metadata);
-    return result;
+    return Trees.withMetadata(tree, metadata -> metadata.put(FIELD.name(), value));
   }
 }

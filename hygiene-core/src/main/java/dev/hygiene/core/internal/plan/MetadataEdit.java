@@ -2,8 +2,8 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.format.RestartInputs;
-import dev.hygiene.core.internal.tree.ApiKind;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -40,12 +40,12 @@ public sealed interface MetadataEdit extends Intent {
     }
   }
 
-  /** Changes the {@link KindsRecord} of an owner. */
-  record ChildKinds(Target target, Set<ApiKind> added, Set<ApiKind> dropped)
+  /** Changes a record on an owner. Items that another replica has added meanwhile stay. */
+  record Items(Target target, OwnerRecord record, Set<String> added, Set<String> dropped)
       implements MetadataEdit {
     @Override
     public String part() {
-      return "kinds of children";
+      return record.key();
     }
   }
 

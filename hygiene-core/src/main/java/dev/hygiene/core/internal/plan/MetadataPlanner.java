@@ -3,7 +3,7 @@ package dev.hygiene.core.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.KindsRecord;
+import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.report.Masks;
@@ -11,9 +11,7 @@ import dev.hygiene.core.internal.rollout.Handover;
 import dev.hygiene.core.internal.rollout.PodTemplates;
 import dev.hygiene.core.internal.rollout.RestartCheck;
 import dev.hygiene.core.internal.rollout.Workload;
-import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.core.restart.RestartDecision;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,8 +31,8 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (edit instanceof MetadataEdit.Finalizer finalizer) {
       return finalizer(finalizer);
     }
-    if (edit instanceof MetadataEdit.ChildKinds kinds) {
-      return childKinds(kinds);
+    if (edit instanceof MetadataEdit.Items items) {
+      return items(items);
     }
     if (edit instanceof MetadataEdit.ChildBaseline baseline) {
       return childBaseline(baseline);
@@ -134,14 +132,15 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
             Intent.OBJECT);
   }
 
-  private Decision childKinds(MetadataEdit.ChildKinds edit) {
-    String key = KindsRecord.keyOf(options.manager());
+  private Decision items(MetadataEdit.Items edit) {
+    String key = edit.record().key();
     Object stored = Trees.get(live.copy().metadata(), ANNOTATIONS, key);
-    Set<ApiKind> kinds = KindsRecord.parse(stored);
-    kinds.addAll(edit.added());
-    kinds.removeAll(edit.dropped());
-    String wanted = KindsRecord.format(kinds);
-    return wanted != null && wanted.equals(stored)
+    Set<String> items = OwnerRecord.parse(stored);
+    items.removeAll(edit.dropped());
+    items.addAll(edit.added());
+    String wanted = OwnerRecord.format(items);
+    return (wanted != null && wanted.equals(stored))
+            || edit.record().otherWriter(live.copy(), options.manager()) != null
         ? quiet()
         : annotate(
             edit, key, wanted, KindRules.subresourceForAnnotations(edit.target().ref().apiKind()));
@@ -166,17 +165,10 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     Masks masks = options.masksFor(edit);
     Map<String, Object> before = new HashMap<>(live.copy().metadata());
     before.keySet().retainAll(Set.of(field));
-    List<Plan.Reason> reasons =
-        Diff.between(Map.of(METADATA, before), Map.of(METADATA, Map.of(field, after))).stream()
-            .map(difference -> new Plan.Reason(difference, masks.show(difference, null), false))
-            .toList();
-    return new Plan(
-        List.of(patch),
-        reasons,
-        RestartDecision.NONE,
-        Plan.TakenOver.NOTHING,
-        List.of(),
-        live.memory().inDoubt(),
-        null);
+    return Plan.ofMetadata(
+        patch,
+        Diff.between(Map.of(METADATA, before), Map.of(METADATA, Map.of(field, after))),
+        masks,
+        live);
   }
 }

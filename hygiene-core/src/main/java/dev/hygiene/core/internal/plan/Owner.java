@@ -2,6 +2,8 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.children.Marks;
+import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
@@ -9,6 +11,7 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +20,20 @@ import org.jspecify.annotations.Nullable;
  * An owner reference, and the one rule on whose object it is: an operator neither seizes an object
  * that merely has the name of its child, nor takes a child from the owner that controls it.
  */
-record Owner(String group, String kind, String name, String uid, boolean controller) {
+public record Owner(String apiVersion, String kind, String name, String uid, boolean controller) {
   /** Why desired must not be applied to live; null if it may be. */
   static Decision.@Nullable Foreign objection(Options options, Desired desired, Copy live) {
-    List<Owner> wanted = in(desired.tree());
+    Membership membership = desired.membership();
+    List<Owner> wanted = new ArrayList<>(in(desired.tree()));
+    if (membership != null) {
+      wanted.removeIf(owner -> owner.uid.equals(membership.labels().ownerUid()));
+      wanted.add(0, of(membership.reference()));
+    }
     if (wanted.isEmpty()) {
       return null;
     }
     Map<String, Object> stored = Map.of("metadata", live.metadata());
-    Owner ours = controllerOf(desired.tree());
+    Owner ours = wanted.stream().filter(Owner::controller).findFirst().orElse(null);
     Owner theirs = controllerOf(stored);
     if (theirs != null && wanted.stream().noneMatch(owner -> owner.uid.equals(theirs.uid))) {
       // An owner that was deleted and created again inherits the children that we gave to the
@@ -34,36 +42,71 @@ record Owner(String group, String kind, String name, String uid, boolean control
       if (wouldBeRemoved(theirs, live, options) ? !heir : ours != null) {
         return new Decision.Foreign(
             requireNonNullElse(ours, wanted.get(0)).toString(),
-            theirs + (heir ? " with the uid " + theirs.uid : ""));
+            theirs + (heir ? " with the uid " + theirs.uid : ""),
+            false);
       }
     }
-    boolean stranger =
-        ours != null
-            && in(stored).stream().noneMatch(owner -> owner.uid.equals(ours.uid))
-            && !showsUs(live.managedFields(), options);
-    return stranger ? new Decision.Foreign(String.valueOf(ours), null) : null;
+    Owner claimant = membership == null ? ours : wanted.get(0);
+    if (claimant == null || in(stored).stream().anyMatch(owner -> owner.uid.equals(claimant.uid))) {
+      return null;
+    }
+    if (membership != null) {
+      Marks marks = membership.marksIn(stored);
+      if (marks.labels().containsKey(membership.labels().ownerKey())) {
+        return null;
+      }
+      // An object that no garbage collector deletes has no controller reference to protect it.
+      if (!membership.shared() && membership.labels().isClaimedByFinalizer(marks)) {
+        return new Decision.Foreign(claimant.toString(), null, true);
+      }
+    }
+    return showsUs(live.managedFields(), options)
+        ? null
+        : new Decision.Foreign(claimant.toString(), null, false);
+  }
+
+  /** The owners that a body names and the stored object does not. */
+  public static List<Owner> addedBy(Map<String, Object> body, Copy live) {
+    List<Owner> added = new ArrayList<>(in(body));
+    if (!added.isEmpty()) {
+      in(Map.of("metadata", live.metadata()))
+          .forEach(stored -> added.removeIf(owner -> owner.uid.equals(stored.uid)));
+    }
+    return added;
   }
 
   static @Nullable Owner controllerOf(Map<String, Object> object) {
     return in(object).stream().filter(Owner::controller).findFirst().orElse(null);
   }
 
-  private static List<Owner> in(Map<String, Object> object) {
+  /** The owners that an object's tree names. */
+  public static List<Owner> in(Map<String, Object> object) {
     return Trees.list(Trees.get(object, "metadata", "ownerReferences")).stream()
         .map(Trees::map)
-        .map(
-            reference ->
-                new Owner(
-                    ObjectRef.groupOf(String.valueOf(reference.get("apiVersion"))),
-                    String.valueOf(reference.get("kind")),
-                    String.valueOf(reference.get("name")),
-                    String.valueOf(reference.get("uid")),
-                    Boolean.TRUE.equals(reference.get("controller"))))
+        .map(Owner::of)
         .toList();
   }
 
+  /**
+   * The owner of an object in this namespace. If its kind has no namespaces, requests ignore it.
+   */
+  public ObjectRef in(String namespace) {
+    return new ObjectRef(apiVersion, kind, namespace, name);
+  }
+
+  private static Owner of(Map<String, Object> reference) {
+    return new Owner(
+        String.valueOf(reference.get("apiVersion")),
+        String.valueOf(reference.get("kind")),
+        String.valueOf(reference.get("name")),
+        String.valueOf(reference.get("uid")),
+        Boolean.TRUE.equals(reference.get("controller")));
+  }
+
   private boolean hasNameOf(Owner other) {
-    return group.equals(other.group) && kind.equals(other.kind) && name.equals(other.name);
+    return ObjectRef.groupOf(apiVersion).equals(ObjectRef.groupOf(other.apiVersion))
+        && kind.equals(other.kind)
+        && name.equals(other.name);
   }
 
   /** An apply that leaves a reference out removes it, if nobody else owns it. */

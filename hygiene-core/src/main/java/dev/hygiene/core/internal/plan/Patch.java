@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
@@ -26,6 +27,12 @@ public record Patch(Type type, String subresource, Object content, boolean guard
 
   static Patch json(String subresource, List<Map<String, @Nullable Object>> operations) {
     return new Patch(Type.JSON, subresource, operations, true);
+  }
+
+  /** Replaces all entries. The status subresource ignores them, so this goes to the object. */
+  public static Patch managedFields(List<ManagedEntry> entries) {
+    Object trees = entries.stream().map(ManagedEntry::toTree).toList();
+    return json("", List.of(operation("replace", "/metadata/managedFields", trees)));
   }
 
   static Map<String, @Nullable Object> operation(

@@ -3,8 +3,11 @@ package dev.hygiene.core.internal.plan;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,27 @@ public record Plan(
       boolean leavesPending,
       boolean displaces,
       @Nullable List<String> held) {}
+
+  /** A patch of metadata, which rolls no pod. */
+  static Plan ofMetadata(Patch patch, List<Difference> differences, Masks masks, Live live) {
+    List<Reason> reasons =
+        differences.stream()
+            .map(difference -> new Reason(difference, masks.show(difference, null), false))
+            .toList();
+    return new Plan(
+        List.of(patch),
+        reasons,
+        RestartDecision.NONE,
+        TakenOver.NOTHING,
+        List.of(),
+        live.memory().inDoubt(),
+        null);
+  }
+
+  /** The tree that its last patch sends. */
+  public Map<String, Object> body() {
+    return Trees.map(lastPatch().content());
+  }
 
   /** The reasons, masked. */
   public List<Change> changes() {

@@ -1,12 +1,15 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.EntryVersions;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +32,33 @@ public record Planner(Options options) {
     if (intent instanceof Removal removal) {
       return removal.plan(options, live);
     }
+    Decision outdated = evidence.mayAsk() && !evidence.ownersMended() ? mendVersions(live) : null;
+    if (outdated != null) {
+      return outdated;
+    }
     if (intent instanceof MetadataEdit edit) {
       return new MetadataPlanner(options, live, evidence).plan(edit);
     }
-    return intent instanceof DesiredStatus status
-        ? new StatusPlanner(options, status, live, evidence).plan()
-        : new ApplyPlanner(options, ((Desired) intent).under(evidence.schema()), live, evidence)
-            .plan();
+    if (intent instanceof DesiredStatus status) {
+      return new StatusPlanner(options, status, live, evidence).plan();
+    }
+    Desired desired = ((Desired) intent).under(evidence.schema());
+    return new ApplyPlanner(options.reclaiming(desired, live.copy()), desired, live, evidence)
+        .plan();
+  }
+
+  /** Moves our entries for metadata to the newest version that we use; null if they are there. */
+  private @Nullable Decision mendVersions(Live live) {
+    Copy copy = live.copy();
+    Predicate<ManagedEntry> outdated =
+        entry -> EntryVersions.isOursAndOlder(entry, options.manager(), copy.apiVersion());
+    if (copy.managedFields().stream().noneMatch(outdated)) {
+      return null;
+    }
+    // A cache may keep only some entries, and the patch replaces them all.
+    return live.isFresh()
+        ? new Decision.NeedsOwners(Patch.managedFields(EntryVersions.move(copy, outdated)))
+        : new Decision.NeedsRead();
   }
 
   /**
@@ -61,7 +84,8 @@ public record Planner(Options options) {
       return new Decision.NeedsSchema();
     }
     Desired desired = written.under(evidence.schema());
-    return creation(desired, firstBody(options, desired), memory);
+    return creation(
+        desired, ChildMarks.add(options, desired, null, firstBody(options, desired)), memory);
   }
 
   static Map<String, Object> firstBody(Options options, Desired desired) {

@@ -22,7 +22,13 @@ import java.util.stream.Stream;
  */
 public record Predecessors(Set<String> whole, Set<String> partial) {
   /** To whom the first apply gives the fields of an object that has no managedFields. */
-  private static final String UNTRACKED = "before-first-apply";
+  static final String UNTRACKED = "before-first-apply";
+
+  /** These, and one more that gives up what desired sets. */
+  Predecessors and(String manager) {
+    return new Predecessors(
+        whole, Stream.concat(partial.stream(), Stream.of(manager)).collect(toSet()));
+  }
 
   /** Whether the author has named this manager. */
   boolean names(String manager) {

@@ -1,25 +1,25 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.children.Marks;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Asks for the deletion of the very object that the target's uid names.
  *
- * @param owner if not null, the uid of an owner whose child it must be
- * @param orphan whether what it owns stays
+ * @param labels if not null, the set that the object must still be in. A child that has other
+ *     owners too is then not deleted, and only loses its ties to this one
+ * @param spare whether to cut those ties and delete nothing, even if it has no other owner
  */
-public record Removal(Target target, @Nullable String owner, boolean orphan) implements Intent {
-  /** Whether this manager has applied the object, and the owner with this uid controls it. */
-  public static boolean isChild(Options options, Copy live, String owner) {
-    Owner controller = Owner.controllerOf(Map.of("metadata", live.metadata()));
-    return controller != null
-        && controller.uid().equals(owner)
-        && live.managedFields().stream()
-            .anyMatch(entry -> entry.isApplyOf(options.manager(), OBJECT));
-  }
-
+public record Removal(Target target, String reason, @Nullable ChildLabels labels, boolean spare)
+    implements Intent {
   @Override
   public String part() {
     return OBJECT;
@@ -29,8 +29,34 @@ public record Removal(Target target, @Nullable String owner, boolean orphan) imp
     if (!live.isFresh()) {
       return new Decision.NeedsRead();
     }
-    return live.copy().isDeleting() || (owner != null && !isChild(options, live.copy(), owner))
-        ? new Decision.Gone()
-        : new Decision.Delete(orphan);
+    Marks marks = Marks.of(target.ref(), live.copy().metadata());
+    if (live.copy().isDeleting() || (labels != null && !labels.set().equals(labels.setOf(marks)))) {
+      return new Decision.Gone();
+    }
+    return labels != null && (spare || labels.hasOtherOwner(marks))
+        ? release(options, live, labels, marks)
+        : new Decision.Delete(reason);
+  }
+
+  private Plan release(Options options, Live live, ChildLabels ours, Marks marks) {
+    Map<String, Object> metadata = live.copy().metadata();
+    Map<String, @Nullable Object> removed = new TreeMap<>();
+    removed.put(ours.ownerKey(), null);
+    if (ours.ofOtherOwners(marks).isEmpty()) {
+      removed.put(ours.managerKey(), null);
+    }
+    List<Object> references = new ArrayList<>(Trees.list(metadata.get("ownerReferences")));
+    references.removeIf(reference -> ours.ownerUid().equals(Trees.get(reference, "uid")));
+    Object content = Map.of("metadata", Map.of("labels", removed, "ownerReferences", references));
+    Difference label =
+        Difference.between(
+            Path.of("metadata", "labels", ours.ownerKey()),
+            marks.labels().get(ours.ownerKey()),
+            null);
+    return Plan.ofMetadata(
+        new Patch(Patch.Type.MERGE, "", content, true),
+        List.of(label),
+        options.masksFor(this),
+        live);
   }
 }

@@ -3,7 +3,6 @@ package dev.hygiene.core.internal.plan;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Spelling;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.List;
 import java.util.Map;
 
 /** What an author has passed, frozen, so that changing the object later changes nothing. */
@@ -19,35 +18,6 @@ public interface Snapshot {
 
   /** False if it is sure to hold neither a null nor an empty text. */
   boolean mayHoldBlank();
-
-  /** This snapshot with other owner references. */
-  default Snapshot ownedBy(List<Object> references) {
-    Snapshot given = this;
-    return new Snapshot() {
-      @Override
-      public Map<String, Object> content() {
-        Map<String, Object> content = given.content();
-        Trees.open(content, "metadata").put("ownerReferences", Trees.copy(references));
-        return content;
-      }
-
-      @Override
-      public void spell(Spelling spelling) {
-        given.spell(spelling);
-        spelling.add(Fingerprint.spelling(references));
-      }
-
-      @Override
-      public boolean mayHoldEmptyList() {
-        return given.mayHoldEmptyList() || references.isEmpty();
-      }
-
-      @Override
-      public boolean mayHoldBlank() {
-        return given.mayHoldBlank();
-      }
-    };
-  }
 
   /** Of a tree that nobody changes any more. */
   static Snapshot of(Map<String, Object> tree) {

@@ -15,7 +15,6 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -149,8 +148,7 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
     Object wanted = cut(masks.show(Path.ROOT, pair.desired()), scope);
     Object ours =
         cut(OwnedPart.withRepeats(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
-    byte[] digest = Encoding.digest(Arrays.asList(live.uid(), wanted, ours));
-    return scope.prefix() + HexFormat.of().formatHex(digest, 0, DIGEST_BYTES);
+    return scope.prefix() + Encoding.hex(Arrays.asList(live.uid(), wanted, ours), DIGEST_BYTES);
   }
 
   private @Nullable Object cut(@Nullable Object object, Scope scope) {

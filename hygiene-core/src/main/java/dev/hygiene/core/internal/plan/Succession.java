@@ -1,51 +1,183 @@
 package dev.hygiene.core.internal.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Overlap;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
-import dev.hygiene.core.internal.format.RestartFormat;
-import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.merge.LeftToOthers;
+import dev.hygiene.core.internal.merge.OthersFields;
+import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Set;
 
 /**
- * How to replace an object whose edit was refused as immutable.
+ * How to replace an object whose edit was refused as immutable. The successor is what the edit
+ * would have left, had the server allowed it: our own apply, and beside it what others have
+ * written.
  *
- * @param removal what deletes it
- * @param creation what then creates its successor
+ * <p>We must not come to own their part, or our next apply would remove it. Say that an autoscaler
+ * has set 5 replicas and desired states none. The successor is then created with 5 under a stand-in
+ * {@link #MANAGER}, and {@link #ownership} gives each field back to its writer. After a crash
+ * between those two requests, the next apply takes its own fields from the stand-in and leaves the
+ * rest.
+ *
+ * @param creation our own apply, which is all that is sent if there is nothing else to keep
+ * @param whole the successor's content
+ * @param theirs the entries of the managers whose fields are kept
+ * @param inherits whether it has a value that only the old object can give
+ * @param orphan whether the old object's pods and claims stay, for the successor to adopt
  */
-public record Succession(Removal removal, Plan creation) {
-  private static final Path BASELINE = Path.of("metadata", "annotations", RestartFormat.INPUTS);
+public record Succession(
+    Desired desired,
+    Plan creation,
+    Map<String, Object> whole,
+    List<ManagedEntry> theirs,
+    boolean inherits,
+    boolean orphan) {
+  /** The field manager that creates a successor with others' fields in it. */
+  public static final String MANAGER = "hygiene-successor";
+
+  private static final Path REPLICAS = Path.of("spec", "replicas");
 
   /**
-   * Null if it must stay: it is not ours, or a pause protects its pods.
-   *
-   * @param refused what the planner had decided
+   * What these write, such as the volume that a claim is bound to, holds only for the old object.
    */
-  public static @Nullable Succession of(
-      Options options, Desired desired, Copy live, Decision refused, Memory memory) {
-    Target target = desired.target();
-    boolean orphan = KindRules.leavesPods(target.ref().apiKind());
+  private static final Set<String> CONTROL_PLANE =
+      Set.of("kube-controller-manager", "kube-scheduler", "kubelet", "k3s");
+
+  /** Whether this manager, or one that it takes over from, has written the object. */
+  public static boolean isOurs(Options options, Desired desired, Copy live) {
     List<ManagedEntry> writers =
         live.managedFields().stream().filter(entry -> !holdsOnlyStrays(entry, desired)).toList();
-    if (!Owner.showsUs(writers, options) || (desired.isPaused() && !orphan)) {
-      return null;
+    return Owner.showsUs(writers, options.reclaiming(desired, live));
+  }
+
+  /** The successor of an object, which may be gone by now. */
+  public static Succession of(
+      Options options, Desired edit, Copy old, Memory memory, Evidence evidence) {
+    Desired desired = edit.with(edit.inputs(), "").under(evidence.schema());
+    Options reclaiming = options.reclaiming(desired, old);
+    ThreeWayDiff diff = ThreeWayDiff.of(reclaiming, desired, old);
+    Decision update =
+        new ApplyPlanner(reclaiming, desired, Live.fresh(old, memory), evidence.complete()).plan();
+    Map<String, Object> applied =
+        update instanceof Plan plan
+            ? plan.body()
+            : Trees.map(OwnedPart.of(diff.pair().live(), diff.pair().owners()));
+    // Pods that stay have read what the baseline says. New ones read the inputs as they are now.
+    boolean orphan = KindRules.leavesPods(desired.target().ref().apiKind());
+    Map<String, Object> ours = Rollout.first(applied, orphan ? null : desired.inputs());
+
+    List<ManagedEntry> entries = requireNonNullElse(diff.ownership(), old.managedFields());
+    List<ManagedEntry> theirs = entries.stream().filter(entry -> isKept(entry, options)).toList();
+    // A finalizer is another controller's business with the old object.
+    Map<String, Object> stored =
+        Trees.withMetadata(old.content(false), metadata -> metadata.remove("finalizers"));
+    DesiredAndLive pair =
+        new DesiredAndLive(
+            Trees.copyMap(ours),
+            stored,
+            diff.pair().shape(),
+            diff.pair().owners(),
+            diff.pair().canonical());
+    for (ManagedEntry entry : theirs) {
+      List<FieldSet> rest =
+          entries.stream()
+              .filter(other -> !other.equals(entry))
+              .map(ManagedEntry::fields)
+              .filter(Objects::nonNull)
+              .toList();
+      OthersFields.add(pair.ownedBy(new Owners(entry.fields(), rest)));
     }
-    Map<String, Object> body = Planner.firstBody(options, desired);
-    Path template = PodTemplates.find(body);
-    // Pods that stay roll unless the template is spelled as before, and have read what they have
-    // read.
-    if (orphan && template != null && refused instanceof Plan plan) {
-      carry(template, plan.lastPatch().content(), body);
-      carry(BASELINE, plan.lastPatch().content(), body);
+    LeftToOthers.copyStored(desired.fieldOptions().leftToOthers(), pair);
+    // The scale subresource records no owner for replicas that had none.
+    if (pair.owners().at(REPLICAS).ours() == null
+        && REPLICAS.valueIn(stored) instanceof Number count
+        && count.intValue() != 1) {
+      Trees.open(pair.desired(), "spec").putIfAbsent(REPLICAS.name(), count);
     }
-    desired.fieldOptions().leftToOthers().forEach(path -> carry(path, live.content(false), body));
-    Target stored = new Target(target.ref(), target.shape(), target.builtIn(), live.uid());
+    boolean inherits = !pair.desired().equals(ours) || repeatsStoredValues(options, desired, pair);
     return new Succession(
-        new Removal(stored, null, orphan), Planner.creation(desired, body, memory));
+        desired, Planner.creation(desired, ours, memory), pair.desired(), theirs, inherits, orphan);
+  }
+
+  /** Whether it would end pods while the user has paused restarts. */
+  public boolean mustWait() {
+    return desired.isPaused() && !orphan;
+  }
+
+  /** Whether our own apply creates all of the successor. */
+  public boolean isAllOurs() {
+    return whole.equals(creation.body());
+  }
+
+  /** The managedFields for a successor that the stand-in has just created. */
+  public List<ManagedEntry> ownership(String manager, Copy created) {
+    List<ManagedEntry> entries = new ArrayList<>(created.managedFields());
+    entries.removeIf(entry -> entry.manager().equals(MANAGER));
+    FieldSet all =
+        FieldSet.of(
+            created.managedFields().stream()
+                .filter(entry -> entry.manager().equals(MANAGER))
+                .flatMap(entry -> entry.paths().stream())
+                .toList());
+    var pair =
+        new DesiredAndLive(
+            creation.body(),
+            created.content(false),
+            desired.shape(),
+            Owners.NOBODY,
+            new Canonical(desired.stamps()));
+    List<Path> ours = Overlap.of(pair, all).desired();
+    Set<Path> rest = new HashSet<>(all.paths());
+    ours.forEach(rest::remove);
+    entries.add(
+        new ManagedEntry(
+            manager,
+            ManagedEntry.APPLY,
+            created.apiVersion(),
+            "",
+            created.creationTimestamp(),
+            FieldSet.of(ours)));
+    theirs.forEach(
+        entry -> entries.add(entry.owning(entry.paths().stream().filter(rest::contains).toList())));
+    entries.removeIf(entry -> entry.paths().isEmpty());
+    return entries;
+  }
+
+  private static boolean isKept(ManagedEntry entry, Options options) {
+    return entry.subresource().equals("scale")
+        || (entry.subresource().isEmpty()
+            && !entry.isApplyOf(options.manager(), "")
+            && !CONTROL_PLANE.contains(entry.manager()));
+  }
+
+  /**
+   * Our own apply repeats what is left to others and the items of shared lists, as they are stored.
+   */
+  private static boolean repeatsStoredValues(
+      Options options, Desired desired, DesiredAndLive successor) {
+    Map<String, Object> fresh = Planner.firstBody(options, desired);
+    return desired.fieldOptions().open().stream()
+        .anyMatch(
+            path ->
+                !path.valuesIn(fresh)
+                    .map(Trees::scalar)
+                    .toList()
+                    .equals(path.valuesIn(successor.desired()).map(Trees::scalar).toList()));
   }
 
   /** A refused apply may have seized {@link Strays} first, which does not make the object ours. */
@@ -54,11 +186,8 @@ public record Succession(Removal removal, Plan creation) {
         && entry.paths().stream().allMatch(path -> path.valueIn(desired.tree()) == null);
   }
 
-  private static void carry(Path path, Object from, Map<String, Object> to) {
-    Object value = path.valueIn(from);
-    Object holder = path.parent().valueIn(to);
-    if (value != null && !path.name().isEmpty() && Trees.isMap(holder)) {
-      Trees.map(holder).put(path.name(), Trees.copy(value));
-    }
+  @Override
+  public String toString() {
+    return "Succession";
   }
 }

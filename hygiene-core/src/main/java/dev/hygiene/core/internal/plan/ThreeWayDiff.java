@@ -4,6 +4,7 @@ import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.SecretData;
 import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.compare.Comparison;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
@@ -199,6 +200,10 @@ record ThreeWayDiff(
     List<Path> seized = new ArrayList<>();
     for (Stray stray : strays.seized()) {
       seized.add(stray.path());
+    }
+    Membership membership = desired.membership();
+    if (membership != null) {
+      seized.addAll(membership.unwantedReferences(pair.live()));
     }
     if (!options.force()) {
       // That others have added to a shared list is no conflict.

@@ -1,6 +1,13 @@
 package dev.hygiene.core.internal.plan;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.compare.Stray;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.tree.Path;
@@ -9,8 +16,10 @@ import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds an author's habits that cost restarts, and what an apply leaves unmended. */
 final class Warnings {
@@ -59,5 +68,46 @@ final class Warnings {
           " was raised by another writer and cannot be lowered, so it stays. Raise it in desired too, or give it to leaveToOthers.");
     }
     return warnings;
+  }
+
+  /**
+   * After managedFields were wiped, the server gives every field to a stand-in manager. An apply
+   * removes only what nobody else owns, so a field that desired drops then stays.
+   */
+  static List<Warning> aboutUntracked(ThreeWayDiff diff, Live live, Masks masks) {
+    List<ManagedEntry> entries = live.copy().managedFields();
+    if (entries.isEmpty() && live.isFresh()) {
+      return List.of(
+          new Warning(
+              "it has no managedFields, so a field that desired drops, or has dropped, stays. Remove such a field by hand, or have adoptFrom(\"before-first-apply\") remove all that desired lacks.",
+              true));
+    }
+    Set<Path> untracked =
+        requireNonNullElse(diff.ownership(), entries).stream()
+            .filter(entry -> entry.manager().equals(Predecessors.UNTRACKED))
+            .flatMap(entry -> entry.paths().stream())
+            .collect(toSet());
+    Stream<Path> staying =
+        diff.adoptedFrom().contains(Predecessors.UNTRACKED)
+            ? untracked.stream().filter(path -> isValue(path, diff.pair()))
+            : diff.differences().stream()
+                .filter(difference -> difference.kind() == Change.Kind.RELEASED)
+                .map(Difference::path)
+                .filter(untracked::contains);
+    List<String> fields = staying.map(path -> masks.show(path).toString()).sorted().toList();
+    return fields.isEmpty()
+        ? List.of()
+        : List.of(
+            new Warning(
+                "its managedFields were lost, so these stay although desired lacks them: %s. Remove by hand any that the operator has dropped."
+                    .formatted(Text.list(fields, ", ")),
+                true));
+  }
+
+  private static boolean isValue(Path path, DesiredAndLive pair) {
+    Object value = path.valueIn(pair.live());
+    return value != null
+        && !Trees.isMap(value)
+        && !pair.canonical().stamps().isStamp(path.parent(), path.name());
   }
 }

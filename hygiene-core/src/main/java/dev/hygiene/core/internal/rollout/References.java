@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,16 +89,7 @@ public final class References {
 
   private void search(@Nullable Object root, List<Place> places) {
     for (Place place : places) {
-      Stream<Object> values = Stream.ofNullable(root);
-      for (Step step : place.path().steps()) {
-        values =
-            values.flatMap(
-                value ->
-                    step instanceof Step.Field field
-                        ? Stream.ofNullable(Trees.get(value, field.name()))
-                        : Trees.list(value).stream());
-      }
-      values.forEach(reference -> add(place, Trees.map(reference)));
+      place.path().valuesIn(root).forEach(reference -> add(place, Trees.map(reference)));
     }
   }
 

@@ -2,8 +2,10 @@ package dev.hygiene.core.internal.tree;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,6 +130,23 @@ public final class Path {
     }
     Object holder = parent.valueIn(tree);
     return holder == null ? null : child(holder, last);
+  }
+
+  /**
+   * The values that this pattern selects. A wildcard takes each item of a list or value of a map.
+   */
+  public Stream<Object> valuesIn(@Nullable Object tree) {
+    if (parent == null) {
+      return Stream.ofNullable(tree);
+    }
+    return parent
+        .valuesIn(tree)
+        .flatMap(
+            holder ->
+                last instanceof Step.Any
+                    ? (Trees.isList(holder) ? Trees.list(holder) : Trees.map(holder).values())
+                        .stream().filter(Objects::nonNull)
+                    : Stream.ofNullable(child(holder, last)));
   }
 
   /** The JSON Pointer of this path in a tree that has a value there. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and copies JSON trees: maps with text keys, lists, text, numbers, booleans and null. */
@@ -100,6 +101,16 @@ public final class Trees {
   /** A deep, mutable copy of a map. */
   public static Map<String, Object> copyMap(Map<String, Object> map) {
     return map(copy(map));
+  }
+
+  /** The object with edited metadata. Only the root and the metadata's own map are copied. */
+  public static Map<String, Object> withMetadata(
+      Map<String, Object> object, Consumer<Map<String, Object>> edit) {
+    Map<String, Object> metadata = new LinkedHashMap<>(map(object.get("metadata")));
+    edit.accept(metadata);
+    Map<String, Object> result = new LinkedHashMap<>(object);
+    result.compute("metadata", (key, old) -> metadata.isEmpty() ? null : metadata);
+    return result;
   }
 
   /** The keys of either map, in their order. */

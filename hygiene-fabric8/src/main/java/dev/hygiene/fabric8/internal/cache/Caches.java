@@ -7,6 +7,7 @@ import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import dev.hygiene.fabric8.watch.ObjectCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +47,24 @@ public record Caches(List<ObjectCache> caches, Models models) {
     return !watching(kind).isEmpty();
   }
 
-  /** The cached objects of a kind with an owner reference to this uid. */
-  public List<HasMetadata> ownedBy(ApiKind kind, String uid) {
-    return watching(kind).stream()
-        .<HasMetadata>flatMap(cache -> cache.ownedBy(uid).stream())
-        .toList();
+  /** Whether a cache shows that the operator may list this kind in all namespaces. */
+  public boolean spanNamespaces(ApiKind kind) {
+    return watching(kind).stream().anyMatch(ObjectCache::spansNamespaces);
+  }
+
+  /** The cached objects of any kind with an owner reference to this uid. */
+  public List<HasMetadata> ownedBy(String uid) {
+    List<HasMetadata> owned = new ArrayList<>();
+    for (ObjectCache cache : caches) {
+      List<? extends HasMetadata> objects = cache.ownedBy(uid);
+      // A reduced store may leave out the kind of a generic object.
+      if (!objects.isEmpty()
+          && objects.get(0).getKind() != null
+          && cache.watches(objects.get(0).getApiVersion(), objects.get(0).getKind())) {
+        owned.addAll(objects);
+      }
+    }
+    return owned;
   }
 
   private List<ObjectCache> watching(ApiKind kind) {

@@ -11,7 +11,9 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A fabric8 informer as a cache. */
@@ -23,6 +25,8 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
    * An informer of generic objects does not tell its kind, so that is null until it has seen one.
    */
   private volatile @Nullable ApiKind watched;
+
+  private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
 
   private InformerCache(SharedIndexInformer<T> informer) {
     this.informer = informer;
@@ -44,6 +48,9 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
     if (watched == null && object.getKind() != null) {
       watched = new ApiKind(object.getApiVersion(), object.getKind());
     }
+    if (!spansNamespaces()) {
+      namespaces.add(requireNonNullElse(object.getMetadata().getNamespace(), ""));
+    }
     return Models.owners(object).stream().map(OwnerReference::getUid).toList();
   }
 
@@ -51,7 +58,8 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
   public boolean watches(String apiVersion, String kind) {
     return new ApiKind(apiVersion, kind).equals(watched)
         && informer.isRunning()
-        && informer.hasSynced();
+        && informer.hasSynced()
+        && informer.isWatching();
   }
 
   @Override
@@ -67,5 +75,11 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
   @Override
   public String resourceVersion() {
     return requireNonNullElse(informer.lastSyncResourceVersion(), "");
+  }
+
+  /** An informer watches one namespace or all, and only its objects tell which. */
+  @Override
+  public boolean spansNamespaces() {
+    return namespaces.size() > 1;
   }
 }

@@ -1,8 +1,12 @@
 package dev.hygiene.fabric8.internal.children;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.rollout.References;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
@@ -14,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param given as the author gave it
  * @param named an object of its class that is sure to state its namespace
- * @param desired with its owner reference, and without a restart hash
+ * @param desired with its membership, and without a restart hash
+ * @param key that of its name
  * @param inputs what its pods refer to; null if it has no pods
  * @param recreated whether the author chose it for {@code recreateIfImmutable}
  */
@@ -22,10 +27,20 @@ record Child(
     HasMetadata given,
     HasMetadata named,
     Desired desired,
+    Fingerprint key,
     @Nullable Map<References.Reference, References.Use> inputs,
     boolean recreated) {
   ObjectRef ref() {
     return desired.target().ref();
+  }
+
+  Membership membership() {
+    return requireNonNull(desired.membership());
+  }
+
+  /** The same child, marked for another set of its owner. */
+  Child in(String set) {
+    return new Child(given, named, desired.as(membership().in(set)), key, inputs, recreated);
   }
 
   int turn() {
@@ -34,7 +49,7 @@ record Child(
 
   /** Whether it gets a restart hash. Where that cannot change, only a successor could follow it. */
   boolean isHashed() {
-    return inputs != null && (recreated || !KindRules.cannotRoll(ref().apiKind()));
+    return inputs != null && (recreated || !KindRules.runsOnce(ref().apiKind()));
   }
 
   /** The ConfigMaps and Secrets that its pods read. */

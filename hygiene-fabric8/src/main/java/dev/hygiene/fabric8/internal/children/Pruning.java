@@ -1,189 +1,294 @@
 package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.Blockers;
+import dev.hygiene.core.internal.children.ChildrenPlanner;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Action;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Listed;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Unlisted;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
+import dev.hygiene.core.internal.children.Marks;
+import dev.hygiene.core.internal.children.Needs;
+import dev.hygiene.core.internal.children.Usage;
 import dev.hygiene.core.internal.plan.Lookup;
-import dev.hygiene.core.internal.rollout.References;
-import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
+import dev.hygiene.fabric8.internal.children.KnownChildren.Cascade;
+import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
 import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.write.DataGuard;
 import dev.hygiene.fabric8.internal.write.Result;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import dev.hygiene.fabric8.internal.write.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** Deletes the children that are no longer listed, after a pass whose writes have all been made. */
+/**
+ * Carries out the plan for the marked children that the list no longer has.
+ *
+ * <p>The first plan is made from the caches, so a pass that only keeps children sends nothing. If
+ * it would delete any, all that it rests on is read from the server and it is made again. After
+ * each round of deletions it is made once more, since a deleted workload no longer needs its
+ * ConfigMaps.
+ */
 final class Pruning {
-  private static final Duration REQUEUE = Duration.ofSeconds(1);
+  private final ChildrenRequest request;
+  private final KnownChildren known;
+  private final OwnerCheck owner;
+  private final Consumer<RuntimeException> failed;
+  private final Users users;
+  private final DataGuard data;
+  private final Set<String> listedUids;
 
-  private final Wiring wiring;
-  private final Writer writer;
-  private final Household household;
-  private final Family family;
-  private final Search search;
-  private final OwnerRecord record;
-  private final Map<ObjectRef, Result<HasMetadata>> applied;
-  private @Nullable Boolean ownerIsCurrent;
+  /** The listed children that the server has refused, with its words. */
+  private final Map<Child, String> refused;
+
+  private final Map<ObjectRef, HasMetadata> candidates = new HashMap<>();
+  private final Map<ObjectRef, Boolean> blockers = new HashMap<>();
+  private final Set<ObjectRef> confirmed = new HashSet<>();
+  private final Map<Fingerprint, String> cachedVersions = new HashMap<>();
+  private final List<Results.Unlisted> results = new ArrayList<>();
+  private boolean unblocked;
 
   Pruning(
-      Wiring wiring,
-      Writer writer,
-      Household household,
-      Map<ObjectRef, Result<HasMetadata>> applied) {
-    this.wiring = wiring;
-    this.writer = writer;
-    this.household = household;
-    this.family = household.family();
-    this.search = new Search(wiring, writer, household);
-    this.record = new OwnerRecord(wiring, writer, household);
-    this.applied = applied;
+      ChildrenRequest request,
+      OwnerCheck owner,
+      Map<ObjectRef, Result<HasMetadata>> applied,
+      Map<Child, String> refused,
+      Consumer<RuntimeException> failed) {
+    this.request = request;
+    this.known = request.known();
+    this.owner = owner;
+    this.users = new Users(request, applied);
+    this.listedUids =
+        applied.values().stream()
+            .map(result -> result.resource().getMetadata().getUid())
+            .collect(toSet());
+    this.refused = refused;
+    this.failed = failed;
+    this.data = new DataGuard(request.wiring());
   }
 
-  /**
-   * What became of each.
-   *
-   * @param owner with its record of kinds
-   */
-  List<Results.Unlisted> run(HasMetadata owner) {
-    Set<ApiKind> recorded = record.kindsIn(owner);
-    Map<Fingerprint, String> cached = search.run(recorded);
-    List<Results.Unlisted> results = new ArrayList<>();
-    for (ObjectRef ref : unlisted()) {
-      Results.Unlisted result = prune(ref);
-      if (result != null) {
-        results.add(result);
-      }
-      if (result == null || result.deleted()) {
-        family.members.remove(ref.key());
-        family.kept.remove(ref.key());
-        Optional.ofNullable(cached.get(ref.key()))
-            .filter(version -> !version.isEmpty())
-            .ifPresent(family.dismissed::add);
+  /** What became of each. */
+  List<Results.Unlisted> run(List<Listed> listed) {
+    scanCaches();
+    for (var member : List.copyOf(known.members.entrySet())) {
+      if (member.getValue().set().equals(request.labels().set())
+          && known.setListing(member.getKey()) == null) {
+        observe(member.getValue().ref(), Lookup.Need.NEWEST);
       }
     }
-    dropKinds(owner, recorded);
+    while (!candidates.isEmpty()) {
+      List<Action> plan = ChildrenPlanner.deletions(listed, facts(), usage(), owner.reason());
+      List<Action> deletions =
+          plan.stream().filter(action -> action.verb() == Verb.DELETE).toList();
+      if (deletions.isEmpty()) {
+        plan.forEach(this::keep);
+      } else if (deletions.stream().map(Action::child).allMatch(confirmed::contains)) {
+        deletions.forEach(this::delete);
+      } else {
+        confirm(deletions);
+      }
+    }
     return results;
   }
 
-  /** In the reverse of the order in which they would be written. */
-  private List<ObjectRef> unlisted() {
-    Map<Fingerprint, ObjectRef> rest = new HashMap<>(family.members);
-    for (ObjectRef listed : applied.keySet()) {
-      rest.remove(listed.key());
-      family.kept.remove(listed.key());
-    }
-    return rest.values().stream()
-        .sorted(
-            Comparator.comparingInt((ObjectRef ref) -> KindRules.turnOfDeletion(ref.apiKind()))
-                .thenComparing(ObjectRef::toString))
-        .toList();
+  /** Whether a child was deleted that had made the server refuse a listed one. */
+  boolean hasUnblocked() {
+    return unblocked;
   }
 
-  /** Null if it is gone, or is no child. */
-  private Results.@Nullable Unlisted prune(ObjectRef ref) {
-    HasMetadata named = wiring.models().named(ref);
-    if (wiring.endpoints().of(named) == null) {
-      return null;
-    }
-    HasMetadata child = family.kept.get(ref.key());
-    if (child != null && writer.isCached(ref)) {
-      String uid = child.getMetadata().getUid();
-      child =
-          writer
-              .find(named, Lookup.Need.NEWEST)
-              .filter(live -> uid.equals(live.getMetadata().getUid()))
-              .orElse(null);
-    }
-    String reason = child == null ? null : reasonToKeep(child);
-    if (child == null || reason == null) {
-      child =
-          writer
-              .find(named, Lookup.Need.FRESH)
-              .filter(search::isChild)
-              .filter(live -> !isListed(live))
-              .orElse(null);
-      if (child == null) {
-        return null;
+  /** Another replica's children show in the caches without any request. */
+  private void scanCaches() {
+    for (HasMetadata object : request.wiring().caches().ownedBy(request.target().uid())) {
+      ObjectRef ref = Names.of(object);
+      Fingerprint key = ref.key();
+      if (known.setListing(key) != null) {
+        continue;
       }
-      reason = reasonToKeep(child);
+      String version = requireNonNullElse(object.getMetadata().getResourceVersion(), "");
+      cachedVersions.put(key, version);
+      if (!known.members.containsKey(key) && !known.dismissed.contains(version)) {
+        String set = request.labels().setOf(request.marksOf(object));
+        // A reduced store may leave the labels out, and then only the server can tell.
+        if (set != null || object.getMetadata().getCreationTimestamp() == null) {
+          known.members.put(
+              key, new Member(ref, requireNonNullElse(set, request.labels().set()), false));
+        } else {
+          known.bystanders.put(key, ref);
+        }
+      }
     }
-    if (reason == null && !isOwnerCurrent()) {
-      reason = "its owner has changed since the list was made";
-    }
-    if (reason != null) {
-      family.kept.put(ref.key(), child);
-      return new Results.Unlisted(child, false, reason);
-    }
-    return writer.delete(child, household.target().uid())
-        ? new Results.Unlisted(child, true, "it is no longer listed")
-        : null;
+    known.dismissed.retainAll(Set.copyOf(cachedVersions.values()));
   }
 
-  /** One object may be served under two API groups. */
-  private boolean isListed(HasMetadata object) {
-    return applied.values().stream()
+  /** Makes the object a candidate if it is a member of this set. */
+  private void observe(ObjectRef ref, Lookup.Need need) {
+    candidates.remove(ref);
+    attempt(
+        ref,
+        () -> {
+          HasMetadata stored = request.find(ref, need).orElse(null);
+          if (stored != null
+              && need != Lookup.Need.FRESH
+              && request.marksOf(stored).labels().isEmpty()) {
+            stored = request.find(ref, Lookup.Need.FRESH).orElse(null);
+          }
+          Marks marks = stored == null ? null : request.marksOf(stored);
+          String set = marks == null ? null : request.labels().setOf(marks);
+          if (stored == null || marks == null || set == null) {
+            dismiss(ref, stored != null);
+          } else if (!set.equals(request.labels().set())) {
+            known.members.put(
+                ref.key(), new Member(ref, set, request.labels().isByFinalizer(marks)));
+          } else if (listedUids.contains(stored.getMetadata().getUid())) {
+            // One object may be served under two API groups, as Events are.
+            dismiss(ref, false);
+          } else if (!stored.isMarkedForDeletion()) {
+            candidates.put(ref, stored);
+          }
+        });
+  }
+
+  private List<Unlisted> facts() {
+    Asked now = known.at(request.now());
+    known.cascades.values().removeIf(cascade -> cascade.asked().isOld(now));
+    List<Unlisted> facts = new ArrayList<>();
+    candidates.forEach(
+        (ref, stored) -> {
+          Cascade cascade = known.cascades.get(ref.key());
+          facts.add(
+              new Unlisted(
+                  ref,
+                  cascade == null ? data.ofKind(stored) : cascade.reason(),
+                  blockers.computeIfAbsent(ref, unused -> blocks(ref, stored)),
+                  known.deletionsOf(ref.key())));
+        });
+    return facts;
+  }
+
+  private Usage usage() {
+    return candidates.keySet().stream().map(ObjectRef::apiKind).anyMatch(Needs::mayInclude)
+        ? users.usage()
+        : new Usage();
+  }
+
+  private boolean blocks(ObjectRef ref, HasMetadata stored) {
+    return refused.entrySet().stream()
         .anyMatch(
-            result ->
-                object.getMetadata().getUid().equals(result.resource().getMetadata().getUid()));
+            refusal -> {
+              Child child = refusal.getKey();
+              Map<String, Object> desired = child.desired().tree();
+              return child.ref().apiKind().withGroup().equals(ref.apiKind().withGroup())
+                  && child.ref().namespace().equals(ref.namespace())
+                  && Blockers.blocks(
+                      ref, request.copyOf(stored).content(false), desired, refusal.getValue())
+                  && (!Blockers.isOfAllocation(refusal.getValue())
+                      || request
+                          .writer()
+                          .isValid(
+                              child.desired(), child.named(), Blockers.withoutAllocated(desired)));
+            });
   }
 
-  private @Nullable String reasonToKeep(HasMetadata child) {
-    ObjectRef ref = Names.of(child);
-    if (KindRules.holdsData(ref.apiKind()) && !wiring.settings().alsoPruned().test(child)) {
-      return "it holds data, and alsoPrune has not chosen it";
-    }
-    for (Child other : household.listed()) {
-      Result<HasMetadata> result = requireNonNull(applied.get(other.ref()));
-      if (result.outcome() == Outcome.HELD_BACK) {
-        return "the write of " + other + " is held back";
+  /** The owner is read last, so that it vouches for all that was read before. */
+  private void confirm(List<Action> deletions) {
+    for (Action deletion : deletions) {
+      ObjectRef ref = deletion.child();
+      if (!confirmed.add(ref)) {
+        continue;
       }
-      if (other.inputs() != null
-          && other.reads().noneMatch(ref::equals)
-          && reads(result.resource(), ref)) {
-        return "the stored pod template of " + other + " still refers to it";
+      if (request.writer().isCached(ref)) {
+        observe(ref, Lookup.Need.FRESH);
+      }
+      HasMetadata stored = candidates.get(ref);
+      if (stored != null) {
+        attempt(
+            ref,
+            () ->
+                Optional.ofNullable(data.ofDependents(stored))
+                    .ifPresent(reason -> keepForData(ref, reason)));
+      }
+      if (Needs.mayInclude(ref.apiKind())) {
+        users.distrustCaches();
       }
     }
-    return null;
+    owner.confirm();
   }
 
-  private boolean reads(HasMetadata workload, ObjectRef input) {
-    return References.of(wiring.models().liveTree(workload, false)).keySet().stream()
-        .anyMatch(reference -> reference.in(workload.getMetadata().getNamespace()).equals(input));
+  private void keepForData(ObjectRef ref, String reason) {
+    known.cascades.put(ref.key(), new Cascade(reason, known.at(request.now())));
+    request.warn(ref + " is no longer listed, and stays: " + reason + ".");
   }
 
-  /** A list that was made from an old spec lacks the children of the new one. */
-  private boolean isOwnerCurrent() {
-    if (ownerIsCurrent == null) {
-      ownerIsCurrent = record.isOwnerCurrent();
-      if (!ownerIsCurrent) {
-        wiring.settings().requeue(household.owner(), REQUEUE);
-      }
+  private void keep(Action action) {
+    results.add(
+        new Results.Unlisted(
+            requireNonNull(candidates.remove(action.child())), false, action.reason()));
+    if (action.reason().equals(ChildrenPlanner.KEEPS_COMING_BACK)) {
+      request.warn(action.child() + " is not deleted again: " + action.reason() + ".");
     }
-    return ownerIsCurrent;
   }
 
-  /** Takes out of the record each kind of which the server has shown that no child is left. */
-  private void dropKinds(HasMetadata owner, Set<ApiKind> recorded) {
-    Set<ApiKind> dropped = new HashSet<>(recorded);
-    dropped.removeAll(household.kinds());
-    dropped.retainAll(family.searched);
-    dropped.removeIf(
-        kind ->
-            family.kept.values().stream()
-                .anyMatch(child -> Names.of(child).apiKind().withGroup().equals(kind.withGroup())));
-    record.update(owner, dropped);
+  private void delete(Action action) {
+    ObjectRef ref = action.child();
+    HasMetadata stored = requireNonNull(candidates.get(ref));
+    attempt(
+        ref,
+        () -> {
+          Result<HasMetadata> result =
+              request.writer().remove(stored, action.reason(), request.labels(), false);
+          boolean released = !result.changes().isEmpty();
+          candidates.remove(ref);
+          // One that a finalizer holds stays a member until it is gone, since its pods still run.
+          if (released || stored.getFinalizers().isEmpty()) {
+            dismiss(ref, released || result.outcome() == Outcome.GONE);
+          }
+          if (result.outcome() != Outcome.GONE) {
+            known.deleted(ref.key());
+            unblocked |= blockers.getOrDefault(ref, false);
+            results.add(
+                new Results.Unlisted(
+                    stored,
+                    !released,
+                    released
+                        ? "it has another owner, and no longer has this one"
+                        : action.reason()));
+          }
+        });
+  }
+
+  /** One child's trouble stops no other. It stays a member, so what it needs stays too. */
+  private void attempt(ObjectRef ref, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      failed.accept(e);
+      HasMetadata stored =
+          requireNonNullElseGet(candidates.remove(ref), () -> request.wiring().models().named(ref));
+      results.add(new Results.Unlisted(stored, false, String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void dismiss(ObjectRef ref, boolean exists) {
+    known.members.remove(ref.key());
+    if (exists && Needs.mayBeOf(ref.apiKind())) {
+      known.bystanders.put(ref.key(), ref);
+    }
+    String version = cachedVersions.getOrDefault(ref.key(), "");
+    if (!version.isEmpty()) {
+      known.dismissed.add(version);
+    }
   }
 }

@@ -1,146 +1,280 @@
 package dev.hygiene.fabric8.internal.children;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import dev.hygiene.core.internal.plan.Removal;
+import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.children.Location;
+import dev.hygiene.core.internal.children.Marks;
+import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.tree.ApiKind;
-import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.fabric8.internal.model.Models;
-import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.cache.Caches;
+import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
+import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
+import dev.hygiene.fabric8.internal.children.Listings.Listing;
 import dev.hygiene.fabric8.internal.write.Endpoints;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import dev.hygiene.fabric8.internal.write.Writer;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
-import io.fabric8.kubernetes.api.model.HasMetadata;
+import dev.hygiene.fabric8.internal.write.Endpoints.Endpoint;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.URLEncoder;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Finds the objects that may be an owner's children, in the caches or else on the server. */
-record Search(Wiring wiring, Writer writer, Household household) {
-  private static final int PAGE = 500;
+/**
+ * Finds an owner's marked children on the server, before the pass marks any.
+ *
+ * <p>The first search after a start uses the {@link Listings} of all owners. Later ones ask for
+ * this owner's label, and only where another replica may have added a child that no cache shows.
+ * The owner's record says which kinds to search. If Git has wiped or replaced it, all kinds are.
+ */
+final class Search {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
+
+  private final ChildrenRequest request;
+  private final OwnerRecords records;
+  private final Listings listings;
+  private final KnownChildren known;
+  private final Consumer<RuntimeException> failed;
+  private final List<Marks> found = new ArrayList<>();
+  private final List<ObjectRef> leftovers = new ArrayList<>();
+
+  Search(
+      ChildrenRequest request,
+      OwnerRecords records,
+      Listings listings,
+      Consumer<RuntimeException> failed) {
+    this.request = request;
+    this.records = records;
+    this.listings = listings;
+    this.known = request.known();
+    this.failed = failed;
+  }
 
   /**
-   * Adds them to the family's members.
-   *
-   * @return the resourceVersions of those that only a cache showed
+   * Adds what it finds to the known members. Returns the unmarked objects of an owner that is new
+   * to the library.
    */
-  Map<Fingerprint, String> run(Set<ApiKind> kinds) {
-    Family family = household.family();
-    Map<Fingerprint, String> cached = new HashMap<>();
-    Set<String> stillCached = new HashSet<>();
-    Set<ApiKind> watched = watchedKinds();
-    for (ApiKind kind : kinds) {
-      if (!watched.contains(kind)
-          && !family.searched.contains(kind)
-          && !family.forbidden.contains(kind)) {
-        onServer(kind);
+  List<ObjectRef> run() {
+    Set<Location> listed = request.locations();
+    if (!known.introduced && mayLackRecord(listed)) {
+      records.load(Lookup.Need.FRESH);
+    }
+    Set<Location> recorded = records.locations();
+    Set<Location> all = new HashSet<>(recorded);
+    all.addAll(listed);
+    Set<Location> unseen = new HashSet<>(all);
+    unseen.removeAll(known.searched.keySet());
+    if (known.introduced) {
+      Set<ApiKind> hidden = kindsThatCachesHide();
+      all.forEach(location -> searchAgain(location, recorded.contains(location), hidden));
+    } else {
+      introduce(all, recorded);
+    }
+    if (known.adopted) {
+      unseen.forEach(this::findUnmarked);
+    }
+    if (known.recordLost) {
+      searchAllKinds(false);
+    }
+    return leftovers;
+  }
+
+  /** Finds all the children of an owner that is being deleted, as the server has them now. */
+  List<Marks> runForDeletion() {
+    Set<Location> recorded = records.locations();
+    recorded.forEach(location -> search(location, this::ownList));
+    if (recorded.isEmpty() || records.areLocationsForeign()) {
+      searchAllKinds(true);
+    }
+    return found;
+  }
+
+  private void introduce(Set<Location> locations, Set<Location> recorded) {
+    long version = request.copyOf(request.owner()).version();
+    for (Location location : locations) {
+      search(
+          location,
+          (endpoint, namespace) -> {
+            // An owner without a record is likely to be new to us, and one list then serves both
+            // purposes.
+            Listing shared = listings.shared(endpoint, namespace, recorded.isEmpty());
+            boolean outdated =
+                shared != null
+                    && (version > shared.version() || request.wiring().settings().observeOnly());
+            return outdated && !recorded.isEmpty() ? ownList(endpoint, namespace) : shared;
+          });
+    }
+    known.introduced = true;
+    known.adopted = found.isEmpty();
+    known.recordLost =
+        !known.members.isEmpty()
+            && (records.areLocationsForeign()
+                || known.members.values().stream()
+                    .anyMatch(member -> isUnrecorded(member, recorded)));
+  }
+
+  private boolean isUnrecorded(Member member, Set<Location> recorded) {
+    return recorded.stream()
+        .noneMatch(
+            location -> location.kind().withGroup().equals(member.ref().apiKind().withGroup()));
+  }
+
+  private void searchAgain(Location location, boolean recorded, Set<ApiKind> hidden) {
+    Asked now = known.at(request.now());
+    Asked last = known.searched.get(location);
+    if (last == null && !recorded) {
+      known.searched.put(location, now);
+    } else if (!known.forbidden.contains(location)
+        && (last == null
+            || known.overdue.contains(location)
+            || (last.isOld(now)
+                && (hidden.contains(location.kind())
+                    || !request.wiring().caches().watch(location.kind()))))) {
+      search(location, this::ownList);
+    }
+  }
+
+  private void search(Location location, BiFunction<Endpoint, String, @Nullable Listing> source) {
+    try {
+      Listing listing = list(location, source);
+      known.searched.put(location, known.at(request.now()));
+      known.overdue.remove(location);
+      if (listing != null && listing.isForbidden()) {
+        known.forbidden.add(location);
+        request
+            .wiring()
+            .listeners()
+            .warnOnce(
+                request.owner(),
+                "",
+                "the operator may not list %s, so it cannot find such children from before its start to prune them. Grant it list, get and delete."
+                    .formatted(location.kind().withGroup()));
+      } else if (listing != null) {
+        add(listing);
       }
-      for (HasMetadata object : wiring.caches().ownedBy(kind, household.target().uid())) {
-        ObjectRef ref = refOf(kind, object);
-        String version = requireNonNullElse(object.getMetadata().getResourceVersion(), "");
-        stillCached.add(version);
-        if (family.members.containsKey(ref.key())
-            || (!family.dismissed.contains(version)
-                && (Models.entries(object).isEmpty() || isChild(object)))) {
-          family.members.putIfAbsent(ref.key(), ref);
-          cached.put(ref.key(), version);
+    } catch (KubernetesClientException e) {
+      failed.accept(e);
+    }
+  }
+
+  private void findUnmarked(Location location) {
+    if (!known.searched.containsKey(location) || known.forbidden.contains(location)) {
+      return;
+    }
+    try {
+      Listing listing =
+          list(location, (endpoint, namespace) -> listings.shared(endpoint, namespace, true));
+      if (listing != null) {
+        for (ObjectRef ref :
+            requireNonNull(listing.unmarked()).getOrDefault(request.target().uid(), List.of())) {
+          if (known.setListing(ref.key()) == null && known.bystanders.put(ref.key(), ref) == null) {
+            leftovers.add(ref);
+          }
+        }
+      }
+    } catch (KubernetesClientException e) {
+      failed.accept(e);
+    }
+  }
+
+  /**
+   * Most kinds are none of the operator's business, so those that refuse or fail are passed over.
+   */
+  private void searchAllKinds(boolean fresh) {
+    Set<Endpoint> endpoints;
+    try {
+      endpoints = listings.searchable();
+    } catch (KubernetesClientException e) {
+      failed.accept(e);
+      return;
+    }
+    String home = request.target().ref().namespace();
+    for (Endpoint endpoint : List.copyOf(endpoints)) {
+      for (String namespace :
+          records.hasFinalizer() && !home.isEmpty() ? List.of("", home) : List.of(home)) {
+        if (!endpoint.namespaced() && !namespace.isEmpty()) {
+          continue;
+        }
+        try {
+          Listing listing =
+              fresh ? ownList(endpoint, namespace) : listings.shared(endpoint, namespace, false);
+          if (listing != null && !listing.isForbidden()) {
+            add(listing);
+            break;
+          } else if (namespace.equals(home)) {
+            endpoints.remove(endpoint);
+          }
+        } catch (KubernetesClientException e) {
+          LOG.debug("{} could not be searched for children", endpoint.kind(), e);
         }
       }
     }
-    family.dismissed.retainAll(stillCached);
-    return cached;
+    known.recordLost = false;
   }
 
-  /** Whether this manager applied the object for the owner, and it is not being deleted. */
-  boolean isChild(HasMetadata object) {
-    return !object.isMarkedForDeletion()
-        && Removal.isChild(
-            wiring.settings().options(),
-            new ObjectCopy<>(object, wiring.models()),
-            household.target().uid());
+  private void add(Listing listing) {
+    ChildLabels labels = request.labels();
+    for (Marks marks : listing.marked().getOrDefault(labels.ownerKey(), List.of())) {
+      found.add(marks);
+      String set = labels.setOf(marks);
+      if (set != null) {
+        known.members.put(
+            marks.ref().key(), new Member(marks.ref(), set, labels.isByFinalizer(marks)));
+      }
+    }
+  }
+
+  private @Nullable Listing ownList(Endpoint endpoint, String namespace) {
+    return listings.read(endpoint, namespace, request.labels().ownerKey());
+  }
+
+  /** Null if the server serves the kind in no version. */
+  private @Nullable Listing list(
+      Location location, BiFunction<Endpoint, String, @Nullable Listing> source) {
+    Endpoints endpoints = request.wiring().endpoints();
+    String namespace =
+        location.namespace().isEmpty() ? request.target().ref().namespace() : location.namespace();
+    // The class of a listed child spares a request for discovery.
+    Child sample =
+        request.listed().stream()
+            .filter(child -> child.ref().apiKind().equals(location.kind()))
+            .findFirst()
+            .orElse(null);
+    Endpoint endpoint =
+        sample == null ? endpoints.of(location.kind()) : endpoints.of(sample.named());
+    Listing listing = endpoint == null ? null : source.apply(endpoint, namespace);
+    if (listing != null) {
+      return listing;
+    }
+    Endpoint served = endpoints.inAnyVersion(location.kind());
+    return served == null ? null : source.apply(served, namespace);
   }
 
   /** A cache counts only for a kind of which it shows every listed child. */
-  private Set<ApiKind> watchedKinds() {
-    Set<ApiKind> kinds = new HashSet<>(household.kinds());
-    household.listed().stream()
+  private Set<ApiKind> kindsThatCachesHide() {
+    return request.listed().stream()
         .map(Child::ref)
-        .filter(ref -> !writer.isCached(ref))
-        .forEach(ref -> kinds.remove(ref.apiKind()));
-    return kinds;
+        .filter(ref -> !request.writer().isCached(ref))
+        .map(ObjectRef::apiKind)
+        .collect(toSet());
   }
 
-  private void onServer(ApiKind kind) {
-    try {
-      HasMetadata sample =
-          household.listed().stream()
-              .filter(child -> child.ref().apiKind().equals(kind))
-              .map(Child::named)
-              .findFirst()
-              .orElseGet(() -> wiring.models().named(kind.named("", "any")));
-      if (!list(wiring.endpoints().of(sample))) {
-        list(wiring.endpoints().inAnyVersion(kind));
-      }
-      household.family().searched.add(kind);
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != 403) {
-        throw e;
-      }
-      household.family().forbidden.add(kind);
-      wiring
-          .listeners()
-          .warnOnce(
-              household.owner(),
-              "",
-              "the operator may not list %s, so it cannot find such children from before its start to prune them. Grant it list, get and delete."
-                  .formatted(kind.withGroup()));
-    }
-  }
-
-  /** False if the server does not serve the endpoint. */
-  private boolean list(Endpoints.@Nullable Endpoint endpoint) {
-    if (endpoint == null) {
-      return false;
-    }
-    String next = "";
-    do {
-      String json =
-          wiring
-              .client()
-              .raw(
-                  endpoint.path(household.target().ref().namespace())
-                      + "?limit="
-                      + PAGE
-                      + "&continue="
-                      + URLEncoder.encode(next, UTF_8));
-      if (json == null) {
-        return false;
-      }
-      GenericKubernetesResourceList page =
-          wiring
-              .client()
-              .getKubernetesSerialization()
-              .unmarshal(json, GenericKubernetesResourceList.class);
-      page.getItems().stream()
-          .filter(this::isChild)
-          .map(object -> refOf(endpoint.kind(), object))
-          .forEach(ref -> household.family().members.put(ref.key(), ref));
-      next = requireNonNullElse(page.getMetadata().getContinue(), "");
-    } while (!next.isEmpty());
-    return true;
-  }
-
-  /** The items of a list need not state their kind. */
-  private static ObjectRef refOf(ApiKind kind, HasMetadata object) {
-    return kind.named(
-        requireNonNullElse(object.getMetadata().getNamespace(), ""),
-        object.getMetadata().getName());
+  /** Whether the copy of the owner may be from before an earlier process wrote the record. */
+  private boolean mayLackRecord(Set<Location> listed) {
+    Caches caches = request.wiring().caches();
+    Set<Location> recorded = records.locations();
+    return listed.isEmpty()
+        || listed.stream()
+            .anyMatch(
+                location ->
+                    !recorded.contains(location)
+                        && (!caches.watch(location.kind())
+                            || !caches.ownedBy(request.target().uid()).isEmpty()));
   }
 }

@@ -2,7 +2,6 @@ package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -29,7 +28,16 @@ import org.slf4j.LoggerFactory;
 final class Wakes {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
 
-  private record Interest(OwnerName owner, Set<Fingerprint> objects) {}
+  /**
+   * What one owner depends on.
+   *
+   * @param sets the objects of each of its sets
+   */
+  private record Interest(OwnerName owner, Map<String, Set<Fingerprint>> sets) {
+    Stream<Fingerprint> objects() {
+      return sets.values().stream().flatMap(Set::stream);
+    }
+  }
 
   private final Writer writer;
   private final UpdateFilter filter;
@@ -45,32 +53,43 @@ final class Wakes {
     this.filter = UpdateFilter.create(stamps).includingStatus();
   }
 
-  void register(Target owner, List<Child> children) {
-    ObjectRef ref = owner.ref();
-    Set<Fingerprint> objects =
-        children.stream()
-            .flatMap(child -> Stream.concat(Stream.of(child.ref()), child.reads()))
-            .map(ObjectRef::key)
-            .collect(Collectors.toUnmodifiableSet());
+  /** Notes the listed children of one set, their inputs, and the unlisted ones that stay. */
+  void register(ChildrenRequest request, List<Fingerprint> kept) {
+    ObjectRef ref = request.target().ref();
+    Set<Fingerprint> objects = new HashSet<>();
+    for (Child child : request.listed()) {
+      objects.add(child.key());
+      child.reads().map(ObjectRef::key).forEach(objects::add);
+    }
+    objects.addAll(kept);
     register(
-        owner.uid(),
-        new Interest(
-            new OwnerName(ref.apiVersion(), ref.kind(), ref.namespace(), ref.name()), objects));
+        request.target().uid(),
+        new OwnerName(ref.apiVersion(), ref.kind(), ref.namespace(), ref.name()),
+        request.labels().set(),
+        objects);
   }
 
-  private synchronized void register(String uid, Interest interest) {
+  synchronized boolean isListed(String owner, ObjectRef object) {
+    return interested.getOrDefault(object.key(), Set.of()).contains(owner);
+  }
+
+  private synchronized void register(
+      String uid, OwnerName owner, String set, Set<Fingerprint> objects) {
+    Interest last = interests.get(uid);
+    Interest interest = new Interest(owner, new HashMap<>(last == null ? Map.of() : last.sets()));
+    interest.sets().put(set, objects);
     forget(uid);
     interests.put(uid, interest);
     interest
         .objects()
         .forEach(object -> interested.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid));
-    if (interests.size() > Children.MAX_OWNERS) {
+    if (interests.size() > ChildrenReconciler.MAX_OWNERS) {
       forget(interests.keySet().iterator().next());
       if (!warned) {
         warned = true;
         LOG.warn(
             "More than {} owners have had children, so those that have rested longest are no longer woken. Call forget for an owner that is deleted.",
-            Children.MAX_OWNERS);
+            ChildrenReconciler.MAX_OWNERS);
       }
     }
   }

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.hygiene.core.internal.canonical.Canonical;
 import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.canonical.Stamps;
-import dev.hygiene.core.internal.children.KindsRecord;
+import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.children.OldPods;
+import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.format.Input;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.Source;
@@ -44,8 +46,9 @@ public final class InputReader {
             .frozenAt(RestartFormat.VERSION)
             .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, RestartFormat.PAUSE)
             // The library writes these on live objects, which an author may pass as inputs.
-            .ignoreAnnotations(
-                StoredReceipt.KEY + "*", SharedLists.KEY + "*", KindsRecord.KEY + "*");
+            .ignoreAnnotations(StoredReceipt.KEY + "*", SharedLists.KEY + "*", OldPods.KEY)
+            .ignoreAnnotations(OwnerRecord.KEYS.toArray(String[]::new))
+            .ignoreLabels(ChildLabels.PREFIX + "*");
   }
 
   /**

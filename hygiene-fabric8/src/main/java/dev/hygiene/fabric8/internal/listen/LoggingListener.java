@@ -24,8 +24,8 @@ final class LoggingListener implements HygieneListener {
   }
 
   @Override
-  public void deleted(HasMetadata object) {
-    LOG.info("{} deleted", nameOf(object));
+  public void deleted(HasMetadata object, String reason) {
+    LOG.info("{} deleted: {}", nameOf(object), reason);
   }
 
   @Override
@@ -44,7 +44,7 @@ final class LoggingListener implements HygieneListener {
   @Override
   public void skipped(HasMetadata object, Outcome outcome) {
     if (outcome == Outcome.HELD_BACK) {
-      LOG.debug("{}: a repair is held back, because a rival keeps undoing it", nameOf(object));
+      LOG.debug("{}: a write is held back", nameOf(object));
     }
   }
 

@@ -36,9 +36,13 @@ record Announcer(Listeners listeners, boolean repeats) {
     return Result.of(live, Outcome.UNCHANGED, List.of(), pending);
   }
 
-  <T extends HasMetadata> Result<T> heldBack(T live, Plan plan) {
-    listeners.tell(listener -> listener.skipped(live, Outcome.HELD_BACK));
-    return Result.of(live, Outcome.HELD_BACK, plan.changes(), plan.pending());
+  <T extends HasMetadata> Result<T> notSent(T object, Plan plan, Confirmation.Objection objection) {
+    Outcome outcome = objection.outcome();
+    if (outcome != Outcome.GONE) {
+      listeners.tell(listener -> listener.skipped(object, outcome));
+    }
+    return Result.of(object, outcome, plan.changes(), plan.pending())
+        .with(outcome, objection.reason());
   }
 
   <T extends HasMetadata> Result<T> written(T reply, Plan plan, Review review, Memory before) {
@@ -60,12 +64,13 @@ record Announcer(Listeners listeners, boolean repeats) {
         review.rewritten(),
         plan.takenOver().from(),
         List.of(),
-        List.of());
+        List.of(),
+        "");
   }
 
-  <T extends HasMetadata> Result<T> deleted(T live) {
-    listeners.tell(listener -> listener.deleted(live));
-    return Result.of(live, Outcome.UPDATED, List.of(), RestartDecision.NONE);
+  <T extends HasMetadata> Result<T> deleted(T live, String reason) {
+    listeners.tell(listener -> listener.deleted(live, reason));
+    return Result.plain(live, Outcome.UPDATED, reason);
   }
 
   /** Adds to a successor's result what the refused edit was to change. */
@@ -82,7 +87,8 @@ record Announcer(Listeners listeners, boolean repeats) {
         result.rewritten(),
         List.of(),
         List.of(),
-        immutable);
+        immutable,
+        result.reason());
   }
 
   private void warn(HasMetadata object, Warning warning) {

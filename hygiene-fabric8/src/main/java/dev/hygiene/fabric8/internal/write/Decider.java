@@ -89,7 +89,7 @@ final class Decider {
       evidence = asked.evidence().withDryRun(requests.dryRun(call, dryRun.patch(), copy));
     } else if (asked.decision() instanceof Decision.NeedsOwners owners) {
       copy = requests.send(call, owners.patch(), copy);
-      evidence = asked.evidence().withOwnersListed();
+      evidence = asked.evidence().withOwnersMended();
     } else {
       return read(call);
     }

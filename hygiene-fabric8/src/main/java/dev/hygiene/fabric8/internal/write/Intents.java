@@ -3,10 +3,10 @@ package dev.hygiene.fabric8.internal.write;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Live;
-import dev.hygiene.core.internal.plan.Snapshot;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
@@ -16,7 +16,6 @@ import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an author's objects into what the planner takes. */
@@ -51,19 +50,18 @@ public final class Intents {
   }
 
   Desired desired(HasMetadata object, ObjectRef ref, @Nullable RestartInputs inputs, String uid) {
-    return desired(object, target(object, ref, uid), models.snapshot(ref, object), inputs);
-  }
-
-  /** The intent to apply an object under this name, and with these owner references. */
-  public Desired child(HasMetadata object, ObjectRef ref, List<Object> owners) {
-    return desired(
-        object, target(object, ref, ""), models.snapshot(ref, object).ownedBy(owners), null);
-  }
-
-  private Desired desired(
-      HasMetadata object, Target target, Snapshot snapshot, @Nullable RestartInputs inputs) {
     return new Desired(
-        target, "", snapshot, settings.fieldOptions(object), inputs, settings.options().filter());
+        target(object, ref, uid),
+        "",
+        models.snapshot(ref, object),
+        settings.fieldOptions(object),
+        inputs,
+        settings.options().filter());
+  }
+
+  /** The intent to apply an object as a listed child. */
+  public Desired child(HasMetadata object, Membership membership) {
+    return desired(object, membership.child(), null, "").as(membership);
   }
 
   /**

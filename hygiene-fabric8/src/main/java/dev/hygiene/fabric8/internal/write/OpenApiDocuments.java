@@ -87,7 +87,11 @@ record OpenApiDocuments(KubernetesClient client) {
         response.body().done().get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         return response;
       } finally {
-        response.body().cancel();
+        // On Vert.x, cancelling a response that has ended closes the connection under the next
+        // request.
+        if (!response.body().done().isDone()) {
+          response.body().cancel();
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

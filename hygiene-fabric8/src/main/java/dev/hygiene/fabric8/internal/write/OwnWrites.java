@@ -1,5 +1,7 @@
 package dev.hygiene.fabric8.internal.write;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Patch;
@@ -7,6 +9,7 @@ import dev.hygiene.core.internal.tree.Fingerprint;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps from one version of an object to the next that were our own recent writes. */
@@ -18,6 +21,10 @@ final class OwnWrites {
   private long[] steps = new long[0];
 
   private long count;
+
+  /** For each version that an edit of metadata or of a status has made, the version before it. */
+  private final Cache<String, String> earlier =
+      Caffeine.newBuilder().maximumSize(REMEMBERED).executor(Runnable::run).build();
 
   /**
    * Notes the reply to a patch.
@@ -44,6 +51,24 @@ final class OwnWrites {
       steps = Arrays.copyOf(steps, place + GROWTH);
     }
     steps[place] = step;
+  }
+
+  /** Notes an edit that has left the spec alone, unless another writer may have come between. */
+  void addEdit(Patch patch, Copy before, Copy reply) {
+    if (before.version() < reply.version()
+        && before.generation() == reply.generation()
+        && (patch.guarded() || reply.generation() > 0)) {
+      earlier.put(reply.uid() + reply.resourceVersion(), before.resourceVersion());
+    }
+  }
+
+  /** Whether nothing but such edits lies between two versions of an object. */
+  boolean onlyEditsBetween(Copy before, Copy after) {
+    return Stream.iterate(
+            after.resourceVersion(),
+            Objects::nonNull,
+            version -> earlier.getIfPresent(after.uid() + version))
+        .anyMatch(before.resourceVersion()::equals);
   }
 
   boolean contains(@Nullable Copy before, Copy after) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Owner;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -50,6 +51,7 @@ record Refusal(KubernetesClientException error) {
             && !isInvalid()
             && !isTooLarge()
             && !isOfStoredValue()
+            && !isOfRemovedVersion()
             && !refusesVersionAtCreation());
   }
 
@@ -87,6 +89,27 @@ record Refusal(KubernetesClientException error) {
   /** Whether the stored object does not fit its schema, so that nothing can be merged into it. */
   boolean isOfStoredValue() {
     return error.getCode() == 500 && message().startsWith("failed to create typed live object");
+  }
+
+  /** Whether an entry of managedFields is in a version that the object's CRD no longer has. */
+  boolean isOfRemovedVersion() {
+    return error.getCode() == 500
+        && message().contains("request to convert CR to an invalid group/version");
+  }
+
+  /**
+   * The permission that OwnerReferencesPermissionEnforcement has missed, which its own message does
+   * not name; empty for any other refusal.
+   */
+  Optional<String> missingPermission(ObjectRef child, Map<String, Object> body) {
+    if (error.getCode() == 403 && message().contains("cannot set blockOwnerDeletion")) {
+      List<String> owners = Owner.in(body).stream().map(Owner::kind).distinct().toList();
+      return Optional.of("update on the finalizers subresource of " + String.join(" and ", owners));
+    }
+    return error.getCode() == 403
+            && message().contains("cannot set an ownerRef on a resource you can't delete")
+        ? Optional.of("delete on " + child.kind())
+        : Optional.empty();
   }
 
   /** The field of the server's reply that the object's class cannot hold, if that is the error. */
@@ -153,6 +176,9 @@ record Refusal(KubernetesClientException error) {
       return new ImmutableFieldException(ref.toString(), immutable.paths());
     }
     Decision.Foreign foreign = (Decision.Foreign) refusal;
+    if (foreign.labelled()) {
+      return ForeignObjectException.listedByAnotherOwner(ref.toString(), foreign.owner());
+    }
     String controller = foreign.controller();
     return controller == null
         ? new ForeignObjectException(ref.toString(), foreign.owner())

@@ -55,6 +55,17 @@ record RefusedWrite(
     if (unreadable.isPresent()) {
       return Refusal.unreadable(target.ref(), masks.show(unreadable.get()));
     }
+    Optional<String> permission = refusal.missingPermission(target.ref(), body());
+    if (permission.isPresent()) {
+      return refused(
+          "this cluster checks who may set .metadata.ownerReferences. Grant the operator %s."
+              .formatted(permission.get()));
+    }
+    if (refusal.isOfRemovedVersion()) {
+      return refused(
+          "an entry of .metadata.managedFields is in a version that the CRD no longer has, so the server refuses every apply. Change that entry's apiVersion to %s with kubectl patch."
+              .formatted(target.ref().apiVersion()));
+    }
     if (refusal.isTooLarge()) {
       return invalid(
           List.of(Suspects.bulk(Path.ROOT, body())),
@@ -71,6 +82,11 @@ record RefusedWrite(
       return invalid();
     }
     return masked ? withoutValues() : refusal.error();
+  }
+
+  private KubernetesClientException refused(String why) {
+    String message = object() + ": " + why;
+    return new KubernetesClientException(message, refusal.error().getCode(), status(message));
   }
 
   private FieldConflictException conflict() {
@@ -127,14 +143,9 @@ record RefusedWrite(
       return refusal.error();
     }
     List<FieldPath> fields = show(blame(refusal.causes()));
-    String message =
-        "%s: the server refused the write with %s%s. %s"
-            .formatted(
-                object(),
-                code(),
-                fields.isEmpty() ? "" : " at " + Text.list(fields, ", "),
-                WITHHELD);
-    return new KubernetesClientException(message, refusal.error().getCode(), status(message));
+    return refused(
+        "the server refused the write with %s%s. %s"
+            .formatted(code(), fields.isEmpty() ? "" : " at " + Text.list(fields, ", "), WITHHELD));
   }
 
   /** Validation sees the merged object, so what others have added may be what is wrong. */

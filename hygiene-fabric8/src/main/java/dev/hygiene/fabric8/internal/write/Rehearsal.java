@@ -37,8 +37,9 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
       Result<T> result = work.get();
       boolean removal = call.intent() instanceof Removal;
       boolean updated = result.outcome() == Outcome.UPDATED;
-      boolean deletes = (removal && updated) || !result.recreatedFor().isEmpty();
-      if (deletes || !removal) {
+      boolean deletes =
+          (removal && updated && result.changes().isEmpty()) || !result.recreatedFor().isEmpty();
+      if (updated || !removal) {
         ledger.put(
             call.ref(),
             call.intent().part(),

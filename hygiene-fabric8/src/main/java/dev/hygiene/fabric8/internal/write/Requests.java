@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Patch;
+import dev.hygiene.core.internal.plan.Succession;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -56,6 +57,16 @@ final class Requests {
     }
   }
 
+  <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
+    T live = resource(client, ref, object).get();
+    return live == null ? null : new ObjectCopy<>(live, models);
+  }
+
+  /** The stored object as a generic one, which has all its fields; null if there is none. */
+  @Nullable ObjectCopy<GenericKubernetesResource> getUntyped(ObjectRef ref) {
+    return get(ref, generic(ref));
+  }
+
   /** Those of the objects that exist, under the same keys. */
   Map<String, Copy> getAll(Map<String, ObjectRef> refs) {
     Map<String, Copy> found = new HashMap<>();
@@ -102,37 +113,49 @@ final class Requests {
    * uid.
    */
   void delete(Call<?> call, Copy current, boolean orphan) {
-    if (!settings.observeOnly()) {
-      Object options =
-          Map.of(
-              "propagationPolicy",
-              orphan ? "Orphan" : "Background",
-              "preconditions",
-              Map.of("uid", current.uid(), "resourceVersion", current.resourceVersion()));
-      client.raw(collectionOf(call) + "/" + call.ref().name(), "DELETE", Json.write(options));
-    }
+    Object options =
+        Map.of(
+            "propagationPolicy", orphan ? "Orphan" : "Background",
+            "preconditions",
+                Map.of("uid", current.uid(), "resourceVersion", current.resourceVersion()),
+            "dryRun", settings.observeOnly() ? List.of("All") : List.of());
+    // The server reads only the body. The query is for whoever reads a log of requests.
+    String query = settings.observeOnly() ? "?dryRun=All" : "";
+    client.raw(collectionOf(call) + "/" + call.ref().name() + query, "DELETE", Json.write(options));
+  }
+
+  /** A merge patch of another object than the call's own, on no condition but its uid. */
+  <T extends HasMetadata> ObjectCopy<T> merge(ObjectCopy<T> current, Object content) {
+    Patch patch = new Patch(Patch.Type.MERGE, "", content, false);
+    return patch(
+        Names.of(current.object()), current.object(), patch, current, context(patch, false));
+  }
+
+  /** Creates a successor under the stand-in manager. */
+  <T extends HasMetadata> ObjectCopy<T> create(Call<T> call, Map<String, Object> content) {
+    return new ObjectCopy<>(models.parseLike(call.object(), post(call, content, "")), models);
   }
 
   /**
-   * Has the server check an object whose name is still taken, which it minds only after all else.
+   * Validates an object with a dry-run create. The server checks the name last, so AlreadyExists
+   * means that it is valid.
    */
-  void proveCreation(Call<?> call, Patch patch) {
-    String query =
-        "?dryRun=All&fieldValidation=Strict&fieldManager="
-            + URLEncoder.encode(settings.options().manager(), UTF_8);
+  void proveCreation(Call<?> call, Map<String, Object> content) {
     try {
-      if (client.raw(
-              collectionOf(call) + query,
-              "POST",
-              Json.write(patch.unguarded().body(call.ref(), null)))
-          == null) {
-        throw notServed(call);
-      }
+      post(call, content, "&dryRun=All");
     } catch (KubernetesClientException e) {
       if (e.getStatus() == null || !"AlreadyExists".equals(e.getStatus().getReason())) {
         throw e;
       }
     }
+  }
+
+  private String post(Call<?> call, Map<String, Object> content, String query) {
+    Object body = new Patch(Patch.Type.APPLY, "", content, false).body(call.ref(), null);
+    return client.raw(
+        collectionOf(call) + "?fieldValidation=Strict&fieldManager=" + Succession.MANAGER + query,
+        "POST",
+        Json.write(body));
   }
 
   private String collectionOf(Call<?> call) {
@@ -157,11 +180,6 @@ final class Requests {
     PatchContext context = context(patch, true);
     context.setDryRun(List.of("All"));
     return patch(ref, object, patch, current, context);
-  }
-
-  private <T extends HasMetadata> @Nullable ObjectCopy<T> get(ObjectRef ref, T object) {
-    T live = resource(client, ref, object).get();
-    return live == null ? null : new ObjectCopy<>(live, models);
   }
 
   private PatchContext context(Patch patch, boolean force) {

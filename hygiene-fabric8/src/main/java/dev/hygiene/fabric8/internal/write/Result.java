@@ -19,21 +19,33 @@ public record Result<T extends HasMetadata>(
     List<Change> rewritten,
     List<String> adoptedFrom,
     List<FieldPath> undeclared,
-    List<FieldPath> recreatedFor) {
+    List<FieldPath> recreatedFor,
+    String reason) {
   /** For an object that is gone, or whose owner is. */
-  public static <T extends HasMetadata> Result<T> gone(T resource) {
-    return of(resource, Outcome.GONE, List.of(), RestartDecision.NONE);
+  static <T extends HasMetadata> Result<T> gone(T resource) {
+    return plain(resource, Outcome.GONE, "");
+  }
+
+  /** One that has no changes to show, only a reason. */
+  public static <T extends HasMetadata> Result<T> plain(
+      T resource, Outcome outcome, String reason) {
+    return of(resource, outcome, List.of(), RestartDecision.NONE).with(outcome, reason);
   }
 
   static <T extends HasMetadata> Result<T> of(
       T resource, Outcome outcome, List<Change> changes, RestartDecision restart) {
     return new Result<>(
-        resource, outcome, changes, restart, List.of(), List.of(), List.of(), List.of());
+        resource, outcome, changes, restart, List.of(), List.of(), List.of(), List.of(), "");
   }
 
   Result<T> withUndeclared(List<FieldPath> paths) {
     return new Result<>(
-        resource, outcome, changes, restart, rewritten, adoptedFrom, paths, recreatedFor);
+        resource, outcome, changes, restart, rewritten, adoptedFrom, paths, recreatedFor, reason);
+  }
+
+  Result<T> with(Outcome other, String why) {
+    return new Result<>(
+        resource, other, changes, restart, rewritten, adoptedFrom, undeclared, recreatedFor, why);
   }
 
   @Override
@@ -44,6 +56,7 @@ public record Result<T extends HasMetadata>(
         + (recreatedFor.isEmpty()
             ? ""
             : " (replaced for the immutable " + Text.list(recreatedFor, ", ") + ")")
+        + (reason.isEmpty() ? "" : " (" + reason + ")")
         + (changes.isEmpty() ? "" : ": " + Text.list(changes, "; "))
         + (restart.reasons().isEmpty() ? "" : " (" + restart + ")");
   }

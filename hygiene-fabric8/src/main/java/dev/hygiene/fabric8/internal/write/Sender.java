@@ -6,11 +6,16 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.EntryVersions;
+import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
 import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.Memories;
 import dev.hygiene.core.internal.plan.Memory;
+import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Planner;
@@ -31,9 +36,11 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +63,8 @@ final class Sender {
   private final Restlessness restlessness;
   private final Memories memories;
   private final Recreation recreation;
+  private final Safeguards safeguards;
+  private final Endpoints endpoints;
   private final Schemas schemas;
   private final ReceiptWriter receipts;
   private final @Nullable Rehearsal rehearsal;
@@ -82,7 +91,9 @@ final class Sender {
     Ledger ledger = settings.ledger();
     this.rehearsal =
         ledger == null ? null : new Rehearsal(requests, wiring.models(), listeners, ledger);
-    this.recreation = new Recreation(settings, requests, decider, announcer, rehearsal);
+    this.safeguards = new Safeguards(wiring);
+    this.endpoints = wiring.endpoints();
+    this.recreation = new Recreation(wiring, requests, decider, announcer, rehearsal);
   }
 
   /** What the call would do. It sends nothing and remembers nothing. */
@@ -104,20 +115,15 @@ final class Sender {
   }
 
   <T extends HasMetadata> Result<T> send(Call<T> call) {
-    return send(call, false);
+    return send(call, Terms.PLAIN);
   }
 
-  /**
-   * Sends a call.
-   *
-   * @param mayRecreate whether to delete an object whose edit is refused as immutable
-   */
-  <T extends HasMetadata> Result<T> send(Call<T> call, boolean mayRecreate) {
+  <T extends HasMetadata> Result<T> send(Call<T> call, Terms terms) {
     if (rehearsal != null) {
       // Callers may cache what a dry run has answered, so only the server is believed. And an
       // earlier dry run has rewritten nothing.
       rewrites.forget(call.ref());
-      return rehearsal.record(call, () -> converge(call, null, mayRecreate));
+      return rehearsal.record(call, () -> converge(call, null, terms));
     }
 
     Decided<T> first = decider.fromCache(call);
@@ -130,7 +136,7 @@ final class Sender {
         call,
         () -> {
           boolean overtaken = first != null && !first.memory().equals(memories.get(call.key()));
-          return converge(call, overtaken ? decider.fromCache(call) : first, mayRecreate);
+          return converge(call, overtaken ? decider.fromCache(call) : first, terms);
         });
   }
 
@@ -170,6 +176,10 @@ final class Sender {
     return ownWrites.contains(before, after);
   }
 
+  boolean onlyEditsBetween(Copy before, Copy after) {
+    return ownWrites.onlyEditsBetween(before, after);
+  }
+
   /** The dry run of a patch, with a refusal explained like that of a write. */
   Copy dryRunUntyped(Call<?> call, Patch patch) {
     Copy cached = requireNonNull(call.cached());
@@ -177,6 +187,21 @@ final class Sender {
       return requests.dryRunUntyped(call, patch, cached);
     } catch (KubernetesClientException e) {
       throw explain(new Refusal(e), call, cached, new Decision.NeedsDryRun(patch, List.of()));
+    }
+  }
+
+  /** The stored object, read without its lock and without remembering it; null if there is none. */
+  <T extends HasMetadata> @Nullable ObjectCopy<T> peek(ObjectRef ref, T like) {
+    return requests.get(ref, like);
+  }
+
+  /** Whether the server would create the call's object with this content, apart from its name. */
+  boolean isValid(Call<?> call, Map<String, Object> content) {
+    try {
+      requests.proveCreation(call, content);
+      return true;
+    } catch (KubernetesClientException refused) {
+      return false;
     }
   }
 
@@ -194,7 +219,7 @@ final class Sender {
 
   /** The one retry loop. With no first decision, it starts with a read. */
   <T extends HasMetadata> Result<T> converge(
-      Call<T> call, @Nullable Decided<T> first, boolean mayRecreate) {
+      Call<T> call, @Nullable Decided<T> first, Terms terms) {
     long number = call.intent().target().holdsFiles() ? rewrites.next() : 0;
     Decided<T> unanswered = null;
     for (int attempt = 1; ; attempt++) {
@@ -207,13 +232,16 @@ final class Sender {
         // Nothing left to do, after a write whose reply was lost, means that the write landed.
         return unanswered != null && decided.decision() instanceof Decision.Quiet
             ? finish(call, unanswered, requireNonNull(decided.live()))
-            : conclude(call, decided, number);
+            : conclude(call, decided, number, terms);
       } catch (WriteRefusedException explained) {
         error = explained;
       } catch (KubernetesClientException e) {
         Refusal refusal = new Refusal(e);
         if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
           throw refusal.noStatusSubresource(call.ref());
+        }
+        if (attempt < MAX_ATTEMPTS && refusal.isOfRemovedVersion() && mendRemovedVersions(call)) {
+          continue;
         }
         if (attempt < MAX_ATTEMPTS && isOvertaken(refusal, decided)) {
           if (refusal.followsFailure() && decided.decision() instanceof Plan) {
@@ -228,10 +256,37 @@ final class Sender {
                 ? explain(refusal, call, decided.live(), sent)
                 : e;
       }
-      if (mayRecreate && error instanceof ImmutableFieldException immutable) {
-        return recreation.replace(this, call, decided, immutable);
+      if (terms.recreate() != Terms.Recreate.NOW
+          || !(error instanceof ImmutableFieldException immutable)) {
+        throw error;
       }
-      throw error;
+      Result<T> replaced = recreation.replace(this, call, decided, immutable, terms.confirmation());
+      if (replaced != null) {
+        return replaced;
+      }
+      if (attempt >= MAX_ATTEMPTS) {
+        throw new KubernetesClientException(
+            call.ref() + " changes too often to be replaced. Try again.", 409, null);
+      }
+    }
+  }
+
+  /**
+   * Moves any manager's entries out of versions that are no longer served, since they make the
+   * server refuse every apply. False if that cannot be done, as in a preview.
+   */
+  private boolean mendRemovedVersions(Call<?> call) {
+    Copy live = rehearsal == null ? requests.get(call) : null;
+    List<String> served = endpoints.versionsOf(call.ref().apiVersion());
+    Predicate<ManagedEntry> removed = entry -> !served.contains(entry.apiVersion());
+    if (live == null || live.managedFields().stream().noneMatch(removed)) {
+      return false;
+    }
+    try {
+      requests.send(call, Patch.managedFields(EntryVersions.move(live, removed)), live);
+      return true;
+    } catch (KubernetesClientException e) {
+      return new Refusal(e).isOutdated();
     }
   }
 
@@ -243,7 +298,7 @@ final class Sender {
   }
 
   private <T extends HasMetadata> Result<T> conclude(
-      Call<T> call, Decided<T> decided, long number) {
+      Call<T> call, Decided<T> decided, long number, Terms terms) {
     ObjectCopy<T> live = decided.live();
     if (decided.decision() instanceof Decision.Quiet quiet) {
       memories.put(call.key(), quiet.memory());
@@ -255,8 +310,8 @@ final class Sender {
     }
     if (decided.decision() instanceof Decision.Delete delete) {
       decider.gone(call.key());
-      requests.delete(call, requireNonNull(live), delete.orphan());
-      return announcer.deleted(live.object());
+      requests.delete(call, requireNonNull(live), false);
+      return announcer.deleted(live.object(), delete.reason());
     }
     if (!(decided.decision() instanceof Plan plan)) {
       return Result.gone(call.object());
@@ -264,8 +319,19 @@ final class Sender {
     if (rehearsal != null) {
       return rehearse(call, decided, rehearsal.replyTo(call, plan, live), number);
     }
-    if (live != null && fights.holdBack(live, plan)) {
-      return announcer.heldBack(live.object(), plan);
+    Confirmation.Objection objection =
+        live != null && fights.holdBack(live, plan)
+            ? new Confirmation.Objection(Outcome.HELD_BACK, "a rival keeps undoing this repair")
+            : safeguards.objection(call, plan, live, terms.confirmation());
+    if (objection != null) {
+      return announcer.notSent(live == null ? call.object() : live.object(), plan, objection);
+    }
+    Result<T> resumed =
+        live == null && terms.recreate() != Terms.Recreate.NEVER
+            ? recreation.resume(this, call, decided)
+            : null;
+    if (resumed != null) {
+      return resumed;
     }
 
     memories.put(call.key(), plan.memory());
@@ -283,6 +349,9 @@ final class Sender {
       Call<T> call, Plan plan, Patch patch, @Nullable Copy current) {
     ObjectCopy<T> reply = requests.send(call, patch, current);
     ownWrites.add(patch, plan.differences(), current, reply);
+    if (current != null && !(call.intent() instanceof Desired)) {
+      ownWrites.addEdit(patch, current, reply);
+    }
     return reply;
   }
 
@@ -332,7 +401,8 @@ final class Sender {
     memories.put(call.key(), review.memory());
     decider.remember(call, reply);
     Result<T> result = announcer.written(reply.object(), plan, review, decided.memory());
-    if (review.outcome() == Outcome.UPDATED) {
+    // A record on an owner changes with its children, which the author is not to be warned of.
+    if (review.outcome() == Outcome.UPDATED && !(call.intent() instanceof MetadataEdit.Items)) {
       fights.repaired(call, reply, plan);
       restlessness.written(call, reply, plan);
     }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Drift;
 import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.children.ChildLabels;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
@@ -84,36 +86,31 @@ public final class Writer {
         desired.target().ref().namespace().equals(ref.namespace())
             ? call(desired, key, object, cached)
             : call(desired, object, cached);
-    return apply(call, desired, settings.recreated().test(object));
+    return apply(call, desired, termsFor(object, Terms.Recreate.NOW));
   }
 
   /** Applies an object unless one of its name exists. */
   public <T extends HasMetadata> Optional<Result<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
     Desired desired = intents.desired(object, Names.of(object), inputs, Target.UNBORN);
-    return Optional.of(apply(desired, object, null, false))
+    return Optional.of(apply(desired, object, null, termsFor(object, Terms.Recreate.LATER)))
         .filter(result -> result.outcome() != Outcome.GONE);
   }
 
-  /**
-   * Applies what has been made of an object.
-   *
-   * @param mayRecreate whether to delete the stored one if its edit is refused as immutable
-   */
+  /** Applies what has been made of an object. */
   public <T extends HasMetadata> Result<T> apply(
-      Desired desired, T object, @Nullable T cached, boolean mayRecreate) {
-    return apply(call(desired, object, cached), desired, mayRecreate);
+      Desired desired, T object, @Nullable T cached, Terms terms) {
+    return apply(call(desired, object, cached), desired, terms);
   }
 
-  private <T extends HasMetadata> Result<T> apply(
-      Call<T> call, Desired desired, boolean mayRecreate) {
+  private <T extends HasMetadata> Result<T> apply(Call<T> call, Desired desired, Terms terms) {
     UndeclaredFields.Refused known = undeclared.current(call);
     if (known != null && desired.meaning().equals(known.meaning())) {
       throw new UndeclaredFieldException(
           call.ref().toString(), known.paths(), desired.target().builtIn());
     }
     try {
-      Result<T> result = sender.send(call, mayRecreate);
+      Result<T> result = sender.send(call, terms);
       undeclared.forget(call.key(), false);
       return result;
     } catch (UndeclaredFieldException problem) {
@@ -172,19 +169,29 @@ public final class Writer {
 
   /** Deletes an object; false if it is gone or going. */
   public boolean delete(HasMetadata object) {
-    return delete(object, null);
+    return remove(object, "the operator asked for it", null, false).outcome() != Outcome.GONE;
   }
 
   /**
-   * The same, and with an owner's uid only if it is a child that this manager applied for that
-   * owner.
+   * Sends a {@link Removal}. The result has changes if the object was only released by its owner.
    */
-  public boolean delete(HasMetadata object, @Nullable String owner) {
-    Removal removal = new Removal(intents.existing(object), owner, false);
-    return sender
-            .send(new Call<>(removal, intents.keyOf(removal.target().ref()), object, null))
-            .outcome()
-        != Outcome.GONE;
+  public Result<HasMetadata> remove(
+      HasMetadata object, String reason, @Nullable ChildLabels labels, boolean spare) {
+    Removal removal = new Removal(intents.existing(object), reason, labels, spare);
+    return sender.send(new Call<>(removal, intents.keyOf(removal.target().ref()), object, null));
+  }
+
+  /**
+   * What the server has under an object's name. It takes no lock, so a {@link Confirmation} may
+   * call it.
+   */
+  public <T extends HasMetadata> @Nullable ObjectCopy<T> peek(T named) {
+    return sender.peek(intents.existing(named).ref(), named);
+  }
+
+  /** Whether the server would accept this content for desired's object. */
+  public boolean isValid(Desired desired, HasMetadata object, Map<String, Object> content) {
+    return sender.isValid(call(desired, object, null), content);
   }
 
   /** The stored object that a copy is of; empty if it is gone. */
@@ -215,6 +222,13 @@ public final class Writer {
         new ObjectCopy<>(after, models));
   }
 
+  /**
+   * Whether two copies are of one version, or apart only by our own edits of metadata and status.
+   */
+  public boolean onlyEditsBetween(Copy before, Copy after) {
+    return sender.onlyEditsBetween(before, after);
+  }
+
   /** Drops all that is remembered of an object. */
   public void forget(HasMetadata object) {
     ObjectRef ref = intents.existing(object).ref();
@@ -229,6 +243,10 @@ public final class Writer {
   public <T extends HasMetadata> Optional<T> edit(MetadataEdit edit, T resource) {
     Result<T> result = sender.send(call(edit, resource, resource));
     return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());
+  }
+
+  private Terms termsFor(HasMetadata object, Terms.Recreate ifChosen) {
+    return settings.recreated().test(object) ? new Terms(ifChosen, Confirmation.NONE) : Terms.PLAIN;
   }
 
   /** Most applies find desired and the version as a receipt has them, and need no snapshot. */

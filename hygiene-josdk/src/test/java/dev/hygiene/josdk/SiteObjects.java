@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import java.util.Map;
 
-final class Children {
-  private Children() {}
+final class SiteObjects {
+  private SiteObjects() {}
 
   static ObjectMeta named(Site site, String name) {
     return new ObjectMetaBuilder()

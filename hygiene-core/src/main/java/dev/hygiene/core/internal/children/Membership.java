@@ -1,0 +1,129 @@
+package dev.hygiene.core.internal.children;
+
+import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a listed child is tied to its owner: the labels and owner references that its apply sends.
+ * Both depend on the stored object, since one manager writes them for all the owners of a child.
+ *
+ * @param reference the owner reference that names the owner, whether or not it is sent
+ * @param shared whether other owners may list the child too
+ * @param spared whether it holds data that the author has not given up
+ */
+public record Membership(
+    ChildLabels labels,
+    ObjectRef child,
+    Map<String, Object> reference,
+    Cleanup cleanup,
+    boolean shared,
+    boolean spared) {
+  private static final Path REFERENCES = Path.of("metadata", "ownerReferences");
+
+  /** What deletes a child when its owner is deleted. */
+  public enum Cleanup {
+    GARBAGE_COLLECTOR,
+    FINALIZER,
+    NOTHING
+  }
+
+  /** The value of the owner's label. */
+  public String label() {
+    return switch (cleanup) {
+      case GARBAGE_COLLECTOR -> labels.ownerUid() + "." + labels.set();
+      case FINALIZER -> labels.ownerUid() + "." + labels.set() + ChildLabels.BY_FINALIZER;
+      case NOTHING -> ChildLabels.RETAINED;
+    };
+  }
+
+  /** The same in another set of the owner, given as its digest. */
+  public Membership in(String set) {
+    return new Membership(labels.in(set), child, reference, cleanup, shared, spared);
+  }
+
+  /** The labels that the child must have. */
+  public Map<String, String> ownLabels() {
+    return Map.of(labels.managerKey(), ChildLabels.digestOf(child), labels.ownerKey(), label());
+  }
+
+  /** What a stored copy of the child says about its owners. */
+  public Marks marksIn(Map<String, Object> object) {
+    return Marks.of(child, Trees.map(object.get("metadata")));
+  }
+
+  /**
+   * What a receipt must remember of this. All the owners of a shared child use one receipt, so each
+   * of them asks {@link #isJoined} too.
+   */
+  public String spelling() {
+    return (shared ? "shared" : label() + reference.get("blockOwnerDeletion")) + cleanup + spared;
+  }
+
+  /** Whether the stored child is in this set of this owner. */
+  public boolean isJoined(Map<String, Object> live) {
+    return labels.set().equals(labels.setOf(marksIn(live)));
+  }
+
+  /**
+   * The owner references to apply.
+   *
+   * @param live null if the child is to be created
+   */
+  public List<Object> references(
+      Map<String, Object> desired, @Nullable Map<String, Object> live, Owners owners) {
+    List<Object> stored = Trees.list(REFERENCES.valueIn(live));
+    Map<Object, Object> byUid = new LinkedHashMap<>();
+    // An existing claim without an owner is meant to outlive every owner.
+    if (cleanup == Cleanup.GARBAGE_COLLECTOR && !(spared && live != null && stored.isEmpty())) {
+      byUid.put(labels.ownerUid(), reference);
+    }
+    Stream.concat(
+            Trees.list(REFERENCES.valueIn(desired)).stream(),
+            live == null ? Stream.empty() : ofOtherOwners(live, owners))
+        .filter(other -> !labels.ownerUid().equals(uidOf(other)))
+        .forEach(other -> byUid.putIfAbsent(uidOf(other), other));
+    // Each owner would otherwise put its own reference first, and undo the others' order.
+    List<Object> ordered = new ArrayList<>();
+    stored.stream()
+        .map(other -> byUid.remove(uidOf(other)))
+        .filter(Objects::nonNull)
+        .forEach(ordered::add);
+    ordered.addAll(byUid.values());
+    return ordered;
+  }
+
+  /** The stored reference to the owner, if the child must have none, whoever has written it. */
+  public List<Path> unwantedReferences(Map<String, Object> live) {
+    return cleanup != Cleanup.GARBAGE_COLLECTOR
+            && marksIn(live).owners().contains(labels.ownerUid())
+        ? List.of(REFERENCES.child(new Step.Key(Map.of("uid", labels.ownerUid()))))
+        : List.of();
+  }
+
+  /** The references that this manager has applied for other owners, and that must stay. */
+  private Stream<Object> ofOtherOwners(Map<String, Object> live, Owners owners) {
+    return Trees.list(OwnedPart.of(REFERENCES.valueIn(live), owners.at(REFERENCES))).stream()
+        .filter(other -> !Boolean.TRUE.equals(Trees.get(other, "controller")))
+        .filter(
+            other ->
+                shared
+                    || labels.ofOtherOwners(marksIn(live)).values().stream()
+                        .map(ChildLabels::uidIn)
+                        .anyMatch(uidOf(other)::equals));
+  }
+
+  private static String uidOf(Object reference) {
+    return String.valueOf(Trees.get(reference, "uid"));
+  }
+}

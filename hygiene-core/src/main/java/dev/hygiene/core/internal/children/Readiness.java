@@ -1,0 +1,109 @@
+package dev.hygiene.core.internal.children;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.tree.ApiKind;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads from a workload's status whether all its pods run the stored template and are available.
+ */
+public final class Readiness {
+  /** The fields in which a kind counts its pods. Only {@code wanted} may lie outside the status. */
+  private record Counts(Path wanted, String all, String updated, String available) {
+    boolean areSettled(Map<String, Object> workload) {
+      Object status = workload.get("status");
+      long target = count(wanted.valueIn(workload));
+      long fresh = count(Trees.get(status, updated));
+      return fresh >= target
+          && count(Trees.get(status, all)) <= fresh
+          && count(Trees.get(status, available)) >= target;
+    }
+  }
+
+  private static final Path REPLICAS = Path.of("spec", "replicas");
+  private static final String UPDATED = "updatedReplicas";
+  private static final Counts BY_READY = new Counts(REPLICAS, "replicas", UPDATED, "readyReplicas");
+
+  /**
+   * A new template replaces no pod of a ReplicaSet or a ReplicationController. They count no
+   * updated pods, and so have rolled out only when they have none.
+   */
+  private static final Map<String, Counts> COUNTS =
+      Map.of(
+          "Deployment.apps",
+          new Counts(REPLICAS, "replicas", UPDATED, "availableReplicas"),
+          "StatefulSet.apps",
+          BY_READY,
+          "DaemonSet.apps",
+          new Counts(
+              Path.of("status", "desiredNumberScheduled"),
+              "currentNumberScheduled",
+              "updatedNumberScheduled",
+              "numberAvailable"),
+          "ReplicaSet.apps",
+          BY_READY,
+          "ReplicationController",
+          BY_READY);
+
+  /** Kinds that never replace a pod, and whose status says whether any is still at work. */
+  private static final Set<String> RUN_TO_COMPLETION = Set.of("Job.batch", "CronJob.batch");
+
+  private static final Set<String> READY_TYPES = Set.of("Ready", "Available");
+
+  private Readiness() {}
+
+  /** Whether this is a built-in kind that runs pods. */
+  static boolean isWorkload(ApiKind kind) {
+    return COUNTS.containsKey(kind.withGroup()) || RUN_TO_COMPLETION.contains(kind.withGroup());
+  }
+
+  /** False if no controller has written its status yet, so that it has no running pod. */
+  static boolean mayHavePods(Copy workload) {
+    return Trees.map(workload.content(true).get("status")).values().stream()
+        .anyMatch(Readiness::isSet);
+  }
+
+  /** Whether the status proves that no pod of an earlier template is left. */
+  public static boolean isRolledOut(ApiKind kind, Copy workload) {
+    Map<String, Object> tree = workload.content(true);
+    Map<String, Object> status = Trees.map(tree.get("status"));
+    if (RUN_TO_COMPLETION.contains(kind.withGroup())) {
+      return !isSet(status.get("active"));
+    }
+    List<Object> conditions = Trees.list(status.get("conditions"));
+    boolean observed =
+        Stream.concat(Stream.of(status), conditions.stream())
+            .anyMatch(
+                part -> count(Trees.get(part, "observedGeneration")) >= workload.generation());
+    Counts counts = COUNTS.get(kind.withGroup());
+    if (counts == null && status.containsKey(UPDATED)) {
+      counts = BY_READY;
+    }
+    return observed
+        && (counts == null
+            ? conditions.stream().noneMatch(Readiness::isNotReady)
+            : counts.areSettled(tree));
+  }
+
+  private static boolean isNotReady(Object condition) {
+    return READY_TYPES.contains(String.valueOf(Trees.get(condition, "type")))
+        && !"True".equals(Trees.get(condition, "status"));
+  }
+
+  private static boolean isSet(@Nullable Object value) {
+    return value != null && !Trees.isEmpty(value) && !Long.valueOf(0).equals(Trees.scalar(value));
+  }
+
+  /** The server leaves zeros out, and some custom resources write a generation as text. */
+  private static long count(@Nullable Object value) {
+    return Math.max(0, Copy.versionOf(String.valueOf(Trees.scalar(requireNonNullElse(value, 0)))));
+  }
+}

@@ -1,0 +1,240 @@
+package dev.hygiene.fabric8.internal.children;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.children.ChildrenPlanner;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Action;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Listed;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Progress;
+import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
+import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
+import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
+import dev.hygiene.fabric8.internal.write.Confirmation;
+import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
+import dev.hygiene.fabric8.internal.write.Result;
+import dev.hygiene.fabric8.internal.write.Terms;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the plan for the listed children, and keeps what has become of each. */
+final class ChildWrites {
+  private final ChildrenRequest request;
+  private final OwnerCheck owner;
+  private final JobRuns jobs;
+  private final Workloads workloads;
+  private final Map<ObjectRef, Child> children = new LinkedHashMap<>();
+  private final Map<ObjectRef, Listed> listed = new LinkedHashMap<>();
+  private final Map<ObjectRef, Result<HasMetadata>> results = new HashMap<>();
+  private final Map<ObjectRef, RuntimeException> errors = new LinkedHashMap<>();
+
+  ChildWrites(ChildrenRequest request, OwnerCheck owner, JobRuns jobs, Hasher hasher) {
+    this.request = request;
+    this.owner = owner;
+    this.jobs = jobs;
+    this.workloads = new Workloads(request.wiring(), request.writer(), hasher);
+    for (Child child : request.listed()) {
+      children.put(child.ref(), child);
+      listed.put(
+          child.ref(),
+          new Listed(child.ref(), child.turn(), child.reads().toList(), Progress.PENDING));
+    }
+  }
+
+  /** Stores the baselines of adopted workloads, before any of their inputs is written. */
+  void prepare() {
+    for (Child child : children.values()) {
+      try {
+        if (child.isHashed()) {
+          workloads.prepare(child);
+        }
+      } catch (RuntimeException e) {
+        fail(child, Progress.UNPREPARED, e);
+      }
+    }
+  }
+
+  /** Writes every child that is pending. */
+  void run() {
+    List<Action> plan;
+    do {
+      plan = ChildrenPlanner.writes(listed(), owner.reason());
+      plan.forEach(this::carryOut);
+    } while (!plan.isEmpty());
+  }
+
+  /** Tries the failed children again, after what blocked one of them has been deleted. */
+  void retry() {
+    for (Listed child : listed()) {
+      if (child.progress() == Progress.FAILED || child.progress() == Progress.SKIPPED) {
+        errors.remove(child.ref());
+        advance(child.ref(), Progress.PENDING);
+      }
+    }
+    run();
+  }
+
+  /** Rolls the pods that have read one of these as an optional input. */
+  void rollReadersOf(Set<ObjectRef> deleted) {
+    deleted.forEach(input -> workloads.changed(input, null));
+    for (Listed reader : listed()) {
+      Child child = requireNonNull(children.get(reader.ref()));
+      if (child.isHashed()
+          && reader.progress() == Progress.WRITTEN
+          && reader.reads().stream().anyMatch(deleted::contains)) {
+        Result<HasMetadata> first = resultOf(child);
+        write(child, true);
+        if (first.outcome() != Outcome.UNCHANGED
+            && resultOf(child).outcome() == Outcome.UNCHANGED) {
+          results.put(child.ref(), first);
+        }
+      }
+    }
+  }
+
+  void fail(Child child, Progress progress, RuntimeException error) {
+    errors.put(child.ref(), error);
+    results.put(
+        child.ref(),
+        Result.plain(
+            child.given(),
+            Outcome.FAILED,
+            requireNonNullElse(error.getMessage(), error.toString())));
+    advance(child.ref(), progress);
+  }
+
+  List<Listed> listed() {
+    return List.copyOf(listed.values());
+  }
+
+  Map<ObjectRef, Result<HasMetadata>> results() {
+    return results;
+  }
+
+  Result<HasMetadata> resultOf(Child child) {
+    return requireNonNull(results.get(child.ref()));
+  }
+
+  /** In the order in which they happened, but for those that a recreation would have mended. */
+  List<RuntimeException> errors() {
+    return errors.entrySet().stream()
+        .sorted(
+            Comparator.comparing(
+                error -> requireNonNull(listed.get(error.getKey())).progress() == Progress.SKIPPED))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /** The children that the server has refused, with its words. */
+  Map<Child, String> refused() {
+    Map<Child, String> refused = new LinkedHashMap<>();
+    errors.forEach(
+        (ref, error) ->
+            refused.put(requireNonNull(children.get(ref)), String.valueOf(error.getMessage())));
+    return refused;
+  }
+
+  private void carryOut(Action action) {
+    Child child = requireNonNull(children.get(action.child()));
+    Objection objection = owner.objection();
+    if (objection != null) {
+      errors.remove(child.ref());
+      results.put(
+          child.ref(), Result.plain(child.given(), objection.outcome(), objection.reason()));
+      advance(child.ref(), Progress.HELD_BACK);
+    } else if (action.verb() == Verb.WAIT) {
+      // One that waits for a recreation keeps the refusal of its edit as its result.
+      if (!errors.containsKey(child.ref())) {
+        results.put(child.ref(), Result.plain(child.given(), Outcome.HELD_BACK, action.reason()));
+      }
+      advance(child.ref(), Progress.SKIPPED);
+    } else {
+      write(child, action.verb() == Verb.RECREATE);
+    }
+  }
+
+  private void write(Child child, boolean mayRecreate) {
+    Terms.Recreate chosen = mayRecreate ? Terms.Recreate.NOW : Terms.Recreate.LATER;
+    Terms terms =
+        new Terms(
+            child.recreated() ? chosen : Terms.Recreate.NEVER, write -> confirm(child, write));
+    errors.remove(child.ref());
+    try {
+      Result<HasMetadata> result =
+          child.isHashed()
+              ? workloads.apply(child, terms)
+              : request.writer().apply(child.desired(), child.named(), null, terms);
+      results.put(child.ref(), result);
+      boolean waits = result.outcome() == Outcome.HELD_BACK || result.outcome() == Outcome.GONE;
+      advance(child.ref(), waits ? Progress.HELD_BACK : Progress.WRITTEN);
+      if (result.reason().isEmpty()) {
+        stored(child, result);
+      } else if (result.outcome() == Outcome.UNCHANGED) {
+        // What is remembered of an expired Job would make each pass doubt the cache that lacks it.
+        request.writer().forget(child.named());
+      }
+    } catch (RuntimeException e) {
+      fail(
+          child,
+          terms.recreate() == Terms.Recreate.LATER && e instanceof ImmutableFieldException
+              ? Progress.IMMUTABLE
+              : Progress.FAILED,
+          e);
+      // Only a refusal shows that nothing was created.
+      if (e instanceof KubernetesClientException refusal && refusal.getCode() / 100 == 4) {
+        return;
+      }
+    }
+    Membership membership = child.membership();
+    request
+        .known()
+        .members
+        .compute(
+            child.key(),
+            (key, old) ->
+                membership.cleanup() == Membership.Cleanup.NOTHING
+                    ? null
+                    : new Member(
+                        child.ref(),
+                        membership.labels().set(),
+                        membership.cleanup() == Membership.Cleanup.FINALIZER));
+  }
+
+  private void stored(Child child, Result<HasMetadata> result) {
+    if (!child.isHashed()) {
+      workloads.changed(child.ref(), result);
+    }
+    if (KindRules.runsOnce(child.ref().apiKind())) {
+      jobs.seen(child, workloads.digestOfInputs(child), result);
+    }
+  }
+
+  private @Nullable Objection confirm(Child child, Confirmation.Write write) {
+    if (write != Confirmation.Write.CREATION) {
+      return owner.confirm();
+    }
+    if (KindRules.runsOnce(child.ref().apiKind())) {
+      return jobs.beforeCreation(child, workloads.digestOfInputs(child));
+    }
+    // Nothing would ever delete such a child of an owner that is already gone.
+    return child.membership().cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR
+        ? null
+        : owner.confirm();
+  }
+
+  private void advance(ObjectRef ref, Progress progress) {
+    listed.computeIfPresent(
+        ref, (unused, child) -> new Listed(ref, child.turn(), child.reads(), progress));
+  }
+}

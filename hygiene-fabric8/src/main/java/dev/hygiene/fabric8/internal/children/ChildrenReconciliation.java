@@ -1,0 +1,150 @@
+package dev.hygiene.fabric8.internal.children;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.children.ChildrenPlanner;
+import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.Location;
+import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.write.Result;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One call of {@code applyChildren}, from top to bottom: find the marked children, note on the
+ * owner what a crash must not lose, write the listed ones, and prune the rest. {@link
+ * ChildrenPlanner} decides each step, and {@link OwnerCheck} confirms those that cannot be taken
+ * back.
+ */
+final class ChildrenReconciliation {
+  private static final String UNMARKED =
+      "no list of applyChildren has marked it, so it is never pruned. If it is not needed, delete it by hand";
+
+  private final ChildrenRequest request;
+  private final Listings listings;
+  private final OwnerRecords records;
+  private final OwnerCheck owner;
+  private final JobRuns jobs;
+  private final ChildWrites writes;
+  private final Failures failures = new Failures();
+  private final List<Results.Unlisted> unlisted = new ArrayList<>();
+
+  ChildrenReconciliation(ChildrenRequest request, Listings listings, Hasher hasher) {
+    this.request = request;
+    this.listings = listings;
+    this.records = new OwnerRecords(request);
+    this.owner = new OwnerCheck(request);
+    this.jobs = new JobRuns(request, records, owner);
+    this.writes = new ChildWrites(request, owner, jobs, hasher);
+  }
+
+  Results run() {
+    if (records.isOwnerAlive()) {
+      new Search(request, records, listings, failures::add).run().forEach(this::reportUnmarked);
+    }
+    if (records.isOwnerAlive()) {
+      failures.attempt(() -> records.addLocations(request.locations()));
+      addFinalizer();
+    }
+    if (!records.isOwnerAlive()) {
+      return forDeletedOwner();
+    }
+    writes.prepare();
+    writes.run();
+    failures.attempt(this::prune);
+    if (owner.objection() == null) {
+      failures.attempt(this::updateOwner);
+    }
+    return new Results(
+        request.listed().stream().map(writes::resultOf).toList(),
+        unlisted,
+        failures.after(writes.errors()));
+  }
+
+  private Results forDeletedOwner() {
+    if (records.hasFinalizer()) {
+      failures.attempt(() -> new Finalization(request, records, listings).run(failures));
+    }
+    return new Results(
+        request.listed().stream()
+            .map(child -> Result.plain(child.given(), Outcome.GONE, OwnerCheck.GONE.reason()))
+            .toList(),
+        List.of(),
+        failures.after(List.of()));
+  }
+
+  private void reportUnmarked(ObjectRef leftover) {
+    unlisted.add(new Results.Unlisted(request.wiring().models().named(leftover), false, UNMARKED));
+    request.warn(leftover + " has this owner, but " + UNMARKED + ".");
+  }
+
+  /**
+   * The finalizer comes before the children that it cleans up, or a deletion could leave them
+   * behind.
+   */
+  private void addFinalizer() {
+    List<Child> outside =
+        request.listed().stream()
+            .filter(child -> child.membership().cleanup() == Membership.Cleanup.FINALIZER)
+            .toList();
+    try {
+      if (!outside.isEmpty()) {
+        records.addFinalizer();
+      }
+    } catch (KubernetesClientException e) {
+      outside.forEach(child -> writes.fail(child, ChildrenPlanner.Progress.FAILED, e));
+    }
+  }
+
+  private void prune() {
+    Pruning pruning =
+        new Pruning(request, owner, writes.results(), writes.refused(), failures::add);
+    List<Results.Unlisted> results = new ArrayList<>(pruning.run(writes.listed()));
+    if (pruning.hasUnblocked()) {
+      writes.retry();
+      results.removeIf(child -> !child.deleted());
+      results.addAll(
+          new Pruning(request, owner, writes.results(), Map.of(), failures::add)
+              .run(writes.listed()));
+    }
+    results.sort(
+        Comparator.comparing(child -> Names.of(child.object()), KindRules.ORDER_OF_DELETION));
+    unlisted.addAll(results);
+    writes.rollReadersOf(
+        results.stream()
+            .filter(Results.Unlisted::deleted)
+            .map(child -> Names.of(child.object()))
+            .collect(toSet()));
+  }
+
+  /**
+   * A location leaves the record, and the finalizer goes, only once a search has shown that nothing
+   * is left there.
+   */
+  private void updateOwner() {
+    KnownChildren known = request.known();
+    Set<Location> unknown = records.locations();
+    unknown.removeIf(
+        location -> known.searched.containsKey(location) && !known.forbidden.contains(location));
+    Set<Location> wanted = request.locations();
+    known.members.values().forEach(member -> wanted.add(request.locationOf(member.ref())));
+    wanted.addAll(unknown);
+    known.searched.keySet().retainAll(wanted);
+    records.setLocations(wanted);
+    jobs.store();
+    if (records.hasFinalizer()
+        && unknown.isEmpty()
+        && failures.isEmpty()
+        && writes.errors().isEmpty()
+        && known.members.values().stream().noneMatch(KnownChildren.Member::byFinalizer)) {
+      records.removeFinalizer();
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.hygiene.fabric8.internal.children;
+
+import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.children.Location;
+import dev.hygiene.core.internal.children.Marks;
+import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.plan.Options;
+import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.write.Wiring;
+import dev.hygiene.fabric8.internal.write.Writer;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One call: an owner, and one set of its children.
+ *
+ * @param owner the copy from which the author made the list
+ * @param listed in the author's order
+ */
+record ChildrenRequest(
+    Wiring wiring,
+    Writer writer,
+    HasMetadata owner,
+    Target target,
+    ChildLabels labels,
+    List<Child> listed,
+    KnownChildren known) {
+  /** Where the listed children are that can ever be pruned. */
+  Set<Location> locations() {
+    Set<Location> locations = new HashSet<>();
+    for (Child child : listed) {
+      if (child.membership().cleanup() != Membership.Cleanup.NOTHING) {
+        locations.add(locationOf(child.ref()));
+      }
+    }
+    return locations;
+  }
+
+  Location locationOf(ObjectRef child) {
+    return Location.of(child, target.ref());
+  }
+
+  <T extends HasMetadata> ObjectCopy<T> copyOf(T object) {
+    return new ObjectCopy<>(object, wiring.models());
+  }
+
+  /** The stored object of this name; empty if there is none, or its kind is no longer served. */
+  Optional<HasMetadata> find(ObjectRef ref, Lookup.Need need) {
+    HasMetadata named = wiring.models().named(ref);
+    return wiring.endpoints().of(named) == null ? Optional.empty() : writer.find(named, need);
+  }
+
+  Marks marksOf(HasMetadata object) {
+    return Marks.of(Names.of(object), copyOf(object).metadata());
+  }
+
+  Options options() {
+    return wiring.settings().options();
+  }
+
+  Instant now() {
+    return wiring.settings().clock().instant();
+  }
+
+  /** Gives a warning about the owner, once. */
+  void warn(String message) {
+    wiring.listeners().warnOnce(owner, toString(), message);
+  }
+
+  @Override
+  public String toString() {
+    return target.ref().toString();
+  }
+}

@@ -1,0 +1,39 @@
+package dev.hygiene.fabric8.internal.children;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The errors of one pass, which are thrown together once all else has been done. */
+final class Failures {
+  private final List<RuntimeException> errors = new ArrayList<>();
+
+  void add(RuntimeException error) {
+    errors.add(error);
+  }
+
+  /** False if the step threw. */
+  boolean attempt(Runnable step) {
+    try {
+      step.run();
+      return true;
+    } catch (RuntimeException e) {
+      errors.add(e);
+      return false;
+    }
+  }
+
+  boolean isEmpty() {
+    return errors.isEmpty();
+  }
+
+  /** The first error of all, with the others suppressed in it; null if there is none. */
+  @Nullable RuntimeException after(Collection<RuntimeException> earlier) {
+    List<RuntimeException> all =
+        Stream.concat(earlier.stream(), errors.stream()).distinct().toList();
+    all.stream().skip(1).forEach(error -> all.get(0).addSuppressed(error));
+    return all.isEmpty() ? null : all.get(0);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.hygiene.fabric8.internal.children;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.children.JobRun;
+import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.OwnerRecord;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
+import dev.hygiene.fabric8.internal.write.Result;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a Job that has run, and that its time to live has deleted, from being created again. */
+final class JobRuns {
+  private final ChildrenRequest request;
+  private final OwnerRecords records;
+  private final OwnerCheck owner;
+  private final OwnerRecord record;
+  private final Map<String, JobRun> runs;
+
+  JobRuns(ChildrenRequest request, OwnerRecords records, OwnerCheck owner) {
+    this.request = request;
+    this.records = records;
+    this.owner = owner;
+    this.record = OwnerRecord.ofJobs(request.labels());
+    this.runs =
+        request.known().jobs.computeIfAbsent(request.labels().set(), set -> new HashMap<>());
+  }
+
+  static String nameOf(ObjectRef job) {
+    return job.namespace() + "/" + job.name();
+  }
+
+  /**
+   * Why a missing Job must not be created; null if it is to run.
+   *
+   * @param inputs see {@link Workloads#digestOfInputs}
+   */
+  @Nullable Objection beforeCreation(Child job, String inputs) {
+    String name = nameOf(job.ref());
+    String desired = digestOf(job, inputs);
+    JobRun run = withLastCopy(name);
+    if (run == null || !run.hasExpired(desired, request.now())) {
+      // Running a Job cannot be taken back, and only the server has the latest record.
+      if (owner.confirm() != null) {
+        return owner.objection();
+      }
+      JobRun recorded = JobRun.in(records.ownItems(record, owner.confirmed())).get(name);
+      if (recorded != null
+          && recorded.isOf(desired)
+          && (run == null || !run.isOf(desired) || recorded.state() != JobRun.State.RUNNING)) {
+        runs.put(name, recorded);
+        run = withLastCopy(name);
+      }
+    }
+    if (run == null || !run.hasExpired(desired, request.now())) {
+      return null;
+    }
+    if (run.state() == JobRun.State.RUNNING) {
+      request.warn(
+          job
+              + " was gone before it was seen to end, and is taken to have outlived its time to live. To run it again, change it or leave it out of the list once.");
+    }
+    String how = run.state() == JobRun.State.FAILED ? "failed" : "run";
+    return new Objection(Outcome.UNCHANGED, "it has " + how + " and outlived its time to live");
+  }
+
+  /** Notes a Job that is stored as desired. */
+  void seen(Child job, String inputs, Result<HasMetadata> result) {
+    String name = nameOf(job.ref());
+    request.known().deletedJobs.remove(name);
+    HasMetadata whole =
+        result.outcome() == Outcome.UNCHANGED
+            ? request
+                .writer()
+                .latest(result.resource(), Lookup.Need.WHOLE)
+                .orElse(result.resource())
+            : result.resource();
+    JobRun run = JobRun.of(name, digestOf(job, inputs), request.copyOf(whole), request.now());
+    JobRun last =
+        runs.containsKey(name) ? runs.get(name) : JobRun.in(records.items(record)).get(name);
+    // A cache may still show as running a Job that is known to have ended.
+    boolean lagging =
+        run != null
+            && last != null
+            && result.outcome() != Outcome.CREATED
+            && run.state() == JobRun.State.RUNNING
+            && last.state() != JobRun.State.RUNNING
+            && last.isOf(run.desired());
+    runs.compute(name, (unused, old) -> lagging ? last : run);
+  }
+
+  /** Brings the owner's record up to date, and drops the Jobs that are no longer listed. */
+  void store() {
+    Map<String, JobRun> recorded = JobRun.in(records.items(record));
+    if (recorded.isEmpty() && runs.isEmpty()) {
+      return;
+    }
+    Map<String, JobRun> wanted = new HashMap<>(recorded);
+    runs.values().stream()
+        .filter(run -> run.isNewsTo(recorded.get(run.job())))
+        .forEach(run -> wanted.put(run.job(), run));
+    Set<String> listed =
+        request.listed().stream()
+            .map(Child::ref)
+            .filter(ref -> KindRules.runsOnce(ref.apiKind()))
+            .map(JobRuns::nameOf)
+            .collect(toSet());
+    if (!listed.containsAll(wanted.keySet()) && owner.confirm() == null) {
+      wanted.keySet().retainAll(listed);
+      runs.keySet().retainAll(listed);
+    }
+    records.update(record, wanted.values().stream().map(String::valueOf).collect(toSet()));
+  }
+
+  /** The event of a deletion tells whether a Job had ended, where no pass has seen that. */
+  private @Nullable JobRun withLastCopy(String name) {
+    JobRun run = runs.get(name);
+    HasMetadata copy = run == null ? null : request.known().deletedJobs.remove(name);
+    if (run != null && copy != null && run.state() == JobRun.State.RUNNING) {
+      JobRun last = JobRun.of(name, run.desired(), request.copyOf(copy), request.now());
+      runs.put(name, last == null || last.state() == JobRun.State.RUNNING ? run.aborted() : last);
+    }
+    return runs.get(name);
+  }
+
+  /**
+   * With the owner's uid in it, a record that is copied to another owner holds back no Job there.
+   */
+  private String digestOf(Child job, String inputs) {
+    return job.desired().digestOfSpec(request.target().uid()) + inputs;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.hygiene.fabric8.internal.children;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.children.Marks;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.write.Endpoints.Endpoint;
+import dev.hygiene.fabric8.internal.write.Wiring;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lists of metadata that all owners share, so that a start costs one request for each kind and
+ * not one for each owner. Only the names and marks of children are kept. Safe across threads.
+ */
+final class Listings {
+  private static final int MAX_LISTINGS = 100_000;
+
+  /**
+   * The children in one list.
+   *
+   * @param marked by the key of an owner's label
+   * @param unmarked by an owner's uid, the objects without any manager's label; null if the list
+   *     has only marked ones
+   */
+  record Listing(
+      long version,
+      Map<String, List<Marks>> marked,
+      @Nullable Map<String, List<ObjectRef>> unmarked) {
+    /** The answer to an operator that may not list. */
+    static final Listing FORBIDDEN = new Listing(Long.MAX_VALUE, Map.of(), Map.of());
+
+    boolean isForbidden() {
+      return version == Long.MAX_VALUE;
+    }
+  }
+
+  private record Scope(Endpoint endpoint, String namespace) {}
+
+  private final Wiring wiring;
+  private final String managerKey;
+  private final Cache<Scope, Listing> listings =
+      Caffeine.newBuilder().maximumSize(MAX_LISTINGS).executor(Runnable::run).build();
+  private @Nullable Set<Endpoint> searchable;
+
+  Listings(Wiring wiring) {
+    this.wiring = wiring;
+    this.managerKey = ChildLabels.managerKeyOf(wiring.settings().options().manager());
+  }
+
+  /** The list as it was first read; null if the server does not serve the endpoint. */
+  @Nullable Listing shared(Endpoint endpoint, String namespace, boolean withUnmarked) {
+    boolean everywhere = !endpoint.namespaced() || wiring.caches().spanNamespaces(endpoint.kind());
+    return listings
+        .asMap()
+        .compute(
+            new Scope(endpoint, everywhere ? "" : namespace),
+            (scope, known) ->
+                known != null && (known.unmarked() != null || !withUnmarked)
+                    ? known
+                    : read(endpoint, scope.namespace(), withUnmarked ? "" : managerKey));
+  }
+
+  /**
+   * A new list of the objects with this label, or with any if it is empty; null as for {@link
+   * #shared}.
+   */
+  @Nullable Listing read(Endpoint endpoint, String namespace, String label) {
+    Map<String, List<Marks>> marked = new HashMap<>();
+    Map<String, List<ObjectRef>> unmarked = new HashMap<>();
+    String version;
+    try {
+      version =
+          wiring
+              .metadata()
+              .list(
+                  endpoint,
+                  namespace,
+                  label,
+                  item -> {
+                    Marks marks = Marks.of(item.ref(), item.metadata());
+                    marks.labels().keySet().stream()
+                        .filter(key -> key.startsWith(managerKey + "-"))
+                        .forEach(
+                            key ->
+                                marked
+                                    .computeIfAbsent(key, unused -> new ArrayList<>())
+                                    .add(marks));
+                    if (marks.labels().isEmpty() && !item.isDeleting()) {
+                      marks
+                          .owners()
+                          .forEach(
+                              uid ->
+                                  unmarked
+                                      .computeIfAbsent(uid, unused -> new ArrayList<>())
+                                      .add(item.ref()));
+                    }
+                  });
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+      return Listing.FORBIDDEN;
+    }
+    return version == null
+        ? null
+        : new Listing(Copy.versionOf(version), marked, label.isEmpty() ? unmarked : null);
+  }
+
+  /** Every kind that may have children. The caller removes those that the operator may not list. */
+  synchronized Set<Endpoint> searchable() {
+    if (searchable == null) {
+      searchable = Collections.synchronizedSet(new LinkedHashSet<>(wiring.endpoints().all()));
+    }
+    return searchable;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.hygiene.fabric8.internal.children;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.children.OwnerState;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the server whether the owner is still as the list's author saw it. A yes is good for one
+ * step only, since the owner may be deleted in the middle of a pass. A no ends the pass's writes.
+ */
+final class OwnerCheck {
+  static final Objection GONE = new Objection(Outcome.GONE, "its owner is gone or going");
+
+  private static final Objection CHANGED =
+      new Objection(Outcome.HELD_BACK, "its owner has changed since the list was made");
+  private static final Duration REQUEUE = Duration.ofSeconds(1);
+
+  private final ChildrenRequest request;
+
+  private @Nullable Objection objection;
+  private HasMetadata confirmed;
+
+  OwnerCheck(ChildrenRequest request) {
+    this.request = request;
+    this.confirmed = request.owner();
+  }
+
+  /** Null if the owner is current. */
+  @Nullable Objection confirm() {
+    if (objection == null) {
+      ObjectCopy<HasMetadata> stored = request.writer().peek(request.owner());
+      if (stored == null || stored.isDeleting() || !stored.uid().equals(request.target().uid())) {
+        objection = GONE;
+      } else if (isCurrent(stored)) {
+        confirmed = stored.object();
+      } else {
+        objection = CHANGED;
+        request.wiring().settings().requeue(request.owner(), REQUEUE);
+      }
+    }
+    return objection;
+  }
+
+  /** What an earlier {@link #confirm} has found against the list; null if nothing. */
+  @Nullable Objection objection() {
+    return objection;
+  }
+
+  @Nullable String reason() {
+    return objection == null ? null : objection.reason();
+  }
+
+  /** The owner as the last yes read it. */
+  HasMetadata confirmed() {
+    return confirmed;
+  }
+
+  /** The author may have edited or reduced the copy, so its version is asked before its content. */
+  private boolean isCurrent(ObjectCopy<HasMetadata> stored) {
+    ObjectCopy<HasMetadata> given = request.copyOf(request.owner());
+    MetadataFilter filter = request.options().filter();
+    return request.writer().onlyEditsBetween(given, stored)
+        || OwnerState.of(given, filter).equals(OwnerState.of(stored, filter));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.hygiene.fabric8.internal.children;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.hygiene.core.internal.children.Location;
+import dev.hygiene.core.internal.children.OwnerRecord;
+import dev.hygiene.core.internal.fields.EntryVersions;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.plan.MetadataEdit;
+import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes what one pass keeps on its owner: the {@link OwnerRecord}s and the finalizer.
+ */
+final class OwnerRecords {
+  private final ChildrenRequest request;
+  private final OwnerRecord kinds;
+
+  private @Nullable HasMetadata owner;
+
+  OwnerRecords(ChildrenRequest request) {
+    this.request = request;
+    this.kinds = OwnerRecord.ofKinds(request.options().manager());
+    load(Lookup.Need.NEWEST);
+  }
+
+  void load(Lookup.Need need) {
+    owner = request.writer().latest(request.owner(), need).orElse(null);
+  }
+
+  /** The newest copy that is known; null if the owner is gone. */
+  @Nullable HasMetadata owner() {
+    return owner;
+  }
+
+  boolean isOwnerAlive() {
+    return owner != null && !owner.isMarkedForDeletion();
+  }
+
+  Set<Location> locations() {
+    return Location.in(items(kinds));
+  }
+
+  /** Whether another manager has written the record of kinds, which may then be from any time. */
+  boolean areLocationsForeign() {
+    return owner != null && otherWriter(kinds, owner) != null;
+  }
+
+  void addLocations(Set<Location> locations) {
+    update(
+        kinds,
+        Stream.concat(locations().stream(), locations.stream())
+            .map(String::valueOf)
+            .collect(toSet()));
+  }
+
+  void setLocations(Set<Location> locations) {
+    update(kinds, locations.stream().map(String::valueOf).collect(toSet()));
+  }
+
+  Set<String> items(OwnerRecord record) {
+    return owner == null ? Set.of() : OwnerRecord.parse(Models.annotation(owner, record.key()));
+  }
+
+  /** The items on another copy of the owner; none if they were not written by us. */
+  Set<String> ownItems(OwnerRecord record, HasMetadata copy) {
+    return otherWriter(record, copy) == null
+        ? OwnerRecord.parse(Models.annotation(copy, record.key()))
+        : Set.of();
+  }
+
+  /** Makes these the record's items. */
+  void update(OwnerRecord record, Set<String> wanted) {
+    if (owner == null) {
+      return;
+    }
+    Set<String> dropped = new HashSet<>(items(record));
+    boolean same = dropped.equals(wanted);
+    if (same && !hasOutdatedEntry(owner)) {
+      return;
+    }
+    String writer = same ? null : otherWriter(record, owner);
+    if (writer != null) {
+      request.warn(
+          "%s was written by %s, and is left as it is. Remove that annotation from the owner and from its manifest: until then, each start of the operator searches all kinds for children."
+              .formatted(record.key(), writer));
+      return;
+    }
+    dropped.removeAll(wanted);
+    edit(new MetadataEdit.Items(request.target(), record, wanted, dropped));
+  }
+
+  boolean hasFinalizer() {
+    return owner != null && owner.hasFinalizer(kinds.key());
+  }
+
+  void addFinalizer() {
+    if (!hasFinalizer()) {
+      edit(new MetadataEdit.Finalizer(request.target(), kinds.key(), true));
+    }
+  }
+
+  void removeFinalizer() {
+    if (owner != null && hasFinalizer()) {
+      owner = request.writer().removeFinalizer(owner, kinds.key()).orElse(null);
+    }
+  }
+
+  private void edit(MetadataEdit edit) {
+    if (owner != null) {
+      owner = request.writer().edit(edit, owner).orElse(null);
+    }
+  }
+
+  private @Nullable String otherWriter(OwnerRecord record, HasMetadata copy) {
+    return record.otherWriter(request.copyOf(copy), request.options().manager());
+  }
+
+  /** Any edit moves such an entry to the version that the operator uses now. */
+  private boolean hasOutdatedEntry(HasMetadata copy) {
+    return Models.entries(copy).stream()
+        .anyMatch(
+            entry ->
+                EntryVersions.isOursAndOlder(
+                    entry, request.options().manager(), copy.getApiVersion()));
+  }
+}
