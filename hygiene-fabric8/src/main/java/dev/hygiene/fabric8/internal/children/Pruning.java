@@ -15,9 +15,12 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
 import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.children.Needs;
 import dev.hygiene.core.internal.children.Usage;
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Cascade;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
@@ -122,7 +125,7 @@ final class Pruning {
       if (!known.members.containsKey(key) && !known.dismissed.contains(version)) {
         String set = request.labels().setOf(request.marksOf(object));
         // A reduced store may leave the labels out, and then only the server can tell.
-        if (set != null || object.getMetadata().getCreationTimestamp() == null) {
+        if (set != null || mayLackLabels(request.copyOf(object))) {
           known.members.put(
               key, new Member(ref, requireNonNullElse(set, request.labels().set()), false));
         } else {
@@ -131,6 +134,13 @@ final class Pruning {
       }
     }
     known.dismissed.retainAll(Set.copyOf(cachedVersions.values()));
+  }
+
+  private static boolean mayLackLabels(Copy cached) {
+    return cached.creationTimestamp().isEmpty()
+        || (Trees.map(cached.metadata().get("labels")).isEmpty()
+            && cached.managedFields().stream()
+                .anyMatch(entry -> entry.owns(Path.of("metadata", "labels"))));
   }
 
   /** Makes the object a candidate if it is a member of this set. */

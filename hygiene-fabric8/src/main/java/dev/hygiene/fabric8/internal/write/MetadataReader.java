@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * sent once: a kind that does not answer must not hold up the others.
  */
 public final class MetadataReader {
-  private static final int PAGE = 500;
+  private static final int PAGE = 10_000;
   private static final String ACCEPT = "application/json;as=%s;g=meta.k8s.io;v=v1,application/json";
 
   /** The metadata of one object. */
