@@ -39,6 +39,10 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list, watch, create, patch, delete]
+  # Their start times tell what pods have read, where a workload cannot show it.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create]

@@ -1,6 +1,7 @@
 package dev.hygiene.benchmarks;
 
 import dev.hygiene.benchmarks.histories.Histories;
+import dev.hygiene.benchmarks.histories.Tally;
 import dev.hygiene.test.ControlPlane;
 import java.util.Optional;
 
@@ -16,7 +17,9 @@ final class RandomHistories {
         "%,d histories of %d steps, from seed %d%n", count, Histories.STEPS_EACH, seed);
     try (ControlPlane plane = ControlPlane.start()) {
       long start = System.nanoTime();
-      Optional<String> fault = Histories.play(plane, seed, count, options -> options);
+      Tally tally = new Tally();
+      Optional<String> fault = Histories.play(plane, seed, count, options -> options, tally);
+      System.out.println(tally);
       fault.ifPresent(System.out::println);
       targets.atMost("faults", fault.stream().count(), 0);
       targets.under("minutes", (System.nanoTime() - start) / 60e9, 25);

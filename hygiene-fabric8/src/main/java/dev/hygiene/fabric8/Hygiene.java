@@ -145,7 +145,7 @@ public final class Hygiene {
             (workload, references) -> {
               RestartHash.Builder hash = RestartHash.builder().filter(filter).pausedBy(owner);
               inputs.accept(workload, hash);
-              return hash.buildWith(references).inputs();
+              return hash.buildWith(references);
             }));
   }
 
@@ -174,9 +174,11 @@ public final class Hygiene {
 
   /**
    * A handler for the informers of children and of the Secrets that they read, which passes on each
-   * of the {@link #ownersToWake}.
+   * of the {@link #ownersToWake}. Without a {@linkplain HygieneBuilder#requeue requeue}, the
+   * consumer is also called when a roll that waits may go on.
    */
   public ResourceEventHandler<HasMetadata> waking(Consumer<OwnerName> wake) {
+    children.wakeThrough(wake);
     return new ResourceEventHandler<>() {
       @Override
       public void onAdd(HasMetadata object) {
@@ -221,7 +223,7 @@ public final class Hygiene {
    *     the builder's caches, or is read
    */
   public <T extends HasMetadata> ApplyResult<T> apply(T desired, @Nullable T cachedLive) {
-    return new ApplyResult<>(writer.apply(desired, cachedLive, null));
+    return new ApplyResult<>(writer.apply(desired, cachedLive, null, null));
   }
 
   /**
@@ -231,7 +233,7 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> ApplyResult<T> apply(
       T desired, @Nullable T cachedLive, RestartHash hash) {
-    return new ApplyResult<>(writer.apply(desired, cachedLive, hash.inputs()));
+    return new ApplyResult<>(writer.apply(desired, cachedLive, hash.inputs(), hash.owner()));
   }
 
   /**

@@ -18,6 +18,7 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.FieldConflictException;
 import dev.hygiene.fabric8.internal.cache.InformerCache;
 import dev.hygiene.fabric8.internal.model.Patterns;
+import dev.hygiene.fabric8.internal.write.DueRoll;
 import dev.hygiene.fabric8.internal.write.Settings;
 import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.listen.HygieneListener;
@@ -32,8 +33,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +54,10 @@ public final class HygieneBuilder {
   private final List<Path> masks = new ArrayList<>();
   private final List<HygieneListener> listeners = new ArrayList<>();
   private final List<ObjectCache> caches = new ArrayList<>();
+  private final List<Function<DueRoll, Optional<DueRoll.Hold>>> policies = new ArrayList<>();
   private Predicate<HasMetadata> recreated = object -> false;
   private Predicate<HasMetadata> alsoPruned = object -> false;
+  private Predicate<HasMetadata> stuckPodsDeleted = object -> false;
   private MetadataFilter filter = MetadataFilter.gitOps();
   private boolean force = true;
   private int maxReceipts = 100_000;
@@ -230,6 +235,25 @@ public final class HygieneBuilder {
     return this;
   }
 
+  /** Adds a policy on when pods roll. A roll goes on only when all policies let it. */
+  public HygieneBuilder rollPolicy(RollPolicy policy) {
+    requireNonNull(policy, "policy");
+    policies.add(
+        due ->
+            policy.check(new Roll(due)).map(wait -> new DueRoll.Hold(wait.reason(), wait.delay())));
+    return this;
+  }
+
+  /**
+   * For the StatefulSets that the predicate accepts, <b>deletes a pod</b> on which a roll is stuck:
+   * one that is of an earlier revision and not ready. Their controller never replaces such a pod.
+   * Without this, a warning names it.
+   */
+  public HygieneBuilder deleteStuckPods(Predicate<HasMetadata> statefulSets) {
+    stuckPodsDeleted = stuckPodsDeleted.or(statefulSets);
+    return this;
+  }
+
   /** Adds a listener, besides the log. */
   public HygieneBuilder listener(HygieneListener listener) {
     listeners.add(requireNonNull(listener, "listener"));
@@ -238,9 +262,9 @@ public final class HygieneBuilder {
 
   /**
    * Gives a way to reconcile an object again after a delay. With one, repairs in a fight slow to
-   * one in 20 seconds, and a field that the CRD lacks is tried again without waiting for an event.
-   * It is called on the reconciling thread with the object that was being written, which may be a
-   * child.
+   * one in 20 seconds, and a roll that waits or a field that the CRD lacks is tried again without
+   * an event. It is called on the reconciling thread with the object that was being written, which
+   * may be a child.
    */
   public HygieneBuilder requeue(BiConsumer<HasMetadata, Duration> requeue) {
     this.requeue = requireNonNull(requeue, "requeue");
@@ -293,6 +317,8 @@ public final class HygieneBuilder {
                 List.copyOf(caches),
                 recreated,
                 alsoPruned,
+                stuckPodsDeleted,
+                List.copyOf(policies),
                 maxReceipts,
                 listeners.stream()
                     .filter(listener -> preview == null || !(listener instanceof KubernetesEvents))

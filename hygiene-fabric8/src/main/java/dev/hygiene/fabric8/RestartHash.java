@@ -1,9 +1,11 @@
 package dev.hygiene.fabric8;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.format.Digester;
 import dev.hygiene.core.internal.format.Input;
+import dev.hygiene.core.internal.format.Keys;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.rollout.Handover;
@@ -15,6 +17,7 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.children.Hasher;
 import dev.hygiene.fabric8.internal.hash.InputReader;
+import dev.hygiene.fabric8.internal.hash.SecretKeys;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +50,11 @@ public final class RestartHash {
 
   private final RestartInputs inputs;
 
-  private RestartHash(RestartInputs inputs) {
+  private final @Nullable HasMetadata owner;
+
+  private RestartHash(RestartInputs inputs, @Nullable HasMetadata owner) {
     this.inputs = inputs;
+    this.owner = owner;
   }
 
   /** A builder without inputs. */
@@ -55,9 +62,13 @@ public final class RestartHash {
     return new Builder();
   }
 
-  /** The hash: the format's version and a SHA-256, as in {@code v1:9f86...}. */
+  /**
+   * The hash as format 1 has it, such as {@code v1:9f86...}, which is the same under every release.
+   * Only {@link Builder#key} keys it, so do not publish one that covers a password. What the
+   * library stores is keyed by default.
+   */
   public String value() {
-    return inputs.value();
+    return inputs.formerValue();
   }
 
   /**
@@ -107,15 +118,21 @@ public final class RestartHash {
    * @param name names this change of method; it is stored, so keep it
    */
   public RestartHash replacing(String name, RestartHash earlier) {
-    return new RestartHash(inputs.replacing(name, earlier.inputs));
+    return new RestartHash(inputs.replacing(name, earlier.inputs), owner);
   }
 
   RestartInputs inputs() {
     return inputs;
   }
 
+  @Nullable HasMetadata owner() {
+    return owner;
+  }
+
   private RestartDecision decision(List<String> reasons) {
-    return reasons.isEmpty() ? RestartDecision.NONE : new RestartDecision(reasons, inputs.paused());
+    return reasons.isEmpty()
+        ? RestartDecision.NONE
+        : new RestartDecision(reasons, inputs.waitReason());
   }
 
   private static Map<String, Object> treeOf(HasMetadata object) {
@@ -126,17 +143,18 @@ public final class RestartHash {
   public boolean equals(@Nullable Object other) {
     return other instanceof RestartHash that
         && inputs.annotation().equals(that.inputs.annotation())
-        && inputs.paused() == that.inputs.paused();
+        && inputs.waitReason().equals(that.inputs.waitReason());
   }
 
   @Override
   public int hashCode() {
-    return value().hashCode();
+    return inputs.annotation().hashCode();
   }
 
+  /** Names the inputs, and shows no digest. */
   @Override
   public String toString() {
-    return value();
+    return "RestartHash" + inputs.names();
   }
 
   /**
@@ -146,7 +164,13 @@ public final class RestartHash {
   public static final class Builder {
     private static final int MIN_KEY_BYTES = 16;
 
-    private record Given(@Nullable Object value, @Nullable Predicate<String> keys) {}
+    /**
+     * One input as the author gave it.
+     *
+     * @param use null unless a pod template refers to it
+     */
+    private record Given(
+        @Nullable Object value, @Nullable Predicate<String> keys, References.@Nullable Use use) {}
 
     private final Map<String, Given> given = new HashMap<>();
     private final Set<String> introduced = new HashSet<>();
@@ -155,6 +179,7 @@ public final class RestartHash {
     private MetadataFilter filter = MetadataFilter.gitOps();
     private Digester digester = Digester.PLAIN;
     private boolean paused;
+    private @Nullable HasMetadata owner;
 
     private Builder() {}
 
@@ -164,24 +189,25 @@ public final class RestartHash {
      * @param value null for an input that does not exist at present
      */
     public Builder add(String name, @Nullable Object value) {
-      return add(name, value, null);
+      return put(name, new Given(value, null, null));
     }
 
     /**
      * Adds only these keys of a ConfigMap, Secret or map. In a key, {@code *} stands for any text.
      */
     public Builder addOnly(String name, @Nullable Object value, String... keys) {
-      return add(name, value, anyOf(keys));
+      return put(name, new Given(value, anyOf(keys), null));
     }
 
     /** Adds all but these keys of a ConfigMap, Secret or map, such as settings that reload live. */
     public Builder addExcept(String name, @Nullable Object value, String... keys) {
-      return add(name, value, anyOf(keys).negate());
+      return put(name, new Given(value, anyOf(keys).negate(), null));
     }
 
     /**
      * Adds what a pod template reads through env, envFrom, volumes and projected volumes: only the
-     * keys that it uses, under the names {@code ConfigMap/NAME} and {@code Secret/NAME}.
+     * keys that it uses, under the names {@code ConfigMap/NAME} and {@code Secret/NAME}. A roll
+     * waits while an object or key that it requires is missing.
      *
      * @param configMaps finds a ConfigMap of the pod's namespace by name; null if there is none
      * @param secrets the same for Secrets
@@ -197,7 +223,7 @@ public final class RestartHash {
                     reference.kind().equals("Secret")
                         ? secrets.apply(reference.name())
                         : configMaps.apply(reference.name());
-                add(reference.inputName(), object, use.keys());
+                put(reference.inputName(), new Given(object, null, use));
               });
       return this;
     }
@@ -242,8 +268,9 @@ public final class RestartHash {
     }
 
     /**
-     * Digests every input with a key, so that someone who may read pods cannot test guesses at a
-     * password. Adding a key rolls nothing; changing or dropping it rolls once.
+     * Digests every input with this key, where by default only a Secret's digest is keyed, by its
+     * uid. Use it for a password in any other input. Adding a key rolls nothing; changing or
+     * dropping it rolls once.
      *
      * @param key at least 16 random bytes, the same for every replica of the operator
      */
@@ -258,9 +285,10 @@ public final class RestartHash {
 
     /**
      * Holds restarts back while the user's resource has {@link #PAUSE_ANNOTATION} set to {@code
-     * "true"}.
+     * "true"}. A {@link RollPolicy} gets it as the roll's owner.
      */
     public Builder pausedBy(HasMetadata resource) {
+      owner = owner == null ? resource : owner;
       Map<String, String> annotations =
           resource.getMetadata() == null ? null : resource.getMetadata().getAnnotations();
       this.paused |=
@@ -279,43 +307,85 @@ public final class RestartHash {
     public RestartHash build() {
       InputReader reader = new InputReader(filter);
       Map<String, Input> inputs = new HashMap<>();
+      Map<String, String> lacking = new HashMap<>();
       given.forEach(
           (name, input) -> {
             try {
-              if (input.value() != null && !leftOut.contains(name)) {
-                inputs.put(name, reader.read(name, input.value(), keysOf(name, input)));
+              if (!leftOut.contains(name)) {
+                inputs.compute(
+                    name,
+                    (unused, none) -> read(reader, name, input, what -> lacking.put(name, what)));
               }
             } catch (IllegalArgumentException e) {
               throw new IllegalArgumentException(
                   "Restart input " + Text.value(name) + ": " + e.getMessage(), e);
             }
           });
-      return new RestartHash(RestartInputs.of(inputs, introduced, digester, paused));
+      return new RestartHash(
+          RestartInputs.of(
+              inputs, introduced, new Keys(digester, SecretKeys::find), lacking, paused),
+          owner);
     }
 
     /**
      * Builds with those references that the author has neither given nor left out, and reads no
      * other.
      */
-    RestartHash buildWith(List<Hasher.Referenced> references) {
+    Hasher.Hashed buildWith(List<Hasher.Referenced> references) {
+      List<HasMetadata> added =
+          given.values().stream()
+              .map(Given::value)
+              .filter(HasMetadata.class::isInstance)
+              .map(HasMetadata.class::cast)
+              .toList();
       for (Hasher.Referenced reference : references) {
         if (!leftOut.contains(reference.name()) && !given.containsKey(reference.name())) {
-          add(reference.name(), reference.object().get(), reference.keys());
+          put(reference.name(), new Given(reference.object().get(), null, reference.use()));
         }
       }
-      return introduced(Handover.MARK).build();
+      return new Hasher.Hashed(introduced(Handover.MARK).build().inputs, added);
     }
 
-    private @Nullable Predicate<String> keysOf(String name, Given input) {
-      Predicate<String> out = keysLeftOut.get(name);
-      if (out == null) {
-        return input.keys();
+    /**
+     * Null for an input that is absent.
+     *
+     * @param lacking is told the object or the keys that pods require of it, if those are missing
+     */
+    private @Nullable Input read(
+        InputReader reader, String name, Given input, Consumer<String> lacking) {
+      Object value = input.value();
+      References.Use use = input.use();
+      String object = name.replace('/', ' ');
+      if (value == null) {
+        if (use != null && use.required()) {
+          lacking.accept(object);
+        }
+        return null;
       }
-      return input.keys() == null ? out.negate() : input.keys().and(out.negate());
+      Predicate<String> out = keysLeftOut.get(name);
+      Predicate<String> keys = requireNonNullElse(input.keys(), key -> true);
+      Predicate<String> chosen = out == null ? keys : keys.and(out.negate());
+      Map<String, Object> files = InputReader.filesOf(value);
+      if (files == null) {
+        return reader.read(name, value, input.keys() == null && out == null ? null : chosen);
+      }
+      if (use == null) {
+        return InputReader.readFiles((HasMetadata) value, files, chosen, chosen);
+      }
+      List<String> missing =
+          use.requiredKeys().stream()
+              .filter(key -> !files.containsKey(key))
+              .map(Text::value)
+              .toList();
+      if (!missing.isEmpty()) {
+        lacking.accept("the key " + Text.list(missing, ", ") + " of " + object);
+      }
+      return InputReader.readFiles(
+          (HasMetadata) value, files, chosen.and(use.keys()), chosen.and(use.volumeKeys()));
     }
 
-    private Builder add(String name, @Nullable Object value, @Nullable Predicate<String> keys) {
-      if (name.isBlank() || given.putIfAbsent(name, new Given(value, keys)) != null) {
+    private Builder put(String name, Given input) {
+      if (name.isBlank() || given.putIfAbsent(name, input) != null) {
         throw new IllegalArgumentException(
             "Restart input "
                 + Text.value(name)

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,7 +108,7 @@ class ChildRestartsTest extends WithOwner {
     delete(login);
     assertThat(writtenBy(() -> reconcile(web))).isEmpty();
     createAs("user", a.secret("stringData: {used: a}"));
-    assertThat(writtenBy(() -> reconcile(web))).isEmpty();
+    assertThat(rolls(() -> reconcile(web))).isFalse();
     delete(login);
     reconcile(web);
     createAs("user", a.secret("stringData: {used: b}"));
@@ -272,5 +273,17 @@ class ChildRestartsTest extends WithOwner {
     reconcile(job, a.config("{a: '1'}"));
 
     assertThat(outcomes(reconcile(job, a.config("{a: '2'}")))).containsExactly(UNCHANGED, UPDATED);
+  }
+
+  @Test
+  void theLabelsOfARestoreAreNotInheritedAndLeaveWithoutARoll() {
+    Map<String, String> labels =
+        Map.of("app", "web", "velero.io/backup-name", "nightly", "velero.io/restore-name", "r1");
+    Deployment inherited = a.deployment();
+    inherited.getSpec().getTemplate().getMetadata().setLabels(labels);
+    applyAs(MANAGER, controlledBy(owner, inherited));
+
+    assertThat(hygiene.filter().inheritLabels(labels)).containsOnlyKeys("app");
+    assertThat(rolls(() -> reconcile(a.deployment()))).isFalse();
   }
 }

@@ -44,7 +44,7 @@ class RestartDecisionTest extends OnRealServer {
   void aChangedInputIsNamedInThePreviewAndInTheResult() {
     var live = apply(hashOf("{a: b}")).resource();
     RestartHash changed = hashOf("{a: c}").build();
-    var expected = new RestartDecision(List.of("ConfigMap config changed"), false);
+    var expected = new RestartDecision(List.of("ConfigMap config changed"), "");
 
     assertThat(hashOf("{a: b}").build().decide(live).shouldRestart()).isFalse();
     assertThat(changed.decide(live)).isEqualTo(expected);
@@ -138,8 +138,8 @@ class RestartDecisionTest extends OnRealServer {
     patchAs(
         MANAGER,
         a.deployment(),
-        "spec: {template: {metadata: {annotations: {hygiene.dev/restart-hash: 'v2:xyz'}}}}");
-    var downgraded = annotate(RestartFormat.INPUTS, "v2:whatever a later release writes");
+        "spec: {template: {metadata: {annotations: {hygiene.dev/restart-hash: 'v3:xyz'}}}}");
+    var downgraded = annotate(RestartFormat.INPUTS, "v3:whatever a later release writes");
 
     assertThat(hashOf("{a: b}").build().decide(downgraded).shouldRestart()).isFalse();
     assertThat(apply(hashOf("{a: b}")).resource().getSpec().getTemplate())
@@ -208,24 +208,30 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void aPendingRestartIsReportedOnceThoughNothingIsWritten() {
-    var live = apply(hashOf("{a: b}")).resource();
+  void aPendingRestartIsNotedAndReportedOnce() {
+    apply(hashOf("{a: b}"));
     RestartHash paused = hashOf("{a: c}").pausedBy(a.pausing(true)).build();
+    var live = hygiene.apply(a.deployment(), null, paused).resource();
 
     assertThat(sentBy(() -> hygiene.apply(a.deployment(), live, paused))).isEmpty();
     hygiene.apply(
         a.deployment(), patchStatusAs("controller", live, "{observedGeneration: 1}"), paused);
 
     assertThat(heard.restarts)
-        .containsExactly(new RestartDecision(List.of("ConfigMap config changed"), true));
+        .containsExactly(
+            new RestartDecision(List.of("ConfigMap config changed"), RestartDecision.PAUSED));
   }
 
   @Test
-  void anEditThatIsTakenBackDuringThePauseRollsNothing() {
-    apply(hashOf("{a: b}"));
+  void anEditThatIsTakenBackDuringThePauseLeavesNoTrace() {
+    var before = apply(hashOf("{a: b}")).resource();
     apply(hashOf("{a: c}").pausedBy(a.pausing(true)));
 
-    assertThat(writtenBy(() -> apply(hashOf("{a: b}")))).isEmpty();
+    var after = apply(hashOf("{a: b}")).resource();
+
+    assertThat(after.getSpec()).isEqualTo(before.getSpec());
+    assertThat(after.getMetadata().getAnnotations())
+        .isEqualTo(before.getMetadata().getAnnotations());
   }
 
   @Test
@@ -253,7 +259,7 @@ class RestartDecisionTest extends OnRealServer {
     assertThat(stamped.decide(live).shouldRestart()).isFalse();
     assertThat(changed.decide(live).reasons())
         .containsExactly("pod template \"pod\" changed at .spec.containers[name=app].args");
-    assertThat(hygiene.apply(pod, live, changed).restart().shouldRestart()).isTrue();
+    assertThat(hygiene.apply(pod, live, changed).restart().waitReason()).contains("bare pod");
     assertThat(changed.decide(live(pod)).shouldRestart())
         .as("until the operator has deleted the pod")
         .isTrue();

@@ -9,14 +9,16 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /**
- * Pins format 1. These values are on users' clusters: if one moves, an upgrade restarts their pods.
- * They were computed from docs/restart-format.md by a program that shares no code with the library.
+ * Pins formats 1 and 2. These values are on users' clusters: if one moves, an upgrade restarts
+ * their pods. They were computed from docs/restart-format.md by a program that shares no code with
+ * the library.
  */
 class RestartFormatTest {
   private final Fixtures a = new Fixtures("default");
@@ -88,5 +90,17 @@ class RestartFormatTest {
     assertThat(hash.apply("fast").decide(pod).reasons()).isEmpty();
     assertThat(hash.apply("slow").decide(pod).reasons())
         .containsExactly("ConfigMap config changed");
+  }
+
+  @Test
+  void aStoredSecretIsKeyedByItsUidInFormatTwo() {
+    Secret login = a.secret("stringData: {used: a}");
+    String unkeyed = hash("login", login);
+    login.getMetadata().setUid("00000000-0000-0000-0000-000000000001");
+
+    assertThat(RestartHash.builder().add("login", login).build().annotations().values())
+        .containsExactly(
+            "v2:{\"inputs\":{\"login\":\"e2750dfd2acb234f.0d8dc0cdddca6c52788e9f2b3787d78f67def82a41de9afc13eb764b88bfd988\"}}");
+    assertThat(hash("login", login)).isEqualTo(unkeyed);
   }
 }

@@ -2,6 +2,7 @@ package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.fabric8.watch.UpdateFilter;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -10,6 +11,7 @@ import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -22,12 +24,50 @@ class StoredReceiptTest extends OnRealServer {
   void aPinnedTagIsNotSentAgain() throws Exception {
     try (var unused = Webhook.pinningImages(admin, namespace)) {
       var live = hygiene.apply(a.deployment()).resource();
-      pass(Duration.ofDays(400));
+      pass(Duration.ofHours(5));
 
       assertThat(imageOf(live)).startsWith("app:1@sha256:");
       assertThat(restarted().drift(a.deployment(), live).isEmpty()).isTrue();
       assertThat(sentBy(() -> restarted().apply(Fixtures.stamped(a.deployment(), "2"), live)))
           .isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void afterSixHoursAWebhookThatNowGivesAnotherValueIsNoticed(boolean operatorRestarts)
+      throws Exception {
+    try (var unused = Webhook.pinningImages(admin, namespace)) {
+      List<Duration> delays = new ArrayList<>();
+      Hygiene operator = operator().requeue((object, delay) -> delays.add(delay)).build();
+      var live = operator.apply(a.deployment()).resource();
+      pass(Duration.ofHours(4));
+      operator.apply(a.deployment(), patchAs("user", live, "metadata: {labels: {team: a}}"));
+      pass(Duration.ofHours(2).plusMinutes(1));
+
+      var after = (operatorRestarts ? restarted() : operator).apply(a.deployment(), live(live));
+
+      assertThat(delays).startsWith(Duration.ofHours(6), Duration.ofHours(2));
+      assertThat(imageOf(after.resource())).isNotEqualTo(imageOf(live));
+      assertThat(after.restart().shouldRestart()).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void otherwiseADryRunRenewsTheReceipt(boolean onlyOnCreate) throws Exception {
+    try (var unused =
+        onlyOnCreate
+            ? Webhook.mirroringOnCreate(admin, namespace)
+            : Webhook.mirroringImages(admin, namespace)) {
+      var live = hygiene.apply(a.deployment()).resource();
+      pass(Duration.ofHours(7));
+
+      assertThat(sentBy(() -> hygiene.apply(a.deployment(), live)))
+          .anyMatch(request -> request.toString().contains("dryRun"));
+      assertThat(live(live)).isEqualTo(live);
+      pass(Duration.ofHours(5));
+      assertThat(sentBy(() -> hygiene.apply(a.deployment(), live))).isEmpty();
     }
   }
 
@@ -59,6 +99,8 @@ class StoredReceiptTest extends OnRealServer {
 
     assertThat(live.getSpec().getNodeSelector()).containsOnlyKeys("a", "b");
     assertThat(sentBy(() -> restarted().apply(pod, live))).isEmpty();
+    pass(Duration.ofHours(7));
+    assertThat(restarted().apply(pod, live).outcome()).isEqualTo(Outcome.UNCHANGED);
   }
 
   @Test

@@ -17,10 +17,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Going back to the baseline's inputs rolls if, and only if, a pod may have read others. */
+/**
+ * Where no pod is found, going back to the baseline's inputs rolls if the workload shows that one
+ * may have read others.
+ */
 class WhatPodsHaveReadTest extends OnRealServer {
   private Hygiene operator = hygiene;
   private Deployment desired =
@@ -166,9 +170,10 @@ class WhatPodsHaveReadTest extends OnRealServer {
     String baseline =
         reconcile("a", false).resource().getMetadata().getAnnotations().get(RestartFormat.INPUTS);
     start(Start.SCALE_BY_OPERATOR);
+    reconcile("a", true);
 
-    assertThat(live(desired).getMetadata().getAnnotations())
-        .isEqualTo(Map.of(RestartFormat.INPUTS, baseline.replace("}}", "},\"mixed\":true}")));
+    assertThat(live(desired).getMetadata().getAnnotations().get(RestartFormat.INPUTS))
+        .startsWith(baseline.replace("}}", "},\"mixed\":true,"));
     assertThat(
             reconcile("a", false).resource().getSpec().getTemplate().getMetadata().getAnnotations())
         .isEqualTo(Map.of(RestartFormat.HASH, hash("a", false).build().value() + ".1"));
@@ -261,16 +266,15 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void repairingAHandEditRollsOnlyIfPodsStartedUnderIt(boolean beforeTheRoll) {
+  @EnumSource(names = {"ROLLOUT_RESTART", "SCALE_BY_SUBRESOURCE"})
+  void repairingAHandEditRollsOnlyIfPodsStartedUnderIt(Start start) {
     reconcile("a", false);
-    var stale = operator.apply(a.config("{k: b}")).resource();
-    Runnable edit = () -> patchAs("kubectl-edit", stale, "data: {k: by-hand}");
-    Runnable roll = () -> operator.apply(desired, null, hash("b", false).build());
-    (beforeTheRoll ? List.of(edit, roll) : List.of(roll, edit)).forEach(Runnable::run);
+    patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
+    start(start);
+    assertRolls(true, () -> reconcile("a", false));
 
-    assertRolls(beforeTheRoll, () -> reconcile("b", false));
-    assertRolls(false, () -> reconcile("b", false));
+    patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
+    assertRolls(false, () -> reconcile("a", false));
   }
 
   @Test

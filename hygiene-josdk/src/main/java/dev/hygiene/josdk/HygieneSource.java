@@ -8,6 +8,7 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
 import dev.hygiene.fabric8.listen.HygieneListener;
+import dev.hygiene.fabric8.watch.Alarms;
 import dev.hygiene.fabric8.watch.UpdateFilter;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
@@ -42,7 +43,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   private final ChildCleanup cleanup;
   private final InformerConfiguration<P> informer;
   private final Primaries<P> primaries;
-  private final Alarms alarms = new Alarms(this::wake);
+  private final Alarms<ResourceID> alarms = new Alarms<>(this::wake);
   private final Set<HygienicDependentResource<?, P>> dependents = new CopyOnWriteArraySet<>();
 
   private final AtomicBoolean introduced = new AtomicBoolean();

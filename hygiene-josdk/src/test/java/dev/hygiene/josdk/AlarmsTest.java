@@ -2,6 +2,7 @@ package dev.hygiene.josdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hygiene.fabric8.watch.Alarms;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.time.Duration;
 import java.util.List;
@@ -12,7 +13,7 @@ class AlarmsTest {
   @Test
   void theEarliestRequestWinsInEitherOrder() {
     List<ResourceID> woken = new CopyOnWriteArrayList<>();
-    var alarms = new Alarms(woken::add);
+    var alarms = new Alarms<ResourceID>(woken::add);
     var first = new ResourceID("first");
     var second = new ResourceID("second");
 

@@ -25,6 +25,8 @@ enum Action {
   /** The user pauses restarts, or lifts the pause. */
   PAUSE(5),
 
+  /** The maintenance window opens or closes, or another workload's roll begins or ends. */
+  BLOCK_ROLLS(5),
   RECONCILE(11),
   /** The informers catch up, and the operator reconciles. */
   CATCH_UP_AND_RECONCILE(11),
@@ -53,6 +55,11 @@ enum Action {
   SCALE(3),
   ROLLOUT_RESTART(3),
   ROLLOUT_UNDO(3),
+  EVICT_POD(5),
+  /** A container crashes, and reads its input again. */
+  RESTART_CONTAINER(5),
+  /** The server's clock moves on, so that not all of a history has the same time. */
+  WAIT_TWO_SECONDS(3),
   /** The primary is deleted and created again, or a child is deleted. */
   DELETE(1),
 
@@ -98,6 +105,7 @@ enum Action {
     return switch (this) {
       case WANT_STRATEGY -> !onDelete;
       case WANT_TOLERATION, WRITE_OWN_TOLERATION -> options.contains(Option.SHARE_LIST);
+      case BLOCK_ROLLS -> options.contains(Option.POLICIES);
       case WANT_SPARE -> options.contains(Option.ONE_CALL);
       case RECONCILE_HALF, RECONCILE_UNHASHED -> !options.contains(Option.ONE_CALL);
       default -> !isOfDeletions();

@@ -1,5 +1,6 @@
 package dev.hygiene.benchmarks.histories;
 
+import dev.hygiene.core.internal.children.ChildLabels;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class Cluster {
   final Pods pods;
   final String name;
 
+  private final Watched sibling;
   private final KubernetesClient admin;
   private final String namespace;
   private final History history;
@@ -46,7 +49,16 @@ final class Cluster {
             "/apis/apps/v1" + in + (history.onDelete() ? "statefulsets" : "deployments"),
             name);
     this.spare = new Watched(admin, "/api/v1" + in + "serviceaccounts", name);
-    this.pods = new Pods(workload, config, history.onDelete());
+    this.sibling = new Watched(admin, "/apis/apps/v1" + in + "deployments", name + "-sibling");
+    AtomicInteger started = new AtomicInteger();
+    this.pods =
+        new Pods(
+            workload,
+            config,
+            history.onDelete(),
+            () ->
+                new Watched(
+                    admin, "/api/v1" + in + "pods", name + "-" + started.incrementAndGet()));
   }
 
   /** The CRD of the primaries whose conditions are keyed, or of those whose are atomic. */
@@ -93,6 +105,42 @@ final class Cluster {
     return List.of(primary, config, workload, spare);
   }
 
+  /**
+   * The operator's field manager. Each history has its own, since rolls are counted in the whole
+   * cluster.
+   */
+  String manager() {
+    return "operator-" + name;
+  }
+
+  /** Gives the operator another workload that is in a roll, or takes it away. */
+  void showSibling(boolean rolling) {
+    sibling.delete();
+    if (rolling) {
+      HasMetadata other =
+          object(
+              admin,
+              new ObjectRef("apps/v1", "Deployment", namespace, sibling.name()),
+              "spec: {selector: {matchLabels: {app: b}}, template: {metadata: {labels: {app: b}}, spec: {containers: [{name: app, image: app}]}}}");
+      other.getMetadata().setLabels(Map.of(ChildLabels.managerKeyOf(manager()), "sibling"));
+      admin.resource(other).fieldManager(manager()).serverSideApply();
+      sibling.refresh();
+      sibling.set("user", 2, "spec", "replicas");
+      sibling.set(
+          "kube-controller-manager",
+          Map.of("observedGeneration", 2, "replicas", 3, "updatedReplicas", 1),
+          "status");
+    }
+  }
+
+  /** Deletes all of it. */
+  void end() {
+    all().forEach(Watched::refresh);
+    all().forEach(Watched::delete);
+    sibling.delete();
+    pods.sync();
+  }
+
   /** Gives each informer its next event, or all of them. */
   void deliver(boolean all) {
     all().forEach(object -> object.deliver(all));
@@ -134,9 +182,9 @@ final class Cluster {
         """
         spec:
           replicas: %d
-          selector: {matchLabels: {app: a}}
+          selector: {matchLabels: {app: %4$s}}
           template:
-            metadata: {labels: {app: a}}
+            metadata: {labels: {app: %4$s}}
             spec:
               containers:
                 - {name: app, image: '%s', ports: [{containerPort: 80}], env: %s, envFrom: [{configMapRef: {name: %s}}]}

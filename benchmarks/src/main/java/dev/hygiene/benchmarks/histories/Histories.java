@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -20,14 +21,17 @@ public final class Histories {
   /** How many steps one history has. */
   public static final int STEPS_EACH = History.LENGTH;
 
-  private static final int THREADS = 4;
+  private static final int THREADS = 12;
 
   private final ControlPlane plane;
   private final String namespace;
   private final UnaryOperator<HygieneBuilder> options;
+  private final Tally tally;
   private final AtomicLong names = new AtomicLong();
 
-  private Histories(ControlPlane plane, String namespace, UnaryOperator<HygieneBuilder> options) {
+  private Histories(
+      ControlPlane plane, String namespace, UnaryOperator<HygieneBuilder> options, Tally tally) {
+    this.tally = tally;
     this.plane = plane;
     this.namespace = namespace;
     this.options = options;
@@ -40,10 +44,14 @@ public final class Histories {
    * @return the faulty history, shrunk, with its seed; empty if there was none
    */
   public static Optional<String> play(
-      ControlPlane plane, long firstSeed, int count, UnaryOperator<HygieneBuilder> options) {
+      ControlPlane plane,
+      long firstSeed,
+      int count,
+      UnaryOperator<HygieneBuilder> options,
+      Tally tally) {
     plane.installCrd(Cluster.crd(plane.client(), true));
     plane.installCrd(Cluster.crd(plane.client(), false));
-    Histories histories = new Histories(plane, plane.newNamespace(), options);
+    Histories histories = new Histories(plane, plane.newNamespace(), options, tally);
     AtomicLong next = new AtomicLong(firstSeed);
     ExecutorService pool = Executors.newFixedThreadPool(THREADS);
     try {
@@ -81,17 +89,20 @@ public final class Histories {
 
   private Optional<String> play(History history, KubernetesClient client, Connection connection) {
 
-    Function<List<ObjectCache>, Hygiene> start =
-        caches -> {
+    BiFunction<String, List<ObjectCache>, Hygiene> start =
+        (manager, caches) -> {
           HygieneBuilder builder =
-              Option.configure(Hygiene.builder(client, "operator"), history.options());
+              Option.configure(Hygiene.builder(client, manager), history.options());
           caches.forEach(builder::cache);
           return options.apply(builder).build();
         };
     if (history.has(Option.DELETIONS)) {
       // A search lists a whole namespace, which other histories would fill.
       return new DeletionRun(
-              history, new Site(plane.client(), plane.newNamespace()), connection, start)
+              history,
+              new Site(plane.client(), plane.newNamespace()),
+              connection,
+              caches -> start.apply("operator", caches))
           .play();
     }
     Cluster cluster =
@@ -100,6 +111,8 @@ public final class Histories {
         history.has(Option.ONE_CALL)
             ? cluster.all().stream().map(object -> object.asCache(history.store())).toList()
             : List.of();
-    return new Run(history, cluster, connection, () -> start.apply(caches)).play();
+    return new Run(
+            history, cluster, connection, () -> start.apply(cluster.manager(), caches), tally)
+        .play();
   }
 }

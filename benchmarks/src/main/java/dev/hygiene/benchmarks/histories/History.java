@@ -48,6 +48,9 @@ record History(
     Set<Option> options = EnumSet.allOf(Option.class);
     options.remove(Option.DELETIONS);
     options.removeIf(option -> option == Option.ONE_CALL ? seed % 3 != 1 : random.nextBoolean());
+    if (onDelete) {
+      options.remove(Option.POLICIES);
+    }
     if (seed % 3 == 2) {
       options = EnumSet.of(Option.DELETIONS);
     }

@@ -14,7 +14,10 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -27,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Operator {
   static final String PREDECESSOR = "old-operator";
   static final String MARK = "example.com/ours";
+  static final String WINDOW = "example.com/window";
   static final String READY = "Ready";
   static final String DEGRADED = "Degraded";
 
@@ -81,9 +85,7 @@ final class Operator {
   /** Applies all the children, and returns the workload's result. */
   ApplyResult<HasMetadata> reconcileChildren() {
     HasMetadata owner = requireNonNull(cluster.primary.cached(history.store()));
-    if (wishes.paused) {
-      owner.getMetadata().getAnnotations().put(RestartHash.PAUSE_ANNOTATION, "true");
-    }
+    owner.getMetadata().getAnnotations().putAll(annotations());
     HasMetadata workload = cluster.newWorkload(wishes, order);
     List<HasMetadata> children =
         new ArrayList<>(List.of(workload, cluster.newConfig(wishes.config)));
@@ -94,6 +96,23 @@ final class Operator {
         .applyChildren(
             owner, children, (unused, hash) -> hash.leaveOut("ConfigMap/" + cluster.name, "theirs"))
         .of(workload);
+  }
+
+  /** How the user holds rolls back. A closed window opens in two days. */
+  private Map<String, String> annotations() {
+    Map<String, String> annotations = new HashMap<>();
+    if (wishes.paused) {
+      annotations.put(RestartHash.PAUSE_ANNOTATION, "true");
+    }
+    if (wishes.windowClosed) {
+      annotations.put(
+          WINDOW, LocalDate.now(ZoneOffset.UTC).plusDays(2).getDayOfWeek() + " 02:00-03:00");
+    }
+    return annotations;
+  }
+
+  boolean hasPolicies() {
+    return history.has(Option.POLICIES);
   }
 
   boolean makesOneCall() {
@@ -136,9 +155,7 @@ final class Operator {
 
   private RestartHash hash() {
     HasMetadata primary = cluster.newPrimary();
-    primary
-        .getMetadata()
-        .setAnnotations(Map.of(RestartHash.PAUSE_ANNOTATION, String.valueOf(wishes.paused)));
+    primary.getMetadata().setAnnotations(annotations());
     return RestartHash.builder()
         .add("config", cluster.newConfig(wishes.config))
         .pausedBy(primary)

@@ -1,7 +1,9 @@
 package dev.hygiene.benchmarks.histories;
 
 import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.fabric8.RollPolicy;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
 import java.util.Set;
 
 /** An option of the library that the operator of a history may have. */
@@ -16,6 +18,8 @@ enum Option {
   ADOPT_DESIRED,
   /** It gives the library its informers, and all its children in one call. */
   ONE_CALL,
+  /** Its rolls are debounced, and wait for a window and for another workload. */
+  POLICIES,
   /** The history is a {@link DeletionRun}, in which no other option is set. */
   DELETIONS;
 
@@ -29,6 +33,13 @@ enum Option {
             case SHARE_LIST -> result.shareList(".spec.template.spec.tolerations");
             case EXCLUSIVE -> result.exclusive(".spec.template");
             case ONE_CALL -> result;
+            case POLICIES ->
+                result
+                    .rollPolicy(
+                        RollPolicy.window(
+                            owner -> owner.getMetadata().getAnnotations().get(Operator.WINDOW)))
+                    .rollPolicy(RollPolicy.atMost(1))
+                    .rollPolicy(RollPolicy.debounce(Duration.ofNanos(1)));
             case DELETIONS -> result.recreateIfImmutable(Job.class::isInstance);
             case ADOPT_DESIRED -> result.adoptDesiredFrom(Operator.PREDECESSOR);
           };

@@ -30,6 +30,7 @@ final class Referee {
   private final Connection connection;
   private final Others others;
   private final Restarts restarts;
+  private boolean informed;
 
   Referee(
       Cluster cluster,
@@ -48,13 +49,24 @@ final class Referee {
     this.restarts = restarts;
   }
 
-  /** One reconcile of the present state must mend everything that no pause holds back. */
+  /** One reconcile of the present state must mend everything that no wait holds back. */
   void reconcileInformed(boolean passOn) {
+    if (operator.hasPolicies()) {
+      // Each change is debounced for one pass.
+      cluster.deliver(true);
+      reconcile(Action.RECONCILE, passOn);
+    }
     cluster.deliver(true);
-    reconcile(Action.RECONCILE, passOn);
+    informed = true;
+    try {
+      reconcile(Action.RECONCILE, passOn);
+    } finally {
+      informed = false;
+    }
     requireObjectsAsWished();
-    if (!wishes.paused) {
-      requirePodsAsWished();
+    if (!wishes.holdsRolls()) {
+      wished.require();
+      restarts.requirePodsAsWished();
     }
   }
 
@@ -72,7 +84,7 @@ final class Referee {
     watch(operator::reconcileConfig, cluster.config);
     // Without a hash there is no pause, and a workload that is created has nothing to go by.
     boolean unhashed =
-        form == Action.RECONCILE_UNHASHED && !wishes.paused && cluster.workload.exists();
+        form == Action.RECONCILE_UNHASHED && !wishes.holdsRolls() && cluster.workload.exists();
     if (form == Action.RECONCILE || unhashed) {
       reconcileWorkload(!unhashed, () -> operator.reconcileWorkload(!unhashed));
     }
@@ -98,6 +110,9 @@ final class Referee {
   /** Once everything is mended, there must be silence. */
   void settle() {
     wishes.paused = false;
+    wishes.windowClosed = false;
+    wishes.siblingRolls = false;
+    cluster.showSibling(false);
     reconcileInformed(true);
 
     int writes = connection.writes();
@@ -109,13 +124,6 @@ final class Referee {
     restartOperator();
     reconcile(Action.RECONCILE, false);
     Fault.unless(0, connection.writes() - writes, "Further writes, after a restart");
-  }
-
-  private void requirePodsAsWished() {
-    wished.require();
-    cluster.pods.running().stream()
-        .filter(pod -> !pod.excused())
-        .forEach(pod -> Fault.unless(wishes.config, pod.read(), "What a pod has read"));
   }
 
   private void requireObjectsAsWished() {
@@ -166,11 +174,8 @@ final class Referee {
 
   private void reconcileWorkload(boolean hashed, Supplier<ApplyResult<HasMetadata>> apply) {
     Object template = cluster.template().tree();
-    Object generation = cluster.workload.get("metadata", "generation");
-    boolean allowed = template == null || (!wishes.paused && restarts.isRollAllowed());
-    if (hashed) {
-      restarts.applying();
-    }
+    boolean needed = restarts.isRollNeeded();
+    boolean tie = restarts.isTie();
     List<ApplyResult<HasMetadata>> answered = new ArrayList<>();
     try {
       watch(() -> answered.add(apply.get()), cluster.workload);
@@ -179,21 +184,26 @@ final class Referee {
     }
 
     boolean rolled = !Objects.equals(template, cluster.template().tree());
-    Fault.unless(false, rolled && !allowed, "Whether the pods restart for no reason " + answered);
+    if (rolled && template != null) {
+      Fault.unless(false, wishes.holdsRolls(), "Whether the pods restart while they must wait");
+      restarts.judgeRoll(needed, tie, answered);
+    }
     if (rolled && hashed) {
       restarts.rolled(!answered.isEmpty());
-    } else if (!Objects.equals(generation, cluster.workload.get("metadata", "generation"))) {
-      restarts.disturbed(hashed);
     }
-    answered.removeIf(result -> result.outcome() == Outcome.GONE);
+    answered.removeIf(result -> !result.reason().isEmpty() || result.outcome() == Outcome.GONE);
     for (ApplyResult<HasMetadata> result : answered) {
-
+      // In a list of children, an OnDelete workload's restart is pending until its pods are gone.
+      boolean manual = cluster.isOnDelete() && operator.makesOneCall();
       Fault.unless(
-          rolled && template != null,
+          rolled && template != null && !manual,
           result.restart().shouldRestart(),
           "Whether the result reports a restart");
+      if (informed && wishes.holdsRolls() && !cluster.isOnDelete() && restarts.hasOutdatedPod()) {
+        Fault.unless(true, result.restart().isPending(), "Whether the result reports the wait");
+      }
       if (hashed) {
-        restarts.applied();
+        restarts.applied(informed && !wishes.holdsRolls());
         cluster.pods.deleteIfOnDelete(pod -> isToBeDeleted(result.resource(), pod));
       }
     }

@@ -3,9 +3,11 @@ package dev.hygiene.benchmarks.histories;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.fabric8.Hygiene;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** Plays one history, step by step, and keeps an account of it. */
@@ -21,14 +23,19 @@ final class Run {
   private final Referee referee;
   private final StringBuilder account = new StringBuilder();
 
-  Run(History history, Cluster cluster, Connection connection, Supplier<Hygiene> start) {
+  Run(
+      History history,
+      Cluster cluster,
+      Connection connection,
+      Supplier<Hygiene> start,
+      Tally tally) {
     this.history = history;
     this.cluster = cluster;
     this.connection = connection;
     this.operator = new Operator(start, history, cluster, wishes);
     this.others = new Others(cluster, history);
     this.wished = new WishedTemplate(history, cluster, wishes);
-    this.restarts = new Restarts(history, cluster, wishes, wished);
+    this.restarts = new Restarts(cluster, wishes, wished, tally);
     this.referee = new Referee(cluster, wishes, wished, operator, connection, others, restarts);
   }
 
@@ -51,7 +58,7 @@ final class Run {
       return Optional.of(
           history.toString() + account + "\n" + Text.cut(String.valueOf(fault.getMessage()), 500));
     } finally {
-      cluster.all().forEach(Watched::delete);
+      cluster.end();
     }
   }
 
@@ -88,13 +95,17 @@ final class Run {
       case RECONCILE_OTHER_OWNER -> run(referee::reconcileOtherOwner);
       case RESTART_OPERATOR -> run(referee::restartOperator);
       case DELIVER_EVENTS -> deliver(step.pick(0, 3) > 0);
-      case WRITE_OWN_FIELD -> disturbing(() -> others.writeOwnField(step));
+      case WRITE_OWN_FIELD -> others.writeOwnField(step);
       case WRITE_OWN_CONDITION -> others.writeOwnCondition(step);
-      case EDIT_BY_HAND -> disturbing(() -> others.editByHand(step));
-      case EDIT_ENV_BY_HAND -> disturbing(() -> others.editEnvByHand(step));
-      case WRITE_OWN_TOLERATION -> disturbing(() -> others.writeOwnToleration(step));
-      case SCALE -> disturbing(() -> others.scale(step));
-      case ROLLOUT_RESTART -> disturbing(() -> run(others::rolloutRestart));
+      case EDIT_BY_HAND -> others.editByHand(step);
+      case EDIT_ENV_BY_HAND -> others.editEnvByHand(step);
+      case WRITE_OWN_TOLERATION -> others.writeOwnToleration(step);
+      case SCALE -> others.scale(step);
+      case ROLLOUT_RESTART -> run(others::rolloutRestart);
+      case EVICT_POD, RESTART_CONTAINER ->
+          cluster.pods.disrupt(step.pick(0, 12), step.action() == Action.EVICT_POD);
+      case BLOCK_ROLLS -> blockRolls(step.pick(0, 3));
+      case WAIT_TWO_SECONDS -> run(Run::waitTwoSeconds);
       case ROLLOUT_UNDO -> run(this::rolloutUndo);
       case DELETE -> delete(step.pick(0, 3));
       default -> throw new IllegalArgumentException(step + " is for a history of deletions");
@@ -135,20 +146,23 @@ final class Run {
     return "to %d writes, after %d".formatted(count, after);
   }
 
-  private String disturbing(Supplier<String> write) {
-    Object generation = cluster.workload.get("metadata", "generation");
-    String particulars = write.get();
-    if (!Objects.equals(generation, cluster.workload.get("metadata", "generation"))) {
-      restarts.disturbed(true);
+  private String blockRolls(int how) {
+    wishes.windowClosed = how == 1;
+    wishes.siblingRolls = how == 2;
+    cluster.showSibling(wishes.siblingRolls);
+    return List.of("no more", "by the window", "by another roll").get(how);
+  }
+
+  private static void waitTwoSeconds() {
+    Instant end = Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(2);
+    while (Instant.now().isBefore(end)) {
+      LockSupport.parkUntil(end.toEpochMilli());
     }
-    return particulars;
   }
 
   private void rolloutUndo() {
-    Object before = cluster.baseline();
     if (others.rolloutUndo()) {
-      restarts.rolledBack(
-          cluster.baseline() != null && !Objects.equals(before, cluster.baseline()));
+      restarts.rolledBack();
     }
   }
 

@@ -145,10 +145,11 @@ final class Watched {
   }
 
   void create(String manager, HasMetadata object) {
-    admin.raw(
-        collection + "?fieldManager=" + manager,
-        "POST",
-        admin.getKubernetesSerialization().asJson(object));
+    create(manager, admin.getKubernetesSerialization().asJson(object));
+  }
+
+  void create(String manager, String json) {
+    admin.raw(collection + "?fieldManager=" + manager, "POST", json);
     refresh();
   }
 

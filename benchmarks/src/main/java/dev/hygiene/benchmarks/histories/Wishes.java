@@ -11,6 +11,11 @@ final class Wishes {
   String toleration = "t0";
   int replicas = 1;
   boolean paused;
+  boolean windowClosed;
+
+  /** Whether another workload of the operator is in a roll. */
+  boolean siblingRolls;
+
   boolean spare;
 
   /** The type of the Deployment's strategy; empty to leave it to the server. */
@@ -21,6 +26,10 @@ final class Wishes {
 
   /** The reason of each of the operator's conditions, by type. */
   Map<String, String> conditions = Map.of(Operator.READY, "R0");
+
+  boolean holdsRolls() {
+    return paused || windowClosed || siblingRolls;
+  }
 
   /** Takes a step that changes a wish, and returns them all. */
   String change(History.Step step, Store store) {

@@ -12,17 +12,19 @@ import org.junit.jupiter.api.Test;
 class HistoriesTest {
   @Test
   void thePromiseHoldsUnderRandomHistories() {
-    assertThat(Histories.play(ControlPlane.shared(), 0, 30, options -> options)).isEmpty();
+    assertThat(Histories.play(ControlPlane.shared(), 0, 30, options -> options, new Tally()))
+        .isEmpty();
   }
 
   @Test
   void anOperatorThatMissesChangesIsCaughtAndItsHistoryIsShrunk() {
     var fault =
-        Histories.play(ControlPlane.shared(), 0, 1, options -> options.leaveToOthers(".data"));
+        Histories.play(
+            ControlPlane.shared(), 3, 1, options -> options.leaveToOthers(".data"), new Tally());
 
     assertThat(fault.orElseThrow().lines())
         .satisfiesExactly(
-            line -> assertThat(line).startsWith("seed 0: "),
+            line -> assertThat(line).startsWith("seed 3: "),
             line -> assertThat(line).startsWith("  WANT_CONFIG"),
             line -> assertThat(line).contains("the operator reconciles"),
             line -> assertThat(line).startsWith("The ConfigMap: expected"));

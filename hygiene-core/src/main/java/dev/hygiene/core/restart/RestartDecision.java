@@ -7,11 +7,15 @@ import java.util.List;
  * Whether pods should restart, and why.
  *
  * @param reasons what changed, such as "ConfigMap broker-config changed"; never a value
- * @param paused whether the user has paused restarts
+ * @param waitReason why the restart is not made now, such as a pause or a missing key; empty if
+ *     nothing holds it back
  */
-public record RestartDecision(List<String> reasons, boolean paused) {
+public record RestartDecision(List<String> reasons, String waitReason) {
   /** Nothing calls for a restart. */
-  public static final RestartDecision NONE = new RestartDecision(List.of(), false);
+  public static final RestartDecision NONE = new RestartDecision(List.of(), "");
+
+  /** The {@link #waitReason} while the user has paused restarts. */
+  public static final String PAUSED = "restarts are paused";
 
   /** Copies the reasons. */
   public RestartDecision {
@@ -20,12 +24,17 @@ public record RestartDecision(List<String> reasons, boolean paused) {
 
   /** Whether pods should restart now. */
   public boolean shouldRestart() {
-    return !reasons.isEmpty() && !paused;
+    return !reasons.isEmpty() && waitReason.isEmpty();
   }
 
-  /** Whether a restart waits for the pause to be lifted. */
+  /** Whether a restart is due and has not been made. The {@link #waitReason} says why. */
   public boolean isPending() {
-    return !reasons.isEmpty() && paused;
+    return !reasons.isEmpty() && !waitReason.isEmpty();
+  }
+
+  /** Whether it is the user's pause that holds the restart back. */
+  public boolean paused() {
+    return waitReason.equals(PAUSED);
   }
 
   @Override
@@ -33,6 +42,12 @@ public record RestartDecision(List<String> reasons, boolean paused) {
     if (reasons.isEmpty()) {
       return "no restart";
     }
-    return (paused ? "restart pending while paused: " : "restart: ") + Text.list(reasons, "; ");
+    String why = Text.list(reasons, "; ");
+    if (paused()) {
+      return "restart pending while paused: " + why;
+    }
+    return isPending()
+        ? "restart pending: " + why + ". It waits because " + waitReason
+        : "restart: " + why;
   }
 }

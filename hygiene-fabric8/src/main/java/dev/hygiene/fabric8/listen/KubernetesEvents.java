@@ -133,7 +133,8 @@ public final class KubernetesEvents implements HygieneListener {
             .withKind(ref.kind())
             .withNamespace(ref.namespace())
             .withName(ref.name())
-            .withUid(object.getMetadata().getUid())
+            // A Secret's uid is the key of its restart digests.
+            .withUid(ref.kind().equals("Secret") ? null : object.getMetadata().getUid())
             .endRegarding()
             .withEventTime(new MicroTime(MICROSECONDS.format(Instant.now())))
             .withType(type)

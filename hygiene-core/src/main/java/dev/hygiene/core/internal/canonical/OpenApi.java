@@ -1,5 +1,8 @@
 package dev.hygiene.core.internal.canonical;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +79,30 @@ public final class OpenApi {
   private void add(String kind, Object node, boolean hasStatus) {
     Map<String, Shape.Field> fields = fields(node);
     fields.put(METADATA, objectMeta);
-    schemas.put(kind, new Schema(struct(fields, List.of()), hasStatus));
+    Set<Path> closed =
+        Stamps.TEMPLATES.stream()
+            .filter(place -> !keeps(node, place.field(METADATA).field("annotations")))
+            .collect(toSet());
+    schemas.put(kind, new Schema(struct(fields, List.of()), hasStatus, closed));
+  }
+
+  /** Whether the server may store a value at this path, and is not sure to prune or refuse it. */
+  private static boolean keeps(Object root, Path path) {
+    Map<String, Object> node = Trees.map(root);
+    for (int depth = 1; depth <= path.size(); depth++) {
+      Object field = Trees.get(node, "properties", path.prefix(depth).name());
+      if (field == null || node.containsKey("x-kubernetes-embedded-resource")) {
+        return Stream.of(
+                "x-kubernetes-preserve-unknown-fields",
+                "x-kubernetes-embedded-resource",
+                "additionalProperties",
+                "allOf",
+                "$ref")
+            .anyMatch(node::containsKey);
+      }
+      node = Trees.map(field);
+    }
+    return true;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Readiness;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.Map;

@@ -19,19 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Baseline(
     Map<String, Object> inputs, Map<String, Object> parts, List<Object> introduced, boolean mixed) {
-  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
+  private static final Pattern DIGEST = Pattern.compile("([0-9a-f]{16}\\.)?[0-9a-f]{64}");
 
-  /** Reads an annotation of this format's version; null if it is anything else. */
+  /** Reads an annotation of any version up to this release's; null if it is anything else. */
   static @Nullable Baseline parse(@Nullable String stored) {
-    if (stored == null || !stored.startsWith(RestartFormat.PREFIX)) {
-      return null;
-    }
-    Map<String, Object> json;
-    try {
-      json = Trees.map(Json.read(stored.substring(RestartFormat.PREFIX.length())));
-    } catch (IllegalArgumentException malformed) {
-      return null;
-    }
+    Map<String, Object> json = jsonIn(stored);
     Map<String, Object> inputs = Trees.map(json.get("inputs"));
     boolean valid =
         json.get("inputs") instanceof Map
@@ -55,6 +47,27 @@ record Baseline(
       json.put("mixed", true);
     }
     json.put("inputs", new TreeMap<>(inputs));
-    return RestartFormat.PREFIX + Json.write(new TreeMap<>(json));
+    return RestartFormat.prefixFor(inputs) + Json.write(new TreeMap<>(json));
+  }
+
+  /** The object after an annotation's version; empty if it cannot be read. */
+  static Map<String, Object> jsonIn(@Nullable String stored) {
+    if (stored == null || RestartFormat.versionOf(stored) == 0 || RestartFormat.isNewer(stored)) {
+      return Map.of();
+    }
+    try {
+      return Trees.map(Json.read(stored.substring(stored.indexOf(':') + 1)));
+    } catch (IllegalArgumentException malformed) {
+      return Map.of();
+    }
+  }
+
+  Baseline with(Map<String, Object> digests) {
+    return new Baseline(digests, parts, introduced, mixed);
+  }
+
+  /** The restart hash of these digests, without a counter. */
+  static String hashOf(Map<String, Object> digests) {
+    return RestartFormat.prefixFor(digests) + Digester.PLAIN.digest(digests);
   }
 }

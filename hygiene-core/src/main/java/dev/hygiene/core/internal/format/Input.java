@@ -1,5 +1,7 @@
 package dev.hygiene.core.internal.format;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Text;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,10 @@ public final class Input {
 
   final String label;
   final byte[] digest;
+
+  /** The digest of the keys that format 1 chose, which took no notice of a subPath. */
+  final byte[] formerDigest;
+
   final Map<String, byte[]> parts;
   final @Nullable Source source;
   final Map<String, Object> files;
@@ -27,37 +34,63 @@ public final class Input {
 
   private Input(
       String label,
-      String type,
-      @Nullable Object tree,
+      byte[] digest,
+      byte[] formerDigest,
       Map<String, byte[]> parts,
-      @Nullable Source source) {
+      @Nullable Source source,
+      @Nullable Object tree) {
     this.label = label;
-    this.digest = Encoding.digest(Arrays.asList(type, tree));
+    this.digest = digest;
+    this.formerDigest = formerDigest;
     this.parts = parts;
     this.source = source;
     this.files = source == null ? Map.of() : Trees.map(tree);
     this.template = parts.isEmpty() ? Map.of() : Trees.map(tree);
   }
 
-  /** The chosen files of a ConfigMap or Secret, as {@link Source#files} gives them. */
-  public static Input ofFiles(Source source, Map<String, Object> files) {
-    Map<String, Object> chosen = new HashMap<>(files);
-    chosen.keySet().removeIf(source.keys().negate());
+  /**
+   * The chosen files of a ConfigMap or Secret.
+   *
+   * @param files all of them, as {@link Source#files} gives them
+   * @param formerKeys see {@link #formerDigest}; they include the source's keys
+   */
+  public static Input ofFiles(
+      Source source, Map<String, Object> files, Predicate<String> formerKeys) {
+    Map<String, Object> chosen = chosen(files, source.keys());
+    Map<String, Object> former = chosen(files, formerKeys);
+    byte[] digest = digestOfFiles(chosen);
     return new Input(
-        source.kind() + " " + source.name(),
-        "files",
-        chosen,
+        source.toString(),
+        digest,
+        former.size() == chosen.size() ? digest : digestOfFiles(former),
         Map.of(),
-        source.name().isEmpty() ? null : source);
+        source.name().isEmpty() ? null : source,
+        chosen);
+  }
+
+  static Map<String, Object> chosen(Map<String, Object> files, Predicate<String> keys) {
+    Map<String, Object> chosen = new HashMap<>(files);
+    chosen.keySet().removeIf(keys.negate());
+    return chosen;
+  }
+
+  Input withUid(String uid) {
+    return new Input(
+        label, digest, formerDigest, parts, requireNonNull(source).withUid(uid), files);
   }
 
   static byte[] digestOfFiles(Map<String, Object> files) {
-    return new Input("", "files", files, Map.of(), null).digest;
+    return Encoding.digest(List.of("files", files));
   }
 
   /** Any other value, in canonical form. */
   public static Input ofValue(String name, @Nullable Object tree) {
-    return new Input("input " + Text.value(name), "value", tree, Map.of(), null);
+    return of("input " + Text.value(name), tree, Map.of());
+  }
+
+  private static Input of(String label, @Nullable Object tree, Map<String, byte[]> parts) {
+    byte[] digest = Encoding.digest(Arrays.asList("value", tree));
+    return new Input(label, digest, digest, parts, null, tree);
   }
 
   /**
@@ -76,7 +109,7 @@ public final class Input {
                 }
               });
     }
-    return new Input("pod template " + Text.value(name), "value", tree, parts, null);
+    return of("pod template " + Text.value(name), tree, parts);
   }
 
   /** The digest that a pod template would have with these further labels and annotations. */

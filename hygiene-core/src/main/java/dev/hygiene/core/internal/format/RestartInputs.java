@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.ArrayList;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,10 +36,11 @@ public final class RestartInputs {
   private static final String MIXED = "some pods may have started while the inputs were different";
 
   private final Map<String, Input> inputs;
-  private final Digester digester;
+  private final Keys keys;
   private final Baseline current;
   private final String annotation;
   private final String value;
+  private final Map<String, String> lacking;
   private final boolean paused;
   private final @Nullable Replaced replaced;
 
@@ -48,42 +52,93 @@ public final class RestartInputs {
    *
    * @param reasons why pods should restart
    * @param unrolled the annotation to store for as long as they have not; null for none
+   * @param changed the names of the inputs that differ
+   * @param mixed whether some pods may have read other inputs than the annotation says
    */
-  public record Assessment(List<String> reasons, @Nullable String unrolled) {}
+  public record Assessment(
+      List<String> reasons, @Nullable String unrolled, Set<String> changed, boolean mixed) {}
 
   private RestartInputs(
       Map<String, Input> inputs,
-      Digester digester,
+      Keys keys,
       Baseline current,
+      Map<String, String> lacking,
       boolean paused,
       @Nullable Replaced replaced) {
     this.inputs = inputs;
-    this.digester = digester;
+    this.keys = keys;
     this.current = current;
     this.annotation = current.format();
-    this.value = valueOf(current.inputs());
+    this.value = Baseline.hashOf(current.inputs());
+    this.lacking = lacking;
     this.paused = paused;
     this.replaced = replaced;
   }
 
-  /** Combines the inputs. */
+  /**
+   * Combines the inputs.
+   *
+   * @param lacking by an input's name, the object or key of it that pods require and that is
+   *     missing
+   */
   public static RestartInputs of(
-      Map<String, Input> inputs, Set<String> introduced, Digester digester, boolean paused) {
-    Map<String, Object> digests = new TreeMap<>();
+      Map<String, Input> inputs,
+      Set<String> introduced,
+      Keys keys,
+      Map<String, String> lacking,
+      boolean paused) {
     Map<String, Object> parts = new TreeMap<>();
     inputs.forEach(
         (name, input) -> {
-          digests.put(name, digester.conceal(input.digest));
           if (!input.parts.isEmpty()) {
             Map<String, Object> shortened = new TreeMap<>();
             input.parts.forEach(
                 (path, digest) ->
-                    shortened.put(path, digester.conceal(digest).substring(0, PART_DIGITS)));
+                    shortened.put(path, keys.author().conceal(digest).substring(0, PART_DIGITS)));
             parts.put(name, shortened);
           }
         });
-    Baseline current = new Baseline(digests, parts, List.copyOf(new TreeSet<>(introduced)), false);
-    return new RestartInputs(new TreeMap<>(inputs), digester, current, paused, null);
+    Baseline current =
+        new Baseline(
+            digestsOf(inputs, keys, lacking), parts, List.copyOf(new TreeSet<>(introduced)), false);
+    return new RestartInputs(
+        new TreeMap<>(inputs), keys, current, new TreeMap<>(lacking), paused, null);
+  }
+
+  /** An input without a required key has none, since no pod can start with it. */
+  private static Map<String, Object> digestsOf(
+      Map<String, Input> inputs, Keys keys, Map<String, String> lacking) {
+    Map<String, Object> digests = new TreeMap<>();
+    inputs.forEach((name, input) -> digests.put(name, keys.conceal(input, input.digest)));
+    digests.keySet().removeAll(lacking.keySet());
+    return digests;
+  }
+
+  /**
+   * These inputs, with a key for each Secret that was given as desired.
+   *
+   * @param uidOf finds a Secret's uid; empty if it cannot
+   */
+  public RestartInputs keyedBy(Function<Source, String> uidOf) {
+    Map<String, Input> found = new HashMap<>();
+    sources()
+        .forEach(
+            (name, source) -> {
+              String uid =
+                  source.isSecret() && source.uid().isEmpty() && !keys.author().hasKey()
+                      ? uidOf.apply(source)
+                      : "";
+              if (!uid.isEmpty()) {
+                found.put(name, requireNonNull(inputs.get(name)).withUid(uid));
+              }
+            });
+    if (found.isEmpty()) {
+      return this;
+    }
+    Map<String, Input> all = new TreeMap<>(inputs);
+    all.putAll(found);
+    return new RestartInputs(
+        all, keys, current.with(digestsOf(all, keys, lacking)), lacking, paused, replaced);
   }
 
   /** These inputs, for which a baseline that was made from the earlier ones is up to date. */
@@ -96,24 +151,39 @@ public final class RestartInputs {
             .<Object>map(text -> text)
             .toList();
     Baseline marked = new Baseline(current.inputs(), current.parts(), marks, false);
-    return new RestartInputs(inputs, digester, marked, paused, new Replaced(mark, earlier));
+    return new RestartInputs(inputs, keys, marked, lacking, paused, new Replaced(mark, earlier));
   }
 
-  /** These inputs, with the missing ones of these names as a stored annotation has them. */
-  public RestartInputs keeping(Set<String> missing, @Nullable String stored) {
-    Baseline before = missing.isEmpty() ? null : Baseline.parse(stored);
-    if (before == null) {
+  /** These inputs, with the missing ones as a baseline has them, since no pod can start without. */
+  private RestartInputs keeping(Baseline before) {
+    if (lacking.isEmpty()) {
       return this;
     }
     Map<String, Object> digests = new TreeMap<>(before.inputs());
-    digests.keySet().retainAll(missing);
+    digests.keySet().retainAll(lacking.keySet());
+    // One that has only lost a key has changed, and its roll is to show as pending.
+    digests.replaceAll(
+        (name, old) ->
+            inputs.containsKey(name)
+                ? keys.conceal(
+                    requireNonNull(inputs.get(name)), requireNonNull(inputs.get(name)).digest)
+                : old);
     digests.putAll(current.inputs());
-    return new RestartInputs(
-        inputs,
-        digester,
-        new Baseline(digests, current.parts(), current.introduced(), false),
-        paused,
-        replaced);
+    return new RestartInputs(inputs, keys, current.with(digests), Map.of(), paused, replaced);
+  }
+
+  /**
+   * A well-formed annotation, corrected by what the pods have shown.
+   *
+   * @param read the inputs that all of them have read as they are now
+   * @param outdated those of which some have read an earlier value
+   */
+  public String corrected(String stored, Set<String> read, Set<String> outdated) {
+    Baseline before = requireNonNull(Baseline.parse(stored));
+    Map<String, Object> digests = new TreeMap<>(before.inputs());
+    read.forEach(name -> digests.compute(name, (unused, old) -> current.inputs().get(name)));
+    outdated.forEach(name -> digests.put(name, UNKNOWN));
+    return before.with(digests).format();
   }
 
   /**
@@ -137,7 +207,7 @@ public final class RestartInputs {
                 old ->
                     inputs.keySet().stream()
                         .noneMatch(name -> explains(name, files, old.getValue())));
-    Map<String, Object> digests = new TreeMap<>(current.inputs());
+    Map<String, Object> digests = new TreeMap<>(keeping(before).current.inputs());
     for (String name : inputs.keySet()) {
       Object old = before.inputs().get(name);
       if (old != null && !explains(name, files, old)) {
@@ -156,22 +226,17 @@ public final class RestartInputs {
   private boolean explains(String name, Map<String, EarlierFiles> files, Object digest) {
     Input input = requireNonNull(inputs.get(name));
     if (!(files.get(name) instanceof EarlierFiles.Known known)) {
-      return isDigest(digest, input.digest);
+      return isDigestOf(input, digest);
     }
-    return Stream.of(input.files, known.files())
-        .anyMatch(
-            all -> {
-              Map<String, Object> ours = new HashMap<>(all);
-              ours.keySet().removeAll(known.foreign());
-              return isDigest(digest, Input.digestOfFiles(all))
-                  || isDigest(digest, Input.digestOfFiles(ours));
-            });
-  }
-
-  /** The introduced names in a stored annotation. */
-  public static List<Object> introducedIn(@Nullable String stored) {
-    Baseline before = Baseline.parse(stored);
-    return before == null ? List.of() : before.introduced();
+    return isDigestOf(input, digest)
+        || Stream.of(input.files, known.files())
+            .anyMatch(
+                all -> {
+                  Map<String, Object> ours = new HashMap<>(all);
+                  ours.keySet().removeAll(known.foreign());
+                  return keys.matches(digest, Input.digestOfFiles(all))
+                      || keys.matches(digest, Input.digestOfFiles(ours));
+                });
   }
 
   /** The value of the restart-hash annotation. */
@@ -179,22 +244,70 @@ public final class RestartInputs {
     return value;
   }
 
+  /** The value as format 1 computed it. */
+  public String formerValue() {
+    return Baseline.hashOf(formerDigests());
+  }
+
+  private Map<String, Object> formerDigests() {
+    Map<String, Object> digests = new TreeMap<>();
+    inputs.forEach((name, input) -> digests.put(name, keys.author().conceal(input.formerDigest)));
+    return digests;
+  }
+
   /**
-   * The restart-hash annotation for a template that has this one, and is about to change. A suffix
-   * makes it differ where the inputs alone do not. It also rises after a mixed baseline, and never
-   * falls, so that no later template takes the doubtful pods for its own.
+   * The restart-hash annotation for a template that has this one, and is about to change. Its
+   * counter never falls, so that no later template takes doubtful pods for its own.
    *
-   * @param assessment that of the workload
+   * @param rises whether the template must differ from all earlier ones
    */
-  public String valueAfter(@Nullable String hash, Assessment assessment) {
-    String stored = requireNonNullElse(hash, "");
-    Matcher suffix = SUFFIX.matcher(stored);
-    Baseline before = Baseline.parse(assessment.unrolled());
-    boolean rises =
-        !assessment.reasons().isEmpty()
-            && (stored.startsWith(value) || (before != null && before.mixed()));
+  public String valueAfter(@Nullable String hash, boolean rises) {
+    Matcher suffix = SUFFIX.matcher(requireNonNullElse(hash, ""));
     int number = (suffix.find() ? Integer.parseInt(suffix.group(1)) : 0) + (rises ? 1 : 0);
     return number == 0 ? value : value + "." + number;
+  }
+
+  /** The names of all inputs that exist. */
+  public Set<String> names() {
+    return inputs.keySet();
+  }
+
+  /** By an input's name, the object or key of it that pods require and that is missing. */
+  public Map<String, String> lacking() {
+    return lacking;
+  }
+
+  /** These inputs, where no roll waits for those whose names the predicate accepts. */
+  public RestartInputs notLacking(Predicate<String> chosen) {
+    if (lacking.isEmpty()) {
+      return this;
+    }
+    Map<String, String> rest = new TreeMap<>(lacking);
+    rest.keySet().removeIf(chosen);
+    return new RestartInputs(inputs, keys, current, rest, paused, replaced);
+  }
+
+  /**
+   * Whether a stored annotation has a digest for the input that is keyed by a Secret which is gone.
+   */
+  public boolean isIncomparable(String name, @Nullable String stored) {
+    Baseline before = Baseline.parse(stored);
+    return before != null && keys.lacksKeyOf(before.inputs().get(name));
+  }
+
+  /** Whether a stored annotation says that a source held these files. */
+  public boolean held(String name, @Nullable EarlierFiles files, @Nullable String stored) {
+    Baseline before = Baseline.parse(stored);
+    Object old = before == null ? null : before.inputs().get(name);
+    return files instanceof EarlierFiles.Known known
+        ? old != null && keys.matches(old, digestOf(requireNonNull(inputs.get(name)), known))
+        : old == null;
+  }
+
+  /** Whether a source's object, with all these files, is as the input has it. */
+  public boolean isAsIn(String name, EarlierFiles.Known files) {
+    Input input = requireNonNull(inputs.get(name));
+    return Arrays.equals(input.digest, digestOf(input, files));
   }
 
   /** The ConfigMaps and Secrets among the inputs, by the input's name. */
@@ -230,23 +343,16 @@ public final class RestartInputs {
     return annotation;
   }
 
-  /** Whether the user has paused restarts. */
-  public boolean paused() {
-    return paused;
-  }
-
   /**
-   * Whether a stored restart-inputs annotation, or the lack of one, leaves the baseline to
-   * evidence.
+   * Why a roll must wait; empty if it need not. New pods could not start without what they require.
    */
-  public static boolean isAdoption(@Nullable String stored, @Nullable String hash) {
-    return RestartFormat.isNewer(stored)
-        || (stored == null && (hash == null || RestartFormat.isNewer(hash)));
-  }
-
-  /** Whether a stored restart-inputs annotation can be read. */
-  public static boolean isWellFormed(@Nullable String stored) {
-    return Baseline.parse(stored) != null;
+  public String waitReason() {
+    if (paused) {
+      return RestartDecision.PAUSED;
+    }
+    return lacking.isEmpty()
+        ? ""
+        : "new pods could not start without " + Text.list(lacking.values(), ", ");
   }
 
   /**
@@ -263,23 +369,36 @@ public final class RestartInputs {
       Map<String, Map<String, Object>> leftovers,
       Map<String, EarlierFiles> earlier) {
     if (annotation.equals(stored)) {
-      return new Assessment(List.of(), annotation);
+      return upToDate();
     }
-    Baseline before = isAdoption(stored, hash) ? reconstruct(earlier) : Baseline.parse(stored);
+    Baseline before =
+        StoredBaseline.isAdoption(stored, hash) ? reconstruct(earlier) : Baseline.parse(stored);
     if (before != null) {
-      List<String> reasons = reasons(before, leftovers);
-      Assessment assessment =
-          new Assessment(reasons, reasons.isEmpty() ? annotation : excusing(before).format());
-      return before.mixed() ? mixed(assessment) : assessment;
+      return keeping(before).assess(before, leftovers);
     }
     if (hash != null && matches(hash)) {
-      return new Assessment(List.of(), annotation);
+      return upToDate();
     }
     String reason =
         stored == null
             ? "the restart hash changed"
             : "the annotation " + RestartFormat.INPUTS + " is malformed";
-    return new Assessment(List.of(reason), stored);
+    return new Assessment(List.of(reason), stored, Set.of(), false);
+  }
+
+  private Assessment assess(Baseline before, Map<String, Map<String, Object>> leftovers) {
+    Map<String, String> reasons = reasons(before, leftovers);
+    Assessment assessment =
+        reasons.isEmpty()
+            ? upToDate()
+            : new Assessment(
+                List.copyOf(reasons.values()), excusing(before).format(), reasons.keySet(), false);
+    return before.mixed() ? mixed(assessment) : assessment;
+  }
+
+  /** The assessment where all pods have read these inputs. */
+  public Assessment upToDate() {
+    return new Assessment(List.of(), annotation, Set.of(), false);
   }
 
   /** The assessment, where some pods may have read other inputs than the baseline says. */
@@ -287,7 +406,9 @@ public final class RestartInputs {
     Baseline before = requireNonNullElse(Baseline.parse(assessment.unrolled()), current);
     return new Assessment(
         assessment.reasons().isEmpty() ? List.of(MIXED) : assessment.reasons(),
-        new Baseline(before.inputs(), before.parts(), before.introduced(), true).format());
+        new Baseline(before.inputs(), before.parts(), before.introduced(), true).format(),
+        assessment.changed(),
+        true);
   }
 
   /**
@@ -310,11 +431,14 @@ public final class RestartInputs {
   }
 
   private boolean matches(String hash) {
-    Map<String, Object> earlier = new TreeMap<>(current.inputs());
-    current.introduced().forEach(earlier::remove);
-    return hash.startsWith(value)
-        || hash.startsWith(valueOf(earlier))
-        || (replaced != null && replaced.inputs().matches(hash));
+    for (Map<String, Object> digests : List.of(current.inputs(), formerDigests())) {
+      Map<String, Object> earlier = new TreeMap<>(digests);
+      current.introduced().forEach(earlier::remove);
+      if (hash.startsWith(Baseline.hashOf(digests)) || hash.startsWith(Baseline.hashOf(earlier))) {
+        return true;
+      }
+    }
+    return replaced != null && replaced.inputs().matches(hash);
   }
 
   private Baseline reconstruct(Map<String, EarlierFiles> earlier) {
@@ -322,49 +446,58 @@ public final class RestartInputs {
     earlier.forEach(
         (name, files) -> {
           if (!current.introduced().contains(name)) {
-            digests.compute(
-                name, (unused, now) -> digestOf(requireNonNull(inputs.get(name)), files));
+            digests.compute(name, (unused, now) -> textOf(requireNonNull(inputs.get(name)), files));
           }
         });
     return new Baseline(digests, current.parts(), current.introduced(), false);
   }
 
-  private @Nullable String digestOf(Input input, EarlierFiles earlier) {
-    if (!(earlier instanceof EarlierFiles.Known known)) {
-      return earlier instanceof EarlierFiles.Absent ? null : UNKNOWN;
+  private @Nullable String textOf(Input input, EarlierFiles earlier) {
+    if (earlier instanceof EarlierFiles.Known known) {
+      return keys.conceal(input, digestOf(input, known));
     }
-    Map<String, Object> files = new HashMap<>(known.files());
-    files.keySet().removeIf(key -> known.foreign().contains(key) && !input.files.containsKey(key));
-    return digester.conceal(Input.ofFiles(requireNonNull(input.source), files).digest);
+    return earlier instanceof EarlierFiles.Absent ? null : UNKNOWN;
   }
 
-  private List<String> reasons(Baseline before, Map<String, Map<String, Object>> leftovers) {
+  private static byte[] digestOf(Input input, EarlierFiles.Known known) {
+    Map<String, Object> files = Input.chosen(known.files(), requireNonNull(input.source).keys());
+    files.keySet().removeIf(key -> known.foreign().contains(key) && !input.files.containsKey(key));
+    return Input.digestOfFiles(files);
+  }
+
+  /** Why each input that differs does so, by its name. */
+  private Map<String, String> reasons(Baseline before, Map<String, Map<String, Object>> leftovers) {
     if (replaced != null
         && !before.introduced().contains(replaced.mark())
         && replaced.inputs().reasons(before, leftovers).isEmpty()) {
-      return List.of();
+      return Map.of();
     }
-    List<String> reasons = new ArrayList<>();
+    Map<String, String> reasons = new LinkedHashMap<>();
     for (String name : Trees.keys(current.inputs(), before.inputs())) {
       Input input = inputs.get(name);
       Object old = before.inputs().get(name);
-      boolean free = current.introduced().contains(name) && !before.introduced().contains(name);
+      if (Objects.equals(old, current.inputs().get(name))) {
+        continue;
+      }
       if (input == null || old == null) {
-        if (!free && !Objects.equals(old, current.inputs().get(name))) {
-          reasons.add(
+        if (!current.introduced().contains(name) || before.introduced().contains(name)) {
+          reasons.put(
+              name,
               input == null
                   ? "input " + Text.value(name) + " was removed"
                   : input.label + " was added");
         }
-      } else if (!isDigest(old, input.digest) && !isDigest(old, input.digestWith(leftovers))) {
-        reasons.add(input.label + " changed" + changedParts(name, before));
+      } else if (keys.lacksKeyOf(old)) {
+        reasons.put(name, input.label + " was replaced");
+      } else if (!isDigestOf(input, old) && !keys.matches(old, input.digestWith(leftovers))) {
+        reasons.put(name, input.label + " changed" + changedParts(name, before));
       }
     }
     return reasons;
   }
 
-  private boolean isDigest(Object stored, byte[] digest) {
-    return stored.equals(digester.conceal(digest)) || stored.equals(Digester.PLAIN.conceal(digest));
+  private boolean isDigestOf(Input input, Object stored) {
+    return keys.matches(stored, input.digest) || keys.matches(stored, input.formerDigest);
   }
 
   private String changedParts(String name, Baseline before) {
@@ -375,9 +508,5 @@ public final class RestartInputs {
             .filter(path -> !Objects.equals(old.get(path), now.get(path)))
             .toList();
     return old.isEmpty() || paths.isEmpty() ? "" : " at " + Text.list(paths, ", ");
-  }
-
-  private static String valueOf(Map<String, Object> digests) {
-    return RestartFormat.PREFIX + Digester.PLAIN.digest(digests);
   }
 }

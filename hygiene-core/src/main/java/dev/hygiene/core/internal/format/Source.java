@@ -19,12 +19,28 @@ import org.jspecify.annotations.Nullable;
  * The ConfigMap or Secret that an input was read from.
  *
  * @param namespace null if it is the workload's
+ * @param uid empty if the author gave the object as desired, and not as stored
  * @param keys which of its keys count
  */
-public record Source(String kind, @Nullable String namespace, String name, Predicate<String> keys) {
+public record Source(
+    String kind, @Nullable String namespace, String name, String uid, Predicate<String> keys) {
   /** Whether objects of this kind hold files for pods. */
   public static boolean isSource(@Nullable Object apiVersion, @Nullable Object kind) {
     return "v1".equals(apiVersion) && ("ConfigMap".equals(kind) || "Secret".equals(kind));
+  }
+
+  /** Whether it is a Secret. */
+  public boolean isSecret() {
+    return kind.equals("Secret");
+  }
+
+  Source withUid(String found) {
+    return new Source(kind, namespace, name, found, keys);
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + name;
   }
 
   /** The object, for a workload in this namespace. */

@@ -8,11 +8,13 @@ import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.format.Moment;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.Observation;
 import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Replacement;
 import dev.hygiene.core.internal.rollout.RestartCheck;
+import dev.hygiene.core.internal.rollout.RestartChecker;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.rollout.Workload;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -48,20 +50,36 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (evidence.mayAsk() && !atBaseline && !live.showsAll(false)) {
       return new Decision.NeedsRead();
     }
-    Decision question = Adoption.question(desired, workload, evidence);
+    RestartInputs awaited = inputs.notLacking(workload::hasNeverHad);
+    if (!awaited.lacking().equals(inputs.lacking())) {
+      return evidence.mayAsk() && !live.showsStatus()
+          ? new Decision.NeedsRead()
+          : new ApplyPlanner(
+                  options,
+                  desired.with(awaited, desired.target().uid()).under(evidence.schema()),
+                  live,
+                  evidence)
+              .plan();
+    }
+    RestartQuestions questions = new RestartQuestions(options, desired, live, workload, evidence);
+    RestartCheck check = questions.check(desired.replacementOf(workload), permit());
+    Decision question = questions.after(check);
     if (question != null) {
       return question;
     }
-    RestartCheck check =
-        RestartCheck.of(inputs, workload, live.memory().pods(), evidence.inputs(), options::isOurs);
-    // This is the last moment at which a start of pods matters, so no cache may hide one.
-    if (evidence.mayAsk() && check.takenBack() && !live.isFresh()) {
-      return new Decision.NeedsRead();
-    }
-    boolean rolls = !check.reasons().isEmpty() && !inputs.paused() && workload.template() != null;
+    boolean rolls = check.due() && !desired.waits();
     Receipt receipt =
-        !rolls && Objects.equals(check.baseline(), workload.baseline()) ? validReceipt() : null;
+        !rolls && Objects.equals(check.baseline(), workload.annotation()) ? validReceipt() : null;
     return receipt == null ? compare(check, false) : quiet(receipt, check, List.of());
+  }
+
+  private RestartChecker.Permit permit() {
+    if (desired.waits()) {
+      return RestartChecker.Permit.WAITS;
+    }
+    return evidence.waitReason() == null
+        ? RestartChecker.Permit.UNDECIDED
+        : RestartChecker.Permit.GRANTED;
   }
 
   /** The receipt, if desired is the same and either the version or our fields are too. */
@@ -103,14 +121,31 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (evidence.mayAskForSchemaOf(desired.target())
         && (diff.maySchemaExplain(desired)
             || !diff.presumptions().isEmpty()
-            || (!diff.differences().isEmpty() && desired.mayHoldBlankKey()))) {
+            || ofInputs.due()
+            || (!diff.differences().isEmpty()
+                && (desired.inputs() != null || desired.mayHoldBlankKey())))) {
       return new Decision.NeedsSchema();
     }
     StoredReceipt.Verdict verdict =
         new StoredReceipt(options, desired, live.copy(), diff).verdict();
+    Long admitted = verdict.explained().isEmpty() ? null : lastAdmission();
+    if (admitted != null && evidence.now() - admitted >= Receipt.LIFETIME) {
+      Boolean renewed = evidence.renewed();
+      if (renewed == null && evidence.mayAsk()) {
+        return live.isFresh()
+            ? new Decision.NeedsRenewal(
+                new Patch(Patch.Type.APPLY, "", diff.pair().desired(), true), verdict.explained())
+            : new Decision.NeedsRead();
+      }
+      admitted = null;
+      verdict =
+          Boolean.FALSE.equals(renewed)
+              ? new StoredReceipt.Verdict(diff.differences(), null, List.of())
+              : verdict;
+    }
     List<Difference> compared = verdict.differences();
     // The CRD may have changed since its schema was read, so only the server may void an edit.
-    if ((compared.isEmpty() || desired.isPaused()) && !diff.assumed().isEmpty() && isEdited()) {
+    if ((compared.isEmpty() || desired.waits()) && !diff.assumed().isEmpty() && isEdited()) {
       compared = Stream.concat(compared.stream(), diff.presumptions().stream()).toList();
     }
     if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
@@ -119,7 +154,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (desired.inputs() == null && compared.isEmpty()) {
       // A preview remembers nothing and warns of nothing.
       return evidence.mayAsk()
-          ? quiet(comparedReceipt(diff, null), RestartCheck.NONE, warnings(diff))
+          ? quiet(comparedReceipt(diff, null, admitted), RestartCheck.NONE, warnings(diff))
           : Decision.Quiet.of(live);
     }
     RestartCheck check =
@@ -127,11 +162,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             ? RestartCheck.withoutInputs(workload())
             : ofInputs;
     Rollout rollout =
-        Rollout.of(
+        new Rollout(
             diff.pair(),
             compared,
-            desired.inputs(),
+            PodTemplates.find(diff.pair().live()),
             check,
+            desired.inputs() != null,
+            desired.waits(),
             diff.inTheWay(options, desired, live.copy()),
             verdict.keptPods());
     if (!diff.strays().deferred().isEmpty() && rollout.isCertain(evidence.dryRun())) {
@@ -139,10 +176,18 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     if (rollout.differences().isEmpty() && rollout.templateChanges().isEmpty()) {
       return quiet(
-          comparedReceipt(diff, rollout.holdsAny() ? List.of() : null), check, warnings(diff));
+          comparedReceipt(diff, rollout.holdsAny() ? List.of() : null, admitted),
+          check,
+          warnings(diff));
     }
     Decision obstacle = evidence.mayAsk() ? obstacle(diff, rollout) : null;
-    return obstacle != null ? obstacle : mend(diff, rollout);
+    return obstacle != null ? obstacle : mend(diff, rollout, admitted);
+  }
+
+  /** When admission last saw this desired state, in milliseconds. */
+  private long lastAdmission() {
+    Receipt last = live.memory().receiptFor(desired);
+    return last == null ? 1000 * Moment.secondOf(workload().appliedAt()) : last.time();
   }
 
   /** What must be known before anything is sent, or forbids sending it. */
@@ -182,7 +227,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         : live.showsAll(ThreeWayDiff.coversStatus(desired, live.copy()));
   }
 
-  private Decision mend(ThreeWayDiff diff, Rollout rollout) {
+  private Decision mend(ThreeWayDiff diff, Rollout rollout, @Nullable Long admitted) {
     Masks masks = options.masksFor(desired);
     List<Path> changed = rollout.templateChanges().stream().map(Difference::path).toList();
     Map<String, Object> dryRun = evidence.dryRun();
@@ -200,6 +245,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (differences.isEmpty()) {
       return quiet(confirmedReceipt(held), rollout.check(), warnings(diff));
     }
+    RestartDecision restart = decision(rollout.check(), byTemplate);
+    if (evidence.mayAsk()
+        && evidence.waitReason() == null
+        && restart.shouldRestart()
+        && desired.replacementOf(workload()) != Replacement.NOT_NEEDED) {
+      return new Decision.NeedsPermit(restart.reasons(), expected ? null : rollout.check().brake());
+    }
     Map<String, Object> unmarked = rollout.body(confirmed);
     if (evidence.mayAsk()
         && ChildMarks.dependOnStatus(options, desired, live.copy(), unmarked)
@@ -209,13 +261,12 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     Map<String, Object> body = ChildMarks.add(options, desired, live.copy(), unmarked);
     Memory memory = live.memory();
     if (desired.inputs() != null) {
-      boolean pending = rollout.leavesPending() && !rollout.check().reasons().isEmpty();
-      memory = memory.with(memory.pods().sending(workload(), body, rollout.check(), pending));
+      memory = memory.with(memory.pods().sending(workload(), body, rollout.check().rewrite()));
     }
     return new Plan(
         ApplyPatches.of(desired, live, diff, rollout, body),
         reasons(differences, diff, masks),
-        decision(rollout.check(), byTemplate),
+        restart,
         new Plan.TakenOver(diff.adoptedFrom(), lostByTakeover(diff, masks)),
         Stream.concat(warnings(diff).stream(), Warnings.aboutUntracked(diff, live, masks).stream())
             .toList(),
@@ -223,9 +274,10 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         new Plan.Apply(
             desired,
             receipt() != null,
-            rollout.leavesPending(),
+            !desired.waits() && (expected || rollout.inputsRoll()),
             !rollout.strays().isEmpty(),
-            held));
+            held,
+            admitted));
   }
 
   private List<Plan.Reason> reasons(List<Difference> differences, ThreeWayDiff diff, Masks masks) {
@@ -277,47 +329,54 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   private Decision quiet(Receipt receipt, RestartCheck check, List<Warning> warnings) {
     RestartDecision pending = decision(check, requireNonNullElse(receipt.held(), List.of()));
     Memory memory = live.memory().with(desired, receipt);
-    if (desired.inputs() != null) {
+    if (desired.inputs() != null || pending.isPending()) {
       memory =
           memory.with(
-              Observation.of(
-                  workload(),
-                  check.started(),
-                  check.rewrite(),
-                  !check.reasons().isEmpty(),
-                  pending));
+              memory
+                  .pods()
+                  .next(
+                      workload(),
+                      Math.max(check.rewrite(), memory.pods().rewrite()),
+                      evidence.now(),
+                      pending));
     }
     return new Decision.Quiet(pending, memory, warnings);
   }
 
   /** Good for this version. Where a shape was relied on, its meaning tells an edit from noise. */
-  private Receipt comparedReceipt(ThreeWayDiff diff, @Nullable List<String> held) {
-    return newReceipt(diff.assumed().isEmpty() ? null : desired.meaning(), 0, held);
+  private Receipt comparedReceipt(
+      ThreeWayDiff diff, @Nullable List<String> held, @Nullable Long admitted) {
+    return newReceipt(
+        diff.assumed().isEmpty() ? null : desired.meaning(),
+        0,
+        held,
+        requireNonNullElse(admitted, evidence.now()));
   }
 
   /** One that the server has confirmed outlives the version. */
   private Receipt confirmedReceipt(@Nullable List<String> held) {
     return newReceipt(
-        desired.meaning(), ThreeWayDiff.fieldsOf(options, desired, live.copy()), held);
+        desired.meaning(),
+        ThreeWayDiff.fieldsOf(options, desired, live.copy()),
+        held,
+        evidence.now());
   }
 
   private Receipt newReceipt(
-      @Nullable Fingerprint meaning, long fields, @Nullable List<String> held) {
+      @Nullable Fingerprint meaning, long fields, @Nullable List<String> held, long time) {
     return new Receipt(
-        live.memory().version().number(),
-        desired.spelling(),
-        meaning,
-        fields,
-        evidence.now(),
-        held);
+        live.memory().version().number(), desired.spelling(), meaning, fields, time, held);
   }
 
   private RestartDecision decision(RestartCheck check, List<String> byTemplate) {
-    return check.reasons().isEmpty() && byTemplate.isEmpty()
-        ? RestartDecision.NONE
-        : new RestartDecision(
-            Stream.concat(check.reasons().stream(), byTemplate.stream()).toList(),
-            desired.isPaused());
+    if (check.reasons().isEmpty() && byTemplate.isEmpty()) {
+      return RestartDecision.NONE;
+    }
+    return new RestartDecision(
+        Stream.concat(check.reasons().stream(), byTemplate.stream()).toList(),
+        desired.waits()
+            ? desired.waitReason()
+            : desired.replacementOf(workload()).obstacle(!byTemplate.isEmpty()));
   }
 
   private List<Warning> warnings(ThreeWayDiff diff) {

@@ -64,14 +64,14 @@ record Body(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path>
     return new DesiredAndLive(tree, stored, desired.shape(), owners, new Canonical(stamps));
   }
 
-  /** Tells which paths are in a pod template that a pause keeps as it is. */
+  /** Tells which paths are in a pod template that a wait keeps as it is. */
   static Predicate<Path> heldIn(Desired desired, DesiredAndLive pair) {
     Path template = heldTemplate(desired, pair);
     return path -> Rollout.isInTemplate(template, path);
   }
 
   private static @Nullable Path heldTemplate(Desired desired, DesiredAndLive pair) {
-    return desired.isPaused() ? PodTemplates.find(pair.live()) : null;
+    return desired.waits() ? PodTemplates.find(pair.live()) : null;
   }
 
   Body withNullsAt(List<Path> fields) {

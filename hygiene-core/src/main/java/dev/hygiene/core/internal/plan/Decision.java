@@ -2,10 +2,14 @@ package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.rollout.Brake;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The planner's answer: what to do, or what it must know first. */
@@ -75,8 +79,23 @@ public sealed interface Decision
   /** What the server makes of this custom resource depends on its schema. */
   record NeedsSchema() implements Question {}
 
-  /** A workload is being adopted, and these objects hold what its pods read, by input name. */
-  record NeedsInputs(Map<String, ObjectRef> objects) implements Question {}
+  /** Only the start times of the pods with these labels tell what they have read. */
+  record NeedsPods(String selector) implements Question {}
+
+  /**
+   * The write would roll pods, and the author's policies may have it wait.
+   *
+   * @param brake null unless it must wait for that
+   */
+  record NeedsPermit(List<String> reasons, @Nullable Brake brake) implements Question {}
+
+  /**
+   * These objects hold what a workload's pods read, by input name, and show when that was written.
+   *
+   * @param required whether a baseline is to be made from them, so that doing without would lose a
+   *     roll
+   */
+  record NeedsInputs(Map<String, ObjectRef> objects, boolean required) implements Question {}
 
   /**
    * The object's managedFields must be mended first, by a patch that changes nothing else. Either
@@ -92,6 +111,21 @@ public sealed interface Decision
     @Override
     public List<Difference> differences() {
       return List.of();
+    }
+  }
+
+  /**
+   * A {@link StoredReceipt} has expired. It holds on if admission would store the same at these
+   * paths again.
+   */
+  record NeedsRenewal(Patch patch, List<Path> rewritten) implements Question {
+    /** Whether a dry run has left at those paths what is stored. */
+    public boolean isShownBy(Copy reply, Copy live) {
+      return rewritten.stream()
+          .allMatch(
+              path ->
+                  Objects.equals(
+                      path.valueIn(reply.content(false)), path.valueIn(live.content(false))));
     }
   }
 

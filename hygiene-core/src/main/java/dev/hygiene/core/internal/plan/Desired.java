@@ -15,6 +15,8 @@ import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.merge.BlankKeys;
 import dev.hygiene.core.internal.merge.ListOrder;
 import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Replacement;
+import dev.hygiene.core.internal.rollout.Workload;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -37,6 +39,7 @@ public final class Desired implements Intent {
 
   private @Nullable Membership membership;
   private Schema schema = Schema.NONE;
+  private String waitReason = "";
   private @Nullable Fingerprint spelling;
   private @Nullable Map<String, Object> tree;
   private @Nullable Stamps stamps;
@@ -70,6 +73,7 @@ public final class Desired implements Intent {
     }
     Desired other = new Desired(target, subresource, snapshot, fieldOptions, inputs, filter);
     other.membership = membership;
+    other.waitReason = waitReason;
     other.schema = next;
     other.tree = tree;
     other.spelling = spelling;
@@ -89,8 +93,24 @@ public final class Desired implements Intent {
             hash,
             filter);
     other.membership = membership;
+    other.waitReason = waitReason;
     other.tree = tree;
     return other;
+  }
+
+  /** The same, with a roll that must wait for this reason, unless it has an earlier one. */
+  public Desired waiting(String reason) {
+    if (reason.isEmpty()) {
+      return this;
+    }
+    Desired other = with(inputs, target.uid());
+    other.waitReason = waitReason.isEmpty() ? reason : waitReason;
+    return other;
+  }
+
+  /** The same in the light of the schema and of the answer to a request for a roll. */
+  Desired given(Evidence evidence) {
+    return waiting(requireNonNullElse(evidence.waitReason(), "")).under(evidence.schema());
   }
 
   /** The same as a listed child of an owner. */
@@ -161,8 +181,27 @@ public final class Desired implements Intent {
     return !subresource.isEmpty();
   }
 
-  boolean isPaused() {
-    return inputs != null && inputs.paused();
+  /** Why a roll must wait; empty if it need not. */
+  String waitReason() {
+    String ofInputs = inputs == null ? "" : inputs.waitReason();
+    return ofInputs.isEmpty() ? waitReason : ofInputs;
+  }
+
+  boolean waits() {
+    return !waitReason().isEmpty();
+  }
+
+  /** Whether its pod template has room for the restart hash, as far as the schema is known. */
+  boolean carriesHash() {
+    return schema.closedTemplates().isEmpty()
+        || !schema
+            .closedTemplates()
+            .contains(requireNonNullElse(PodTemplates.find(tree()), Path.ROOT));
+  }
+
+  Replacement replacementOf(Workload workload) {
+    return Replacement.of(
+        target.ref().apiKind(), workload.tree(), carriesHash(), membership != null);
   }
 
   /**
@@ -238,6 +277,15 @@ public final class Desired implements Intent {
       meaning = Fingerprint.ofTree(Arrays.asList(canonical, target.ref().apiVersion(), options()));
     }
     return meaning;
+  }
+
+  /** Equal for two snapshots whose pods would be the same, and read the same. */
+  public Fingerprint meaningOfPods() {
+    Object form = new Canonical(stamps()).of(Path.ROOT, tree(), Shape.UNKNOWN);
+    return Fingerprint.ofTree(
+        Arrays.asList(
+            requireNonNullElse(PodTemplates.find(tree()), Path.ROOT).valueIn(form),
+            inputs == null ? null : inputs.value()));
   }
 
   private String options() {

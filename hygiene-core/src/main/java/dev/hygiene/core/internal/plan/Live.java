@@ -102,7 +102,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
 
   /** Whether the stored object may hold a value that the masks hide. */
   public boolean mayHold(Masks masks) {
-    return !masks.patterns().isEmpty() && (masks.hideAnyOf(copy.content(true)) || !showsAll(true));
+    return masks.hideAnyOf(copy.content(true)) || (!masks.patterns().isEmpty() && !showsAll(true));
   }
 
   /** Whether it has all that is stored, with or without the status. */

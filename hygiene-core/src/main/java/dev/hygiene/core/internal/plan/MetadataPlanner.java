@@ -9,7 +9,9 @@ import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.rollout.Handover;
 import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.rollout.Replacement;
 import dev.hygiene.core.internal.rollout.RestartCheck;
+import dev.hygiene.core.internal.rollout.RestartChecker;
 import dev.hygiene.core.internal.rollout.Workload;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
@@ -98,14 +100,15 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (!workload.isAdoption()) {
       return quiet();
     }
-    Decision question = Adoption.question(edit, workload, evidence);
-    if (question != null) {
-      return question;
-    }
+    RestartQuestions questions = new RestartQuestions(options, edit, live, workload, evidence);
     RestartCheck check =
-        RestartCheck.of(
-            edit.inputs(), workload, live.memory().pods(), evidence.inputs(), options::isOurs);
-    return annotate(edit, RestartFormat.INPUTS, requireNonNull(check.baseline()), Intent.OBJECT);
+        questions.check(
+            Replacement.of(edit.target().ref().apiKind(), workload.tree(), true, false),
+            RestartChecker.Permit.UNDECIDED);
+    Decision question = questions.after(check);
+    return question != null
+        ? question
+        : annotate(edit, RestartFormat.INPUTS, requireNonNull(check.baseline()), Intent.OBJECT);
   }
 
   private Decision childBaseline(MetadataEdit.ChildBaseline edit) {
@@ -122,13 +125,16 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (!Handover.isDue(workload.baseline())) {
       return quiet();
     }
-    Decision question = Adoption.inputsOf(edit, evidence);
+    Decision question = new RestartQuestions(options, edit, live, workload, evidence).inputs();
     return question != null
         ? question
         : annotate(
             edit,
             RestartFormat.INPUTS,
-            Handover.baseline(edit.inputs(), workload, evidence.inputs(), options::isOurs),
+            workload
+                .notes()
+                .addTo(
+                    Handover.baseline(edit.inputs(), workload, evidence.inputs(), options::isOurs)),
             Intent.OBJECT);
   }
 

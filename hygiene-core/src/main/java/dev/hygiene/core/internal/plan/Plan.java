@@ -51,16 +51,19 @@ public record Plan(
    * The particulars of an apply.
    *
    * @param satisfiedBefore whether the object once satisfied this very desired state
-   * @param leavesPending whether the restart is still to come after the write
+   * @param changesTemplate whether it is meant to change the pod template
    * @param displaces whether the server would refuse it without the change of ownership before it
    * @param held see {@link Receipt#held}
+   * @param admitted when admission last saw desired, if a {@link StoredReceipt} keeps this write
+   *     from showing it again
    */
   public record Apply(
       Desired desired,
       boolean satisfiedBefore,
-      boolean leavesPending,
+      boolean changesTemplate,
       boolean displaces,
-      @Nullable List<String> held) {}
+      @Nullable List<String> held,
+      @Nullable Long admitted) {}
 
   /** A patch of metadata, which rolls no pod. */
   static Plan ofMetadata(Patch patch, List<Difference> differences, Masks masks, Live live) {
@@ -95,7 +98,12 @@ public record Plan(
 
   /** The restart that is still to come, whether or not the write is sent. */
   public RestartDecision pending() {
-    return apply != null && apply.leavesPending() ? restart : RestartDecision.NONE;
+    return restart.isPending() ? restart : RestartDecision.NONE;
+  }
+
+  /** Whether it is meant to change the pod template. */
+  public boolean changesTemplate() {
+    return apply != null && apply.changesTemplate();
   }
 
   /** Whether it only puts back what another writer has undone, so that it may wait. */

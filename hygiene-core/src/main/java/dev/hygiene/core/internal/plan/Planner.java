@@ -42,7 +42,7 @@ public record Planner(Options options) {
     if (intent instanceof DesiredStatus status) {
       return new StatusPlanner(options, status, live, evidence).plan();
     }
-    Desired desired = ((Desired) intent).under(evidence.schema());
+    Desired desired = ((Desired) intent).given(evidence);
     return new ApplyPlanner(options.reclaiming(desired, live.copy()), desired, live, evidence)
         .plan();
   }
@@ -80,7 +80,8 @@ public record Planner(Options options) {
     if (!(intent instanceof Desired written)) {
       return new Decision.Gone();
     }
-    if (evidence.mayAskForSchemaOf(intent.target()) && written.mayHoldBlankKey()) {
+    if (evidence.mayAskForSchemaOf(intent.target())
+        && (written.inputs() != null || written.mayHoldBlankKey())) {
       return new Decision.NeedsSchema();
     }
     Desired desired = written.under(evidence.schema());
@@ -89,7 +90,7 @@ public record Planner(Options options) {
   }
 
   static Map<String, Object> firstBody(Options options, Desired desired) {
-    return Rollout.first(Body.first(options, desired), desired.inputs());
+    return Rollout.first(Body.first(options, desired), desired.inputs(), desired.carriesHash());
   }
 
   static Plan creation(Desired desired, Map<String, Object> body, Memory memory) {
@@ -101,6 +102,6 @@ public record Planner(Options options) {
         Plan.TakenOver.NOTHING,
         Warnings.about(desired, Map.of()),
         memory.inDoubt(),
-        new Plan.Apply(desired, false, false, false, null));
+        new Plan.Apply(desired, false, false, false, null, null));
   }
 }

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     no schema was relied on
  * @param fields a fingerprint of our fields in the server's reply; 0 if there was no reply
  * @param time when it was found out, in milliseconds
- * @param held null unless a pause has left the pod template unmended; then the reasons to restart
- *     that this gives, and the receipt is good only during the pause
+ * @param held null unless a wait has left the pod template unmended; then the reasons to restart
+ *     that this gives, and the receipt is good only during the wait
  */
 public record Receipt(
     long version,
@@ -26,14 +26,14 @@ public record Receipt(
     long time,
     @Nullable List<String> held) {
   /** Webhooks and CRDs change, so what they did to a write is not believed for ever. */
-  private static final long LIFETIME = Duration.ofHours(6).toMillis();
+  public static final long LIFETIME = Duration.ofHours(6).toMillis();
 
   /** Whether this receipt is about the desired state, for some version of the object. */
   boolean isFor(Desired desired, long now) {
-    return now - time < LIFETIME && (held == null || desired.isPaused()) && isAbout(desired);
+    return now - time < LIFETIME && (held == null || desired.waits()) && isAbout(desired);
   }
 
-  /** Whether it is for this version, whether or not restarts are paused. */
+  /** Whether it is for this version, whether or not a roll waits. */
   boolean isAt(long liveVersion, long now) {
     return version == liveVersion
         && version != Copy.NO_VERSION

@@ -1,5 +1,7 @@
 package dev.hygiene.core.internal.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.compare.Diff;
@@ -70,7 +72,7 @@ public record Review(
             desired.spelling(),
             desired.meaning(),
             ThreeWayDiff.fieldsOf(options, desired, reply),
-            evidence.now(),
+            requireNonNullElse(apply.admitted(), evidence.now()),
             apply.held());
     ThreeWayDiff diff = ThreeWayDiff.of(options, desired, reply);
     List<Difference> left =
@@ -89,8 +91,7 @@ public record Review(
             .map(difference -> masks.show(difference, Change.SERVER))
             .toList();
     Observation pods =
-        observe(
-            desired, plan, memory.pods(), before, stored, roll != null, evidence.inputs().latest());
+        observe(desired, plan, memory.pods(), before == null, stored, roll != null, evidence);
     return new Review(
         outcome,
         restart,
@@ -148,7 +149,7 @@ public record Review(
     if (template == null || Objects.equals(template.valueIn(old), template.valueIn(after.tree()))) {
       return null;
     }
-    if (plan.restart().shouldRestart()) {
+    if (plan.changesTemplate()) {
       return plan.restart();
     }
     List<Path> paths =
@@ -157,44 +158,36 @@ public record Review(
             .filter(template::covers)
             .toList();
     return new RestartDecision(
-        List.of(templateChanged(paths, masks) + " by the server or a webhook"), false);
+        List.of(templateChanged(paths, masks) + " by the server or a webhook"), "");
   }
 
-  /**
-   * The workload after the write.
-   *
-   * @param latest the number of the last rewrite before the call
-   */
+  /** The workload after the write. */
   private static Observation observe(
       Desired desired,
       Plan plan,
       Observation last,
-      @Nullable Copy before,
+      boolean created,
       Workload stored,
       boolean rolled,
-      long latest) {
-    long version = stored.copy().version();
-    Observation expected = last.expected();
+      Evidence evidence) {
+    long latest = evidence.inputs().latest();
     if (desired.inputs() == null) {
       // Should the workload be adopted later, its pods are younger than every rewrite so far.
-      boolean renewed = (before == null || rolled) && PodTemplates.hasPods(stored.tree());
-      return (renewed && latest > 0 && stored.isAdoption())
-          ? Observation.of(stored, version, latest, false, RestartDecision.NONE)
+      boolean renewed =
+          (created || rolled)
+              && PodTemplates.hasPods(stored.tree())
+              && latest > 0
+              && stored.isAdoption();
+      return renewed || plan.restart().isPending()
+          ? last.next(stored, renewed ? latest : last.rewrite(), evidence.now(), plan.pending())
           : last;
     }
-    if (before == null || expected == null) {
-      return Observation.of(stored, version, latest, false, RestartDecision.NONE);
-    }
-    boolean started =
-        rolled || stored.replicas() > Workload.of(before, stored.manager()).replicas();
-    Observation now =
-        Observation.of(
-            stored,
-            started ? version : expected.started(),
-            expected.rewrite(),
-            expected.pending(),
-            rolled ? RestartDecision.NONE : plan.pending());
-    return (rolled && now.pending()) ? now.withPodsStarted() : now;
+    Observation expected = last.expected();
+    return last.next(
+        stored,
+        created || expected == null ? latest : expected.rewrite(),
+        evidence.now(),
+        plan.pending());
   }
 
   /** Dropping a field can take the struct around it along, which only a second apply puts back. */

@@ -51,20 +51,31 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
    *
    * @param differences those that it does not explain
    * @param keptPods the pods' part of the object, if a write must send that as it is stored
+   * @param explained the paths of the others
    */
-  record Verdict(List<Difference> differences, @Nullable Path keptPods) {}
+  record Verdict(List<Difference> differences, @Nullable Path keptPods, List<Path> explained) {}
 
   Verdict verdict() {
     String stored = stored();
     if (stored == null || !diff.readable()) {
-      return new Verdict(diff.differences(), null);
+      return new Verdict(diff.differences(), null, List.of());
     }
     List<Difference> left = new ArrayList<>(diff.differences());
     Path keptPods = null;
+    List<Path> explained = new ArrayList<>();
+    Masks now = options.masksFor(desired);
     for (Scope scope : Scope.values()) {
       String part = partOf(stored, scope);
-      if (part != null && part.equals(part(scope))) {
-        boolean explains = left.removeIf(isRewriteIn(scope));
+      // A receipt from before credentials were masked by default has them in its digests.
+      Masks masks =
+          Stream.of(now, now.withoutCredentials())
+              .filter(tried -> part != null && part.equals(part(scope, tried)))
+              .findFirst()
+              .orElse(null);
+      if (masks != null) {
+        Predicate<Difference> isRewrite = isRewriteIn(scope, masks);
+        left.stream().filter(isRewrite).map(Difference::path).forEach(explained::add);
+        boolean explains = left.removeIf(isRewrite);
         if (scope == Scope.PODS
             && explains
             && left.stream().noneMatch(isIn(scope).and(other -> other.kind().altersValue()))) {
@@ -75,13 +86,13 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
         left.add(Difference.at(annotation(), Change.Kind.UNSURE));
       }
     }
-    return new Verdict(left, keptPods);
+    return new Verdict(left, keptPods, explained);
   }
 
   /**
    * For the reply to an apply, the change to the annotation that it calls for, or null.
    *
-   * @param held whether a pause has kept desired's pod template from being sent
+   * @param held whether a wait has kept desired's pod template from being sent
    */
   @Nullable Difference update(boolean held) {
     String stored = stored();
@@ -91,8 +102,8 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
         Optional.ofNullable(stored).map(text -> partOf(text, scope)).ifPresent(parts::add);
       } else if (diff.differences().stream()
           .filter(this::isNoDefault)
-          .anyMatch(isRewriteIn(scope))) {
-        parts.add(part(scope));
+          .anyMatch(isRewriteIn(scope, options.masksFor(desired)))) {
+        parts.add(part(scope, options.masksFor(desired)));
       }
     }
     String wanted = parts.isEmpty() ? null : FORMAT + String.join(",", parts);
@@ -107,13 +118,13 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
   }
 
   /** A receipt speaks only of values that we own and that its digests cover. */
-  private Predicate<Difference> isRewriteIn(Scope scope) {
+  private Predicate<Difference> isRewriteIn(Scope scope, Masks masks) {
     if (diff.differences().isEmpty()) {
       return difference -> false;
     }
     OwnerIndex owners = OwnerIndex.ofReadable(live.managedFields());
     return isIn(scope)
-        .and(this::isOfUnmaskedValue)
+        .and(difference -> isOfUnmaskedValue(difference, masks))
         .and(
             difference ->
                 owners.owners(difference.path()).stream()
@@ -122,13 +133,12 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
         .and(difference -> desired.target().builtIn() || difference.kind() != Change.Kind.REMOVED);
   }
 
-  private boolean isOfUnmaskedValue(Difference difference) {
+  private boolean isOfUnmaskedValue(Difference difference, Masks masks) {
     Path path = difference.path();
     Object stored =
         difference.kind() == Change.Kind.REORDERED
             ? path.valueIn(diff.pair().live())
             : difference.live();
-    Masks masks = options.masksFor(desired);
     return (stored != null || difference.desired() != null)
         && Objects.equals(masks.show(path, stored), stored)
         && Objects.equals(masks.show(path, difference.desired()), difference.desired());
@@ -142,8 +152,7 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
   }
 
   /** Masked values never reach a digest, so none can be guessed from it. */
-  private String part(Scope scope) {
-    Masks masks = options.masksFor(desired);
+  private String part(Scope scope, Masks masks) {
     DesiredAndLive pair = diff.pair();
     Object wanted = cut(masks.show(Path.ROOT, pair.desired()), scope);
     Object ours =

@@ -68,7 +68,7 @@ public record Succession(
   /** The successor of an object, which may be gone by now. */
   public static Succession of(
       Options options, Desired edit, Copy old, Memory memory, Evidence evidence) {
-    Desired desired = edit.with(edit.inputs(), "").under(evidence.schema());
+    Desired desired = edit.with(edit.inputs(), "").given(evidence);
     Options reclaiming = options.reclaiming(desired, old);
     ThreeWayDiff diff = ThreeWayDiff.of(reclaiming, desired, old);
     Decision update =
@@ -79,7 +79,8 @@ public record Succession(
             : Trees.map(OwnedPart.of(diff.pair().live(), diff.pair().owners()));
     // Pods that stay have read what the baseline says. New ones read the inputs as they are now.
     boolean orphan = KindRules.leavesPods(desired.target().ref().apiKind());
-    Map<String, Object> ours = Rollout.first(applied, orphan ? null : desired.inputs());
+    Map<String, Object> ours =
+        Rollout.first(applied, orphan ? null : desired.inputs(), desired.carriesHash());
 
     List<ManagedEntry> entries = requireNonNullElse(diff.ownership(), old.managedFields());
     List<ManagedEntry> theirs = entries.stream().filter(entry -> isKept(entry, options)).toList();
@@ -114,9 +115,9 @@ public record Succession(
         desired, Planner.creation(desired, ours, memory), pair.desired(), theirs, inherits, orphan);
   }
 
-  /** Whether it would end pods while the user has paused restarts. */
-  public boolean mustWait() {
-    return desired.isPaused() && !orphan;
+  /** Why it must not end pods now; empty if it may, or ends none. */
+  public String waitReason() {
+    return orphan ? "" : desired.waitReason();
   }
 
   /** Whether our own apply creates all of the successor. */

@@ -15,7 +15,8 @@ public record Target(ObjectRef ref, Shape shape, boolean builtIn, String uid) {
   /** As the uid, means an object that is yet to be created, and so none that exists. */
   public static final String UNBORN = "-";
 
-  boolean isSecret() {
+  /** Whether it is a Secret. */
+  public boolean isSecret() {
     return SecretData.isSecret(ref.apiVersion(), ref.kind());
   }
 

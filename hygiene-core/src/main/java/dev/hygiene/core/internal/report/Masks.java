@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,8 +25,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape that of a built-in kind. A field that it lacks is probably a masked one misspelt, so
  *     where anything is masked, such fields are too
+ * @param credentials whether values are masked too whose names suggest a {@linkplain Credentials
+ *     credential}
  */
-public record Masks(List<Path> patterns, Shape shape) {
+public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
+  /** Masks only the restart annotations, whose digests are never shown. */
+  private static final Masks DIGESTS = new Masks(List.of(), Shape.UNKNOWN, false);
+
   private static final Path ANNOTATIONS = Path.of("metadata", "annotations");
   private static final List<Path> OF_SECRETS =
       Stream.of(Path.of("data"), Path.of("stringData"), ANNOTATIONS)
@@ -42,7 +48,12 @@ public record Masks(List<Path> patterns, Shape shape) {
 
   /** The author's patterns. */
   public static Masks of(List<Path> patterns) {
-    return new Masks(List.copyOf(patterns), Shape.UNKNOWN);
+    return new Masks(List.copyOf(patterns), Shape.UNKNOWN, true);
+  }
+
+  /** These masks without the default one on credentials. */
+  public Masks withoutCredentials() {
+    return new Masks(patterns, shape, false);
   }
 
   /** These masks, and those that an object of this kind always needs. */
@@ -54,7 +65,7 @@ public record Masks(List<Path> patterns, Shape shape) {
     if (SecretData.isSecret(apiVersion, kind)) {
       all.addAll(OF_SECRETS);
     }
-    return new Masks(all, builtIn);
+    return new Masks(all, builtIn, credentials);
   }
 
   /** The difference as it may be shown. */
@@ -92,9 +103,9 @@ public record Masks(List<Path> patterns, Shape shape) {
         patterns.stream().filter(p -> p.prefix(path.size()).mayCover(path)).toList());
   }
 
-  /** Whether any part of the object is masked. */
+  /** Whether any part of the object is masked, besides the digests of a restart hash. */
   public boolean hideAnyOf(Map<String, Object> object) {
-    return !patterns.isEmpty() && !object.equals(show(Path.ROOT, object));
+    return !Objects.equals(DIGESTS.show(Path.ROOT, object), show(Path.ROOT, object));
   }
 
   /**
@@ -106,7 +117,11 @@ public record Masks(List<Path> patterns, Shape shape) {
   private @Nullable Object hide(
       Path path, @Nullable Object value, @Nullable Shape at, List<Path> open) {
     int depth = path.size();
-    if (value != null && open.stream().anyMatch(pattern -> pattern.size() <= depth)) {
+    if (value != null
+        && (open.stream().anyMatch(pattern -> pattern.size() <= depth)
+            || path.name().equals(RestartFormat.INPUTS)
+            || path.name().equals(RestartFormat.HASH)
+            || (credentials && Credentials.isAt(path, value)))) {
       return Change.MASKED;
     }
     if (value instanceof Map) {
@@ -130,7 +145,7 @@ public record Masks(List<Path> patterns, Shape shape) {
         Step position = new Step.Index(index);
         shown.add(
             hide(
-                path.child(position),
+                path.child(Credentials.stepTo(item, position)),
                 item,
                 shapeOf(at, position),
                 following(open, depth, step -> Path.selects(step, index, item))));
@@ -150,9 +165,8 @@ public record Masks(List<Path> patterns, Shape shape) {
 
   /** A copy of the whole manifest holds whatever is masked in it. */
   private boolean isManifest(Path path, Object value) {
-    return !patterns.isEmpty()
-        && path.parent().equals(ANNOTATIONS)
-        && !path.name().equals(RestartFormat.INPUTS)
+    return path.parent().equals(ANNOTATIONS)
+        && (!patterns.isEmpty() || (credentials && Credentials.areNamedIn(value.toString())))
         && (MANIFEST_KEY.matcher(path.name()).find()
             || MANIFEST_TEXT.matcher(value.toString()).find());
   }

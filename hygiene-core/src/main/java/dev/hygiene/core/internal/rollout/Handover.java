@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.format.RestartInputs;
-import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.format.StoredBaseline;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +23,12 @@ public final class Handover {
 
   /** Whether this is a baseline that was built by hand. */
   public static boolean isDue(@Nullable String baseline) {
-    return RestartInputs.isWellFormed(baseline) && !isDone(baseline);
+    return StoredBaseline.isWellFormed(baseline) && !isDone(baseline);
   }
 
   /** Whether this baseline has the mark. */
   public static boolean isDone(@Nullable String baseline) {
-    return RestartInputs.introducedIn(baseline).contains(MARK);
+    return StoredBaseline.introducedIn(baseline).contains(MARK);
   }
 
   /**
@@ -43,15 +43,17 @@ public final class Handover {
         requireNonNull(workload.baseline()),
         history.before(rewrite -> false, inputs, isOurs),
         name ->
-            stored.containsKey(name) && isWrittenAfter(requireNonNull(stored.get(name)), workload),
+            // The note of a wait is a write of ours, and later than the change that waits.
+            stored.containsKey(name)
+                && (workload.notes().waiting() != null
+                    || isWrittenAfter(requireNonNull(stored.get(name)), workload)),
         workload.wasRolledBack());
   }
 
   /** Times are whole seconds, so within one the versions decide. */
   private static boolean isWrittenAfter(Copy input, Workload workload) {
     int margin = input.version() > workload.copy().version() ? 0 : 1;
-    return input.managedFields().stream()
-        .filter(entry -> InputHistory.DATA.stream().map(Path::of).anyMatch(entry::owns))
+    return DataWriters.of(input, key -> true).entries().stream()
         .anyMatch(entry -> entry.time().compareTo(workload.appliedAt()) >= margin);
   }
 }

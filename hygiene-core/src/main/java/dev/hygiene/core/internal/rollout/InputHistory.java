@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record InputHistory(
     long latest, Map<String, List<Rewrite>> rewrites, @Nullable Map<String, Copy> stored) {
-  static final List<String> DATA = List.of("data", "binaryData", "stringData");
 
   /** This history, with the objects that were read. */
   public InputHistory withStored(Map<String, Copy> objects) {
@@ -40,17 +38,6 @@ public record InputHistory(
         .mapToLong(Rewrite::number)
         .max()
         .orElse(0);
-  }
-
-  /** Whether, before one of the chosen rewrites, an input held something else than it does now. */
-  boolean differedBefore(Predicate<Rewrite> chosen, RestartInputs inputs, Set<String> names) {
-    return names.stream()
-        .anyMatch(
-            name ->
-                rewritesOf(name, chosen)
-                    .filter(rewrite -> !rewrite.created())
-                    .map(rewrite -> Optional.ofNullable(rewrite.before()))
-                    .anyMatch(before -> before.isEmpty() || !inputs.hasFiles(name, before.get())));
   }
 
   /**
@@ -81,9 +68,8 @@ public record InputHistory(
     Set<String> foreign = new HashSet<>(files.keySet());
     object.managedFields().stream()
         .filter(entry -> isOurs.test(entry.manager()))
-        .flatMap(entry -> entry.paths().stream())
-        .filter(path -> path.size() == 2 && DATA.contains(path.parent().name()))
-        .forEach(path -> foreign.remove(path.name()));
+        .flatMap(DataWriters::keysOf)
+        .forEach(foreign::remove);
     for (int i = rewrites.size() - 1; i >= 0; i--) {
       Map<String, Object> before = rewrites.get(i).created() ? Map.of() : rewrites.get(i).before();
       if (before == null) {
@@ -95,7 +81,7 @@ public record InputHistory(
     return new EarlierFiles.Known(files, foreign);
   }
 
-  private Stream<Rewrite> rewritesOf(String name, Predicate<Rewrite> chosen) {
+  Stream<Rewrite> rewritesOf(String name, Predicate<Rewrite> chosen) {
     return rewrites.getOrDefault(name, List.of()).stream().filter(chosen);
   }
 

@@ -2,6 +2,7 @@ package dev.hygiene.core.internal.rollout;
 
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.format.Moment;
 import dev.hygiene.core.internal.format.Source;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number counts this operator's writes
  * @param time the server's, in whole seconds; empty while no reply has told it
- * @param overwrote the version that it replaced
+ * @param version that of the reply; 0 if it is not known
+ * @param since when the values that it replaced were written; null if managedFields did not tell
  * @param created whether the write created the object
  * @param before the earlier digest of each key that it may have changed, or empty text for a key
  *     that did not exist; null once that has been forgotten
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 public record Rewrite(
     long number,
     String time,
-    long overwrote,
+    long version,
+    @Nullable Moment since,
     boolean created,
     @Nullable Map<String, Object> before) {
   private static final List<String> DATA = List.of("data", "binaryData");
@@ -38,7 +41,7 @@ public record Rewrite(
   static @Nullable Rewrite of(
       long number, String kind, @Nullable Copy live, List<Difference> differences) {
     if (live == null) {
-      return new Rewrite(number, "", Copy.NO_VERSION, true, null);
+      return new Rewrite(number, "", 0, null, true, null);
     }
     Map<String, Object> files = Source.files(kind, live.content(false));
     Set<String> keys = new HashSet<>();
@@ -54,28 +57,32 @@ public record Rewrite(
     }
     Map<String, Object> before = new HashMap<>();
     keys.forEach(key -> before.put(key, files.getOrDefault(key, "")));
-    return before.isEmpty() ? null : new Rewrite(number, "", live.version(), false, before);
+    return before.isEmpty() ? null : new Rewrite(number, "", 0, since(live, keys), false, before);
+  }
+
+  /** A key that someone has removed has no entry that tells when. */
+  private static @Nullable Moment since(Copy live, Set<String> keys) {
+    DataWriters writers = DataWriters.of(live, keys::contains);
+    return writers.entries().isEmpty() ? null : writers.firstAfter(0);
   }
 
   /** This write as a later state of the object shows it; null if it has changed nothing. */
   @Nullable Rewrite shownBy(String kind, Copy stored, String manager) {
     String at = created ? stored.creationTimestamp() : Workload.of(stored, manager).appliedAt();
     if (before == null) {
-      return new Rewrite(number, at, overwrote, created, null);
+      return new Rewrite(number, at, stored.version(), since, created, null);
     }
     Map<String, Object> files = Source.files(kind, stored.content(false));
     Map<String, Object> changed = new HashMap<>(before);
     changed.entrySet().removeIf(key -> key.getValue().equals(files.getOrDefault(key.getKey(), "")));
-    return changed.isEmpty() ? null : new Rewrite(number, at, overwrote, false, changed);
+    return changed.isEmpty()
+        ? null
+        : new Rewrite(number, at, stored.version(), since, false, changed);
   }
 
-  /**
-   * Whether it is known to have replaced data that was already stored at this version of a
-   * workload. Versions of two kinds compare where one etcd holds both; elsewhere this may cost a
-   * restart.
-   */
-  boolean replacedDataOlderThan(long version) {
-    return !time.isEmpty() && overwrote != Copy.NO_VERSION && overwrote < version;
+  /** When it was stored; null while no reply has told. */
+  @Nullable Moment landed() {
+    return time.isEmpty() ? null : new Moment(Moment.secondOf(time), version);
   }
 
   /** Whether it may have come after that time. An object is given the doubt of its own second. */
@@ -84,6 +91,6 @@ public record Rewrite(
   }
 
   Rewrite remembering(@Nullable Map<String, Object> digests) {
-    return new Rewrite(number, time, overwrote, created, digests);
+    return new Rewrite(number, time, version, since, created, digests);
   }
 }

@@ -19,10 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rules on pod templates, for one comparison: a template that means the same stays as it is
- * stored, a changed input rolls it, and a pause holds it.
+ * stored, a changed input rolls it, and a wait holds it.
  *
  * @param compared what the comparison found
  * @param template where the live object has its pod template, if it has one
+ * @param hashed whether the apply has a restart hash
+ * @param waits whether a roll must wait
  * @param strays fields that stand in the way of desired, so that a dry run of it would be refused
  * @param rewritten where admission has made what is stored out of this very desired, if it has
  */
@@ -30,38 +32,23 @@ public record Rollout(
     DesiredAndLive pair,
     List<Difference> compared,
     @Nullable Path template,
-    @Nullable RestartInputs inputs,
     RestartCheck check,
+    boolean hashed,
+    boolean waits,
     List<Path> strays,
     @Nullable Path rewritten) {
-  /** Applies the rules to what a comparison found. */
-  public static Rollout of(
-      DesiredAndLive pair,
-      List<Difference> compared,
-      @Nullable RestartInputs inputs,
-      RestartCheck check,
-      List<Path> strays,
-      @Nullable Path rewritten) {
-    return new Rollout(
-        pair,
-        compared,
-        PodTemplates.find(pair.live()),
-        inputs,
-        inputs != null && inputs.paused() && compared.stream().anyMatch(Rollout::scalesUp)
-            ? check.startingPods(inputs)
-            : check,
-        strays,
-        rewritten);
-  }
-
-  /** The body that creates an object. */
+  /**
+   * The body that creates an object.
+   *
+   * @param carriesHash whether its template has room for the hash
+   */
   public static Map<String, Object> first(
-      Map<String, Object> desired, @Nullable RestartInputs inputs) {
+      Map<String, Object> desired, @Nullable RestartInputs inputs, boolean carriesHash) {
     Map<String, Object> body = Trees.copyMap(desired);
     if (inputs != null) {
       annotations(body).put(RestartFormat.INPUTS, inputs.annotation());
       Path template = PodTemplates.find(body);
-      if (template != null) {
+      if (template != null && carriesHash) {
         annotations(Trees.map(template.valueIn(body))).put(RestartFormat.HASH, inputs.value());
       }
     }
@@ -78,30 +65,32 @@ public record Rollout(
     List<Difference> differences = new ArrayList<>(compared);
     differences.removeIf(difference -> holds(difference.path()));
     if (template != null && inputsRoll()) {
-      differences.add(Difference.between(PodTemplates.hashIn(template), storedHash(), nextHash()));
+      differences.add(
+          Difference.between(
+              PodTemplates.hashIn(template), storedHash(), requireNonNull(check.roll()).hash()));
     }
     String stored = PodTemplates.annotation(pair.live(), RestartFormat.INPUTS);
-    if (inputs != null && !Objects.equals(stored, baseline())) {
+    if (hashed && !Objects.equals(stored, baseline())) {
       differences.add(Difference.between(Workload.BASELINE, stored, baseline()));
     }
     return differences;
   }
 
-  /** The differences that would roll the pods, whether or not a pause holds them back. */
+  /** The differences that would roll the pods, whether or not a wait holds them back. */
   public List<Difference> templateChanges() {
     return compared.stream()
         .filter(change -> change.kind().altersValue() && isInTemplate(template, change.path()))
         .toList();
   }
 
-  /** Whether a pause leaves any difference unmended, if only one of ownership. */
+  /** Whether a wait leaves any difference unmended, if only one of ownership. */
   public boolean holdsAny() {
     return compared.stream().anyMatch(difference -> holds(difference.path()));
   }
 
   /** Whether the path is in a pod template that must not be touched for now. */
   public boolean holds(Path path) {
-    return isPaused() && isInTemplate(template, path);
+    return waits && isInTemplate(template, path);
   }
 
   /** Whether the path is in the pod template or, as without field sets, above it. */
@@ -120,7 +109,7 @@ public record Rollout(
       return null;
     }
     Map<String, Object> kept = kept();
-    if (!isPaused() && (inputsRoll() || (!matters && kept.equals(rolled(kept))))) {
+    if (!waits && (inputsRoll() || (!matters && kept.equals(rolled(kept))))) {
       return null;
     }
     return strays.isEmpty()
@@ -134,7 +123,7 @@ public record Rollout(
    * @param dryRun the answer to the {@link #question}, if there is one yet
    */
   public boolean isCertain(@Nullable Map<String, Object> dryRun) {
-    return !isPaused()
+    return !waits
         && (inputsRoll() || hasStrayInTemplate() || (dryRun != null && templateDiffersIn(dryRun)));
   }
 
@@ -151,27 +140,19 @@ public record Rollout(
   /** What to apply. */
   public Map<String, Object> body(boolean templateChanges) {
     Map<String, Object> kept = kept();
-    if (template != null && isPaused()) {
+    if (template != null && waits) {
       return with(kept, template, template.valueIn(ourPart()));
     }
     return template != null && (templateChanges || inputsRoll()) ? rolled(kept) : kept;
   }
 
-  /** Whether a restart is still to be acted on after the write: unpaused, or by deleting a pod. */
-  public boolean leavesPending() {
-    return template == null || isPaused();
-  }
-
-  private boolean isPaused() {
-    return inputs != null && inputs.paused();
-  }
-
-  private boolean inputsRoll() {
-    return !isPaused() && !check.reasons().isEmpty();
+  /** Whether the inputs change the template in this write. */
+  public boolean inputsRoll() {
+    return !waits && check.due();
   }
 
   private @Nullable String baseline() {
-    return inputs == null || leavesPending() ? check.baseline() : inputs.annotation();
+    return inputsRoll() ? requireNonNull(check.roll()).baseline() : check.baseline();
   }
 
   /** Desired, with whatever means the same in its stored form. */
@@ -179,7 +160,7 @@ public record Rollout(
     DesiredAndLive copy = pair.copy();
     String baseline = baseline();
     boolean byHand =
-        inputs == null && PodTemplates.annotation(copy.desired(), RestartFormat.INPUTS) != null;
+        !hashed && PodTemplates.annotation(copy.desired(), RestartFormat.INPUTS) != null;
     if (baseline != null && !byHand) {
       annotations(copy.desired()).put(RestartFormat.INPUTS, baseline);
     }
@@ -199,15 +180,16 @@ public record Rollout(
   private Map<String, Object> rolled(Map<String, Object> kept) {
     Map<String, Object> next =
         Trees.copyMap(Trees.map(requireNonNull(template).valueIn(pair.desired())));
-    String hash = inputs == null ? PodTemplates.hashOf(kept) : nextHash();
+    RestartCheck.Roll roll = check.roll();
+    String hash = roll == null ? PodTemplates.hashOf(kept) : roll.hash();
     if (hash != null) {
       annotations(next).put(RestartFormat.HASH, hash);
     }
-    return with(kept, template, next.isEmpty() ? null : next);
-  }
-
-  private String nextHash() {
-    return requireNonNull(inputs).valueAfter(storedHash(), check.assessment());
+    Map<String, Object> body = with(kept, template, next.isEmpty() ? null : next);
+    if (roll != null) {
+      annotations(body).put(RestartFormat.INPUTS, roll.baseline());
+    }
+    return body;
   }
 
   private @Nullable String storedHash() {
@@ -227,11 +209,6 @@ public record Rollout(
       Trees.open(result, names).put(place.name(), replacement);
     }
     return result;
-  }
-
-  private static boolean scalesUp(Difference difference) {
-    return difference.path().equals(Workload.REPLICAS)
-        && Workload.replicas(difference.desired()) > Workload.replicas(difference.live());
   }
 
   private static Map<String, Object> annotations(Map<String, Object> object) {

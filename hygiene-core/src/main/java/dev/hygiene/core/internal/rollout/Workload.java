@@ -1,10 +1,17 @@
 package dev.hygiene.core.internal.rollout;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.format.Moment;
+import dev.hygiene.core.internal.format.Notes;
 import dev.hygiene.core.internal.format.RestartFormat;
-import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.format.StoredBaseline;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tree the copy's content
  * @param manager our field manager
+ * @param baseline its restart-inputs annotation, less the notes
  */
-public record Workload(Copy copy, Map<String, Object> tree, String manager) {
+public record Workload(
+    Copy copy, Map<String, Object> tree, String manager, @Nullable String baseline, Notes notes) {
   /** Where a workload keeps its baseline. */
   static final Path BASELINE = Path.of("metadata", "annotations", RestartFormat.INPUTS);
 
@@ -24,7 +33,12 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
 
   /** Reads the copy. */
   public static Workload of(Copy copy, String manager) {
-    return new Workload(copy, copy.content(false), manager);
+    return of(copy, copy.content(false), manager);
+  }
+
+  static Workload of(Copy copy, Map<String, Object> tree, String manager) {
+    String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
+    return new Workload(copy, tree, manager, Notes.strip(stored), Notes.in(stored));
   }
 
   /** Where its pod template is; null for a bare pod, or any other object. */
@@ -33,7 +47,7 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
   }
 
   /** The restart-inputs annotation. */
-  public @Nullable String baseline() {
+  public @Nullable String annotation() {
     return PodTemplates.annotation(tree, RestartFormat.INPUTS);
   }
 
@@ -44,20 +58,57 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
 
   /** Whether nothing on it says what its pods have read. */
   public boolean isAdoption() {
-    return RestartInputs.isAdoption(baseline(), hash());
+    return StoredBaseline.isAdoption(baseline(), hash());
   }
 
   /** How many pods it asks for. */
   public int replicas() {
-    return replicas(REPLICAS.valueIn(tree));
+    return REPLICAS.valueIn(tree) instanceof Number count ? count.intValue() : 1;
   }
 
-  static int replicas(@Nullable Object value) {
-    return value instanceof Number count ? count.intValue() : 1;
+  /** A short digest of its pod template. */
+  public String digestOfTemplate() {
+    return Encoding.hex(requireNonNullElse(template(), Path.ROOT).valueIn(tree), 4);
+  }
+
+  /**
+   * Whether its own pods have always been kept from starting by this missing input, so that a roll
+   * takes nothing away.
+   */
+  public boolean hasNeverHad(String input) {
+    return !StoredBaseline.hasDigestOf(input, baseline)
+        && References.of(tree).entrySet().stream()
+            .anyMatch(use -> use.getKey().inputName().equals(input) && use.getValue().required())
+        && !hasReadyPods();
+  }
+
+  /** Whether its status counts any pod as ready. */
+  boolean hasReadyPods() {
+    Object status = copy.content(true).get("status");
+    return Stream.of("readyReplicas", "numberReady")
+        .anyMatch(
+            field -> Trees.get(status, field) instanceof Number count && count.intValue() > 0);
+  }
+
+  /** Whether another writer of its pod template has changed anything in or after this second. */
+  boolean othersWroteTemplateSince(long second) {
+    Path template = requireNonNull(template());
+    return others()
+        .anyMatch(entry -> entry.owns(template) && Moment.secondOf(entry.time()) >= second);
+  }
+
+  /** The last second in which a writer of its pod template has changed anything. */
+  long templateWrittenBy() {
+    Path template = requireNonNull(template());
+    return copy.managedFields().stream()
+        .filter(entry -> entry.owns(template))
+        .mapToLong(entry -> Moment.secondOf(entry.time()))
+        .max()
+        .orElse(0);
   }
 
   /** When our applies last changed it; empty if they never have. */
-  String appliedAt() {
+  public String appliedAt() {
     return ourApply().map(ManagedEntry::time).orElse("");
   }
 
@@ -71,24 +122,32 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
     return template() != null
         && ours != null
         && !ours.owns(BASELINE)
-        && RestartInputs.isWellFormed(baseline())
+        && StoredBaseline.isWellFormed(baseline())
         && others().anyMatch(entry -> !entry.isApply() && entry.owns(BASELINE));
   }
 
   /**
-   * Whether managedFields allow that another writer has started pods since our last apply. The
-   * scale subresource records no time, and no owner at all for replicas that had none.
+   * Whether another writer has changed the template's hash. That is all that shows of a rollback of
+   * a StatefulSet or a DaemonSet, whose annotations stay.
    */
-  boolean othersMayHaveStartedPods() {
-    Path template = template();
-    if (template == null || ourApply().isEmpty()) {
-      return false;
+  boolean hasOtherHash() {
+    if (notes.hash() != null) {
+      return !notes.hash().equals(requireNonNullElse(hash(), ""));
     }
-    return (replicas() > 1
-            && copy.managedFields().stream().noneMatch(entry -> entry.owns(REPLICAS)))
-        || others()
-            .filter(entry -> entry.time().isEmpty() || entry.time().compareTo(appliedAt()) >= 0)
-            .anyMatch(entry -> entry.owns(template) || entry.owns(REPLICAS));
+    return ourApply().isPresent()
+        && otherWritersOfHash()
+            .anyMatch(
+                entry ->
+                    entry.time().compareTo(copy.creationTimestamp()) > 0
+                        || !StoredBaseline.isHashOf(baseline, hash()));
+  }
+
+  /** The entries that own the template's hash, unless our apply does too. */
+  Stream<ManagedEntry> otherWritersOfHash() {
+    Path hash = PodTemplates.hashIn(requireNonNull(template()));
+    return ourApply().filter(ours -> ours.owns(hash)).isPresent()
+        ? Stream.empty()
+        : others().filter(entry -> entry.owns(hash));
   }
 
   private Optional<ManagedEntry> ourApply() {
@@ -102,5 +161,10 @@ public record Workload(Copy copy, Map<String, Object> tree, String manager) {
   @Override
   public String toString() {
     return "Workload";
+  }
+
+  /** False if no controller has written its status yet, so that it has no running pod. */
+  public boolean mayHavePods() {
+    return Readiness.mayHavePods(copy);
   }
 }

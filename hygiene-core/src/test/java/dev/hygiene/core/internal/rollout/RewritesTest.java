@@ -9,6 +9,7 @@ import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.format.Digester;
 import dev.hygiene.core.internal.format.EarlierFiles;
 import dev.hygiene.core.internal.format.Input;
+import dev.hygiene.core.internal.format.Keys;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.format.Source;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ class RewritesTest {
     Rewrites rewrites = new Rewrites();
     List<Source> sources =
         IntStream.range(0, 15)
-            .mapToObj(i -> new Source("ConfigMap", "ns", "c" + i, key -> true))
+            .mapToObj(i -> new Source("ConfigMap", "ns", "c" + i, "", key -> true))
             .toList();
     sources.forEach(
         source -> rewrites.sending(source.ref("ns"), rewrites.next(), before, differences));
@@ -90,7 +91,11 @@ class RewritesTest {
     for (Source source : sources) {
       RestartInputs inputs =
           RestartInputs.of(
-              Map.of("c", Input.ofFiles(source, files)), Set.of(), Digester.PLAIN, false);
+              Map.of("c", Input.ofFiles(source, files, key -> true)),
+              Set.of(),
+              new Keys(Digester.PLAIN, id -> null),
+              Map.of(),
+              false);
       Map<String, EarlierFiles> earlier =
           rewrites
               .historyOf(inputs, "ns")

@@ -43,7 +43,7 @@ final class ChildWrites {
     this.request = request;
     this.owner = owner;
     this.jobs = jobs;
-    this.workloads = new Workloads(request.wiring(), request.writer(), hasher);
+    this.workloads = new Workloads(request, hasher);
     for (Child child : request.listed()) {
       children.put(child.ref(), child);
       listed.put(
@@ -167,7 +167,7 @@ final class ChildWrites {
   private void write(Child child, boolean mayRecreate) {
     Terms.Recreate chosen = mayRecreate ? Terms.Recreate.NOW : Terms.Recreate.LATER;
     Terms terms =
-        new Terms(
+        request.terms(
             child.recreated() ? chosen : Terms.Recreate.NEVER, write -> confirm(child, write));
     errors.remove(child.ref());
     try {
@@ -180,6 +180,8 @@ final class ChildWrites {
       advance(child.ref(), waits ? Progress.HELD_BACK : Progress.WRITTEN);
       if (result.reason().isEmpty()) {
         stored(child, result);
+      } else if (result.outcome() == Outcome.HELD_BACK) {
+        workloads.heldBack(child.ref());
       } else if (result.outcome() == Outcome.UNCHANGED) {
         // What is remembered of an expired Job would make each pass doubt the cache that lacks it.
         request.writer().forget(child.named());

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The way into this package. Safe across threads. */
@@ -42,7 +43,7 @@ public final class ChildrenReconciler {
     this.wiring = wiring;
     this.writer = writer;
     this.intents = new Intents(wiring);
-    this.wakes = new Wakes(writer, wiring.settings().options().filter());
+    this.wakes = new Wakes(wiring, writer);
     this.listings = new Listings(wiring);
   }
 
@@ -58,15 +59,11 @@ public final class ChildrenReconciler {
       ChildrenRequest request = withOneSetEach(given);
       // From here on every change wakes the owner, so none falls between a read and the end of the
       // pass.
-      wakes.register(request, List.of());
+      wakes.register(request);
       Results results = new ChildrenReconciliation(request, listings, hasher).run();
-      List<Fingerprint> kept =
-          given.known().members.keySet().stream()
-              .filter(member -> given.known().setListing(member) == null)
-              .toList();
-      if (!kept.isEmpty()) {
-        wakes.register(request, kept);
-      }
+      given.known().members.keySet().stream()
+          .filter(member -> given.known().setListing(member) == null)
+          .forEach(kept -> wakes.add(request, kept, false));
       return results;
     }
   }
@@ -95,6 +92,11 @@ public final class ChildrenReconciler {
     return wakes.owners(before, after);
   }
 
+  /** Gives a way to wake an owner after a delay. */
+  public void wakeThrough(Consumer<OwnerName> wake) {
+    wakes.wakeThrough(wake);
+  }
+
   /** Drops what is remembered of an owner's children. */
   public void forget(HasMetadata owner) {
     String uid = intents.existing(owner).uid();
@@ -111,7 +113,7 @@ public final class ChildrenReconciler {
         wiring.settings().observeOnly()
             ? new KnownChildren()
             : requireNonNull(owners.get(target.uid(), unused -> new KnownChildren()));
-    return new ChildrenRequest(wiring, writer, owner, target, labels, children, known);
+    return new ChildrenRequest(wiring, writer, owner, target, labels, children, known, wakes);
   }
 
   /**
@@ -140,7 +142,8 @@ public final class ChildrenReconciler {
         request.target(),
         request.labels(),
         children,
-        request.known());
+        request.known(),
+        request.wakes());
   }
 
   /** A copy without a status, as from a reduced store, does not tell whether the Job had ended. */

@@ -10,6 +10,8 @@ import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.write.Confirmation;
+import dev.hygiene.fabric8.internal.write.Terms;
 import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.internal.write.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -32,7 +34,8 @@ record ChildrenRequest(
     Target target,
     ChildLabels labels,
     List<Child> listed,
-    KnownChildren known) {
+    KnownChildren known,
+    Wakes wakes) {
   /** Where the listed children are that can ever be pruned. */
   Set<Location> locations() {
     Set<Location> locations = new HashSet<>();
@@ -60,6 +63,11 @@ record ChildrenRequest(
 
   Marks marksOf(HasMetadata object) {
     return Marks.of(Names.of(object), copyOf(object).metadata());
+  }
+
+  /** The terms for one child's write. */
+  Terms terms(Terms.Recreate recreate, Confirmation confirmation) {
+    return new Terms(recreate, confirmation, owner, wakes.alarmFor(target.ref()));
   }
 
   Options options() {

@@ -1,9 +1,9 @@
 package dev.hygiene.fabric8.internal.children;
 
 import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.rollout.References;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +12,17 @@ public interface Hasher {
   /**
    * A ConfigMap or Secret that pods refer to.
    *
-   * @param keys those that they see
    * @param object fetches it as it is stored; null if it is missing
    */
-  record Referenced(String name, Predicate<String> keys, Supplier<@Nullable HasMetadata> object) {}
+  record Referenced(String name, References.Use use, Supplier<@Nullable HasMetadata> object) {}
+
+  /**
+   * A workload's inputs.
+   *
+   * @param added the objects among them that the author has added
+   */
+  record Hashed(RestartInputs inputs, List<HasMetadata> added) {}
 
   /** The inputs of a workload as the author gave it. */
-  RestartInputs of(HasMetadata workload, List<Referenced> references);
+  Hashed of(HasMetadata workload, List<Referenced> references);
 }

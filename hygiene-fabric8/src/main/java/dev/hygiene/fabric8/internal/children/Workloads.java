@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.KindRules;
+import dev.hygiene.core.internal.children.OwnerState;
 import dev.hygiene.core.internal.format.Encoding;
 import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.format.RestartInputs;
@@ -13,14 +14,19 @@ import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.rollout.Handover;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.internal.cache.Caches;
 import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import dev.hygiene.fabric8.internal.write.Confirmation;
+import dev.hygiene.fabric8.internal.write.Permission;
 import dev.hygiene.fabric8.internal.write.Result;
 import dev.hygiene.fabric8.internal.write.Terms;
 import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.internal.write.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,10 +35,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the workloads of one pass, each with a hash of what its pods read. */
 final class Workloads {
+  /** As long as a cache is believed that lacks an object. */
+  private static final Duration LOOK_AGAIN = Duration.ofMinutes(1);
+
+  private static final Duration SOON = Duration.ofSeconds(1);
+
+  private final ChildrenRequest request;
   private final Wiring wiring;
   private final Writer writer;
   private final Hasher hasher;
@@ -48,9 +61,16 @@ final class Workloads {
 
   private final Map<ObjectRef, String> digests = new HashMap<>();
 
-  Workloads(Wiring wiring, Writer writer, Hasher hasher) {
-    this.wiring = wiring;
-    this.writer = writer;
+  /** The listed children whose write was put off, so that they are not as desired. */
+  private final Set<ObjectRef> heldBack = new HashSet<>();
+
+  /** The stored objects that the author has added to the last hash. */
+  private List<HasMetadata> added = List.of();
+
+  Workloads(ChildrenRequest request, Hasher hasher) {
+    this.request = request;
+    this.wiring = request.wiring();
+    this.writer = request.writer();
     this.hasher = hasher;
   }
 
@@ -70,7 +90,7 @@ final class Workloads {
             live ->
                 Handover.isDone(baselineOf(live))
                     ? Optional.of(live)
-                    : writer.edit(new MetadataEdit.ChildBaseline(hashed(workload, live, "")), live))
+                    : writer.edit(new MetadataEdit.ChildBaseline(hashed(workload, "")), live))
         .ifPresent(live -> stored.put(workload.ref(), live));
   }
 
@@ -91,22 +111,77 @@ final class Workloads {
               .filter(unconfirmed::remove)
               .filter(this::isOutdated)
               .forEach(outdated::add);
-          return outdated.isEmpty()
+          boolean current = outdated.isEmpty() && added.stream().allMatch(this::isCurrent);
+          if (!current && outdated.isEmpty()) {
+            terms.lookAgain(wiring.settings(), workload.named(), SOON);
+          }
+          return current
               ? null
               : new Confirmation.Objection(Outcome.HELD_BACK, "an input has changed");
         };
-    Result<HasMetadata> result = send(workload, new Terms(terms.recreate(), confirmation));
-    if (outdated.isEmpty()) {
-      return result;
+    Result<HasMetadata> result = send(workload, terms.asking(confirmation));
+    if (!outdated.isEmpty()) {
+      outdated.forEach(
+          input -> inputs.put(input, writer.find(wiring.models().named(input), Lookup.Need.FRESH)));
+      result = send(workload, terms);
     }
-    outdated.forEach(
-        input -> inputs.put(input, writer.find(wiring.models().named(input), Lookup.Need.FRESH)));
-    return send(workload, terms);
+    if (result.restart().isPending() && !result.restart().paused()) {
+      request.wakes().add(request, Wakes.ROLLS, false);
+    }
+    lookAfterInputs(workload, result, terms);
+    return result;
+  }
+
+  /**
+   * No event tells of a change to an input that nothing watches, nor of one that a selector hides
+   * coming into being.
+   */
+  private void lookAfterInputs(Child workload, Result<HasMetadata> result, Terms terms) {
+    boolean again = false;
+    for (ObjectRef input :
+        Stream.concat(workload.reads().filter(inputs::containsKey), added.stream().map(Names::of))
+            .toList()) {
+      if (request.known().setListing(input.key()) != null) {
+        continue;
+      }
+      boolean watched =
+          wiring.caches().watch(input.apiKind())
+              ? writer.isCached(input)
+              : request.wakes().hasHeardOf(input.apiKind());
+      if (!watched) {
+        request.warn(
+            "no informer that the library knows shows %s, which the pods of %s read, so its changes may be noticed late. Watch %ss with cache and waking, or on JOSDK with eventSources."
+                .formatted(input, workload, input.kind()));
+      }
+      again |=
+          !watched || (result.restart().isPending() && Optional.empty().equals(inputs.get(input)));
+    }
+    // Its event may have come before any pass had named the input.
+    boolean overtaken =
+        added.stream()
+            .anyMatch(
+                input -> {
+                  Caches.Found<HasMetadata> cached = wiring.caches().find(Names.of(input), input);
+                  return cached != null
+                      && cached.copy() != null
+                      && cached.copy().version() > request.copyOf(input).version();
+                });
+    if (again || overtaken) {
+      terms.lookAgain(wiring.settings(), result.resource(), overtaken ? SOON : LOOK_AGAIN);
+    }
+  }
+
+  /**
+   * Takes note of a listed child whose write was put off. No pod rolls onto what a rival has left
+   * in it.
+   */
+  void heldBack(ObjectRef child) {
+    heldBack.add(child);
   }
 
   /**
    * A digest of what the workload's pods read, as of its last hash; empty if it has no hash, or
-   * lacks an input. The uids of its Secrets are in it, so it confirms no guess at their values.
+   * lacks an input.
    */
   String digestOfInputs(Child workload) {
     return digests.getOrDefault(workload.ref(), "");
@@ -129,15 +204,14 @@ final class Workloads {
   private Result<HasMetadata> send(Child workload, Terms terms) {
     if (!stored.containsKey(workload.ref())) {
       Result<HasMetadata> created =
-          writer.apply(hashed(workload, null, Target.UNBORN), workload.named(), null, terms);
+          writer.apply(hashed(workload, Target.UNBORN), workload.named(), null, terms);
       if (created.outcome() != Outcome.GONE || !created.reason().isEmpty()) {
         return remember(workload, created);
       }
       prepare(workload, Lookup.Need.FRESH);
     }
     HasMetadata live = stored.get(workload.ref());
-    return remember(
-        workload, writer.apply(hashed(workload, live, ""), workload.named(), live, terms));
+    return remember(workload, writer.apply(hashed(workload, ""), workload.named(), live, terms));
   }
 
   private boolean isOutdated(ObjectRef input) {
@@ -149,6 +223,19 @@ final class Workloads {
             .orElse(null));
   }
 
+  /**
+   * Only the author can read such an input again. One that the operator may not get is taken at
+   * their word.
+   */
+  private boolean isCurrent(HasMetadata input) {
+    ObjectCopy<HasMetadata> now =
+        Permission.<@Nullable ObjectCopy<HasMetadata>>orElse(() -> writer.peek(input), () -> null);
+    MetadataFilter filter = request.options().filter();
+    return now == null
+        || now.resourceVersion().equals(input.getMetadata().getResourceVersion())
+        || OwnerState.of(now, filter).equals(OwnerState.of(request.copyOf(input), filter));
+  }
+
   private Result<HasMetadata> remember(Child workload, Result<HasMetadata> result) {
     if (!wiring.settings().observeOnly() && result.reason().isEmpty()) {
       stored.put(workload.ref(), result.resource());
@@ -156,8 +243,7 @@ final class Workloads {
     return result;
   }
 
-  private Desired hashed(Child workload, @Nullable HasMetadata live, String uid) {
-    Set<String> missing = new HashSet<>();
+  private Desired hashed(Child workload, String uid) {
     List<Hasher.Referenced> references = new ArrayList<>();
     requireNonNull(workload.inputs())
         .forEach(
@@ -165,33 +251,38 @@ final class Workloads {
                 references.add(
                     new Hasher.Referenced(
                         input.inputName(),
-                        use.keys(),
-                        () -> {
-                          Optional<HasMetadata> object =
-                              inputs.computeIfAbsent(
-                                  input.in(workload.ref().namespace()), this::read);
-                          if (object.isEmpty() && use.required()) {
-                            missing.add(input.inputName());
-                          }
-                          return object.orElse(null);
-                        })));
-    // New pods could not start without a required input, so the running ones stay.
-    RestartInputs hash = hasher.of(workload.given(), references);
+                        use,
+                        () ->
+                            inputs
+                                .computeIfAbsent(input.in(workload.ref().namespace()), this::read)
+                                .orElse(null))));
+    Hasher.Hashed hashed = hasher.of(workload.given(), references);
+    RestartInputs hash = writer.keyed(hashed.inputs(), workload.named());
+    added =
+        hashed.added().stream()
+            .filter(
+                input ->
+                    input.getMetadata() != null
+                        && input.getMetadata().getResourceVersion() != null
+                        && !request.target().uid().equals(input.getMetadata().getUid()))
+            .toList();
+    List<ObjectRef> read =
+        hash.sources().values().stream()
+            .map(source -> source.ref(workload.ref().namespace()))
+            .toList();
+    added.forEach(input -> request.wakes().add(request, Names.of(input).key(), true));
     if (KindRules.runsOnce(workload.ref().apiKind())) {
-      List<String> secrets =
-          workload
-              .reads()
-              .filter(input -> input.kind().equals("Secret"))
-              .flatMap(input -> inputs.getOrDefault(input, Optional.empty()).stream())
-              .map(secret -> secret.getMetadata().getUid())
-              .sorted()
-              .toList();
-      digests.put(
-          workload.ref(), missing.isEmpty() ? Encoding.hex(List.of(hash.value(), secrets), 8) : "");
+      digests.put(workload.ref(), hash.lacking().isEmpty() ? Encoding.hex(hash.value(), 8) : "");
     }
     return workload
         .desired()
-        .with(hash.keeping(missing, live == null ? null : baselineOf(live)), uid);
+        .with(hash, uid)
+        .waiting(
+            read.stream()
+                .filter(heldBack::contains)
+                .map(input -> "the write of " + input + " is held back")
+                .findFirst()
+                .orElse(""));
   }
 
   /** A child that needed no write may be a cache's copy, which may lack its data. */

@@ -43,7 +43,7 @@ public final class InputReader {
   public InputReader(MetadataFilter filter) {
     this.filter =
         filter
-            .frozenAt(RestartFormat.VERSION)
+            .frozenAt(RestartFormat.TABLES)
             .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, RestartFormat.PAUSE)
             // The library writes these on live objects, which an author may pass as inputs.
             .ignoreAnnotations(StoredReceipt.KEY + "*", SharedLists.KEY + "*", OldPods.KEY)
@@ -51,25 +51,44 @@ public final class InputReader {
             .ignoreLabels(ChildLabels.PREFIX + "*");
   }
 
+  /** The SHA-256 of each value of a ConfigMap or Secret; null for anything else. */
+  public static @Nullable Map<String, Object> filesOf(@Nullable Object value) {
+    return value instanceof HasMetadata object
+            && Source.isSource(object.getApiVersion(), object.getKind())
+        ? Source.files(object.getKind(), Trees.map(FABRIC8.convertValue(object, Object.class)))
+        : null;
+  }
+
   /**
-   * Digests a value.
+   * Digests a ConfigMap or Secret.
    *
-   * @param keys which keys of a ConfigMap, Secret or map count; null for all
+   * @param formerKeys those that format 1 chose
+   */
+  public static Input readFiles(
+      HasMetadata object,
+      Map<String, Object> files,
+      Predicate<String> keys,
+      Predicate<String> formerKeys) {
+    ObjectMeta metadata = requireNonNullElse(object.getMetadata(), new ObjectMeta());
+    Source source =
+        new Source(
+            object.getKind(),
+            metadata.getNamespace(),
+            requireNonNullElse(metadata.getName(), ""),
+            requireNonNullElse(metadata.getUid(), ""),
+            keys);
+    if (source.isSecret()) {
+      SecretKeys.remember(source.uid());
+    }
+    return Input.ofFiles(source, files, formerKeys);
+  }
+
+  /**
+   * Digests any other value.
+   *
+   * @param keys which keys of a map count; null for all
    */
   public Input read(String name, Object value, @Nullable Predicate<String> keys) {
-    if (value instanceof HasMetadata object
-        && Source.isSource(object.getApiVersion(), object.getKind())) {
-      ObjectMeta metadata = requireNonNullElse(object.getMetadata(), new ObjectMeta());
-      Source source =
-          new Source(
-              object.getKind(),
-              metadata.getNamespace(),
-              requireNonNullElse(metadata.getName(), ""),
-              keys == null ? key -> true : keys);
-      return Input.ofFiles(
-          source,
-          Source.files(object.getKind(), Trees.map(FABRIC8.convertValue(object, Object.class))));
-    }
     if (keys != null && !(value instanceof Map)) {
       throw new IllegalArgumentException(
           "only a ConfigMap, a Secret or a map has keys to choose. Mark a DTO's properties with @NoRestart.");
@@ -106,7 +125,7 @@ public final class InputReader {
             ? FABRIC8.getRegisteredKubernetesResource(generic.getApiVersion(), generic.getKind())
             : null;
     Class<?> type = registered == null ? model.getClass() : registered;
-    return canonical(tree, ModelShapes.frozenAt(RestartFormat.VERSION).of(type));
+    return canonical(tree, ModelShapes.frozenAt(RestartFormat.TABLES).of(type));
   }
 
   private Object canonical(Object tree, Shape shape) {

@@ -10,8 +10,6 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -136,14 +134,11 @@ public final class DataGuard {
 
   private static <R> Optional<R> unlessForbidden(
       String permission, Set<String> doubts, Supplier<@Nullable R> request) {
-    try {
-      return Optional.ofNullable(request.get());
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-        throw e;
-      }
-      doubts.add(permission);
-      return Optional.empty();
-    }
+    return Permission.orElse(
+        () -> Optional.ofNullable(request.get()),
+        () -> {
+          doubts.add(permission);
+          return Optional.empty();
+        });
   }
 }

@@ -13,8 +13,13 @@ import dev.hygiene.core.internal.rollout.InputHistory;
 import dev.hygiene.core.internal.rollout.Rewrites;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * planner asks for. Whoever reads through it holds the object's lock.
  */
 final class Decider {
+  private final Wiring wiring;
   private final Settings settings;
   private final Planner planner;
   private final Requests requests;
@@ -32,6 +38,7 @@ final class Decider {
   private final Absences absences;
 
   Decider(Wiring wiring, Requests requests, Schemas schemas, Memories memories, Rewrites rewrites) {
+    this.wiring = wiring;
     this.settings = wiring.settings();
     this.planner = new Planner(settings.options());
     this.requests = requests;
@@ -75,8 +82,13 @@ final class Decider {
     return reply == null ? decided : decide(call, reply, false, memory, evidence);
   }
 
-  /** Fetches what the planner asked for, and asks it again. */
-  <T extends HasMetadata> Decided<T> answer(Call<T> call, Decided<T> asked) {
+  /**
+   * Fetches what the planner asked for, and asks it again.
+   *
+   * @param permit says why a roll must wait, or gives empty text
+   */
+  <T extends HasMetadata> Decided<T> answer(
+      Call<T> call, Decided<T> asked, Function<Decision.NeedsPermit, String> permit) {
     if (asked.decision() instanceof Decision.NeedsSchema) {
       Evidence evidence = asked.evidence().withSchema(schemas.fetch(call, null));
       return decide(call, asked.live(), asked.fresh(), asked.memory(), evidence);
@@ -84,7 +96,14 @@ final class Decider {
     ObjectCopy<T> copy = requireNonNull(asked.live());
     Evidence evidence;
     if (asked.decision() instanceof Decision.NeedsInputs inputs) {
-      evidence = asked.evidence().withInputs(requests.getAll(inputs.objects()));
+      evidence = asked.evidence().withInputs(requests.getAll(inputs.objects(), inputs.required()));
+    } else if (asked.decision() instanceof Decision.NeedsPods pods) {
+      evidence =
+          asked.evidence().withPods(Lists.pods(wiring, Names.of(copy.object()), pods.selector()));
+    } else if (asked.decision() instanceof Decision.NeedsPermit roll) {
+      evidence = asked.evidence().withWait(permit.apply(roll));
+    } else if (asked.decision() instanceof Decision.NeedsRenewal renewal) {
+      evidence = asked.evidence().withRenewal(renews(call, copy, renewal));
     } else if (asked.decision() instanceof Decision.NeedsDryRun dryRun) {
       evidence = asked.evidence().withDryRun(requests.dryRun(call, dryRun.patch(), copy));
     } else if (asked.decision() instanceof Decision.NeedsOwners owners) {
@@ -94,6 +113,31 @@ final class Decider {
       return read(call);
     }
     return decide(call, copy, asked.fresh(), asked.memory(), evidence);
+  }
+
+  /**
+   * Some admission acts only on a creation, so that is tried too. Where the server refuses the
+   * update, no write could change anything.
+   */
+  private boolean renews(Call<?> call, Copy live, Decision.NeedsRenewal renewal) {
+    Copy updated = unlessRefused(() -> requests.dryRun(call, renewal.patch(), live));
+    if (updated == null || renewal.isShownBy(updated, live)) {
+      return true;
+    }
+    Copy created =
+        unlessRefused(() -> requests.dryRunTwin(call, Trees.map(renewal.patch().content())));
+    return created != null && renewal.isShownBy(created, live);
+  }
+
+  private static @Nullable Copy unlessRefused(Supplier<Copy> dryRun) {
+    try {
+      return dryRun.get();
+    } catch (KubernetesClientException e) {
+      if (new Refusal(e).isPassing() || new Refusal(e).isOutdated()) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   /** Decides from what the server has now. */

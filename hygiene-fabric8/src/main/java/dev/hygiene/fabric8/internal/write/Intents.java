@@ -81,6 +81,10 @@ public final class Intents {
 
   /** A generic object does not show whether its kind has namespaces, so every key has one. */
   Fingerprint keyOf(ObjectRef ref) {
-    return ref.orIn(defaultNamespace).key();
+    return withNamespace(ref).key();
+  }
+
+  ObjectRef withNamespace(ObjectRef ref) {
+    return ref.orIn(defaultNamespace);
   }
 }

@@ -71,12 +71,21 @@ final class OwnWrites {
         .anyMatch(before.resourceVersion()::equals);
   }
 
+  /** Notes that a version was written for a list of children, and not by a plain apply. */
+  void addListed(Copy reply) {
+    add(step(reply, reply));
+  }
+
+  boolean isListed(Copy version) {
+    return contains(step(version, version));
+  }
+
   boolean contains(@Nullable Copy before, Copy after) {
-    long step = step(before, after);
-    synchronized (this) {
-      return Arrays.stream(steps, 0, (int) Math.min(count, REMEMBERED))
-          .anyMatch(own -> own == step);
-    }
+    return contains(step(before, after));
+  }
+
+  private synchronized boolean contains(long step) {
+    return Arrays.stream(steps, 0, (int) Math.min(count, REMEMBERED)).anyMatch(own -> own == step);
   }
 
   private static long step(@Nullable Copy before, Copy after) {

@@ -81,12 +81,12 @@ final class Recreation {
     Succession succession =
         Succession.of(options, desired, old, refused.memory(), refused.evidence());
     Plan edit = refused.decision() instanceof Plan plan ? plan : succession.creation();
-    if (succession.mustWait()) {
+    if (!succession.waitReason().isEmpty()) {
       return announcer.notSent(
           live.object(),
           edit,
           new Confirmation.Objection(
-              Outcome.HELD_BACK, "it must be replaced, and restarts are paused"));
+              Outcome.HELD_BACK, "it must be replaced, and " + succession.waitReason()));
     }
     requireNoData(call, live.object(), succession, why);
     try {

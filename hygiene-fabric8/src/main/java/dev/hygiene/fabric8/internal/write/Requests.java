@@ -9,6 +9,7 @@ import dev.hygiene.core.internal.plan.Succession;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Clients;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
@@ -26,6 +27,8 @@ import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every request that the library sends for an object. An observing operator's change nothing. */
@@ -67,10 +70,19 @@ final class Requests {
     return get(ref, generic(ref));
   }
 
-  /** Those of the objects that exist, under the same keys. */
-  Map<String, Copy> getAll(Map<String, ObjectRef> refs) {
+  /**
+   * Those of the objects that exist, under the same keys.
+   *
+   * @param required false to leave out those that the operator may not read
+   */
+  Map<String, Copy> getAll(Map<String, ObjectRef> refs, boolean required) {
     Map<String, Copy> found = new HashMap<>();
-    refs.forEach((key, ref) -> found.compute(key, (unused, none) -> get(ref, generic(ref))));
+    refs.forEach(
+        (key, ref) -> {
+          Supplier<Optional<Copy>> read = () -> Optional.ofNullable(get(ref, generic(ref)));
+          (required ? read.get() : Permission.orElse(read, Optional::empty))
+              .ifPresent(copy -> found.put(key, copy));
+        });
     return found;
   }
 
@@ -148,6 +160,21 @@ final class Requests {
         throw e;
       }
     }
+  }
+
+  /**
+   * What the server would store for a new object with this content, under a name of its choosing.
+   */
+  Copy dryRunTwin(Call<?> call, Map<String, Object> content) {
+    Map<String, Object> twin =
+        Trees.withMetadata(
+            Trees.map(new Patch(Patch.Type.APPLY, "", content, false).body(call.ref(), null)),
+            metadata -> metadata.put("generateName", metadata.remove("name")));
+    return new ObjectCopy<>(
+        models.parseLike(
+            call.object(),
+            client.raw(collectionOf(call) + "?dryRun=All", "POST", Json.write(twin))),
+        models);
   }
 
   private String post(Call<?> call, Map<String, Object> content, String query) {

@@ -9,8 +9,6 @@ import dev.hygiene.core.internal.plan.Owner;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +39,7 @@ record Safeguards(Wiring wiring) {
             Outcome.GONE, "its owner, " + owner + ", is gone or going");
       }
     }
-    if (plan.restart().shouldRestart()) {
+    if (plan.changesTemplate()) {
       return confirmation.objection(Confirmation.Write.RESTART);
     }
     return adopts ? confirmation.objection(Confirmation.Write.ADOPTION) : null;
@@ -61,14 +59,11 @@ record Safeguards(Wiring wiring) {
     if (wiring.endpoints().of(ref.apiKind()) == null) {
       return false;
     }
-    try {
-      MetadataReader.Item stored = wiring.metadata().get(ref);
-      return stored == null || !stored.uid().equals(uid) || stored.isDeleting();
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-        throw e;
-      }
-      return false;
-    }
+    return Permission.orElse(
+        () -> {
+          MetadataReader.Item stored = wiring.metadata().get(ref);
+          return stored == null || !stored.uid().equals(uid) || stored.isDeleting();
+        },
+        () -> false);
   }
 }

@@ -14,10 +14,8 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.SecretList;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import java.net.HttpURLConnection;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,15 +57,9 @@ record SavedCopies(KubernetesClient client, Models models, String manager) {
 
   /** Null if there is none. An operator that may not read Secrets cannot have saved one. */
   @Nullable ObjectCopy<GenericKubernetesResource> find(ObjectRef ref) {
-    Secret secret;
-    try {
-      secret = secrets(ref).withName(nameOf(ref)).get();
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-        throw e;
-      }
-      return null;
-    }
+    Secret secret =
+        Permission.<@Nullable Secret>orElse(
+            () -> secrets(ref).withName(nameOf(ref)).get(), () -> null);
     if (secret == null) {
       return null;
     }

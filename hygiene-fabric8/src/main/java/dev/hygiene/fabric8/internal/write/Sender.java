@@ -19,6 +19,7 @@ import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Planner;
+import dev.hygiene.core.internal.plan.Receipt;
 import dev.hygiene.core.internal.plan.Review;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.rollout.Rewrites;
@@ -64,6 +65,7 @@ final class Sender {
   private final Memories memories;
   private final Recreation recreation;
   private final Safeguards safeguards;
+  private final Permits permits;
   private final Endpoints endpoints;
   private final Schemas schemas;
   private final ReceiptWriter receipts;
@@ -92,6 +94,7 @@ final class Sender {
     this.rehearsal =
         ledger == null ? null : new Rehearsal(requests, wiring.models(), listeners, ledger);
     this.safeguards = new Safeguards(wiring);
+    this.permits = new Permits(wiring);
     this.endpoints = wiring.endpoints();
     this.recreation = new Recreation(wiring, requests, decider, announcer, rehearsal);
   }
@@ -119,6 +122,24 @@ final class Sender {
   }
 
   <T extends HasMetadata> Result<T> send(Call<T> call, Terms terms) {
+    Result<T> result = null;
+    try {
+      result = decideAndSend(call, terms);
+      return result;
+    } finally {
+      permits.ended(call, result, terms);
+    }
+  }
+
+  /** How long the receipt for an object will hold; null if there is none. */
+  @Nullable Duration lifeOfReceipt(Fingerprint key) {
+    Receipt receipt = memories.get(key).object();
+    return receipt == null
+        ? null
+        : Duration.ofMillis(receipt.time() + Receipt.LIFETIME - settings.clock().millis());
+  }
+
+  private <T extends HasMetadata> Result<T> decideAndSend(Call<T> call, Terms terms) {
     if (rehearsal != null) {
       // Callers may cache what a dry run has answered, so only the server is believed. And an
       // earlier dry run has rewritten nothing.
@@ -176,6 +197,10 @@ final class Sender {
     return ownWrites.contains(before, after);
   }
 
+  boolean wroteAsListed(Copy after) {
+    return ownWrites.isListed(after);
+  }
+
   boolean onlyEditsBetween(Copy before, Copy after) {
     return ownWrites.onlyEditsBetween(before, after);
   }
@@ -227,7 +252,10 @@ final class Sender {
       KubernetesClientException error;
       try {
         while (decided.decision() instanceof Decision.Question) {
-          decided = decider.answer(call, decided);
+          ObjectCopy<T> live = decided.live();
+          decided =
+              decider.answer(
+                  call, decided, roll -> permits.ask(call, requireNonNull(live), roll, terms));
         }
         // Nothing left to do, after a write whose reply was lost, means that the write landed.
         return unanswered != null && decided.decision() instanceof Decision.Quiet
@@ -349,6 +377,11 @@ final class Sender {
       Call<T> call, Plan plan, Patch patch, @Nullable Copy current) {
     ObjectCopy<T> reply = requests.send(call, patch, current);
     ownWrites.add(patch, plan.differences(), current, reply);
+    if (call.intent() instanceof Desired desired
+        && desired.membership() != null
+        && desired.target().holdsFiles()) {
+      ownWrites.addListed(reply);
+    }
     if (current != null && !(call.intent() instanceof Desired)) {
       ownWrites.addEdit(patch, current, reply);
     }

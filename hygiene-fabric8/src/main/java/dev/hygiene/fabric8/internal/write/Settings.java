@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param options the part that the planner needs
  * @param recreated the objects to replace when an edit is refused as immutable
  * @param alsoPruned the children to prune though they hold data
+ * @param stuckPodsDeleted the StatefulSets whose pods are deleted if a roll is stuck on them
  * @param ledger null unless the operator only observes
  * @param requeue null if the operator has no way to come back to an object later
  */
@@ -30,6 +32,8 @@ public record Settings(
     List<ObjectCache> caches,
     Predicate<HasMetadata> recreated,
     Predicate<HasMetadata> alsoPruned,
+    Predicate<HasMetadata> stuckPodsDeleted,
+    List<Function<DueRoll, Optional<DueRoll.Hold>>> policies,
     int maxReceipts,
     List<HygieneListener> listeners,
     @Nullable BiConsumer<HasMetadata, Duration> requeue,

@@ -8,6 +8,7 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.ChildLabels;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.format.Encoding;
 import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
@@ -17,7 +18,9 @@ import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Removal;
+import dev.hygiene.core.internal.plan.StoredReceipt;
 import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.rollout.StuckPods;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -29,6 +32,7 @@ import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +49,10 @@ public final class Writer {
   private final Intents intents;
   private final Sender sender;
   private final UndeclaredFields undeclared;
+  private final SecretUids secrets;
+  private final UnseenInputs unseen;
+  private final StuckRolls stuck;
+  private final String receiptKey;
 
   /** Sends no request. */
   public Writer(Wiring wiring) {
@@ -54,12 +62,17 @@ public final class Writer {
     this.intents = new Intents(wiring);
     this.sender = new Sender(wiring);
     this.undeclared = new UndeclaredFields(settings, wiring.listeners());
+    this.secrets = new SecretUids(wiring);
+    this.unseen = new UnseenInputs(wiring);
+    this.stuck = new StuckRolls(wiring);
+    this.receiptKey = Encoding.annotationOf(StoredReceipt.KEY, settings.options().manager()).name();
   }
 
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata live, @Nullable RestartInputs inputs) {
-    Desired desired = intents.desired(object, Intents.locate(object, live), inputs, "");
+    ObjectRef ref = Intents.locate(object, live);
+    Desired desired = intents.desired(object, ref, completed(inputs, object, ref, false), "");
     if (live == null) {
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
@@ -71,29 +84,39 @@ public final class Writer {
         : new Drift(List.of(), ((Decision.Quiet) decision).pending());
   }
 
-  /** Applies an object. */
+  /**
+   * Applies an object.
+   *
+   * @param owner the user's resource, if the hash names one
+   */
   public <T extends HasMetadata> Result<T> apply(
-      T object, @Nullable T cached, @Nullable RestartInputs inputs) {
+      T object, @Nullable T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
     ObjectRef ref = Intents.locate(object, cached);
     Fingerprint key = intents.keyOf(ref);
     if (cached != null && inputs == null && isSettled(object, ref, key, cached)) {
       undeclared.forget(key, false);
+      awaitExpiry(key, cached, Terms.PLAIN);
       return sender.unchanged(key, cached);
     }
-    Desired desired = intents.desired(object, ref, inputs, "");
+    Desired desired = intents.desired(object, ref, completed(inputs, object, ref, true), "");
     // A kind without namespaces loses the one that an object states, and with it the key.
     Call<T> call =
         desired.target().ref().namespace().equals(ref.namespace())
             ? call(desired, key, object, cached)
             : call(desired, object, cached);
-    return apply(call, desired, termsFor(object, Terms.Recreate.NOW));
+    return apply(call, desired, termsFor(object, Terms.Recreate.NOW, owner));
   }
 
   /** Applies an object unless one of its name exists. */
   public <T extends HasMetadata> Optional<Result<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
-    Desired desired = intents.desired(object, Names.of(object), inputs, Target.UNBORN);
-    return Optional.of(apply(desired, object, null, termsFor(object, Terms.Recreate.LATER)))
+    Desired desired =
+        intents.desired(
+            object,
+            Names.of(object),
+            completed(inputs, object, Names.of(object), true),
+            Target.UNBORN);
+    return Optional.of(apply(desired, object, null, termsFor(object, Terms.Recreate.LATER, null)))
         .filter(result -> result.outcome() != Outcome.GONE);
   }
 
@@ -112,11 +135,53 @@ public final class Writer {
     try {
       Result<T> result = sender.send(call, terms);
       undeclared.forget(call.key(), false);
+      if (result.outcome() != Outcome.GONE) {
+        followUp(call, result, terms);
+      }
       return result;
     } catch (UndeclaredFieldException problem) {
       undeclared.note(call, desired.meaning(), problem);
       throw problem;
     }
+  }
+
+  private void followUp(Call<?> call, Result<?> result, Terms terms) {
+    if (call.intent().target().isSecret()) {
+      secrets.applied(result.resource());
+    }
+    if (StuckPods.affect(call.ref().apiKind()) && !result.restart().isPending()) {
+      stuck.check(result.resource(), terms);
+    }
+    awaitExpiry(call.key(), result.resource(), terms);
+  }
+
+  /**
+   * No event tells that a webhook has changed, so an object with a stored receipt is looked at when
+   * that expires.
+   */
+  private void awaitExpiry(Fingerprint key, HasMetadata stored, Terms terms) {
+    Duration life =
+        Models.annotation(stored, receiptKey) == null ? null : sender.lifeOfReceipt(key);
+    if (life != null && !life.isNegative()) {
+      terms.lookAgain(settings, stored, life);
+    }
+  }
+
+  /** The inputs of a workload, with a key for each Secret's digest. */
+  public RestartInputs keyed(RestartInputs inputs, HasMetadata workload) {
+    return secrets.keyed(
+        inputs, workload, intents.withNamespace(Names.of(workload)).namespace(), true);
+  }
+
+  /** A hash that was built by hand, with what only the server knows. */
+  private @Nullable RestartInputs completed(
+      @Nullable RestartInputs inputs, HasMetadata workload, ObjectRef ref, boolean mayAsk) {
+    if (inputs == null) {
+      return null;
+    }
+    String namespace = intents.withNamespace(ref).namespace();
+    return unseen.checked(
+        secrets.keyed(inputs, workload, namespace, mayAsk), workload, namespace, mayAsk);
   }
 
   /** Applies a status. */
@@ -134,7 +199,9 @@ public final class Writer {
 
   /** Stores the baseline of a workload that has none. */
   public <T extends HasMetadata> T recordBaseline(T workload, RestartInputs inputs) {
-    return edit(new MetadataEdit.FirstBaseline(intents.existing(workload), inputs), workload)
+    return edit(
+            new MetadataEdit.FirstBaseline(intents.existing(workload), keyed(inputs, workload)),
+            workload)
         .orElse(workload);
   }
 
@@ -222,6 +289,11 @@ public final class Writer {
         new ObjectCopy<>(after, models));
   }
 
+  /** Whether this version of a ConfigMap or Secret was written for a list of children. */
+  public boolean wroteAsListed(HasMetadata after) {
+    return sender.wroteAsListed(new ObjectCopy<>(after, models));
+  }
+
   /**
    * Whether two copies are of one version, or apart only by our own edits of metadata and status.
    */
@@ -245,8 +317,12 @@ public final class Writer {
     return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());
   }
 
-  private Terms termsFor(HasMetadata object, Terms.Recreate ifChosen) {
-    return settings.recreated().test(object) ? new Terms(ifChosen, Confirmation.NONE) : Terms.PLAIN;
+  private Terms termsFor(HasMetadata object, Terms.Recreate ifChosen, @Nullable HasMetadata owner) {
+    return new Terms(
+        settings.recreated().test(object) ? ifChosen : Terms.Recreate.NEVER,
+        Confirmation.NONE,
+        owner,
+        null);
   }
 
   /** Most applies find desired and the version as a receipt has them, and need no snapshot. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.ChildrenResult;
 import dev.hygiene.fabric8.Conditions;
 import dev.hygiene.fabric8.Hygiene;
@@ -119,18 +120,21 @@ final class KafkaReconciler implements Reconciler<Kafka> {
   }
 
   private static Condition restartPending(Kafka kafka, ChildrenResult result) {
+    List<ApplyResult<?>> pending =
+        result.applied().stream().filter(child -> child.restart().isPending()).toList();
+    if (pending.isEmpty()) {
+      return Conditions.of(kafka, "RestartPending", false, "NothingHeldBack", "");
+    }
     String message =
-        result.applied().stream()
-            .filter(child -> child.restart().isPending())
-            .map(
-                child ->
-                    child.resource().getMetadata().getName()
-                        + ": "
-                        + String.join("; ", child.restart().reasons()))
+        pending.stream()
+            .map(child -> child.resource().getMetadata().getName() + ": " + child.restart())
             .collect(joining("\n"));
-    boolean pending = !message.isEmpty();
     return Conditions.of(
-        kafka, "RestartPending", pending, pending ? "Paused" : "NothingHeldBack", message);
+        kafka,
+        "RestartPending",
+        true,
+        pending.get(0).restart().paused() ? "Paused" : "Waiting",
+        message);
   }
 
   private static UpdateControl<Kafka> report(Context<Kafka> context, Condition... conditions) {

@@ -194,7 +194,8 @@ class KafkaOperatorTest {
     assertThat(child(StatefulSet.class, "kafka").get().getSpec().getReplicas()).isEqualTo(4);
     assertThat(condition("RestartPending").getStatus()).isEqualTo("True");
     assertThat(condition("RestartPending").getMessage())
-        .contains("events-kafka: ConfigMap events-kafka changed", "memory");
+        .contains(
+            "events-kafka: restart pending while paused: ConfigMap events-kafka changed", "memory");
     assertThat(notesOfEvents("RestartPending")).anyMatch(note -> note.contains("memory"));
     scenario.restartOperator().assertRollouts();
 

@@ -1,12 +1,12 @@
-package dev.hygiene.core.internal.children;
+package dev.hygiene.core.internal.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.format.Notes;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -61,12 +61,12 @@ public final class Readiness {
   private Readiness() {}
 
   /** Whether this is a built-in kind that runs pods. */
-  static boolean isWorkload(ApiKind kind) {
+  public static boolean isWorkload(ApiKind kind) {
     return COUNTS.containsKey(kind.withGroup()) || RUN_TO_COMPLETION.contains(kind.withGroup());
   }
 
   /** False if no controller has written its status yet, so that it has no running pod. */
-  static boolean mayHavePods(Copy workload) {
+  public static boolean mayHavePods(Copy workload) {
     return Trees.map(workload.content(true).get("status")).values().stream()
         .anyMatch(Readiness::isSet);
   }
@@ -78,19 +78,83 @@ public final class Readiness {
     if (RUN_TO_COMPLETION.contains(kind.withGroup())) {
       return !isSet(status.get("active"));
     }
-    List<Object> conditions = Trees.list(status.get("conditions"));
-    boolean observed =
-        Stream.concat(Stream.of(status), conditions.stream())
-            .anyMatch(
-                part -> count(Trees.get(part, "observedGeneration")) >= workload.generation());
-    Counts counts = COUNTS.get(kind.withGroup());
-    if (counts == null && status.containsKey(UPDATED)) {
-      counts = BY_READY;
-    }
-    return observed
-        && (counts == null
-            ? conditions.stream().noneMatch(Readiness::isNotReady)
-            : counts.areSettled(tree));
+    return hasObserved(status, workload.generation()) && isSettled(kind, tree);
+  }
+
+  /** Whether the status counts pods of an earlier template. */
+  static boolean hasOldPods(Copy workload) {
+    Object status = workload.content(true).get("status");
+    return COUNTS.values().stream()
+        .anyMatch(
+            counts ->
+                count(Trees.get(status, counts.all()))
+                    > count(Trees.get(status, counts.updated())));
+  }
+
+  /**
+   * Whether the status shows a roll that has begun and not finished. A first start is none, and
+   * neither is a pod that fails after its roll.
+   */
+  public static boolean showsRoll(ApiKind kind, Copy workload) {
+    Map<String, Object> tree = workload.content(true);
+    Object status = tree.get("status");
+    Object revision = Trees.get(status, "updateRevision");
+    boolean finished =
+        (revision != null && revision.equals(Trees.get(status, "currentRevision")))
+            || hasCondition(status, "NewReplicaSetAvailable");
+    return workload.generation() > 1
+        && mayHavePods(workload)
+        && (hasOldPods(workload) || (!finished && !isSettled(kind, tree)));
+  }
+
+  /**
+   * Whether it is in a roll, or has a generation that its controller has not seen and that may
+   * begin one.
+   */
+  public static boolean mayBeRolling(ApiKind kind, Workload workload) {
+    Copy copy = workload.copy();
+    Notes.Wait wait = workload.notes().waiting();
+    // The note of a wait makes a generation too.
+    long generation =
+        wait != null && wait.template().equals(workload.digestOfTemplate())
+            ? wait.generation()
+            : copy.generation();
+    return showsRoll(kind, copy)
+        || (COUNTS.containsKey(kind.withGroup())
+            && mayHavePods(copy)
+            && !hasObserved(copy.content(true).get("status"), generation));
+  }
+
+  /** Whether it has pods and none is ready, so that a roll takes nothing away. */
+  public static boolean isDown(Workload workload) {
+    Object status = workload.copy().content(true).get("status");
+    return !workload.hasReadyPods()
+        && COUNTS.values().stream().anyMatch(counts -> count(Trees.get(status, counts.all())) > 0);
+  }
+
+  /** Whether its controller has given up waiting for the roll. */
+  public static boolean hasMissedDeadline(Copy workload) {
+    return hasCondition(workload.content(true).get("status"), "ProgressDeadlineExceeded");
+  }
+
+  private static boolean hasCondition(@Nullable Object status, String reason) {
+    return Trees.list(Trees.get(status, "conditions")).stream()
+        .anyMatch(condition -> reason.equals(Trees.get(condition, "reason")));
+  }
+
+  static boolean hasObserved(@Nullable Object status, long generation) {
+    return Stream.concat(
+            Stream.ofNullable(status), Trees.list(Trees.get(status, "conditions")).stream())
+        .anyMatch(part -> count(Trees.get(part, "observedGeneration")) >= generation);
+  }
+
+  private static boolean isSettled(ApiKind kind, Map<String, Object> workload) {
+    Object status = workload.get("status");
+    Counts counts =
+        COUNTS.getOrDefault(kind.withGroup(), Trees.get(status, UPDATED) == null ? null : BY_READY);
+    return counts == null
+        ? Trees.list(Trees.get(status, "conditions")).stream().noneMatch(Readiness::isNotReady)
+        : counts.areSettled(workload);
   }
 
   private static boolean isNotReady(Object condition) {
@@ -103,7 +167,7 @@ public final class Readiness {
   }
 
   /** The server leaves zeros out, and some custom resources write a generation as text. */
-  private static long count(@Nullable Object value) {
+  static long count(@Nullable Object value) {
     return Math.max(0, Copy.versionOf(String.valueOf(Trees.scalar(requireNonNullElse(value, 0)))));
   }
 }
