@@ -143,8 +143,8 @@ class AskingThePodsTest extends WithPods {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void anUndoRollsOnlyIfAnOldPodHasSurvivedIt(boolean survived) {
+  @CsvSource({"false,false", "false,true", "true,false", "true,true"})
+  void anUndoRollsOnlyIfAnOldPodHasSurvivedIt(boolean survived, boolean operatorRestarts) {
     StatefulSet db = a.of(StatefulSet.class, Fixtures.workload("", READS_CONFIG));
     reconcile(db, a.config("{k: a}"));
     PodTemplateSpec first = live(db).getSpec().getTemplate();
@@ -156,7 +156,11 @@ class AskingThePodsTest extends WithPods {
       startContainer(pod, "app");
     }
 
-    assertThat(reconcile(restarted(), db, a.config("{k: b}")).of(db).restart().shouldRestart())
+    assertThat(
+            reconcile(operatorRestarts ? restarted() : hygiene, db, a.config("{k: b}"))
+                .of(db)
+                .restart()
+                .shouldRestart())
         .isEqualTo(survived);
     assertThat(listsOfPods(sentBy(() -> reconcile(restarted(), db, a.config("{k: b}"))))).isEmpty();
   }
@@ -191,6 +195,21 @@ class AskingThePodsTest extends WithPods {
     assertThat(rolls(() -> reconcile(restarted(), reader))).isEqualTo(changed);
     patchAs("issuer", login, "stringData: {used: c}");
     assertThat(rolls(() -> reconcile(reader))).isTrue();
+  }
+
+  @Test
+  void theEndOfAPauseRollsAPodThatHasStartedUnderAHandEditDuringThePause() {
+    want(hygiene, "a");
+    Pod pod = startPod(web, "first");
+    pauseRestarts(true);
+    want(hygiene, "b");
+    nextSecond();
+    patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
+    play(Start.EVICTION, pod);
+    want(hygiene, "b");
+    pauseRestarts(false);
+
+    assertThat(rolls(() -> want(restarted(), "b"))).isTrue();
   }
 
   @Test

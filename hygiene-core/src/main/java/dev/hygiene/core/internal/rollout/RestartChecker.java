@@ -81,6 +81,9 @@ public final class RestartChecker {
   private RestartInputs.Assessment found;
   private boolean forbidden;
 
+  /** Whether the pods have shown that none has anything but the present inputs. */
+  private boolean allRead;
+
   private RestartChecker(RestartInputs inputs, Workload workload, Facts facts) {
     this.inputs = inputs;
     this.workload = workload;
@@ -114,7 +117,9 @@ public final class RestartChecker {
     } else if (!found.changed().isEmpty()) {
       askOfNewObjects();
     }
-    askOfEditsTakenBack();
+    if (!allRead) {
+      askOfEditsTakenBack();
+    }
     boolean carriesHash = facts.replacement() != Replacement.NO_HASH;
     if (facts.permit() == Permit.GRANTED || !carriesHash) {
       askAfterWait();
@@ -202,10 +207,11 @@ public final class RestartChecker {
         testimony.askAll(
             inputs.names(),
             name ->
-                RunningPods.Span.until(
-                    Math.max(applied, testimony.beforePresentValue(name).until().second())));
+                inputs.sources().containsKey(name)
+                    ? before(name, applied)
+                    : RunningPods.Span.until(Long.MAX_VALUE));
     if (answer == Testimony.Answer.NONE_STARTED && inputs.lacking().isEmpty()) {
-      allRead();
+      acceptAll();
     } else if (callsForRoll(answer) || workload.wasRolledBack()) {
       found = inputs.mixed(found);
     }
@@ -299,11 +305,23 @@ public final class RestartChecker {
                   found.mixed() ? inputs.names().stream() : Stream.empty())
               .collect(toSet());
       if (!names.isEmpty()
-          && testimony.askAll(names, name -> RunningPods.Span.until(wait.at()))
+          && testimony.askAll(names, name -> before(name, wait.at()))
               == Testimony.Answer.NONE_STARTED) {
-        allRead();
+        acceptAll();
       }
     }
+  }
+
+  /**
+   * The time until an input had its present value for good, which it was seen to have by this
+   * second.
+   */
+  private RunningPods.Span before(String name, long seen) {
+    long written =
+        inputs.sources().containsKey(name)
+            ? testimony.beforePresentValue(name).until().second()
+            : 0;
+    return RunningPods.Span.until(Math.max(seen, written));
   }
 
   /** Whether pods are left that a new template has not replaced, and never will. */
@@ -404,7 +422,8 @@ public final class RestartChecker {
     return answer == Testimony.Answer.FORBIDDEN || answer == Testimony.Answer.SOME_STARTED;
   }
 
-  private void allRead() {
+  private void acceptAll() {
+    allRead = true;
     found = inputs.upToDate();
     since.clear();
     forbidden = false;
