@@ -213,6 +213,24 @@ class AskingThePodsTest extends WithPods {
   }
 
   @Test
+  void anAdoptionRollsNothingForAKeyThatAHashOfDesiredLacks() {
+    applyAs(MANAGER, a.config("{k: a}"));
+    applyAs(MANAGER, web);
+    startPod(web, "first");
+    nextSecond();
+    patchAs("application", a.config("{}"), "data: {theirs: x}");
+
+    assertThat(
+            rolls(
+                () ->
+                    hygiene.apply(
+                        web,
+                        null,
+                        RestartHash.builder().add("config", a.config("{k: a}")).build())))
+        .isFalse();
+  }
+
+  @Test
   void anotherWorkloadsPodsAreNotAsked() {
     want(hygiene, "a");
     startPod(web, "first");

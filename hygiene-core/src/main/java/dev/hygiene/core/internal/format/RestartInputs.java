@@ -330,6 +330,13 @@ public final class RestartInputs {
     return names;
   }
 
+  /**
+   * The keys that a source has. One that was given as desired lacks those that others have added.
+   */
+  public Set<String> keysOf(String name) {
+    return requireNonNull(inputs.get(name)).files.keySet();
+  }
+
   /** Whether a source has these digests, with empty text for none, in the keys that count. */
   public boolean hasFiles(String name, Map<String, Object> digests) {
     Input input = requireNonNull(inputs.get(name));

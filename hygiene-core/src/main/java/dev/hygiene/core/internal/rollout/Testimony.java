@@ -6,7 +6,6 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.format.EarlierFiles;
 import dev.hygiene.core.internal.format.Moment;
 import dev.hygiene.core.internal.format.RestartInputs;
-import dev.hygiene.core.internal.format.Source;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Set;
@@ -75,16 +74,18 @@ final class Testimony {
         .orElse(Answer.NONE_STARTED);
   }
 
-  /** The writers of the keys that count; null unless the input is a stored ConfigMap or Secret. */
+  /**
+   * The writers of the keys that an input has; null unless the input is a stored ConfigMap or
+   * Secret.
+   */
   @Nullable DataWriters writersOf(String name) {
-    Source source = inputs.sources().get(name);
-    if (source == null) {
+    if (!inputs.sources().containsKey(name)) {
       return null;
     }
     Map<String, Copy> stored = facts.history().stored();
     needsInputs |= stored == null;
     Copy object = stored == null ? null : stored.get(name);
-    return object == null ? null : DataWriters.of(object, source.keys());
+    return object == null ? null : DataWriters.of(object, inputs.keysOf(name)::contains);
   }
 
   /** The time before an input held what it does now; all time, if nothing tells. */
