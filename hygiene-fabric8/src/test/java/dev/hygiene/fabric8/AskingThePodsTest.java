@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -10,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -228,6 +230,23 @@ class AskingThePodsTest extends WithPods {
                         null,
                         RestartHash.builder().add("config", a.config("{k: a}")).build())))
         .isFalse();
+  }
+
+  @Test
+  void aWorkloadThatWasCreatedWithNoReplyHasReadTheRewriteBeforeIt() throws Exception {
+    try (var network = new FaultyNetwork(admin, 0)) {
+      Hygiene operator = Hygiene.create(network.client(), MANAGER);
+      RestartHash hash = RestartHash.builder().add("config", a.config("{k: b}")).build();
+      operator.apply(a.config("{k: a}"));
+      nextSecond();
+      operator.apply(a.config("{k: b}"));
+      network.loseReplies(2);
+      assertThatThrownBy(() -> operator.apply(web, null, hash))
+          .isInstanceOf(KubernetesClientException.class);
+      startPod(web, "first");
+
+      assertThat(rolls(() -> operator.apply(web, null, hash))).isFalse();
+    }
   }
 
   @Test

@@ -261,7 +261,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     Map<String, Object> body = ChildMarks.add(options, desired, live.copy(), unmarked);
     Memory memory = live.memory();
     if (desired.inputs() != null) {
-      memory = memory.with(memory.pods().sending(workload(), body, rollout.check().rewrite()));
+      memory =
+          memory.with(memory.pods().sending(workload().hash(), body, rollout.check().rewrite()));
     }
     return new Plan(
         ApplyPatches.of(desired, live, diff, rollout, body),

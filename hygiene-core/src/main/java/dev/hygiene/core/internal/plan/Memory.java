@@ -28,10 +28,11 @@ public record Memory(
     return new Memory(doubtful, object, status, pods, conditions);
   }
 
-  /** This memory at a newer version. Nothing carries over to another object of the same name. */
+  /** This memory at a newer version. No receipt carries over to another object of the same name. */
   Memory at(Version newer) {
-    Memory kept = newer.uid() == version.uid() ? this : NONE;
-    return new Memory(newer, kept.object, kept.status, kept.pods, kept.conditions);
+    return newer.uid() == version.uid()
+        ? new Memory(newer, object, status, pods, conditions)
+        : new Memory(newer, null, null, pods.ofSuccessor(), Set.of());
   }
 
   @Nullable Receipt receiptFor(Desired desired) {

@@ -4,6 +4,7 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.EntryVersions;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.rollout.Observation;
 import dev.hygiene.core.internal.rollout.Rollout;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.restart.RestartDecision;
@@ -85,8 +86,13 @@ public record Planner(Options options) {
       return new Decision.NeedsSchema();
     }
     Desired desired = written.under(evidence.schema());
+    Map<String, Object> body = ChildMarks.add(options, desired, null, firstBody(options, desired));
     return creation(
-        desired, ChildMarks.add(options, desired, null, firstBody(options, desired)), memory);
+        desired,
+        body,
+        desired.inputs() == null
+            ? memory
+            : memory.with(Observation.NONE.sending(null, body, evidence.inputs().latest())));
   }
 
   static Map<String, Object> firstBody(Options options, Desired desired) {

@@ -47,12 +47,12 @@ public record Observation(
   }
 
   /** This observation while a write is on its way, which may or may not land. */
-  public Observation sending(Workload before, Map<String, Object> body, long lastRewrite) {
+  public Observation sending(
+      @Nullable String storedHash, Map<String, Object> body, long lastRewrite) {
     String hash = PodTemplates.hashOf(body);
     long after =
         annotationsOf(
-            PodTemplates.annotation(body, RestartFormat.INPUTS),
-            hash == null ? before.hash() : hash);
+            PodTemplates.annotation(body, RestartFormat.INPUTS), hash == null ? storedHash : hash);
     return new Observation(
         annotations,
         rewrite,
@@ -60,6 +60,14 @@ public record Observation(
         replicas,
         reported,
         new Observation(after, lastRewrite, seen, replicas, reported, null));
+  }
+
+  /**
+   * What holds for a new object of the same name: only a write that is unanswered, and may have
+   * created it.
+   */
+  public Observation ofSuccessor() {
+    return expected == null ? NONE : new Observation(0, 0, NONE.seen, NONE.replicas, 0, expected);
   }
 
   /** Whether listeners have been told of this decision. */
