@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.watch.OwnerName;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -162,6 +164,31 @@ class RollPolicyTest extends WithPods {
 
     assertThat(operator.apply(Fixtures.withImage(second, "app:2")).restart().shouldRestart())
         .isTrue();
+  }
+
+  @Test
+  void norDoWorkloadsWhoseStatusCountsNoUpdatedPods() {
+    Hygiene operator = requeuing(RollPolicy.atMost(1));
+    for (int replicas = 1; replicas <= 2; replicas++) {
+      ReplicaSet set =
+          a.of(ReplicaSet.class, Fixtures.workload("replicas: %d,".formatted(replicas), ""));
+      HasMetadata custom =
+          named(
+              "custom",
+              a.gadget(
+                  API,
+                  "{replicas: %d, template: {spec: {containers: [{name: app}]}}}"
+                      .formatted(replicas)));
+      for (HasMetadata workload : List.of(set, custom)) {
+        patchStatusAs(
+            "controller",
+            operator.apply(workload).resource(),
+            "{replicas: 2, readyReplicas: 2, observedGeneration: 2}");
+      }
+    }
+    start(operator, first);
+
+    assertThat(want(operator, first, "app:2").shouldRestart()).isTrue();
   }
 
   @Test

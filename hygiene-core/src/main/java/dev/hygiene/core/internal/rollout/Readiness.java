@@ -104,7 +104,9 @@ public final class Readiness {
             || hasCondition(status, "NewReplicaSetAvailable");
     return workload.generation() > 1
         && mayHavePods(workload)
-        && (hasOldPods(workload) || (!finished && !isSettled(kind, tree)));
+        && Replacement.rolls(kind)
+        && ((countsOf(kind, status) != null && hasOldPods(workload))
+            || (!finished && !isSettled(kind, tree)));
   }
 
   /**
@@ -121,6 +123,7 @@ public final class Readiness {
             : copy.generation();
     return showsRoll(kind, copy)
         || (COUNTS.containsKey(kind.withGroup())
+            && Replacement.rolls(kind)
             && mayHavePods(copy)
             && !hasObserved(copy.content(true).get("status"), generation));
   }
@@ -148,10 +151,15 @@ public final class Readiness {
         .anyMatch(part -> count(Trees.get(part, "observedGeneration")) >= generation);
   }
 
+  /** Null for a custom kind that does not count its updated pods. */
+  private static @Nullable Counts countsOf(ApiKind kind, @Nullable Object status) {
+    return COUNTS.getOrDefault(
+        kind.withGroup(), Trees.get(status, UPDATED) == null ? null : BY_READY);
+  }
+
   private static boolean isSettled(ApiKind kind, Map<String, Object> workload) {
     Object status = workload.get("status");
-    Counts counts =
-        COUNTS.getOrDefault(kind.withGroup(), Trees.get(status, UPDATED) == null ? null : BY_READY);
+    Counts counts = countsOf(kind, status);
     return counts == null
         ? Trees.list(Trees.get(status, "conditions")).stream().noneMatch(Readiness::isNotReady)
         : counts.areSettled(workload);

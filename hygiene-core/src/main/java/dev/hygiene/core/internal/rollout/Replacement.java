@@ -56,6 +56,11 @@ public enum Replacement {
         : BY_KIND.getOrDefault(kind.withGroup(), AUTOMATIC);
   }
 
+  /** False for the built-in kinds in which no template ever replaces a pod. */
+  static boolean rolls(ApiKind kind) {
+    return !BY_KIND.containsKey(kind.withGroup());
+  }
+
   /** Why a restart is still to come after the write, with the cure; empty if the write makes it. */
   public String obstacle(boolean templateChanges) {
     return this == NO_HASH && templateChanges ? "" : obstacle;
