@@ -7,6 +7,7 @@ import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +37,7 @@ public final class RestartInputs {
   private static final String MIXED = "some pods may have started while the inputs were different";
 
   private final Map<String, Input> inputs;
+  private final Map<String, Source> sources = new TreeMap<>();
   private final Keys keys;
   private final Baseline current;
   private final String annotation;
@@ -73,6 +75,7 @@ public final class RestartInputs {
     this.lacking = lacking;
     this.paused = paused;
     this.replaced = replaced;
+    inputs.forEach((name, input) -> sources.compute(name, (unused, none) -> input.source));
   }
 
   /**
@@ -312,20 +315,13 @@ public final class RestartInputs {
 
   /** The ConfigMaps and Secrets among the inputs, by the input's name. */
   public Map<String, Source> sources() {
-    Map<String, Source> sources = new TreeMap<>();
-    inputs.forEach(
-        (name, input) -> {
-          if (input.source != null) {
-            sources.put(name, input.source);
-          }
-        });
-    return sources;
+    return Collections.unmodifiableMap(sources);
   }
 
   /** The names of those {@link #sources} that a stored annotation has a digest for. */
   public Set<String> sourcesIn(@Nullable String stored) {
     Baseline before = annotation.equals(stored) ? current : Baseline.parse(stored);
-    Set<String> names = sources().keySet();
+    Set<String> names = new TreeSet<>(sources.keySet());
     names.retainAll(before == null ? Set.of() : before.inputs().keySet());
     return names;
   }

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param annotations a fingerprint of the baseline and the hash
  * @param rewrite the number of the last {@link Rewrite} that the call knew of
- * @param seen when this version of the workload was first seen, which follows each start of its
- *     pods
+ * @param second when its version was first seen, which follows each start of its pods
  * @param replicas how many pods it asked for
  * @param reported the hash code of the restart decision that listeners know
  * @param expected the workload after a write that is still unanswered
@@ -22,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 public record Observation(
     long annotations,
     long rewrite,
-    Moment seen,
+    long version,
+    long second,
     int replicas,
     int reported,
     @Nullable Observation expected) {
   /** Describes no workload. */
-  public static final Observation NONE =
-      new Observation(0, 0, Moment.BEGINNING, Integer.MAX_VALUE, 0, null);
+  public static final Observation NONE = new Observation(0, 0, 0, 0, Integer.MAX_VALUE, 0, null);
 
   /**
    * The observation that follows this one.
@@ -36,11 +35,12 @@ public record Observation(
    * @param now in milliseconds
    */
   public Observation next(Workload workload, long lastRewrite, long now, RestartDecision told) {
-    long version = workload.copy().version();
+    long shown = workload.copy().version();
     return new Observation(
         annotationsOf(workload.annotation(), workload.hash()),
         lastRewrite,
-        seen.version() == version ? seen : new Moment(now / 1000, version),
+        shown,
+        shown == version ? second : now / 1000,
         workload.replicas(),
         told.hashCode(),
         null);
@@ -56,10 +56,11 @@ public record Observation(
     return new Observation(
         annotations,
         rewrite,
-        seen,
+        version,
+        second,
         replicas,
         reported,
-        new Observation(after, lastRewrite, seen, replicas, reported, null));
+        new Observation(after, lastRewrite, version, second, replicas, reported, null));
   }
 
   /**
@@ -67,7 +68,12 @@ public record Observation(
    * created it.
    */
   public Observation ofSuccessor() {
-    return expected == null ? NONE : new Observation(0, 0, NONE.seen, NONE.replicas, 0, expected);
+    return expected == null ? NONE : new Observation(0, 0, 0, 0, NONE.replicas, 0, expected);
+  }
+
+  /** Kept as two numbers, since there is an observation for each workload. */
+  Moment seen() {
+    return new Moment(second, version);
   }
 
   /** Whether listeners have been told of this decision. */

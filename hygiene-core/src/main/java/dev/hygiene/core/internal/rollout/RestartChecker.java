@@ -289,7 +289,7 @@ public final class RestartChecker {
     }
     Observation last = facts.last();
     return workload.replicas() > last.replicas()
-        || (workload.copy().version() != last.seen().version()
+        || (workload.copy().version() != last.version()
             && workload.othersWroteTemplateSince(from.second()));
   }
 

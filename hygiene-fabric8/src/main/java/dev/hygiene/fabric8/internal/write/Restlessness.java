@@ -66,7 +66,9 @@ final class Restlessness {
         now.put(change.path(), before.getOrDefault(change.path(), 0) + 1);
       }
     }
-    streaks.put(key, new Streak(generation, now));
+    streaks
+        .asMap()
+        .compute(key, (unused, old) -> now.isEmpty() ? null : new Streak(generation, now));
     List<FieldPath> restless =
         now.entrySet().stream()
             .filter(field -> field.getValue() == PASSES)
