@@ -83,6 +83,7 @@ class WaitingRollsTest extends WithPods {
             .addReferencedBy(reader.getSpec().getTemplate(), name -> null, name -> null)
             .build();
     report(hygiene.apply(reader, null, blind).resource(), true);
+    startPod(reader, "first");
 
     assertThat(rolls(() -> hygiene.apply(Fixtures.withImage(reader, "app:2"), null, blind)))
         .isEqualTo(exists);
@@ -99,6 +100,9 @@ class WaitingRollsTest extends WithPods {
     }
     reconcile(a.deployment(READS_LOGIN));
     Deployment edited = Fixtures.withImage(a.deployment(READS_LOGIN), "app:2");
+    if (onlyTheKeyIsMissing) {
+      report(edited, true);
+    }
 
     assertThat(rolls(() -> reconcile(edited))).isTrue();
     assertThat(writtenBy(() -> reconcile(restarted(), edited))).isEmpty();

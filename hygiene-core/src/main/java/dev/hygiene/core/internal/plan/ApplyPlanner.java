@@ -16,6 +16,7 @@ import dev.hygiene.core.internal.rollout.Replacement;
 import dev.hygiene.core.internal.rollout.RestartCheck;
 import dev.hygiene.core.internal.rollout.RestartChecker;
 import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.rollout.RunningPods;
 import dev.hygiene.core.internal.rollout.Workload;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
@@ -50,16 +51,9 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (evidence.mayAsk() && !atBaseline && !live.showsAll(false)) {
       return new Decision.NeedsRead();
     }
-    RestartInputs awaited = inputs.notLacking(workload::hasNeverHad);
-    if (!awaited.lacking().equals(inputs.lacking())) {
-      return evidence.mayAsk() && !live.showsStatus()
-          ? new Decision.NeedsRead()
-          : new ApplyPlanner(
-                  options,
-                  desired.with(awaited, desired.target().uid()).under(evidence.schema()),
-                  live,
-                  evidence)
-              .plan();
+    Decision unhindered = planWithoutWaitFor(inputs, workload);
+    if (unhindered != null) {
+      return unhindered;
     }
     RestartQuestions questions = new RestartQuestions(options, desired, live, workload, evidence);
     RestartCheck check = questions.check(desired.replacementOf(workload), permit());
@@ -71,6 +65,30 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     Receipt receipt =
         !rolls && Objects.equals(check.baseline(), workload.annotation()) ? validReceipt() : null;
     return receipt == null ? compare(check, false) : quiet(receipt, check, List.of());
+  }
+
+  /**
+   * The plan that does not wait for an input which has always been missing, since no pod can have
+   * started without it. Null if there is no such input, or if pods run all the same: it may have
+   * come and gone unseen.
+   */
+  private @Nullable Decision planWithoutWaitFor(RestartInputs inputs, Workload workload) {
+    RestartInputs awaited = inputs.notLacking(workload::hasNeverHad);
+    if (awaited.lacking().equals(inputs.lacking())) {
+      return null;
+    }
+    if (evidence.mayAsk() && !live.showsStatus()) {
+      return new Decision.NeedsRead();
+    }
+    RunningPods pods = workload.hasReadyPods() ? evidence.pods() : RunningPods.NONE;
+    if (pods != null && !pods.equals(RunningPods.NONE)) {
+      return null;
+    }
+    Desired next = desired.with(awaited, desired.target().uid()).under(evidence.schema());
+    Decision decision = new ApplyPlanner(options, next, live, evidence).plan();
+    return pods == null && decision instanceof Decision.NeedsPermit
+        ? new Decision.NeedsPods(RunningPods.selectorOf(workload))
+        : decision;
   }
 
   private RestartChecker.Permit permit() {

@@ -71,19 +71,15 @@ public record Workload(
     return Encoding.hex(requireNonNullElse(template(), Path.ROOT).valueIn(tree), 4);
   }
 
-  /**
-   * Whether its own pods have always been kept from starting by this missing input, so that a roll
-   * takes nothing away.
-   */
+  /** Whether its template requires this input, and no baseline has ever seen it. */
   public boolean hasNeverHad(String input) {
     return !StoredBaseline.hasDigestOf(input, baseline)
         && References.of(tree).entrySet().stream()
-            .anyMatch(use -> use.getKey().inputName().equals(input) && use.getValue().required())
-        && !hasReadyPods();
+            .anyMatch(use -> use.getKey().inputName().equals(input) && use.getValue().required());
   }
 
   /** Whether its status counts any pod as ready. */
-  boolean hasReadyPods() {
+  public boolean hasReadyPods() {
     Object status = copy.content(true).get("status");
     return Stream.of("readyReplicas", "numberReady")
         .anyMatch(
