@@ -250,6 +250,19 @@ class AskingThePodsTest extends WithPods {
   }
 
   @Test
+  void aWorkloadThatOthersCreatedAfterOurRewriteHasReadIt() {
+    RestartHash hash = RestartHash.builder().add("config", a.config("{k: b}")).build();
+    hygiene.apply(a.config("{k: a}"));
+    hygiene.apply(a.config("{k: b}"));
+    nextSecond();
+    createAs("someone", web);
+    startPod(web, "first");
+
+    assertThat(rolls(() -> hygiene.apply(web, hygiene.recordBaseline(live(web), hash), hash)))
+        .isFalse();
+  }
+
+  @Test
   void anotherWorkloadsPodsAreNotAsked() {
     want(hygiene, "a");
     startPod(web, "first");

@@ -41,7 +41,7 @@ final class InputChanges {
         known == null
             ? rewrite ->
                 rewrite.mayFollow(
-                    workload.isAdoption()
+                    workload.isAdoption() || workload.appliedAt().isEmpty()
                         ? workload.copy().creationTimestamp()
                         : workload.appliedAt())
             : rewrite -> rewrite.number() > known.rewrite();
