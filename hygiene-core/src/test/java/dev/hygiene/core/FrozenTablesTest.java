@@ -2,8 +2,8 @@ package dev.hygiene.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.core.internal.canonical.BuiltInTable;
-import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.schema.BuiltInTable;
+import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.tree.Table;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,8 +19,8 @@ class FrozenTablesTest {
   @ParameterizedTest
   @CsvSource({
     "metadata/keys.tsv, 28a825cb605321ef05188d8a27a3bfb1",
-    "internal/canonical/zeros.tsv, b74b2d4b7d81a25eaa350ea7ce18ee05",
-    "internal/canonical/defaults.tsv, ec99fd301d08dfc935c063e7d385e8b8"
+    "internal/schema/zeros.tsv, b74b2d4b7d81a25eaa350ea7ce18ee05",
+    "internal/schema/defaults.tsv, ec99fd301d08dfc935c063e7d385e8b8"
   })
   void theRowsOfFormatOneNeverChange(String table, String digest) {
     List<List<String>> frozen = Table.rows(Table.class, "/dev/hygiene/core/" + table, 1);

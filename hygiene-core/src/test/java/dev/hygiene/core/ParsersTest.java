@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.field.Ownership;
-import dev.hygiene.core.internal.canonical.Quantities;
 import dev.hygiene.core.internal.fields.FieldSet;
+import dev.hygiene.core.internal.schema.Quantities;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;

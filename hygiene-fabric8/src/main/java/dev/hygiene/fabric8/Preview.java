@@ -7,7 +7,7 @@ import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.preview.DryRuns;
-import dev.hygiene.fabric8.internal.preview.Ledger;
+import dev.hygiene.fabric8.internal.preview.PreviewLog;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -67,7 +67,7 @@ public final class Preview {
     }
   }
 
-  final Ledger ledger = new Ledger();
+  final PreviewLog ledger = new PreviewLog();
 
   /** An empty one. Several controllers may share it. */
   public Preview() {}
@@ -120,7 +120,7 @@ public final class Preview {
         .collect(joining("\n"));
   }
 
-  private static Entry entry(ObjectRef object, List<Ledger.Line> lines) {
+  private static Entry entry(ObjectRef object, List<PreviewLog.Line> lines) {
     // Two calls may write one field, as recordBaseline and apply do. The apply comes first here.
     Set<FieldPath> seen = new HashSet<>();
     List<Change> changes =
@@ -129,9 +129,9 @@ public final class Preview {
             .filter(change -> seen.add(change.path()))
             .toList();
     Action action = changes.isEmpty() ? Action.NONE : Action.UPDATE;
-    if (lines.stream().anyMatch(Ledger.Line::deletes)) {
+    if (lines.stream().anyMatch(PreviewLog.Line::deletes)) {
       action = Action.DELETE;
-    } else if (lines.stream().anyMatch(Ledger.Line::creates)) {
+    } else if (lines.stream().anyMatch(PreviewLog.Line::creates)) {
       action = Action.CREATE;
     }
     return new Entry(
@@ -139,11 +139,11 @@ public final class Preview {
         action,
         changes,
         lines.stream()
-            .map(Ledger.Line::restart)
+            .map(PreviewLog.Line::restart)
             .filter(restart -> !restart.reasons().isEmpty())
             .findFirst()
             .orElse(RestartDecision.NONE),
-        lines.stream().map(Ledger.Line::refusal).filter(Objects::nonNull).toList());
+        lines.stream().map(PreviewLog.Line::refusal).filter(Objects::nonNull).toList());
   }
 
   private static long count(List<Entry> entries, Predicate<Entry> which) {

@@ -3,14 +3,14 @@ package dev.hygiene.fabric8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.format.Digester;
-import dev.hygiene.core.internal.format.Input;
-import dev.hygiene.core.internal.format.Keys;
-import dev.hygiene.core.internal.format.RestartFormat;
-import dev.hygiene.core.internal.format.RestartInputs;
-import dev.hygiene.core.internal.rollout.Handover;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.References;
+import dev.hygiene.core.internal.restart.HashMigration;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.stored.DigestKeys;
+import dev.hygiene.core.internal.stored.Digester;
+import dev.hygiene.core.internal.stored.Input;
+import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Glob;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -323,7 +323,7 @@ public final class RestartHash {
           });
       return new RestartHash(
           RestartInputs.of(
-              inputs, introduced, new Keys(digester, SecretKeys::find), lacking, paused),
+              inputs, introduced, new DigestKeys(digester, SecretKeys::find), lacking, paused),
           owner);
     }
 
@@ -343,7 +343,7 @@ public final class RestartHash {
           put(reference.name(), new Given(reference.object().get(), null, reference.use()));
         }
       }
-      return new Hasher.Hashed(introduced(Handover.MARK).build().inputs, added);
+      return new Hasher.Hashed(introduced(HashMigration.MARK).build().inputs, added);
     }
 
     /**

@@ -1,6 +1,6 @@
 package dev.hygiene.fabric8;
 
-import dev.hygiene.core.internal.rollout.MaintenanceWindow;
+import dev.hygiene.core.internal.restart.MaintenanceWindow;
 import dev.hygiene.core.internal.tree.Text;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;

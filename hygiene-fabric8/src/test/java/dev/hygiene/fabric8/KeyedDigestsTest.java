@@ -3,7 +3,7 @@ package dev.hygiene.fabric8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.listen.KubernetesEvents;

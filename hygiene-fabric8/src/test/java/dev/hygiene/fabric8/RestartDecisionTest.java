@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.restart.RestartDecision;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;

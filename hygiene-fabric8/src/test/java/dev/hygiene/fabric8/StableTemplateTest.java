@@ -2,7 +2,7 @@ package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.restart.RestartDecision;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.apps.Deployment;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.ArrayList;

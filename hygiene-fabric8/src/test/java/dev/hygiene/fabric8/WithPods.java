@@ -2,7 +2,7 @@ package dev.hygiene.fabric8;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.test.RequestLog;

@@ -1,12 +1,12 @@
 package dev.hygiene.fabric8.watch;
 
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.report.FightDetector;
 import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;

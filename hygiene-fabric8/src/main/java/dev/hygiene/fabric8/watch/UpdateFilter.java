@@ -1,8 +1,8 @@
 package dev.hygiene.fabric8.watch;
 
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;

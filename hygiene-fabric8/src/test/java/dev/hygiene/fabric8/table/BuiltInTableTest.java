@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.hygiene.core.internal.canonical.BuiltInTable;
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.DefaultRule;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.schema.BuiltInTable;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.DefaultRule;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Table;
 import dev.hygiene.core.internal.tree.Trees;

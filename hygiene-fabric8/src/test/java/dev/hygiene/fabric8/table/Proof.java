@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.hygiene.core.internal.canonical.BuiltInTable;
-import dev.hygiene.core.internal.canonical.DefaultRule;
+import dev.hygiene.core.internal.schema.BuiltInTable;
+import dev.hygiene.core.internal.schema.DefaultRule;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Table;
 import dev.hygiene.core.internal.tree.Trees;

@@ -3,10 +3,10 @@ package dev.hygiene.fabric8.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.core.drift.Drift;
-import dev.hygiene.core.internal.canonical.BuiltInTable;
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Stamps;
-import dev.hygiene.core.internal.canonical.UpdateRule;
+import dev.hygiene.core.internal.schema.BuiltInTable;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Stamps;
+import dev.hygiene.core.internal.schema.UpdateRule;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Table;
 import dev.hygiene.core.internal.tree.Trees;

@@ -1,7 +1,7 @@
 package dev.hygiene.test.check;
 
-import dev.hygiene.core.internal.format.Source;
-import dev.hygiene.core.internal.rollout.References;
+import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.hygiene.core.internal.children;
 
-import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.children;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.Comparator;

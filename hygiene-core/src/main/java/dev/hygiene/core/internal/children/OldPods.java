@@ -1,8 +1,8 @@
 package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.Readiness;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.Readiness;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
-import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
 import java.util.Set;

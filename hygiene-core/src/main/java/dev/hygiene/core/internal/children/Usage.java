@@ -3,7 +3,7 @@ package dev.hygiene.core.internal.children;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.rollout.Readiness;
+import dev.hygiene.core.internal.restart.Readiness;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.HashMap;
 import java.util.Map;

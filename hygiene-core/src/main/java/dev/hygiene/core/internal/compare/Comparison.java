@@ -3,13 +3,13 @@ package dev.hygiene.core.internal.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.drift.Change.Kind;
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Pairing;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;

@@ -1,12 +1,12 @@
 package dev.hygiene.core.internal.compare;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Pairing;
+import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

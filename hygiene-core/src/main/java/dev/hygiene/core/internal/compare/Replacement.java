@@ -1,11 +1,11 @@
 package dev.hygiene.core.internal.compare;
 
-import dev.hygiene.core.internal.canonical.BuiltInMap;
-import dev.hygiene.core.internal.canonical.BuiltInStruct;
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.UpdateRule;
 import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.schema.BuiltInMap;
+import dev.hygiene.core.internal.schema.BuiltInStruct;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.UpdateRule;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;

@@ -1,10 +1,10 @@
 package dev.hygiene.core.internal.compare;
 
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.DefaultRule;
-import dev.hygiene.core.internal.canonical.Relation;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.DefaultRule;
+import dev.hygiene.core.internal.schema.Relation;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.HashMap;

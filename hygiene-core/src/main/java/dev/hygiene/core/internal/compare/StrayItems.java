@@ -2,10 +2,10 @@ package dev.hygiene.core.internal.compare;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.hygiene.core.internal.canonical.Relation;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.schema.Relation;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;

@@ -1,9 +1,9 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.canonical.Relation;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.schema.Relation;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.canonical.Relation;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.OwnedPart;
+import dev.hygiene.core.internal.schema.Relation;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

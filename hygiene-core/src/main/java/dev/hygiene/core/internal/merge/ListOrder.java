@@ -1,11 +1,11 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Pairing;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Path;

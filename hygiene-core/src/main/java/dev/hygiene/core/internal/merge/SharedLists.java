@@ -1,9 +1,9 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
-import dev.hygiene.core.internal.format.Encoding;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
+import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;

@@ -1,12 +1,12 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Pairing;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.List;

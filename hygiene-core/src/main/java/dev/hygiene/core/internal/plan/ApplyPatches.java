@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.ManagedEntry;
-import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.restart.Rollout;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class ApplyPatches {
     Map<String, Object> sent =
         desired.isStatus()
             ? body
-            : LeftoverMark.add(body, pair.canonical().stamps(), pair.live(), pair.owners());
+            : GenerateNameMark.add(body, pair.canonical().stamps(), pair.live(), pair.owners());
     patches.add(new Patch(Patch.Type.APPLY, desired.subresource(), sent, !independent));
     return patches;
   }

@@ -8,16 +8,16 @@ import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnerIndex;
-import dev.hygiene.core.internal.format.Moment;
-import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.Replacement;
-import dev.hygiene.core.internal.rollout.RestartCheck;
-import dev.hygiene.core.internal.rollout.RestartChecker;
-import dev.hygiene.core.internal.rollout.Rollout;
-import dev.hygiene.core.internal.rollout.RunningPods;
-import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.restart.PodReplacement;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.RestartCheck;
+import dev.hygiene.core.internal.restart.RestartChecker;
+import dev.hygiene.core.internal.restart.Rollout;
+import dev.hygiene.core.internal.restart.RunningPods;
+import dev.hygiene.core.internal.restart.Workload;
+import dev.hygiene.core.internal.stored.RestartInputs;
+import dev.hygiene.core.internal.stored.WriteTime;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
@@ -205,7 +205,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   /** When admission last saw this desired state, in milliseconds. */
   private long lastAdmission() {
     Receipt last = live.memory().receiptFor(desired);
-    return last == null ? 1000 * Moment.secondOf(workload().appliedAt()) : last.time();
+    return last == null ? 1000 * WriteTime.secondOf(workload().appliedAt()) : last.time();
   }
 
   /** What must be known before anything is sent, or forbids sending it. */
@@ -267,7 +267,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (evidence.mayAsk()
         && evidence.waitReason() == null
         && restart.shouldRestart()
-        && desired.replacementOf(workload()) != Replacement.NOT_NEEDED) {
+        && desired.replacementOf(workload()) != PodReplacement.NOT_NEEDED) {
       return new Decision.NeedsPermit(restart.reasons(), expected ? null : rollout.check().brake());
     }
     Map<String, Object> unmarked = rollout.body(confirmed);

@@ -3,7 +3,7 @@ package dev.hygiene.core.internal.plan;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.rollout.Brake;
+import dev.hygiene.core.internal.restart.RollBackoff;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.restart.RestartDecision;
@@ -87,7 +87,7 @@ public sealed interface Decision
    *
    * @param brake null unless it must wait for that
    */
-  record NeedsPermit(List<String> reasons, @Nullable Brake brake) implements Question {}
+  record NeedsPermit(List<String> reasons, @Nullable RollBackoff brake) implements Question {}
 
   /**
    * These objects hold what a workload's pods read, by input name, and show when that was written.

@@ -2,21 +2,21 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Schema;
-import dev.hygiene.core.internal.canonical.SecretData;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.format.Encoding;
-import dev.hygiene.core.internal.format.RestartFormat;
-import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.merge.BlankKeys;
 import dev.hygiene.core.internal.merge.ListOrder;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.Replacement;
-import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.restart.PodReplacement;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.Workload;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Schema;
+import dev.hygiene.core.internal.schema.SecretData;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
+import dev.hygiene.core.internal.stored.Encoding;
+import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -199,8 +199,8 @@ public final class Desired implements Intent {
             .contains(requireNonNullElse(PodTemplates.find(tree()), Path.ROOT));
   }
 
-  Replacement replacementOf(Workload workload) {
-    return Replacement.of(
+  PodReplacement replacementOf(Workload workload) {
+    return PodReplacement.of(
         target.ref().apiKind(), workload.tree(), carriesHash(), membership != null);
   }
 

@@ -1,9 +1,9 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.rollout.InputHistory;
-import dev.hygiene.core.internal.rollout.RunningPods;
+import dev.hygiene.core.internal.restart.InputHistory;
+import dev.hygiene.core.internal.restart.RunningPods;
+import dev.hygiene.core.internal.schema.Schema;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

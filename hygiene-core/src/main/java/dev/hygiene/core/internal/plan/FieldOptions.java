@@ -1,6 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.canonical.SecretData;
+import dev.hygiene.core.internal.schema.SecretData;
 import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import org.jspecify.annotations.Nullable;
 
 /** What one call asks for. */

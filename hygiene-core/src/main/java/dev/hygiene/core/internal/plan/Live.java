@@ -109,7 +109,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   boolean showsAll(boolean withStatus) {
     return isFresh()
         || (trust == Trust.CACHED
-            && (hasOwned(Path.ROOT, LeftoverMark.shownIn(copy.content(withStatus)), withStatus)
+            && (hasOwned(Path.ROOT, GenerateNameMark.shownIn(copy.content(withStatus)), withStatus)
                 || isAsServerSentIt()));
   }
 

@@ -1,6 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.rollout.Observation;
+import dev.hygiene.core.internal.restart.LastSeenWorkload;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +16,11 @@ public record Memory(
     Version version,
     @Nullable Receipt object,
     @Nullable Receipt status,
-    Observation pods,
+    LastSeenWorkload pods,
     Set<String> conditions) {
   /** Of an object that has not been seen. */
   public static final Memory NONE =
-      new Memory(Version.NONE, null, null, Observation.NONE, Set.of());
+      new Memory(Version.NONE, null, null, LastSeenWorkload.NONE, Set.of());
 
   /** This memory, trusting no cached copy until the server has answered again. */
   public Memory inDoubt() {
@@ -49,7 +49,7 @@ public record Memory(
         : new Memory(version, receipt, status, pods, conditions);
   }
 
-  Memory with(Observation observation) {
+  Memory with(LastSeenWorkload observation) {
     return new Memory(version, object, status, observation, conditions);
   }
 

@@ -3,7 +3,7 @@ package dev.hygiene.core.internal.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.internal.children.OwnerRecord;
-import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;

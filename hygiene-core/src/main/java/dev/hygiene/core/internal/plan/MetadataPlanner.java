@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.hygiene.core.internal.children.KindRules;
 import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.compare.Diff;
-import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.Handover;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.Replacement;
-import dev.hygiene.core.internal.rollout.RestartCheck;
-import dev.hygiene.core.internal.rollout.RestartChecker;
-import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.restart.HashMigration;
+import dev.hygiene.core.internal.restart.PodReplacement;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.RestartCheck;
+import dev.hygiene.core.internal.restart.RestartChecker;
+import dev.hygiene.core.internal.restart.Workload;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -103,7 +103,7 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     RestartQuestions questions = new RestartQuestions(options, edit, live, workload, evidence);
     RestartCheck check =
         questions.check(
-            Replacement.of(edit.target().ref().apiKind(), workload.tree(), true, false),
+            PodReplacement.of(edit.target().ref().apiKind(), workload.tree(), true, false),
             RestartChecker.Permit.UNDECIDED);
     Decision question = questions.after(check);
     return question != null
@@ -122,7 +122,7 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (workload.isAdoption()) {
       return firstBaseline(new MetadataEdit.FirstBaseline(edit.target(), edit.inputs()));
     }
-    if (!Handover.isDue(workload.baseline())) {
+    if (!HashMigration.isDue(workload.baseline())) {
       return quiet();
     }
     Decision question = new RestartQuestions(options, edit, live, workload, evidence).inputs();
@@ -134,7 +134,8 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
             workload
                 .notes()
                 .addTo(
-                    Handover.baseline(edit.inputs(), workload, evidence.inputs(), options::isOurs)),
+                    HashMigration.baseline(
+                        edit.inputs(), workload, evidence.inputs(), options::isOurs)),
             Intent.OBJECT);
   }
 

@@ -1,10 +1,10 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.metadata.MetadataFilter;
 
 /**
@@ -34,10 +34,10 @@ public record Options(
     boolean successor = false;
     for (ManagedEntry entry : live.managedFields()) {
       untracked |= entry.manager().equals(Predecessors.UNTRACKED);
-      successor |= entry.manager().equals(Succession.MANAGER);
+      successor |= entry.manager().equals(RecreatePlan.MANAGER);
     }
     return successor || (untracked && membership != null)
-        ? new Options(manager, filter, predecessors.and(Succession.MANAGER), masks, force)
+        ? new Options(manager, filter, predecessors.and(RecreatePlan.MANAGER), masks, force)
         : this;
   }
 

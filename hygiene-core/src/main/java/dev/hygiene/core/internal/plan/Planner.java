@@ -4,8 +4,8 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.EntryVersions;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.rollout.Observation;
-import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.restart.LastSeenWorkload;
+import dev.hygiene.core.internal.restart.Rollout;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
@@ -92,15 +92,17 @@ public record Planner(Options options) {
         body,
         desired.inputs() == null
             ? memory
-            : memory.with(Observation.NONE.sending(null, body, evidence.inputs().latest())));
+            : memory.with(LastSeenWorkload.NONE.sending(null, body, evidence.inputs().latest())));
   }
 
   static Map<String, Object> firstBody(Options options, Desired desired) {
-    return Rollout.first(Body.first(options, desired), desired.inputs(), desired.carriesHash());
+    return Rollout.first(
+        ApplyBody.first(options, desired), desired.inputs(), desired.carriesHash());
   }
 
   static Plan creation(Desired desired, Map<String, Object> body, Memory memory) {
-    Map<String, Object> sent = LeftoverMark.add(body, desired.stamps(), Map.of(), Owners.NOBODY);
+    Map<String, Object> sent =
+        GenerateNameMark.add(body, desired.stamps(), Map.of(), Owners.NOBODY);
     return new Plan(
         List.of(new Patch(Patch.Type.APPLY, "", sent, true)),
         List.of(),

@@ -7,7 +7,7 @@ import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Overlap;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Takeover;
-import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.LinkedHashSet;

@@ -2,11 +2,11 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.internal.rollout.Replacement;
-import dev.hygiene.core.internal.rollout.RestartCheck;
-import dev.hygiene.core.internal.rollout.RestartChecker;
-import dev.hygiene.core.internal.rollout.RunningPods;
-import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.restart.PodReplacement;
+import dev.hygiene.core.internal.restart.RestartCheck;
+import dev.hygiene.core.internal.restart.RestartChecker;
+import dev.hygiene.core.internal.restart.RunningPods;
+import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a {@link RestartChecker} on a live workload, and turns what it lacks into a question. */
 record RestartQuestions(
     Options options, Intent intent, Live live, Workload workload, Evidence evidence) {
-  RestartCheck check(Replacement replacement, RestartChecker.Permit permit) {
+  RestartCheck check(PodReplacement replacement, RestartChecker.Permit permit) {
     return RestartChecker.check(
         requireNonNull(intent.inputs()),
         workload,

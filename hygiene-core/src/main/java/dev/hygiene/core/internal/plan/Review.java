@@ -8,10 +8,10 @@ import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.Observation;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.Rollout;
-import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.restart.LastSeenWorkload;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.Rollout;
+import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
@@ -90,7 +90,7 @@ public record Review(
                     difference.kind().altersValue() && difference.kind() != Change.Kind.UNSURE)
             .map(difference -> masks.show(difference, Change.SERVER))
             .toList();
-    Observation pods =
+    LastSeenWorkload pods =
         observe(desired, plan, memory.pods(), before == null, stored, roll != null, evidence);
     return new Review(
         outcome,
@@ -162,10 +162,10 @@ public record Review(
   }
 
   /** The workload after the write. */
-  private static Observation observe(
+  private static LastSeenWorkload observe(
       Desired desired,
       Plan plan,
-      Observation last,
+      LastSeenWorkload last,
       boolean created,
       Workload stored,
       boolean rolled,
@@ -182,7 +182,7 @@ public record Review(
           ? last.next(stored, renewed ? latest : last.rewrite(), evidence.now(), plan.pending())
           : last;
     }
-    Observation expected = last.expected();
+    LastSeenWorkload expected = last.expected();
     return last.next(
         stored,
         created || expected == null ? latest : expected.rewrite(),

@@ -1,16 +1,16 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.OwnerIndex;
-import dev.hygiene.core.internal.format.Encoding;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.PodTemplates;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.canonical.SecretData;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.format.Source;
+import dev.hygiene.core.internal.schema.SecretData;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.ObjectRef;
 
 /**

@@ -1,9 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.canonical.Canonical;
-import dev.hygiene.core.internal.canonical.SecretData;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.compare.Comparison;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
@@ -16,8 +13,11 @@ import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
-import dev.hygiene.core.internal.rollout.PodTemplates;
-import dev.hygiene.core.internal.rollout.Rollout;
+import dev.hygiene.core.internal.restart.PodTemplates;
+import dev.hygiene.core.internal.restart.Rollout;
+import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.SecretData;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param emptied see {@link Comparison#emptied}
  * @param ownership what managedFields must be before the apply; null if they may stay
  * @param adoptedFrom the managers that give up fields in it
- * @param grown see {@link Body#grown}
+ * @param grown see {@link ApplyBody#grown}
  * @param readable whether live could be compared at all
  */
 record ThreeWayDiff(
@@ -47,7 +47,7 @@ record ThreeWayDiff(
     Map<Path, Object> emptied,
     @Nullable List<ManagedEntry> ownership,
     List<String> adoptedFrom,
-    Strays strays,
+    FieldsToRemove strays,
     List<Path> grown,
     boolean readable) {
   private static final Path METADATA = Path.of("metadata");
@@ -188,7 +188,7 @@ record ThreeWayDiff(
       Options options, Desired desired, Copy live, boolean rolling) {
     String subresource = desired.subresource();
     Takeover takeover = takeOver(options, desired, live);
-    Body body = Body.of(options, desired, live, takeover.owners(subresource));
+    ApplyBody body = ApplyBody.of(options, desired, live, takeover.owners(subresource));
     Comparison comparison = Comparison.of(body.pair());
     // A custom resource may store a null, so its emptied structs take a patch of their own.
     if (desired.target().builtIn() && !comparison.lastValues().isEmpty()) {
@@ -196,7 +196,8 @@ record ThreeWayDiff(
       comparison = Comparison.of(body.pair());
     }
     DesiredAndLive pair = body.pair();
-    Strays strays = Strays.of(options, desired, live, pair, comparison.strays(), rolling);
+    FieldsToRemove strays =
+        FieldsToRemove.of(options, desired, live, pair, comparison.strays(), rolling);
     List<Path> seized = new ArrayList<>();
     for (Stray stray : strays.seized()) {
       seized.add(stray.path());
@@ -277,26 +278,29 @@ record ThreeWayDiff(
     String subresource = desired.subresource();
     if (!predecessors.whole().isEmpty()) {
       predecessors.takeWhole(
-          takeover, subresource, Body.asWritten(desired, live, Owners.NOBODY), options.filter());
+          takeover,
+          subresource,
+          ApplyBody.asWritten(desired, live, Owners.NOBODY),
+          options.filter());
     }
     if (!predecessors.partial().isEmpty()) {
       predecessors.takeDesired(
           takeover,
           subresource,
-          Body.of(options, desired, live, takeover.owners(subresource)).pair());
+          ApplyBody.of(options, desired, live, takeover.owners(subresource)).pair());
     }
     return takeover;
   }
 
   private static ThreeWayDiff unsure(Path path, Desired desired, Copy live) {
     return new ThreeWayDiff(
-        Body.asWritten(desired, live, Owners.NOBODY),
+        ApplyBody.asWritten(desired, live, Owners.NOBODY),
         List.of(Difference.at(path, Change.Kind.UNSURE)),
         List.of(),
         Map.of(),
         null,
         List.of(),
-        Strays.NONE,
+        FieldsToRemove.NONE,
         List.of(),
         false);
   }

@@ -2,10 +2,10 @@ package dev.hygiene.core.internal.report;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.canonical.SecretData;
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.compare.Difference;
-import dev.hygiene.core.internal.format.RestartFormat;
+import dev.hygiene.core.internal.schema.SecretData;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;

@@ -2,9 +2,9 @@ package dev.hygiene.fabric8.internal.beans;
 
 import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
 
-import dev.hygiene.core.internal.canonical.DefaultRule;
-import dev.hygiene.core.internal.canonical.Shape;
-import dev.hygiene.core.internal.canonical.Stamps;
+import dev.hygiene.core.internal.schema.DefaultRule;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.schema.Stamps;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;

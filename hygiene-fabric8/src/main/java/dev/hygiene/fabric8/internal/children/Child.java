@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.hygiene.core.internal.children.KindRules;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Desired;
-import dev.hygiene.core.internal.rollout.References;
+import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -14,10 +14,10 @@ import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
+import dev.hygiene.fabric8.internal.write.ApplyContext;
 import dev.hygiene.fabric8.internal.write.Confirmation;
 import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
 import dev.hygiene.fabric8.internal.write.Result;
-import dev.hygiene.fabric8.internal.write.Terms;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
@@ -165,10 +165,12 @@ final class ChildWrites {
   }
 
   private void write(Child child, boolean mayRecreate) {
-    Terms.Recreate chosen = mayRecreate ? Terms.Recreate.NOW : Terms.Recreate.LATER;
-    Terms terms =
+    ApplyContext.Recreate chosen =
+        mayRecreate ? ApplyContext.Recreate.NOW : ApplyContext.Recreate.LATER;
+    ApplyContext terms =
         request.terms(
-            child.recreated() ? chosen : Terms.Recreate.NEVER, write -> confirm(child, write));
+            child.recreated() ? chosen : ApplyContext.Recreate.NEVER,
+            write -> confirm(child, write));
     errors.remove(child.ref());
     try {
       Result<HasMetadata> result =
@@ -189,7 +191,7 @@ final class ChildWrites {
     } catch (RuntimeException e) {
       fail(
           child,
-          terms.recreate() == Terms.Recreate.LATER && e instanceof ImmutableFieldException
+          terms.recreate() == ApplyContext.Recreate.LATER && e instanceof ImmutableFieldException
               ? Progress.IMMUTABLE
               : Progress.FAILED,
           e);

@@ -33,7 +33,7 @@ public final class ChildrenReconciler {
   private final Wiring wiring;
   private final Writer writer;
   private final Intents intents;
-  private final Wakes wakes;
+  private final OwnerWakeUps wakes;
   private final Listings listings;
   private final Cache<String, KnownChildren> owners =
       Caffeine.newBuilder().maximumSize(MAX_OWNERS).executor(Runnable::run).build();
@@ -43,7 +43,7 @@ public final class ChildrenReconciler {
     this.wiring = wiring;
     this.writer = writer;
     this.intents = new Intents(wiring);
-    this.wakes = new Wakes(wiring, writer);
+    this.wakes = new OwnerWakeUps(wiring, writer);
     this.listings = new Listings(wiring);
   }
 

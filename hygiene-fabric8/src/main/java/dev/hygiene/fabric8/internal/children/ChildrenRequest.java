@@ -10,8 +10,8 @@ import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.write.ApplyContext;
 import dev.hygiene.fabric8.internal.write.Confirmation;
-import dev.hygiene.fabric8.internal.write.Terms;
 import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.internal.write.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -35,7 +35,7 @@ record ChildrenRequest(
     ChildLabels labels,
     List<Child> listed,
     KnownChildren known,
-    Wakes wakes) {
+    OwnerWakeUps wakes) {
   /** Where the listed children are that can ever be pruned. */
   Set<Location> locations() {
     Set<Location> locations = new HashSet<>();
@@ -66,8 +66,8 @@ record ChildrenRequest(
   }
 
   /** The terms for one child's write. */
-  Terms terms(Terms.Recreate recreate, Confirmation confirmation) {
-    return new Terms(recreate, confirmation, owner, wakes.alarmFor(target.ref()));
+  ApplyContext terms(ApplyContext.Recreate recreate, Confirmation confirmation) {
+    return new ApplyContext(recreate, confirmation, owner, wakes.alarmFor(target.ref()));
   }
 
   Options options() {

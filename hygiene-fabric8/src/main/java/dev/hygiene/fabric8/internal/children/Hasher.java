@@ -1,7 +1,7 @@
 package dev.hygiene.fabric8.internal.children;
 
-import dev.hygiene.core.internal.format.RestartInputs;
-import dev.hygiene.core.internal.rollout.References;
+import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.function.Supplier;

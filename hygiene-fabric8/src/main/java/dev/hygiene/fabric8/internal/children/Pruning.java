@@ -50,7 +50,7 @@ final class Pruning {
   private final KnownChildren known;
   private final OwnerCheck owner;
   private final Consumer<RuntimeException> failed;
-  private final Users users;
+  private final UsageReader users;
   private final DataGuard data;
   private final Set<String> listedUids;
 
@@ -73,7 +73,7 @@ final class Pruning {
     this.request = request;
     this.known = request.known();
     this.owner = owner;
-    this.users = new Users(request, applied);
+    this.users = new UsageReader(request, applied);
     this.listedUids =
         applied.values().stream()
             .map(result -> result.resource().getMetadata().getUid())

@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.KindRules;
 import dev.hygiene.core.internal.children.OwnerState;
-import dev.hygiene.core.internal.format.Encoding;
-import dev.hygiene.core.internal.format.RestartFormat;
-import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Target;
-import dev.hygiene.core.internal.rollout.Handover;
+import dev.hygiene.core.internal.restart.HashMigration;
+import dev.hygiene.core.internal.stored.Encoding;
+import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.internal.cache.Caches;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.write.ApplyContext;
 import dev.hygiene.fabric8.internal.write.Confirmation;
 import dev.hygiene.fabric8.internal.write.Permission;
 import dev.hygiene.fabric8.internal.write.Result;
-import dev.hygiene.fabric8.internal.write.Terms;
 import dev.hygiene.fabric8.internal.write.Wiring;
 import dev.hygiene.fabric8.internal.write.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -88,7 +88,7 @@ final class Workloads {
         .find(workload.named(), need)
         .flatMap(
             live ->
-                Handover.isDone(baselineOf(live))
+                HashMigration.isDone(baselineOf(live))
                     ? Optional.of(live)
                     : writer.edit(new MetadataEdit.ChildBaseline(hashed(workload, "")), live))
         .ifPresent(live -> stored.put(workload.ref(), live));
@@ -98,7 +98,7 @@ final class Workloads {
    * Applies a workload. If the inputs that would roll it turn out to be old copies, it reads them
    * and starts over.
    */
-  Result<HasMetadata> apply(Child workload, Terms terms) {
+  Result<HasMetadata> apply(Child workload, ApplyContext terms) {
     Set<ObjectRef> outdated = new HashSet<>();
     Confirmation confirmation =
         write -> {
@@ -126,7 +126,7 @@ final class Workloads {
       result = send(workload, terms);
     }
     if (result.restart().isPending() && !result.restart().paused()) {
-      request.wakes().add(request, Wakes.ROLLS, false);
+      request.wakes().add(request, OwnerWakeUps.ROLLS, false);
     }
     lookAfterInputs(workload, result, terms);
     return result;
@@ -136,7 +136,7 @@ final class Workloads {
    * No event tells of a change to an input that nothing watches, nor of one that a selector hides
    * coming into being.
    */
-  private void lookAfterInputs(Child workload, Result<HasMetadata> result, Terms terms) {
+  private void lookAfterInputs(Child workload, Result<HasMetadata> result, ApplyContext terms) {
     boolean again = false;
     for (ObjectRef input :
         Stream.concat(workload.reads().filter(inputs::containsKey), added.stream().map(Names::of))
@@ -201,7 +201,7 @@ final class Workloads {
     }
   }
 
-  private Result<HasMetadata> send(Child workload, Terms terms) {
+  private Result<HasMetadata> send(Child workload, ApplyContext terms) {
     if (!stored.containsKey(workload.ref())) {
       Result<HasMetadata> created =
           writer.apply(hashed(workload, Target.UNBORN), workload.named(), null, terms);

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.hygiene.core.internal.naming.JsonNames;
+import dev.hygiene.core.internal.schema.JsonNames;
 import dev.hygiene.fabric8.internal.beans.Accessor;
 import dev.hygiene.fabric8.internal.beans.JsonType;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;

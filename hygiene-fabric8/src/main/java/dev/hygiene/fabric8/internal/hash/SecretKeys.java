@@ -2,7 +2,7 @@ package dev.hygiene.fabric8.internal.hash;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.format.Digester;
+import dev.hygiene.core.internal.stored.Digester;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,10 @@
 package dev.hygiene.fabric8.internal.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.hygiene.core.internal.canonical.BuiltInMap;
-import dev.hygiene.core.internal.canonical.BuiltInStruct;
-import dev.hygiene.core.internal.canonical.BuiltInTable;
-import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.schema.BuiltInMap;
+import dev.hygiene.core.internal.schema.BuiltInStruct;
+import dev.hygiene.core.internal.schema.BuiltInTable;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Table;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Quantity;

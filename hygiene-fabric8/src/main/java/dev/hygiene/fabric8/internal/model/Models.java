@@ -2,10 +2,10 @@ package dev.hygiene.fabric8.internal.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.plan.Snapshot;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Spelling;

@@ -18,15 +18,15 @@ public final class DryRuns implements Interceptor {
   private static final String PARAMETER = "dryRun=All";
 
   private final KubernetesSerialization serialization;
-  private final Ledger ledger;
+  private final PreviewLog ledger;
 
-  private DryRuns(KubernetesSerialization serialization, Ledger ledger) {
+  private DryRuns(KubernetesSerialization serialization, PreviewLog ledger) {
     this.serialization = serialization;
     this.ledger = ledger;
   }
 
   /** A client on the same connection that changes nothing. */
-  public static KubernetesClient of(KubernetesClient client, Ledger ledger) {
+  public static KubernetesClient of(KubernetesClient client, PreviewLog ledger) {
     return Clients.intercepted(client, new DryRuns(client.getKubernetesSerialization(), ledger));
   }
 

@@ -1,10 +1,10 @@
 package dev.hygiene.fabric8.internal.write;
 
-import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Evidence;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import org.jspecify.annotations.Nullable;

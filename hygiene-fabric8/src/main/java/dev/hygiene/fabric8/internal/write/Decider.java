@@ -9,8 +9,8 @@ import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Memories;
 import dev.hygiene.core.internal.plan.Memory;
 import dev.hygiene.core.internal.plan.Planner;
-import dev.hygiene.core.internal.rollout.InputHistory;
-import dev.hygiene.core.internal.rollout.Rewrites;
+import dev.hygiene.core.internal.restart.ConfigWrites;
+import dev.hygiene.core.internal.restart.InputHistory;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
@@ -33,11 +33,12 @@ final class Decider {
   private final Requests requests;
   private final Schemas schemas;
   private final Memories memories;
-  private final Rewrites rewrites;
+  private final ConfigWrites rewrites;
   private final Replies replies;
   private final Absences absences;
 
-  Decider(Wiring wiring, Requests requests, Schemas schemas, Memories memories, Rewrites rewrites) {
+  Decider(
+      Wiring wiring, Requests requests, Schemas schemas, Memories memories, ConfigWrites rewrites) {
     this.wiring = wiring;
     this.settings = wiring.settings();
     this.planner = new Planner(settings.options());

@@ -2,12 +2,12 @@ package dev.hygiene.fabric8.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.canonical.Shape;
 import dev.hygiene.core.internal.children.Membership;
-import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.ModelShapes;

@@ -2,7 +2,7 @@ package dev.hygiene.fabric8.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hygiene.core.internal.rollout.RunningPods;
+import dev.hygiene.core.internal.restart.RunningPods;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -5,7 +5,7 @@ import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
-import dev.hygiene.core.internal.plan.Succession;
+import dev.hygiene.core.internal.plan.RecreatePlan;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
@@ -37,7 +37,7 @@ final class Recreation {
   private final Options options;
   private final Requests requests;
   private final Decider decider;
-  private final Announcer announcer;
+  private final Reporter announcer;
   private final @Nullable Rehearsal rehearsal;
   private final SavedCopies copies;
 
@@ -45,7 +45,7 @@ final class Recreation {
       Wiring wiring,
       Requests requests,
       Decider decider,
-      Announcer announcer,
+      Reporter announcer,
       @Nullable Rehearsal rehearsal) {
     this.wiring = wiring;
     this.options = wiring.settings().options();
@@ -75,11 +75,11 @@ final class Recreation {
     if (old == null || !old.resourceVersion().equals(live.resourceVersion())) {
       return null;
     }
-    if (!Succession.isOurs(options, desired, old)) {
+    if (!RecreatePlan.isOurs(options, desired, old)) {
       throw why;
     }
-    Succession succession =
-        Succession.of(options, desired, old, refused.memory(), refused.evidence());
+    RecreatePlan succession =
+        RecreatePlan.of(options, desired, old, refused.memory(), refused.evidence());
     Plan edit = refused.decision() instanceof Plan plan ? plan : succession.creation();
     if (!succession.waitReason().isEmpty()) {
       return announcer.notSent(
@@ -125,13 +125,13 @@ final class Recreation {
             sender,
             call,
             absent,
-            Succession.of(
+            RecreatePlan.of(
                 options, (Desired) call.intent(), old, absent.memory(), absent.evidence()),
             true);
   }
 
   private void requireNoData(
-      Call<?> call, HasMetadata old, Succession succession, ImmutableFieldException why) {
+      Call<?> call, HasMetadata old, RecreatePlan succession, ImmutableFieldException why) {
     DataGuard guard = new DataGuard(wiring);
     String data = guard.ofKind(old);
     data = data == null && !succession.orphan() ? guard.ofDependents(old) : data;
@@ -144,7 +144,7 @@ final class Recreation {
    * A StatefulSet that inherits nothing is saved only to spare its pods a roll, so that may fail.
    */
   private boolean save(
-      Call<?> call, ObjectCopy<?> old, Succession succession, ImmutableFieldException why) {
+      Call<?> call, ObjectCopy<?> old, RecreatePlan succession, ImmutableFieldException why) {
     if (!succession.inherits() && !(succession.orphan() && call.intent().inputs() != null)) {
       return false;
     }
@@ -171,7 +171,7 @@ final class Recreation {
   private boolean delete(
       Call<?> call,
       ObjectCopy<?> old,
-      Succession succession,
+      RecreatePlan succession,
       ImmutableFieldException why,
       boolean saved) {
     decider.gone(call.key());
@@ -194,7 +194,7 @@ final class Recreation {
   }
 
   private <T extends HasMetadata> Result<T> awaitAndCreate(
-      Sender sender, Call<T> call, ObjectCopy<T> old, Succession succession, boolean saved) {
+      Sender sender, Call<T> call, ObjectCopy<T> old, RecreatePlan succession, boolean saved) {
     int reads = 0;
     do {
       Decided<T> now = decider.read(call);
@@ -212,19 +212,19 @@ final class Recreation {
   }
 
   private <T extends HasMetadata> Result<T> create(
-      Sender sender, Call<T> call, Decided<T> now, Succession succession, boolean saved) {
+      Sender sender, Call<T> call, Decided<T> now, RecreatePlan succession, boolean saved) {
     Result<T> result;
     if (now.live() != null) {
-      result = sender.converge(call, now, Terms.PLAIN);
+      result = sender.converge(call, now, ApplyContext.PLAIN);
     } else if (succession.isAllOurs()) {
-      result = sender.converge(call, now.instead(succession.creation()), Terms.PLAIN);
+      result = sender.converge(call, now.instead(succession.creation()), ApplyContext.PLAIN);
     } else {
       createWithOthersFields(sender, call, succession);
       // That apply is for an object that exists, whichever one the call was for.
       Call<T> again =
           new Call<>(
               succession.desired(), call.key(), call.object(), call.cached(), call.absentAt());
-      result = sender.converge(again, null, Terms.PLAIN).with(Outcome.CREATED, "");
+      result = sender.converge(again, null, ApplyContext.PLAIN).with(Outcome.CREATED, "");
     }
     if (saved) {
       copies.drop(call.ref());
@@ -232,7 +232,7 @@ final class Recreation {
     return result;
   }
 
-  private void createWithOthersFields(Sender sender, Call<?> call, Succession succession) {
+  private void createWithOthersFields(Sender sender, Call<?> call, RecreatePlan succession) {
     ObjectCopy<?> created;
     try {
       created = requests.create(call, succession.whole());

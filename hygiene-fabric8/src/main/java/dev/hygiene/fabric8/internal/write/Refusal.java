@@ -73,14 +73,14 @@ record Refusal(KubernetesClientException error) {
     return error.getCode() == 422
         && error.getStatus() != null
         && !isOutdated()
-        && (causes().isEmpty() || !causes().stream().allMatch(Complaint::mayPass));
+        && (causes().isEmpty() || !causes().stream().allMatch(ServerError::mayPass));
   }
 
   /** Whether the request, the object or the data of a ConfigMap or Secret is above its limit. */
   boolean isTooLarge() {
     return switch (error.getCode()) {
       case 413 -> error.getStatus() != null;
-      case 422 -> causes().stream().anyMatch(Complaint::isOfSize);
+      case 422 -> causes().stream().anyMatch(ServerError::isOfSize);
       case 500 -> TOO_LARGE.matcher(message()).find();
       default -> false;
     };
@@ -125,7 +125,7 @@ record Refusal(KubernetesClientException error) {
                     .results()
                     .map(MatchResult::group)
                     .collect(joining()))
-        .map(steps -> new Complaint(steps, "").pathIn(Map.of()))
+        .map(steps -> new ServerError(steps, "").pathIn(Map.of()))
         .findFirst();
   }
 
@@ -204,19 +204,19 @@ record Refusal(KubernetesClientException error) {
         null);
   }
 
-  List<Complaint> conflicts() {
+  List<ServerError> conflicts() {
     return causes(cause -> "FieldManagerConflict".equals(cause.getReason()));
   }
 
-  List<Complaint> causes() {
+  List<ServerError> causes() {
     return causes(cause -> true);
   }
 
-  private List<Complaint> causes(Predicate<StatusCause> wanted) {
+  private List<ServerError> causes(Predicate<StatusCause> wanted) {
     Status status = error.getStatus();
     return status == null || status.getDetails() == null
         ? List.of()
-        : status.getDetails().getCauses().stream().filter(wanted).map(Complaint::of).toList();
+        : status.getDetails().getCauses().stream().filter(wanted).map(ServerError::of).toList();
   }
 
   String message() {

@@ -68,7 +68,7 @@ record RefusedWrite(
     }
     if (refusal.isTooLarge()) {
       return invalid(
-          List.of(Suspects.bulk(Path.ROOT, body())),
+          List.of(LikelyCauses.bulk(Path.ROOT, body())),
           "makes the object too large",
           "Split the data among several objects, or keep it elsewhere.");
     }
@@ -96,23 +96,23 @@ record RefusedWrite(
   }
 
   private KubernetesClientException invalid() {
-    List<Complaint> undeclared = complaints(Complaint::isOfUndeclaredField);
+    List<ServerError> undeclared = complaints(ServerError::isOfUndeclaredField);
     if (!undeclared.isEmpty()) {
       return new UndeclaredFieldException(object(), show(blame(undeclared)), target.builtIn());
     }
-    List<Complaint> immutable = complaints(Complaint::isOfImmutability);
+    List<ServerError> immutable = complaints(ServerError::isOfImmutability);
     if (refusal.failsValidation() && !immutable.isEmpty()) {
       return new ImmutableFieldException(
           object(), show(fixedFields(immutable)), masked ? "" : quote(immutable));
     }
     List<Path> named = blame(complaints(complaint -> !complaint.field().isEmpty()));
     if (named.isEmpty()) {
-      List<Path> quantities = Suspects.badQuantities(Path.ROOT, body(), target.shape());
+      List<Path> quantities = LikelyCauses.badQuantities(Path.ROOT, body(), target.shape());
       return quantities.isEmpty()
           ? invalid(changes().toList(), "holds an invalid value", "Correct the value.")
           : invalid(quantities, "is no quantity", "Write it like 500m, 2k or 1Gi.");
     }
-    return complaints().stream().allMatch(Complaint::isOfDuplicate)
+    return complaints().stream().allMatch(ServerError::isOfDuplicate)
         ? invalid(named, "has a duplicate", "Remove one of the two, or change its key." + others())
         : invalid(named, "is invalid", "Correct the value." + others());
   }
@@ -157,7 +157,7 @@ record RefusedWrite(
       return "";
     }
     List<String> owners =
-        Suspects.neighbours(complaints(), body(), live).stream()
+        LikelyCauses.neighbours(complaints(), body(), live).stream()
             .filter(owner -> !owner.equals(manager))
             .toList();
     return owners.isEmpty()
@@ -167,7 +167,7 @@ record RefusedWrite(
   }
 
   /** Where the server blames all of a spec, our changes to it that it does not list as allowed. */
-  private List<Path> fixedFields(List<Complaint> complaints) {
+  private List<Path> fixedFields(List<ServerError> complaints) {
     return complaints.stream()
         .flatMap(
             complaint -> {
@@ -184,26 +184,26 @@ record RefusedWrite(
         .toList();
   }
 
-  private List<Complaint> complaints() {
+  private List<ServerError> complaints() {
     if (!refusal.causes().isEmpty()) {
       return refusal.causes();
     }
     // A line after the first may be part of a value, however much it looks like a field.
-    List<Complaint> lines = Complaint.in(refusal.message());
+    List<ServerError> lines = ServerError.in(refusal.message());
     return masked ? lines.stream().limit(1).toList() : lines;
   }
 
-  private List<Complaint> complaints(Predicate<Complaint> wanted) {
+  private List<ServerError> complaints(Predicate<ServerError> wanted) {
     return complaints().stream().filter(wanted).toList();
   }
 
-  private static String quote(List<Complaint> complaints) {
+  private static String quote(List<ServerError> complaints) {
     List<String> words =
-        complaints.stream().map(Complaint::brief).distinct().limit(MAX_COMPLAINTS).toList();
+        complaints.stream().map(ServerError::brief).distinct().limit(MAX_COMPLAINTS).toList();
     return "The server says: " + String.join("; ", words).replaceFirst("\\.$", "") + ".";
   }
 
-  private List<Path> blame(List<Complaint> complaints) {
+  private List<Path> blame(List<ServerError> complaints) {
     return complaints.stream().map(complaint -> complaint.pathIn(body())).toList();
   }
 

@@ -4,20 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.format.RestartFormat;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Prediction;
 import dev.hygiene.core.internal.plan.Removal;
-import dev.hygiene.core.internal.rollout.Handover;
+import dev.hygiene.core.internal.restart.HashMigration;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.preview.Ledger;
+import dev.hygiene.fabric8.internal.preview.PreviewLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds out what a plan would store, by a dry run, and keeps the record of an observing operator.
  */
-record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger ledger) {
+record Rehearsal(Requests requests, Models models, Listeners listeners, PreviewLog ledger) {
   /** Makes a call, and notes how it ended. */
   <T extends HasMetadata> Result<T> record(Call<T> call, Supplier<Result<T>> work) {
     try {
@@ -43,7 +43,7 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
         ledger.put(
             call.ref(),
             call.intent().part(),
-            new Ledger.Line(
+            new PreviewLog.Line(
                 result.outcome() == Outcome.CREATED,
                 deletes,
                 updated || deletes ? result.changes() : List.of(),
@@ -55,7 +55,7 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
       ledger.put(
           call.ref(),
           call.intent().part(),
-          new Ledger.Line(false, false, List.of(), RestartDecision.NONE, e.getMessage()));
+          new PreviewLog.Line(false, false, List.of(), RestartDecision.NONE, e.getMessage()));
       throw e;
     }
   }
@@ -74,7 +74,7 @@ record Rehearsal(Requests requests, Models models, Listeners listeners, Ledger l
   }
 
   private static boolean isHandedOver(ObjectCopy<?> workload) {
-    return Handover.isDone(Models.annotation(workload.object(), RestartFormat.INPUTS));
+    return HashMigration.isDone(Models.annotation(workload.object(), RestartFormat.INPUTS));
   }
 
   /** Whether this is the reply to a creation that was only a dry run. */

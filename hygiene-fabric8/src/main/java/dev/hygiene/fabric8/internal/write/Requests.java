@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Patch;
-import dev.hygiene.core.internal.plan.Succession;
+import dev.hygiene.core.internal.plan.RecreatePlan;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -180,7 +180,7 @@ final class Requests {
   private String post(Call<?> call, Map<String, Object> content, String query) {
     Object body = new Patch(Patch.Type.APPLY, "", content, false).body(call.ref(), null);
     return client.raw(
-        collectionOf(call) + "?fieldValidation=Strict&fieldManager=" + Succession.MANAGER + query,
+        collectionOf(call) + "?fieldValidation=Strict&fieldManager=" + RecreatePlan.MANAGER + query,
         "POST",
         Json.write(body));
   }

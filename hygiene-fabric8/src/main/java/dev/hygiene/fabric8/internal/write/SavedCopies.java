@@ -3,8 +3,8 @@ package dev.hygiene.fabric8.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.format.Encoding;
-import dev.hygiene.core.internal.plan.Succession;
+import dev.hygiene.core.internal.plan.RecreatePlan;
+import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
@@ -81,7 +81,7 @@ record SavedCopies(KubernetesClient client, Models models, String manager) {
   }
 
   private String nameOf(ObjectRef ref) {
-    return Succession.MANAGER
+    return RecreatePlan.MANAGER
         + "-"
         + Encoding.hex(List.of(manager, ref.apiKind().withGroup(), ref.name()), 8);
   }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.canonical.OpenApi;
-import dev.hygiene.core.internal.canonical.Schema;
 import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.schema.OpenApi;
+import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;

@@ -22,7 +22,7 @@ import dev.hygiene.core.internal.plan.Planner;
 import dev.hygiene.core.internal.plan.Receipt;
 import dev.hygiene.core.internal.plan.Review;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.rollout.Rewrites;
+import dev.hygiene.core.internal.restart.ConfigWrites;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
@@ -32,7 +32,7 @@ import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Clients;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.preview.Ledger;
+import dev.hygiene.fabric8.internal.preview.PreviewLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -59,18 +59,18 @@ final class Sender {
   private final Settings settings;
   private final Decider decider;
   private final Requests requests;
-  private final Announcer announcer;
+  private final Reporter announcer;
   private final Fights fights;
-  private final Restlessness restlessness;
+  private final UnstableFieldDetector restlessness;
   private final Memories memories;
   private final Recreation recreation;
   private final Safeguards safeguards;
-  private final Permits permits;
+  private final RollGate permits;
   private final Endpoints endpoints;
   private final Schemas schemas;
   private final ReceiptWriter receipts;
   private final @Nullable Rehearsal rehearsal;
-  private final Rewrites rewrites = new Rewrites();
+  private final ConfigWrites rewrites = new ConfigWrites();
   private final OwnWrites ownWrites = new OwnWrites();
   private final Cache<Fingerprint, ReentrantLock> locks =
       Caffeine.newBuilder().weakValues().build();
@@ -79,9 +79,9 @@ final class Sender {
     Listeners listeners = wiring.listeners();
     this.settings = wiring.settings();
     this.requests = new Requests(wiring);
-    this.announcer = new Announcer(listeners, settings.observeOnly());
+    this.announcer = new Reporter(listeners, settings.observeOnly());
     this.fights = new Fights(settings, listeners);
-    this.restlessness = new Restlessness(listeners);
+    this.restlessness = new UnstableFieldDetector(listeners);
     this.memories = new Memories(settings.maxReceipts());
     this.schemas =
         new Schemas(
@@ -90,11 +90,11 @@ final class Sender {
             settings.clock());
     this.decider = new Decider(wiring, requests, schemas, memories, rewrites);
     this.receipts = new ReceiptWriter(requests, ownWrites, listeners);
-    Ledger ledger = settings.ledger();
+    PreviewLog ledger = settings.ledger();
     this.rehearsal =
         ledger == null ? null : new Rehearsal(requests, wiring.models(), listeners, ledger);
     this.safeguards = new Safeguards(wiring);
-    this.permits = new Permits(wiring);
+    this.permits = new RollGate(wiring);
     this.endpoints = wiring.endpoints();
     this.recreation = new Recreation(wiring, requests, decider, announcer, rehearsal);
   }
@@ -118,10 +118,10 @@ final class Sender {
   }
 
   <T extends HasMetadata> Result<T> send(Call<T> call) {
-    return send(call, Terms.PLAIN);
+    return send(call, ApplyContext.PLAIN);
   }
 
-  <T extends HasMetadata> Result<T> send(Call<T> call, Terms terms) {
+  <T extends HasMetadata> Result<T> send(Call<T> call, ApplyContext terms) {
     Result<T> result = null;
     try {
       result = decideAndSend(call, terms);
@@ -139,7 +139,7 @@ final class Sender {
         : Duration.ofMillis(receipt.time() + Receipt.LIFETIME - settings.clock().millis());
   }
 
-  private <T extends HasMetadata> Result<T> decideAndSend(Call<T> call, Terms terms) {
+  private <T extends HasMetadata> Result<T> decideAndSend(Call<T> call, ApplyContext terms) {
     if (rehearsal != null) {
       // Callers may cache what a dry run has answered, so only the server is believed. And an
       // earlier dry run has rewritten nothing.
@@ -244,7 +244,7 @@ final class Sender {
 
   /** The one retry loop. With no first decision, it starts with a read. */
   <T extends HasMetadata> Result<T> converge(
-      Call<T> call, @Nullable Decided<T> first, Terms terms) {
+      Call<T> call, @Nullable Decided<T> first, ApplyContext terms) {
     long number = call.intent().target().holdsFiles() ? rewrites.next() : 0;
     Decided<T> unanswered = null;
     for (int attempt = 1; ; attempt++) {
@@ -284,7 +284,7 @@ final class Sender {
                 ? explain(refusal, call, decided.live(), sent)
                 : e;
       }
-      if (terms.recreate() != Terms.Recreate.NOW
+      if (terms.recreate() != ApplyContext.Recreate.NOW
           || !(error instanceof ImmutableFieldException immutable)) {
         throw error;
       }
@@ -326,7 +326,7 @@ final class Sender {
   }
 
   private <T extends HasMetadata> Result<T> conclude(
-      Call<T> call, Decided<T> decided, long number, Terms terms) {
+      Call<T> call, Decided<T> decided, long number, ApplyContext terms) {
     ObjectCopy<T> live = decided.live();
     if (decided.decision() instanceof Decision.Quiet quiet) {
       memories.put(call.key(), quiet.memory());
@@ -355,7 +355,7 @@ final class Sender {
       return announcer.notSent(live == null ? call.object() : live.object(), plan, objection);
     }
     Result<T> resumed =
-        live == null && terms.recreate() != Terms.Recreate.NEVER
+        live == null && terms.recreate() != ApplyContext.Recreate.NEVER
             ? recreation.resume(this, call, decided)
             : null;
     if (resumed != null) {

@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.internal.write;
 import dev.hygiene.core.internal.plan.FieldOptions;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.fabric8.internal.preview.Ledger;
+import dev.hygiene.fabric8.internal.preview.PreviewLog;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import dev.hygiene.fabric8.watch.ObjectCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -38,7 +38,7 @@ public record Settings(
     List<HygieneListener> listeners,
     @Nullable BiConsumer<HasMetadata, Duration> requeue,
     InstantSource clock,
-    @Nullable Ledger ledger) {
+    @Nullable PreviewLog ledger) {
 
   /** The options that take path patterns. */
   public enum Option {

@@ -4,9 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Removal;
-import dev.hygiene.core.internal.rollout.RunningPods;
-import dev.hygiene.core.internal.rollout.StuckPods;
-import dev.hygiene.core.internal.rollout.Workload;
+import dev.hygiene.core.internal.restart.RunningPods;
+import dev.hygiene.core.internal.restart.StuckPods;
+import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
@@ -42,7 +42,7 @@ final class StuckRolls {
    * Looks at a workload that has just been applied. It sends no request unless the status shows a
    * pod that is not ready in a roll.
    */
-  void check(HasMetadata applied, Terms terms) {
+  void check(HasMetadata applied, ApplyContext terms) {
     ObjectRef ref = Names.of(applied);
     Copy cached = new ObjectCopy<>(applied, wiring.models());
     if (!StuckPods.mayExist(cached)) {

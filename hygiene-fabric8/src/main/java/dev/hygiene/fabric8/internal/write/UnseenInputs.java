@@ -2,7 +2,7 @@ package dev.hygiene.fabric8.internal.write;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.format.RestartInputs;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import io.fabric8.kubernetes.api.model.HasMetadata;

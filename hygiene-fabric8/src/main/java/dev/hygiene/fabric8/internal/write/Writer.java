@@ -8,8 +8,6 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.ChildLabels;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.format.Encoding;
-import dev.hygiene.core.internal.format.RestartInputs;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
@@ -20,7 +18,9 @@ import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Removal;
 import dev.hygiene.core.internal.plan.StoredReceipt;
 import dev.hygiene.core.internal.plan.Target;
-import dev.hygiene.core.internal.rollout.StuckPods;
+import dev.hygiene.core.internal.restart.StuckPods;
+import dev.hygiene.core.internal.stored.Encoding;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -95,7 +95,7 @@ public final class Writer {
     Fingerprint key = intents.keyOf(ref);
     if (cached != null && inputs == null && isSettled(object, ref, key, cached)) {
       undeclared.forget(key, false);
-      awaitExpiry(key, cached, Terms.PLAIN);
+      awaitExpiry(key, cached, ApplyContext.PLAIN);
       return sender.unchanged(key, cached);
     }
     Desired desired = intents.desired(object, ref, completed(inputs, object, ref, true), "");
@@ -104,7 +104,7 @@ public final class Writer {
         desired.target().ref().namespace().equals(ref.namespace())
             ? call(desired, key, object, cached)
             : call(desired, object, cached);
-    return apply(call, desired, termsFor(object, Terms.Recreate.NOW, owner));
+    return apply(call, desired, termsFor(object, ApplyContext.Recreate.NOW, owner));
   }
 
   /** Applies an object unless one of its name exists. */
@@ -116,17 +116,19 @@ public final class Writer {
             Names.of(object),
             completed(inputs, object, Names.of(object), true),
             Target.UNBORN);
-    return Optional.of(apply(desired, object, null, termsFor(object, Terms.Recreate.LATER, null)))
+    return Optional.of(
+            apply(desired, object, null, termsFor(object, ApplyContext.Recreate.LATER, null)))
         .filter(result -> result.outcome() != Outcome.GONE);
   }
 
   /** Applies what has been made of an object. */
   public <T extends HasMetadata> Result<T> apply(
-      Desired desired, T object, @Nullable T cached, Terms terms) {
+      Desired desired, T object, @Nullable T cached, ApplyContext terms) {
     return apply(call(desired, object, cached), desired, terms);
   }
 
-  private <T extends HasMetadata> Result<T> apply(Call<T> call, Desired desired, Terms terms) {
+  private <T extends HasMetadata> Result<T> apply(
+      Call<T> call, Desired desired, ApplyContext terms) {
     UndeclaredFields.Refused known = undeclared.current(call);
     if (known != null && desired.meaning().equals(known.meaning())) {
       throw new UndeclaredFieldException(
@@ -145,7 +147,7 @@ public final class Writer {
     }
   }
 
-  private void followUp(Call<?> call, Result<?> result, Terms terms) {
+  private void followUp(Call<?> call, Result<?> result, ApplyContext terms) {
     if (call.intent().target().isSecret()) {
       secrets.applied(result.resource());
     }
@@ -159,7 +161,7 @@ public final class Writer {
    * No event tells that a webhook has changed, so an object with a stored receipt is looked at when
    * that expires.
    */
-  private void awaitExpiry(Fingerprint key, HasMetadata stored, Terms terms) {
+  private void awaitExpiry(Fingerprint key, HasMetadata stored, ApplyContext terms) {
     Duration life =
         Models.annotation(stored, receiptKey) == null ? null : sender.lifeOfReceipt(key);
     if (life != null && !life.isNegative()) {
@@ -317,9 +319,10 @@ public final class Writer {
     return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());
   }
 
-  private Terms termsFor(HasMetadata object, Terms.Recreate ifChosen, @Nullable HasMetadata owner) {
-    return new Terms(
-        settings.recreated().test(object) ? ifChosen : Terms.Recreate.NEVER,
+  private ApplyContext termsFor(
+      HasMetadata object, ApplyContext.Recreate ifChosen, @Nullable HasMetadata owner) {
+    return new ApplyContext(
+        settings.recreated().test(object) ? ifChosen : ApplyContext.Recreate.NEVER,
         Confirmation.NONE,
         owner,
         null);

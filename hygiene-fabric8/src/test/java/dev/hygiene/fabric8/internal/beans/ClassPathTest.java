@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.internal.beans;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hygiene.core.internal.naming.JsonNames;
+import dev.hygiene.core.internal.schema.JsonNames;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.dto.CodeDefault;
 import dev.hygiene.fabric8.dto.DefaultOmittingSerializer;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.hygiene.core.internal.canonical.DefaultRule;
-import dev.hygiene.core.internal.canonical.Shape;
+import dev.hygiene.core.internal.schema.DefaultRule;
+import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.fabric8.dto.CodeDefault;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Container;

@@ -1,0 +1,80 @@
+package dev.hygiene.core.internal.restart;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.tree.ApiKind;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Finds the pods on which a StatefulSet's roll is stuck. Its controller replaces no pod while one
+ * is not ready, not even that very pod, so a mended template never reaches a pod that a broken one
+ * has left.
+ */
+public final class StuckPods {
+  private StuckPods() {}
+
+  /** Whether this kind's controller behaves so. */
+  public static boolean affect(ApiKind kind) {
+    return kind.withGroup().equals("StatefulSet.apps");
+  }
+
+  /** Whether the status allows that there are any, so that the pods are worth a list. */
+  public static boolean mayExist(Copy workload) {
+    Map<String, Object> tree = workload.content(true);
+    Object status = tree.get("status");
+    return Trees.get(status, "updateRevision") != null
+        && Readiness.hasObserved(status, workload.generation())
+        && Readiness.hasOldPods(workload)
+        && Readiness.count(Trees.get(status, "readyReplicas"))
+            < Readiness.count(Trees.get(status, "replicas"))
+        && !"OnDelete".equals(Trees.get(tree, "spec", "updateStrategy", "type"))
+        && !"Parallel".equals(Trees.get(tree, "spec", "podManagementPolicy"));
+  }
+
+  /**
+   * The pods that are outdated and not ready. There are none while an updated pod is not ready,
+   * since the new revision may be broken too.
+   */
+  public static List<Map<String, Object>> among(RunningPods running, Copy workload) {
+    Map<String, Object> tree = workload.content(true);
+    Object revision = Trees.get(tree, "status", "updateRevision");
+    long first =
+        Readiness.count(Trees.get(tree, "spec", "updateStrategy", "rollingUpdate", "partition"))
+            + Readiness.count(Trees.get(tree, "spec", "ordinals", "start"));
+    List<Map<String, Object>> unready =
+        running.pods().stream()
+            .filter(pod -> isOwnedBy(pod, workload.uid()) && !isReady(pod))
+            .toList();
+    if (!mayExist(workload)
+        || unready.stream()
+            .anyMatch(
+                pod ->
+                    Objects.equals(
+                        revision,
+                        Trees.get(pod, "metadata", "labels", "controller-revision-hash")))) {
+      return List.of();
+    }
+    return unready.stream()
+        .filter(
+            pod ->
+                Readiness.count(
+                        String.valueOf(Trees.get(pod, "metadata", "name")).replaceFirst(".*-", ""))
+                    >= first)
+        .toList();
+  }
+
+  private static boolean isOwnedBy(Map<String, Object> pod, String uid) {
+    return Trees.list(Trees.get(pod, "metadata", "ownerReferences")).stream()
+        .anyMatch(owner -> uid.equals(Trees.get(owner, "uid")));
+  }
+
+  private static boolean isReady(Map<String, Object> pod) {
+    return Trees.list(Trees.get(pod, "status", "conditions")).stream()
+        .anyMatch(
+            condition ->
+                "Ready".equals(Trees.get(condition, "type"))
+                    && "True".equals(Trees.get(condition, "status")));
+  }
+}

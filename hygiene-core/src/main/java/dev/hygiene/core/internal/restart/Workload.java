@@ -1,0 +1,170 @@
+package dev.hygiene.core.internal.restart;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.stored.BaselineNotes;
+import dev.hygiene.core.internal.stored.Encoding;
+import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.StoredBaseline;
+import dev.hygiene.core.internal.stored.WriteTime;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored workload or bare pod, and what it shows of its past.
+ *
+ * @param tree the copy's content
+ * @param manager our field manager
+ * @param baseline its restart-inputs annotation, less the notes
+ */
+public record Workload(
+    Copy copy,
+    Map<String, Object> tree,
+    String manager,
+    @Nullable String baseline,
+    BaselineNotes notes) {
+  /** Where a workload keeps its baseline. */
+  static final Path BASELINE = Path.of("metadata", "annotations", RestartFormat.INPUTS);
+
+  static final Path REPLICAS = Path.of("spec", "replicas");
+
+  /** Reads the copy. */
+  public static Workload of(Copy copy, String manager) {
+    return of(copy, copy.content(false), manager);
+  }
+
+  static Workload of(Copy copy, Map<String, Object> tree, String manager) {
+    String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
+    return new Workload(copy, tree, manager, BaselineNotes.strip(stored), BaselineNotes.in(stored));
+  }
+
+  /** Where its pod template is; null for a bare pod, or any other object. */
+  public @Nullable Path template() {
+    return PodTemplates.find(tree);
+  }
+
+  /** The restart-inputs annotation. */
+  public @Nullable String annotation() {
+    return PodTemplates.annotation(tree, RestartFormat.INPUTS);
+  }
+
+  /** The restart-hash annotation of its pods. */
+  public @Nullable String hash() {
+    return PodTemplates.hashOf(tree);
+  }
+
+  /** Whether nothing on it says what its pods have read. */
+  public boolean isAdoption() {
+    return StoredBaseline.isAdoption(baseline(), hash());
+  }
+
+  /** How many pods it asks for. */
+  public int replicas() {
+    return REPLICAS.valueIn(tree) instanceof Number count ? count.intValue() : 1;
+  }
+
+  /** A short digest of its pod template. */
+  public String digestOfTemplate() {
+    return Encoding.hex(requireNonNullElse(template(), Path.ROOT).valueIn(tree), 4);
+  }
+
+  /** Whether its template requires this input, and no baseline has ever seen it. */
+  public boolean hasNeverHad(String input) {
+    return !StoredBaseline.hasDigestOf(input, baseline)
+        && References.of(tree).entrySet().stream()
+            .anyMatch(use -> use.getKey().inputName().equals(input) && use.getValue().required());
+  }
+
+  /** Whether its status counts any pod as ready. */
+  public boolean hasReadyPods() {
+    Object status = copy.content(true).get("status");
+    return Stream.of("readyReplicas", "numberReady")
+        .anyMatch(
+            field -> Trees.get(status, field) instanceof Number count && count.intValue() > 0);
+  }
+
+  /** Whether another writer of its pod template has changed anything in or after this second. */
+  boolean othersWroteTemplateSince(long second) {
+    Path template = requireNonNull(template());
+    return others()
+        .anyMatch(entry -> entry.owns(template) && WriteTime.secondOf(entry.time()) >= second);
+  }
+
+  /** The last second in which a writer of its pod template has changed anything. */
+  long templateWrittenBy() {
+    Path template = requireNonNull(template());
+    return copy.managedFields().stream()
+        .filter(entry -> entry.owns(template))
+        .mapToLong(entry -> WriteTime.secondOf(entry.time()))
+        .max()
+        .orElse(0);
+  }
+
+  /** When our applies last changed it; empty if they never have. */
+  public String appliedAt() {
+    return ourApply().map(ManagedEntry::time).orElse("");
+  }
+
+  /**
+   * Whether another writer has replaced the baseline that we applied by another sound one. {@code
+   * kubectl rollout undo} does: it brings back a ReplicaSet's annotations, but the pods that it
+   * starts read today's inputs.
+   */
+  boolean wasRolledBack() {
+    ManagedEntry ours = ourApply().orElse(null);
+    return template() != null
+        && ours != null
+        && !ours.owns(BASELINE)
+        && StoredBaseline.isWellFormed(baseline())
+        && others().anyMatch(entry -> !entry.isApply() && entry.owns(BASELINE));
+  }
+
+  /**
+   * Whether another writer has changed the template's hash. That is all that shows of a rollback of
+   * a StatefulSet or a DaemonSet, whose annotations stay.
+   */
+  boolean hasOtherHash() {
+    if (notes.hash() != null) {
+      return !notes.hash().equals(requireNonNullElse(hash(), ""));
+    }
+    return ourApply().isPresent()
+        && otherWritersOfHash()
+            .anyMatch(
+                entry ->
+                    entry.time().compareTo(copy.creationTimestamp()) > 0
+                        || !StoredBaseline.isHashOf(baseline, hash()));
+  }
+
+  /** The entries that own the template's hash, unless our apply does too. */
+  Stream<ManagedEntry> otherWritersOfHash() {
+    Path hash = PodTemplates.hashIn(requireNonNull(template()));
+    return ourApply().filter(ours -> ours.owns(hash)).isPresent()
+        ? Stream.empty()
+        : others().filter(entry -> entry.owns(hash));
+  }
+
+  private Optional<ManagedEntry> ourApply() {
+    return copy.managedFields().stream().filter(entry -> entry.isApplyOf(manager, "")).findFirst();
+  }
+
+  private Stream<ManagedEntry> others() {
+    return copy.managedFields().stream().filter(entry -> !entry.manager().equals(manager));
+  }
+
+  @Override
+  public String toString() {
+    return "Workload";
+  }
+
+  /** False if no controller has written its status yet, so that it has no running pod. */
+  public boolean mayHavePods() {
+    return Readiness.mayHavePods(copy);
+  }
+}

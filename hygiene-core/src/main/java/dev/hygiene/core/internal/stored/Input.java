@@ -1,0 +1,135 @@
+package dev.hygiene.core.internal.stored;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Step;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input of a restart hash, already digested, so that later edits to its object do not reach it.
+ */
+public final class Input {
+  private static final List<String> CONTAINER_LISTS = List.of("containers", "initContainers");
+
+  final String label;
+  final byte[] digest;
+
+  /** The digest of the keys that format 1 chose, which took no notice of a subPath. */
+  final byte[] formerDigest;
+
+  final Map<String, byte[]> parts;
+  final @Nullable Source source;
+  final Map<String, Object> files;
+  private final Map<String, Object> template;
+
+  private Input(
+      String label,
+      byte[] digest,
+      byte[] formerDigest,
+      Map<String, byte[]> parts,
+      @Nullable Source source,
+      @Nullable Object tree) {
+    this.label = label;
+    this.digest = digest;
+    this.formerDigest = formerDigest;
+    this.parts = parts;
+    this.source = source;
+    this.files = source == null ? Map.of() : Trees.map(tree);
+    this.template = parts.isEmpty() ? Map.of() : Trees.map(tree);
+  }
+
+  /**
+   * The chosen files of a ConfigMap or Secret.
+   *
+   * @param files all of them, as {@link Source#files} gives them
+   * @param formerKeys see {@link #formerDigest}; they include the source's keys
+   */
+  public static Input ofFiles(
+      Source source, Map<String, Object> files, Predicate<String> formerKeys) {
+    Map<String, Object> chosen = chosen(files, source.keys());
+    Map<String, Object> former = chosen(files, formerKeys);
+    byte[] digest = digestOfFiles(chosen);
+    return new Input(
+        source.toString(),
+        digest,
+        former.size() == chosen.size() ? digest : digestOfFiles(former),
+        Map.of(),
+        source.name().isEmpty() ? null : source,
+        chosen);
+  }
+
+  static Map<String, Object> chosen(Map<String, Object> files, Predicate<String> keys) {
+    Map<String, Object> chosen = new HashMap<>(files);
+    chosen.keySet().removeIf(keys.negate());
+    return chosen;
+  }
+
+  Input withUid(String uid) {
+    return new Input(
+        label, digest, formerDigest, parts, requireNonNull(source).withUid(uid), files);
+  }
+
+  static byte[] digestOfFiles(Map<String, Object> files) {
+    return Encoding.digest(List.of("files", files));
+  }
+
+  /** Any other value, in canonical form. */
+  public static Input ofValue(String name, @Nullable Object tree) {
+    return of("input " + Text.value(name), tree, Map.of());
+  }
+
+  private static Input of(String label, @Nullable Object tree, Map<String, byte[]> parts) {
+    byte[] digest = Encoding.digest(Arrays.asList("value", tree));
+    return new Input(label, digest, digest, parts, null, tree);
+  }
+
+  /**
+   * A pod template in canonical form. Its parts are digested too, so that a reason can name them.
+   */
+  public static Input ofTemplate(String name, @Nullable Object tree) {
+    Map<String, byte[]> parts = new TreeMap<>();
+    for (String top : List.of("metadata", "spec")) {
+      Trees.map(Trees.get(tree, top))
+          .forEach(
+              (field, value) -> {
+                if (CONTAINER_LISTS.contains(field)) {
+                  addContainers(Path.of(top, field), Trees.list(value), parts);
+                } else {
+                  parts.put(Path.of(top, field).toString(), Encoding.digest(value));
+                }
+              });
+    }
+    return of("pod template " + Text.value(name), tree, parts);
+  }
+
+  /** The digest that a pod template would have with these further labels and annotations. */
+  byte[] digestWith(Map<String, Map<String, Object>> metadata) {
+    if (template.isEmpty() || metadata.isEmpty()) {
+      return digest;
+    }
+    Map<String, Object> more = Trees.copyMap(template);
+    metadata.forEach((map, keys) -> keys.forEach(Trees.open(more, "metadata", map)::putIfAbsent));
+    return ofValue("", more).digest;
+  }
+
+  private static void addContainers(Path list, List<Object> containers, Map<String, byte[]> parts) {
+    for (Object container : containers) {
+      Path path =
+          list.child(
+              new Step.Key(Map.of("name", Objects.toString(Trees.get(container, "name"), ""))));
+      Trees.map(container)
+          .forEach(
+              (field, value) -> parts.put(path.field(field).toString(), Encoding.digest(value)));
+    }
+  }
+}

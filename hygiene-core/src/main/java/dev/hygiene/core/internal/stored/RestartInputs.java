@@ -1,0 +1,515 @@
+package dev.hygiene.core.internal.stored;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All inputs of one restart hash, and how they compare with what a cluster has stored. Immutable.
+ */
+public final class RestartInputs {
+  private static final int PART_DIGITS = 8;
+  private static final Pattern SUFFIX = Pattern.compile("\\.(\\d{1,9})$");
+
+  /** A digest that no input has. */
+  private static final String UNKNOWN = "0".repeat(64);
+
+  private static final String MIXED = "some pods may have started while the inputs were different";
+
+  private final Map<String, Input> inputs;
+  private final Map<String, Source> sources = new TreeMap<>();
+  private final DigestKeys keys;
+  private final Baseline current;
+  private final String annotation;
+  private final String value;
+  private final Map<String, String> lacking;
+  private final boolean paused;
+  private final @Nullable Replaced replaced;
+
+  /** An earlier way to compute the hash, which holds for a baseline that lacks the mark. */
+  private record Replaced(String mark, RestartInputs inputs) {}
+
+  /**
+   * How these inputs compare with the stored ones.
+   *
+   * @param reasons why pods should restart
+   * @param unrolled the annotation to store for as long as they have not; null for none
+   * @param changed the names of the inputs that differ
+   * @param mixed whether some pods may have read other inputs than the annotation says
+   */
+  public record Assessment(
+      List<String> reasons, @Nullable String unrolled, Set<String> changed, boolean mixed) {}
+
+  private RestartInputs(
+      Map<String, Input> inputs,
+      DigestKeys keys,
+      Baseline current,
+      Map<String, String> lacking,
+      boolean paused,
+      @Nullable Replaced replaced) {
+    this.inputs = inputs;
+    this.keys = keys;
+    this.current = current;
+    this.annotation = current.format();
+    this.value = Baseline.hashOf(current.inputs());
+    this.lacking = lacking;
+    this.paused = paused;
+    this.replaced = replaced;
+    inputs.forEach((name, input) -> sources.compute(name, (unused, none) -> input.source));
+  }
+
+  /**
+   * Combines the inputs.
+   *
+   * @param lacking by an input's name, the object or key of it that pods require and that is
+   *     missing
+   */
+  public static RestartInputs of(
+      Map<String, Input> inputs,
+      Set<String> introduced,
+      DigestKeys keys,
+      Map<String, String> lacking,
+      boolean paused) {
+    Map<String, Object> parts = new TreeMap<>();
+    inputs.forEach(
+        (name, input) -> {
+          if (!input.parts.isEmpty()) {
+            Map<String, Object> shortened = new TreeMap<>();
+            input.parts.forEach(
+                (path, digest) ->
+                    shortened.put(path, keys.author().conceal(digest).substring(0, PART_DIGITS)));
+            parts.put(name, shortened);
+          }
+        });
+    Baseline current =
+        new Baseline(
+            digestsOf(inputs, keys, lacking), parts, List.copyOf(new TreeSet<>(introduced)), false);
+    return new RestartInputs(
+        new TreeMap<>(inputs), keys, current, new TreeMap<>(lacking), paused, null);
+  }
+
+  /** An input without a required key has none, since no pod can start with it. */
+  private static Map<String, Object> digestsOf(
+      Map<String, Input> inputs, DigestKeys keys, Map<String, String> lacking) {
+    Map<String, Object> digests = new TreeMap<>();
+    inputs.forEach((name, input) -> digests.put(name, keys.conceal(input, input.digest)));
+    digests.keySet().removeAll(lacking.keySet());
+    return digests;
+  }
+
+  /**
+   * These inputs, with a key for each Secret that was given as desired.
+   *
+   * @param uidOf finds a Secret's uid; empty if it cannot
+   */
+  public RestartInputs keyedBy(Function<Source, String> uidOf) {
+    Map<String, Input> found = new HashMap<>();
+    sources()
+        .forEach(
+            (name, source) -> {
+              String uid =
+                  source.isSecret() && source.uid().isEmpty() && !keys.author().hasKey()
+                      ? uidOf.apply(source)
+                      : "";
+              if (!uid.isEmpty()) {
+                found.put(name, requireNonNull(inputs.get(name)).withUid(uid));
+              }
+            });
+    if (found.isEmpty()) {
+      return this;
+    }
+    Map<String, Input> all = new TreeMap<>(inputs);
+    all.putAll(found);
+    return new RestartInputs(
+        all, keys, current.with(digestsOf(all, keys, lacking)), lacking, paused, replaced);
+  }
+
+  /** These inputs, for which a baseline that was made from the earlier ones is up to date. */
+  public RestartInputs replacing(String name, RestartInputs earlier) {
+    String mark = "replacing " + name;
+    List<Object> marks =
+        Stream.concat(current.introduced().stream().map(String::valueOf), Stream.of(mark))
+            .sorted()
+            .distinct()
+            .<Object>map(text -> text)
+            .toList();
+    Baseline marked = new Baseline(current.inputs(), current.parts(), marks, false);
+    return new RestartInputs(inputs, keys, marked, lacking, paused, new Replaced(mark, earlier));
+  }
+
+  /** These inputs, with the missing ones as a baseline has them, since no pod can start without. */
+  private RestartInputs keeping(Baseline before) {
+    if (lacking.isEmpty()) {
+      return this;
+    }
+    Map<String, Object> digests = new TreeMap<>(before.inputs());
+    digests.keySet().retainAll(lacking.keySet());
+    // One that has only lost a key has changed, and its roll is to show as pending.
+    digests.replaceAll(
+        (name, old) ->
+            inputs.containsKey(name)
+                ? keys.conceal(
+                    requireNonNull(inputs.get(name)), requireNonNull(inputs.get(name)).digest)
+                : old);
+    digests.putAll(current.inputs());
+    return new RestartInputs(inputs, keys, current.with(digests), Map.of(), paused, replaced);
+  }
+
+  /**
+   * A well-formed annotation, corrected by what the pods have shown.
+   *
+   * @param read the inputs that all of them have read as they are now
+   * @param outdated those of which some have read an earlier value
+   */
+  public String corrected(String stored, Set<String> read, Set<String> outdated) {
+    Baseline before = requireNonNull(Baseline.parse(stored));
+    Map<String, Object> digests = new TreeMap<>(before.inputs());
+    read.forEach(name -> digests.compute(name, (unused, old) -> current.inputs().get(name)));
+    outdated.forEach(name -> digests.put(name, UNKNOWN));
+    return before.with(digests).format();
+  }
+
+  /**
+   * A well-formed annotation that was made from other inputs, in the terms of these. One of these
+   * counts as changed if the annotation has another digest under its name. So does one that the
+   * annotation does not show, if it was written since and may be the cause of a digest that nothing
+   * explains.
+   *
+   * @param files what the sources hold, with the keys that do not count
+   */
+  public String renaming(
+      String stored,
+      Map<String, EarlierFiles> files,
+      Predicate<String> writtenSince,
+      boolean mixed) {
+    Baseline before = requireNonNull(Baseline.parse(stored));
+    boolean unexplained =
+        before.inputs().entrySet().stream()
+            .filter(old -> !inputs.containsKey(old.getKey()))
+            .anyMatch(
+                old ->
+                    inputs.keySet().stream()
+                        .noneMatch(name -> explains(name, files, old.getValue())));
+    Map<String, Object> digests = new TreeMap<>(keeping(before).current.inputs());
+    for (String name : inputs.keySet()) {
+      Object old = before.inputs().get(name);
+      if (old != null && !explains(name, files, old)) {
+        digests.put(name, old);
+      } else if (unexplained
+          && writtenSince.test(name)
+          && before.inputs().values().stream().noneMatch(digest -> explains(name, files, digest))) {
+        digests.put(name, UNKNOWN);
+      }
+    }
+    return new Baseline(digests, current.parts(), current.introduced(), mixed || before.mixed())
+        .format();
+  }
+
+  /** Whether the digest is that of the input, or of all of its object, or of our keys in either. */
+  private boolean explains(String name, Map<String, EarlierFiles> files, Object digest) {
+    Input input = requireNonNull(inputs.get(name));
+    if (!(files.get(name) instanceof EarlierFiles.Known known)) {
+      return isDigestOf(input, digest);
+    }
+    return isDigestOf(input, digest)
+        || Stream.of(input.files, known.files())
+            .anyMatch(
+                all -> {
+                  Map<String, Object> ours = new HashMap<>(all);
+                  ours.keySet().removeAll(known.foreign());
+                  return keys.matches(digest, Input.digestOfFiles(all))
+                      || keys.matches(digest, Input.digestOfFiles(ours));
+                });
+  }
+
+  /** The value of the restart-hash annotation. */
+  public String value() {
+    return value;
+  }
+
+  /** The value as format 1 computed it. */
+  public String formerValue() {
+    return Baseline.hashOf(formerDigests());
+  }
+
+  private Map<String, Object> formerDigests() {
+    Map<String, Object> digests = new TreeMap<>();
+    inputs.forEach((name, input) -> digests.put(name, keys.author().conceal(input.formerDigest)));
+    return digests;
+  }
+
+  /**
+   * The restart-hash annotation for a template that has this one, and is about to change. Its
+   * counter never falls, so that no later template takes doubtful pods for its own.
+   *
+   * @param rises whether the template must differ from all earlier ones
+   */
+  public String valueAfter(@Nullable String hash, boolean rises) {
+    Matcher suffix = SUFFIX.matcher(requireNonNullElse(hash, ""));
+    int number = (suffix.find() ? Integer.parseInt(suffix.group(1)) : 0) + (rises ? 1 : 0);
+    return number == 0 ? value : value + "." + number;
+  }
+
+  /** The names of all inputs that exist. */
+  public Set<String> names() {
+    return inputs.keySet();
+  }
+
+  /** By an input's name, the object or key of it that pods require and that is missing. */
+  public Map<String, String> lacking() {
+    return lacking;
+  }
+
+  /** These inputs, where no roll waits for those whose names the predicate accepts. */
+  public RestartInputs notLacking(Predicate<String> chosen) {
+    if (lacking.isEmpty()) {
+      return this;
+    }
+    Map<String, String> rest = new TreeMap<>(lacking);
+    rest.keySet().removeIf(chosen);
+    return new RestartInputs(inputs, keys, current, rest, paused, replaced);
+  }
+
+  /**
+   * Whether a stored annotation has a digest for the input that is keyed by a Secret which is gone.
+   */
+  public boolean isIncomparable(String name, @Nullable String stored) {
+    Baseline before = Baseline.parse(stored);
+    return before != null && keys.lacksKeyOf(before.inputs().get(name));
+  }
+
+  /** Whether a stored annotation says that a source held these files. */
+  public boolean held(String name, @Nullable EarlierFiles files, @Nullable String stored) {
+    Baseline before = Baseline.parse(stored);
+    Object old = before == null ? null : before.inputs().get(name);
+    return files instanceof EarlierFiles.Known known
+        ? old != null && keys.matches(old, digestOf(requireNonNull(inputs.get(name)), known))
+        : old == null;
+  }
+
+  /** Whether a source's object, with all these files, is as the input has it. */
+  public boolean isAsIn(String name, EarlierFiles.Known files) {
+    Input input = requireNonNull(inputs.get(name));
+    return Arrays.equals(input.digest, digestOf(input, files));
+  }
+
+  /** The ConfigMaps and Secrets among the inputs, by the input's name. */
+  public Map<String, Source> sources() {
+    return Collections.unmodifiableMap(sources);
+  }
+
+  /** The names of those {@link #sources} that a stored annotation has a digest for. */
+  public Set<String> sourcesIn(@Nullable String stored) {
+    Baseline before = annotation.equals(stored) ? current : Baseline.parse(stored);
+    Set<String> names = new TreeSet<>(sources.keySet());
+    names.retainAll(before == null ? Set.of() : before.inputs().keySet());
+    return names;
+  }
+
+  /**
+   * The keys that a source has. One that was given as desired lacks those that others have added.
+   */
+  public Set<String> keysOf(String name) {
+    return requireNonNull(inputs.get(name)).files.keySet();
+  }
+
+  /** Whether a source has these digests, with empty text for none, in the keys that count. */
+  public boolean hasFiles(String name, Map<String, Object> digests) {
+    Input input = requireNonNull(inputs.get(name));
+    return digests.entrySet().stream()
+        .filter(file -> requireNonNull(input.source).keys().test(file.getKey()))
+        .allMatch(file -> file.getValue().equals(input.files.getOrDefault(file.getKey(), "")));
+  }
+
+  /** The value of the restart-inputs annotation. */
+  public String annotation() {
+    return annotation;
+  }
+
+  /**
+   * Why a roll must wait; empty if it need not. New pods could not start without what they require.
+   */
+  public String waitReason() {
+    if (paused) {
+      return RestartDecision.PAUSED;
+    }
+    return lacking.isEmpty()
+        ? ""
+        : "new pods could not start without " + Text.list(lacking.values(), ", ");
+  }
+
+  /**
+   * Compares with what a workload or pod has stored.
+   *
+   * @param stored its restart-inputs annotation
+   * @param hash the restart-hash annotation of its pods
+   * @param leftovers labels and annotations of its pods that templates no longer inherit
+   * @param earlier for an adoption, what the sources held; one that is left out counts as unchanged
+   */
+  public Assessment assess(
+      @Nullable String stored,
+      @Nullable String hash,
+      Map<String, Map<String, Object>> leftovers,
+      Map<String, EarlierFiles> earlier) {
+    if (annotation.equals(stored)) {
+      return upToDate();
+    }
+    Baseline before =
+        StoredBaseline.isAdoption(stored, hash) ? reconstruct(earlier) : Baseline.parse(stored);
+    if (before != null) {
+      return keeping(before).assess(before, leftovers);
+    }
+    if (hash != null && matches(hash)) {
+      return upToDate();
+    }
+    String reason =
+        stored == null
+            ? "the restart hash changed"
+            : "the annotation " + RestartFormat.INPUTS + " is malformed";
+    return new Assessment(List.of(reason), stored, Set.of(), false);
+  }
+
+  private Assessment assess(Baseline before, Map<String, Map<String, Object>> leftovers) {
+    Map<String, String> reasons = reasons(before, leftovers);
+    Assessment assessment =
+        reasons.isEmpty()
+            ? upToDate()
+            : new Assessment(
+                List.copyOf(reasons.values()), excusing(before).format(), reasons.keySet(), false);
+    return before.mixed() ? mixed(assessment) : assessment;
+  }
+
+  /** The assessment where all pods have read these inputs. */
+  public Assessment upToDate() {
+    return new Assessment(List.of(), annotation, Set.of(), false);
+  }
+
+  /** The assessment, where some pods may have read other inputs than the baseline says. */
+  public Assessment mixed(Assessment assessment) {
+    Baseline before = requireNonNullElse(Baseline.parse(assessment.unrolled()), current);
+    return new Assessment(
+        assessment.reasons().isEmpty() ? List.of(MIXED) : assessment.reasons(),
+        new Baseline(before.inputs(), before.parts(), before.introduced(), true).format(),
+        assessment.changed(),
+        true);
+  }
+
+  /**
+   * The baseline with the introduced inputs let in or out. That cannot wait for a roll, or a change
+   * to such an input would be excused too.
+   */
+  private Baseline excusing(Baseline before) {
+    Map<String, Object> digests = new TreeMap<>(before.inputs());
+    Set<Object> used = new TreeSet<>(Comparator.comparing(String::valueOf));
+    used.addAll(before.introduced());
+    for (Object mark : current.introduced()) {
+      if (used.add(mark)) {
+        digests.compute(
+            mark.toString(),
+            (name, old) ->
+                old != null && inputs.containsKey(name) ? old : current.inputs().get(name));
+      }
+    }
+    return new Baseline(digests, before.parts(), List.copyOf(used), before.mixed());
+  }
+
+  private boolean matches(String hash) {
+    for (Map<String, Object> digests : List.of(current.inputs(), formerDigests())) {
+      Map<String, Object> earlier = new TreeMap<>(digests);
+      current.introduced().forEach(earlier::remove);
+      if (hash.startsWith(Baseline.hashOf(digests)) || hash.startsWith(Baseline.hashOf(earlier))) {
+        return true;
+      }
+    }
+    return replaced != null && replaced.inputs().matches(hash);
+  }
+
+  private Baseline reconstruct(Map<String, EarlierFiles> earlier) {
+    Map<String, Object> digests = new TreeMap<>(current.inputs());
+    earlier.forEach(
+        (name, files) -> {
+          if (!current.introduced().contains(name)) {
+            digests.compute(name, (unused, now) -> textOf(requireNonNull(inputs.get(name)), files));
+          }
+        });
+    return new Baseline(digests, current.parts(), current.introduced(), false);
+  }
+
+  private @Nullable String textOf(Input input, EarlierFiles earlier) {
+    if (earlier instanceof EarlierFiles.Known known) {
+      return keys.conceal(input, digestOf(input, known));
+    }
+    return earlier instanceof EarlierFiles.Absent ? null : UNKNOWN;
+  }
+
+  private static byte[] digestOf(Input input, EarlierFiles.Known known) {
+    Map<String, Object> files = Input.chosen(known.files(), requireNonNull(input.source).keys());
+    files.keySet().removeIf(key -> known.foreign().contains(key) && !input.files.containsKey(key));
+    return Input.digestOfFiles(files);
+  }
+
+  /** Why each input that differs does so, by its name. */
+  private Map<String, String> reasons(Baseline before, Map<String, Map<String, Object>> leftovers) {
+    if (replaced != null
+        && !before.introduced().contains(replaced.mark())
+        && replaced.inputs().reasons(before, leftovers).isEmpty()) {
+      return Map.of();
+    }
+    Map<String, String> reasons = new LinkedHashMap<>();
+    for (String name : Trees.keys(current.inputs(), before.inputs())) {
+      Input input = inputs.get(name);
+      Object old = before.inputs().get(name);
+      if (Objects.equals(old, current.inputs().get(name))) {
+        continue;
+      }
+      if (input == null || old == null) {
+        if (!current.introduced().contains(name) || before.introduced().contains(name)) {
+          reasons.put(
+              name,
+              input == null
+                  ? "input " + Text.value(name) + " was removed"
+                  : input.label + " was added");
+        }
+      } else if (keys.lacksKeyOf(old)) {
+        reasons.put(name, input.label + " was replaced");
+      } else if (!isDigestOf(input, old) && !keys.matches(old, input.digestWith(leftovers))) {
+        reasons.put(name, input.label + " changed" + changedParts(name, before));
+      }
+    }
+    return reasons;
+  }
+
+  private boolean isDigestOf(Input input, Object stored) {
+    return keys.matches(stored, input.digest) || keys.matches(stored, input.formerDigest);
+  }
+
+  private String changedParts(String name, Baseline before) {
+    Map<String, Object> old = Trees.map(before.parts().get(name));
+    Map<String, Object> now = Trees.map(current.parts().get(name));
+    List<String> paths =
+        Trees.keys(now, old).stream()
+            .filter(path -> !Objects.equals(old.get(path), now.get(path)))
+            .toList();
+    return old.isEmpty() || paths.isEmpty() ? "" : " at " + Text.list(paths, ", ");
+  }
+}

@@ -1,0 +1,83 @@
+package dev.hygiene.core.internal.stored;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ConfigMap or Secret that an input was read from.
+ *
+ * @param namespace null if it is the workload's
+ * @param uid empty if the author gave the object as desired, and not as stored
+ * @param keys which of its keys count
+ */
+public record Source(
+    String kind, @Nullable String namespace, String name, String uid, Predicate<String> keys) {
+  /** Whether objects of this kind hold files for pods. */
+  public static boolean isSource(@Nullable Object apiVersion, @Nullable Object kind) {
+    return "v1".equals(apiVersion) && ("ConfigMap".equals(kind) || "Secret".equals(kind));
+  }
+
+  /** Whether it is a Secret. */
+  public boolean isSecret() {
+    return kind.equals("Secret");
+  }
+
+  Source withUid(String found) {
+    return new Source(kind, namespace, name, found, keys);
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + name;
+  }
+
+  /** The object, for a workload in this namespace. */
+  public ObjectRef ref(String workloadNamespace) {
+    return new ObjectRef("v1", kind, requireNonNullElse(namespace, ""), name)
+        .orIn(workloadNamespace);
+  }
+
+  /**
+   * The SHA-256 of each value of a ConfigMap or Secret, however the value is spelled.
+   *
+   * @throws IllegalArgumentException naming the field, if a value should be base64 and is not
+   */
+  public static Map<String, Object> files(Object kind, Map<String, Object> object) {
+    boolean secret = kind.equals("Secret");
+    Map<String, Object> files = new HashMap<>();
+    read(object, secret ? "data" : "binaryData", true, files);
+    read(object, secret ? "stringData" : "data", false, files);
+    return files;
+  }
+
+  private static void read(
+      Map<String, Object> object, String field, boolean base64, Map<String, Object> files) {
+    for (var entry : Trees.map(object.get(field)).entrySet()) {
+      String text = Objects.toString(entry.getValue(), "");
+      byte[] bytes = base64 ? decode(text, Path.of(field, entry.getKey())) : text.getBytes(UTF_8);
+      files.put(entry.getKey(), HexFormat.of().formatHex(Fingerprint.sha256().digest(bytes)));
+    }
+  }
+
+  // The decoder's own message shows a character of the secret, so it is not passed on.
+  @SuppressWarnings("UnusedException")
+  private static byte[] decode(String text, Path path) {
+    try {
+      return Base64.getDecoder().decode(text.replace("\n", "").replace("\r", ""));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(path + " is not base64. Encode it, or give it as text.");
+    }
+  }
+}
