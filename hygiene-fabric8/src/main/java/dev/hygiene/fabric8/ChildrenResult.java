@@ -39,11 +39,8 @@ public final class ChildrenResult {
 
   private ChildrenResult(List<Entry> children, Results results) {
     this.children = children;
-    this.applied = results.applied().stream().<ApplyResult<?>>map(ApplyResult::new).toList();
-    this.unlisted =
-        results.unlisted().stream()
-            .map(one -> new Unlisted(one.object(), one.deleted(), one.reason()))
-            .toList();
+    this.applied = List.copyOf(results.applied());
+    this.unlisted = List.copyOf(results.unlisted());
   }
 
   static ChildrenResult orThrow(List<Entry> children, Results results) {

@@ -6,8 +6,9 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.children.ChildrenReconciler;
 import dev.hygiene.fabric8.internal.children.Entry;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.internal.live.LiveObjects;
+import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.send.Writer;
 import dev.hygiene.fabric8.watch.OwnerName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hygiene {
   private final Writer writer;
+  private final LiveObjects live;
   private final ChildrenReconciler children;
   private final MetadataFilter filter;
   private final boolean observing;
@@ -41,8 +43,9 @@ public final class Hygiene {
   Hygiene(Wiring wiring, MetadataFilter filter) {
     this.writer = new Writer(wiring);
     this.children = new ChildrenReconciler(wiring, writer);
+    this.live = wiring.live();
     this.filter = filter;
-    this.observing = wiring.settings().observeOnly();
+    this.observing = wiring.server().isDryRun();
   }
 
   /**
@@ -84,7 +87,7 @@ public final class Hygiene {
 
   /** As {@link #drift(HasMetadata, HasMetadata)}, for a workload and its restart hash. */
   public Drift drift(HasMetadata desired, @Nullable HasMetadata live, RestartHash hash) {
-    return writer.drift(desired, live, hash.inputs());
+    return writer.drift(desired, live, hash.inputsFor(desired, filter));
   }
 
   /**
@@ -223,7 +226,7 @@ public final class Hygiene {
    *     the builder's caches, or is read
    */
   public <T extends HasMetadata> ApplyResult<T> apply(T desired, @Nullable T cachedLive) {
-    return new ApplyResult<>(writer.apply(desired, cachedLive, null, null));
+    return writer.apply(desired, cachedLive, null, null);
   }
 
   /**
@@ -233,7 +236,7 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> ApplyResult<T> apply(
       T desired, @Nullable T cachedLive, RestartHash hash) {
-    return new ApplyResult<>(writer.apply(desired, cachedLive, hash.inputs(), hash.owner()));
+    return writer.apply(desired, cachedLive, hash.inputsFor(desired, filter), hash.owner());
   }
 
   /**
@@ -244,7 +247,7 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
       T desired, @Nullable RestartHash hash) {
-    return writer.applyIfAbsent(desired, hash == null ? null : hash.inputs()).map(ApplyResult::new);
+    return writer.applyIfAbsent(desired, hash == null ? null : hash.inputsFor(desired, filter));
   }
 
   /**
@@ -257,7 +260,9 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> @Nullable T recordBaseline(
       @Nullable T liveWorkload, RestartHash hash) {
-    return liveWorkload == null ? null : writer.recordBaseline(liveWorkload, hash.inputs());
+    return liveWorkload == null
+        ? null
+        : writer.recordBaseline(liveWorkload, hash.inputsFor(liveWorkload, filter));
   }
 
   /**
@@ -266,9 +271,10 @@ public final class Hygiene {
    * deleted.
    *
    * @param status the whole of what this operator has to say, as a DTO or a map
+   * @throws IllegalArgumentException if it is given the whole resource in place of its status
    */
   public <T extends HasMetadata> ApplyResult<T> applyStatus(T live, Object status) {
-    return new ApplyResult<>(writer.applyStatus(live, status));
+    return writer.applyStatus(live, status);
   }
 
   /**
@@ -328,7 +334,7 @@ public final class Hygiene {
    * @param before null if the object was added
    */
   public boolean wrote(@Nullable HasMetadata before, HasMetadata after) {
-    return writer.wrote(before, after);
+    return live.wrote(before, after);
   }
 
   /**

@@ -4,23 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.OldPods;
-import dev.hygiene.core.internal.children.OwnerRecord;
-import dev.hygiene.core.internal.merge.SharedLists;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.plan.Predecessors;
 import dev.hygiene.core.internal.report.Masks;
-import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.OwnKeys;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.FieldConflictException;
-import dev.hygiene.fabric8.internal.cache.InformerCache;
+import dev.hygiene.fabric8.internal.live.InformerCache;
 import dev.hygiene.fabric8.internal.model.Patterns;
-import dev.hygiene.fabric8.internal.write.DueRoll;
-import dev.hygiene.fabric8.internal.write.Settings;
-import dev.hygiene.fabric8.internal.write.Wiring;
+import dev.hygiene.fabric8.internal.send.Settings;
+import dev.hygiene.fabric8.internal.send.Wiring;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import dev.hygiene.fabric8.listen.KubernetesEvents;
 import dev.hygiene.fabric8.watch.ObjectCache;
@@ -33,10 +28,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +47,7 @@ public final class HygieneBuilder {
   private final List<Path> masks = new ArrayList<>();
   private final List<HygieneListener> listeners = new ArrayList<>();
   private final List<ObjectCache> caches = new ArrayList<>();
-  private final List<Function<DueRoll, Optional<DueRoll.Hold>>> policies = new ArrayList<>();
+  private final List<RollPolicy> policies = new ArrayList<>();
   private Predicate<HasMetadata> recreated = object -> false;
   private Predicate<HasMetadata> alsoPruned = object -> false;
   private Predicate<HasMetadata> stuckPodsDeleted = object -> false;
@@ -237,10 +230,7 @@ public final class HygieneBuilder {
 
   /** Adds a policy on when pods roll. A roll goes on only when all policies let it. */
   public HygieneBuilder rollPolicy(RollPolicy policy) {
-    requireNonNull(policy, "policy");
-    policies.add(
-        due ->
-            policy.check(new Roll(due)).map(wait -> new DueRoll.Hold(wait.reason(), wait.delay())));
+    policies.add(requireNonNull(policy, "policy"));
     return this;
   }
 
@@ -293,23 +283,14 @@ public final class HygieneBuilder {
 
   /** The instance. It sends no request. */
   public Hygiene build() {
-    // Our own annotations follow rules of their own, whatever the author has exempted.
-    MetadataFilter stamps =
-        filter
-            .ignoreAnnotations(
-                RestartFormat.INPUTS,
-                RestartFormat.HASH,
-                SharedLists.annotationOf(manager).name(),
-                OldPods.KEY)
-            .ignoreAnnotations(OwnerRecord.KEYS.toArray(String[]::new))
-            .ignoreLabels(ChildLabels.PREFIX + "*");
+
     return new Hygiene(
         Wiring.of(
             client,
             new Settings(
                 new Options(
                     manager,
-                    stamps,
+                    OwnKeys.ignoredBy(filter),
                     new Predecessors(Set.copyOf(adoptFrom), Set.copyOf(adoptDesiredFrom)),
                     Masks.of(masks),
                     force),
@@ -325,7 +306,7 @@ public final class HygieneBuilder {
                     .toList(),
                 requeue,
                 clock,
-                preview == null ? null : preview.ledger)),
+                preview == null ? null : preview.log)),
         filter);
   }
 

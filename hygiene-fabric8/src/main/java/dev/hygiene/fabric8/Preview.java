@@ -6,8 +6,8 @@ import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.restart.RestartDecision;
-import dev.hygiene.fabric8.internal.preview.DryRuns;
-import dev.hygiene.fabric8.internal.preview.PreviewLog;
+import dev.hygiene.fabric8.internal.server.DryRunInterceptor;
+import dev.hygiene.fabric8.internal.server.PreviewLog;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -67,7 +67,7 @@ public final class Preview {
     }
   }
 
-  final PreviewLog ledger = new PreviewLog();
+  final PreviewLog log = new PreviewLog();
 
   /** An empty one. Several controllers may share it. */
   public Preview() {}
@@ -78,12 +78,12 @@ public final class Preview {
    * reaches a pod directly, through exec or a proxy.
    */
   public KubernetesClient dryRunning(KubernetesClient client) {
-    return DryRuns.of(client, ledger);
+    return DryRunInterceptor.addTo(client, log::addRequest);
   }
 
   /** The objects to which anything would happen, sorted. */
   public List<Entry> entries() {
-    return ledger.objects().entrySet().stream()
+    return log.objects().entrySet().stream()
         .map(object -> entry(object.getKey(), object.getValue()))
         .filter(
             entry ->
@@ -96,7 +96,7 @@ public final class Preview {
 
   /** The method and path of up to 1,000 different writes through {@link #dryRunning}, sorted. */
   public List<String> otherWrites() {
-    return ledger.requests();
+    return log.requests();
   }
 
   /** A line of totals, then the entries and the other writes. */
@@ -106,7 +106,7 @@ public final class Preview {
     String totals =
         "Objects seen: %d. Would create: %d, update: %d, delete: %d, roll: %d."
             .formatted(
-                ledger.objects().size(),
+                log.objects().size(),
                 count(entries, entry -> entry.action() == Action.CREATE),
                 count(entries, entry -> entry.action() == Action.UPDATE),
                 count(entries, entry -> entry.action() == Action.DELETE),

@@ -2,20 +2,23 @@ package dev.hygiene.fabric8;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.hygiene.core.internal.restart.HashMigration;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.stored.DataDigests;
 import dev.hygiene.core.internal.stored.DigestKeys;
 import dev.hygiene.core.internal.stored.Digester;
 import dev.hygiene.core.internal.stored.Input;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.RestartInputs;
+import dev.hygiene.core.internal.stored.StoredBaseline;
 import dev.hygiene.core.internal.tree.Glob;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
-import dev.hygiene.fabric8.internal.children.Hasher;
+import dev.hygiene.fabric8.internal.children.RestartHasher;
 import dev.hygiene.fabric8.internal.hash.InputReader;
 import dev.hygiene.fabric8.internal.hash.SecretKeys;
 import dev.hygiene.fabric8.internal.model.Models;
@@ -24,6 +27,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +55,19 @@ public final class RestartHash {
 
   private final @Nullable HasMetadata owner;
 
-  private RestartHash(RestartInputs inputs, @Nullable HasMetadata owner) {
+  /**
+   * Gives the inputs under an operator's filter. Null if the builder was given a filter, or no
+   * input can hold a stamp.
+   */
+  private final @Nullable Function<MetadataFilter, RestartInputs> underFilter;
+
+  private RestartHash(
+      RestartInputs inputs,
+      @Nullable HasMetadata owner,
+      @Nullable Function<MetadataFilter, RestartInputs> underFilter) {
     this.inputs = inputs;
     this.owner = owner;
+    this.underFilter = underFilter;
   }
 
   /** A builder without inputs. */
@@ -86,6 +99,12 @@ public final class RestartHash {
   public RestartDecision decide(HasMetadata liveWorkloadOrPod) {
     Map<String, Object> tree = treeOf(liveWorkloadOrPod);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
+    if (underFilter != null
+        && StoredBaseline.introducedIn(stored).contains(RestartFormat.FILTERED)) {
+      throw new IllegalArgumentException(
+          Names.of(liveWorkloadOrPod)
+              + ": its inputs were hashed under the operator's own filter, which this hash lacks. Use the restart() of apply's result, or give hygiene.filter() to the hash's builder.");
+    }
     return decision(
         inputs
             .assess(stored, PodTemplates.hashOf(tree), PodTemplates.leftovers(tree), Map.of())
@@ -118,11 +137,30 @@ public final class RestartHash {
    * @param name names this change of method; it is stored, so keep it
    */
   public RestartHash replacing(String name, RestartHash earlier) {
-    return new RestartHash(inputs.replacing(name, earlier.inputs), owner);
+    return new RestartHash(
+        inputs.replacing(name, earlier.inputs),
+        owner,
+        underFilter == null && earlier.underFilter == null
+            ? null
+            : filter -> under(filter).replacing(name, earlier.under(filter)));
   }
 
-  RestartInputs inputs() {
-    return inputs;
+  /**
+   * The inputs to apply this object with. A baseline that was made under the default filter moves
+   * to the operator's without a roll.
+   */
+  @SuppressWarnings("ReferenceEquality") // The default filter is a constant.
+  RestartInputs inputsFor(HasMetadata workload, MetadataFilter filter) {
+    // A bare pod is judged by decide, which does not know the operator's filter.
+    return underFilter == null
+            || filter == MetadataFilter.gitOps()
+            || "Pod".equals(workload.getKind())
+        ? inputs
+        : under(filter).replacing("default filter", inputs);
+  }
+
+  private RestartInputs under(MetadataFilter filter) {
+    return underFilter == null ? inputs : underFilter.apply(filter);
   }
 
   @Nullable HasMetadata owner() {
@@ -172,11 +210,18 @@ public final class RestartHash {
     private record Given(
         @Nullable Object value, @Nullable Predicate<String> keys, References.@Nullable Use use) {}
 
+    /** An input other than a ConfigMap or Secret, which may hold labels and annotations. */
+    private record Value(String name, Object value, @Nullable Predicate<String> keys) {
+      Input read(MetadataFilter filter) {
+        return new InputReader(filter).read(name, value, keys);
+      }
+    }
+
     private final Map<String, Given> given = new HashMap<>();
     private final Set<String> introduced = new HashSet<>();
     private final Set<String> leftOut = new HashSet<>();
     private final Map<String, Predicate<String>> keysLeftOut = new HashMap<>();
-    private MetadataFilter filter = MetadataFilter.gitOps();
+    private @Nullable MetadataFilter filter;
     private Digester digester = Digester.PLAIN;
     private boolean paused;
     private @Nullable HasMetadata owner;
@@ -259,8 +304,9 @@ public final class RestartHash {
     }
 
     /**
-     * Which labels and annotations inside inputs are stamps; {@link MetadataFilter#gitOps} by
-     * default.
+     * Which labels and annotations inside inputs are stamps. Only a hash that is used without
+     * {@link Hygiene}, or for a bare pod, needs this: {@code apply} uses the {@linkplain
+     * HygieneBuilder#filter operator's filter}.
      */
     public Builder filter(MetadataFilter filter) {
       this.filter = requireNonNull(filter, "filter");
@@ -301,87 +347,110 @@ public final class RestartHash {
     /**
      * Reads and digests the inputs.
      *
-     * @throws IllegalArgumentException naming the input, if it cannot be hashed the same way for
-     *     good
+     * @throws IllegalArgumentException naming the input, if it has no digest that would stay the
+     *     same in later releases
      */
     public RestartHash build() {
-      InputReader reader = new InputReader(filter);
       Map<String, Input> inputs = new HashMap<>();
       Map<String, String> lacking = new HashMap<>();
+      List<Value> values = new ArrayList<>();
       given.forEach(
           (name, input) -> {
             try {
               if (!leftOut.contains(name)) {
-                inputs.compute(
-                    name,
-                    (unused, none) -> read(reader, name, input, what -> lacking.put(name, what)));
+                inputs.compute(name, (unused, none) -> read(name, input, lacking, values));
               }
             } catch (IllegalArgumentException e) {
               throw new IllegalArgumentException(
                   "Restart input " + Text.value(name) + ": " + e.getMessage(), e);
             }
           });
-      return new RestartHash(
+      RestartInputs all =
           RestartInputs.of(
-              inputs, introduced, new DigestKeys(digester, SecretKeys::find), lacking, paused),
-          owner);
+              inputs, introduced, new DigestKeys(digester, SecretKeys::find), lacking, paused);
+      return new RestartHash(
+          all,
+          owner,
+          filter != null || values.isEmpty()
+              ? null
+              : operators -> all.filtered(changedBy(operators, values, inputs)));
+    }
+
+    /**
+     * The values whose digest depends on the filter. One that the author has edited since the build
+     * keeps its digest from then.
+     */
+    private static Map<String, Input> changedBy(
+        MetadataFilter filter, List<Value> values, Map<String, Input> built) {
+      Map<String, Input> changed = new HashMap<>();
+      for (Value value : values) {
+        Input before = requireNonNull(built.get(value.name()));
+        Input filtered = value.read(filter);
+        if (!filtered.isSameAs(before) && value.read(MetadataFilter.gitOps()).isSameAs(before)) {
+          changed.put(value.name(), filtered);
+        }
+      }
+      return changed;
     }
 
     /**
      * Builds with those references that the author has neither given nor left out, and reads no
      * other.
      */
-    Hasher.Hashed buildWith(List<Hasher.Referenced> references) {
-      List<HasMetadata> added =
-          given.values().stream()
-              .map(Given::value)
-              .filter(HasMetadata.class::isInstance)
-              .map(HasMetadata.class::cast)
-              .toList();
-      for (Hasher.Referenced reference : references) {
-        if (!leftOut.contains(reference.name()) && !given.containsKey(reference.name())) {
-          put(reference.name(), new Given(reference.object().get(), null, reference.use()));
+    RestartHasher.Hashed buildWith(List<RestartHasher.Referenced> references) {
+      List<HasMetadata> added = new ArrayList<>();
+      for (Given input : given.values()) {
+        if (input.value() instanceof HasMetadata object) {
+          added.add(object);
         }
       }
-      return new Hasher.Hashed(introduced(HashMigration.MARK).build().inputs, added);
+      for (RestartHasher.Referenced reference : references) {
+        if (!leftOut.contains(reference.name()) && !given.containsKey(reference.name())) {
+          put(reference.name(), new Given(reference.data().get(), null, reference.use()));
+        }
+      }
+      return new RestartHasher.Hashed(introduced(HashMigration.MARK).build().inputs, added);
     }
 
     /**
      * Null for an input that is absent.
      *
-     * @param lacking is told the object or the keys that pods require of it, if those are missing
+     * @param lacking gets the object or the keys that pods require of the input, if those are
+     *     missing
+     * @param values gets the input unless it is a ConfigMap or Secret
      */
     private @Nullable Input read(
-        InputReader reader, String name, Given input, Consumer<String> lacking) {
+        String name, Given input, Map<String, String> lacking, List<Value> values) {
       Object value = input.value();
       References.Use use = input.use();
-      String object = name.replace('/', ' ');
       if (value == null) {
         if (use != null && use.required()) {
-          lacking.accept(object);
+          lacking.put(name, name.replace('/', ' '));
         }
         return null;
       }
       Predicate<String> out = keysLeftOut.get(name);
       Predicate<String> keys = requireNonNullElse(input.keys(), key -> true);
       Predicate<String> chosen = out == null ? keys : keys.and(out.negate());
-      Map<String, Object> files = InputReader.filesOf(value);
+      DataDigests files = InputReader.digestsOf(value);
       if (files == null) {
-        return reader.read(name, value, input.keys() == null && out == null ? null : chosen);
+        Value other = new Value(name, value, input.keys() == null && out == null ? null : chosen);
+        values.add(other);
+        return other.read(requireNonNullElseGet(filter, MetadataFilter::gitOps));
       }
       if (use == null) {
-        return InputReader.readFiles((HasMetadata) value, files, chosen, chosen);
+        return files.choose(chosen, chosen);
       }
-      List<String> missing =
-          use.requiredKeys().stream()
-              .filter(key -> !files.containsKey(key))
-              .map(Text::value)
-              .toList();
+      List<String> missing = new ArrayList<>();
+      for (String key : use.requiredKeys()) {
+        if (!files.has(key)) {
+          missing.add(Text.value(key));
+        }
+      }
       if (!missing.isEmpty()) {
-        lacking.accept("the key " + Text.list(missing, ", ") + " of " + object);
+        lacking.put(name, "the key " + Text.list(missing, ", ") + " of " + name.replace('/', ' '));
       }
-      return InputReader.readFiles(
-          (HasMetadata) value, files, chosen.and(use.keys()), chosen.and(use.volumeKeys()));
+      return files.choose(chosen.and(use.keys()), chosen.and(use.volumeKeys()));
     }
 
     private Builder put(String name, Given input) {

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.core.drift.Change;
+import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -215,5 +217,20 @@ class BadInputTest extends OnRealServer {
         .hasMessageContaining("/one is larger than 8 MiB");
     assertThatThrownBy(() -> hygiene.applyStatus(custom, new Status(huge)))
         .hasMessageContaining("/one is larger than 8 MiB");
+  }
+
+  @Test
+  void aWholeResourceIsRefusedAsAStatus() {
+    Deployment stored =
+        hygiene
+            .applyStatus(hygiene.apply(a.deployment()).resource(), Map.of("collisionCount", 1))
+            .resource();
+
+    for (Object whole : List.of(stored, Models.DEFAULT.tree(stored))) {
+      assertThatThrownBy(() -> hygiene.applyStatus(stored, whole))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContainingAll("/web", ".status", "Pass only its status");
+    }
+    assertThat(live(stored).getStatus().getCollisionCount()).isEqualTo(1);
   }
 }

@@ -2,9 +2,9 @@ package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hygiene.core.internal.children.ChildLabels;
 import dev.hygiene.core.internal.children.Membership;
-import dev.hygiene.core.internal.children.OwnerRecord;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;

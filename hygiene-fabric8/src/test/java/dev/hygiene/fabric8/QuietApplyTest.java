@@ -7,7 +7,11 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Kind;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -234,5 +238,19 @@ class QuietApplyTest extends OnRealServer {
       assertThat(live.getMetadata().getNamespace()).isEqualTo(namespace);
       assertThat(local.apply(desired, live).outcome()).isEqualTo(Outcome.UNCHANGED);
     }
+  }
+
+  @Group("apps")
+  @Version("v1")
+  @Kind("Deployment")
+  public static class OwnDeployment extends Deployment {}
+
+  @Test
+  void aSubclassOfABuiltInModelFollowsTheRulesOfItsKind() {
+    OwnDeployment desired =
+        a.of(OwnDeployment.class, Fixtures.workload("", "resources: {limits: {cpu: 1000m}}"));
+
+    assertThat(hygiene.apply(desired).rewritten()).isEmpty();
+    assertThat(writtenBy(() -> restarted().apply(desired))).isEmpty();
   }
 }

@@ -94,4 +94,18 @@ class WakingOwnersTest extends WithOwner {
       assertThat(woken).containsExactly(namespace + "/one");
     }
   }
+
+  @Test
+  void aPassThatWasHeldBackForAnOldOwnerIsRepeatedWithoutARequeue() {
+    List<OwnerName> woken = new CopyOnWriteArrayList<>();
+    hygiene.waking(woken::add);
+    reconcile(a.config("{}"));
+    var outdated = live(owner);
+    editOwner();
+
+    hygiene.applyChildren(outdated, List.of());
+
+    Awaitility.await().until(() -> !woken.isEmpty());
+    assertThat(woken).extracting(OwnerName::name).containsExactly("one");
+  }
 }

@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
 import dev.hygiene.fabric8.listen.HygieneListener;
@@ -25,7 +24,6 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEven
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -56,20 +54,19 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<@Nullable ResourceID> reconciling = new ThreadLocal<>();
 
-  HygieneSource(
-      EventSourceContext<P> context, MetadataFilter filter, Consumer<HygieneBuilder> options) {
+  HygieneSource(EventSourceContext<P> context, Consumer<HygieneBuilder> options) {
     super(Hygiene.class, "hygiene");
     var controller = context.getControllerConfiguration();
 
     informer = controller.getInformerConfig();
-    primaries = new Primaries<>(context.getPrimaryCache());
+
     HygieneBuilder builder =
         Hygiene.builder(context.getClient(), controller.fieldManager())
-            .filter(filter)
             .requeue((object, delay) -> requeue(delay))
             .listener(new Writes());
     options.accept(builder);
     hygiene = builder.build();
+    primaries = new Primaries<>(context.getPrimaryCache(), hygiene);
     cleanup =
         new ChildCleanup(
             hygiene,
@@ -91,21 +88,14 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
             : null);
   }
 
-  static <P extends HasMetadata> Optional<HygieneSource<P>> find(EventSourceRetriever<P> sources) {
-    return sources.getEventSourcesFor(Hygiene.class).stream()
-        .findAny()
-        .map(source -> (HygieneSource<P>) source);
-  }
-
   static <P extends HasMetadata> HygieneSource<P> of(EventSourceRetriever<P> sources) {
-    return find(sources)
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "Controller "
-                        + sources.getControllerEventSource().configuration().getName()
-                        + " has no Hygiene. Return JosdkHygiene.eventSource(context) from its"
-                        + " reconciler's prepareEventSources."));
+    List<EventSource<Hygiene, P>> found = sources.getEventSourcesFor(Hygiene.class);
+    if (found.isEmpty()) {
+      throw new IllegalStateException(
+          "Controller %s has no Hygiene. Return JosdkHygiene.eventSource(context) from its reconciler's prepareEventSources."
+              .formatted(sources.getControllerEventSource().configuration().getName()));
+    }
+    return (HygieneSource<P>) found.get(0);
   }
 
   Hygiene hygiene(Context<?> context) {
@@ -177,7 +167,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   @Override
   public void onResourceDeleted(P primary) {
-    primaries.refresh(primary);
+
     hygiene.forget(primary);
   }
 
@@ -190,13 +180,15 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   }
 
   /**
-   * The SDK reconciles no primary until its cache shows the finalizer, which a preview never adds.
+   * The SDK reconciles no primary until its informer shows the finalizer, which a preview never
+   * adds. So the finalizer is set on the informer's own object: since 5.3 the SDK ignores any other
+   * copy that has the same resourceVersion.
    */
   private void assumeFinalizer(P cached, String finalizer) {
     hygiene
         .addFinalizer(cached, finalizer)
         .ifPresent(assumed -> cached.getMetadata().setFinalizers(assumed.getFinalizers()));
-    if (primaries.latest(cached).filter(primary -> primary.hasFinalizer(finalizer)).isPresent()) {
+    if (primaries.cached(cached).filter(primary -> primary.hasFinalizer(finalizer)).isPresent()) {
       wake(ResourceID.fromResource(cached));
     }
   }

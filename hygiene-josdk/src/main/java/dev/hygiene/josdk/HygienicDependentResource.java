@@ -52,6 +52,10 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   private static final int REMEMBERED_REPAIRS = 1000;
 
   private static final String DESIRED_INPUTS = "desired inputs";
+  private static final String BASELINE = "hygiene.dev/restart-inputs";
+
+  /** Stands in every baseline that was made from inputs as they are stored. */
+  private static final String MARK = "\"replacing " + DESIRED_INPUTS + "\"";
 
   /**
    * Set while a hash is computed as the first release did, from its inputs as they were desired.
@@ -243,7 +247,9 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   }
 
   /**
-   * The author's hash. A workload that is up to date by the first release's does not roll for it.
+   * The author's hash. Release 0.1 hashed inputs as they were desired, and later ones hash them as
+   * they are stored. A workload that still has the old baseline, and is up to date by it, does not
+   * roll.
    */
   private @Nullable RestartHash hashOf(R desired, @Nullable R live, P primary, Context<P> context) {
     RestartHash hash = restartHash(desired, primary, context);
@@ -252,10 +258,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     }
     RestartHash current = hash.replacing(DESIRED_INPUTS, hash);
     if (live == null
-        || live.getMetadata()
-            .getAnnotations()
-            .entrySet()
-            .containsAll(current.annotations().entrySet())) {
+        || live.getMetadata().getAnnotations().getOrDefault(BASELINE, "").contains(MARK)) {
       return current;
     }
     AS_DESIRED.set(true);

@@ -1,20 +1,14 @@
 package dev.hygiene.josdk;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
-import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.ArrayList;
@@ -36,34 +30,10 @@ public final class JosdkHygiene {
 
   private JosdkHygiene() {}
 
-  /**
-   * Guards the finalizer write of every controller, as {@link #eventSource} does for its own, and
-   * changes nothing else. Call it after {@code withMetrics}, through which it hears of controllers.
-   */
-  public static void configure(ConfigurationServiceOverrider operator) {
-    operator.withMetrics(
-        Registrations.heardBy(
-            JosdkHygiene::guard, requireNonNullElse(operator.build().getMetrics(), Metrics.NOOP)));
-  }
-
-  private static <P extends HasMetadata> void guard(Controller<P> controller) {
-    if (HygieneSource.find(controller.getEventSourceManager()).isEmpty()) {
-      FinalizerGuard.install(controller.eventSourceContext(), null);
-    }
-  }
-
-  /** As {@link #eventSource(EventSourceContext, MetadataFilter, Consumer)}, with the defaults. */
+  /** As {@link #eventSource(EventSourceContext, Consumer)}, with the defaults. */
   public static <P extends HasMetadata> EventSource<?, P> eventSource(
       EventSourceContext<P> context) {
-    return eventSource(context, MetadataFilter.gitOps(), options -> {});
-  }
-
-  /**
-   * As {@link #eventSource(EventSourceContext, MetadataFilter, Consumer)}, with the default filter.
-   */
-  public static <P extends HasMetadata> EventSource<?, P> eventSource(
-      EventSourceContext<P> context, Consumer<HygieneBuilder> options) {
-    return eventSource(context, MetadataFilter.gitOps(), options);
+    return eventSource(context, options -> {});
   }
 
   /**
@@ -74,13 +44,12 @@ public final class JosdkHygiene {
    * <p>It also keeps all but the finalizer out of the SDK's finalizer write, which otherwise puts
    * the initial values of the resource class over what the user wrote.
    *
-   * @param filter which labels and annotations are stamps, for writes, for events and for {@link
-   *     Hygiene#filter}
-   * @param options sets the other options, such as {@link HygieneBuilder#adoptDesiredFrom}
+   * @param options sets the options, such as {@link HygieneBuilder#adoptDesiredFrom}. The {@link
+   *     HygieneBuilder#filter} also decides which events wake the controller
    */
   public static <P extends HasMetadata> EventSource<?, P> eventSource(
-      EventSourceContext<P> context, MetadataFilter filter, Consumer<HygieneBuilder> options) {
-    return new HygieneSource<>(context, filter, options);
+      EventSourceContext<P> context, Consumer<HygieneBuilder> options) {
+    return new HygieneSource<>(context, options);
   }
 
   /** As {@link #eventSources(EventSourceContext, List, Consumer)}, with the defaults. */
@@ -105,7 +74,6 @@ public final class JosdkHygiene {
     HygieneSource<P> source =
         new HygieneSource<>(
             context,
-            MetadataFilter.gitOps(),
             options.andThen(
                 builder -> informers.forEach(informer -> builder.cache(informer.asCache()))));
     informers.forEach(informer -> informer.wakeFor(source.wakeUps().hygiene()));

@@ -36,7 +36,7 @@ record PrimaryStatus<P extends HasMetadata>(Context<P> context, HygieneSource<P>
             .or(() -> primaries.original(context.getPrimaryResource()))
             .filter(read -> !hasSameStatus(read, latest))
             .orElse(latest);
-    primaries.remember(source.hygiene(context).applyStatus(seen, status).resource());
+    source.hygiene(context).applyStatus(seen, status);
   }
 
   private boolean hasSameStatus(P first, P second) {

@@ -170,7 +170,8 @@ class DependentsTest extends SiteScenario {
       var filter = MetadataFilter.gitOps().ignoreAnnotations("example.com/config-hash");
       return List.of(
           JosdkHygiene.eventSource(
-              context, filter, options -> options.adoptDesiredFrom("fabric8-kubernetes-client")));
+              context,
+              options -> options.filter(filter).adoptDesiredFrom("fabric8-kubernetes-client")));
     }
   }
 

@@ -13,14 +13,12 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
-import io.javaoperatorsdk.operator.api.monitoring.Metrics;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.Controller;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -52,7 +50,7 @@ class FinalizerTest extends SiteScenario {
     }
   }
 
-  static class Patching extends Finalizing {
+  static class Patching extends Ported {
     @Override
     public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
       var partial = new Site();
@@ -62,10 +60,6 @@ class FinalizerTest extends SiteScenario {
       partial.setStatus(new Site.Status(null, site.getSpec().pages.get("error")));
       return UpdateControl.patchResourceAndStatus(partial);
     }
-  }
-
-  private static Operator configured(KubernetesClient client) {
-    return new Operator(o -> JosdkHygiene.configure(o.withKubernetesClient(client)));
   }
 
   @Test
@@ -78,36 +72,9 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void theEventSourceAloneKeepsWhatTheUserWrote() {
+  void theEventSourceKeepsWhatTheUserWrote() {
     var reconciler = new Ported();
     start(reconciler);
-    assertKeepsWhatTheUserWrote(reconciler);
-  }
-
-  @Test
-  void soDoesConfigureAloneWhoeverSetsTheClientAndTheMetrics() {
-    var reconciler = new Finalizing();
-    var registered = new AtomicInteger();
-    var metrics =
-        new Metrics() {
-          @Override
-          public void controllerRegistered(Controller<? extends HasMetadata> controller) {
-            registered.incrementAndGet();
-          }
-        };
-    start(
-        reconciler,
-        client ->
-            new Operator(
-                o -> {
-                  JosdkHygiene.configure(o.withMetrics(metrics));
-                  o.withKubernetesClient(client);
-                }));
-    assertKeepsWhatTheUserWrote(reconciler);
-    assertThat(registered).hasValue(1);
-  }
-
-  private void assertKeepsWhatTheUserWrote(Finalizing reconciler) {
     scenario.applyYaml(SITE).assertDocumentsUnchanged();
 
     Site stored = site().get();
@@ -144,12 +111,8 @@ class FinalizerTest extends SiteScenario {
           }
         };
     start(
-        new Finalizing(),
-        client ->
-            new Operator(
-                o ->
-                    JosdkHygiene.configure(
-                        o.withKubernetesClient(client).withResourceCloner(editing))));
+        new Ported(),
+        client -> new Operator(o -> o.withKubernetesClient(client).withResourceCloner(editing)));
     scenario.applyYaml(SITE);
 
     assertThat(site().get().getFinalizers()).hasSize(1);
@@ -186,7 +149,7 @@ class FinalizerTest extends SiteScenario {
     scenario.applyYaml(SITE);
     patch(site().subresource("status"), "{\"status\":{\"theirs\":\"x\"}}");
 
-    start(new Patching(), FinalizerTest::configured);
+    start(new Patching());
     patch(site(), "{\"spec\":{\"pages\":{\"error\":\"broken\"}}}");
     await().until(() -> "broken".equals(site().get().getStatus().note()));
     patch(site(), "{\"spec\":{\"pages\":{\"error\":null}}}");

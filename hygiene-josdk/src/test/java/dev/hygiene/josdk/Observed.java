@@ -31,7 +31,8 @@ class Observed extends SiteReconciler {
   @Override
   public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
     MetadataFilter filter = MetadataFilter.gitOps().ignoreAnnotations("acme.io/*");
-    return List.of(JosdkHygiene.eventSource(context, filter, options));
+    return List.of(
+        JosdkHygiene.eventSource(context, builder -> options.accept(builder.filter(filter))));
   }
 
   @Override

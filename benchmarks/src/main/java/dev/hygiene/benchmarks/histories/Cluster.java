@@ -1,6 +1,6 @@
 package dev.hygiene.benchmarks.histories;
 
-import dev.hygiene.core.internal.children.ChildLabels;
+import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -43,7 +43,7 @@ class HarmfulFindingsTest {
                 "dev.hygiene.josdk.JosdkHygiene",
                 """
                 public class JosdkHygiene {
-                  public static void configure(Object operator) {}
+                  public static <T> T eventSources(EventSourceContext<?> context, Object kinds) { return null; }
                   public static <T> T eventSource(EventSourceContext<?> context) { return null; }
                 }
                 """)
@@ -209,14 +209,17 @@ class HarmfulFindingsTest {
   }
 
   @Test
-  void configureCuresTheFinalizerExceptOnQuarkus() throws IOException {
-    reconciler("dev.hygiene.josdk.JosdkHygiene.configure(null);", ", Cleaner<Tunnel>", CLEANUP);
+  void theEventSourcesOfApplyChildrenGuardTheFinalizerToo() throws IOException {
+    reconciler(
+        "",
+        ", Cleaner<Tunnel>",
+        CLEANUP
+            + """
+        public List prepareEventSources(EventSourceContext<Tunnel> context) {
+          return dev.hygiene.josdk.JosdkHygiene.eventSources(context, List.of());
+        }
+        """);
     assertThat(harmful()).isEmpty();
-
-    program.add(
-        "io.quarkiverse.operatorsdk.runtime.QuarkusConfigurationService",
-        "class QuarkusConfigurationService {}");
-    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_BLANK);
   }
 
   @Test

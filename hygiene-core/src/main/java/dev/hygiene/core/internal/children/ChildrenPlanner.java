@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.children;
 
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.ArrayList;
 import java.util.Collection;

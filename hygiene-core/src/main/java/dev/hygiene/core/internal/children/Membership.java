@@ -2,6 +2,8 @@ package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.Owners;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
@@ -66,7 +68,7 @@ public record Membership(
    * What a receipt must remember of this. All the owners of a shared child use one receipt, so each
    * of them asks {@link #isJoined} too.
    */
-  public String spelling() {
+  public String describe() {
     return (shared ? "shared" : label() + reference.get("blockOwnerDeletion")) + cleanup + spared;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;

@@ -3,6 +3,8 @@ package dev.hygiene.core.internal.children;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.Readiness;
+import dev.hygiene.core.internal.stored.OwnKeys;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.Map;
@@ -19,14 +21,12 @@ import org.jspecify.annotations.Nullable;
  * The write stores {@code v1:ConfigMap/web-1}, and pruning spares {@code web-1} while old pods run.
  */
 public final class OldPods {
-  /** The annotation's key. */
-  public static final String KEY = "hygiene.dev/old-pods-need";
 
   private OldPods() {}
 
   /** What the pods of earlier templates may still need. */
   public static Set<String> needs(ApiKind kind, Copy workload) {
-    String stored = PodTemplates.annotation(workload.content(false), KEY);
+    String stored = PodTemplates.annotation(workload.content(false), OwnKeys.OLD_PODS_NEED);
     return stored == null || Readiness.isRolledOut(kind, workload)
         ? Set.of()
         : OwnerRecord.parse(stored);
@@ -34,7 +34,7 @@ public final class OldPods {
 
   /** Whether the annotation for a write depends on the workload's status. */
   public static boolean dependsOnStatus(ObjectRef ref, Copy live, Map<String, Object> body) {
-    return PodTemplates.annotation(live.content(false), KEY) != null
+    return PodTemplates.annotation(live.content(false), OwnKeys.OLD_PODS_NEED) != null
         || !dropped(ref, live, body).isEmpty();
   }
 

@@ -14,6 +14,7 @@ import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.Rollout;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.Stamps;
+import dev.hygiene.core.internal.stored.GenerateNameMark;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.plan;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.restart.Rollout;
+import dev.hygiene.core.internal.stored.GenerateNameMark;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

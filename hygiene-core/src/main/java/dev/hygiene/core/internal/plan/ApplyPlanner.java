@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.field.FieldPath;
-import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.restart.LastSeenWorkload;
 import dev.hygiene.core.internal.restart.PodReplacement;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.RestartCheck;
@@ -103,7 +103,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   /** The receipt, if desired is the same and either the version or our fields are too. */
   private @Nullable Receipt validReceipt() {
     Receipt receipt = receipt();
-    if (receipt == null || live.trust() == Live.Trust.STALE || isNewOwnerOfShared()) {
+    if (receipt == null || !live.mayUseReceiptFor(desired)) {
       return null;
     }
     long version = live.memory().version().number();
@@ -112,13 +112,6 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             || (receipt.fields() != 0
                 && receipt.fields() == ThreeWayDiff.fieldsOf(options, desired, live.copy()));
     return valid ? receipt.renewed(version, desired) : null;
-  }
-
-  private boolean isNewOwnerOfShared() {
-    Membership membership = desired.membership();
-    return membership != null
-        && membership.shared()
-        && !membership.isJoined(Map.of("metadata", live.copy().metadata()));
   }
 
   private @Nullable Receipt receipt() {
@@ -348,16 +341,19 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   private Decision quiet(Receipt receipt, RestartCheck check, List<Warning> warnings) {
     RestartDecision pending = decision(check, requireNonNullElse(receipt.held(), List.of()));
     Memory memory = live.memory().with(desired, receipt);
-    if (desired.inputs() != null || pending.isPending()) {
+    RestartInputs inputs = desired.inputs();
+    if (inputs != null || pending.isPending()) {
+      LastSeenWorkload seen =
+          memory
+              .pods()
+              .next(
+                  workload(),
+                  Math.max(check.rewrite(), memory.pods().rewrite()),
+                  evidence.now(),
+                  pending);
       memory =
           memory.with(
-              memory
-                  .pods()
-                  .next(
-                      workload(),
-                      Math.max(check.rewrite(), memory.pods().rewrite()),
-                      evidence.now(),
-                      pending));
+              inputs != null && pending.reasons().isEmpty() ? seen.upToDateWith(inputs) : seen);
     }
     return new Decision.Quiet(pending, memory, warnings);
   }
@@ -384,7 +380,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   private Receipt newReceipt(
       @Nullable Fingerprint meaning, long fields, @Nullable List<String> held, long time) {
     return new Receipt(
-        live.memory().version().number(), desired.spelling(), meaning, fields, time, held);
+        live.memory().version().number(), desired.fingerprint(), meaning, fields, time, held);
   }
 
   private RestartDecision decision(RestartCheck check, List<String> byTemplate) {

@@ -1,11 +1,12 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.children.OldPods;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Marks;
+import dev.hygiene.core.internal.stored.OwnKeys;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ final class ChildMarks {
         metadata -> {
           putAll(metadata, "labels", labels);
           if (oldPods != null) {
-            putAll(metadata, "annotations", Map.of(OldPods.KEY, oldPods));
+            putAll(metadata, "annotations", Map.of(OwnKeys.OLD_PODS_NEED, oldPods));
           }
         });
   }

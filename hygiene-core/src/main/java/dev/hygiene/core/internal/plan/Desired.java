@@ -17,10 +17,11 @@ import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.RestartInputs;
+import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.Fingerprint;
-import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.FingerprintBuilder;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.core.internal.tree.Spelling;
+import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.Arrays;
@@ -40,7 +41,7 @@ public final class Desired implements Intent {
   private @Nullable Membership membership;
   private Schema schema = Schema.NONE;
   private String waitReason = "";
-  private @Nullable Fingerprint spelling;
+  private @Nullable Fingerprint fingerprint;
   private @Nullable Map<String, Object> tree;
   private @Nullable Stamps stamps;
   private @Nullable Fingerprint meaning;
@@ -76,7 +77,7 @@ public final class Desired implements Intent {
     other.waitReason = waitReason;
     other.schema = next;
     other.tree = tree;
-    other.spelling = spelling;
+    other.fingerprint = fingerprint;
     return other;
   }
 
@@ -241,24 +242,17 @@ public final class Desired implements Intent {
     return stamps;
   }
 
-  /** Equal for two snapshots that were written the same way. */
-  Fingerprint spelling() {
-    if (spelling == null) {
-      Spelling content = Spelling.begin();
-      snapshot.spell(content);
-      String options = options();
-      if (!options.isEmpty()) {
-        content.add(options);
-      }
-      spelling = spellingOf(content, target.ref());
+  /**
+   * Equal for two applies whose objects and options were written exactly alike. It is cheap, since
+   * it builds no tree.
+   */
+  Fingerprint fingerprint() {
+    if (fingerprint == null) {
+      FingerprintBuilder builder = FingerprintBuilder.begin();
+      snapshot.addTo(builder);
+      fingerprint = builder.add(target.ref().apiVersion()).add(options()).build();
     }
-    return spelling;
-  }
-
-  /** The same for content that has neither options nor a restart hash. */
-  public static Fingerprint spellingOf(Spelling content, ObjectRef ref) {
-    content.add(ref.apiVersion());
-    return content.fingerprint();
+    return fingerprint;
   }
 
   /**
@@ -291,11 +285,11 @@ public final class Desired implements Intent {
   private String options() {
     return (fieldOptions.isEmpty() ? "" : fieldOptions.toString())
         + (inputs == null ? "" : "#")
-        + (membership == null ? "" : membership.spelling());
+        + (membership == null ? "" : membership.describe());
   }
 
   private Map<String, Object> read() {
-    Map<String, Object> result = snapshot.content();
+    Map<String, Object> result = Content.strip(snapshot.tree());
     if (target.isSecret()) {
       SecretData.fold(result);
     }

@@ -1,11 +1,13 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.stored.GenerateNameMark;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
@@ -84,6 +86,18 @@ public record Live(Copy copy, Trust trust, Memory memory) {
               .formatted(desired, desired.apiVersion(), copy, copy.apiVersion()));
     }
     return ref;
+  }
+
+  /**
+   * False if the copy is stale, or if desired's owner has yet to join a child that shares one
+   * receipt among its owners.
+   */
+  boolean mayUseReceiptFor(Desired desired) {
+    Membership membership = desired.membership();
+    return trust != Trust.STALE
+        && (membership == null
+            || !membership.shared()
+            || membership.isJoined(Map.of("metadata", copy.metadata())));
   }
 
   boolean isFresh() {

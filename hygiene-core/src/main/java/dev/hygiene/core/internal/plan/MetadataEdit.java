@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.internal.children.OwnerRecord;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import java.util.Map;
 import java.util.Set;

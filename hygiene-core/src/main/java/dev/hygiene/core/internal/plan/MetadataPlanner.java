@@ -2,8 +2,6 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.restart.HashMigration;
@@ -12,6 +10,8 @@ import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.RestartCheck;
 import dev.hygiene.core.internal.restart.RestartChecker;
 import dev.hygiene.core.internal.restart.Workload;
+import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

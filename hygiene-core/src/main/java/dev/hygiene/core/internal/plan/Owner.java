@@ -2,11 +2,11 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;

@@ -6,7 +6,8 @@ import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.restart.LastSeenWorkload;
 import dev.hygiene.core.internal.restart.Rollout;
-import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.stored.GenerateNameMark;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.restart.RestartDecision;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,9 @@ public record Planner(Options options) {
     }
     if (live.isSuccessorOf(intent.target())) {
       return new Decision.Gone();
+    }
+    if (intent instanceof Desired desired && isSettled(desired, live, evidence)) {
+      return Decision.Quiet.of(live);
     }
     if (intent instanceof Lookup lookup) {
       return lookup.plan(live);
@@ -48,6 +52,22 @@ public record Planner(Options options) {
         .plan();
   }
 
+  /**
+   * Whether an earlier call found nothing to do for this very version, desired state and restart
+   * inputs. An idle pass ends here, without building a tree of either object.
+   */
+  private static boolean isSettled(Desired desired, Live live, Evidence evidence) {
+    Memory memory = live.memory();
+    Receipt receipt = memory.receiptFor(desired);
+    long version = memory.version().number();
+    RestartInputs inputs = desired.inputs();
+    return receipt != null
+        && receipt.isAt(version, evidence.now())
+        && receipt.fingerprint().equals(desired.fingerprint())
+        && live.mayUseReceiptFor(desired)
+        && (inputs == null || memory.pods().isUpToDate(version, inputs, evidence.inputs()));
+  }
+
   /** Moves our entries for metadata to the newest version that we use; null if they are there. */
   private @Nullable Decision mendVersions(Live live) {
     Copy copy = live.copy();
@@ -60,20 +80,6 @@ public record Planner(Options options) {
     return live.isFresh()
         ? new Decision.NeedsOwners(Patch.managedFields(EntryVersions.move(copy, outdated)))
         : new Decision.NeedsRead();
-  }
-
-  /**
-   * The spelling of the desired state that a receipt vouches for at the copy's very version; or
-   * null. Most calls end here. {@link #plan} would say the same, but needs a snapshot and evidence.
-   */
-  @SuppressWarnings("ReferenceEquality") // A copy at the known version leaves the memory as it is.
-  public static @Nullable Fingerprint settled(Copy cached, Memory memory, long now) {
-    Receipt receipt = memory.object();
-    if (receipt == null || !receipt.isAt(memory.version().number(), now)) {
-      return null;
-    }
-    Live live = Live.cached(cached, memory);
-    return live.trust() == Live.Trust.CACHED && live.memory() == memory ? receipt.spelling() : null;
   }
 
   /** Decides for an object that does not exist. Only an apply of the object itself creates it. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Says that one version of an object satisfies one desired state, so that the two need not be
  * compared again.
  *
- * @param spelling the desired state as it was written
+ * @param fingerprint the desired state as it was written
  * @param meaning the desired state without its stamps and map order; null if it was never sent, and
  *     no schema was relied on
  * @param fields a fingerprint of our fields in the server's reply; 0 if there was no reply
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Receipt(
     long version,
-    Fingerprint spelling,
+    Fingerprint fingerprint,
     @Nullable Fingerprint meaning,
     long fields,
     long time,
@@ -43,14 +43,14 @@ public record Receipt(
 
   /** Whether it was made for this desired state, however long ago. */
   boolean isAbout(Desired desired) {
-    return spelling.equals(desired.spelling())
+    return fingerprint.equals(desired.fingerprint())
         || (meaning != null && meaning.equals(desired.meaning()));
   }
 
   /** This receipt, found to hold for a later version or another spelling of desired too. */
   Receipt renewed(long newVersion, Desired desired) {
-    return newVersion == version && spelling.equals(desired.spelling())
+    return newVersion == version && fingerprint.equals(desired.fingerprint())
         ? this
-        : new Receipt(newVersion, desired.spelling(), meaning, fields, time, held);
+        : new Receipt(newVersion, desired.fingerprint(), meaning, fields, time, held);
   }
 }

@@ -2,7 +2,6 @@ package dev.hygiene.core.internal.plan;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.children.KindRules;
 import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Overlap;
 import dev.hygiene.core.internal.fields.Copy;
@@ -14,6 +13,7 @@ import dev.hygiene.core.internal.merge.LeftToOthers;
 import dev.hygiene.core.internal.merge.OthersFields;
 import dev.hygiene.core.internal.restart.Rollout;
 import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.hygiene.core.internal.plan;
 
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;

@@ -69,7 +69,7 @@ public record Review(
     Receipt receipt =
         new Receipt(
             memory.version().number(),
-            desired.spelling(),
+            desired.fingerprint(),
             desired.meaning(),
             ThreeWayDiff.fieldsOf(options, desired, reply),
             requireNonNullElse(apply.admitted(), evidence.now()),

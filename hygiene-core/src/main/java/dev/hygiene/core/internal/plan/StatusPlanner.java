@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.CarriedOver;
 import dev.hygiene.core.internal.merge.SharedConditions;
+import dev.hygiene.core.internal.tree.FlatTree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
         new Desired(
                 status.target(),
                 STATUS,
-                Snapshot.of(body),
+                FlatTree.of(body),
                 status.fieldOptions().ofStatus(),
                 null,
                 options.filter())

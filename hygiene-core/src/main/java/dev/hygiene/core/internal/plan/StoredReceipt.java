@@ -10,13 +10,12 @@ import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.Shape;
-import dev.hygiene.core.internal.stored.Encoding;
+import dev.hygiene.core.internal.stored.ReceiptAnnotation;
+import dev.hygiene.core.internal.stored.ReceiptAnnotation.Scope;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,22 +28,7 @@ import org.jspecify.annotations.Nullable;
  * fields out of this very desired state. docs/what-the-server-adds.md specifies it. It is stored on
  * clusters, so any change to its digests may restart users' pods.
  */
-public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff diff) {
-  /** How the annotation's key starts. */
-  public static final String KEY = "hygiene.dev/receipt-";
-
-  private static final String FORMAT = "v1:";
-  private static final int DIGEST_BYTES = 16;
-
-  /** Each has a digest of its own, so that an edit elsewhere leaves the pods alone. */
-  private enum Scope {
-    PODS,
-    REST;
-
-    String prefix() {
-      return name().toLowerCase(Locale.ROOT) + "=";
-    }
-  }
+record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff diff) {
 
   /**
    * A comparison in the light of the receipt.
@@ -65,7 +49,7 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
     List<Path> explained = new ArrayList<>();
     Masks now = options.masksFor(desired);
     for (Scope scope : Scope.values()) {
-      String part = partOf(stored, scope);
+      String part = scope.partIn(stored);
       // A receipt from before credentials were masked by default has them in its digests.
       Masks masks =
           Stream.of(now, now.withoutCredentials())
@@ -99,14 +83,14 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
     List<String> parts = new ArrayList<>();
     for (Scope scope : Scope.values()) {
       if (scope == Scope.PODS && held) {
-        Optional.ofNullable(stored).map(text -> partOf(text, scope)).ifPresent(parts::add);
+        Optional.ofNullable(stored).map(scope::partIn).ifPresent(parts::add);
       } else if (diff.differences().stream()
           .filter(this::isNoDefault)
           .anyMatch(isRewriteIn(scope, options.masksFor(desired)))) {
         parts.add(part(scope, options.masksFor(desired)));
       }
     }
-    String wanted = parts.isEmpty() ? null : FORMAT + String.join(",", parts);
+    String wanted = ReceiptAnnotation.format(parts);
     return desired.isStatus() || Objects.equals(stored, wanted)
         ? null
         : Difference.between(annotation(), stored, wanted);
@@ -157,7 +141,7 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
     Object wanted = cut(masks.show(Path.ROOT, pair.desired()), scope);
     Object ours =
         cut(OwnedPart.withRepeats(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
-    return scope.prefix() + Encoding.hex(Arrays.asList(live.uid(), wanted, ours), DIGEST_BYTES);
+    return scope.part(live.uid(), wanted, ours);
   }
 
   private @Nullable Object cut(@Nullable Object object, Scope scope) {
@@ -175,27 +159,14 @@ public record StoredReceipt(Options options, Desired desired, Copy live, ThreeWa
   }
 
   private Path annotation() {
-    return Encoding.annotationOf(KEY, options.manager());
+    return ReceiptAnnotation.pathOf(options.manager());
   }
 
   private @Nullable String stored() {
-    Map<String, Object> annotations =
-        Trees.map(Trees.get(diff.pair().live(), "metadata", "annotations"));
-    for (String key : annotations.keySet()) {
-      if (key.startsWith(KEY) && !desired.isStatus() && key.equals(annotation().name())) {
-        return String.valueOf(annotations.get(key));
-      }
-    }
-    return null;
-  }
-
-  /** A receipt in another format has no parts, and so explains nothing. */
-  private static @Nullable String partOf(String stored, Scope scope) {
-    String parts = stored.startsWith(FORMAT) ? stored.substring(FORMAT.length()) : "";
-    return Stream.of(parts.split(",", -1))
-        .filter(part -> part.startsWith(scope.prefix()))
-        .findFirst()
-        .orElse(null);
+    return desired.isStatus()
+        ? null
+        : ReceiptAnnotation.in(
+            Trees.map(Trees.get(diff.pair().live(), "metadata", "annotations")), options.manager());
   }
 
   @Override

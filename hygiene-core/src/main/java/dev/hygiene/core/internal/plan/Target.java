@@ -1,8 +1,8 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.schema.SecretData;
 import dev.hygiene.core.internal.schema.Shape;
-import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.ObjectRef;
 
 /**
@@ -22,6 +22,6 @@ public record Target(ObjectRef ref, Shape shape, boolean builtIn, String uid) {
 
   /** Whether it is a ConfigMap or a Secret. */
   public boolean holdsFiles() {
-    return Source.isSource(ref.apiVersion(), ref.kind());
+    return KindRules.holdsFiles(ref.apiVersion(), ref.kind());
   }
 }

@@ -31,13 +31,13 @@ public record InputHistory(
     return new InputHistory(latest, rewrites, objects);
   }
 
-  /** The highest number among these rewrites. */
+  /** The highest number among these writes. */
   long lastNumber() {
-    return rewrites.values().stream()
-        .flatMap(List::stream)
-        .mapToLong(ConfigWrite::number)
-        .max()
-        .orElse(0);
+    long last = 0;
+    for (List<ConfigWrite> writes : rewrites.values()) {
+      last = writes.isEmpty() ? last : Math.max(last, writes.get(writes.size() - 1).number());
+    }
+    return last;
   }
 
   /**

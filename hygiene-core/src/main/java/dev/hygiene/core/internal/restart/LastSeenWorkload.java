@@ -1,22 +1,26 @@
 package dev.hygiene.core.internal.restart;
 
 import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.stored.WriteTime;
-import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.FingerprintBuilder;
 import dev.hygiene.core.restart.RestartDecision;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workload as the last call saw it. It is kept in memory only.
+ * A workload as the last call saw it. It is kept in memory only, one for each workload, so it holds
+ * numbers and no objects.
  *
- * @param annotations a fingerprint of the baseline and the hash
+ * @param annotations a fingerprint of the baseline and the restart hash
  * @param rewrite the number of the last {@link ConfigWrite} that the call knew of
- * @param second when its version was first seen, which follows each start of its pods
+ * @param second when this version was first seen. A pod that starts changes the status, and so the
+ *     version
  * @param replicas how many pods it asked for
- * @param reported the hash code of the restart decision that listeners know
- * @param expected the workload after a write that is still unanswered
+ * @param reported the hash code of the restart decision that listeners were last told
+ * @param upToDateWith a fingerprint of the inputs that all its pods were found to have read; 0 if
+ *     that is not known
+ * @param expected the workload after a write that has not been answered yet
  */
 public record LastSeenWorkload(
     long annotations,
@@ -25,13 +29,14 @@ public record LastSeenWorkload(
     long second,
     int replicas,
     int reported,
+    long upToDateWith,
     @Nullable LastSeenWorkload expected) {
-  /** Describes no workload. */
+  /** For an object that has not been seen, or has no pods. */
   public static final LastSeenWorkload NONE =
-      new LastSeenWorkload(0, 0, 0, 0, Integer.MAX_VALUE, 0, null);
+      new LastSeenWorkload(0, 0, 0, 0, Integer.MAX_VALUE, 0, 0, null);
 
   /**
-   * The observation that follows this one.
+   * What to remember after a call has seen this workload.
    *
    * @param now in milliseconds
    */
@@ -45,10 +50,37 @@ public record LastSeenWorkload(
         shown == version ? second : now / 1000,
         workload.replicas(),
         told.hashCode(),
+        0,
         null);
   }
 
-  /** This observation while a write is on its way, which may or may not land. */
+  /** The same, after a restart check has found that no pod needs a restart for these inputs. */
+  public LastSeenWorkload upToDateWith(RestartInputs inputs) {
+    return new LastSeenWorkload(
+        annotations,
+        rewrite,
+        version,
+        second,
+        replicas,
+        reported,
+        inputs.fingerprint().high(),
+        null);
+  }
+
+  /**
+   * Whether that check still holds: the workload and the inputs are the same, and we have not
+   * written an input since.
+   */
+  public boolean isUpToDate(long liveVersion, RestartInputs inputs, InputHistory history) {
+    return version == liveVersion
+        && upToDateWith == inputs.fingerprint().high()
+        && history.lastNumber() <= rewrite;
+  }
+
+  /**
+   * What to remember while a write is on its way. If its reply is lost, it may or may not have been
+   * stored.
+   */
   public LastSeenWorkload sending(
       @Nullable String storedHash, Map<String, Object> body, long lastRewrite) {
     String hash = PodTemplates.hashOf(body);
@@ -62,18 +94,20 @@ public record LastSeenWorkload(
         second,
         replicas,
         reported,
-        new LastSeenWorkload(after, lastRewrite, version, second, replicas, reported, null));
+        0,
+        new LastSeenWorkload(after, lastRewrite, version, second, replicas, reported, 0, null));
   }
 
   /**
-   * What holds for a new object of the same name: only a write that is unanswered, and may have
+   * What carries over to a new object of the same name: only an unanswered write, which may have
    * created it.
    */
   public LastSeenWorkload ofSuccessor() {
-    return expected == null ? NONE : new LastSeenWorkload(0, 0, 0, 0, NONE.replicas, 0, expected);
+    return expected == null
+        ? NONE
+        : new LastSeenWorkload(0, 0, 0, 0, NONE.replicas, 0, 0, expected);
   }
 
-  /** Kept as two numbers, since there is an observation for each workload. */
   WriteTime seen() {
     return new WriteTime(second, version);
   }
@@ -83,7 +117,10 @@ public record LastSeenWorkload(
     return reported == decision.hashCode();
   }
 
-  /** This or the expected observation, whichever has the workload's baseline and hash; or null. */
+  /**
+   * This or the expected state, whichever has the workload's baseline and hash; null if neither
+   * has.
+   */
   @Nullable LastSeenWorkload matching(Workload workload) {
     if (annotations == annotationsOf(workload.annotation(), workload.hash())) {
       return this;
@@ -92,6 +129,6 @@ public record LastSeenWorkload(
   }
 
   private static long annotationsOf(@Nullable String baseline, @Nullable String hash) {
-    return Fingerprint.ofTree(Arrays.asList(baseline, hash)).high();
+    return FingerprintBuilder.begin().addTree(baseline).addTree(hash).build().high();
   }
 }

@@ -1,7 +1,6 @@
 package dev.hygiene.core.internal.restart;
 
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +13,6 @@ import java.util.Objects;
  */
 public final class StuckPods {
   private StuckPods() {}
-
-  /** Whether this kind's controller behaves so. */
-  public static boolean affect(ApiKind kind) {
-    return kind.withGroup().equals("StatefulSet.apps");
-  }
 
   /** Whether the status allows that there are any, so that the pods are worth a list. */
   public static boolean mayExist(Copy workload) {

@@ -51,6 +51,10 @@ public final class Digester {
         : null;
   }
 
+  byte @Nullable [] keyBytes() {
+    return key == null ? null : key.getEncoded();
+  }
+
   boolean hasKey() {
     return key != null;
   }

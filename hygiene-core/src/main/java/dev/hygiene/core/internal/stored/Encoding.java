@@ -2,8 +2,8 @@ package dev.hygiene.core.internal.stored;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Sha256;
 import dev.hygiene.core.internal.tree.Trees;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -28,7 +28,7 @@ public final class Encoding {
 
   /** The digest of a tree. */
   public static byte[] digest(@Nullable Object tree) {
-    MessageDigest digest = Fingerprint.sha256();
+    MessageDigest digest = Sha256.create();
     write(tree, digest);
     return digest.digest();
   }

@@ -48,30 +48,32 @@ public final class Input {
     this.template = parts.isEmpty() ? Map.of() : Trees.map(tree);
   }
 
-  /**
-   * The chosen files of a ConfigMap or Secret.
-   *
-   * @param files all of them, as {@link Source#files} gives them
-   * @param formerKeys see {@link #formerDigest}; they include the source's keys
-   */
-  public static Input ofFiles(
-      Source source, Map<String, Object> files, Predicate<String> formerKeys) {
-    Map<String, Object> chosen = chosen(files, source.keys());
-    Map<String, Object> former = chosen(files, formerKeys);
-    byte[] digest = digestOfFiles(chosen);
+  static Input ofFiles(
+      Source source, Map<String, Object> files, byte[] digest, byte[] formerDigest) {
     return new Input(
         source.toString(),
         digest,
-        former.size() == chosen.size() ? digest : digestOfFiles(former),
+        formerDigest,
         Map.of(),
         source.name().isEmpty() ? null : source,
-        chosen);
+        files);
   }
 
+  /** The files with these keys; the same map if that is all of them. */
   static Map<String, Object> chosen(Map<String, Object> files, Predicate<String> keys) {
-    Map<String, Object> chosen = new HashMap<>(files);
-    chosen.keySet().removeIf(keys.negate());
+    Map<String, Object> chosen = files;
+    for (String key : files.keySet()) {
+      if (!keys.test(key)) {
+        chosen = chosen.size() == files.size() ? new HashMap<>(files) : chosen;
+        chosen.remove(key);
+      }
+    }
     return chosen;
+  }
+
+  /** Whether both have the same digest. */
+  public boolean isSameAs(Input other) {
+    return Arrays.equals(digest, other.digest);
   }
 
   Input withUid(String uid) {

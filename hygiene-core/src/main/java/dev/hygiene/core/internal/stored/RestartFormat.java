@@ -24,6 +24,12 @@ public final class RestartFormat {
   /** On the user's resource: "true" holds rollouts back. */
   public static final String PAUSE = "hygiene.dev/pause-restarts";
 
+  /**
+   * In a baseline's marks: an input was digested under the operator's filter, and the default
+   * filter gives another digest.
+   */
+  public static final String FILTERED = "filtered";
+
   private static final Pattern VERSIONED = Pattern.compile("v([1-9]\\d{0,8}):");
 
   private RestartFormat() {}

@@ -3,9 +3,12 @@ package dev.hygiene.core.internal.stored;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.FingerprintBuilder;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -39,12 +42,20 @@ public final class RestartInputs {
   private final Map<String, Input> inputs;
   private final Map<String, Source> sources = new TreeMap<>();
   private final DigestKeys keys;
-  private final Baseline current;
-  private final String annotation;
-  private final String value;
+  private final Set<String> marks;
+
+  /** The inputs that lack a required key. They get no digest, since no pod can start with them. */
+  private final Set<String> unusable;
+
   private final Map<String, String> lacking;
   private final boolean paused;
-  private final @Nullable Replaced replaced;
+  private final List<Replaced> replaced;
+
+  // An idle pass needs only the fingerprint, so the rest is computed on first use. Threads that
+  // race compute equal, immutable values.
+  private @Nullable Fingerprint fingerprint;
+  private @Nullable Baseline current;
+  private @Nullable String annotation;
 
   /** An earlier way to compute the hash, which holds for a baseline that lacks the mark. */
   private record Replaced(String mark, RestartInputs inputs) {}
@@ -63,15 +74,15 @@ public final class RestartInputs {
   private RestartInputs(
       Map<String, Input> inputs,
       DigestKeys keys,
-      Baseline current,
+      Set<String> marks,
+      Set<String> unusable,
       Map<String, String> lacking,
       boolean paused,
-      @Nullable Replaced replaced) {
+      List<Replaced> replaced) {
     this.inputs = inputs;
     this.keys = keys;
-    this.current = current;
-    this.annotation = current.format();
-    this.value = Baseline.hashOf(current.inputs());
+    this.marks = marks;
+    this.unusable = unusable;
     this.lacking = lacking;
     this.paused = paused;
     this.replaced = replaced;
@@ -90,31 +101,66 @@ public final class RestartInputs {
       DigestKeys keys,
       Map<String, String> lacking,
       boolean paused) {
-    Map<String, Object> parts = new TreeMap<>();
-    inputs.forEach(
-        (name, input) -> {
-          if (!input.parts.isEmpty()) {
-            Map<String, Object> shortened = new TreeMap<>();
-            input.parts.forEach(
-                (path, digest) ->
-                    shortened.put(path, keys.author().conceal(digest).substring(0, PART_DIGITS)));
-            parts.put(name, shortened);
-          }
-        });
-    Baseline current =
-        new Baseline(
-            digestsOf(inputs, keys, lacking), parts, List.copyOf(new TreeSet<>(introduced)), false);
+    Map<String, String> missing = new TreeMap<>(lacking);
     return new RestartInputs(
-        new TreeMap<>(inputs), keys, current, new TreeMap<>(lacking), paused, null);
+        new TreeMap<>(inputs),
+        keys,
+        new TreeSet<>(introduced),
+        missing.keySet(),
+        missing,
+        paused,
+        List.of());
   }
 
-  /** An input without a required key has none, since no pod can start with it. */
-  private static Map<String, Object> digestsOf(
-      Map<String, Input> inputs, DigestKeys keys, Map<String, String> lacking) {
-    Map<String, Object> digests = new TreeMap<>();
-    inputs.forEach((name, input) -> digests.put(name, keys.conceal(input, input.digest)));
-    digests.keySet().removeAll(lacking.keySet());
-    return digests;
+  /** Equal for two hashes that store the same baseline and wait for the same missing objects. */
+  public Fingerprint fingerprint() {
+    Fingerprint known = fingerprint;
+    if (known == null) {
+      FingerprintBuilder builder = FingerprintBuilder.begin().addTree(inputs.size());
+      inputs.forEach(
+          (name, input) ->
+              builder
+                  .add(name)
+                  .addTree(input.digest)
+                  .add(input.source == null ? "" : input.source.uid()));
+      known =
+          builder
+              .addTree(List.copyOf(marks))
+              .addTree(List.copyOf(unusable))
+              .addTree(lacking)
+              .addTree(keys.author().keyBytes())
+              .build();
+      fingerprint = known;
+    }
+    return known;
+  }
+
+  /** The baseline of pods that start with these inputs. */
+  private Baseline current() {
+    Baseline known = current;
+    if (known == null) {
+      Map<String, Object> digests = new TreeMap<>();
+      Map<String, Object> parts = new TreeMap<>();
+      inputs.forEach(
+          (name, input) -> {
+            if (!unusable.contains(name)) {
+              digests.put(name, keys.conceal(input, input.digest));
+            }
+            if (!input.parts.isEmpty()) {
+              parts.put(name, partsOf(input));
+            }
+          });
+      known = new Baseline(digests, parts, List.copyOf(marks), false);
+      current = known;
+    }
+    return known;
+  }
+
+  private Map<String, Object> partsOf(Input template) {
+    Map<String, Object> parts = new TreeMap<>();
+    template.parts.forEach(
+        (path, digest) -> parts.put(path, keys.author().conceal(digest).substring(0, PART_DIGITS)));
+    return parts;
   }
 
   /**
@@ -135,26 +181,32 @@ public final class RestartInputs {
                 found.put(name, requireNonNull(inputs.get(name)).withUid(uid));
               }
             });
-    if (found.isEmpty()) {
-      return this;
-    }
+    return found.isEmpty() ? this : with(found, marks);
+  }
+
+  /** These inputs, some of which have been read again under the operator's filter. */
+  public RestartInputs filtered(Map<String, Input> changed) {
+    return changed.isEmpty() ? this : with(changed, marksAnd(RestartFormat.FILTERED));
+  }
+
+  private RestartInputs with(Map<String, Input> changed, Set<String> newMarks) {
     Map<String, Input> all = new TreeMap<>(inputs);
-    all.putAll(found);
-    return new RestartInputs(
-        all, keys, current.with(digestsOf(all, keys, lacking)), lacking, paused, replaced);
+    all.putAll(changed);
+    return new RestartInputs(all, keys, newMarks, unusable, lacking, paused, replaced);
+  }
+
+  private Set<String> marksAnd(String mark) {
+    Set<String> all = new TreeSet<>(marks);
+    all.add(mark);
+    return all;
   }
 
   /** These inputs, for which a baseline that was made from the earlier ones is up to date. */
   public RestartInputs replacing(String name, RestartInputs earlier) {
     String mark = "replacing " + name;
-    List<Object> marks =
-        Stream.concat(current.introduced().stream().map(String::valueOf), Stream.of(mark))
-            .sorted()
-            .distinct()
-            .<Object>map(text -> text)
-            .toList();
-    Baseline marked = new Baseline(current.inputs(), current.parts(), marks, false);
-    return new RestartInputs(inputs, keys, marked, lacking, paused, new Replaced(mark, earlier));
+    List<Replaced> all = new ArrayList<>(replaced);
+    all.add(new Replaced(mark, earlier));
+    return new RestartInputs(inputs, keys, marksAnd(mark), unusable, lacking, paused, all);
   }
 
   /** These inputs, with the missing ones as a baseline has them, since no pod can start without. */
@@ -171,8 +223,11 @@ public final class RestartInputs {
                 ? keys.conceal(
                     requireNonNull(inputs.get(name)), requireNonNull(inputs.get(name)).digest)
                 : old);
-    digests.putAll(current.inputs());
-    return new RestartInputs(inputs, keys, current.with(digests), Map.of(), paused, replaced);
+    digests.putAll(current().inputs());
+    RestartInputs kept =
+        new RestartInputs(inputs, keys, marks, Set.of(), Map.of(), paused, replaced);
+    kept.current = current().with(digests);
+    return kept;
   }
 
   /**
@@ -184,7 +239,7 @@ public final class RestartInputs {
   public String corrected(String stored, Set<String> read, Set<String> outdated) {
     Baseline before = requireNonNull(Baseline.parse(stored));
     Map<String, Object> digests = new TreeMap<>(before.inputs());
-    read.forEach(name -> digests.compute(name, (unused, old) -> current.inputs().get(name)));
+    read.forEach(name -> digests.compute(name, (unused, old) -> current().inputs().get(name)));
     outdated.forEach(name -> digests.put(name, UNKNOWN));
     return before.with(digests).format();
   }
@@ -210,7 +265,7 @@ public final class RestartInputs {
                 old ->
                     inputs.keySet().stream()
                         .noneMatch(name -> explains(name, files, old.getValue())));
-    Map<String, Object> digests = new TreeMap<>(keeping(before).current.inputs());
+    Map<String, Object> digests = new TreeMap<>(keeping(before).current().inputs());
     for (String name : inputs.keySet()) {
       Object old = before.inputs().get(name);
       if (old != null && !explains(name, files, old)) {
@@ -221,7 +276,7 @@ public final class RestartInputs {
         digests.put(name, UNKNOWN);
       }
     }
-    return new Baseline(digests, current.parts(), current.introduced(), mixed || before.mixed())
+    return new Baseline(digests, current().parts(), current().introduced(), mixed || before.mixed())
         .format();
   }
 
@@ -244,7 +299,7 @@ public final class RestartInputs {
 
   /** The value of the restart-hash annotation. */
   public String value() {
-    return value;
+    return Baseline.hashOf(current().inputs());
   }
 
   /** The value as format 1 computed it. */
@@ -267,7 +322,7 @@ public final class RestartInputs {
   public String valueAfter(@Nullable String hash, boolean rises) {
     Matcher suffix = SUFFIX.matcher(requireNonNullElse(hash, ""));
     int number = (suffix.find() ? Integer.parseInt(suffix.group(1)) : 0) + (rises ? 1 : 0);
-    return number == 0 ? value : value + "." + number;
+    return number == 0 ? value() : value() + "." + number;
   }
 
   /** The names of all inputs that exist. */
@@ -287,7 +342,7 @@ public final class RestartInputs {
     }
     Map<String, String> rest = new TreeMap<>(lacking);
     rest.keySet().removeIf(chosen);
-    return new RestartInputs(inputs, keys, current, rest, paused, replaced);
+    return new RestartInputs(inputs, keys, marks, unusable, rest, paused, replaced);
   }
 
   /**
@@ -320,7 +375,7 @@ public final class RestartInputs {
 
   /** The names of those {@link #sources} that a stored annotation has a digest for. */
   public Set<String> sourcesIn(@Nullable String stored) {
-    Baseline before = annotation.equals(stored) ? current : Baseline.parse(stored);
+    Baseline before = annotation().equals(stored) ? current() : Baseline.parse(stored);
     Set<String> names = new TreeSet<>(sources.keySet());
     names.retainAll(before == null ? Set.of() : before.inputs().keySet());
     return names;
@@ -343,7 +398,12 @@ public final class RestartInputs {
 
   /** The value of the restart-inputs annotation. */
   public String annotation() {
-    return annotation;
+    String known = annotation;
+    if (known == null) {
+      known = current().format();
+      annotation = known;
+    }
+    return known;
   }
 
   /**
@@ -371,7 +431,7 @@ public final class RestartInputs {
       @Nullable String hash,
       Map<String, Map<String, Object>> leftovers,
       Map<String, EarlierFiles> earlier) {
-    if (annotation.equals(stored)) {
+    if (annotation().equals(stored)) {
       return upToDate();
     }
     Baseline before =
@@ -401,12 +461,12 @@ public final class RestartInputs {
 
   /** The assessment where all pods have read these inputs. */
   public Assessment upToDate() {
-    return new Assessment(List.of(), annotation, Set.of(), false);
+    return new Assessment(List.of(), annotation(), Set.of(), false);
   }
 
   /** The assessment, where some pods may have read other inputs than the baseline says. */
   public Assessment mixed(Assessment assessment) {
-    Baseline before = requireNonNullElse(Baseline.parse(assessment.unrolled()), current);
+    Baseline before = requireNonNullElse(Baseline.parse(assessment.unrolled()), current());
     return new Assessment(
         assessment.reasons().isEmpty() ? List.of(MIXED) : assessment.reasons(),
         new Baseline(before.inputs(), before.parts(), before.introduced(), true).format(),
@@ -422,37 +482,37 @@ public final class RestartInputs {
     Map<String, Object> digests = new TreeMap<>(before.inputs());
     Set<Object> used = new TreeSet<>(Comparator.comparing(String::valueOf));
     used.addAll(before.introduced());
-    for (Object mark : current.introduced()) {
+    for (Object mark : current().introduced()) {
       if (used.add(mark)) {
         digests.compute(
             mark.toString(),
             (name, old) ->
-                old != null && inputs.containsKey(name) ? old : current.inputs().get(name));
+                old != null && inputs.containsKey(name) ? old : current().inputs().get(name));
       }
     }
     return new Baseline(digests, before.parts(), List.copyOf(used), before.mixed());
   }
 
   private boolean matches(String hash) {
-    for (Map<String, Object> digests : List.of(current.inputs(), formerDigests())) {
+    for (Map<String, Object> digests : List.of(current().inputs(), formerDigests())) {
       Map<String, Object> earlier = new TreeMap<>(digests);
-      current.introduced().forEach(earlier::remove);
+      current().introduced().forEach(earlier::remove);
       if (hash.startsWith(Baseline.hashOf(digests)) || hash.startsWith(Baseline.hashOf(earlier))) {
         return true;
       }
     }
-    return replaced != null && replaced.inputs().matches(hash);
+    return replaced.stream().anyMatch(earlier -> earlier.inputs().matches(hash));
   }
 
   private Baseline reconstruct(Map<String, EarlierFiles> earlier) {
-    Map<String, Object> digests = new TreeMap<>(current.inputs());
+    Map<String, Object> digests = new TreeMap<>(current().inputs());
     earlier.forEach(
         (name, files) -> {
-          if (!current.introduced().contains(name)) {
+          if (!current().introduced().contains(name)) {
             digests.compute(name, (unused, now) -> textOf(requireNonNull(inputs.get(name)), files));
           }
         });
-    return new Baseline(digests, current.parts(), current.introduced(), false);
+    return new Baseline(digests, current().parts(), current().introduced(), false);
   }
 
   private @Nullable String textOf(Input input, EarlierFiles earlier) {
@@ -463,27 +523,29 @@ public final class RestartInputs {
   }
 
   private static byte[] digestOf(Input input, EarlierFiles.Known known) {
-    Map<String, Object> files = Input.chosen(known.files(), requireNonNull(input.source).keys());
+    Map<String, Object> files =
+        new HashMap<>(Input.chosen(known.files(), requireNonNull(input.source).keys()));
     files.keySet().removeIf(key -> known.foreign().contains(key) && !input.files.containsKey(key));
     return Input.digestOfFiles(files);
   }
 
   /** Why each input that differs does so, by its name. */
   private Map<String, String> reasons(Baseline before, Map<String, Map<String, Object>> leftovers) {
-    if (replaced != null
-        && !before.introduced().contains(replaced.mark())
-        && replaced.inputs().reasons(before, leftovers).isEmpty()) {
-      return Map.of();
+    for (Replaced earlier : replaced) {
+      if (!before.introduced().contains(earlier.mark())
+          && earlier.inputs().reasons(before, leftovers).isEmpty()) {
+        return Map.of();
+      }
     }
     Map<String, String> reasons = new LinkedHashMap<>();
-    for (String name : Trees.keys(current.inputs(), before.inputs())) {
+    for (String name : Trees.keys(current().inputs(), before.inputs())) {
       Input input = inputs.get(name);
       Object old = before.inputs().get(name);
-      if (Objects.equals(old, current.inputs().get(name))) {
+      if (Objects.equals(old, current().inputs().get(name))) {
         continue;
       }
       if (input == null || old == null) {
-        if (!current.introduced().contains(name) || before.introduced().contains(name)) {
+        if (!current().introduced().contains(name) || before.introduced().contains(name)) {
           reasons.put(
               name,
               input == null
@@ -505,7 +567,7 @@ public final class RestartInputs {
 
   private String changedParts(String name, Baseline before) {
     Map<String, Object> old = Trees.map(before.parts().get(name));
-    Map<String, Object> now = Trees.map(current.parts().get(name));
+    Map<String, Object> now = Trees.map(current().parts().get(name));
     List<String> paths =
         Trees.keys(now, old).stream()
             .filter(path -> !Objects.equals(old.get(path), now.get(path)))

@@ -1,15 +1,12 @@
 package dev.hygiene.core.internal.stored;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Sha256;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.Base64;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -24,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Source(
     String kind, @Nullable String namespace, String name, String uid, Predicate<String> keys) {
-  /** Whether objects of this kind hold files for pods. */
-  public static boolean isSource(@Nullable Object apiVersion, @Nullable Object kind) {
-    return "v1".equals(apiVersion) && ("ConfigMap".equals(kind) || "Secret".equals(kind));
-  }
 
   /** Whether it is a Secret. */
   public boolean isSecret() {
     return kind.equals("Secret");
+  }
+
+  Source withKeys(Predicate<String> chosen) {
+    return new Source(kind, namespace, name, uid, chosen);
   }
 
   Source withUid(String found) {
@@ -62,22 +59,18 @@ public record Source(
     return files;
   }
 
+  // The base64 decoder's own message shows a character of the secret, so it is not passed on.
+  @SuppressWarnings("UnusedException")
   private static void read(
       Map<String, Object> object, String field, boolean base64, Map<String, Object> files) {
     for (var entry : Trees.map(object.get(field)).entrySet()) {
       String text = Objects.toString(entry.getValue(), "");
-      byte[] bytes = base64 ? decode(text, Path.of(field, entry.getKey())) : text.getBytes(UTF_8);
-      files.put(entry.getKey(), HexFormat.of().formatHex(Fingerprint.sha256().digest(bytes)));
-    }
-  }
-
-  // The decoder's own message shows a character of the secret, so it is not passed on.
-  @SuppressWarnings("UnusedException")
-  private static byte[] decode(String text, Path path) {
-    try {
-      return Base64.getDecoder().decode(text.replace("\n", "").replace("\r", ""));
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(path + " is not base64. Encode it, or give it as text.");
+      try {
+        files.put(entry.getKey(), base64 ? Sha256.ofBase64(text) : Sha256.ofText(text));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            Path.of(field, entry.getKey()) + " is not base64. Encode it, or give it as text.");
+      }
     }
   }
 }

@@ -1,70 +1,114 @@
 package dev.hygiene.core.internal.tree;
 
-import dev.hygiene.core.internal.tree.TreeSink.Mark;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A tree without nulls, as the sequence of its parts. That is the cheapest copy there is. */
-public final class FlatTree implements TreeSink {
-  private Object[] parts = new Object[64];
-  private int size;
-  private int next;
+/**
+ * A tree stored as one array of its parts, which is the cheapest way to copy it. For example,
+ * {@code {a: [1]}} is stored as {@code MAP, "a", LIST, 1, END, END}. An idle apply only hashes the
+ * parts, and never builds the maps.
+ */
+public final class FlatTree implements Snapshot {
+  /** Starts a map's keys and values, starts a list's items, or ends either. */
+  public enum Bracket {
+    MAP('{'),
+    LIST('['),
+    END(']');
 
-  private boolean holdsEmptyText;
-  private boolean holdsEmptyList;
+    private final char symbol;
 
-  @Override
-  public void add(Mark mark) {
-    holdsEmptyList |= mark == Mark.END && parts[size - 1] == Mark.LIST;
-    append(mark);
+    Bracket(char symbol) {
+      this.symbol = symbol;
+    }
   }
 
-  @Override
+  private @Nullable Object[] parts = new Object[64];
+  private int size;
+  private int next;
+  private boolean holdsBlank;
+  private boolean holdsEmptyList;
+
+  /** A copy of a tree. */
+  public static FlatTree of(@Nullable Object tree) {
+    FlatTree flat = new FlatTree();
+    flat.addTree(tree);
+    return flat;
+  }
+
+  /** Appends a bracket. */
+  public void add(Bracket bracket) {
+    holdsEmptyList |= bracket == Bracket.END && parts[size - 1] == Bracket.LIST;
+    append(bracket);
+  }
+
+  /** Appends a key, or a value that is text. */
   public void add(String text) {
-    holdsEmptyText |= text.isEmpty();
+    holdsBlank |= text.isEmpty();
     append(text);
   }
 
-  @Override
-  public void addScalar(Object scalar) {
-    append(scalar);
+  /** Appends any value. Bytes become base64 text, as in JSON. */
+  public void addTree(@Nullable Object tree) {
+    if (tree instanceof String text) {
+      add(text);
+    } else if (Trees.isMap(tree)) {
+      add(Bracket.MAP);
+      for (var entry : Trees.map(tree).entrySet()) {
+        add(entry.getKey());
+        addTree(entry.getValue());
+      }
+      add(Bracket.END);
+    } else if (Trees.isList(tree)) {
+      add(Bracket.LIST);
+      for (Object item : Trees.list(tree)) {
+        addTree(item);
+      }
+      add(Bracket.END);
+    } else if (tree instanceof byte[] bytes) {
+      add(Base64.getEncoder().encodeToString(bytes));
+    } else {
+      holdsBlank |= tree == null;
+      append(tree);
+    }
   }
 
-  private void append(Object part) {
+  private void append(@Nullable Object part) {
     if (size == parts.length) {
       parts = Arrays.copyOf(parts, size * 4);
     }
     parts[size++] = part;
   }
 
-  /** Whether any text in it is empty. */
-  public boolean holdsEmptyText() {
-    return holdsEmptyText;
+  @Override
+  public boolean mayHoldBlank() {
+    return holdsBlank;
   }
 
-  /** Whether any list in it is empty. */
-  public boolean holdsEmptyList() {
+  @Override
+  public boolean mayHoldEmptyList() {
     return holdsEmptyList;
   }
 
-  /** Adds it to a spelling. */
-  public void spell(Spelling spelling) {
+  @Override
+  public void addTo(FingerprintBuilder fingerprint) {
     for (int i = 0; i < size; i++) {
       if (parts[i] instanceof String text) {
-        spelling.add(text);
-      } else if (parts[i] instanceof Mark mark) {
-        spelling.add(mark);
+        fingerprint.add(text);
+      } else if (parts[i] instanceof Bracket bracket) {
+        fingerprint.addSymbol(bracket.symbol);
       } else {
-        spelling.addScalar(parts[i]);
+        fingerprint.addTree(parts[i]);
       }
     }
   }
 
-  /** Whether these are the parts of the tree, in its order. */
+  /** Whether the other tree has exactly these parts, in this order. */
   public boolean isOf(Object tree) {
     next = 0;
     return continuesWith(tree);
@@ -72,43 +116,48 @@ public final class FlatTree implements TreeSink {
 
   private boolean continuesWith(@Nullable Object value) {
     Object part = parts[next++];
-    if (part == Mark.MAP && Trees.isMap(value)) {
+    if (part == Bracket.MAP && Trees.isMap(value)) {
       for (var entry : Trees.map(value).entrySet()) {
         if (!entry.getKey().equals(parts[next++]) || !continuesWith(entry.getValue())) {
           return false;
         }
       }
-    } else if (part == Mark.LIST && Trees.isList(value)) {
+    } else if (part == Bracket.LIST && Trees.isList(value)) {
       for (Object item : Trees.list(value)) {
         if (!continuesWith(item)) {
           return false;
         }
       }
     } else {
-      return part.equals(value);
+      return Objects.equals(part, value);
     }
-    return parts[next++] == Mark.END;
+    return parts[next++] == Bracket.END;
   }
 
-  /** A new tree. Of two equal keys the later one counts. */
-  public Object build() {
+  @Override
+  public Map<String, Object> tree() {
+    return Trees.map(build());
+  }
+
+  /** A new tree. If a map has a key twice, the later value counts. */
+  public @Nullable Object build() {
     next = 0;
     return value();
   }
 
-  private Object value() {
+  private @Nullable Object value() {
     Object part = parts[next++];
-    if (part == Mark.MAP) {
-      Map<String, Object> map = new LinkedHashMap<>(8);
-      while (parts[next] != Mark.END) {
+    if (part == Bracket.MAP) {
+      Map<String, @Nullable Object> map = new LinkedHashMap<>(8);
+      while (parts[next] != Bracket.END) {
         map.put((String) parts[next++], value());
       }
       next++;
       return map;
     }
-    if (part == Mark.LIST) {
-      List<Object> list = new ArrayList<>();
-      while (parts[next] != Mark.END) {
+    if (part == Bracket.LIST) {
+      List<@Nullable Object> list = new ArrayList<>();
+      while (parts[next] != Bracket.END) {
         list.add(value());
       }
       next++;

@@ -28,13 +28,13 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The same, for one of several things that are remembered about it. */
   public Fingerprint key(String topic) {
-    Spelling spelling = Spelling.begin();
-    spelling.add(groupOf(apiVersion));
-    spelling.add(kind);
-    spelling.add(namespace);
-    spelling.add(name);
-    spelling.add(topic);
-    return spelling.fingerprint();
+    return FingerprintBuilder.begin()
+        .add(groupOf(apiVersion))
+        .add(kind)
+        .add(namespace)
+        .add(name)
+        .add(topic)
+        .build();
   }
 
   /** Whether both are in one API group, in whichever version. */

@@ -6,10 +6,10 @@ import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.stored.DataDigests;
 import dev.hygiene.core.internal.stored.DigestKeys;
 import dev.hygiene.core.internal.stored.Digester;
 import dev.hygiene.core.internal.stored.EarlierFiles;
-import dev.hygiene.core.internal.stored.Input;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.stored.Source;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ class ConfigWritesTest {
     Copy before = withKeys("a");
     Copy after = withKeys("b");
     List<Difference> differences = Diff.between(before.content(false), after.content(false));
-    Map<String, Object> files = Source.files("ConfigMap", after.content(false));
+
     ConfigWrites rewrites = new ConfigWrites();
     List<Source> sources =
         IntStream.range(0, 15)
@@ -91,7 +91,9 @@ class ConfigWritesTest {
     for (Source source : sources) {
       RestartInputs inputs =
           RestartInputs.of(
-              Map.of("c", Input.ofFiles(source, files, key -> true)),
+              Map.of(
+                  "c",
+                  new DataDigests(source, after.content(false)).choose(key -> true, key -> true)),
               Set.of(),
               new DigestKeys(Digester.PLAIN, id -> null),
               Map.of(),

@@ -2,15 +2,15 @@ package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.core.internal.children.KindRules;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param desired with its membership, and without a restart hash
  * @param key that of its name
  * @param inputs what its pods refer to; null if it has no pods
+ * @param reads the ConfigMaps and Secrets among those
  * @param recreated whether the author chose it for {@code recreateIfImmutable}
  */
 record Child(
@@ -29,6 +30,7 @@ record Child(
     Desired desired,
     Fingerprint key,
     @Nullable Map<References.Reference, References.Use> inputs,
+    List<ObjectRef> reads,
     boolean recreated) {
   ObjectRef ref() {
     return desired.target().ref();
@@ -40,7 +42,7 @@ record Child(
 
   /** The same child, marked for another set of its owner. */
   Child in(String set) {
-    return new Child(given, named, desired.as(membership().in(set)), key, inputs, recreated);
+    return new Child(given, named, desired.as(membership().in(set)), key, inputs, reads, recreated);
   }
 
   int turn() {
@@ -50,13 +52,6 @@ record Child(
   /** Whether it gets a restart hash. Where that cannot change, only a successor could follow it. */
   boolean isHashed() {
     return inputs != null && (recreated || !KindRules.runsOnce(ref().apiKind()));
-  }
-
-  /** The ConfigMaps and Secrets that its pods read. */
-  Stream<ObjectRef> reads() {
-    return inputs == null
-        ? Stream.empty()
-        : inputs.keySet().stream().map(input -> input.in(ref().namespace()));
   }
 
   @Override

@@ -9,15 +9,16 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Action;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Listed;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Progress;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
-import dev.hygiene.core.internal.children.KindRules;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
-import dev.hygiene.fabric8.internal.write.ApplyContext;
-import dev.hygiene.fabric8.internal.write.Confirmation;
-import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
-import dev.hygiene.fabric8.internal.write.Result;
+import dev.hygiene.fabric8.internal.send.ApplyContext;
+import dev.hygiene.fabric8.internal.send.ApplyResults;
+import dev.hygiene.fabric8.internal.send.Confirmation;
+import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
@@ -33,22 +34,23 @@ final class ChildWrites {
   private final ChildrenRequest request;
   private final OwnerCheck owner;
   private final JobRuns jobs;
+  private final PodInputs inputs;
   private final Workloads workloads;
   private final Map<ObjectRef, Child> children = new LinkedHashMap<>();
   private final Map<ObjectRef, Listed> listed = new LinkedHashMap<>();
-  private final Map<ObjectRef, Result<HasMetadata>> results = new HashMap<>();
+  private final Map<ObjectRef, ApplyResult<HasMetadata>> results = new HashMap<>();
   private final Map<ObjectRef, RuntimeException> errors = new LinkedHashMap<>();
 
-  ChildWrites(ChildrenRequest request, OwnerCheck owner, JobRuns jobs, Hasher hasher) {
+  ChildWrites(ChildrenRequest request, OwnerCheck owner, JobRuns jobs, RestartHasher hasher) {
     this.request = request;
     this.owner = owner;
     this.jobs = jobs;
-    this.workloads = new Workloads(request, hasher);
+    this.inputs = new PodInputs(request);
+    this.workloads = new Workloads(request, hasher, inputs);
     for (Child child : request.listed()) {
       children.put(child.ref(), child);
       listed.put(
-          child.ref(),
-          new Listed(child.ref(), child.turn(), child.reads().toList(), Progress.PENDING));
+          child.ref(), new Listed(child.ref(), child.turn(), child.reads(), Progress.PENDING));
     }
   }
 
@@ -87,13 +89,13 @@ final class ChildWrites {
 
   /** Rolls the pods that have read one of these as an optional input. */
   void rollReadersOf(Set<ObjectRef> deleted) {
-    deleted.forEach(input -> workloads.changed(input, null));
+    deleted.forEach(inputs::deleted);
     for (Listed reader : listed()) {
       Child child = requireNonNull(children.get(reader.ref()));
       if (child.isHashed()
           && reader.progress() == Progress.WRITTEN
           && reader.reads().stream().anyMatch(deleted::contains)) {
-        Result<HasMetadata> first = resultOf(child);
+        ApplyResult<HasMetadata> first = resultOf(child);
         write(child, true);
         if (first.outcome() != Outcome.UNCHANGED
             && resultOf(child).outcome() == Outcome.UNCHANGED) {
@@ -107,7 +109,7 @@ final class ChildWrites {
     errors.put(child.ref(), error);
     results.put(
         child.ref(),
-        Result.plain(
+        ApplyResults.of(
             child.given(),
             Outcome.FAILED,
             requireNonNullElse(error.getMessage(), error.toString())));
@@ -118,11 +120,11 @@ final class ChildWrites {
     return List.copyOf(listed.values());
   }
 
-  Map<ObjectRef, Result<HasMetadata>> results() {
+  Map<ObjectRef, ApplyResult<HasMetadata>> results() {
     return results;
   }
 
-  Result<HasMetadata> resultOf(Child child) {
+  ApplyResult<HasMetadata> resultOf(Child child) {
     return requireNonNull(results.get(child.ref()));
   }
 
@@ -151,12 +153,13 @@ final class ChildWrites {
     if (objection != null) {
       errors.remove(child.ref());
       results.put(
-          child.ref(), Result.plain(child.given(), objection.outcome(), objection.reason()));
+          child.ref(), ApplyResults.of(child.given(), objection.outcome(), objection.reason()));
       advance(child.ref(), Progress.HELD_BACK);
     } else if (action.verb() == Verb.WAIT) {
       // One that waits for a recreation keeps the refusal of its edit as its result.
       if (!errors.containsKey(child.ref())) {
-        results.put(child.ref(), Result.plain(child.given(), Outcome.HELD_BACK, action.reason()));
+        results.put(
+            child.ref(), ApplyResults.of(child.given(), Outcome.HELD_BACK, action.reason()));
       }
       advance(child.ref(), Progress.SKIPPED);
     } else {
@@ -167,16 +170,16 @@ final class ChildWrites {
   private void write(Child child, boolean mayRecreate) {
     ApplyContext.Recreate chosen =
         mayRecreate ? ApplyContext.Recreate.NOW : ApplyContext.Recreate.LATER;
-    ApplyContext terms =
-        request.terms(
+    ApplyContext context =
+        request.context(
             child.recreated() ? chosen : ApplyContext.Recreate.NEVER,
             write -> confirm(child, write));
     errors.remove(child.ref());
     try {
-      Result<HasMetadata> result =
+      ApplyResult<HasMetadata> result =
           child.isHashed()
-              ? workloads.apply(child, terms)
-              : request.writer().apply(child.desired(), child.named(), null, terms);
+              ? workloads.apply(child, context)
+              : request.writer().apply(child.desired(), child.named(), null, context);
       results.put(child.ref(), result);
       boolean waits = result.outcome() == Outcome.HELD_BACK || result.outcome() == Outcome.GONE;
       advance(child.ref(), waits ? Progress.HELD_BACK : Progress.WRITTEN);
@@ -191,7 +194,7 @@ final class ChildWrites {
     } catch (RuntimeException e) {
       fail(
           child,
-          terms.recreate() == ApplyContext.Recreate.LATER && e instanceof ImmutableFieldException
+          context.recreate() == ApplyContext.Recreate.LATER && e instanceof ImmutableFieldException
               ? Progress.IMMUTABLE
               : Progress.FAILED,
           e);
@@ -215,9 +218,9 @@ final class ChildWrites {
                         membership.cleanup() == Membership.Cleanup.FINALIZER));
   }
 
-  private void stored(Child child, Result<HasMetadata> result) {
-    if (!child.isHashed()) {
-      workloads.changed(child.ref(), result);
+  private void stored(Child child, ApplyResult<HasMetadata> result) {
+    if (child.desired().target().holdsFiles()) {
+      inputs.applied(child.ref(), result);
     }
     if (KindRules.runsOnce(child.ref().apiKind())) {
       jobs.seen(child, workloads.digestOfInputs(child), result);

@@ -5,17 +5,17 @@ import static java.util.stream.Collectors.toSet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
-import dev.hygiene.fabric8.internal.write.Intents;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.internal.send.Intents;
+import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.send.Writer;
 import dev.hygiene.fabric8.watch.OwnerName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -43,7 +43,7 @@ public final class ChildrenReconciler {
     this.wiring = wiring;
     this.writer = writer;
     this.intents = new Intents(wiring);
-    this.wakes = new OwnerWakeUps(wiring, writer);
+    this.wakes = new OwnerWakeUps(wiring);
     this.listings = new Listings(wiring);
   }
 
@@ -52,7 +52,7 @@ public final class ChildrenReconciler {
    *
    * @param set its name; empty for the default set
    */
-  public Results apply(HasMetadata owner, String set, List<Entry> listed, Hasher hasher) {
+  public Results apply(HasMetadata owner, String set, List<Entry> listed, RestartHasher hasher) {
     ChildrenRequest given = request(owner, set, listed);
     synchronized (given.known()) {
       given.known().begin(given.copyOf(owner), given.options().filter());
@@ -110,7 +110,7 @@ public final class ChildrenReconciler {
         ChildLabels.of(wiring.settings().options().manager(), target.ref(), target.uid(), set);
     List<Child> children = new Ownership(wiring, intents, target, labels).childrenOf(listed);
     KnownChildren known =
-        wiring.settings().observeOnly()
+        wiring.server().isDryRun()
             ? new KnownChildren()
             : requireNonNull(owners.get(target.uid(), unused -> new KnownChildren()));
     return new ChildrenRequest(wiring, writer, owner, target, labels, children, known, wakes);

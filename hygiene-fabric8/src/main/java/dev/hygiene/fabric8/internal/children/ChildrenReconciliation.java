@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.ChildrenPlanner;
-import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.Location;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.Location;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.ChildrenResult;
 import dev.hygiene.fabric8.internal.model.Names;
-import dev.hygiene.fabric8.internal.write.Result;
+import dev.hygiene.fabric8.internal.send.ApplyResults;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,9 +35,9 @@ final class ChildrenReconciliation {
   private final JobRuns jobs;
   private final ChildWrites writes;
   private final Failures failures = new Failures();
-  private final List<Results.Unlisted> unlisted = new ArrayList<>();
+  private final List<ChildrenResult.Unlisted> unlisted = new ArrayList<>();
 
-  ChildrenReconciliation(ChildrenRequest request, Listings listings, Hasher hasher) {
+  ChildrenReconciliation(ChildrenRequest request, Listings listings, RestartHasher hasher) {
     this.request = request;
     this.listings = listings;
     this.records = new OwnerRecords(request);
@@ -74,14 +75,15 @@ final class ChildrenReconciliation {
     }
     return new Results(
         request.listed().stream()
-            .map(child -> Result.plain(child.given(), Outcome.GONE, OwnerCheck.GONE.reason()))
+            .map(child -> ApplyResults.of(child.given(), Outcome.GONE, OwnerCheck.GONE.reason()))
             .toList(),
         List.of(),
         failures.after(List.of()));
   }
 
   private void reportUnmarked(ObjectRef leftover) {
-    unlisted.add(new Results.Unlisted(request.wiring().models().named(leftover), false, UNMARKED));
+    unlisted.add(
+        new ChildrenResult.Unlisted(request.wiring().models().named(leftover), false, UNMARKED));
     request.warn(leftover + " has this owner, but " + UNMARKED + ".");
   }
 
@@ -106,7 +108,7 @@ final class ChildrenReconciliation {
   private void prune() {
     Pruning pruning =
         new Pruning(request, owner, writes.results(), writes.refused(), failures::add);
-    List<Results.Unlisted> results = new ArrayList<>(pruning.run(writes.listed()));
+    List<ChildrenResult.Unlisted> results = new ArrayList<>(pruning.run(writes.listed()));
     if (pruning.hasUnblocked()) {
       writes.retry();
       results.removeIf(child -> !child.deleted());
@@ -115,12 +117,12 @@ final class ChildrenReconciliation {
               .run(writes.listed()));
     }
     results.sort(
-        Comparator.comparing(child -> Names.of(child.object()), KindRules.ORDER_OF_DELETION));
+        Comparator.comparing(child -> Names.of(child.resource()), KindRules.ORDER_OF_DELETION));
     unlisted.addAll(results);
     writes.rollReadersOf(
         results.stream()
-            .filter(Results.Unlisted::deleted)
-            .map(child -> Names.of(child.object()))
+            .filter(ChildrenResult.Unlisted::deleted)
+            .map(child -> Names.of(child.resource()))
             .collect(toSet()));
   }
 

@@ -1,20 +1,21 @@
 package dev.hygiene.fabric8.internal.children;
 
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.Location;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Location;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.write.ApplyContext;
-import dev.hygiene.fabric8.internal.write.Confirmation;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.internal.send.ApplyContext;
+import dev.hygiene.fabric8.internal.send.Confirmation;
+import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.send.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -58,15 +59,23 @@ record ChildrenRequest(
   /** The stored object of this name; empty if there is none, or its kind is no longer served. */
   Optional<HasMetadata> find(ObjectRef ref, Lookup.Need need) {
     HasMetadata named = wiring.models().named(ref);
-    return wiring.endpoints().of(named) == null ? Optional.empty() : writer.find(named, need);
+    return wiring.server().endpoints().of(named) == null
+        ? Optional.empty()
+        : writer.find(named, need);
   }
 
   Marks marksOf(HasMetadata object) {
     return Marks.of(Names.of(object), copyOf(object).metadata());
   }
 
-  /** The terms for one child's write. */
-  ApplyContext terms(ApplyContext.Recreate recreate, Confirmation confirmation) {
+  /** Asks for another pass after a delay. */
+  void lookAgain(Duration delay) {
+    context(ApplyContext.Recreate.NEVER, Confirmation.NONE)
+        .lookAgain(wiring.settings(), owner, delay);
+  }
+
+  /** The context for one child's write. */
+  ApplyContext context(ApplyContext.Recreate recreate, Confirmation confirmation) {
     return new ApplyContext(recreate, confirmation, owner, wakes.alarmFor(target.ref()));
   }
 

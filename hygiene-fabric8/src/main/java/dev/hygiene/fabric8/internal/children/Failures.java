@@ -14,14 +14,12 @@ final class Failures {
     errors.add(error);
   }
 
-  /** False if the step threw. */
-  boolean attempt(Runnable step) {
+  void attempt(Runnable step) {
     try {
       step.run();
-      return true;
+
     } catch (RuntimeException e) {
       errors.add(e);
-      return false;
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.hygiene.fabric8.internal.children;
 
-import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
-import dev.hygiene.fabric8.internal.write.DataGuard;
+import dev.hygiene.fabric8.internal.send.DataGuard;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +38,9 @@ record Finalization(ChildrenRequest request, OwnerRecords records, Listings list
         .ifPresent(
             child -> {
               boolean spare =
-                  orphaning || data.ofKind(child) != null || data.ofDependents(child) != null;
+                  orphaning
+                      || DataGuard.ofKind(request.wiring().settings(), child) != null
+                      || data.ofDependents(child) != null;
               request
                   .writer()
                   .remove(

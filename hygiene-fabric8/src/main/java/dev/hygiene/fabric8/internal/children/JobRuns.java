@@ -3,13 +3,13 @@ package dev.hygiene.fabric8.internal.children;
 import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.core.drift.Outcome;
-import dev.hygiene.core.internal.children.JobRun;
-import dev.hygiene.core.internal.children.KindRules;
-import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.JobRun;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
-import dev.hygiene.fabric8.internal.write.Result;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashMap;
 import java.util.Map;
@@ -72,7 +72,7 @@ final class JobRuns {
   }
 
   /** Notes a Job that is stored as desired. */
-  void seen(Child job, String inputs, Result<HasMetadata> result) {
+  void seen(Child job, String inputs, ApplyResult<HasMetadata> result) {
     String name = nameOf(job.ref());
     request.known().deletedJobs.remove(name);
     HasMetadata whole =

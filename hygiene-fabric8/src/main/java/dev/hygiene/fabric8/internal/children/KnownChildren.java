@@ -2,10 +2,10 @@ package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.children.JobRun;
-import dev.hygiene.core.internal.children.Location;
 import dev.hygiene.core.internal.children.OwnerState;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.stored.JobRun;
+import dev.hygiene.core.internal.stored.Location;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -64,6 +64,9 @@ final class KnownChildren {
   final Set<Location> forbidden = new HashSet<>();
 
   final Map<Fingerprint, Cascade> cascades = new HashMap<>();
+
+  /** The ConfigMaps and Secrets that the last pass of each set has read. */
+  final Map<String, Map<ObjectRef, PodInputs.Digested>> inputs = new HashMap<>();
 
   /** The Jobs that have a time to live, by set and then by name. */
   final Map<String, Map<String, JobRun>> jobs = new HashMap<>();

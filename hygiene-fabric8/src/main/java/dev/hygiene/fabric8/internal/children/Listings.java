@@ -2,14 +2,14 @@ package dev.hygiene.fabric8.internal.children;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.fabric8.internal.write.Endpoints.Endpoint;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.net.HttpURLConnection;
+import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.server.Endpoints.Endpoint;
+import dev.hygiene.fabric8.internal.server.MetadataReader;
+import dev.hygiene.fabric8.internal.server.Permission;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,8 @@ final class Listings {
 
   /** The list as it was first read; null if the server does not serve the endpoint. */
   @Nullable Listing shared(Endpoint endpoint, String namespace, boolean withUnmarked) {
-    boolean everywhere = !endpoint.namespaced() || wiring.caches().spanNamespaces(endpoint.kind());
+    boolean everywhere =
+        !endpoint.namespaced() || wiring.live().caches().spanNamespaces(endpoint.kind());
     return listings
         .asMap()
         .compute(
@@ -78,49 +80,37 @@ final class Listings {
   @Nullable Listing read(Endpoint endpoint, String namespace, String label) {
     Map<String, List<Marks>> marked = new HashMap<>();
     Map<String, List<ObjectRef>> unmarked = new HashMap<>();
-    String version;
-    try {
-      version =
-          wiring
-              .metadata()
-              .list(
-                  endpoint,
-                  namespace,
-                  label,
-                  item -> {
-                    Marks marks = Marks.of(item.ref(), item.metadata());
-                    marks.labels().keySet().stream()
-                        .filter(key -> key.startsWith(managerKey + "-"))
-                        .forEach(
-                            key ->
-                                marked
-                                    .computeIfAbsent(key, unused -> new ArrayList<>())
-                                    .add(marks));
-                    if (marks.labels().isEmpty() && !item.isDeleting()) {
-                      marks
-                          .owners()
-                          .forEach(
-                              uid ->
-                                  unmarked
-                                      .computeIfAbsent(uid, unused -> new ArrayList<>())
-                                      .add(item.ref()));
-                    }
-                  });
-    } catch (KubernetesClientException e) {
-      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
-        throw e;
-      }
-      return Listing.FORBIDDEN;
-    }
-    return version == null
-        ? null
-        : new Listing(Copy.versionOf(version), marked, label.isEmpty() ? unmarked : null);
+    Consumer<MetadataReader.Item> index =
+        item -> {
+          Marks marks = Marks.of(item.ref(), item.metadata());
+          for (String key : marks.labels().keySet()) {
+            if (key.startsWith(managerKey + "-")) {
+              marked.computeIfAbsent(key, unused -> new ArrayList<>()).add(marks);
+            }
+          }
+          if (marks.labels().isEmpty() && !item.isDeleting()) {
+            marks
+                .owners()
+                .forEach(
+                    uid ->
+                        unmarked.computeIfAbsent(uid, unused -> new ArrayList<>()).add(item.ref()));
+          }
+        };
+    return Permission.<@Nullable Listing>orElse(
+        () -> {
+          String version = wiring.server().metadata().list(endpoint, namespace, label, index);
+          return version == null
+              ? null
+              : new Listing(Copy.versionOf(version), marked, label.isEmpty() ? unmarked : null);
+        },
+        () -> Listing.FORBIDDEN);
   }
 
   /** Every kind that may have children. The caller removes those that the operator may not list. */
   synchronized Set<Endpoint> searchable() {
     if (searchable == null) {
-      searchable = Collections.synchronizedSet(new LinkedHashSet<>(wiring.endpoints().all()));
+      searchable =
+          Collections.synchronizedSet(new LinkedHashSet<>(wiring.server().endpoints().all()));
     }
     return searchable;
   }

@@ -4,7 +4,7 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.OwnerState;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.write.Confirmation.Objection;
+import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +33,15 @@ final class OwnerCheck {
   /** Null if the owner is current. */
   @Nullable Objection confirm() {
     if (objection == null) {
-      ObjectCopy<HasMetadata> stored = request.writer().peek(request.owner());
+      ObjectCopy<HasMetadata> stored =
+          request.wiring().server().get(request.target().ref(), request.owner());
       if (stored == null || stored.isDeleting() || !stored.uid().equals(request.target().uid())) {
         objection = GONE;
       } else if (isCurrent(stored)) {
         confirmed = stored.object();
       } else {
         objection = CHANGED;
-        request.wiring().settings().requeue(request.owner(), REQUEUE);
+        request.lookAgain(REQUEUE);
       }
     }
     return objection;
@@ -64,7 +65,7 @@ final class OwnerCheck {
   private boolean isCurrent(ObjectCopy<HasMetadata> stored) {
     ObjectCopy<HasMetadata> given = request.copyOf(request.owner());
     MetadataFilter filter = request.options().filter();
-    return request.writer().onlyEditsBetween(given, stored)
+    return request.wiring().live().ownWrites().onlyEditsBetween(given, stored)
         || OwnerState.of(given, filter).equals(OwnerState.of(stored, filter));
   }
 }

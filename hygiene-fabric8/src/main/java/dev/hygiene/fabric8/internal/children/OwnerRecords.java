@@ -2,11 +2,11 @@ package dev.hygiene.fabric8.internal.children;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.hygiene.core.internal.children.Location;
-import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.fields.EntryVersions;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
+import dev.hygiene.core.internal.stored.Location;
+import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.fabric8.internal.model.Models;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashSet;

@@ -11,8 +11,7 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.write.Wiring;
-import dev.hygiene.fabric8.internal.write.Writer;
+import dev.hygiene.fabric8.internal.send.Wiring;
 import dev.hygiene.fabric8.watch.Alarms;
 import dev.hygiene.fabric8.watch.OwnerName;
 import dev.hygiene.fabric8.watch.UpdateFilter;
@@ -78,7 +77,7 @@ final class OwnerWakeUps {
   }
 
   private final Wiring wiring;
-  private final Writer writer;
+
   private final UpdateFilter filter;
 
   /** By the owner's uid, from the one whose last pass is longest ago. */
@@ -89,9 +88,9 @@ final class OwnerWakeUps {
   private volatile @Nullable Alarms<OwnerName> alarms;
   private boolean warned;
 
-  OwnerWakeUps(Wiring wiring, Writer writer) {
+  OwnerWakeUps(Wiring wiring) {
     this.wiring = wiring;
-    this.writer = writer;
+
     this.filter = UpdateFilter.create(wiring.settings().options().filter()).includingStatus();
   }
 
@@ -120,7 +119,7 @@ final class OwnerWakeUps {
     Set<Fingerprint> inputs = new HashSet<>();
     for (Child child : request.listed()) {
       listed.add(child.key());
-      child.reads().map(ObjectRef::key).forEach(inputs::add);
+      child.reads().forEach(input -> inputs.add(input.key()));
     }
     register(request, listed, inputs);
   }
@@ -208,8 +207,11 @@ final class OwnerWakeUps {
       if (before != null && !filter.isMeaningful(before, after)) {
         return Set.of();
       }
-      if (writer.wrote(before, after)
-          && !isNewsTo(controller, ref.key(), writer.wroteAsListed(after))) {
+      if (wiring.live().wrote(before, after)
+          && !isNewsTo(
+              controller,
+              ref.key(),
+              wiring.live().ownWrites().isListed(new ObjectCopy<>(after, wiring.models())))) {
         owners.remove(controller);
       }
     }

@@ -1,19 +1,19 @@
 package dev.hygiene.fabric8.internal.children;
 
-import dev.hygiene.core.internal.children.ChildLabels;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
-import dev.hygiene.fabric8.internal.write.DataGuard;
-import dev.hygiene.fabric8.internal.write.Endpoints;
-import dev.hygiene.fabric8.internal.write.Intents;
-import dev.hygiene.fabric8.internal.write.Wiring;
+import dev.hygiene.fabric8.internal.send.DataGuard;
+import dev.hygiene.fabric8.internal.send.Intents;
+import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.server.Endpoints;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ record Ownership(Wiring wiring, Intents intents, Target owner, ChildLabels label
   }
 
   private Child child(HasMetadata object, ObjectRef ref, Fingerprint key, Entry entry) {
-    boolean spared = new DataGuard(wiring).ofKind(object) != null;
+    boolean spared = DataGuard.ofKind(wiring.settings(), object) != null;
     Desired desired =
         intents.child(
             object,
@@ -71,12 +71,19 @@ record Ownership(Wiring wiring, Intents intents, Target owner, ChildLabels label
                 entry.cleanup(),
                 entry.shared(),
                 spared));
+    Map<References.Reference, References.Use> inputs =
+        PodTemplates.hasPods(desired.tree()) ? References.of(desired.tree()) : null;
+    List<ObjectRef> reads = new ArrayList<>();
+    if (inputs != null) {
+      inputs.keySet().forEach(input -> reads.add(input.in(ref.namespace())));
+    }
     return new Child(
         object,
         ref.equals(Names.of(object)) ? object : wiring.models().named(ref, object.getClass()),
         desired,
         key,
-        PodTemplates.hasPods(desired.tree()) ? References.of(desired.tree()) : null,
+        inputs,
+        reads,
         wiring.settings().recreated().test(object));
   }
 
@@ -89,7 +96,7 @@ record Ownership(Wiring wiring, Intents intents, Target owner, ChildLabels label
   private ObjectRef place(HasMetadata object, boolean referenced) {
     ObjectRef given = Names.of(object);
     String home = owner.ref().namespace();
-    Endpoints.Endpoint endpoint = wiring.endpoints().of(object);
+    Endpoints.Endpoint endpoint = wiring.server().endpoints().of(object);
     if (endpoint != null && !endpoint.namespaced()) {
       if (referenced && !home.isEmpty()) {
         throw refusal(

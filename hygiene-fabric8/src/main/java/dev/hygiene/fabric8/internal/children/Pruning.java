@@ -12,22 +12,24 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Action;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Listed;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Unlisted;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.children.Needs;
 import dev.hygiene.core.internal.children.Usage;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.ChildrenResult;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Cascade;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
 import dev.hygiene.fabric8.internal.model.Names;
-import dev.hygiene.fabric8.internal.write.DataGuard;
-import dev.hygiene.fabric8.internal.write.Result;
+import dev.hygiene.fabric8.internal.send.DataGuard;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,13 +63,13 @@ final class Pruning {
   private final Map<ObjectRef, Boolean> blockers = new HashMap<>();
   private final Set<ObjectRef> confirmed = new HashSet<>();
   private final Map<Fingerprint, String> cachedVersions = new HashMap<>();
-  private final List<Results.Unlisted> results = new ArrayList<>();
+  private final List<ChildrenResult.Unlisted> results = new ArrayList<>();
   private boolean unblocked;
 
   Pruning(
       ChildrenRequest request,
       OwnerCheck owner,
-      Map<ObjectRef, Result<HasMetadata>> applied,
+      Map<ObjectRef, ApplyResult<HasMetadata>> applied,
       Map<Child, String> refused,
       Consumer<RuntimeException> failed) {
     this.request = request;
@@ -84,7 +86,7 @@ final class Pruning {
   }
 
   /** What became of each. */
-  List<Results.Unlisted> run(List<Listed> listed) {
+  List<ChildrenResult.Unlisted> run(List<Listed> listed) {
     scanCaches();
     for (var member : List.copyOf(known.members.entrySet())) {
       if (member.getValue().set().equals(request.labels().set())
@@ -114,7 +116,7 @@ final class Pruning {
 
   /** Another replica's children show in the caches without any request. */
   private void scanCaches() {
-    for (HasMetadata object : request.wiring().caches().ownedBy(request.target().uid())) {
+    for (HasMetadata object : request.wiring().live().caches().ownedBy(request.target().uid())) {
       ObjectRef ref = Names.of(object);
       Fingerprint key = ref.key();
       if (known.setListing(key) != null) {
@@ -181,7 +183,9 @@ final class Pruning {
           facts.add(
               new Unlisted(
                   ref,
-                  cascade == null ? data.ofKind(stored) : cascade.reason(),
+                  cascade == null
+                      ? DataGuard.ofKind(request.wiring().settings(), stored)
+                      : cascade.reason(),
                   blockers.computeIfAbsent(ref, unused -> blocks(ref, stored)),
                   known.deletionsOf(ref.key())));
         });
@@ -205,11 +209,18 @@ final class Pruning {
                   && Blockers.blocks(
                       ref, request.copyOf(stored).content(false), desired, refusal.getValue())
                   && (!Blockers.isOfAllocation(refusal.getValue())
-                      || request
-                          .writer()
-                          .isValid(
-                              child.desired(), child.named(), Blockers.withoutAllocated(desired)));
+                      || isValid(child, Blockers.withoutAllocated(desired)));
             });
+  }
+
+  /** Whether the server would create the child with this content. */
+  private boolean isValid(Child child, Map<String, Object> content) {
+    try {
+      request.wiring().server().validateCreate(child.ref(), child.named(), content);
+      return true;
+    } catch (KubernetesClientException invalid) {
+      return false;
+    }
   }
 
   /** The owner is read last, so that it vouches for all that was read before. */
@@ -219,7 +230,7 @@ final class Pruning {
       if (!confirmed.add(ref)) {
         continue;
       }
-      if (request.writer().isCached(ref)) {
+      if (request.wiring().live().isCached(ref)) {
         observe(ref, Lookup.Need.FRESH);
       }
       HasMetadata stored = candidates.get(ref);
@@ -244,7 +255,7 @@ final class Pruning {
 
   private void keep(Action action) {
     results.add(
-        new Results.Unlisted(
+        new ChildrenResult.Unlisted(
             requireNonNull(candidates.remove(action.child())), false, action.reason()));
     if (action.reason().equals(ChildrenPlanner.KEEPS_COMING_BACK)) {
       request.warn(action.child() + " is not deleted again: " + action.reason() + ".");
@@ -257,7 +268,7 @@ final class Pruning {
     attempt(
         ref,
         () -> {
-          Result<HasMetadata> result =
+          ApplyResult<HasMetadata> result =
               request.writer().remove(stored, action.reason(), request.labels(), false);
           boolean released = !result.changes().isEmpty();
           candidates.remove(ref);
@@ -269,7 +280,7 @@ final class Pruning {
             known.deleted(ref.key());
             unblocked |= blockers.getOrDefault(ref, false);
             results.add(
-                new Results.Unlisted(
+                new ChildrenResult.Unlisted(
                     stored,
                     !released,
                     released
@@ -287,7 +298,7 @@ final class Pruning {
       failed.accept(e);
       HasMetadata stored =
           requireNonNullElseGet(candidates.remove(ref), () -> request.wiring().models().named(ref));
-      results.add(new Results.Unlisted(stored, false, String.valueOf(e.getMessage())));
+      results.add(new ChildrenResult.Unlisted(stored, false, String.valueOf(e.getMessage())));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8.internal.children;
 
-import dev.hygiene.fabric8.internal.write.Result;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.ChildrenResult;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param failure the first error, with the others suppressed in it; null if there was none
  */
 public record Results(
-    List<Result<HasMetadata>> applied,
-    List<Unlisted> unlisted,
-    @Nullable RuntimeException failure) {
-  /** What became of a child that is no longer listed, and why. */
-  public record Unlisted(HasMetadata object, boolean deleted, String reason) {}
-}
+    List<ApplyResult<HasMetadata>> applied,
+    List<ChildrenResult.Unlisted> unlisted,
+    @Nullable RuntimeException failure) {}

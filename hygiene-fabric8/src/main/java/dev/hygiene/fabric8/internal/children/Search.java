@@ -3,18 +3,18 @@ package dev.hygiene.fabric8.internal.children;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.Location;
-import dev.hygiene.core.internal.children.Marks;
 import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Location;
+import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.fabric8.internal.cache.Caches;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
 import dev.hygiene.fabric8.internal.children.Listings.Listing;
-import dev.hygiene.fabric8.internal.write.Endpoints;
-import dev.hygiene.fabric8.internal.write.Endpoints.Endpoint;
+import dev.hygiene.fabric8.internal.live.Caches;
+import dev.hygiene.fabric8.internal.server.Endpoints;
+import dev.hygiene.fabric8.internal.server.Endpoints.Endpoint;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -106,7 +106,7 @@ final class Search {
             Listing shared = listings.shared(endpoint, namespace, recorded.isEmpty());
             boolean outdated =
                 shared != null
-                    && (version > shared.version() || request.wiring().settings().observeOnly());
+                    && (version > shared.version() || request.wiring().server().isDryRun());
             return outdated && !recorded.isEmpty() ? ownList(endpoint, namespace) : shared;
           });
     }
@@ -135,7 +135,7 @@ final class Search {
             || known.overdue.contains(location)
             || (last.isOld(now)
                 && (hidden.contains(location.kind())
-                    || !request.wiring().caches().watch(location.kind()))))) {
+                    || !request.wiring().live().caches().watch(location.kind()))))) {
       search(location, this::ownList);
     }
   }
@@ -153,7 +153,7 @@ final class Search {
             .warnOnce(
                 request.owner(),
                 "",
-                "the operator may not list %s, so it cannot find such children from before its start to prune them. Grant it list, get and delete."
+                "the operator may not list %s, so it cannot find such children from before its start to prune them. Grant it list, get and delete, and restart it."
                     .formatted(location.kind().withGroup()));
       } else if (listing != null) {
         add(listing);
@@ -237,7 +237,7 @@ final class Search {
   /** Null if the server serves the kind in no version. */
   private @Nullable Listing list(
       Location location, BiFunction<Endpoint, String, @Nullable Listing> source) {
-    Endpoints endpoints = request.wiring().endpoints();
+    Endpoints endpoints = request.wiring().server().endpoints();
     String namespace =
         location.namespace().isEmpty() ? request.target().ref().namespace() : location.namespace();
     // The class of a listed child spares a request for discovery.
@@ -260,14 +260,14 @@ final class Search {
   private Set<ApiKind> kindsThatCachesHide() {
     return request.listed().stream()
         .map(Child::ref)
-        .filter(ref -> !request.writer().isCached(ref))
+        .filter(ref -> !request.wiring().live().isCached(ref))
         .map(ObjectRef::apiKind)
         .collect(toSet());
   }
 
   /** Whether the copy of the owner may be from before an earlier process wrote the record. */
   private boolean mayLackRecord(Set<Location> listed) {
-    Caches caches = request.wiring().caches();
+    Caches caches = request.wiring().live().caches();
     Set<Location> recorded = records.locations();
     return listed.isEmpty()
         || listed.stream()

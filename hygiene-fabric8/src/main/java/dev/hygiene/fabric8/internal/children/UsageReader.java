@@ -6,8 +6,8 @@ import dev.hygiene.core.internal.children.Usage;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.write.Result;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.HashMap;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** Gathers for one round of pruning the objects whose pods may need an unlisted child. */
 final class UsageReader {
   private final ChildrenRequest request;
-  private final Map<ObjectRef, Result<HasMetadata>> results;
+  private final Map<ObjectRef, ApplyResult<HasMetadata>> results;
   private final Map<ObjectRef, Optional<ObjectCopy<HasMetadata>>> stored = new HashMap<>();
   private final Set<ObjectRef> unreadable = new HashSet<>();
   private Lookup.Need need = Lookup.Need.WHOLE;
 
-  UsageReader(ChildrenRequest request, Map<ObjectRef, Result<HasMetadata>> results) {
+  UsageReader(ChildrenRequest request, Map<ObjectRef, ApplyResult<HasMetadata>> results) {
     this.request = request;
     this.results = results;
   }
@@ -36,7 +36,7 @@ final class UsageReader {
   void distrustCaches() {
     if (need != Lookup.Need.FRESH) {
       need = Lookup.Need.FRESH;
-      stored.keySet().removeIf(request.writer()::isCached);
+      stored.keySet().removeIf(request.wiring().live()::isCached);
     }
   }
 
@@ -65,7 +65,7 @@ final class UsageReader {
   }
 
   private Optional<HasMetadata> read(ObjectRef user) {
-    Result<HasMetadata> result = results.get(user);
+    ApplyResult<HasMetadata> result = results.get(user);
     Outcome outcome = result == null ? Outcome.GONE : result.outcome();
     try {
       if (result != null && (outcome == Outcome.CREATED || outcome == Outcome.UPDATED)) {
@@ -74,7 +74,9 @@ final class UsageReader {
       if (result != null && outcome == Outcome.UNCHANGED && result.reason().isEmpty()) {
         return request
             .writer()
-            .latest(result.resource(), request.writer().isCached(user) ? need : Lookup.Need.WHOLE);
+            .latest(
+                result.resource(),
+                request.wiring().live().isCached(user) ? need : Lookup.Need.WHOLE);
       }
       Optional<HasMetadata> found = request.find(user, need);
       if (found.isEmpty()) {

@@ -2,22 +2,22 @@ package dev.hygiene.fabric8.internal.hash;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.OldPods;
-import dev.hygiene.core.internal.children.OwnerRecord;
-import dev.hygiene.core.internal.merge.SharedLists;
-import dev.hygiene.core.internal.plan.StoredReceipt;
 import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.schema.Stamps;
+import dev.hygiene.core.internal.stored.DataDigests;
 import dev.hygiene.core.internal.stored.Input;
+import dev.hygiene.core.internal.stored.OwnKeys;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.fabric8.internal.model.Models;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -41,46 +41,33 @@ public final class InputReader {
 
   /** Leaves out this filter's stamps. */
   public InputReader(MetadataFilter filter) {
+    // An author may pass a live object as an input, and the library writes its own keys on those.
     this.filter =
-        filter
-            .frozenAt(RestartFormat.TABLES)
-            .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, RestartFormat.PAUSE)
-            // The library writes these on live objects, which an author may pass as inputs.
-            .ignoreAnnotations(StoredReceipt.KEY + "*", SharedLists.KEY + "*", OldPods.KEY)
-            .ignoreAnnotations(OwnerRecord.KEYS.toArray(String[]::new))
-            .ignoreLabels(ChildLabels.PREFIX + "*");
+        OwnKeys.ignoredBy(filter.frozenAt(RestartFormat.TABLES))
+            .ignoreAnnotations(RestartFormat.PAUSE);
   }
 
-  /** The SHA-256 of each value of a ConfigMap or Secret; null for anything else. */
-  public static @Nullable Map<String, Object> filesOf(@Nullable Object value) {
-    return value instanceof HasMetadata object
-            && Source.isSource(object.getApiVersion(), object.getKind())
-        ? Source.files(object.getKind(), Trees.map(FABRIC8.convertValue(object, Object.class)))
-        : null;
-  }
-
-  /**
-   * Digests a ConfigMap or Secret.
-   *
-   * @param formerKeys those that format 1 chose
-   */
-  public static Input readFiles(
-      HasMetadata object,
-      Map<String, Object> files,
-      Predicate<String> keys,
-      Predicate<String> formerKeys) {
-    ObjectMeta metadata = requireNonNullElse(object.getMetadata(), new ObjectMeta());
+  /** Digests a ConfigMap or Secret; null for any other value. */
+  public static @Nullable DataDigests digestsOf(Object value) {
+    if (value instanceof DataDigests digests) {
+      return digests;
+    }
+    if (!(value instanceof HasMetadata object
+        && KindRules.holdsFiles(object.getApiVersion(), object.getKind()))) {
+      return null;
+    }
+    ObjectMeta metadata = requireNonNullElseGet(object.getMetadata(), ObjectMeta::new);
     Source source =
         new Source(
             object.getKind(),
             metadata.getNamespace(),
             requireNonNullElse(metadata.getName(), ""),
             requireNonNullElse(metadata.getUid(), ""),
-            keys);
+            key -> true);
     if (source.isSecret()) {
       SecretKeys.remember(source.uid());
     }
-    return Input.ofFiles(source, files, formerKeys);
+    return new DataDigests(source, Models.DEFAULT.payload(object));
   }
 
   /**
@@ -109,7 +96,7 @@ public final class InputReader {
 
   private Object model(Object model, Object tree) {
     if (model instanceof HasMetadata object) {
-      if (Source.isSource(object.getApiVersion(), object.getKind())) {
+      if (KindRules.holdsFiles(object.getApiVersion(), object.getKind())) {
         return Source.files(object.getKind(), Trees.map(tree));
       }
       Trees.map(tree).remove("status");

@@ -3,7 +3,9 @@ package dev.hygiene.fabric8.internal.model;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
-import dev.hygiene.fabric8.internal.beans.PlainProperty;
+import dev.hygiene.core.internal.tree.Content;
+import dev.hygiene.core.internal.tree.Trees;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -22,10 +24,58 @@ import org.jspecify.annotations.Nullable;
 final class GeneratedModels {
   private static final String UNKNOWN_FIELDS = "additionalProperties";
 
+  /**
+   * A field of a model.
+   *
+   * @param name null for the map of unknown fields, whose entries are written in its place
+   */
+  record Property(@Nullable String name, Field field, boolean omitsEmpty) {
+    /** The value in a model; null if serialization leaves it out. */
+    @Nullable Object get(Object model) {
+      try {
+        Object value = field.get(model);
+        return omitsEmpty && Trees.isEmpty(value) ? null : value;
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(field + " was made accessible", e);
+      }
+    }
+  }
+
+  /**
+   * The properties of a class, with its unknown fields last.
+   *
+   * @param content those that are {@link Content}
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Walking a list is slower, and nothing compares these.
+  record Layout(Property[] all, Property[] content) {
+    /** False for a class that is no generated model. */
+    boolean exists() {
+      return all.length > 0;
+    }
+  }
+
+  private static final ClassValue<Layout> LAYOUTS =
+      new ClassValue<>() {
+        @Override
+        protected Layout computeValue(Class<?> type) {
+          Set<String> skipped =
+              type == ObjectMeta.class ? Content.SERVER_METADATA : Content.TYPE_FIELDS;
+          List<Property> all = propertiesOf(type);
+          return new Layout(
+              all.toArray(Property[]::new),
+              all.stream()
+                  .filter(property -> property.name() == null || !skipped.contains(property.name()))
+                  .toArray(Property[]::new));
+        }
+      };
+
   private GeneratedModels() {}
 
-  /** The properties of a class; empty unless it is of the template. */
-  static List<PlainProperty> propertiesOf(Class<?> type) {
+  static Layout layoutOf(Class<?> type) {
+    return LAYOUTS.get(type);
+  }
+
+  private static List<Property> propertiesOf(Class<?> type) {
 
     JsonPropertyOrder order = type.getAnnotation(JsonPropertyOrder.class);
     if (!type.getName().startsWith("io.fabric8.")
@@ -36,7 +86,7 @@ final class GeneratedModels {
         || Arrays.stream(type.getInterfaces()).anyMatch(GeneratedModels::hasOwnFormat)) {
       return List.of();
     }
-    List<PlainProperty> properties = new ArrayList<>();
+    List<Property> properties = new ArrayList<>();
     for (Field field : type.getDeclaredFields()) {
       if (Modifier.isStatic(field.getModifiers())) {
         continue;
@@ -51,7 +101,7 @@ final class GeneratedModels {
         return List.of();
       }
       properties.add(
-          new PlainProperty(json == null ? null : json.value(), field, omitsEmpty || json == null));
+          new Property(json == null ? null : json.value(), field, omitsEmpty || json == null));
     }
     if (properties.stream().allMatch(property -> property.name() != null)) {
       return List.of();

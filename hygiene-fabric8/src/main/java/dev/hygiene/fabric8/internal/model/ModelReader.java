@@ -1,74 +1,75 @@
 package dev.hygiene.fabric8.internal.model;
 
-import dev.hygiene.core.internal.tree.TreeSink;
-import dev.hygiene.core.internal.tree.TreeSink.Mark;
-import dev.hygiene.fabric8.internal.beans.PlainProperty;
-import io.fabric8.kubernetes.api.model.Duration;
+import dev.hygiene.core.internal.tree.Content;
+import dev.hygiene.core.internal.tree.FlatTree;
+import dev.hygiene.core.internal.tree.FlatTree.Bracket;
+import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the tree of an object straight from its fields and getters, which is several times as fast
- * as serialising it. That is sound only for what has a {@link Layouts layout}, so it declines
- * whatever holds anything else and leaves that to the serialization.
+ * Copies an object into a {@link FlatTree}. The class of each value alone decides how it is read.
+ *
+ * <p>fabric8's {@link GeneratedModels generated models} are read from their fields, which is
+ * several times as fast as serializing them. Any other value goes through the client's
+ * serialization. For example, a {@code GenericKubernetesResource} whose spec is a record of the
+ * author's is read by its fields down to that record, and the record by Jackson.
  */
 public final class ModelReader {
-  /** Below the limits on size and depth, which the serialization enforces. */
-  private static final int MAX_DEPTH = 64;
+  private final KubernetesSerialization serialization;
+  private final FlatTree tree = new FlatTree();
 
-  private static final int MAX_CHARACTERS = 4 << 20;
-  private static final int CHARACTERS_PER_VALUE = 16;
+  /** How many more characters the object's JSON may have. Each value takes at least one. */
+  private long room = Limits.MAX_CHARACTERS;
 
-  private final Layouts layouts;
-  private final TreeSink tree;
-
-  /** How many more characters may be read; negative once the object is declined. */
-  private long room = MAX_CHARACTERS;
-
-  /** The items of a list are mostly of one class. */
-  private @Nullable Class<?> lastClass;
-
-  private PlainProperty[] lastProperties = {};
-
-  private ModelReader(Layouts layouts, TreeSink tree) {
-    this.tree = tree;
-    this.layouts = layouts;
+  private ModelReader(KubernetesSerialization serialization) {
+    this.serialization = serialization;
   }
 
-  /** Reads the tree that the serialization would give into the sink; false if declined. */
-  public static boolean read(Object model, Layouts layouts, TreeSink sink) {
-    ModelReader reader = new ModelReader(layouts, sink);
-    reader.value(model, 0);
-    return reader.room >= 0;
+  /**
+   * The tree of a value.
+   *
+   * @throws IllegalArgumentException if it is past the {@link Limits}
+   */
+  public static FlatTree read(Object value, KubernetesSerialization serialization) {
+    ModelReader reader = new ModelReader(serialization);
+    reader.value(value, 0);
+    return reader.tree;
   }
 
-  /** The same for the content of a Kubernetes object. */
-  static boolean readContent(HasMetadata object, Layouts layouts, TreeSink sink) {
-    ModelReader reader = new ModelReader(layouts, sink);
-    reader.content(object, 0);
-    return reader.room >= 0;
+  /** As {@link #read}, for only the {@link Content} of a generated model. */
+  static FlatTree readContent(HasMetadata model, KubernetesSerialization serialization) {
+    ModelReader reader = new ModelReader(serialization);
+    reader.model(model, GeneratedModels.layoutOf(model.getClass()).content(), 0);
+    return reader.tree;
   }
 
   private void value(@Nullable Object value, int depth) {
-    room -= CHARACTERS_PER_VALUE;
     if (value instanceof String text) {
       text(text);
-    } else if (value instanceof Integer
+      return;
+    }
+    if (--room < 0) {
+      throw Limits.tooLarge();
+    }
+    if (depth >= Trees.MAX_DEPTH) {
+      throw Limits.unwritable(null);
+    }
+    if (value == null
+        || value instanceof Integer
         || value instanceof Long
         || value instanceof Boolean
         || value instanceof Double) {
-      tree.addScalar(value);
-    } else if (value == null || room < 0 || depth > MAX_DEPTH) {
-      decline();
+      tree.addTree(value);
     } else if (value instanceof HashMap) {
       map(value, depth + 1);
     } else if (value instanceof ArrayList<?> items) {
@@ -78,105 +79,82 @@ public final class ModelReader {
     }
   }
 
+  // Tests for interfaces come last, because before JDK 23 one that fails is slow.
   private void other(Object value, int depth) {
-    if (value.getClass() != lastClass) {
-      lastClass = value.getClass();
-      lastProperties = layouts.of(lastClass).all();
-    }
-    if (lastProperties.length > 0) {
-      model(value, lastProperties, depth);
-    } else if (value instanceof List || value instanceof Set) {
-      list((Collection<?>) value, depth);
-    } else if (value instanceof Map) {
-      map(value, depth);
+    GeneratedModels.Layout layout = GeneratedModels.layoutOf(value.getClass());
+    if (layout.exists()) {
+      model(value, layout.all(), depth);
     } else if (value instanceof IntOrString either) {
       value(either.getValue(), depth);
-    } else if (value instanceof Quantity || value instanceof Duration || value instanceof Enum) {
-      value(layouts.written(value), depth);
+    } else if (value instanceof Quantity quantity) {
+      text(quantity.toString());
+    } else if (value instanceof List<?> items) {
+      list(items, depth);
+    } else if (value instanceof Map) {
+      map(value, depth);
     } else {
-      decline();
+      tree.addTree(
+          Limits.serialize(value, room, () -> serialization.convertValue(value, Object.class)));
     }
   }
 
-  private void content(Object model, int depth) {
-    PlainProperty[] properties = layouts.of(model.getClass()).content();
-    if (properties.length == 0) {
-      decline();
-    } else {
-      model(model, properties, depth);
-    }
-  }
-
-  private void model(Object model, PlainProperty[] properties, int depth) {
-    tree.add(Mark.MAP);
-    for (PlainProperty property : properties) {
-      Object value = get(property, model);
+  private void model(Object model, GeneratedModels.Property[] properties, int depth) {
+    tree.add(Bracket.MAP);
+    for (GeneratedModels.Property property : properties) {
+      Object value = property.get(model);
       if (value == null) {
         continue;
       }
       if (property.name() == null) {
         entries(value, depth);
+        continue;
+      }
+      tree.add(property.name());
+      if (depth == 0 && value instanceof ObjectMeta) {
+        model(value, GeneratedModels.layoutOf(ObjectMeta.class).content(), 1);
       } else {
-        tree.add(property.name());
-        if (depth == 0 && property.name().equals("metadata")) {
-          content(value, 1);
-        } else {
-          value(value, depth);
-        }
+        value(value, depth);
       }
     }
-    tree.add(Mark.END);
+    tree.add(Bracket.END);
   }
 
-  private void list(Collection<?> items, int depth) {
-    tree.add(Mark.LIST);
-    for (Iterator<?> each = items.iterator(); room >= 0 && each.hasNext(); ) {
-      value(each.next(), depth);
+  private void list(List<?> items, int depth) {
+    tree.add(Bracket.LIST);
+    for (Object item : items) {
+      value(item, depth);
     }
-    tree.add(Mark.END);
+    tree.add(Bracket.END);
   }
 
   private void map(Object map, int depth) {
-    tree.add(Mark.MAP);
+    tree.add(Bracket.MAP);
     entries(map, depth);
-    tree.add(Mark.END);
+    tree.add(Bracket.END);
   }
 
+  // A loop and no forEach, whose frames would overflow the stack before the depth limit is reached.
   private void entries(Object map, int depth) {
-    ((Map<?, ?>) map)
-        .forEach(
-            (key, value) -> {
-              if (key instanceof String name) {
-                text(name);
-                value(value, depth);
-              } else {
-                decline();
-              }
-            });
+    for (Map.Entry<?, ?> entry : ((Map<?, ?>) map).entrySet()) {
+      text(entry.getKey() instanceof String name ? name : serializedKey(entry.getKey()));
+      value(entry.getValue(), depth);
+    }
+  }
+
+  private String serializedKey(@Nullable Object key) {
+    Object entry =
+        Limits.serialize(
+            "",
+            room,
+            () -> serialization.convertValue(Collections.singletonMap(key, 0), Object.class));
+    return Trees.map(entry).keySet().iterator().next();
   }
 
   private void text(String text) {
-    room -= text.length();
-    if (room >= 0) {
-      tree.add(text);
+    room -= text.length() + 1;
+    if (room < 0) {
+      throw Limits.tooLarge();
     }
-  }
-
-  private void decline() {
-    room = -1;
-  }
-
-  private @Nullable Object get(PlainProperty property, Object model) {
-    try {
-      Object value = property.get(model);
-      // Whether such a constant counts as empty depends on how its text is declared.
-      if (property.omitsEmpty() && value instanceof Enum && "".equals(layouts.written(value))) {
-        decline();
-      }
-      return value;
-    } catch (ReflectiveOperationException threw) {
-      decline();
-      return null;
-    }
+    tree.add(text);
   }
 }

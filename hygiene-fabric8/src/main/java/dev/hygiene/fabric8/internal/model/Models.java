@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
-import dev.hygiene.core.internal.plan.Snapshot;
 import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.core.internal.tree.Spelling;
+import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.DeclaredShapes;
-import dev.hygiene.fabric8.internal.beans.PlainProperty;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -23,7 +22,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,23 +34,8 @@ public final class Models {
   public static final Shape.Field METADATA_FIELD =
       ModelShapes.current().of(ConfigMap.class).field("metadata");
 
-  /** Well above the 3 MiB that the API server accepts. */
-  private static final int MAX_CHARACTERS = 8 << 20;
-
   private static final String METADATA = "metadata";
   private static final String STATUS = "status";
-  static final Set<String> NOT_CONTENT =
-      Set.of(
-          "name",
-          "namespace",
-          "uid",
-          "resourceVersion",
-          "generation",
-          "creationTimestamp",
-          "deletionTimestamp",
-          "deletionGracePeriodSeconds",
-          "selfLink",
-          "managedFields");
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
@@ -65,7 +48,6 @@ public final class Models {
   private record Registered(String apiVersion, @Nullable Class<?> type) {}
 
   private final KubernetesSerialization serialization;
-  private final Layouts layouts;
 
   /** By kind, since fabric8's own lookup takes a tenth of a quiet call. */
   private final Map<String, Registered> registered = new ConcurrentHashMap<>();
@@ -73,37 +55,6 @@ public final class Models {
   /** Uses this serialization, with whatever modules the author has given it. */
   public Models(KubernetesSerialization serialization) {
     this.serialization = serialization;
-    this.layouts = new Layouts(serialization);
-  }
-
-  /**
-   * The JSON of an object or of its status.
-   *
-   * @throws IllegalArgumentException if it is too large, too deep or cyclic
-   */
-  public String json(ObjectRef ref, Object value) {
-    if (Sizes.exceeds(value, MAX_CHARACTERS)) {
-      throw tooLarge(ref);
-    }
-    String json;
-    try {
-      json = serialization.asJson(value);
-    } catch (RuntimeException e) {
-      throw new IllegalArgumentException(
-          "%s cannot be written as JSON. Check that it holds no cycle and is nested less than %d levels deep."
-              .formatted(ref, Trees.MAX_DEPTH),
-          e);
-    }
-    if (json.length() > MAX_CHARACTERS) {
-      throw tooLarge(ref);
-    }
-    return json;
-  }
-
-  private static IllegalArgumentException tooLarge(ObjectRef ref) {
-    return new IllegalArgumentException(
-        ref
-            + " is larger than 8 MiB, and the API server accepts at most 3 MiB. Split its data among several objects.");
   }
 
   /** The JSON of an object that came from the server. */
@@ -137,25 +88,35 @@ public final class Models {
         ref.namespace().isEmpty()
             ? Map.of("name", ref.name())
             : Map.of("name", ref.name(), "namespace", ref.namespace());
-    return serialization.convertValue(
+    return convert(
         Map.of("apiVersion", ref.apiVersion(), "kind", ref.kind(), METADATA, metadata), type);
   }
 
+  /** The object for a tree. */
+  public <T> T convert(Map<String, Object> tree, Class<T> type) {
+    return serialization.convertValue(tree, type);
+  }
+
   /**
-   * The content of a desired object.
+   * A copy of a desired object or status. That of a generated model has only its {@link Content}.
    *
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
-  public Snapshot snapshot(ObjectRef ref, HasMetadata object) {
-    FlatTree tree = new FlatTree();
-    return ModelReader.readContent(object, layouts, tree)
-        ? new Snapshots.Read(tree)
-        : new Snapshots.Serialised(json(ref, object), this);
-  }
-
-  /** Spells an object as its {@link #snapshot} would; false if it must be serialised. */
-  public boolean spell(HasMetadata object, Spelling spelling) {
-    return ModelReader.readContent(object, layouts, spelling);
+  public Snapshot snapshot(ObjectRef ref, Object desired) {
+    try {
+      if (desired instanceof HasMetadata model
+          && GeneratedModels.layoutOf(model.getClass()).exists()) {
+        return ModelReader.readContent(model, serialization);
+      }
+      String json =
+          Limits.serialize(desired, Limits.MAX_CHARACTERS, () -> serialization.asJson(desired));
+      if (json.length() > Limits.MAX_CHARACTERS) {
+        throw Limits.tooLarge();
+      }
+      return new JsonSnapshot(json, this);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(ref + " " + e.getMessage(), e);
+    }
   }
 
   /** The tree of a JSON object. */
@@ -165,19 +126,7 @@ public final class Models {
 
   /** The whole tree of an object, as a copy that may be edited. */
   public Map<String, Object> tree(Object object) {
-    return Trees.map(convert(object));
-  }
-
-  /** Removes what names an object and what the server keeps about it, in place. */
-  public static Map<String, Object> contentOf(Map<String, Object> tree) {
-    tree.remove("apiVersion");
-    tree.remove("kind");
-    Map<String, Object> metadata = Trees.map(tree.get(METADATA));
-    metadata.keySet().removeIf(key -> NOT_CONTENT.contains(key));
-    if (metadata.isEmpty()) {
-      tree.remove(METADATA);
-    }
-    return tree;
+    return Trees.map(serialization.convertValue(object, Object.class));
   }
 
   /**
@@ -199,6 +148,11 @@ public final class Models {
     }
     tree.put(METADATA, metadata(live.getMetadata()));
     return tree;
+  }
+
+  /** All of an object but its metadata and status, such as a ConfigMap's data. */
+  public Map<String, Object> payload(HasMetadata object) {
+    return typedContent(object, false, Map.of());
   }
 
   /** An object's owner references. */
@@ -235,9 +189,12 @@ public final class Models {
     return entries;
   }
 
-  /** The model class of an object, also of a generic one if fabric8 knows its kind. */
+  /**
+   * The class that models an object's kind: fabric8's own if it has one, also for a generic object
+   * or a subclass.
+   */
   public Class<?> classOf(HasMetadata object) {
-    if (!(object instanceof GenericKubernetesResource)) {
+    if (ModelShapes.isBuiltIn(object.getClass())) {
       return object.getClass();
     }
     String apiVersion = requireNonNullElse(object.getApiVersion(), "");
@@ -249,7 +206,11 @@ public final class Models {
               apiVersion, serialization.getRegisteredKubernetesResource(apiVersion, kind));
       registered.put(kind, last);
     }
-    return requireNonNullElse(last.type(), object.getClass());
+    Class<?> type = last.type();
+    return type != null
+            && (object instanceof GenericKubernetesResource || ModelShapes.isBuiltIn(type))
+        ? type
+        : object.getClass();
   }
 
   /**
@@ -270,17 +231,15 @@ public final class Models {
 
   private Map<String, Object> typedContent(
       HasMetadata live, boolean withStatus, Map<String, Object> like) {
-    PlainProperty[] properties = layouts.of(live.getClass()).content();
-    if (properties.length == 0) {
-      return contentOf(tree(live));
+    GeneratedModels.Layout layout = GeneratedModels.layoutOf(live.getClass());
+    if (!layout.exists()) {
+      return Content.strip(tree(live));
     }
     Map<String, Object> tree = new HashMap<>();
-    for (PlainProperty property : properties) {
+    for (GeneratedModels.Property property : layout.content()) {
       String name = property.name();
       Object value =
-          METADATA.equals(name) || (!withStatus && STATUS.equals(name))
-              ? null
-              : get(property, live);
+          METADATA.equals(name) || (!withStatus && STATUS.equals(name)) ? null : property.get(live);
       if (value != null && name == null) {
         tree.putAll(Trees.map(read(value, null)));
       } else if (value != null) {
@@ -313,26 +272,8 @@ public final class Models {
     }
   }
 
-  private Object read(Object value, @Nullable Object like) {
-    FlatTree tree = new FlatTree();
-    if (!ModelReader.read(value, layouts, tree)) {
-      return convert(value);
-    }
+  private @Nullable Object read(Object value, @Nullable Object like) {
+    FlatTree tree = ModelReader.read(value, serialization);
     return like != null && tree.isOf(like) ? like : tree.build();
-  }
-
-  private Object convert(Object value) {
-    return serialization.convertValue(value, Object.class);
-  }
-
-  private static @Nullable Object get(PlainProperty property, HasMetadata live) {
-    try {
-      return property.get(live);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalArgumentException(
-          "%s: %s threw. Make it return null, or mark it @JsonIgnore."
-              .formatted(Names.of(live), property.source()),
-          e);
-    }
   }
 }

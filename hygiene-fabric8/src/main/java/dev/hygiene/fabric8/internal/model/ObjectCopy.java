@@ -16,6 +16,7 @@ public final class ObjectCopy<T extends HasMetadata> implements Copy {
   private final Models models;
 
   private @Nullable List<ManagedEntry> managedFields;
+  private @Nullable Map<String, Object> metadata;
   private @Nullable Map<String, Object> withStatus;
   private @Nullable Map<String, Object> withoutStatus;
 
@@ -70,9 +71,13 @@ public final class ObjectCopy<T extends HasMetadata> implements Copy {
 
   @Override
   public Map<String, Object> metadata() {
-    return withoutStatus == null
-        ? models.metadata(object.getMetadata())
-        : Trees.map(withoutStatus.get("metadata"));
+    if (metadata == null) {
+      metadata =
+          withoutStatus == null
+              ? models.metadata(object.getMetadata())
+              : Trees.map(withoutStatus.get("metadata"));
+    }
+    return metadata;
   }
 
   @Override

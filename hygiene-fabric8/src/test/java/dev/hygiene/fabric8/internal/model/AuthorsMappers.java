@@ -50,6 +50,10 @@ final class AuthorsMappers {
                 Named.of(each.getName(), new KubernetesSerialization(each.getPayload(), false)));
   }
 
+  static KubernetesSerialization withMixIn(Class<?> target, Class<?> mixIn) {
+    return new KubernetesSerialization(new ObjectMapper().addMixIn(target, mixIn), false);
+  }
+
   private static List<Named<ObjectMapper>> mappers() {
     return List.of(
         Named.of(

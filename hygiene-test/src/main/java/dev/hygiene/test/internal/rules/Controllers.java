@@ -20,14 +20,12 @@ final class Controllers {
   static final String KUBERNETES_DEPENDENT =
       "io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResource";
   private static final String DELETER = API + "dependent.Deleter";
-  private static final String QUARKUS =
-      "/io/quarkiverse/operatorsdk/runtime/QuarkusConfigurationService.class";
+
   private static final Set<String> WATCHING = Set.of("inform", "runnableInformer", "watch");
 
   private final List<JavaClass> reconcilers;
   private final List<JavaClass> deleters;
   private final Set<Class<?>> watched;
-  private final boolean configured;
 
   Controllers(JavaClasses classes) {
     reconcilers = implementing(classes, RECONCILER).sorted(comparing(JavaClass::getName)).toList();
@@ -41,7 +39,6 @@ final class Controllers {
                     .map(call -> call.kinds(0)))
             .flatMap(Set::stream)
             .collect(Collectors.toSet());
-    configured = classes.stream().anyMatch(type -> callsAdapter(type, "configure"));
   }
 
   /** The concrete classes of the import that have this supertype. */
@@ -65,14 +62,8 @@ final class Controllers {
     return reconcilers.stream()
         .filter(type -> Signatures.mayBe(primaryOf(type), kind))
         .filter(type -> hasDeleter || type.isAssignableTo(API + "Cleaner"))
-        .filter(type -> !isCured(type))
+        .filter(type -> !preparesEventSource(type))
         .findFirst();
-  }
-
-  // Quarkus builds its own configuration, on which configure() has no effect.
-  private boolean isCured(JavaClass reconciler) {
-    return (configured && reconciler.reflect().getResource(QUARKUS) == null)
-        || preparesEventSource(reconciler);
   }
 
   // A subclass that overrides prepareEventSources may drop what its parent returns.
@@ -83,14 +74,14 @@ final class Controllers {
                 level.getMethods().stream()
                     .anyMatch(method -> method.getName().equals("prepareEventSources")))
         .limit(1)
-        .anyMatch(level -> callsAdapter(level, "eventSource"));
+        .anyMatch(level -> createsEventSource(level));
   }
 
-  private static boolean callsAdapter(JavaClass type, String method) {
+  private static boolean createsEventSource(JavaClass type) {
     return type.getCodeUnitAccessesFromSelf().stream()
         .anyMatch(
             access ->
-                access.getName().equals(method)
+                Set.of("eventSource", "eventSources").contains(access.getName())
                     && access.getTargetOwner().getName().equals("dev.hygiene.josdk.JosdkHygiene"));
   }
 

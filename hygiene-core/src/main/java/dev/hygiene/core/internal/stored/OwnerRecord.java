@@ -1,0 +1,60 @@
+package dev.hygiene.core.internal.stored;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.tree.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An annotation on an owner that holds a set of items. docs/deleting.md specifies both. The owner
+ * belongs to Git, which may drop a record or put an old one back, so each is only a hint.
+ */
+public record OwnerRecord(String key) {
+  static final String KINDS = "hygiene.dev/children-";
+  static final String JOBS = "hygiene.dev/jobs-";
+
+  private static final String FORMAT = "v1:";
+
+  /** The server gives these names to fields whose real writer it has forgotten. */
+  private static final Set<String> ANONYMOUS = Set.of("before-first-apply", "ancient-changes");
+
+  /** The record of the {@link Location}s in which a manager has children. */
+  public static OwnerRecord ofKinds(String manager) {
+    return new OwnerRecord(Encoding.annotationOf(KINDS, manager).name());
+  }
+
+  /** The record of the {@link JobRun}s in one set of children. */
+  public static OwnerRecord ofJobs(ChildLabels labels) {
+    return new OwnerRecord(
+        labels.managerKey().replace(ChildLabels.PREFIX, JOBS) + "-" + labels.set());
+  }
+
+  /** The items in an annotation's value; none if it is of another format. */
+  public static Set<String> parse(@Nullable Object stored) {
+    return stored instanceof String text && text.startsWith(FORMAT)
+        ? new TreeSet<>(List.of(text.substring(FORMAT.length()).split(",", -1)))
+        : new TreeSet<>();
+  }
+
+  /** The value for these items; null for none. */
+  public static @Nullable String format(Set<String> items) {
+    return items.isEmpty() ? null : FORMAT + String.join(",", new TreeSet<>(items));
+  }
+
+  /**
+   * The other manager that has written this record, or null. That happens when an export of the
+   * owner is committed to Git. The tool would undo each of our updates, so none is sent.
+   */
+  public @Nullable String otherWriter(Copy owner, String manager) {
+    Path path = Path.of("metadata", "annotations", key);
+    return owner.managedFields().stream()
+        .filter(entry -> !entry.manager().equals(manager) && !ANONYMOUS.contains(entry.manager()))
+        .filter(entry -> entry.owns(path))
+        .map(ManagedEntry::manager)
+        .findFirst()
+        .orElse(null);
+  }
+}

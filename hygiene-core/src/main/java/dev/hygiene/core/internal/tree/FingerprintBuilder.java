@@ -1,0 +1,149 @@
+package dev.hygiene.core.internal.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a {@link Fingerprint} from a sequence of texts, scalars and brackets.
+ *
+ * <p>Two different sequences never give the same bytes, because each text follows its length and
+ * each other part starts with a character that no length does. For example, {@code ["ab", "c"]} is
+ * hashed as {@code [ 2 a b 1 c ]} and {@code ["a", "bc"]} as {@code [ 1 a 2 b c ]}.
+ */
+public final class FingerprintBuilder {
+  /**
+   * A length below this character's code is written as one character. A greater one follows it in
+   * four.
+   */
+  private static final char LONG_TEXT = '<';
+
+  /** Precedes a scalar in its printed form. */
+  private static final char SCALAR = '=';
+
+  /** Precedes a whole number of at most 28 bits, written in four characters. */
+  private static final char SMALL_NUMBER = '>';
+
+  /** Precedes the digest that stands for a large text. */
+  private static final char DIGEST = '@';
+
+  private static final int MAX_PREFIX = 5;
+
+  /** Creating a builder takes longer than hashing a name does, so each thread reuses one. */
+  private static final ThreadLocal<FingerprintBuilder> REUSED =
+      ThreadLocal.withInitial(FingerprintBuilder::new);
+
+  private final MessageDigest digest = Sha256.create();
+
+  // A StringBuilder takes twice as long, and hashing is a third of an idle apply.
+  private final char[] characters = new char[MAX_PREFIX + Sha256.LARGE_TEXT];
+  private int size;
+  private boolean inUse;
+
+  private FingerprintBuilder() {}
+
+  /** An empty builder, for this thread only. */
+  public static FingerprintBuilder begin() {
+    FingerprintBuilder builder = REUSED.get();
+    if (builder.inUse) {
+      builder = new FingerprintBuilder();
+      REUSED.set(builder);
+    }
+    builder.inUse = true;
+    return builder;
+  }
+
+  /** Adds a text. */
+  public FingerprintBuilder add(String text) {
+    int length = text.length();
+    if (length >= Sha256.LARGE_TEXT) {
+      addSymbol(DIGEST);
+      return add(Sha256.ofText(text));
+    }
+    makeRoom(MAX_PREFIX + length);
+    if (length < LONG_TEXT) {
+      characters[size++] = (char) length;
+    } else {
+      addNumber(LONG_TEXT, length);
+    }
+    text.getChars(0, length, characters, size);
+    size += length;
+    return this;
+  }
+
+  /** Adds a tree, with the keys of its maps in sorted order. */
+  public FingerprintBuilder addTree(@Nullable Object tree) {
+    if (tree instanceof String text) {
+      add(text);
+    } else if (Trees.isMap(tree)) {
+      Map<String, Object> map = Trees.map(tree);
+      String[] keys = map.keySet().toArray(new String[0]);
+      Arrays.sort(keys);
+      addSymbol('{');
+      for (String key : keys) {
+        add(key).addTree(map.get(key));
+      }
+      addSymbol(']');
+    } else if (Trees.isList(tree)) {
+      addSymbol('[');
+      for (Object item : Trees.list(tree)) {
+        addTree(item);
+      }
+      addSymbol(']');
+    } else if (tree instanceof byte[] bytes) {
+      add(Base64.getEncoder().encodeToString(bytes));
+    } else {
+      addScalar(tree);
+    }
+    return this;
+  }
+
+  private void addScalar(@Nullable Object scalar) {
+    Object value = Trees.scalar(scalar);
+    if (value instanceof Long number && number >>> 28 == 0) {
+      addNumber(SMALL_NUMBER, number.intValue());
+      return;
+    }
+    if (value == null || value instanceof Number || value instanceof Boolean) {
+      addSymbol(SCALAR);
+    }
+    add(String.valueOf(value));
+  }
+
+  void addSymbol(char symbol) {
+    makeRoom(1);
+    characters[size++] = symbol;
+  }
+
+  private void addNumber(char prefix, int number) {
+    makeRoom(MAX_PREFIX);
+    characters[size++] = prefix;
+    for (int shift = 21; shift >= 0; shift -= 7) {
+      characters[size++] = (char) ((number >> shift) & 0x7f);
+    }
+  }
+
+  private void makeRoom(int needed) {
+    if (size + needed > characters.length) {
+      flush();
+    }
+  }
+
+  private void flush() {
+    digest.update(new String(characters, 0, size).getBytes(UTF_8));
+    size = 0;
+  }
+
+  /** The fingerprint. The builder must not be used afterwards. */
+  public Fingerprint build() {
+    flush();
+    ByteBuffer hash = ByteBuffer.wrap(digest.digest());
+    inUse = false;
+    return new Fingerprint(hash.getLong(), hash.getLong());
+  }
+}

@@ -1,0 +1,62 @@
+package dev.hygiene.core.internal.tree;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.HexFormat;
+
+/** SHA-256. The digest of a large text is computed once for as long as that String lives. */
+public final class Sha256 {
+  /** From this length on, hashing a text costs more than looking its digest up. */
+  static final int LARGE_TEXT = 1024;
+
+  /**
+   * Weak keys compare by identity, so an informer's copy of a ConfigMap is hashed once per version.
+   */
+  private static final LoadingCache<String, String> OF_LARGE_TEXTS =
+      Caffeine.newBuilder()
+          .weakKeys()
+          .executor(Runnable::run)
+          .build(text -> hex(text.getBytes(UTF_8)));
+
+  private static final LoadingCache<String, String> OF_LARGE_BASE64 =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(text -> hex(decode(text)));
+
+  private Sha256() {}
+
+  /** A new digest. */
+  public static MessageDigest create() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every JDK has SHA-256", e);
+    }
+  }
+
+  /** The digest of a text's UTF-8 bytes, in hexadecimal. */
+  public static String ofText(String text) {
+    return text.length() < LARGE_TEXT ? hex(text.getBytes(UTF_8)) : OF_LARGE_TEXTS.get(text);
+  }
+
+  /**
+   * The digest of the bytes that a base64 text encodes, in hexadecimal. Line breaks are allowed.
+   *
+   * @throws IllegalArgumentException if it is not base64. The message may show a character of the
+   *     text
+   */
+  public static String ofBase64(String text) {
+    return text.length() < LARGE_TEXT ? hex(decode(text)) : OF_LARGE_BASE64.get(text);
+  }
+
+  private static byte[] decode(String base64) {
+    return Base64.getDecoder().decode(base64.replace("\n", "").replace("\r", ""));
+  }
+
+  private static String hex(byte[] bytes) {
+    return HexFormat.of().formatHex(create().digest(bytes));
+  }
+}

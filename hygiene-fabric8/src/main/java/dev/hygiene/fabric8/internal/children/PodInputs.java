@@ -1,0 +1,154 @@
+package dev.hygiene.fabric8.internal.children;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.stored.DataDigests;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.internal.hash.InputReader;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.send.Writer;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ConfigMaps and Secrets that the workloads of one pass read, as they are stored. Each is
+ * fetched once in a pass, and digested once for each of its versions, however many workloads and
+ * passes read it.
+ */
+final class PodInputs {
+  /**
+   * One version of a ConfigMap or Secret.
+   *
+   * @param named has only the object's name
+   */
+  record Digested(HasMetadata named, String uid, String resourceVersion, DataDigests data) {
+    boolean isOf(HasMetadata object) {
+      return uid.equals(object.getMetadata().getUid())
+          && resourceVersion.equals(object.getMetadata().getResourceVersion());
+    }
+  }
+
+  private final ChildrenRequest request;
+  private final Map<ObjectRef, Digested> lastPass;
+  private final Map<ObjectRef, Digested> digested = new HashMap<>();
+  private final Set<ObjectRef> missing = new HashSet<>();
+
+  /** The listed children as this pass has left them. */
+  private final Map<ObjectRef, ApplyResult<HasMetadata>> applied = new HashMap<>();
+
+  /** The inputs that only an informer has shown in this pass. */
+  private final Set<ObjectRef> unconfirmed = new HashSet<>();
+
+  PodInputs(ChildrenRequest request) {
+    this.request = request;
+    this.lastPass =
+        requireNonNullElse(request.known().inputs.put(request.labels().set(), digested), Map.of());
+  }
+
+  /** The digests of an input; null if it does not exist. */
+  @Nullable DataDigests get(ObjectRef input) {
+    if (!wasRead(input)) {
+      fetch(input);
+    }
+    Digested found = digested.get(input);
+    return found == null ? null : found.data();
+  }
+
+  boolean wasRead(ObjectRef input) {
+    return digested.containsKey(input) || missing.contains(input);
+  }
+
+  boolean isMissing(ObjectRef input) {
+    return missing.contains(input);
+  }
+
+  /** Notes a listed child that this pass has applied. */
+  void applied(ObjectRef child, ApplyResult<HasMetadata> result) {
+    applied.put(child, result);
+    digested.remove(child);
+    missing.remove(child);
+    unconfirmed.remove(child);
+  }
+
+  /** Notes a child that this pass has deleted. */
+  void deleted(ObjectRef child) {
+    unconfirmed.remove(child);
+    set(child, Optional.empty());
+  }
+
+  /**
+   * Whether the server has another version of an input than the informer has shown. Each input is
+   * checked once in a pass.
+   */
+  boolean isOutdated(ObjectRef input) {
+    if (!unconfirmed.remove(input)) {
+      return false;
+    }
+    ObjectCopy<HasMetadata> now = request.wiring().server().get(input);
+    Digested used = digested.get(input);
+    return used == null ? now != null : now == null || !used.isOf(now.object());
+  }
+
+  /** Replaces an outdated input by what the server has. */
+  void reload(ObjectRef input) {
+    set(input, request.writer().find(request.wiring().models().named(input), Lookup.Need.FRESH));
+  }
+
+  private void fetch(ObjectRef input) {
+    ApplyResult<HasMetadata> result = applied.get(input);
+    // The reply to a write is whole and current. In a preview it is also the only copy with the new
+    // data.
+    if (result != null
+        && (result.outcome() != Outcome.UNCHANGED || request.wiring().server().isDryRun())) {
+      set(input, Optional.of(result.resource()));
+      return;
+    }
+    if (request.wiring().live().isCached(input)) {
+      unconfirmed.add(input);
+    }
+    Writer writer = request.writer();
+    Digested last = lastPass.get(input);
+    Optional<HasMetadata> newest =
+        result != null
+            ? Optional.of(result.resource())
+            : last == null
+                ? writer.find(request.wiring().models().named(input), Lookup.Need.WHOLE)
+                : writer.find(last.named(), Lookup.Need.NEWEST);
+    if (last != null && newest.isPresent() && last.isOf(newest.get())) {
+      digested.put(input, last);
+    } else {
+      // An informer's copy may lack the data.
+      set(
+          input,
+          result == null && last == null
+              ? newest
+              : newest.flatMap(copy -> writer.latest(copy, Lookup.Need.WHOLE)));
+    }
+  }
+
+  private void set(ObjectRef input, Optional<HasMetadata> stored) {
+    digested.remove(input);
+    missing.add(input);
+    stored.ifPresent(
+        object -> {
+          ObjectCopy<HasMetadata> copy = request.copyOf(object);
+          digested.put(
+              input,
+              new Digested(
+                  request.wiring().models().named(input),
+                  copy.uid(),
+                  copy.resourceVersion(),
+                  requireNonNull(InputReader.digestsOf(object))));
+          missing.remove(input);
+        });
+  }
+}

@@ -1,0 +1,5 @@
+/** The best copy of an object: from informers, recent replies or the server. No part of the API. */
+@NullMarked
+package dev.hygiene.fabric8.internal.live;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package dev.hygiene.fabric8.internal.send;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.plan.Desired;
+import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.schema.Shape;
+import dev.hygiene.core.internal.stored.RestartInputs;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.model.ModelShapes;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an author's objects into what the planner takes. */
+public final class Intents {
+  private record Kind(Shape shape, boolean builtIn, boolean namespaced, boolean generic) {}
+
+  private static final ClassValue<Kind> KINDS =
+      new ClassValue<>() {
+        @Override
+        protected Kind computeValue(Class<?> type) {
+          return new Kind(
+              Models.shapeOf(type),
+              ModelShapes.isBuiltIn(type),
+              Namespaced.class.isAssignableFrom(type),
+              GenericKubernetesResource.class.isAssignableFrom(type));
+        }
+      };
+
+  private final Settings settings;
+  private final Models models;
+  private final String defaultNamespace;
+
+  /** Sends no request. */
+  public Intents(Wiring wiring) {
+    this.settings = wiring.settings();
+    this.models = wiring.models();
+    this.defaultNamespace = wiring.server().defaultNamespace();
+  }
+
+  static ObjectRef locate(HasMetadata object, @Nullable HasMetadata cached) {
+    return cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
+  }
+
+  Desired desired(HasMetadata object, ObjectRef ref, @Nullable RestartInputs inputs, String uid) {
+    return new Desired(
+        target(object, ref, uid),
+        "",
+        models.snapshot(ref, object),
+        settings.fieldOptions(object),
+        inputs,
+        settings.options().filter());
+  }
+
+  /** The intent to apply an object as a listed child. */
+  public Desired child(HasMetadata object, Membership membership) {
+    return desired(object, membership.child(), null, "").as(membership);
+  }
+
+  /**
+   * The very object that a copy is of, and no later one of its name; without a uid, whichever has
+   * the name.
+   */
+  public Target existing(HasMetadata copy) {
+    return target(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
+  }
+
+  private Target target(HasMetadata object, ObjectRef ref, String uid) {
+    Kind kind = KINDS.get(models.classOf(object));
+    ObjectRef scoped =
+        kind.namespaced() ? ref.orIn(defaultNamespace) : kind.generic() ? ref : ref.in("");
+    return new Target(scoped, kind.shape(), kind.builtIn(), uid);
+  }
+
+  ObjectRef withNamespace(ObjectRef ref) {
+    return ref.orIn(defaultNamespace);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.hygiene.fabric8.internal.send;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Evidence;
+import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.Planner;
+import dev.hygiene.core.internal.restart.InputHistory;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.live.Call;
+import dev.hygiene.fabric8.internal.live.LiveObjects;
+import dev.hygiene.fabric8.internal.live.Seen;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.server.ApiServer;
+import dev.hygiene.fabric8.internal.server.Permission;
+import dev.hygiene.fabric8.internal.server.Refusal;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the pure {@link Planner} on the best copy of an object, and answers its questions. It sends
+ * only reads and dry runs.
+ */
+final class Planning {
+  private final Settings settings;
+  private final Planner planner;
+  private final ApiServer server;
+  private final LiveObjects live;
+  private final Schemas schemas;
+  private final RollGate rolls;
+
+  Planning(Wiring wiring, Schemas schemas, RollGate rolls) {
+    this.settings = wiring.settings();
+    this.planner = new Planner(settings.options());
+    this.server = wiring.server();
+    this.live = wiring.live();
+    this.schemas = schemas;
+    this.rolls = rolls;
+  }
+
+  /** Decides without a request; null if the object must be read first. */
+  <T extends HasMetadata> @Nullable Decided<T> fromCache(Call<T> call) {
+    Seen<T> seen = live.withoutRequest(call);
+    if (seen == null) {
+      return null;
+    }
+    Decided<T> decided = decide(call, seen, evidence(call, true));
+    Seen<T> reply =
+        decided.decision() instanceof Decision.NeedsRead
+            ? live.lastReply(call, seen.memory())
+            : null;
+    return reply == null ? decided : decide(call, reply, decided.evidence());
+  }
+
+  /** Decides from what the server has now. The caller holds the object's lock. */
+  <T extends HasMetadata> Decided<T> fromServer(Call<T> call) {
+    // The evidence comes first, so that it has no write of ours which the copy may lack.
+    Evidence evidence = evidence(call, true);
+    return decide(call, live.read(call), evidence);
+  }
+
+  /**
+   * Decides from the call's copy and asks no question, so that whatever is in doubt counts as a
+   * change.
+   */
+  <T extends HasMetadata> Decision withoutQuestions(Call<T> call) {
+    Seen<T> seen = new Seen<>(call.cached(), false, live.memories().get(call.key()));
+    Seen<T> reply =
+        seen.live().trust() == Live.Trust.STALE ? live.lastReply(call, seen.memory()) : null;
+    return decide(call, requireNonNullElse(reply, seen), evidence(call, false)).decision();
+  }
+
+  /** Fetches what the planner has asked for, and decides again. */
+  <T extends HasMetadata> Decided<T> answer(Call<T> call, Decided<T> asked, ApplyContext context) {
+    Decision question = asked.decision();
+    Evidence evidence = asked.evidence();
+    if (question instanceof Decision.NeedsSchema) {
+      return decide(call, asked.seen(), evidence.withSchema(schemas.fetch(call, null)));
+    }
+    ObjectCopy<T> copy = requireNonNull(asked.live());
+    if (question instanceof Decision.NeedsInputs inputs) {
+      evidence = evidence.withInputs(read(inputs));
+    } else if (question instanceof Decision.NeedsPods pods) {
+      evidence = evidence.withPods(server.pods(Names.of(copy.object()), pods.selector()));
+    } else if (question instanceof Decision.NeedsPermit roll) {
+      evidence = evidence.withWait(rolls.ask(call, copy, roll, context));
+    } else if (question instanceof Decision.NeedsRenewal renewal) {
+      evidence = evidence.withRenewal(stillHolds(call, copy, renewal));
+    } else if (question instanceof Decision.NeedsDryRun dryRun) {
+      evidence =
+          evidence.withDryRun(server.dryRunPatch(call.ref(), call.object(), dryRun.patch(), copy));
+    } else {
+      return fromServer(call);
+    }
+    return decide(call, asked.seen(), evidence);
+  }
+
+  <T extends HasMetadata> Decided<T> decide(Call<T> call, Seen<T> seen, Evidence evidence) {
+    return new Decided<>(
+        seen.copy() == null
+            ? planner.planAbsent(call.intent(), seen.memory(), evidence)
+            : planner.plan(call.intent(), seen.live(), evidence),
+        seen,
+        evidence);
+  }
+
+  private Evidence evidence(Call<?> call, boolean mayAsk) {
+    InputHistory history =
+        live.configWrites().historyOf(call.intent().inputs(), call.ref().namespace());
+    long now = settings.clock().millis();
+    return Evidence.of(now, history, schemas.known(call.intent().target(), mayAsk, now), mayAsk);
+  }
+
+  /**
+   * Those of the objects that exist. One that the operator may not read is left out, unless it is
+   * required.
+   */
+  private Map<String, Copy> read(Decision.NeedsInputs inputs) {
+    Map<String, Copy> found = new HashMap<>();
+    inputs
+        .objects()
+        .forEach(
+            (name, ref) -> {
+              Supplier<Optional<Copy>> get = () -> Optional.ofNullable(server.getGeneric(ref));
+              (inputs.required() ? get.get() : Permission.orElse(get, Optional::empty))
+                  .ifPresent(copy -> found.put(name, copy));
+            });
+    return found;
+  }
+
+  /**
+   * Whether admission would still store what an expired receipt says. Some webhooks act only on a
+   * creation, so that is tried too. If the server refuses the update, no write could change
+   * anything, and the receipt holds.
+   */
+  private boolean stillHolds(Call<?> call, Copy stored, Decision.NeedsRenewal renewal) {
+    Copy updated =
+        unlessRefused(() -> server.dryRunPatch(call.ref(), call.object(), renewal.patch(), stored));
+    if (updated == null || renewal.isShownBy(updated, stored)) {
+      return true;
+    }
+    Copy created =
+        unlessRefused(
+            () ->
+                server.dryRunCreate(
+                    call.ref(), call.object(), Trees.map(renewal.patch().content())));
+    return created != null && renewal.isShownBy(created, stored);
+  }
+
+  private static @Nullable Copy unlessRefused(Supplier<Copy> dryRun) {
+    try {
+      return dryRun.get();
+    } catch (KubernetesClientException e) {
+      if (new Refusal(e).isTransient() || new Refusal(e).isOutdated()) {
+        throw e;
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.hygiene.fabric8.internal.send;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.stored.RestartInputs;
+import dev.hygiene.core.internal.stored.Source;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.hash.SecretKeys;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.server.Permission;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Optional;
+
+/**
+ * Finds the uids that key the digests of Secrets which a restart hash was given as desired. Safe
+ * across threads.
+ */
+final class SecretUids {
+  private static final int MAX_SECRETS = 100_000;
+
+  private final Wiring wiring;
+
+  /** Empty for a Secret that could not be read. */
+  private final Cache<Fingerprint, String> uids =
+      Caffeine.newBuilder().maximumSize(MAX_SECRETS).executor(Runnable::run).build();
+
+  SecretUids(Wiring wiring) {
+    this.wiring = wiring;
+  }
+
+  /** Notes a Secret that has just been applied, which spares a read. */
+  void applied(HasMetadata secret) {
+    if (secret.getMetadata().getUid() != null) {
+      uids.put(Names.of(secret).key(), secret.getMetadata().getUid());
+    }
+  }
+
+  /**
+   * The inputs of a workload, with each Secret's uid.
+   *
+   * @param mayAsk whether one that has not been applied may be read
+   */
+  RestartInputs keyed(
+      RestartInputs inputs, HasMetadata workload, String namespace, boolean mayAsk) {
+    return inputs.keyedBy(
+        source -> {
+          // RestartHash.decide judges a bare pod at every pass, with no way to find a uid.
+          if (workload.getKind().equals("Pod")) {
+            return unkeyed(source, workload, "a bare pod's hash must be given it as it is stored");
+          }
+          ObjectRef ref = source.ref(namespace);
+          String uid =
+              mayAsk
+                  ? uids.get(ref.key(), unused -> read(ref, source, workload))
+                  : requireNonNullElse(uids.getIfPresent(ref.key()), "");
+          SecretKeys.remember(uid);
+          return uid;
+        });
+  }
+
+  private String read(ObjectRef ref, Source source, HasMetadata workload) {
+    return Permission.orElse(
+        () -> Optional.ofNullable(wiring.server().get(ref)).map(Copy::uid).orElse(""),
+        () -> unkeyed(source, workload, "the operator may not read it"));
+  }
+
+  private String unkeyed(Source source, HasMetadata workload, String why) {
+    wiring
+        .listeners()
+        .warnOnce(
+            workload,
+            "",
+            "the digest of %s has no key, since %s. Pass the stored Secret to the restart hash, or give that a key."
+                .formatted(source, why));
+    return "";
+  }
+}

@@ -1,0 +1,394 @@
+package dev.hygiene.fabric8.internal.send;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.compare.Diff;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.fields.EntryVersions;
+import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.DesiredStatus;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.plan.MetadataEdit;
+import dev.hygiene.core.internal.plan.Options;
+import dev.hygiene.core.internal.plan.Patch;
+import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Review;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
+import dev.hygiene.fabric8.error.WriteRefusedException;
+import dev.hygiene.fabric8.internal.live.Call;
+import dev.hygiene.fabric8.internal.live.LiveObjects;
+import dev.hygiene.fabric8.internal.live.Seen;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.server.ApiServer;
+import dev.hygiene.fabric8.internal.server.Refusal;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one call from the cached copy to its result. It decides nothing itself: {@link #converge}
+ * gets the object, has it planned, answers the planner's questions, sends the plan and reviews the
+ * reply.
+ *
+ * <p>For example, an operator applies a Deployment with a new image, and an autoscaler has just
+ * changed its replicas. The plan is made from the informer's copy and names that copy's
+ * resourceVersion, so the server answers 409. The second attempt reads the Deployment, plans again,
+ * and succeeds. The review of the reply leaves a receipt, and the next call ends in {@link #send}
+ * with no lock and no request.
+ */
+final class Sender {
+  /** Each further attempt follows a fresh read, so only a very busy object uses them up. */
+  private static final int MAX_ATTEMPTS = 10;
+
+  private final Options options;
+  private final ApiServer server;
+  private final LiveObjects live;
+  private final Schemas schemas;
+  private final RollGate rolls;
+  private final Planning planning;
+  private final Reporter reporter;
+  private final Safeguards safeguards;
+  private final Recreation recreation;
+  private final Fights fights;
+  private final UnstableFieldDetector unstableFields;
+
+  Sender(Wiring wiring) {
+    this.options = wiring.settings().options();
+    this.server = wiring.server();
+    this.live = wiring.live();
+    this.schemas = new Schemas(server.openApi(), wiring.listeners(), wiring.settings().clock());
+    this.rolls = new RollGate(wiring);
+    this.planning = new Planning(wiring, schemas, rolls);
+    this.reporter = new Reporter(wiring.listeners(), wiring.settings().previewLog());
+    this.safeguards = new Safeguards(wiring);
+    this.recreation = new Recreation(wiring, this, planning, reporter);
+    this.fights = new Fights(wiring.settings(), wiring.listeners());
+    this.unstableFields = new UnstableFieldDetector(wiring.listeners());
+  }
+
+  /** What the call would do. It sends nothing and remembers nothing. */
+  Decision drift(Call<?> call) {
+    return planning.withoutQuestions(call);
+  }
+
+  /** Answers a {@link Lookup}. No listener hears of it. */
+  <T extends HasMetadata> Optional<T> look(Call<T> call) {
+    Decided<T> cached = planning.fromCache(call);
+    Decided<T> decided =
+        cached == null || cached.decision() instanceof Decision.Question
+            ? live.locked(call.key(), () -> planning.fromServer(call))
+            : cached;
+    ObjectCopy<T> found = decided.decision() instanceof Decision.Quiet ? decided.live() : null;
+    return found == null ? Optional.empty() : Optional.of(found.object());
+  }
+
+  <T extends HasMetadata> ApplyResult<T> send(Call<T> call, ApplyContext context) {
+    ApplyResult<T> result = null;
+    try {
+      Decided<T> cached = planning.fromCache(call);
+      if (cached != null && cached.decision() instanceof Decision.Quiet quiet) {
+        live.memories().offer(call.key(), cached.seen().memory(), quiet.memory());
+        result = unchanged(call, cached, quiet);
+      } else {
+        result =
+            live.locked(
+                call.key(),
+                () ->
+                    converge(
+                        call,
+                        isCurrent(call, cached) ? cached : planning.fromCache(call),
+                        context));
+      }
+      reporter.ended(call, result);
+      return result;
+    } catch (KubernetesClientException e) {
+      reporter.failed(call, e);
+      throw e;
+    } finally {
+      rolls.ended(call, result, context);
+    }
+  }
+
+  /**
+   * False if another thread has learned something of the object while this one waited for the lock.
+   */
+  private boolean isCurrent(Call<?> call, @Nullable Decided<?> decided) {
+    return decided == null || decided.seen().memory().equals(live.memories().get(call.key()));
+  }
+
+  /**
+   * Carries a call out, and starts over with a read whenever another writer was faster. The caller
+   * holds the object's lock.
+   *
+   * @param first the decision from a cached copy; null to start with a read
+   */
+  <T extends HasMetadata> ApplyResult<T> converge(
+      Call<T> call, @Nullable Decided<T> first, ApplyContext context) {
+    long writeNumber = beginConfigWrite(call);
+    Decided<T> unanswered = null;
+    for (int attempt = 1; ; attempt++) {
+      boolean mayRetry = attempt < MAX_ATTEMPTS;
+      Decided<T> decided = attempt == 1 && first != null ? first : planning.fromServer(call);
+      KubernetesClientException error;
+      try {
+        while (decided.decision() instanceof Decision.Question) {
+          decided =
+              decided.decision() instanceof Decision.NeedsOwners mend
+                  ? mendOwners(call, decided, mend.patch())
+                  : planning.answer(call, decided, context);
+        }
+        // If the reply to a write was lost and now nothing is left to do, that write was stored.
+        return unanswered != null && decided.decision() instanceof Decision.Quiet
+            ? review(call, unanswered, requireNonNull(decided.live()))
+            : carryOut(call, decided, writeNumber, context);
+      } catch (WriteRefusedException explained) {
+        error = explained;
+      } catch (KubernetesClientException e) {
+        Refusal refusal = new Refusal(e);
+        if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
+          throw refusal.noStatusSubresource(call.ref());
+        }
+        if (mayRetry && refusal.isOfRemovedVersion() && mendRemovedVersions(call)) {
+          continue;
+        }
+        if (mayRetry && hasLostRace(refusal, decided)) {
+          if (refusal.followsFailure() && decided.decision() instanceof Plan) {
+            unanswered = decided;
+          } else if (decided.seen().presumesAbsence()) {
+            live.configWrites().refused(call.ref(), writeNumber);
+          }
+          continue;
+        }
+        error =
+            decided.decision() instanceof Decision.Patches sent
+                ? refusal.explain(options, call.intent(), decided.live(), sent)
+                : e;
+      }
+      if (context.recreate() != ApplyContext.Recreate.NOW
+          || !(error instanceof ImmutableFieldException immutable)) {
+        throw error;
+      }
+      ApplyResult<T> replaced = recreation.replace(call, decided, immutable, context);
+      if (replaced != null) {
+        return replaced;
+      }
+      if (!mayRetry) {
+        throw new KubernetesClientException(
+            call.ref() + " changes too often to be replaced. Try again.", 409, null);
+      }
+    }
+  }
+
+  /**
+   * The number under which all attempts of a write to a ConfigMap or Secret are noted; 0 for any
+   * other object.
+   */
+  private long beginConfigWrite(Call<?> call) {
+    if (!call.intent().target().holdsFiles()) {
+      return 0;
+    }
+    if (server.isDryRun()) {
+      // The dry run of an earlier pass has replaced nothing.
+      live.configWrites().forget(call.ref());
+    }
+    return live.configWrites().next();
+  }
+
+  /** Whether the object may not be as the decision took it to be. */
+  private static boolean hasLostRace(Refusal refusal, Decided<?> decided) {
+    return refusal.isOutdated()
+        || (refusal.isNotFound() && decided.live() != null)
+        || (decided.seen().presumesAbsence() && !refusal.isTransient());
+  }
+
+  private <T extends HasMetadata> ApplyResult<T> carryOut(
+      Call<T> call, Decided<T> decided, long writeNumber, ApplyContext context) {
+    ObjectCopy<T> stored = decided.live();
+    if (decided.decision() instanceof Decision.Quiet quiet) {
+      live.memories().put(call.key(), quiet.memory());
+      return unchanged(call, decided, quiet);
+    }
+    if (decided.decision() instanceof Decision.Refusal refusal) {
+      throw Refusal.of(call.ref(), refusal);
+    }
+    if (decided.decision() instanceof Decision.Delete delete) {
+      live.markGone(call.key());
+      server.delete(requireNonNull(stored), false);
+      return reporter.deleted(stored.object(), delete.reason());
+    }
+    if (!(decided.decision() instanceof Plan plan)) {
+      return ApplyResults.of(call.object(), Outcome.GONE, "");
+    }
+    Confirmation.Objection objection =
+        stored != null && fights.holdBack(stored, plan)
+            ? new Confirmation.Objection(Outcome.HELD_BACK, "a rival keeps undoing this repair")
+            : safeguards.objection(call, plan, stored, context.confirmation());
+    if (objection != null) {
+      return reporter.notSent(stored == null ? call.object() : stored.object(), plan, objection);
+    }
+    ApplyResult<T> resumed =
+        stored == null && context.recreate() != ApplyContext.Recreate.NEVER
+            ? recreation.resume(call, decided)
+            : null;
+    if (resumed != null) {
+      return resumed;
+    }
+    // These notes come before the request, because the write may be stored even if its reply is
+    // lost.
+    live.memories().put(call.key(), plan.memory());
+    if (call.intent().target().holdsFiles()) {
+      live.configWrites().sending(call.ref(), writeNumber, stored, plan.differences());
+    }
+    return review(
+        call,
+        decided,
+        server.write(
+            call.ref(),
+            call.object(),
+            plan,
+            stored,
+            (patch, before, reply) ->
+                live.ownWrites().add(call.intent(), patch, plan.differences(), before, reply)));
+  }
+
+  private <T extends HasMetadata> ApplyResult<T> unchanged(
+      Call<T> call, Decided<T> decided, Decision.Quiet quiet) {
+    unstableFields.settled(call.key(), call.intent().part());
+    return reporter.quiet(requireNonNull(decided.live()).object(), quiet, decided.seen().memory());
+  }
+
+  /** Learns from the reply to a plan, and reports the write. */
+  private <T extends HasMetadata> ApplyResult<T> review(
+      Call<T> call, Decided<T> sent, ObjectCopy<T> firstReply) {
+    Decided<T> decided = sent;
+    Plan plan = (Plan) decided.decision();
+    ObjectCopy<T> reply = firstReply;
+    Review review = reviewOf(call, decided, reply);
+    if (server.isDryRun()) {
+      live.remember(call, reply, review.memory());
+      return reporter.written(
+          reply.object(),
+          plan,
+          review.asDryRun(plan, decided.live(), reply),
+          decided.seen().memory());
+    }
+    if (review.incomplete()) {
+      reply = patch(call, plan.lastPatch(), plan.differences(), reply);
+      review = reviewOf(call, decided, reply);
+    }
+    if (review.doubtsSchema()) {
+      decided = decided.withSchema(schemas.fetch(call, decided.evidence().schema()));
+      review = reviewOf(call, decided, reply);
+    }
+    ObjectCopy<T> withReceipt =
+        review.receipt() == null ? null : storeReceipt(call, review.receipt(), reply);
+    if (withReceipt != null) {
+      reply = withReceipt;
+      review = reviewOf(call, decided, reply);
+    }
+    live.remember(call, reply, review.memory());
+    ApplyResult<T> result = reporter.written(reply.object(), plan, review, decided.seen().memory());
+    // A record on an owner changes whenever its children do, which is no reason for a warning.
+    if (review.outcome() == Outcome.UPDATED && !(call.intent() instanceof MetadataEdit.Items)) {
+      fights.repaired(call, reply, plan);
+      unstableFields.written(call, reply, plan);
+    }
+    return result;
+  }
+
+  private Review reviewOf(Call<?> call, Decided<?> decided, Copy reply) {
+    return Review.of(
+        options,
+        call.intent(),
+        (Plan) decided.decision(),
+        decided.live(),
+        reply,
+        decided.evidence());
+  }
+
+  private <T extends HasMetadata> ObjectCopy<T> patch(
+      Call<T> call, Patch patch, List<Difference> meant, Copy current) {
+    ObjectCopy<T> reply = server.patch(call.ref(), call.object(), patch, current);
+    live.ownWrites().add(call.intent(), patch, meant, current, reply);
+    return reply;
+  }
+
+  /**
+   * Sets or removes the annotation of a stored receipt. A failure costs one more write after the
+   * operator restarts. The patch names no resourceVersion, because the receipt's digests only match
+   * the fields that they were made from.
+   *
+   * @return the object afterwards; null if the patch was not sent, or more than the annotation has
+   *     changed
+   */
+  private <T extends HasMetadata> @Nullable ObjectCopy<T> storeReceipt(
+      Call<T> call, Difference change, ObjectCopy<T> reply) {
+    Object annotations = Collections.singletonMap(change.path().name(), change.desired());
+    Patch patch =
+        new Patch(
+            Patch.Type.MERGE, "", Map.of("metadata", Map.of("annotations", annotations)), false);
+    try {
+      // A webhook that rewrites another field at every update would roll the pods a second time.
+      Copy dryRun = server.dryRunPatch(call.ref(), call.object(), patch, reply);
+      if (!Trees.withMetadata(dryRun.content(false), Map::clear)
+          .equals(Trees.withMetadata(reply.content(false), Map::clear))) {
+        return null;
+      }
+      ObjectCopy<T> after = patch(call, patch, List.of(change), reply);
+      return Diff.between(reply.content(true), after.content(true)).stream()
+              .allMatch(difference -> difference.path().equals(change.path()))
+          ? after
+          : null;
+    } catch (KubernetesClientException e) {
+      reporter.receiptRefused(reply.object(), change.path().name(), e.getCode());
+      return null;
+    }
+  }
+
+  /** Sends a patch that changes only managedFields, and decides again from its reply. */
+  private <T extends HasMetadata> Decided<T> mendOwners(
+      Call<T> call, Decided<T> asked, Patch patch) {
+    Seen<T> mended =
+        new Seen<>(
+            server.patch(call.ref(), call.object(), patch, asked.live()),
+            asked.seen().fresh(),
+            asked.seen().memory());
+    live.memories().put(call.key(), mended.live().memory());
+    return planning.decide(call, mended, asked.evidence().withOwnersMended());
+  }
+
+  /**
+   * Moves all managers' entries of managedFields out of API versions that are no longer served.
+   * Such an entry makes the server refuse every apply.
+   *
+   * @return whether another attempt may succeed
+   */
+  private boolean mendRemovedVersions(Call<?> call) {
+    Copy stored = server.get(call.ref(), call.object());
+    List<String> served = server.endpoints().versionsOf(call.ref().apiVersion());
+    Predicate<ManagedEntry> removed = entry -> !served.contains(entry.apiVersion());
+    if (stored == null || stored.managedFields().stream().noneMatch(removed)) {
+      return false;
+    }
+    try {
+      server.patch(
+          call.ref(),
+          call.object(),
+          Patch.managedFields(EntryVersions.move(stored, removed)),
+          stored);
+      return !server.isDryRun();
+    } catch (KubernetesClientException e) {
+      return new Refusal(e).isOutdated();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.hygiene.fabric8.internal.send;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.restart.RunningPods;
+import dev.hygiene.core.internal.restart.StuckPods;
+import dev.hygiene.core.internal.restart.Workload;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Map;
+
+/**
+ * Reports a StatefulSet that is stuck on {@link StuckPods}, and deletes those if the author has
+ * chosen that. Safe across threads.
+ */
+final class StuckRolls {
+  private static final int MAX_PODS = 10_000;
+
+  private final Wiring wiring;
+
+  /** A pod that comes back at its old revision is not deleted again for the same new one. */
+  private final Cache<String, Boolean> deleted =
+      Caffeine.newBuilder().maximumSize(MAX_PODS).executor(Runnable::run).build();
+
+  StuckRolls(Wiring wiring) {
+    this.wiring = wiring;
+  }
+
+  /**
+   * Looks at a workload that has just been applied. It sends no request unless the status shows a
+   * pod that is not ready in a roll.
+   */
+  void check(HasMetadata applied, ApplyContext context) {
+    ObjectRef ref = Names.of(applied);
+    Copy cached = new ObjectCopy<>(applied, wiring.models());
+    if (!StuckPods.mayExist(cached)) {
+      return;
+    }
+    RunningPods pods =
+        wiring
+            .server()
+            .pods(
+                ref,
+                RunningPods.selectorOf(Workload.of(cached, wiring.settings().options().manager())));
+    if (pods.forbidden() && Trees.get(cached.content(true), "status", "updatedReplicas") == null) {
+      warn(
+          applied,
+          "its roll cannot begin while a pod is not ready. If that pod is of an earlier revision, delete it. Let the operator list pods to have it named.");
+    }
+    // Read after the pods, so that no pod of a newer revision is taken for an outdated one.
+    Copy fresh = StuckPods.among(pods, cached).isEmpty() ? null : wiring.server().get(ref, applied);
+    if (fresh == null) {
+      return;
+    }
+    for (Map<String, Object> tree : StuckPods.among(pods, fresh)) {
+      Pod pod = wiring.models().convert(tree, Pod.class);
+      String name = pod.getMetadata().getName();
+      String attempt =
+          fresh.uid() + name + Trees.get(fresh.content(true), "status", "updateRevision");
+      if (!wiring.settings().stuckPodsDeleted().test(applied)
+          || deleted.getIfPresent(attempt) != null) {
+        warn(
+            applied,
+            "its roll is stuck on the pod %s, which is of an earlier revision and not ready. Delete that pod, or have deleteStuckPods do it."
+                .formatted(name));
+      } else if (context.confirmation().objection(Confirmation.Write.RESTART) == null
+          && delete(pod)
+          && !wiring.server().isDryRun()) {
+        deleted.put(attempt, true);
+      }
+    }
+  }
+
+  /** False if the pod has changed since it was listed. */
+  private boolean delete(Pod pod) {
+    boolean unchanged = wiring.server().deleteIfUnchanged(new ObjectCopy<>(pod, wiring.models()));
+    if (unchanged) {
+      wiring
+          .listeners()
+          .tell(
+              listener ->
+                  listener.deleted(
+                      pod,
+                      "it is outdated and not ready, and holds up the roll of its StatefulSet"));
+    }
+    return unchanged;
+  }
+
+  private void warn(HasMetadata workload, String message) {
+    wiring
+        .listeners()
+        .warnOnce(
+            workload, Names.of(workload) + "@" + workload.getMetadata().getGeneration(), message);
+  }
+}

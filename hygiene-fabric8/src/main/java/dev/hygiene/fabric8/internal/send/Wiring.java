@@ -1,0 +1,35 @@
+package dev.hygiene.fabric8.internal.send;
+
+import dev.hygiene.fabric8.internal.listen.Listeners;
+import dev.hygiene.fabric8.internal.live.LiveObjects;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.server.ApiServer;
+import dev.hygiene.fabric8.internal.server.DryRunApiServer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/** What the parts of one operator share. */
+public record Wiring(
+    Settings settings, Models models, Listeners listeners, ApiServer server, LiveObjects live) {
+  /** Sends no request. */
+  public static Wiring of(KubernetesClient client, Settings settings) {
+    Models models = new Models(client.getKubernetesSerialization());
+    boolean preview = settings.previewLog() != null;
+    Listeners listeners = new Listeners(settings.listeners(), preview);
+    ApiServer server =
+        preview
+            ? new DryRunApiServer(client, models, settings.options(), listeners)
+            : new ApiServer(client, models, settings.options());
+    return new Wiring(
+        settings,
+        models,
+        listeners,
+        server,
+        new LiveObjects(
+            server,
+            models,
+            settings.options(),
+            settings.caches(),
+            settings.maxReceipts(),
+            settings.clock()));
+  }
+}

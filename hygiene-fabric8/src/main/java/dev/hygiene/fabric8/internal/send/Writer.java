@@ -1,0 +1,296 @@
+package dev.hygiene.fabric8.internal.send;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.core.drift.Change;
+import dev.hygiene.core.drift.Drift;
+import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.compare.Difference;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Desired;
+import dev.hygiene.core.internal.plan.DesiredStatus;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.plan.MetadataEdit;
+import dev.hygiene.core.internal.plan.Plan;
+import dev.hygiene.core.internal.plan.Receipt;
+import dev.hygiene.core.internal.plan.Removal;
+import dev.hygiene.core.internal.plan.Target;
+import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.ReceiptAnnotation;
+import dev.hygiene.core.internal.stored.RestartInputs;
+import dev.hygiene.core.internal.tree.Fingerprint;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.error.UndeclaredFieldException;
+import dev.hygiene.fabric8.internal.live.Call;
+import dev.hygiene.fabric8.internal.live.LiveObjects;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.Names;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way into this package: turns each verb of the public API into an intent for the sender. Safe
+ * across threads.
+ */
+public final class Writer {
+  private final Settings settings;
+  private final Models models;
+  private final LiveObjects live;
+  private final Intents intents;
+  private final Sender sender;
+  private final UndeclaredFields undeclared;
+  private final SecretUids secrets;
+  private final UnseenInputs unseen;
+  private final StuckRolls stuck;
+  private final StatusWriter statuses;
+
+  /** Sends no request. */
+  public Writer(Wiring wiring) {
+    this.settings = wiring.settings();
+    this.models = wiring.models();
+    this.live = wiring.live();
+    this.intents = new Intents(wiring);
+    this.sender = new Sender(wiring);
+    this.undeclared = new UndeclaredFields(settings, wiring.listeners());
+    this.secrets = new SecretUids(wiring);
+    this.unseen = new UnseenInputs(wiring);
+    this.stuck = new StuckRolls(wiring);
+    this.statuses = new StatusWriter(wiring, sender, undeclared);
+  }
+
+  /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
+  public Drift drift(
+      HasMetadata object, @Nullable HasMetadata stored, @Nullable RestartInputs inputs) {
+    ObjectRef ref = Intents.locate(object, stored);
+    Desired desired = intents.desired(object, ref, completed(inputs, object, ref, false), "");
+    if (stored == null) {
+      Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
+      return new Drift(
+          List.of(settings.options().masksFor(desired).show(all, null)), RestartDecision.NONE);
+    }
+    Decision decision = sender.drift(live.call(desired, object, stored));
+    return decision instanceof Plan plan
+        ? new Drift(plan.changes(), plan.restart())
+        : new Drift(List.of(), ((Decision.Quiet) decision).pending());
+  }
+
+  /**
+   * Applies an object.
+   *
+   * @param owner the user's resource, if the hash names one
+   */
+  public <T extends HasMetadata> ApplyResult<T> apply(
+      T object, @Nullable T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
+    ObjectRef ref = Intents.locate(object, cached);
+
+    Desired desired = intents.desired(object, ref, completed(inputs, object, ref, true), "");
+    return apply(desired, object, cached, contextFor(object, ApplyContext.Recreate.NOW, owner));
+  }
+
+  /** Applies an object unless one of its name exists. */
+  public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
+      T object, @Nullable RestartInputs inputs) {
+    Desired desired =
+        intents.desired(
+            object,
+            Names.of(object),
+            completed(inputs, object, Names.of(object), true),
+            Target.UNBORN);
+    return Optional.of(
+            apply(desired, object, null, contextFor(object, ApplyContext.Recreate.LATER, null)))
+        .filter(result -> result.outcome() != Outcome.GONE);
+  }
+
+  /** Applies what has been made of an object. */
+  public <T extends HasMetadata> ApplyResult<T> apply(
+      Desired desired, T object, @Nullable T cached, ApplyContext context) {
+    Call<T> call = live.call(desired, object, cached);
+    UndeclaredFields.Refused known = undeclared.current(call);
+    if (known != null && desired.meaning().equals(known.meaning())) {
+      throw new UndeclaredFieldException(
+          call.ref().toString(), known.paths(), desired.target().builtIn());
+    }
+    try {
+      ApplyResult<T> result = sender.send(call, context);
+      undeclared.forget(call.key(), false);
+      if (result.outcome() != Outcome.GONE) {
+        followUp(call, result, context);
+      }
+      return result;
+    } catch (UndeclaredFieldException problem) {
+      undeclared.note(call, desired.meaning(), problem);
+      throw problem;
+    }
+  }
+
+  private void followUp(Call<?> call, ApplyResult<?> result, ApplyContext context) {
+    if (call.intent().target().isSecret()) {
+      secrets.applied(result.resource());
+    }
+    if (KindRules.leavesPods(call.ref().apiKind()) && !result.restart().isPending()) {
+      stuck.check(result.resource(), context);
+    }
+    awaitExpiry(call.key(), result.resource(), context);
+  }
+
+  /**
+   * No event tells that a webhook has changed, so an object with a stored receipt is looked at when
+   * that expires.
+   */
+  private void awaitExpiry(Fingerprint key, HasMetadata stored, ApplyContext context) {
+    Map<String, String> annotations =
+        requireNonNullElse(stored.getMetadata().getAnnotations(), Map.of());
+    Receipt receipt =
+        ReceiptAnnotation.in(annotations, settings.options().manager()) == null
+            ? null
+            : live.memories().get(key).object();
+    long life =
+        receipt == null ? -1 : receipt.time() + Receipt.LIFETIME - settings.clock().millis();
+    if (life >= 0) {
+      context.lookAgain(settings, stored, Duration.ofMillis(life));
+    }
+  }
+
+  /** The inputs of a workload, with a key for each Secret's digest. */
+  public RestartInputs keyed(RestartInputs inputs, HasMetadata workload) {
+    return secrets.keyed(
+        inputs, workload, intents.withNamespace(Names.of(workload)).namespace(), true);
+  }
+
+  /** A hash that was built by hand, with what only the server knows. */
+  private @Nullable RestartInputs completed(
+      @Nullable RestartInputs inputs, HasMetadata workload, ObjectRef ref, boolean mayAsk) {
+    if (inputs == null) {
+      return null;
+    }
+    String namespace = intents.withNamespace(ref).namespace();
+    return unseen.checked(
+        secrets.keyed(inputs, workload, namespace, mayAsk), workload, namespace, mayAsk);
+  }
+
+  /** Applies a status. */
+  public <T extends HasMetadata> ApplyResult<T> applyStatus(T resource, Object status) {
+    Target target = intents.existing(resource);
+    requireNonNull(
+        status, () -> target.ref() + ": .status is null. Pass an empty one to clear it.");
+    Map<String, Object> body =
+        models.snapshot(target.ref(), Map.of(DesiredStatus.STATUS, status)).tree();
+    // The server would drop the unknown fields, and so erase all of our status.
+    if (status instanceof HasMetadata
+        || Trees.map(body.get(DesiredStatus.STATUS))
+            .keySet()
+            .containsAll(List.of("apiVersion", "kind", "metadata"))) {
+      throw new IllegalArgumentException(
+          target.ref()
+              + ": applyStatus was given a whole resource as .status. Pass only its status.");
+    }
+    ObjectCopy<T> copy = new ObjectCopy<>(resource, models);
+    DesiredStatus intent = new DesiredStatus(target, body, copy, settings.fieldOptions(resource));
+    return statuses.write(
+        new Call<>(intent, live.keyOf(target.ref()), resource, copy, null), intent);
+  }
+
+  /** Stores the baseline of a workload that has none. */
+  public <T extends HasMetadata> T recordBaseline(T workload, RestartInputs inputs) {
+    return edit(
+            new MetadataEdit.FirstBaseline(intents.existing(workload), keyed(inputs, workload)),
+            workload)
+        .orElse(workload);
+  }
+
+  /** The object with the finalizer; empty if it is gone or going. */
+  public <T extends HasMetadata> Optional<T> addFinalizer(T resource, String finalizer) {
+    return edit(new MetadataEdit.Finalizer(intents.existing(resource), finalizer, true), resource)
+        .filter(stored -> !stored.isMarkedForDeletion());
+  }
+
+  /** The object without the finalizer; empty if it is gone, or nothing else holds it. */
+  public <T extends HasMetadata> Optional<T> removeFinalizer(T resource, String finalizer) {
+    Optional<T> edited =
+        edit(new MetadataEdit.Finalizer(intents.existing(resource), finalizer, false), resource);
+    // Removing the last finalizer deletes the object, and the reply is its last stored state.
+    if (edited.isPresent()
+        && edited.get().isMarkedForDeletion()
+        && edited.get().getFinalizers().stream().allMatch(finalizer::equals)) {
+      if (settings.previewLog() == null) {
+        forget(resource);
+        live.markGone(live.keyOf(intents.existing(resource).ref()));
+      }
+      return Optional.empty();
+    }
+    return edited;
+  }
+
+  /** Sets labels or annotations; a null value removes its key. */
+  public <T extends HasMetadata> Optional<T> keys(
+      T resource, String map, Map<String, @Nullable String> wanted) {
+    return edit(new MetadataEdit.Keys(intents.existing(resource), map, wanted), resource);
+  }
+
+  /** Deletes an object; false if it is gone or going. */
+  public boolean delete(HasMetadata object) {
+    return remove(object, "the operator asked for it", null, false).outcome() != Outcome.GONE;
+  }
+
+  /**
+   * Sends a {@link Removal}. The result has changes if the object was only released by its owner.
+   */
+  public ApplyResult<HasMetadata> remove(
+      HasMetadata object, String reason, @Nullable ChildLabels labels, boolean spare) {
+    Removal removal = new Removal(intents.existing(object), reason, labels, spare);
+    return sender.send(
+        new Call<>(removal, live.keyOf(removal.target().ref()), object, null, null),
+        ApplyContext.PLAIN);
+  }
+
+  /** The stored object that a copy is of; empty if it is gone. */
+  public <T extends HasMetadata> Optional<T> latest(T copy, Lookup.Need need) {
+    return sender.look(live.call(new Lookup(intents.existing(copy), need), copy, copy));
+  }
+
+  /** The stored object that has the name of this one; empty if there is none. */
+  public <T extends HasMetadata> Optional<T> find(T named, Lookup.Need need) {
+    Target target = intents.existing(named);
+    return sender.look(
+        live.call(
+            new Lookup(new Target(target.ref(), target.shape(), target.builtIn(), ""), need),
+            named,
+            null));
+  }
+
+  /** Drops all that is remembered of an object. */
+  public void forget(HasMetadata object) {
+    ObjectRef ref = intents.existing(object).ref();
+    live.forget(ref);
+    undeclared.forget(live.keyOf(ref));
+    if (settings.previewLog() != null) {
+      settings.previewLog().forget(ref);
+    }
+  }
+
+  /** The object after an edit; empty if it is gone. */
+  public <T extends HasMetadata> Optional<T> edit(MetadataEdit edit, T resource) {
+    ApplyResult<T> result = sender.send(live.call(edit, resource, resource), ApplyContext.PLAIN);
+    return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());
+  }
+
+  private ApplyContext contextFor(
+      HasMetadata object, ApplyContext.Recreate ifChosen, @Nullable HasMetadata owner) {
+    return new ApplyContext(
+        settings.recreated().test(object) ? ifChosen : ApplyContext.Recreate.NEVER,
+        Confirmation.NONE,
+        owner,
+        null);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.hygiene.fabric8.internal.server;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.internal.tree.ApiKind;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.APIGroup;
+import io.fabric8.kubernetes.api.model.APIResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GroupVersionForDiscovery;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds where the server keeps a kind: from its class, or else by discovery. Safe across threads.
+ */
+public final class Endpoints {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
+  private static final int MAX_KINDS = 1000;
+
+  /** Where the objects of one kind are. */
+  public record Endpoint(ApiKind kind, String plural, boolean namespaced) {
+    /** The path of those in a namespace; with an empty one, of all. */
+    public String path(String namespace) {
+      return (kind.apiVersion().contains("/") ? "/apis/" : "/api/")
+          + kind.apiVersion()
+          + (namespaced && !namespace.isEmpty() ? "/namespaces/" + namespace : "")
+          + "/"
+          + plural;
+    }
+  }
+
+  private final KubernetesClient client;
+  private final Models models;
+  private final Cache<ApiKind, Endpoint> discovered =
+      Caffeine.newBuilder().maximumSize(MAX_KINDS).executor(Runnable::run).build();
+
+  Endpoints(KubernetesClient client, Models models) {
+    this.client = client;
+    this.models = models;
+  }
+
+  /** That of an object's kind; null if it is generic and the server does not serve it. */
+  public @Nullable Endpoint of(HasMetadata object) {
+    ApiKind kind = new ApiKind(object.getApiVersion(), object.getKind());
+    Class<?> type = models.classOf(object);
+    if (!GenericKubernetesResource.class.isAssignableFrom(type)) {
+      return new Endpoint(
+          kind,
+          object.getClass() == type ? object.getPlural() : HasMetadata.getPlural(type),
+          Namespaced.class.isAssignableFrom(type));
+    }
+    Endpoint known = discovered.getIfPresent(kind);
+    return known == null ? discover(kind) : known;
+  }
+
+  /** That of a kind for which there is no object at hand; null if the server does not serve it. */
+  public @Nullable Endpoint of(ApiKind kind) {
+    return of(models.named(kind.named("", "any")));
+  }
+
+  /**
+   * The versions in which the server serves the group of an apiVersion; none for the core group.
+   */
+  public List<String> versionsOf(String apiVersion) {
+    String name = ObjectRef.groupOf(apiVersion);
+    APIGroup group = name.isEmpty() ? null : client.getApiGroup(name);
+    return group == null
+        ? List.of()
+        : group.getVersions().stream().map(GroupVersionForDiscovery::getGroupVersion).toList();
+  }
+
+  /** Those of all kinds that can be listed and deleted, less any group that does not answer. */
+  public List<Endpoint> all() {
+    KubernetesClient once = Clients.withoutRetries(client);
+    List<String> versions = new ArrayList<>(List.of("v1"));
+    once.getApiGroups()
+        .getGroups()
+        .forEach(
+            group ->
+                group.getVersions().forEach(version -> versions.add(version.getGroupVersion())));
+    // A group lists its preferred version first.
+    Map<String, Endpoint> byKind = new LinkedHashMap<>();
+    for (String version : versions) {
+      try {
+        served(once, version)
+            .filter(resource -> resource.getVerbs().containsAll(List.of("list", "delete")))
+            .map(resource -> endpointOf(version, resource))
+            .forEach(endpoint -> byKind.putIfAbsent(endpoint.kind().withGroup(), endpoint));
+      } catch (KubernetesClientException e) {
+        LOG.debug("The kinds of {} are not known", version, e);
+      }
+    }
+    return List.copyOf(byKind.values());
+  }
+
+  /** That of a kind in whichever version the server now serves it; null if in none. */
+  public @Nullable Endpoint inAnyVersion(ApiKind kind) {
+    return versionsOf(kind.apiVersion()).stream()
+        .map(version -> discover(new ApiKind(version, kind.kind())))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private @Nullable Endpoint discover(ApiKind kind) {
+    Optional<Endpoint> found =
+        served(client, kind.apiVersion())
+            .filter(resource -> resource.getKind().equals(kind.kind()))
+            .map(resource -> endpointOf(kind.apiVersion(), resource))
+            .findFirst();
+    found.ifPresent(endpoint -> discovered.put(kind, endpoint));
+    return found.orElse(null);
+  }
+
+  private static Stream<APIResource> served(KubernetesClient through, String apiVersion) {
+    return Stream.ofNullable(through.getApiResources(apiVersion))
+        .flatMap(list -> list.getResources().stream())
+        .filter(resource -> !resource.getName().contains("/"));
+  }
+
+  private static Endpoint endpointOf(String apiVersion, APIResource resource) {
+    return new Endpoint(
+        new ApiKind(apiVersion, resource.getKind()), resource.getName(), resource.getNamespaced());
+  }
+}

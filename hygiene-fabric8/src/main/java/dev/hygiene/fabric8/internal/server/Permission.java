@@ -1,0 +1,26 @@
+package dev.hygiene.fabric8.internal.server;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** For a request that the operator can do without, if its role does not allow it. */
+public final class Permission {
+  private Permission() {}
+
+  /**
+   * The request's answer, or the other one if the server forbids it. Any other failure is thrown.
+   */
+  public static <R extends @Nullable Object> R orElse(
+      Supplier<R> request, Supplier<R> ifForbidden) {
+    try {
+      return request.get();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+      return ifForbidden.get();
+    }
+  }
+}

@@ -1,0 +1,249 @@
+package dev.hygiene.fabric8.internal.server;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.hygiene.core.field.FieldPath;
+import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.plan.Decision;
+import dev.hygiene.core.internal.plan.Intent;
+import dev.hygiene.core.internal.plan.Live;
+import dev.hygiene.core.internal.plan.Memory;
+import dev.hygiene.core.internal.plan.Options;
+import dev.hygiene.core.internal.plan.Owner;
+import dev.hygiene.core.internal.report.Masks;
+import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.error.ForeignObjectException;
+import dev.hygiene.fabric8.error.ImmutableFieldException;
+import dev.hygiene.fabric8.error.InvalidObjectException;
+import dev.hygiene.fabric8.error.WriteRefusedException;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusCause;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the server's refusal of a write. */
+public record Refusal(KubernetesClientException error) {
+  private static final Pattern BAD_BODY =
+      Pattern.compile("failed to (create typed patch object|convert new object|merge config)");
+  private static final Pattern RIVAL = Pattern.compile("conflict with (\"(?:[^\"\\\\]|\\\\.)*+\")");
+
+  /** Above the server's limit on a request, etcd and its client each have one of their own. */
+  private static final Pattern TOO_LARGE =
+      Pattern.compile("^etcdserver: request is too large|^rpc error: .* message larger than max");
+
+  /** Jackson 2 and 3 end their messages with the way to the value that they cannot read. */
+  private static final Pattern REFERENCE_CHAIN =
+      Pattern.compile("(?s).*\\(through reference chain: (.*)\\)");
+
+  private static final Pattern REFERENCE = Pattern.compile("\\[(\"[^\"]*\"|\\d+)]");
+
+  /** Whether waiting may help. No code means that the request or its reply was lost. */
+  public boolean isTransient() {
+    return (error.getCode() < 100 && unreadableField().isEmpty())
+        || error.getCode() == 429
+        || (error.getCode() >= 500
+            && !isInvalid()
+            && !isTooLarge()
+            && !isOfStoredValue()
+            && !isOfRemovedVersion()
+            && !refusesVersionAtCreation());
+  }
+
+  /** Whether the server will never store what was sent. */
+  boolean isInvalid() {
+    // A webhook that is down, or that denies a write for reasons of its own, may relent.
+    return switch (error.getCode()) {
+      case 400 ->
+          error.getStatus() != null
+              && "BadRequest".equals(error.getStatus().getReason())
+              && !message().startsWith("admission webhook");
+      case 500 -> BAD_BODY.matcher(message()).find() && !message().contains("conversion webhook");
+      default -> failsValidation();
+    };
+  }
+
+  /** Whether the object that the write would make breaks a rule of its kind. */
+  boolean failsValidation() {
+    return error.getCode() == 422
+        && error.getStatus() != null
+        && !isOutdated()
+        && (causes().isEmpty() || !causes().stream().allMatch(ServerError::isTransient));
+  }
+
+  /** Whether the request, the object or the data of a ConfigMap or Secret is above its limit. */
+  boolean isTooLarge() {
+    return switch (error.getCode()) {
+      case 413 -> error.getStatus() != null;
+      case 422 -> causes().stream().anyMatch(ServerError::isOfSize);
+      case 500 -> TOO_LARGE.matcher(message()).find();
+      default -> false;
+    };
+  }
+
+  /** Whether the stored object does not fit its schema, so that nothing can be merged into it. */
+  boolean isOfStoredValue() {
+    return error.getCode() == 500 && message().startsWith("failed to create typed live object");
+  }
+
+  /** Whether an entry of managedFields is in a version that the object's CRD no longer has. */
+  public boolean isOfRemovedVersion() {
+    return error.getCode() == 500
+        && message().contains("request to convert CR to an invalid group/version");
+  }
+
+  /**
+   * The permission that OwnerReferencesPermissionEnforcement has missed, which its own message does
+   * not name; empty for any other refusal.
+   */
+  Optional<String> missingPermission(ObjectRef child, Map<String, Object> body) {
+    if (error.getCode() == 403 && message().contains("cannot set blockOwnerDeletion")) {
+      List<String> owners = Owner.in(body).stream().map(Owner::kind).distinct().toList();
+      return Optional.of("update on the finalizers subresource of " + String.join(" and ", owners));
+    }
+    return error.getCode() == 403
+            && message().contains("cannot set an ownerRef on a resource you can't delete")
+        ? Optional.of("delete on " + child.kind())
+        : Optional.empty();
+  }
+
+  /** The field of the server's reply that the object's class cannot hold, if that is the error. */
+  public Optional<Path> unreadableField() {
+    return Stream.iterate(error.getCause(), Objects::nonNull, Throwable::getCause)
+        .filter(cause -> cause.getClass().getName().contains(".jackson.databind."))
+        .map(cause -> REFERENCE_CHAIN.matcher(String.valueOf(cause.getMessage())))
+        .filter(Matcher::matches)
+        .map(
+            chain ->
+                REFERENCE
+                    .matcher(chain.group(1))
+                    .results()
+                    .map(MatchResult::group)
+                    .collect(joining()))
+        .map(steps -> new ServerError(steps, "").pathIn(Map.of()))
+        .findFirst();
+  }
+
+  /** Whether this kind's storage minds a resourceVersion in a create, as Services once did. */
+  boolean refusesVersionAtCreation() {
+    return message().contains("resourceVersion should not be set on objects to be created");
+  }
+
+  /**
+   * Whether the object is not the one that the body's uid and resourceVersion name: a 409 without
+   * causes says that it is newer or gone, a 422 on the uid that it has been created anew, and a 422
+   * of the generic wording that a JSON patch does not fit it.
+   */
+  public boolean isOutdated() {
+    return (error.getCode() == 409 && conflicts().isEmpty())
+        || (error.getCode() == 422 && message().startsWith("the server rejected our request"))
+        || (error.getCode() == 422
+            && causes().stream().anyMatch(cause -> cause.field().equals("metadata.uid")));
+  }
+
+  /** Whether it answers the repeat of a request, which may have lost the race against itself. */
+  public boolean followsFailure() {
+    return Arrays.stream(error.getSuppressed())
+        .anyMatch(KubernetesClientException.class::isInstance);
+  }
+
+  public boolean isNotFound() {
+    return error.getCode() == 404;
+  }
+
+  /** The managers that own fields which an apply without force would change. */
+  List<String> rivals() {
+    return conflicts().stream()
+        .map(cause -> RIVAL.matcher(cause.words()))
+        .map(
+            matcher ->
+                matcher.find() ? String.valueOf(Json.read(matcher.group(1))) : "another manager")
+        .distinct()
+        .toList();
+  }
+
+  /** The planner's refusal, as the error to throw. */
+  public static WriteRefusedException of(ObjectRef ref, Decision.Refusal refusal) {
+    if (refusal instanceof Decision.Conflict conflict) {
+      return new FieldConflictException(ref.toString(), conflict.paths(), conflict.rivals());
+    }
+    if (refusal instanceof Decision.Immutable immutable) {
+      return new ImmutableFieldException(ref.toString(), immutable.paths());
+    }
+    Decision.Foreign foreign = (Decision.Foreign) refusal;
+    if (foreign.labelled()) {
+      return ForeignObjectException.listedByAnotherOwner(ref.toString(), foreign.owner());
+    }
+    String controller = foreign.controller();
+    return controller == null
+        ? new ForeignObjectException(ref.toString(), foreign.owner())
+        : new ForeignObjectException(ref.toString(), foreign.owner(), controller);
+  }
+
+  /**
+   * The error to throw for a refused write. The server's messages may repeat any value of the
+   * object, so every refused write leaves the library through here.
+   *
+   * @param live null if the write was to create the object
+   */
+  public KubernetesClientException explain(
+      Options options, Intent intent, @Nullable Copy live, Decision.Patches sent) {
+    Masks masks = options.masksFor(intent);
+    boolean masked =
+        sent.patches().stream().anyMatch(patch -> masks.hideAnyOf(Trees.map(patch.content())))
+            || (live != null && Live.cached(live, Memory.NONE).mayHold(masks));
+    return new RefusedWrite(this, intent.target(), options.manager(), sent, live, masks, masked)
+        .explain();
+  }
+
+  /** What a 404 means for the status of an object that exists. */
+  public KubernetesClientException noStatusSubresource(ObjectRef ref) {
+    return new KubernetesClientException(
+        ref
+            + ": .status cannot be written apart from the object. Enable the status subresource in its CRD.",
+        404,
+        error.getStatus());
+  }
+
+  /** The error for an object that its class cannot read. Jackson's own repeats the value. */
+  public static InvalidObjectException unreadable(ObjectRef ref, FieldPath field) {
+    return new InvalidObjectException(
+        "%s: %s is stored in a form that the object's Java class cannot read. Mend the stored value with kubectl edit or kubectl patch, or let the class accept it."
+            .formatted(ref, field),
+        List.of(field),
+        500,
+        null);
+  }
+
+  List<ServerError> conflicts() {
+    return causes(cause -> "FieldManagerConflict".equals(cause.getReason()));
+  }
+
+  List<ServerError> causes() {
+    return causes(cause -> true);
+  }
+
+  private List<ServerError> causes(Predicate<StatusCause> wanted) {
+    Status status = error.getStatus();
+    return status == null || status.getDetails() == null
+        ? List.of()
+        : status.getDetails().getCauses().stream().filter(wanted).map(ServerError::of).toList();
+  }
+
+  public String message() {
+    return error.getStatus() == null ? "" : String.valueOf(error.getStatus().getMessage());
+  }
+}

@@ -1,0 +1,5 @@
+/** Every request to the API server, real or as a dry run, and its errors. No part of the API. */
+@NullMarked
+package dev.hygiene.fabric8.internal.server;
+
+import org.jspecify.annotations.NullMarked;

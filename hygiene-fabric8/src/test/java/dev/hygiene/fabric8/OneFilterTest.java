@@ -1,0 +1,89 @@
+package dev.hygiene.fabric8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.core.restart.RestartDecision;
+import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
+import org.junit.jupiter.api.Test;
+
+/** The filter that the operator is built with also serves a restart hash that was given none. */
+class OneFilterTest extends OnRealServer {
+  private static final MetadataFilter FILTER =
+      MetadataFilter.gitOps().ignoreLabels("acme.io/*").keepLabels(Fixtures.STAMP);
+
+  private final Hygiene filtering = operator().filter(FILTER).build();
+
+  private static RestartHash.Builder hash(String key, String value) {
+    return RestartHash.builder()
+        .add(
+            "worker",
+            new PodTemplateSpecBuilder()
+                .withNewMetadata()
+                .addToLabels("app", "worker")
+                .addToLabels(key, value)
+                .endMetadata()
+                .build());
+  }
+
+  private boolean rolls(Hygiene operator, RestartHash.Builder hash) {
+    Object before = specOf(live(a.deployment()));
+    operator.apply(a.deployment(), null, hash.build());
+    return !before.equals(specOf(live(a.deployment())));
+  }
+
+  @Test
+  void aStampOfTheOperatorsFilterRollsNothing() {
+    filtering.apply(a.deployment(), null, hash("acme.io/build", "1").build());
+
+    assertThat(
+            writtenBy(
+                () -> filtering.apply(a.deployment(), null, hash("acme.io/build", "2").build())))
+        .isEmpty();
+    assertThat(rolls(filtering, hash("tier", "gold"))).isTrue();
+  }
+
+  @Test
+  void aKeyThatTheFilterKeepsRollsWhenItFirstAppears() {
+    filtering.apply(a.deployment(), null, hash("app", "worker").build());
+
+    assertThat(rolls(filtering, hash(Fixtures.STAMP, "1"))).isTrue();
+  }
+
+  @Test
+  void aBaselineFromTheDefaultFilterMovesOverWithoutARoll() {
+    hygiene.apply(a.deployment(), null, hash("acme.io/build", "1").build());
+
+    assertThat(rolls(filtering, hash("acme.io/build", "1"))).isFalse();
+    assertThat(rolls(filtering, hash("acme.io/build", "2"))).isFalse();
+    assertThat(rolls(filtering, hash("tier", "gold"))).isTrue();
+  }
+
+  @Test
+  void noLongerPassingTheFilterToTheHashRollsNothing() {
+    filtering.apply(a.deployment(), null, hash("acme.io/build", "1").filter(FILTER).build());
+
+    assertThat(rolls(filtering, hash("acme.io/build", "2"))).isFalse();
+  }
+
+  @Test
+  void decideAsksForTheFilterWhereItCouldNotAnswerWithoutIt() {
+    var workload =
+        filtering.apply(a.deployment(), null, hash("acme.io/build", "1").build()).resource();
+
+    assertThatThrownBy(() -> hash("acme.io/build", "1").build().decide(workload))
+        .hasMessageContainingAll("Deployment", "hygiene.filter()");
+    assertThat(hash("acme.io/build", "2").filter(FILTER).build().decide(workload))
+        .isEqualTo(RestartDecision.NONE);
+  }
+
+  @Test
+  void aHashOfConfigMapsAloneGetsNoMark() {
+    RestartHash hash = RestartHash.builder().add("config", a.config("{a: b}")).build();
+
+    assertThat(
+            filtering.apply(a.deployment(), null, hash).resource().getMetadata().getAnnotations())
+        .isEqualTo(hash.annotations());
+  }
+}
