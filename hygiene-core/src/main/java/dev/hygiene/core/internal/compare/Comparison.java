@@ -6,7 +6,6 @@ import dev.hygiene.core.drift.Change.Kind;
 import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.schema.Stamps;
@@ -21,341 +20,331 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks a desired and a live tree together and finds what an apply would change. Others' fields are
- * not ours to judge; a field that we own and no longer want is a difference, and so is one that we
- * want and do not own yet.
+ * Predicts, without a request, what a server-side apply of desired would change in live.
+ *
+ * <p>It visits the fields that desired sets and the fields that we own in managedFields, and
+ * ignores all others. For example:
+ *
+ * <pre>
+ * field      desired  live  owner    difference
+ * replicas   3        2     us       CHANGED
+ * cpu        1000m    1     us       none: the same quantity
+ * paused     -        true  us       REMOVED: we applied it before
+ * hostname   a        a     another  CLAIMED: the apply makes us an owner too
+ * subdomain  -        b     both     RELEASED: it stays, and we stop owning it
+ * nodeName   -        c     another  none
+ * </pre>
+ *
+ * <p>The server merges some maps and lists child by child, and replaces others, the atomic ones, as
+ * a whole. No schema is needed to tell them apart: if managedFields name a child, the value is
+ * merged, and the comparison descends into it. Any other value is compared as a whole, in its
+ * {@link Canonical} form.
  */
 public final class Comparison {
   private static final Path METADATA = Path.of("metadata");
 
   private final DesiredAndLive pair;
-  private final Canonical canonical;
   private final List<Difference> differences = new ArrayList<>();
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
   private final List<Path> lastValues = new ArrayList<>();
   private final List<Stray> strays = new ArrayList<>();
   private final List<Difference> assumed = new ArrayList<>();
 
-  /** How many differences, from the first, the server would undo. */
+  /** How many of the first differences the server would undo; see {@link ReplacedValue}. */
   private int undone;
 
   private Comparison(DesiredAndLive pair) {
     this.pair = pair;
-    this.canonical = pair.canonical();
   }
 
   /**
    * Compares two objects.
    *
-   * @throws IllegalArgumentException if a field set that matters is malformed
+   * @throws IllegalArgumentException if a part of managedFields that it reads is malformed
    */
   public static Comparison of(DesiredAndLive pair) {
     Comparison comparison = new Comparison(pair);
-    comparison.object(Path.ROOT, pair.desired(), pair.live(), pair.shape(), pair.owners());
-    // What the server makes of a value is known only while all else stays as it is.
+    comparison.compareFields(pair.root());
+    // An update rule holds only if nothing else in the object changes, so the rules must explain
+    // every difference or they explain none.
     if (comparison.undone == comparison.differences.size()) {
       comparison.differences.clear();
     }
     return comparison;
   }
 
-  /** What differs. */
+  /** The changes of value or ownership that the apply would make. */
   public List<Difference> differences() {
     return differences;
   }
 
   /**
-   * The maps and lists that should stay, empty, with that empty value. An apply alone deletes a map
-   * or list together with its last member, or fails on the null that it leaves behind.
+   * The maps and lists that desired makes empty, each with its empty value. An apply alone cannot
+   * do that: it deletes a map or list together with its last child, or fails on the null that it
+   * leaves behind.
    */
   public Map<Path, Object> emptied() {
     return emptied;
   }
 
   /**
-   * Our plain values in structs that desired keeps, empty. Sent as null, they keep the struct
-   * there.
+   * The scalar fields that we own in structs that desired makes empty. Sending them as null, rather
+   * than leaving them out, keeps the server from deleting the struct.
    */
   public List<Path> lastValues() {
     return lastValues;
   }
 
-  /** What the apply would leave in place, against the relations of the shapes. */
+  /** The fields and items that the apply would leave in place although they no longer fit. */
   public List<Stray> strays() {
     return strays;
   }
 
-  /** The values that are spelled differently, and are the same only if the shape is right. */
+  /** The values that are written differently, and count as equal only if the shape is right. */
   public List<Difference> assumed() {
     return assumed;
   }
 
-  private void object(
-      Path path,
-      Map<String, Object> desired,
-      Map<String, Object> live,
-      Shape shape,
-      Owners owners) {
-    findStrays(path, desired, live, shape, owners);
+  private void compareFields(Node struct) {
+    StrayFields.find(struct, strays);
+    Map<String, Object> desired = struct.desiredFields();
+    Map<String, Object> live = struct.liveFields();
+    FieldSet ours = struct.owners().ours();
     int owned = 0;
     for (var entry : desired.entrySet()) {
       String name = entry.getKey();
-      FieldSet ours = owners.ours() == null ? null : owners.ours().field(name);
-      owned += ours == null ? 0 : 1;
-      if (!isSettled(entry.getValue(), live.get(name), ours)
-          && !canonical.stamps().isStamp(path, name)) {
-        wanted(
-            path.field(name),
-            entry.getValue(),
-            live,
-            shape,
-            new Owners(ours, owners.othersAt(name)));
+      if (isSameScalar(entry.getValue(), live.get(name)) && ours != null && ours.hasLeaf(name)) {
+        // Most fields end here, so no node is built for them.
+        owned++;
+        continue;
+      }
+      Node field = struct.field(name);
+      owned += field.owners().ours() == null ? 0 : 1;
+      if (!struct.isStamp(name)) {
+        desiredField(field);
       }
     }
-    if (owners.ours() == null || owned == owners.ours().childCount()) {
+    if (ours == null || owned == ours.childCount()) {
       return;
     }
-    owners
-        .ours()
-        .forEachChild(
-            (step, fields) -> {
-              if (!(step instanceof Step.Field field)) {
-                differences.add(Difference.at(path, Kind.UNSURE));
-              } else if (!desired.containsKey(field.name())
-                  && !canonical.stamps().isStamp(path, field.name())) {
-                dropped(path.child(step), live, shape, owners.field(field.name()));
-              }
-            });
+    ours.forEachChild(
+        (step, children) -> {
+          if (!(step instanceof Step.Field field)) {
+            // We applied a list here, and the value is now a map.
+            differences.add(Difference.at(struct.path(), Kind.UNSURE));
+          } else if (!desired.containsKey(field.name()) && !struct.isStamp(field.name())) {
+            droppedField(struct.field(field.name()));
+          }
+        });
   }
 
-  /**
-   * Most fields are a plain value that is stored as we want it and is ours, and need no closer
-   * look.
-   */
-  private static boolean isSettled(
-      @Nullable Object desired, @Nullable Object live, @Nullable FieldSet ours) {
+  private static boolean isSameScalar(@Nullable Object desired, @Nullable Object live) {
     return (desired instanceof String || desired instanceof Number || desired instanceof Boolean)
-        && desired.equals(live)
-        && ours != null
-        && !ours.hasChildren();
+        && desired.equals(live);
   }
 
-  private void wanted(
-      Path path,
-      @Nullable Object desired,
-      Map<String, Object> siblings,
-      Shape parent,
-      Owners owners) {
-    Object live = siblings.get(path.name());
-    Shape shape = parent.field(path.name()).shape();
-    if (Trees.isMap(desired) && !owners.granular()) {
-      // The server merges into a struct that it has filled in, though no owner of a part shows
-      // that.
-      findStrays(path, Trees.map(desired), Trees.map(live), shape, owners);
+  private void desiredField(Node field) {
+    Object desired = field.desired();
+    if (Trees.isMap(desired) && !field.owners().granular()) {
+      // The server also merges into a struct that it filled in itself, such as a Deployment's
+      // default strategy, although nobody owns any of its fields.
+      StrayFields.find(field, strays);
     }
-    if (live == null
-        && canonical.field(path, desired, siblings, parent) != null
-        && !siblings.containsKey(path.name())) {
-      replaced(path, desired, null, shape, owners);
-    } else if (byParts(path, desired, live, owners)) {
-      parts(path, desired, live, shape, owners);
-      if (Trees.isEmpty(desired) && canonical.field(path, desired, siblings, parent) != null) {
-        noteIfEmptied(path, requireNonNull(desired), live, shape, owners);
+    if (field.live() == null
+        && field.canonicalDesired() != null
+        && !field.parent().liveFields().containsKey(field.path().name())) {
+      replaced(field);
+    } else if (isMerged(field)) {
+      compareChildren(field);
+      if (Trees.isEmpty(desired) && field.canonicalDesired() != null) {
+        noteIfEmptied(field);
       }
-    } else if (desired != null && desired.equals(live)) {
-      checkOwnership(path, desired, owners);
-    } else if (Canonical.isFilledIn(desired, live, shape)
-        || Objects.equals(
-            canonical.field(path, desired, siblings, parent),
-            canonical.fieldOf(path, siblings, parent))) {
-      assume(path, desired, live, owners);
+    } else if (desired != null && desired.equals(field.live())) {
+      checkOwnership(field);
+    } else if (Canonical.isFilledIn(desired, field.live(), field.shape())
+        || Objects.equals(field.canonicalDesired(), field.canonicalLive())) {
+      assumeEqual(field);
     } else {
-      replaced(path, desired, live, shape, owners);
+      replaced(field);
     }
   }
 
-  private static boolean byParts(
-      Path path, @Nullable Object desired, @Nullable Object live, Owners owners) {
-    if (Trees.isMap(desired) && (live == null || Trees.isMap(live))) {
-      return owners.granular()
-          || (!Trees.isEmpty(desired) && !owners.whole() && Stamps.mayHoldStamps(path));
-    }
-    return Trees.isList(desired) && (live == null || Trees.isList(live)) && owners.granular();
-  }
-
-  private void parts(
-      Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
-    if (Trees.isList(desired) || Trees.isList(live)) {
-      list(path, Trees.list(desired), Trees.list(live), shape.item(), owners);
-    } else {
-      object(path, Trees.map(desired), Trees.map(live), shape, owners);
-    }
-  }
-
-  private void assume(Path path, @Nullable Object desired, @Nullable Object live, Owners owners) {
-    assumed.add(new Difference(path, Kind.UNSURE, live, desired));
-    checkOwnership(path, desired, owners);
-  }
-
-  private void checkOwnership(Path path, @Nullable Object desired, Owners owners) {
-    // An empty keyed list is never recorded as owned, so waiting to own it would never end.
-    if (owners.ours() == null && !(desired instanceof List<?> list && list.isEmpty())) {
-      differences.add(Difference.at(path, Kind.CLAIMED));
-    } else if (owners.oursHasChildren()) {
-      differences.add(Difference.at(path, Kind.RELEASED));
-    }
-  }
-
-  private void dropped(Path path, Map<String, Object> siblings, Shape parent, Owners owners) {
-    Object live = siblings.get(path.name());
-    boolean shared = !owners.others().isEmpty();
-    // It was applied empty, and may still be meant so: ObjectMeta cannot tell that from absent.
-    if (live == null && !shared && !owners.oursHasChildren() && path.parent().equals(METADATA)) {
+  /** A field that we own and that desired no longer has. */
+  private void droppedField(Node field) {
+    Path path = field.path();
+    boolean coOwned = !field.owners().others().isEmpty();
+    boolean ownsChildren = field.owners().oursHasChildren();
+    // We applied it empty, as in "labels: {}". Desired may still mean that, because fabric8's
+    // ObjectMeta cannot tell an empty map from a missing one.
+    if (field.live() == null && !coOwned && !ownsChildren && path.parent().equals(METADATA)) {
       return;
     }
-    if (owners.oursHasChildren() && (shared || Stamps.mayHoldStamps(path))) {
-      parts(path, null, live, parent.field(path.name()).shape(), owners);
-    } else if (shared || canonical.fieldOf(path, siblings, parent) == null) {
+    if (ownsChildren && (coOwned || Stamps.mayHoldStamps(path))) {
+      compareChildren(field);
+    } else if (coOwned || field.canonicalLive() == null) {
       differences.add(Difference.at(path, Kind.RELEASED));
     } else {
-      differences.add(new Difference(path, Kind.REMOVED, live, null));
+      differences.add(new Difference(path, Kind.REMOVED, field.live(), null));
     }
   }
 
-  private void list(
-      Path path, List<Object> desired, List<Object> live, Shape shape, Owners owners) {
+  private void compareItems(Node list) {
+    List<Node> items = list.items();
+    StrayItems.find(list, items, strays);
     int previous = -1;
     boolean ordered = true;
-    List<Item> items = Pairing.of(desired, live, owners, canonical.keyDefaults(shape));
-    if (items.size() > desired.size()) {
-      strays.addAll(StrayItems.in(path, items, desired, live, shape));
-    }
-    for (Item item : items) {
+    for (Node node : items) {
+      Item item = node.item();
       if (item.isDesired()) {
-        wantedItem(path.child(item.step()), item, item.desired(desired), item.live(live), shape);
+        desiredItem(node);
         if (item.isLive()) {
           ordered &= item.liveIndex() > previous;
           previous = item.liveIndex();
         }
       } else if (item.isOurs()) {
-        droppedItem(path.child(item.step()), item.live(live), shape, item.owners());
+        droppedItem(node);
       }
     }
     if (!ordered) {
-      differences.add(Difference.at(path, Kind.REORDERED));
+      differences.add(Difference.at(list.path(), Kind.REORDERED));
     }
   }
 
-  private void wantedItem(
-      Path path, Item item, @Nullable Object desired, @Nullable Object live, Shape shape) {
-    Owners owners = item.owners();
-    if (!item.isLive()) {
-      differences.add(new Difference(path, Kind.ADDED, null, desired));
-    } else if (item.isRepeatedInLive()) {
-      differences.add(new Difference(path, Kind.CHANGED, live, desired));
-    } else if (byParts(path, desired, live, owners)) {
-      parts(path, desired, live, shape, owners);
-    } else if (Objects.equals(
-        canonical.of(path, desired, shape), canonical.of(path, live, shape))) {
-      assume(path, desired, live, owners);
+  private void desiredItem(Node node) {
+    if (!node.item().isLive()) {
+      differences.add(new Difference(node.path(), Kind.ADDED, null, node.desired()));
+    } else if (node.item().isRepeatedInLive()) {
+      // An apply replaces all live items that have the key with ours.
+      differences.add(new Difference(node.path(), Kind.CHANGED, node.live(), node.desired()));
+    } else if (isMerged(node)) {
+      compareChildren(node);
+    } else if (node.isEquivalent()) {
+      assumeEqual(node);
     } else {
-      replaced(path, desired, live, shape, owners);
+      replaced(node);
     }
   }
 
-  private void droppedItem(Path path, @Nullable Object live, Shape shape, Owners owners) {
-    if (live != null && owners.others().stream().noneMatch(FieldSet::isMember)) {
-      differences.add(new Difference(path, Kind.REMOVED, live, null));
-    } else if (live != null && owners.oursHasChildren()) {
-      parts(path, null, live, shape, owners);
+  /** An item that we own and that desired no longer has. */
+  private void droppedItem(Node node) {
+    if (node.live() != null && node.owners().others().stream().noneMatch(FieldSet::isMember)) {
+      differences.add(new Difference(node.path(), Kind.REMOVED, node.live(), null));
+    } else if (node.live() != null && node.owners().oursHasChildren()) {
+      compareChildren(node);
     } else {
-      differences.add(Difference.at(path, Kind.RELEASED));
+      differences.add(Difference.at(node.path(), Kind.RELEASED));
     }
   }
 
-  private void replaced(
-      Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
+  /**
+   * Whether the server merges the value child by child. It does so for metadata that nobody owns
+   * yet.
+   */
+  private static boolean isMerged(Node node) {
+    Object live = node.live();
+    Owners owners = node.owners();
+    if (Trees.isMap(node.desired()) && (live == null || Trees.isMap(live))) {
+      return owners.granular()
+          || (!Trees.isEmpty(node.desired())
+              && !owners.whole()
+              && Stamps.mayHoldStamps(node.path()));
+    }
+    return Trees.isList(node.desired())
+        && (live == null || Trees.isList(live))
+        && owners.granular();
+  }
+
+  private void compareChildren(Node node) {
+    if (Trees.isList(node.desired()) || Trees.isList(node.live())) {
+      compareItems(node);
+    } else {
+      compareFields(node);
+    }
+  }
+
+  private void assumeEqual(Node node) {
+    assumed.add(new Difference(node.path(), Kind.UNSURE, node.live(), node.desired()));
+    checkOwnership(node);
+  }
+
+  /** The value stays the same, but the apply may still change what we own. */
+  private void checkOwnership(Node node) {
+    // The server never records an owner for an empty keyed list, so claiming one would never end.
+    if (node.owners().ours() == null
+        && !(node.desired() instanceof List<?> list && list.isEmpty())) {
+      differences.add(Difference.at(node.path(), Kind.CLAIMED));
+    } else if (node.owners().oursHasChildren()) {
+      differences.add(Difference.at(node.path(), Kind.RELEASED));
+    }
+  }
+
+  /** A value that differs, and that the apply replaces as a whole. */
+  private void replaced(Node node) {
     int before = differences.size();
-    explain(path, desired, live, shape);
+    addInnermostDifferences(node.withoutOwners());
     if (undone == before
-        && new Replacement(pair, path, desired, owners)
+        && new ReplacedValue(pair, node)
             .isUndone(differences.subList(before, differences.size()))) {
       undone = differences.size();
     }
   }
 
-  /** Names the innermost differences of two values that are replaced as a whole. */
-  private void explain(Path path, @Nullable Object desired, @Nullable Object live, Shape shape) {
+  /** Reports {@code .rules[0].host}, for example, rather than all of the atomic {@code .rules}. */
+  private void addInnermostDifferences(Node node) {
     int before = differences.size();
-    if (desired instanceof Map && live instanceof Map) {
-      explainFields(path, Trees.map(desired), Trees.map(live), shape);
-    } else if (desired instanceof List<?> wanted
-        && live instanceof List<?> stored
-        && wanted.size() == stored.size()) {
-      for (int i = 0; i < wanted.size(); i++) {
-        Path item = path.child(new Step.Index(i));
-        if (!Objects.equals(
-            canonical.of(item, wanted.get(i), shape.item()),
-            canonical.of(item, stored.get(i), shape.item()))) {
-          explain(item, wanted.get(i), stored.get(i), shape.item());
-        }
-      }
+    if (Trees.isMap(node.desired()) && Trees.isMap(node.live())) {
+      addDifferingFields(node);
+    } else if (node.desiredItems().size() == node.liveItems().size()) {
+      node.items().stream()
+          .filter(item -> !item.isEquivalent())
+          .forEach(this::addInnermostDifferences);
     }
     if (differences.size() == before) {
-      differences.add(Difference.between(path, live, desired));
+      differences.add(Difference.between(node.path(), node.live(), node.desired()));
     }
   }
 
-  private void explainFields(
-      Path path, Map<String, Object> desired, Map<String, Object> live, Shape shape) {
-    for (String name : Trees.keys(desired, live)) {
-      Path child = path.field(name);
-      if (canonical.stamps().isStamp(path, name)
-          || Objects.equals(
-              canonical.fieldOf(child, desired, shape), canonical.fieldOf(child, live, shape))) {
+  private void addDifferingFields(Node struct) {
+    Map<String, Object> desired = struct.desiredFields();
+    for (String name : Trees.keys(desired, struct.liveFields())) {
+      Node field = struct.field(name);
+      if (struct.isStamp(name)
+          || Objects.equals(field.canonicalIn(desired), field.canonicalLive())) {
         continue;
       }
-      if (!desired.containsKey(name) && shape.field(name).mayBeFilledIn()) {
-        // Either we dropped this field or the server filled it in.
-        differences.add(new Difference(child, Kind.UNSURE, live.get(name), null));
+      if (!desired.containsKey(name) && struct.shape().field(name).mayBeFilledIn()) {
+        // Inside an atomic value, nothing shows whether we dropped it or the server filled it in.
+        differences.add(new Difference(field.path(), Kind.UNSURE, field.live(), null));
       } else {
-        explain(child, desired.get(name), live.get(name), shape.field(name).shape());
+        addInnermostDifferences(field);
       }
     }
   }
 
-  private void noteIfEmptied(
-      Path path, Object empty, @Nullable Object live, Shape shape, Owners owners) {
+  /** Desired has an empty map or list here. Notes it if no child will be left after the apply. */
+  private void noteIfEmptied(Node node) {
+    Owners owners = node.owners();
     boolean allOurs =
-        Trees.map(live).keySet().stream().allMatch(name -> owners.field(name).ours() != null);
-    if (live == null || !allOurs || owners.othersHaveChildren()) {
+        node.liveFields().keySet().stream().allMatch(name -> owners.field(name).ours() != null);
+    if (node.live() == null || !allOurs || owners.othersHaveChildren()) {
       return;
     }
-    if (!Trees.isEmpty(live)) {
-      emptied.put(path, empty);
+    if (!Trees.isEmpty(node.live())) {
+      emptied.put(node.path(), requireNonNull(node.desired()));
     }
-    // In a map, whose keys the shape does not list, a null is stored as a value.
-    if (Trees.isMap(live) && owners.ours() != null && shape.field("").equals(Shape.Field.UNKNOWN)) {
+    // A map's shape knows every key, even "". In a map, a null would be stored as a value.
+    boolean struct = Trees.isMap(node.live()) && node.shape().field("").equals(Shape.Field.UNKNOWN);
+    if (struct && owners.ours() != null) {
       owners
           .ours()
           .forEachChild(
-              (step, fields) -> {
-                Object value = Trees.map(live).get(path.child(step).name());
-                if (!fields.hasChildren() && !Trees.isMap(value) && !Trees.isList(value)) {
-                  lastValues.add(path.child(step));
+              (step, children) -> {
+                Path child = node.path().child(step);
+                Object value = node.liveFields().get(child.name());
+                if (!children.hasChildren() && !Trees.isMap(value) && !Trees.isList(value)) {
+                  lastValues.add(child);
                 }
               });
-    }
-  }
-
-  private void findStrays(
-      Path path,
-      Map<String, Object> desired,
-      Map<String, Object> live,
-      Shape shape,
-      Owners owners) {
-    if (!shape.relations().isEmpty()) {
-      new StrayFields(path, desired, live, shape, owners, canonical, strays).find();
     }
   }
 }

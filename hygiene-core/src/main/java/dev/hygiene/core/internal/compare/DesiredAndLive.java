@@ -20,6 +20,11 @@ public record DesiredAndLive(
     Shape shape,
     Owners owners,
     Canonical canonical) {
+  /** The node at which a walk starts. */
+  public Node root() {
+    return new Node(Path.ROOT, desired, live, shape, owners, canonical, null, null);
+  }
+
   /** The same, with a copy of desired that may be edited. */
   public DesiredAndLive copy() {
     return new DesiredAndLive(Trees.copyMap(desired), live, shape, owners, canonical);

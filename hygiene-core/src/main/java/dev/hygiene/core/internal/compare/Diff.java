@@ -2,10 +2,8 @@ package dev.hygiene.core.internal.compare;
 
 import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.fields.FieldSet;
-import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
@@ -14,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds what changed between two stored versions of an object, whoever wrote it. */
 public final class Diff {
@@ -38,7 +35,7 @@ public final class Diff {
     List<FieldSet> sets =
         entries.stream().map(ManagedEntry::fields).filter(Objects::nonNull).toList();
     List<Difference> edits = new ArrayList<>();
-    walk(Path.ROOT, before, after, new Owners(null, sets), edits);
+    visit(Node.untyped(after, before, new Owners(null, sets)), edits);
     return edits;
   }
 
@@ -49,12 +46,11 @@ public final class Diff {
         .toList();
   }
 
-  private static void walk(
-      Path path,
-      @Nullable Object before,
-      @Nullable Object after,
-      Owners owners,
-      List<Difference> edits) {
+  /** The node's live value is the earlier version, and its desired value the later one. */
+  private static void visit(Node node, List<Difference> edits) {
+    Path path = node.path();
+    Object before = node.live();
+    Object after = node.desired();
     if (Objects.equals(Trees.scalar(before), Trees.scalar(after))
         || (path.size() == 2
             && path.parent().name().equals("metadata")
@@ -63,24 +59,11 @@ public final class Diff {
     }
     boolean bothMaps = before instanceof Map && after instanceof Map;
     if (bothMaps || (Stamps.mayHoldStamps(path) && (before == null || after == null))) {
-      for (String name : Trees.keys(Trees.map(before), Trees.map(after))) {
-        walk(
-            path.field(name),
-            Trees.map(before).get(name),
-            Trees.map(after).get(name),
-            owners.field(name),
-            edits);
-      }
+      Trees.keys(node.liveFields(), node.desiredFields())
+          .forEach(name -> visit(node.field(name), edits));
     } else if (before instanceof List && after instanceof List) {
       int found = edits.size();
-      for (Item item : Pairing.of(Trees.list(after), Trees.list(before), owners)) {
-        walk(
-            path.child(item.step()),
-            item.live(Trees.list(before)),
-            item.desired(Trees.list(after)),
-            item.owners(),
-            edits);
-      }
+      node.items().forEach(item -> visit(item, edits));
       if (edits.size() == found) {
         edits.add(new Difference(path, Change.Kind.REORDERED, before, after));
       }

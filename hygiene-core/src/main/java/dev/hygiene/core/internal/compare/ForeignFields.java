@@ -1,119 +1,100 @@
 package dev.hygiene.core.internal.compare;
 
-import dev.hygiene.core.internal.fields.Item;
-import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.fields.Takeover;
-import dev.hygiene.core.internal.schema.Canonical;
-import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
-import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Finds what other managers have added where the author wants only desired's fields. */
+/**
+ * Finds what other managers have added under the paths that the author has declared exclusive.
+ *
+ * <p>For example, with an exclusive {@code .spec.template}, it finds a variable that someone added
+ * with {@code kubectl set env}. It skips defaults, stamps, and directives such as the annotation of
+ * {@code kubectl rollout restart}.
+ */
 public final class ForeignFields {
   private final List<Path> exclusive;
   private final List<Path> exempt;
-  private final Canonical canonical;
   private final MetadataFilter filter;
   private final List<Stray> found = new ArrayList<>();
 
-  private ForeignFields(
-      List<Path> exclusive, List<Path> exempt, Canonical canonical, MetadataFilter filter) {
+  private ForeignFields(List<Path> exclusive, List<Path> exempt, MetadataFilter filter) {
     this.exclusive = exclusive;
     this.exempt = exempt;
-    this.canonical = canonical;
     this.filter = filter;
   }
 
   /**
-   * The outermost such fields and items. Defaults, stamps and directives such as restartedAt are
-   * none.
+   * The outermost fields and items that others have added.
    *
-   * @param exempt patterns of what others may write all the same
+   * @param exempt patterns of what others may write even under an exclusive path
    */
   public static List<Stray> in(
       DesiredAndLive pair, List<Path> exclusive, List<Path> exempt, MetadataFilter filter) {
-    ForeignFields intruders = new ForeignFields(exclusive, exempt, pair.canonical(), filter);
-    intruders.parts(Path.ROOT, pair.desired(), pair.live(), pair.shape(), pair.owners());
-    return intruders.found;
+    ForeignFields search = new ForeignFields(exclusive, exempt, filter);
+    search.visitFields(pair.root());
+    return search.found;
   }
 
-  private void parts(
-      Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
-    List<Object> items = Trees.list(live);
-    if (!items.isEmpty()) {
-      for (Item item :
-          Pairing.of(Trees.list(desired), items, owners, canonical.keyDefaults(shape.item()))) {
-        visit(
-            path.child(item.step()),
-            item.desired(Trees.list(desired)),
-            item.live(items),
-            shape.item(),
-            item.owners());
+  private void visit(Node node) {
+    Path path = node.path();
+    if (node.live() == null
+        || node.owners().others().isEmpty()
+        || Takeover.isNeverTaken(path)
+        || covers(exempt, path)) {
+      return;
+    }
+    boolean mayHoldExempt =
+        Stamps.mayHoldStamps(path) || (!path.name().isEmpty() && leadsTo(exempt, path));
+    if (node.desired() == null && covers(exclusive, path) && !mayHoldExempt) {
+      found.add(new Stray(path, Stray.Kind.INTRUDING));
+    } else if (node.owners().othersHaveChildren()
+        && (covers(exclusive, path) || leadsTo(exclusive, path))) {
+      if (node.liveItems().isEmpty()) {
+        visitFields(node);
+      } else {
+        node.items().forEach(this::visit);
       }
     }
-    Map<String, Object> fields = Trees.map(live);
-    List<String> defaults = new ArrayList<>();
-    int foundElsewhere = found.size();
-    for (String name : fields.keySet()) {
-      Path child = path.field(name);
-      Object wanted = Trees.map(desired).get(name);
-      if (wanted == null && isForTools(path, name)) {
+  }
+
+  private void visitFields(Node struct) {
+    List<Node> defaults = new ArrayList<>();
+    int foundBefore = found.size();
+    for (String name : struct.liveFields().keySet()) {
+      Node field = struct.field(name);
+      if (field.desired() == null && isStampOrDirective(struct, name)) {
         continue;
       }
-      if (wanted != null || canonical.fieldOf(child, fields, shape) != null) {
-        visit(child, wanted, fields.get(name), shape.field(name).shape(), owners.field(name));
+      if (field.desired() != null || field.canonicalLive() != null) {
+        visit(field);
       } else {
-        defaults.add(name);
+        defaults.add(field);
       }
     }
     if (defaults.isEmpty()) {
       return;
     }
-    List<Stray> inside = List.copyOf(found.subList(foundElsewhere, found.size()));
-    // What this write turns from a default into an intruder must not cost a second one.
+    // A value can stop being a default because this write changes or removes its sibling. It is
+    // removed now as well, since otherwise the next pass would need a second write.
     Map<String, Object> after =
-        new StrayFields(path, Trees.map(desired), fields, shape, owners, canonical, inside).after();
-    for (String name : defaults) {
-      Path child = path.field(name);
-      if (canonical.fieldOf(child, after, shape) != null) {
-        visit(child, null, fields.get(name), shape.field(name).shape(), owners.field(name));
-      }
-    }
+        StrayFields.afterApply(struct, found.subList(foundBefore, found.size()));
+    defaults.stream().filter(field -> field.canonicalIn(after) != null).forEach(this::visit);
   }
 
-  private void visit(
-      Path path, @Nullable Object desired, @Nullable Object live, Shape shape, Owners owners) {
-    if (live == null
-        || owners.others().isEmpty()
-        || Takeover.isNeverTaken(path)
-        || covers(exempt, path)) {
-      return;
-    }
-    boolean holdsExempt =
-        Stamps.mayHoldStamps(path) || (!path.name().isEmpty() && leadsTo(exempt, path));
-    if (desired == null && covers(exclusive, path) && !holdsExempt) {
-      found.add(new Stray(path, Stray.Kind.INTRUDING));
-    } else if (owners.othersHaveChildren()
-        && (covers(exclusive, path) || leadsTo(exclusive, path))) {
-      parts(path, desired, live, shape, owners);
-    }
-  }
-
-  private boolean isForTools(Path map, String key) {
-    return canonical.stamps().isMap(map) && !Stamps.isInherited(filter, map.name(), key);
+  private boolean isStampOrDirective(Node map, String key) {
+    return map.canonical().stamps().isMap(map.path())
+        && !Stamps.isInherited(filter, map.path().name(), key);
   }
 
   private static boolean covers(List<Path> patterns, Path path) {
     return patterns.stream().anyMatch(pattern -> pattern.covers(path));
   }
 
+  /** Whether one of the patterns may match something beneath the path. */
   private static boolean leadsTo(List<Path> patterns, Path path) {
     return patterns.stream()
         .anyMatch(

@@ -1,10 +1,10 @@
 package dev.hygiene.core.internal.compare;
 
+import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.DefaultRule;
 import dev.hygiene.core.internal.schema.Relation;
-import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.HashMap;
@@ -13,30 +13,78 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the {@link Stray} fields of one struct, by the relations of its type. */
-record StrayFields(
-    Path path,
-    Map<String, Object> desired,
-    Map<String, Object> live,
-    Shape shape,
-    Owners owners,
-    Canonical canonical,
-    List<Stray> found) {
+/**
+ * Finds the {@link Stray} fields of one struct. There is one method for each kind of row in
+ * relations.tsv.
+ *
+ * <p>An apply removes only the fields that we alone own. For example, the server fills in a
+ * Deployment's {@code strategy.rollingUpdate}, so nobody owns it. When desired changes the type to
+ * {@code Recreate}, the field stays and the server refuses the result. The row {@code onlyIf
+ * rollingUpdate type="RollingUpdate"} predicts that, so that the field can be removed in the same
+ * apply.
+ */
+final class StrayFields {
+  private final Node struct;
+  private final Map<String, Object> desired;
+  private final Map<String, Object> live;
+  private final Owners owners;
+  private final Canonical canonical;
+  private final List<Stray> found;
+  private @Nullable Map<String, Object> after;
 
-  void find() {
-    for (Relation relation : shape.relations()) {
-      switch (relation.kind()) {
-        case ONE_OF -> oneOf(relation.fields());
-        case ONLY_IF -> onlyIf(relation);
-        case NEEDS -> needs();
-        case FOLLOWS -> follows(relation);
-        case ALIAS -> alias(relation.field(), relation.fields().get(1));
-        case FIXED -> fixed(relation);
-        default -> {}
-      }
+  private StrayFields(Node struct, List<Stray> found) {
+    this.struct = struct;
+    this.desired = struct.desiredFields();
+    this.live = struct.liveFields();
+    this.owners = struct.owners();
+    this.canonical = struct.canonical();
+    this.found = found;
+  }
+
+  /** Adds the struct's strays to those found so far. */
+  static void find(Node struct, List<Stray> found) {
+    List<Relation> relations = struct.shape().relations();
+    if (!relations.isEmpty()) {
+      relations.forEach(new StrayFields(struct, found)::check);
     }
   }
 
+  /**
+   * The struct's own fields after the apply, if these strays are removed. Nested values are not
+   * merged.
+   */
+  static Map<String, Object> afterApply(Node struct, List<Stray> strays) {
+    Map<String, Object> after = new HashMap<>(struct.desiredFields());
+    struct
+        .liveFields()
+        .forEach(
+            (name, value) -> {
+              if (!after.containsKey(name) && !isOnlyOurs(struct.owners(), name)) {
+                after.put(name, value);
+              }
+            });
+    for (Stray stray : strays) {
+      if ((stray.kind() == Stray.Kind.DISPLACING || stray.kind() == Stray.Kind.INTRUDING)
+          && stray.path().parent().equals(struct.path())) {
+        after.remove(stray.path().name());
+      }
+    }
+    return after;
+  }
+
+  private void check(Relation relation) {
+    switch (relation.kind()) {
+      case ONE_OF -> oneOf(relation.fields());
+      case ONLY_IF -> onlyIf(relation);
+      case NEEDS -> needs();
+      case FOLLOWS -> follows(relation);
+      case ALIAS -> alias(relation.field(), relation.fields().get(1));
+      case FIXED -> fixed(relation);
+      default -> {}
+    }
+  }
+
+  /** For example, a probe's stored {@code exec} must go when desired sets {@code httpGet}. */
   private void oneOf(List<String> members) {
     for (String name : members) {
       if (stays(name) && members.stream().anyMatch(member -> desired.get(member) != null)) {
@@ -45,6 +93,7 @@ record StrayFields(
     }
   }
 
+  /** Of the field and the siblings that forbid it, removes whichever desired does not set. */
   private void onlyIf(Relation relation) {
     if (stays(relation.field()) && holds(relation, live) && !holds(relation, after())) {
       add(relation.field(), Stray.Kind.DISPLACING);
@@ -58,85 +107,86 @@ record StrayFields(
     }
   }
 
-  /** What others have added to a struct that desired drops goes too, if it cannot stand alone. */
+  /**
+   * For example, desired drops a probe in which someone else has set a timeout. What is left would
+   * be a probe with no action, so all of it must go.
+   */
   private void needs() {
     if (desired.isEmpty()
         && owners.ours() != null
         && !owners.others().isEmpty()
-        && !standsWithoutUs()) {
-      found.add(new Stray(path, Stray.Kind.DISPLACING));
+        && !isValidWithoutOurFields()) {
+      found.add(new Stray(struct.path(), Stray.Kind.DISPLACING));
     }
   }
 
-  private boolean standsWithoutUs() {
-    return shape.relations().stream()
+  private boolean isValidWithoutOurFields() {
+    return struct.shape().relations().stream()
         .filter(relation -> relation.kind() == Relation.Kind.NEEDS)
-        .allMatch(
-            relation ->
-                relation.fields().stream()
-                    .anyMatch(name -> stays(name) && inside(name).standsWithoutUs()));
+        .allMatch(relation -> relation.fields().stream().anyMatch(this::staysValid));
   }
 
-  private StrayFields inside(String name) {
-    return new StrayFields(
-        path.field(name),
-        Map.of(),
-        Trees.map(live.get(name)),
-        shape.field(name).shape(),
-        owners.field(name),
-        canonical,
-        found);
+  private boolean staysValid(String name) {
+    return stays(name) && new StrayFields(struct.field(name), found).isValidWithoutOurFields();
   }
 
+  /**
+   * The server derives some defaults from other fields, their causes, and does so only once. For
+   * example, {@code imagePullPolicy} stays {@code Always} when the image changes from {@code
+   * latest} to a fixed tag.
+   */
   private void follows(Relation relation) {
     String name = relation.field();
     if (!stays(name) || owners.field(name).ours() != null) {
       return;
     }
-    Map<String, Object> after = after();
-    boolean fits = isDefault(name, after);
-    if (fits && isUnowned(name)) {
+    boolean stillDefault = isDefault(name, after());
+    if (stillDefault && isUnowned(name)) {
       return;
     }
-    List<DefaultRule> defaults = shape.field(name).defaults();
-    // Without a row of defaults, all that is known is that the server filled in what nobody owns.
+    List<DefaultRule> defaults = struct.shape().field(name).defaults();
+    // If defaults.tsv has no row for the field, the only sign of a default is that nobody owns it.
     List<String> causes =
         relation.causes().stream()
             .filter(
                 cause ->
-                    changes(cause, after)
+                    changes(cause)
                         || (defaults.isEmpty() && desired.containsKey(cause) && isUnowned(cause)))
             .toList();
-    // Whoever updates a cause is recorded as the owner of what the server derives from it.
+    // A manager that sets a cause with an update, not an apply, also owns the derived default.
     boolean derived =
         (defaults.isEmpty() ? isUnowned(name) : isDefault(name, live))
             && owners.others().stream()
                 .filter(other -> other.field(name) != null)
                 .allMatch(other -> causes.stream().anyMatch(cause -> other.field(cause) != null));
     if (derived && !causes.isEmpty()) {
-      add(name, fits ? Stray.Kind.INHERITED : Stray.Kind.OUTDATED);
+      add(name, stillDefault ? Stray.Kind.INHERITED : Stray.Kind.OUTDATED);
     } else if (isUnowned(name)
         && relation.causes().stream().noneMatch(cause -> stays(cause) && !isUnowned(cause))
-        && canonical.defaultOf(path.field(name), after, shape) != null
+        && canonical.defaultOf(struct.path().field(name), after(), struct.shape()) != null
         && defaults.stream().anyMatch(rule -> Objects.equals(rule.value(), live.get(name)))) {
       add(name, Stray.Kind.STALE);
     }
   }
 
-  /** The server restores either name from the other, and prefers the first. */
+  /**
+   * The server fills in either of {@code serviceAccountName} and {@code serviceAccount} from the
+   * other, and prefers the first. So the one that stays would undo a change to the other.
+   */
   private void alias(String first, String second) {
-    if (stays(first) && changes(second, after())) {
+    if (stays(first) && changes(second)) {
       add(first, Stray.Kind.DISPLACING);
     } else if (stays(second) && live.containsKey(first) && isBlank(after().get(first))) {
       add(second, Stray.Kind.DISPLACING);
     }
   }
 
+  /** For example, a headless Service keeps {@code clusterIP: None} when desired drops it. */
   private void fixed(Relation relation) {
     List<String> names = relation.fields();
     if (names.stream()
-        .allMatch(name -> isBlank(desired.get(name)) && owners.field(name).others().isEmpty())) {
-      Map<String, Object> kept = after();
+        .allMatch(name -> isBlank(desired.get(name)) && owners.othersAt(name).isEmpty())) {
+      Map<String, Object> kept = new HashMap<>(after());
       names.forEach(name -> kept.put(name, live.get(name)));
       if (holds(relation, kept)) {
         add(
@@ -148,40 +198,32 @@ record StrayFields(
 
   /** Whether the field is stored, desired lacks it, and a plain apply would not remove it. */
   private boolean stays(String name) {
-    return !desired.containsKey(name) && live.get(name) != null && !isOnlyOurs(name);
+    return !desired.containsKey(name) && live.get(name) != null && !isOnlyOurs(owners, name);
   }
 
-  /** The struct after the apply, as far as is known yet, without going into its parts. */
-  Map<String, Object> after() {
-    Map<String, Object> after = new HashMap<>(live);
-    after.keySet().removeIf(name -> !desired.containsKey(name) && isOnlyOurs(name));
-    after.putAll(desired);
-    found.stream()
-        .filter(
-            stray -> stray.kind() == Stray.Kind.DISPLACING || stray.kind() == Stray.Kind.INTRUDING)
-        .filter(stray -> stray.path().parent().equals(path))
-        .forEach(stray -> after.remove(stray.path().name()));
+  private Map<String, Object> after() {
+    if (after == null) {
+      after = afterApply(struct, found);
+    }
     return after;
   }
 
-  private boolean changes(String name, Map<String, Object> after) {
-    Shape field = shape.field(name).shape();
-    return !Objects.equals(
-        canonical.of(path.field(name), live.get(name), field),
-        canonical.of(path.field(name), after.get(name), field));
+  private boolean changes(String name) {
+    return !struct.field(name).withDesired(after().get(name)).isEquivalent();
   }
 
   private boolean isDefault(String name, Map<String, Object> siblings) {
-    return canonical.field(path.field(name), live.get(name), siblings, shape) == null;
+    Path field = struct.path().field(name);
+    return canonical.field(field, live.get(name), siblings, struct.shape()) == null;
   }
 
-  private boolean holds(Relation relation, Map<String, Object> struct) {
-    return canonical.holds(relation.when(), path, struct, shape);
+  private boolean holds(Relation relation, Map<String, Object> fields) {
+    return canonical.holds(relation.when(), struct.path(), fields, struct.shape());
   }
 
-  private boolean isOnlyOurs(String name) {
-    Owners field = owners.field(name);
-    return field.ours() != null && field.others().isEmpty();
+  private static boolean isOnlyOurs(Owners owners, String name) {
+    FieldSet ours = owners.ours();
+    return ours != null && ours.field(name) != null && owners.othersAt(name).isEmpty();
   }
 
   private boolean isUnowned(String name) {
@@ -193,11 +235,8 @@ record StrayFields(
   }
 
   private void add(String name, Stray.Kind kind) {
-    found.add(new Stray(path.field(name), kind));
-  }
-
-  @Override
-  public String toString() {
-    return "StrayFields";
+    found.add(new Stray(struct.path().field(name), kind));
+    // Later relations must see the struct without this field.
+    after = null;
   }
 }

@@ -41,6 +41,12 @@ public record FieldSet(Map<String, Object> raw) {
     return null;
   }
 
+  /** Whether the set has this field, with nothing beneath it. */
+  public boolean hasLeaf(String name) {
+    FieldSet field = field(name);
+    return field != null && !field.hasChildren();
+  }
+
   /** Whether the set names anything beneath this node. */
   public boolean hasChildren() {
     return childCount() > 0;

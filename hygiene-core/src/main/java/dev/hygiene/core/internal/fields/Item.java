@@ -3,18 +3,19 @@ package dev.hygiene.core.internal.fields;
 import dev.hygiene.core.internal.tree.Step;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One item of a list: as desired, as stored and as owned. Any of the three may be missing. */
+/**
+ * One list item as {@link Pairing} found it in desired, in live and in managedFields. Any two of
+ * the three may lack it.
+ */
 public final class Item {
   private final Step step;
-  int desiredIndex = -1;
-  int liveIndex = -1;
-
-  /** The positions of earlier live items that have its key. */
-  List<Integer> shadowed = List.of();
-
+  private boolean isDesired;
+  private @Nullable Object desired;
+  private int liveIndex = -1;
+  private @Nullable Object live;
+  private List<Object> duplicates = List.of();
   private @Nullable FieldSet ours;
   private List<FieldSet> others = List.of();
 
@@ -22,12 +23,18 @@ public final class Item {
     this.step = step;
   }
 
-  void storedAt(int index) {
+  void foundInDesired(@Nullable Object value) {
+    isDesired = true;
+    desired = value;
+  }
+
+  void foundInLive(int index, @Nullable Object value) {
     if (isLive()) {
-      shadowed = shadowed.isEmpty() ? new ArrayList<>() : shadowed;
-      shadowed.add(liveIndex);
+      duplicates = duplicates.isEmpty() ? new ArrayList<>() : duplicates;
+      duplicates.add(live);
     }
     liveIndex = index;
+    live = value;
   }
 
   void ownedByUs(FieldSet fields) {
@@ -35,10 +42,16 @@ public final class Item {
   }
 
   void ownedByOther(FieldSet fields) {
-    others = Stream.concat(others.stream(), Stream.of(fields)).toList();
+    others = others.isEmpty() ? new ArrayList<>(2) : others;
+    others.add(fields);
   }
 
-  /** The item's key, value or position. */
+  /** The earlier live items that have the same key. An update can store those; an apply cannot. */
+  List<Object> duplicates() {
+    return duplicates;
+  }
+
+  /** What identifies the item: its key, its value in a set, or else its position. */
   public Step step() {
     return step;
   }
@@ -50,22 +63,22 @@ public final class Item {
 
   /** Whether several live items have its key. */
   public boolean isRepeatedInLive() {
-    return !shadowed.isEmpty();
+    return !duplicates.isEmpty();
   }
 
-  /** Who owns it or its parts. */
+  /** Who owns it or its fields. */
   public Owners owners() {
     return new Owners(ours, others);
   }
 
-  /** Whether we own it or a part of it. */
+  /** Whether we own it or one of its fields. */
   public boolean isOurs() {
     return ours != null;
   }
 
   /** Whether the desired list has it. */
   public boolean isDesired() {
-    return desiredIndex >= 0;
+    return isDesired;
   }
 
   /** Whether the live list has it. */
@@ -73,13 +86,13 @@ public final class Item {
     return liveIndex >= 0;
   }
 
-  /** Its value in the live list. */
-  public @Nullable Object live(List<Object> list) {
-    return isLive() ? list.get(liveIndex) : null;
+  /** Its value in the live list. Of several items with its key, this is the last. */
+  public @Nullable Object live() {
+    return live;
   }
 
   /** Its value in the desired list. */
-  public @Nullable Object desired(List<Object> list) {
-    return isDesired() ? list.get(desiredIndex) : null;
+  public @Nullable Object desired() {
+    return desired;
   }
 }

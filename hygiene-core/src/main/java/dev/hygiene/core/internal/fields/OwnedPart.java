@@ -6,7 +6,6 @@ import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,27 +51,28 @@ public final class OwnedPart {
       return value != null;
     }
     if (Trees.isList(value)) {
-      List<Object> list = Trees.list(value);
-      return Pairing.of(List.of(), list, new Owners(fields, List.of())).stream()
+      return Pairing.of(List.of(), Trees.list(value), new Owners(fields, List.of())).stream()
           .filter(Item::isOurs)
-          .allMatch(item -> isPresent(item.live(list), requireNonNull(item.owners().ours())));
+          .allMatch(item -> isPresent(item.live(), requireNonNull(item.owners().ours())));
     }
-    Map<Step, FieldSet> children = new HashMap<>();
-    fields.forEachChild(children::put);
-    return children.entrySet().stream()
-        .allMatch(
-            child ->
-                child.getKey() instanceof Step.Field field
-                    && isPresent(Trees.map(value).get(field.name()), child.getValue()));
+    List<Step> missing = new ArrayList<>();
+    fields.forEachChild(
+        (step, child) -> {
+          if (!(step instanceof Step.Field field
+              && isPresent(Trees.get(value, field.name()), child))) {
+            missing.add(step);
+          }
+        });
+    return missing.isEmpty();
   }
 
   /** What we own of a list item, with the key that names it. */
-  public static @Nullable Object ofItem(Item item, List<Object> list) {
-    return TO_APPLY.item(item, list);
+  public static @Nullable Object ofItem(Item item) {
+    return TO_APPLY.item(item);
   }
 
-  private @Nullable Object item(Item item, List<Object> list) {
-    Object part = value(item.live(list), item.owners());
+  private @Nullable Object item(Item item) {
+    Object part = value(item.live(), item.owners());
     FieldSet ours = item.owners().ours();
     // Whoever owns the item itself has stated its key, apart from fields that the server filled in.
     if (part instanceof Map
@@ -110,13 +110,13 @@ public final class OwnedPart {
     List<Object> part = new ArrayList<>();
     Pairing.of(List.of(), live, owners).stream()
         .filter(item -> item.isOurs() && item.isLive())
-        .sorted(Comparator.comparingInt(item -> item.liveIndex))
+        .sorted(Comparator.comparingInt(Item::liveIndex))
         .forEach(
             item -> {
               if (withRepeats) {
-                item.shadowed.forEach(index -> part.add(live.get(index)));
+                part.addAll(item.duplicates());
               }
-              part.add(item(item, live));
+              part.add(item(item));
             });
     return part;
   }

@@ -41,12 +41,15 @@ public final class Pairing {
       other.forEachChild((step, fields) -> pairing.owned(step).ownedByOther(fields));
     }
     for (int i = 0; i < live.size(); i++) {
-      pairing.items.computeIfAbsent(pairing.stepOf(live.get(i), i), Item::new).storedAt(i);
+      pairing
+          .items
+          .computeIfAbsent(pairing.stepOf(live.get(i), i), Item::new)
+          .foundInLive(i, live.get(i));
     }
     List<Item> paired = new ArrayList<>(pairing.items.size());
     for (int i = 0; i < desired.size(); i++) {
       Item item = pairing.find(desired.get(i), i, defaults);
-      item.desiredIndex = i;
+      item.foundInDesired(desired.get(i));
       paired.add(item);
     }
     for (Item item : pairing.items.values()) {

@@ -1,9 +1,7 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
-import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,74 +10,73 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a status write off others' fields. An author who edits the status that was read carries
- * those over. Applying them would put back what has changed since, and would keep them from going
- * when their owner drops them. Conditions are left to {@link SharedConditions}.
+ * Removes from a desired status the other controllers' fields that the author has only copied.
  *
- * @param seen the value in the author's copy
- * @param then its owners there
- * @param now its owners in the stored object
+ * <p>Authors often read an object, edit its status and send all of it. Say that status has another
+ * controller's {@code address: a}. Applying it would overwrite a newer {@code address: b}. It would
+ * also make us an owner, so that the field would stay when its controller drops it. A field is
+ * therefore left out if it is someone else's and the author has not changed it. Conditions are
+ * handled by {@link SharedConditions}.
+ *
+ * @param seen the object as the author read it
+ * @param ownersThen the owners in that copy
+ * @param ownersNow the owners in the latest copy
  */
-public record CarriedOver(@Nullable Object seen, Owners then, Owners now) {
+public record CarriedOver(@Nullable Object seen, Owners ownersThen, Owners ownersNow) {
+  private static final String STATUS = "status";
+
   /**
-   * The body, less what the author left as it was read and is someone else's.
+   * The body without the copied fields.
    *
    * @throws IllegalArgumentException if a field set is malformed
    */
   public Map<String, Object> removeFrom(Map<String, Object> body) {
-    String name = SharedConditions.PATH.parent().name();
-    Object status = body.get(name);
-    return Trees.isMap(status)
-        ? Map.of(name, field(name).fields(Path.of(name), Trees.map(status)))
-        : body;
+    // Two nodes descend side by side, one with each set of owners.
+    Node then = Node.untyped(body, seen, ownersThen).field(STATUS);
+    Node now = Node.untyped(body, null, ownersNow).field(STATUS);
+    return Trees.isMap(then.desired()) ? Map.of(STATUS, keptFields(then, now)) : body;
   }
 
-  private Map<String, Object> fields(Path path, Map<String, Object> wanted) {
+  private static Map<String, Object> keptFields(Node then, Node now) {
     Map<String, Object> kept = new LinkedHashMap<>();
-    wanted.forEach(
-        (name, value) -> {
-          CarriedOver field = field(name);
-          if (path.field(name).equals(SharedConditions.PATH)) {
-            kept.put(name, value);
-          } else if (!field.isOthers(value)) {
-            kept.put(name, field.parts(path.field(name), value));
-          }
-        });
-    return kept;
-  }
-
-  private @Nullable Object parts(Path path, @Nullable Object wanted) {
-    if (!now.granular() && !then.granular()) {
-      return wanted;
-    }
-    return Trees.isMap(wanted)
-        ? fields(path, Trees.map(wanted))
-        : Trees.isList(wanted) ? items(Trees.list(wanted)) : wanted;
-  }
-
-  private List<Object> items(List<Object> wanted) {
-    List<Item> read = Pairing.of(wanted, Trees.list(seen), then);
-    List<Item> stored = Pairing.of(wanted, List.of(), now);
-    List<Object> kept = new ArrayList<>();
-    for (int i = 0; i < wanted.size(); i++) {
-      Item item = read.get(i);
-      if (!new CarriedOver(item.live(Trees.list(seen)), item.owners(), stored.get(i).owners())
-          .isOthers(wanted.get(i))) {
-        kept.add(wanted.get(i));
+    for (String name : then.desiredFields().keySet()) {
+      Node fieldThen = then.field(name);
+      Node fieldNow = now.field(name);
+      if (fieldThen.path().equals(SharedConditions.PATH)) {
+        kept.put(name, fieldThen.desired());
+      } else if (!isCopied(fieldThen, fieldNow)) {
+        kept.put(name, keptPart(fieldThen, fieldNow));
       }
     }
     return kept;
   }
 
-  private boolean isOthers(@Nullable Object wanted) {
-    boolean removedByThem = then.ours() == null && !then.others().isEmpty();
-    return now.ours() == null
-        && (!now.others().isEmpty() || removedByThem)
-        && SharedConditions.same(wanted, seen);
+  private static @Nullable Object keptPart(Node then, Node now) {
+    boolean merged = then.owners().granular() || now.owners().granular();
+    if (merged && Trees.isMap(then.desired())) {
+      return keptFields(then, now);
+    }
+    return merged && Trees.isList(then.desired()) ? keptItems(then, now) : then.desired();
   }
 
-  private CarriedOver field(String name) {
-    return new CarriedOver(Trees.map(seen).get(name), then.field(name), now.field(name));
+  private static List<Object> keptItems(Node then, Node now) {
+    List<Node> itemsThen = then.items();
+    List<Node> itemsNow = now.items();
+    List<Object> kept = new ArrayList<>();
+    for (int i = 0; i < then.desiredItems().size(); i++) {
+      if (!isCopied(itemsThen.get(i), itemsNow.get(i))) {
+        kept.add(itemsThen.get(i).desired());
+      }
+    }
+    return kept;
+  }
+
+  private static boolean isCopied(Node then, Node now) {
+    // Its owner may have removed it since, and then it must not come back.
+    boolean wasTheirs = then.owners().ours() == null && !then.owners().others().isEmpty();
+    return now.owners().ours() == null
+        && (!now.owners().others().isEmpty() || wasTheirs)
+        && SharedConditions.same(then.desired(), then.live());
   }
 
   @Override

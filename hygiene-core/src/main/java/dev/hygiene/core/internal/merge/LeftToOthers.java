@@ -1,7 +1,7 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
-import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.schema.Relation;
 import dev.hygiene.core.internal.schema.Shape;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * author's value serves only where the object, item or struct that holds it is new.
  */
 public final class LeftToOthers implements PatternWalk.Edit {
-  private final boolean whole;
+  private final boolean anyOwner;
 
-  private LeftToOthers(boolean whole) {
-    this.whole = whole;
+  private LeftToOthers(boolean anyOwner) {
+    this.anyOwner = anyOwner;
   }
 
   /** Edits the desired side in place. */
@@ -52,14 +52,16 @@ public final class LeftToOthers implements PatternWalk.Edit {
   }
 
   @Override
-  public @Nullable Object field(PatternWalk.Site site) {
-    return whole || site.atomic()
-        ? Trees.copy(site.live())
-        : OwnedPart.of(site.live(), site.owners());
+  public @Nullable Object field(Node field) {
+    return copiesAll(field) ? Trees.copy(field.live()) : OwnedPart.of(field.live(), field.owners());
   }
 
   @Override
-  public @Nullable Object item(Item item, List<Object> body, List<Object> live, boolean atomic) {
-    return whole || atomic ? Trees.copy(item.live(live)) : OwnedPart.ofItem(item, live);
+  public @Nullable Object item(Node item) {
+    return copiesAll(item) ? Trees.copy(item.live()) : OwnedPart.ofItem(item.item());
+  }
+
+  private boolean copiesAll(Node node) {
+    return anyOwner || PatternWalk.isInsideAtomic(node);
   }
 }

@@ -1,9 +1,8 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
-import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -34,7 +33,7 @@ public final class ListOrder {
     PatternWalk.edit(
         bySize(patterns, 1),
         pair,
-        site -> Trees.isList(site.wanted()) ? asStored(site, pair.canonical()) : site.wanted());
+        list -> Trees.isList(list.desired()) ? inLiveOrder(list) : list.desired());
   }
 
   /**
@@ -47,32 +46,27 @@ public final class ListOrder {
     PatternWalk.edit(
         bySize(patterns, -1),
         pair,
-        site -> {
-          List<Object> items = new ArrayList<>(Trees.list(site.wanted()));
+        list -> {
+          List<Object> items = new ArrayList<>(list.desiredItems());
           items.sort(Comparator.comparingLong(item -> Fingerprint.ofTree(item).high()));
           return items.isEmpty()
-              ? site.wanted()
-              : List.of(items, List.copyOf(references(Trees.list(site.wanted()))));
+              ? list.desired()
+              : List.of(items, List.copyOf(references(list.desiredItems())));
         });
     return pair.desired();
   }
 
-  private static List<Object> asStored(PatternWalk.Site site, Canonical canonical) {
-    List<Object> wanted = Trees.list(site.wanted());
+  private static List<Object> inLiveOrder(Node list) {
+    List<Object> wanted = list.desiredItems();
     int[] stored =
-        site.owners().granular()
-            ? Pairing.of(
-                    wanted,
-                    Trees.list(site.live()),
-                    site.owners(),
-                    canonical.keyDefaults(site.shape().item()))
-                .stream()
+        list.owners().granular()
+            ? list.items().stream()
                 .limit(wanted.size())
-                .mapToInt(Item::liveIndex)
+                .mapToInt(node -> node.item().liveIndex())
                 .toArray()
-            : Leaves.match(
-                Leaves.of(site.path(), wanted, site.shape(), canonical, false),
-                Leaves.of(site.path(), site.live(), site.shape(), canonical, false),
+            : ItemDigests.match(
+                ItemDigests.of(list, wanted, list.shape(), false),
+                ItemDigests.of(list, list.live(), list.shape(), false),
                 true);
     List<Integer> places =
         IntStream.range(0, stored.length).filter(i -> stored[i] >= 0).boxed().toList();

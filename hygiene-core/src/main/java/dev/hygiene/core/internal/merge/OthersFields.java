@@ -1,73 +1,66 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.Item;
 import dev.hygiene.core.internal.fields.OwnedPart;
-import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
-import dev.hygiene.core.internal.schema.Canonical;
-import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to a body the stored fields of another manager, wherever the body does not set them itself.
+ * Copies another manager's live fields into desired, wherever desired does not set them itself.
+ * That is how they survive when an object is deleted and created again.
  */
 public final class OthersFields {
-  private final Canonical canonical;
-
-  private OthersFields(Canonical canonical) {
-    this.canonical = canonical;
-  }
+  private OthersFields() {}
 
   /**
    * Edits the desired side in place.
    *
-   * @param pair has the owners as that other manager sees them
+   * @param pair has that other manager's fields as {@code owners().ours()}
    */
   public static void add(DesiredAndLive pair) {
-    new OthersFields(pair.canonical())
-        .visit(pair.desired(), pair.live(), pair.shape(), pair.owners());
+    visit(pair.root());
   }
 
-  private void visit(@Nullable Object body, @Nullable Object live, Shape shape, Owners owners) {
-    if (!owners.oursHasChildren()) {
+  private static void visit(Node node) {
+    if (!node.owners().oursHasChildren()) {
       return;
     }
-    if (Trees.isList(body)) {
-      items(Trees.list(body), Trees.list(live), shape.item(), owners);
-    } else if (Trees.isMap(body)) {
-      Map<String, Object> fields = Trees.map(body);
-      Trees.map(live)
-          .forEach(
-              (name, stored) -> {
-                if (fields.get(name) == null) {
-                  Object theirs = OwnedPart.of(stored, owners.field(name));
-                  // A struct of which they own no value would only bring back what the edit has
-                  // dropped.
-                  if (theirs != null && (!Trees.isEmpty(theirs) || Trees.isEmpty(stored))) {
-                    fields.put(name, theirs);
-                  }
-                } else {
-                  visit(fields.get(name), stored, shape.field(name).shape(), owners.field(name));
-                }
-              });
+    if (Trees.isList(node.desired())) {
+      addItems(node);
+    } else if (Trees.isMap(node.desired())) {
+      node.liveFields().keySet().forEach(name -> addField(node.field(name)));
     }
   }
 
-  /** Their items keep their stored places, since another order of variables is another template. */
-  private void items(List<Object> body, List<Object> live, Shape shape, Owners owners) {
+  private static void addField(Node field) {
+    if (field.desired() != null) {
+      visit(field);
+      return;
+    }
+    Object theirs = OwnedPart.of(field.live(), field.owners());
+    // If they own a struct but no value in it, copying it would only bring back an empty struct
+    // that desired has dropped.
+    if (theirs != null && (!Trees.isEmpty(theirs) || Trees.isEmpty(field.live()))) {
+      field.parent().desiredFields().put(field.path().name(), theirs);
+    }
+  }
+
+  /** Their items keep their live positions, because reordering variables changes a pod template. */
+  private static void addItems(Node list) {
     Map<Integer, Object> added = new TreeMap<>();
-    for (Item item : Pairing.of(body, live, owners, canonical.keyDefaults(shape))) {
+    for (Node node : list.items()) {
+      Item item = node.item();
       if (item.isDesired()) {
-        visit(item.desired(body), item.live(live), shape, item.owners());
+        visit(node);
       } else if (item.isLive()) {
-        added.compute(item.liveIndex(), (index, none) -> OwnedPart.ofItem(item, live));
+        added.compute(item.liveIndex(), (index, none) -> OwnedPart.ofItem(item));
       }
     }
+    List<Object> body = list.desiredItems();
     added.forEach((index, theirs) -> body.add(Math.min(index, body.size()), theirs));
   }
 }

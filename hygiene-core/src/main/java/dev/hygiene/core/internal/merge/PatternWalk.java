@@ -1,11 +1,8 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.Item;
-import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
-import dev.hygiene.core.internal.schema.Canonical;
-import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
@@ -17,137 +14,107 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks a body and its live object to the places that a pattern selects, and edits the body there.
+ * Edits desired in place at every field or item that a pattern selects, such as {@code
+ * .spec.containers[*].env}. A pattern also selects what only live has, so an edit can copy it into
+ * desired.
  */
 final class PatternWalk {
-  /**
-   * A selected field. Either side may lack it.
-   *
-   * @param atomic whether it lies inside a value that is replaced as a whole
-   */
-  record Site(
-      Path path,
-      @Nullable Object wanted,
-      @Nullable Object live,
-      Shape shape,
-      Owners owners,
-      boolean atomic) {
-    @Override
-    public String toString() {
-      return "Site";
-    }
-  }
-
-  /** What to put at the selected places; null leaves one out. */
+  /** Gives the new desired value of each selected field or item, or null to leave it out. */
   interface Edit {
-    @Nullable Object field(Site site);
+    @Nullable Object field(Node field);
 
-    default @Nullable Object item(Item item, List<Object> body, List<Object> live, boolean atomic) {
-      return item.desired(body);
+    default @Nullable Object item(Node item) {
+      return item.desired();
     }
 
-    /** Whether to go into structs and items that are not stored yet. */
+    /** Whether the walk also enters structs and items that live does not have yet. */
     default boolean entersNew() {
       return false;
     }
   }
 
   private final List<Step> pattern;
-  private final Canonical canonical;
   private final Edit edit;
 
-  private PatternWalk(Path pattern, Canonical canonical, Edit edit) {
+  private PatternWalk(Path pattern, Edit edit) {
     this.pattern = pattern.steps();
-    this.canonical = canonical;
     this.edit = edit;
   }
 
-  /** Edits the desired side in place. */
   static void edit(List<Path> patterns, DesiredAndLive pair, Edit edit) {
     for (Path pattern : patterns) {
-      new PatternWalk(pattern, pair.canonical(), edit)
-          .fields(Path.ROOT, pair.desired(), pair.live(), pair.shape(), pair.owners(), false);
+      new PatternWalk(pattern, edit).editFields(pair.root());
     }
   }
 
-  private void descend(
-      Path path,
-      @Nullable Object body,
-      @Nullable Object live,
-      Shape shape,
-      Owners owners,
-      boolean atomic) {
-    boolean whole = atomic || (owners.whole() && !Stamps.mayHoldStamps(path));
-    if (body instanceof List) {
-      items(path, Trees.list(body), Trees.list(live), shape.item(), owners, whole);
-    } else if (body instanceof Map
-        && (live != null || edit.entersNew() || Stamps.mayHoldStamps(path))) {
-      fields(path, Trees.map(body), Trees.map(live), shape, owners, whole);
+  /**
+   * Whether the node is inside a value that an apply replaces as a whole, and so must send in full.
+   */
+  static boolean isInsideAtomic(Node node) {
+    Node parent = node.parent();
+    return parent.path().size() > 0
+        && ((parent.owners().whole() && !Stamps.mayHoldStamps(parent.path()))
+            || isInsideAtomic(parent));
+  }
+
+  private void descend(Node node) {
+    if (Trees.isList(node.desired())) {
+      editItems(node);
+    } else if (Trees.isMap(node.desired())
+        && (node.live() != null || edit.entersNew() || Stamps.mayHoldStamps(node.path()))) {
+      editFields(node);
     }
   }
 
-  private void fields(
-      Path path,
-      Map<String, Object> body,
-      Map<String, Object> live,
-      Shape shape,
-      Owners owners,
-      boolean atomic) {
-    Step step = pattern.get(path.size());
-    for (String name : Trees.keys(body, live)) {
+  private void editFields(Node struct) {
+    Step step = pattern.get(struct.path().size());
+    Map<String, Object> body = struct.desiredFields();
+    for (String name : Trees.keys(body, struct.liveFields())) {
       if (!(step instanceof Step.Any) && !step.equals(new Step.Field(name))) {
         continue;
       }
-      Owners child = owners.field(name);
-      if (path.size() + 1 == pattern.size()) {
-        body.compute(
-            name,
-            (n, old) ->
-                edit.field(
-                    new Site(
-                        path.field(n), old, live.get(n), shape.field(n).shape(), child, atomic)));
-      } else if (body.get(name) != null) {
-        descend(
-            path.field(name),
-            body.get(name),
-            live.get(name),
-            shape.field(name).shape(),
-            child,
-            atomic);
+      Node field = struct.field(name);
+      if (endsPattern(field)) {
+        body.compute(name, (key, old) -> edit.field(field));
+      } else if (field.desired() != null) {
+        descend(field);
       } else {
-        Object holder = live.get(name) instanceof List ? new ArrayList<>() : new LinkedHashMap<>();
-        descend(path.field(name), holder, live.get(name), shape.field(name).shape(), child, atomic);
-        if (!Trees.isEmpty(holder)) {
-          body.put(name, holder);
+        // Desired gets the missing parent only if the edit puts something into it.
+        Object created = Trees.isList(field.live()) ? new ArrayList<>() : new LinkedHashMap<>();
+        descend(field.withDesired(created));
+        if (!Trees.isEmpty(created)) {
+          body.put(name, created);
         }
       }
     }
   }
 
-  private void items(
-      Path path, List<Object> body, List<Object> live, Shape shape, Owners owners, boolean atomic) {
-    Step step = pattern.get(path.size());
-    boolean last = path.size() + 1 == pattern.size();
-    List<Object> result = new ArrayList<>();
-    for (Item item : Pairing.of(body, live, owners, canonical.keyDefaults(shape))) {
-      Object value = item.isDesired() ? item.desired(body) : item.live(live);
+  private void editItems(Node list) {
+    Step step = pattern.get(list.path().size());
+    List<Object> edited = new ArrayList<>();
+    for (Node node : list.items()) {
+      Item item = node.item();
       boolean selected =
           item.isLive()
-              ? Path.selects(step, item.liveIndex(), item.live(live))
-              : edit.entersNew() && Path.selects(step, result.size(), value);
-      if (selected && last) {
-        Object stored = edit.item(item, body, live, atomic);
-        if (stored != null) {
-          result.add(stored);
+              ? Path.selects(step, item.liveIndex(), node.live())
+              : edit.entersNew() && Path.selects(step, edited.size(), node.desired());
+      if (selected && endsPattern(node)) {
+        Object value = edit.item(node);
+        if (value != null) {
+          edited.add(value);
         }
       } else if (item.isDesired()) {
         if (selected) {
-          descend(path.child(item.step()), value, item.live(live), shape, item.owners(), atomic);
+          descend(node);
         }
-        result.add(value);
+        edited.add(node.desired());
       }
     }
-    body.clear();
-    body.addAll(result);
+    list.desiredItems().clear();
+    list.desiredItems().addAll(edited);
+  }
+
+  private boolean endsPattern(Node node) {
+    return node.path().size() == pattern.size();
   }
 }

@@ -78,7 +78,7 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
       Set<String> ours = new HashSet<>(ourTypes);
       for (Item item : Pairing.of(List.of(), stored, owners)) {
         if (item.isOurs()) {
-          ours.add(typeOf(item.live(stored)));
+          ours.add(typeOf(item.live()));
         }
       }
       wantedByType.keySet().retainAll(ours);

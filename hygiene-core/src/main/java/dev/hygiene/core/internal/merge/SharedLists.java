@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.stored.Encoding;
@@ -90,18 +91,18 @@ public final class SharedLists implements PatternWalk.Edit {
   }
 
   @Override
-  public @Nullable Object field(PatternWalk.Site site) {
+  public @Nullable Object field(Node site) {
     String place = placeOf(site.path());
     if (after.containsKey(place)
-        || !Trees.isList(site.wanted() == null ? site.live() : site.wanted())) {
-      return site.wanted();
+        || !Trees.isList(site.desired() == null ? site.live() : site.desired())) {
+      return site.desired();
     }
     List<String> earlier = Trees.list(before.get(place)).stream().map(String::valueOf).toList();
     if (site.owners().granular()) {
       after.put(place, earlier);
-      return site.wanted();
+      return site.desired();
     }
-    List<Set<String>> wanted = leaves(site, site.wanted());
+    List<Set<String>> wanted = leaves(site, site.desired());
     List<Set<String>> stored = leaves(site, site.live());
     List<Object> merged = merged(site, wanted, stored, earlier);
     boolean changes = !leaves(site, merged).equals(stored);
@@ -115,15 +116,16 @@ public final class SharedLists implements PatternWalk.Edit {
       return merged;
     }
     // A list that we own would be removed if the body lacked it.
-    return site.atomic() || site.owners().ours() != null ? Trees.copy(site.live()) : null;
+    return PatternWalk.isInsideAtomic(site) || site.owners().ours() != null
+        ? Trees.copy(site.live())
+        : null;
   }
 
   /**
    * A rollback brings back an earlier template but not its record, so there earlier items stay
    * ours.
    */
-  private static List<String> record(
-      PatternWalk.Site site, List<Set<String>> wanted, List<String> earlier) {
+  private static List<String> record(Node site, List<Set<String>> wanted, List<String> earlier) {
     List<String> now = wanted.stream().map(SharedLists::asRecorded).toList();
     return Stream.concat(
             now.stream(),
@@ -157,18 +159,15 @@ public final class SharedLists implements PatternWalk.Edit {
 
   /** The stored list, with desired's items in the places of our earlier ones. */
   private List<Object> merged(
-      PatternWalk.Site site,
-      List<Set<String>> wanted,
-      List<Set<String>> stored,
-      List<String> record) {
+      Node site, List<Set<String>> wanted, List<Set<String>> stored, List<String> record) {
     List<Object> live = Trees.list(site.live());
     List<Set<String>> recorded =
         record.stream()
             .<Set<String>>map(item -> new TreeSet<>(List.of(item.split(" ", -1))))
             .toList();
-    int[] earlier = Leaves.match(recorded, stored, !knowsDefaults);
-    int[] unchanged = Leaves.match(wanted, recorded, false);
-    int[] equal = Leaves.match(wanted, stored, false);
+    int[] earlier = ItemDigests.match(recorded, stored, !knowsDefaults);
+    int[] unchanged = ItemDigests.match(wanted, recorded, false);
+    int[] equal = ItemDigests.match(wanted, stored, false);
     Set<Integer> ours = new HashSet<>();
     Arrays.stream(earlier).forEach(ours::add);
     List<Object> items = new ArrayList<>();
@@ -176,7 +175,7 @@ public final class SharedLists implements PatternWalk.Edit {
       int position =
           unchanged[i] >= 0 && earlier[unchanged[i]] >= 0 ? earlier[unchanged[i]] : equal[i];
       ours.add(position);
-      items.add(position < 0 ? Trees.list(site.wanted()).get(i) : Trees.copy(live.get(position)));
+      items.add(position < 0 ? Trees.list(site.desired()).get(i) : Trees.copy(live.get(position)));
     }
     Iterator<Object> next = items.iterator();
     List<Object> merged = new ArrayList<>();
@@ -191,10 +190,10 @@ public final class SharedLists implements PatternWalk.Edit {
     return merged;
   }
 
-  private List<Set<String>> leaves(PatternWalk.Site site, @Nullable Object list) {
+  private List<Set<String>> leaves(Node site, @Nullable Object list) {
     // The digests are stored, so they must not depend on whether a schema is at hand.
     Shape shape = knowsDefaults ? site.shape() : Shape.UNKNOWN;
-    return Leaves.of(site.path(), list, shape, pair.canonical(), true);
+    return ItemDigests.of(site, list, shape, true);
   }
 
   /** Names a list the same way before and after the server has told which lists have keys. */

@@ -191,7 +191,8 @@ public final class Canonical {
     Map<String, Object> holder = object;
     Shape holderShape = shape;
     int last = when.path().size() - 1;
-    for (String name : when.path().subList(0, last)) {
+    for (int i = 0; i < last; i++) {
+      String name = when.path().get(i);
       holder = Trees.map(holder.get(name));
       holderShape = holderShape.field(name).shape();
     }

@@ -25,6 +25,9 @@ public final class SecretData {
    * Moves stringData into data, in place. The server never removes a key that came as stringData.
    */
   public static void fold(Map<String, Object> secret) {
+    if (!secret.containsKey(STRING_DATA)) {
+      return;
+    }
     Map<String, Object> texts = Trees.map(secret.get(STRING_DATA));
     // Whatever is not text stays where it is, for the server to refuse.
     if (texts.values().stream().allMatch(text -> text == null || text instanceof String)) {

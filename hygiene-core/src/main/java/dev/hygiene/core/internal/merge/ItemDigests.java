@@ -1,9 +1,8 @@
 package dev.hygiene.core.internal.merge;
 
-import dev.hygiene.core.internal.schema.Canonical;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.stored.Encoding;
-import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,20 +17,19 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the items of a list that has no keys, by a digest of each value in them. */
-final class Leaves {
+final class ItemDigests {
   private static final int DIGEST_BYTES = 6;
 
-  private Leaves() {}
+  private ItemDigests() {}
 
   /**
    * The digests for each item of a list.
    *
    * @param ordered whether the order of lists inside an item counts
    */
-  static List<Set<String>> of(
-      Path path, @Nullable Object list, Shape shape, Canonical canonical, boolean ordered) {
+  static List<Set<String>> of(Node list, @Nullable Object value, Shape shape, boolean ordered) {
     List<Set<String>> items = new ArrayList<>();
-    for (Object item : Trees.list(canonical.of(path, Trees.list(list), shape))) {
+    for (Object item : Trees.list(list.canonical().of(list.path(), Trees.list(value), shape))) {
       Set<String> digests = new TreeSet<>();
       collect(List.of(), item, ordered, digests);
       items.add(digests);

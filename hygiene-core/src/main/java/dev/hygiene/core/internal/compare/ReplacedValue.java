@@ -17,19 +17,20 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A value that an apply sends as a whole in place of another, which the server may put back. */
-record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Owners owners) {
+record ReplacedValue(DesiredAndLive pair, Node node) {
   /** Whether the {@link UpdateRule}s undo all these differences, which lie in the value. */
   boolean isUndone(List<Difference> differences) {
     // Otherwise the apply changes who owns the value, even if it is put back.
+    Owners owners = node.owners();
     boolean onlyOurs =
         owners.ours() != null
             && owners.others().isEmpty()
-            && (owners.whole() || stored(path) == null);
+            && (owners.whole() || stored(node.path()) == null);
     return onlyOurs && differences.stream().map(Difference::path).allMatch(this::isUndone);
   }
 
   private boolean isUndone(Path difference) {
-    return IntStream.rangeClosed(path.size(), difference.size())
+    return IntStream.rangeClosed(node.path().size(), difference.size())
         .anyMatch(size -> endsAsStored(difference.prefix(size)));
   }
 
@@ -54,11 +55,11 @@ record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Own
   }
 
   private boolean putsBack(UpdateRule rule, Path target) {
-    Object sent = between(path, target).valueIn(desired);
+    Object sent = between(node.path(), target).valueIn(node.desired());
     return switch (rule.kind()) {
       case IGNORED -> true;
       case RESTORED -> isBlank(target, sent) && !isRepeated(target);
-      case MERGED -> target.equals(path) && (sent == null || Trees.isEmpty(sent));
+      case MERGED -> target.equals(node.path()) && (sent == null || Trees.isEmpty(sent));
       case COPIED -> isSame(target, copied(rule, target, sent), stored(target));
       case APPENDED -> isAppendedTo(rule, target, Trees.list(sent));
     };
@@ -122,6 +123,6 @@ record Replacement(DesiredAndLive pair, Path path, @Nullable Object desired, Own
 
   @Override
   public String toString() {
-    return "Replacement";
+    return "ReplacedValue";
   }
 }
