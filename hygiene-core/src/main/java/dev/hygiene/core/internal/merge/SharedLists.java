@@ -4,57 +4,55 @@ import dev.hygiene.core.internal.compare.DesiredAndLive;
 import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.schema.Stamps;
-import dev.hygiene.core.internal.stored.Encoding;
-import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.stored.SharedItemsRecord;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts our items into atomic lists that others add to as well. The server knows only who wrote such
- * a list last, so an annotation records which items are ours.
+ * Merges our items into atomic lists that other managers add to as well, such as tolerations.
+ *
+ * <p>An apply replaces an atomic list as a whole, and managedFields show only who wrote it last. So
+ * a {@link SharedItemsRecord} on the object says which items are ours. For example, if live has
+ * {@code [a, x, b]}, the record has {@code [a, b]} and desired has {@code [a, c]}, then we send
+ * {@code [a, x, c]} and record {@code [a, c]}. Items are identified by their {@link ItemDigests}.
  */
 public final class SharedLists implements PatternWalk.Edit {
-  /** How the keys of the records start. */
-  public static final String KEY = "hygiene.dev/shared-items-";
+  /** See {@link SharedItemsRecord#KEY}. */
+  public static final String KEY = SharedItemsRecord.KEY;
 
-  private static final String FORMAT = "v1:";
+  /** How many dropped items of a pod template's list stay in the record. */
+  private static final int DROPPED_ITEMS_KEPT = 10;
 
-  private static final int REVISIONS = 10;
-
-  private final DesiredAndLive pair;
-  private final Path annotation;
+  private final Map<String, Object> desired;
   private final boolean knowsDefaults;
-  private final @Nullable Path held;
-  private final Map<String, Object> before;
-  private final Map<String, Object> after = new TreeMap<>();
+  private final @Nullable Path heldTemplate;
+  private final Map<String, List<Set<String>>> oldRecord;
+  private final Map<String, List<Set<String>>> newRecord = new HashMap<>();
   private final List<Path> changed = new ArrayList<>();
 
   private SharedLists(
-      DesiredAndLive pair, String manager, boolean knowsDefaults, @Nullable Path held) {
-    this.pair = pair;
-    this.annotation = annotationOf(manager);
+      DesiredAndLive pair, Path annotation, boolean knowsDefaults, @Nullable Path heldTemplate) {
+    this.desired = pair.desired();
     this.knowsDefaults = knowsDefaults;
-    this.held = held;
-    this.before = read(annotation.valueIn(pair.live()));
+    this.heldTemplate = heldTemplate;
+    this.oldRecord = SharedItemsRecord.parse(annotation.valueIn(pair.live()));
   }
 
   /**
-   * Edits the desired side in place, and gives it the annotation.
+   * Edits the desired side in place, and adds the record to its annotations.
    *
-   * @param knowsDefaults whether the shape tells all that the server adds to an item
-   * @param held the pod template, if a pause keeps it as it is stored
+   * @param knowsDefaults whether the shape has every default that the server adds to an item
+   * @param heldTemplate the pod template, if a roll is held back and so the template is not written
    * @return the lists that change
    */
   public static List<Path> merge(
@@ -62,27 +60,32 @@ public final class SharedLists implements PatternWalk.Edit {
       DesiredAndLive pair,
       String manager,
       boolean knowsDefaults,
-      @Nullable Path held) {
+      @Nullable Path heldTemplate) {
     if (patterns.isEmpty()) {
       return List.of();
     }
-    SharedLists lists = new SharedLists(pair, manager, knowsDefaults, held);
+    Path annotation = SharedItemsRecord.annotationOf(manager);
+    SharedLists lists = new SharedLists(pair, annotation, knowsDefaults, heldTemplate);
     PatternWalk.edit(patterns, pair, lists);
-    // A container that desired has dropped is still there, and may be wanted again.
-    lists.before.keySet().stream()
-        .filter(lists::isHeld)
-        .forEach(place -> lists.after.putIfAbsent(place, lists.before.get(place)));
-    lists.after.values().removeIf(items -> Trees.list(items).isEmpty());
-    if (!lists.after.isEmpty()) {
+    // A held template still has the containers that desired has dropped, and desired may want them
+    // again, so their lists stay in the record.
+    lists.oldRecord.forEach(
+        (name, items) -> {
+          if (lists.isHeld(name)) {
+            lists.newRecord.putIfAbsent(name, items);
+          }
+        });
+    lists.newRecord.values().removeIf(List::isEmpty);
+    if (!lists.newRecord.isEmpty()) {
       Trees.open(pair.desired(), "metadata", "annotations")
-          .put(lists.annotation.name(), FORMAT + Json.write(lists.after));
+          .put(annotation.name(), SharedItemsRecord.format(lists.newRecord));
     }
     return lists.changed;
   }
 
-  /** Where a manager keeps its record. */
+  /** See {@link SharedItemsRecord#annotationOf}. */
   public static Path annotationOf(String manager) {
-    return Encoding.annotationOf(KEY, manager);
+    return SharedItemsRecord.annotationOf(manager);
   }
 
   @Override
@@ -91,96 +94,91 @@ public final class SharedLists implements PatternWalk.Edit {
   }
 
   @Override
-  public @Nullable Object field(Node site) {
-    String place = placeOf(site.path());
-    if (after.containsKey(place)
-        || !Trees.isList(site.desired() == null ? site.live() : site.desired())) {
-      return site.desired();
+  public @Nullable Object field(Node list) {
+    String name = SharedItemsRecord.nameOf(list.path(), desired);
+    if (newRecord.containsKey(name)
+        || !Trees.isList(list.desired() == null ? list.live() : list.desired())) {
+      return list.desired();
     }
-    List<String> earlier = Trees.list(before.get(place)).stream().map(String::valueOf).toList();
-    if (site.owners().granular()) {
-      after.put(place, earlier);
-      return site.desired();
+    List<Set<String>> recorded = oldRecord.getOrDefault(name, List.of());
+    if (list.owners().granular()) {
+      // The list has keys, so the server merges it.
+      newRecord.put(name, recorded);
+      return list.desired();
     }
-    List<Set<String>> wanted = leaves(site, site.desired());
-    List<Set<String>> stored = leaves(site, site.live());
-    List<Object> merged = merged(site, wanted, stored, earlier);
-    boolean changes = !leaves(site, merged).equals(stored);
-    after.put(
-        place,
-        changes && isHeld(place)
-            ? recordOfHeld(wanted, stored, earlier)
-            : record(site, wanted, earlier));
+    List<Set<String>> wanted = digests(list, list.desired());
+    List<Set<String>> stored = digests(list, list.live());
+    List<Object> merged = merged(list, wanted, stored, recorded);
+    boolean changes = !digests(list, merged).equals(stored);
+    newRecord.put(
+        name,
+        changes && isHeld(name)
+            ? toRecordWhileHeld(wanted, stored, recorded)
+            : toRecord(list.path(), wanted, recorded));
     if (changes) {
-      changed.add(site.path());
+      changed.add(list.path());
       return merged;
     }
-    // A list that we own would be removed if the body lacked it.
-    return PatternWalk.isInsideAtomic(site) || site.owners().ours() != null
-        ? Trees.copy(site.live())
+    // An unchanged list is left out, unless the apply would then remove it.
+    return PatternWalk.isInsideAtomic(list) || list.owners().ours() != null
+        ? Trees.copy(list.live())
         : null;
   }
 
   /**
-   * A rollback brings back an earlier template but not its record, so there earlier items stay
-   * ours.
+   * {@code kubectl rollout undo} restores an earlier pod template but not its record. So in a
+   * template, recently dropped items stay in the record, and are removed again if they come back.
    */
-  private static List<String> record(Node site, List<Set<String>> wanted, List<String> earlier) {
-    List<String> now = wanted.stream().map(SharedLists::asRecorded).toList();
-    return Stream.concat(
-            now.stream(),
-            earlier.stream()
-                .filter(item -> !now.contains(item))
-                .limit(
-                    Stamps.TEMPLATES.stream().anyMatch(template -> template.covers(site.path()))
-                        ? REVISIONS
-                        : 0))
+  private static List<Set<String>> toRecord(
+      Path list, List<Set<String>> wanted, List<Set<String>> recorded) {
+    boolean inTemplate = Stamps.TEMPLATES.stream().anyMatch(template -> template.covers(list));
+    Stream<Set<String>> dropped = recorded.stream().filter(item -> !wanted.contains(item));
+    return Stream.concat(wanted.stream(), dropped.limit(inTemplate ? DROPPED_ITEMS_KEPT : 0))
         .toList();
   }
 
-  /** A list that is not written loses none of our items, and gains only those that are in it. */
-  private static List<String> recordOfHeld(
-      List<Set<String>> wanted, List<Set<String>> stored, List<String> earlier) {
-    Stream<String> gained =
+  /**
+   * A held list is not written, so its record loses no item, and gains only those that live already
+   * has.
+   */
+  private static List<Set<String>> toRecordWhileHeld(
+      List<Set<String>> wanted, List<Set<String>> stored, List<Set<String>> recorded) {
+    Stream<Set<String>> gained =
         wanted.stream()
             .filter(Set.copyOf(stored)::contains)
-            .map(SharedLists::asRecorded)
-            .filter(item -> !earlier.contains(item));
-    return Stream.concat(earlier.stream(), gained).toList();
+            .filter(item -> !recorded.contains(item));
+    return Stream.concat(recorded.stream(), gained).toList();
   }
 
-  private static String asRecorded(Set<String> leaves) {
-    return String.join(" ", leaves);
+  private boolean isHeld(String name) {
+    return heldTemplate != null
+        && name.startsWith(SharedItemsRecord.nameOf(heldTemplate, desired) + ".");
   }
 
-  private boolean isHeld(String place) {
-    return held != null && place.startsWith(placeOf(held) + ".");
-  }
-
-  /** The stored list, with desired's items in the places of our earlier ones. */
+  /**
+   * The live list, with desired's items in the positions of our earlier ones, and any more at the
+   * end.
+   */
   private List<Object> merged(
-      Node site, List<Set<String>> wanted, List<Set<String>> stored, List<String> record) {
-    List<Object> live = Trees.list(site.live());
-    List<Set<String>> recorded =
-        record.stream()
-            .<Set<String>>map(item -> new TreeSet<>(List.of(item.split(" ", -1))))
-            .toList();
-    int[] earlier = ItemDigests.match(recorded, stored, !knowsDefaults);
-    int[] unchanged = ItemDigests.match(wanted, recorded, false);
-    int[] equal = ItemDigests.match(wanted, stored, false);
-    Set<Integer> ours = new HashSet<>();
-    Arrays.stream(earlier).forEach(ours::add);
-    List<Object> items = new ArrayList<>();
+      Node list, List<Set<String>> wanted, List<Set<String>> stored, List<Set<String>> recorded) {
+    List<Object> live = list.liveItems();
+    int[] recordedInLive = ItemDigests.match(recorded, stored, !knowsDefaults);
+    int[] wantedInRecord = ItemDigests.match(wanted, recorded, false);
+    int[] wantedInLive = ItemDigests.match(wanted, stored, false);
+    Set<Integer> ourPositions = new HashSet<>();
+    Arrays.stream(recordedInLive).forEach(ourPositions::add);
+    List<Object> ourItems = new ArrayList<>();
     for (int i = 0; i < wanted.size(); i++) {
-      int position =
-          unchanged[i] >= 0 && earlier[unchanged[i]] >= 0 ? earlier[unchanged[i]] : equal[i];
-      ours.add(position);
-      items.add(position < 0 ? Trees.list(site.desired()).get(i) : Trees.copy(live.get(position)));
+      int viaRecord = wantedInRecord[i] < 0 ? -1 : recordedInLive[wantedInRecord[i]];
+      int position = viaRecord < 0 ? wantedInLive[i] : viaRecord;
+      ourPositions.add(position);
+      // An item that is already stored is sent as it is stored, with the server's defaults.
+      ourItems.add(position < 0 ? list.desiredItems().get(i) : Trees.copy(live.get(position)));
     }
-    Iterator<Object> next = items.iterator();
+    Iterator<Object> next = ourItems.iterator();
     List<Object> merged = new ArrayList<>();
     for (int i = 0; i < live.size(); i++) {
-      if (!ours.contains(i)) {
+      if (!ourPositions.contains(i)) {
         merged.add(Trees.copy(live.get(i)));
       } else if (next.hasNext()) {
         merged.add(next.next());
@@ -190,30 +188,8 @@ public final class SharedLists implements PatternWalk.Edit {
     return merged;
   }
 
-  private List<Set<String>> leaves(Node site, @Nullable Object list) {
-    // The digests are stored, so they must not depend on whether a schema is at hand.
-    Shape shape = knowsDefaults ? site.shape() : Shape.UNKNOWN;
-    return ItemDigests.of(site, list, shape, true);
-  }
-
-  /** Names a list the same way before and after the server has told which lists have keys. */
-  private String placeOf(Path path) {
-    if (path.size() == 0) {
-      return "";
-    }
-    Object item = path.name().isEmpty() ? Trees.get(path.valueIn(pair.desired()), "name") : null;
-    return placeOf(path.parent())
-        + (path.name().isEmpty() ? "[" + Objects.toString(item, "") + "]" : "." + path.name());
-  }
-
-  /** A record that cannot be read names no item, so none is removed. */
-  private static Map<String, Object> read(@Nullable Object stored) {
-    try {
-      return stored instanceof String text && text.startsWith(FORMAT)
-          ? Trees.map(Json.read(text.substring(FORMAT.length())))
-          : Map.of();
-    } catch (IllegalArgumentException malformed) {
-      return Map.of();
-    }
+  private List<Set<String>> digests(Node list, @Nullable Object value) {
+    // The digests are stored, so they must not depend on whether a CRD's schema has been fetched.
+    return ItemDigests.of(list, value, knowsDefaults ? list.shape() : Shape.UNKNOWN, true);
   }
 }
