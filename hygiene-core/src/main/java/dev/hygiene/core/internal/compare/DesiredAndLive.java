@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A desired and a live tree, with all that is needed to walk them together.
+ * A desired and a live object as trees, with their type and the owners of their fields.
  *
- * @param desired holds neither the object's identity nor server metadata
+ * @param desired has no name, namespace or kind, and none of the metadata that the server writes
  * @param live shares parts with the caller's object, so it must never be edited
  */
 public record DesiredAndLive(
@@ -25,12 +25,14 @@ public record DesiredAndLive(
     return new Node(Path.ROOT, desired, live, shape, owners, canonical, null, null);
   }
 
-  /** The same, with a copy of desired that may be edited. */
+  /** This pair with a deep copy of desired, which may be edited. */
   public DesiredAndLive copy() {
     return new DesiredAndLive(Trees.copyMap(desired), live, shape, owners, canonical);
   }
 
-  /** The same, where desired sets these fields of its structs to null. */
+  /**
+   * A copy of this pair in which desired sets these fields to null, wherever their struct exists.
+   */
   public DesiredAndLive withNullsAt(List<Path> fields) {
     DesiredAndLive copy = copy();
     for (Path field : fields) {
@@ -41,7 +43,7 @@ public record DesiredAndLive(
     return copy;
   }
 
-  /** The same, with other owners. */
+  /** This pair with different owners. */
   public DesiredAndLive ownedBy(Owners others) {
     return new DesiredAndLive(desired, live, shape, others, canonical);
   }

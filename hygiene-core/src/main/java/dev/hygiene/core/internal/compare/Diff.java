@@ -21,15 +21,16 @@ public final class Diff {
   private Diff() {}
 
   /**
-   * The changed paths, with list items named by key wherever managedFields tells the key. A
-   * difference's live value is the earlier one. Stamps and status are included.
+   * The changed paths, including stamps and status. List items are named by their key wherever
+   * managedFields show it. In each difference, {@code live} is the earlier value and {@code
+   * desired} the later one.
    */
   public static List<Difference> between(Map<String, Object> before, Map<String, Object> after) {
     return between(
         before, after, Stream.concat(entries(before).stream(), entries(after).stream()).toList());
   }
 
-  /** The same for two trees that come without their managedFields. */
+  /** The changed paths of two trees whose managedFields are given separately. */
   public static List<Difference> between(
       Map<String, Object> before, Map<String, Object> after, List<ManagedEntry> entries) {
     List<FieldSet> sets =

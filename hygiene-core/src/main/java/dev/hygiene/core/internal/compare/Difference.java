@@ -4,7 +4,7 @@ import dev.hygiene.core.drift.Change;
 import dev.hygiene.core.internal.tree.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Change} before it is masked, so it may hold secrets and must never be shown. */
+/** A {@link Change} before it is masked. It may hold secrets, so it must never be shown. */
 public record Difference(
     Path path, Change.Kind kind, @Nullable Object live, @Nullable Object desired) {
   /** A difference that has no values to show. */

@@ -16,11 +16,20 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A value that an apply sends as a whole in place of another, which the server may put back. */
+/**
+ * Decides whether the server would undo the change that an apply makes to one value, by the {@link
+ * UpdateRule}s of updates.tsv.
+ *
+ * <p>For example, desired has {@code clusterIP: ""} and live has {@code 10.0.0.7}. The values
+ * differ, but in an update the server restores the assigned address, so the apply would change
+ * nothing.
+ *
+ * @param node a value that the apply replaces as a whole
+ */
 record ReplacedValue(DesiredAndLive pair, Node node) {
-  /** Whether the {@link UpdateRule}s undo all these differences, which lie in the value. */
+  /** Whether the rules undo all of these differences, which are at or beneath the node. */
   boolean isUndone(List<Difference> differences) {
-    // Otherwise the apply changes who owns the value, even if it is put back.
+    // Unless we alone own the value, the apply changes its owners even if the value is restored.
     Owners owners = node.owners();
     boolean onlyOurs =
         owners.ours() != null
@@ -31,17 +40,18 @@ record ReplacedValue(DesiredAndLive pair, Node node) {
 
   private boolean isUndone(Path difference) {
     return IntStream.rangeClosed(node.path().size(), difference.size())
-        .anyMatch(size -> endsAsStored(difference.prefix(size)));
+        .anyMatch(size -> keepsLiveValue(difference.prefix(size)));
   }
 
-  private boolean endsAsStored(Path target) {
+  /** Whether a rule of any enclosing struct makes the server keep the live value at the target. */
+  private boolean keepsLiveValue(Path target) {
     for (int depth = 0; depth < target.size(); depth++) {
       Path holder = target.prefix(depth);
       if (Shape.at(pair.shape(), holder) instanceof BuiltInStruct struct) {
         for (UpdateRule rule : struct.updates()) {
-          if (rule.isAbout(between(holder, target))
+          if (rule.isAbout(relativePath(holder, target))
               && (rule.kind() == UpdateRule.Kind.APPENDED || holds(rule, holder, stored(holder)))
-              && putsBack(rule, target)) {
+              && restores(rule, target)) {
             return true;
           }
         }
@@ -54,8 +64,8 @@ record ReplacedValue(DesiredAndLive pair, Node node) {
     return pair.canonical().holds(rule.when(), at, Trees.map(value), Shape.at(pair.shape(), at));
   }
 
-  private boolean putsBack(UpdateRule rule, Path target) {
-    Object sent = between(node.path(), target).valueIn(node.desired());
+  private boolean restores(UpdateRule rule, Path target) {
+    Object sent = relativePath(node.path(), target).valueIn(node.desired());
     return switch (rule.kind()) {
       case IGNORED -> true;
       case RESTORED -> isBlank(target, sent) && !isRepeated(target);
@@ -80,6 +90,7 @@ record ReplacedValue(DesiredAndLive pair, Node node) {
         pair.canonical().of(target, one, shape), pair.canonical().of(target, other, shape));
   }
 
+  /** The value that was sent, after the server has filled it in from its siblings. */
   private @Nullable Object copied(UpdateRule rule, Path target, @Nullable Object sent) {
     Object value = sent;
     for (Path sibling : rule.siblings()) {
@@ -100,7 +111,10 @@ record ReplacedValue(DesiredAndLive pair, Node node) {
     return value == null || (field.dropsZero() && Canonical.isZero(Trees.scalar(value)));
   }
 
-  /** Whether the target is a field of a list item, and another item has the same value in it. */
+  /**
+   * Whether the target is a field of a list item, and another item has the same value in it. The
+   * server may assign a new value in that case.
+   */
   private boolean isRepeated(Path target) {
     Object value = stored(target);
     return Trees.list(stored(target.parent().parent())).stream()
@@ -113,7 +127,7 @@ record ReplacedValue(DesiredAndLive pair, Node node) {
     return at.valueIn(pair.live());
   }
 
-  private static Path between(Path outer, Path inner) {
+  private static Path relativePath(Path outer, Path inner) {
     Path rest = Path.ROOT;
     for (Step step : inner.steps().subList(outer.size(), inner.size())) {
       rest = rest.child(step);

@@ -3,25 +3,34 @@ package dev.hygiene.core.internal.compare;
 import dev.hygiene.core.internal.tree.Path;
 
 /**
- * A stored field or item that an apply would leave in place, and that an object created from
- * desired would not have.
+ * A live field or item that an apply would leave in place, although an object newly created from
+ * desired would not have it.
  */
 public record Stray(Path path, Kind kind) {
-  /** Why it is there. */
+  /** Why the field is there. */
   public enum Kind {
-    /** A default whose cause this apply changes. */
+    /** A default that the server derived from another field, which this apply changes. */
     OUTDATED,
-    /** A default that still fits, but whose owner this apply replaces as the owner of its cause. */
+    /**
+     * A derived default that is still right. Its owner got it by setting the field that it is
+     * derived from, and this apply takes that field over.
+     */
     INHERITED,
-    /** A default whose cause changed earlier. */
+    /** A default that the server derived from another field, which an earlier write changed. */
     STALE,
-    /** It cannot stand beside a field that desired sets, or without one that desired drops. */
+    /**
+     * The server would refuse it, or prefer it to our value, because of a field that desired sets
+     * or drops.
+     */
     DISPLACING,
-    /** Another manager added it where the author wants no one else's fields. */
+    /** Another manager added it under a path that the author has declared exclusive. */
     INTRUDING,
-    /** Ours, and dropped, but the server never lets it go. */
+    /**
+     * We own it and desired drops it, but the server never removes it, as with {@code clusterIP:
+     * None}.
+     */
     FIXED,
-    /** The same, where it was dropped earlier. */
+    /** Like {@link #FIXED}, but an earlier write dropped it, so nobody owns it. */
     STUCK
   }
 }

@@ -1,4 +1,7 @@
-/** The walk that finds how two trees differ. No part of the API. */
+/**
+ * Finds how a desired and a live object differ. Every walk is built on {@link
+ * dev.hygiene.core.internal.compare.Node}. Not part of the API.
+ */
 @NullMarked
 package dev.hygiene.core.internal.compare;
 

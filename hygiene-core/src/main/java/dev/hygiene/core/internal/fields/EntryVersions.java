@@ -11,12 +11,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Moves entries of managedFields to another version of the API. The server converts an object to
- * the version of each entry at every apply. Once a CRD has lost one of those versions, every apply
- * to the object fails, whoever sends it.
+ * Moves entries of managedFields to another API version.
+ *
+ * <p>At every apply, the server converts the object to the version of each entry. So if an entry
+ * still says {@code v1alpha1} after the CRD has dropped that version, every apply to the object
+ * fails, whoever sends it.
  */
 public final class EntryVersions {
-  /** What the adapter for JOSDK adds to the manager's name for the SDK's finalizer write. */
+  /**
+   * The suffix that the JOSDK adapter adds to the manager's name when the SDK writes its finalizer.
+   */
   private static final String FINALIZER_MANAGER = "-finalizer";
 
   private static final Path METADATA = Path.of("metadata");
@@ -26,8 +30,9 @@ public final class EntryVersions {
   private EntryVersions() {}
 
   /**
-   * Whether this is an entry for the manager's patches of metadata, in an older version. An apply
-   * renews its own entry. Moving only forward keeps two controllers from undoing each other.
+   * Whether the entry records the manager's patches of metadata, in an older API version. The entry
+   * of its applies needs no moving, since each apply renews it. Entries move only to newer
+   * versions, so that two controllers do not undo each other's moves.
    */
   public static boolean isOursAndOlder(ManagedEntry entry, String manager, String apiVersion) {
     return !entry.apiVersion().equals(apiVersion)
@@ -36,12 +41,13 @@ public final class EntryVersions {
         && entry.paths().stream().allMatch(METADATA::covers);
   }
 
-  /** The object's entries, with the chosen ones in its present version. */
+  /** The object's entries, with the chosen ones moved to the object's own API version. */
   public static List<ManagedEntry> move(Copy object, Predicate<ManagedEntry> chosen) {
     // The server keeps only one entry for a writer and a version.
     Map<List<String>, ManagedEntry> entries = new LinkedHashMap<>();
     for (ManagedEntry stored : object.managedFields()) {
-      ManagedEntry entry = chosen.test(stored) ? stored.in(object.apiVersion()) : stored;
+      ManagedEntry entry =
+          chosen.test(stored) ? stored.withApiVersion(object.apiVersion()) : stored;
       entries.merge(
           List.of(entry.manager(), entry.operation(), entry.subresource(), entry.apiVersion()),
           entry,

@@ -15,15 +15,28 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One node of a FieldsV1 tree from managedFields. It is a view that parses only what is asked for,
- * and throws {@link IllegalArgumentException} on meeting something malformed.
+ * One node of a FieldsV1 tree from managedFields. For example, this set has the container {@code
+ * app} and its image:
+ *
+ * <pre>
+ * {"f:containers": {"k:{\"name\":\"app\"}": {".": {}, "f:image": {}}}}
+ * </pre>
+ *
+ * <p>The prefix {@code f:} names a field, {@code k:} a list item by its key, {@code v:} a member of
+ * a set, and {@code i:} a position. The key {@code "."} means that the node itself is in the set
+ * too.
+ *
+ * <p>This is a view that parses only what is asked for, so any method may throw {@link
+ * IllegalArgumentException} if the tree is malformed.
  *
  * @param raw the node as the server wrote it; empty for a leaf, which may be a whole atomic value
  */
 public record FieldSet(Map<String, Object> raw) {
   private static final String SELF = ".";
 
-  /** Looking through so many keys is quicker than building and hashing one. */
+  /**
+   * Up to this many keys, a linear search is quicker than building and hashing {@code "f:" + name}.
+   */
   private static final int FEW = 8;
 
   /** The node of a field, or null if the set has nothing there. */
@@ -52,18 +65,23 @@ public record FieldSet(Map<String, Object> raw) {
     return childCount() > 0;
   }
 
-  /** How many things the set names right beneath this node. */
+  /** The number of direct children. */
   public int childCount() {
     int size = raw.size();
     return size > 0 && raw.containsKey(SELF) ? size - 1 : size;
   }
 
-  /** Whether this node is in the set itself, and not only a way to its children. */
+  /**
+   * Whether this node is itself in the set, rather than only being the parent of something that is.
+   */
   public boolean isMember() {
     return raw.isEmpty() || raw.containsKey(SELF);
   }
 
-  /** Visits the children. Keys are parsed, because one value has several spellings. */
+  /**
+   * Visits the children. Item keys are parsed, because one key can be written as JSON in several
+   * ways.
+   */
   public void forEachChild(BiConsumer<Step, FieldSet> visitor) {
     for (var entry : raw.entrySet()) {
       Step step = step(entry.getKey());
@@ -135,7 +153,7 @@ public record FieldSet(Map<String, Object> raw) {
   }
 
   private static Step itemKey(String text) {
-    // Nearly every key is one pair of plain text, as in {"name":"proxy"}.
+    // Nearly every key is one string without escapes, as in {"name":"proxy"}, and needs no parser.
     int colon = text.indexOf('"', 2) + 1;
     if (text.startsWith("{\"")
         && text.startsWith(":\"", colon)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One entry of managedFields.
  *
  * @param subresource empty for the object itself
- * @param time as the server wrote it, so it sorts as text; may be empty
+ * @param time in the server's format, which sorts correctly as text; may be empty
  * @param fields null if the entry is of a type that we cannot read
  */
 public record ManagedEntry(
@@ -57,8 +57,8 @@ public record ManagedEntry(
   }
 
   /** Whether this is the entry that the manager's applies to the subresource maintain. */
-  public boolean isApplyOf(String name, String part) {
-    return isApply() && manager.equals(name) && subresource.equals(part);
+  public boolean isApplyOf(String name, String ofSubresource) {
+    return isApply() && manager.equals(name) && subresource.equals(ofSubresource);
   }
 
   /** The paths that this entry owns. */
@@ -66,12 +66,12 @@ public record ManagedEntry(
     return fields == null ? List.of() : fields.paths();
   }
 
-  /** This entry, owning other paths. */
+  /** A copy of this entry that owns exactly these paths. */
   public ManagedEntry owning(Collection<Path> paths) {
     return new ManagedEntry(manager, operation, apiVersion, subresource, time, FieldSet.of(paths));
   }
 
-  ManagedEntry in(String version) {
+  ManagedEntry withApiVersion(String version) {
     return new ManagedEntry(manager, operation, version, subresource, time, fields);
   }
 
@@ -81,7 +81,7 @@ public record ManagedEntry(
         && subresource.equals(other.subresource);
   }
 
-  /** The entry as the server reads it. */
+  /** The entry as it is written in managedFields. */
   public Map<String, Object> toTree() {
     Map<String, Object> tree = new LinkedHashMap<>();
     tree.put("manager", manager);

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts our own fields out of a live value. Applying them again changes nothing. */
+/**
+ * Extracts the fields that we own from a live value, as client-go's {@code Extract} functions do.
+ * Applying the result changes nothing.
+ */
 public final class OwnedPart {
   private static final OwnedPart TO_APPLY = new OwnedPart(false);
   private static final OwnedPart TO_RECOGNISE = new OwnedPart(true);
@@ -28,8 +31,8 @@ public final class OwnedPart {
   }
 
   /**
-   * The same, with every other item that has the key of one of ours. An apply replaces those too,
-   * so a receipt must cover them.
+   * Like {@link #of}, but includes duplicate items that have the key of one of ours. An apply
+   * replaces those too, so a receipt must cover them.
    */
   public static @Nullable Object withRepeats(@Nullable Object live, Owners owners) {
     return TO_RECOGNISE.value(live, owners);
@@ -66,7 +69,7 @@ public final class OwnedPart {
     return missing.isEmpty();
   }
 
-  /** What we own of a list item, with the key that names it. */
+  /** What we own of a list item, with the key fields that identify it. */
   public static @Nullable Object ofItem(Item item) {
     return TO_APPLY.item(item);
   }
@@ -74,7 +77,8 @@ public final class OwnedPart {
   private @Nullable Object item(Item item) {
     Object part = value(item.live(), item.owners());
     FieldSet ours = item.owners().ours();
-    // Whoever owns the item itself has stated its key, apart from fields that the server filled in.
+    // If we own the item itself, we already own the key fields that we sent, and the rest are
+    // defaults. If we own only some of its fields, the key must be added.
     if (part instanceof Map
         && ours != null
         && !ours.isMember()
@@ -93,7 +97,8 @@ public final class OwnedPart {
             part.put(name, value(value, child));
           }
         });
-    // The server stores no zero such as "", yet records its owner. A null keeps it that way.
+    // The server drops a zero value such as "", but still records its owner. Sending null keeps the
+    // field both unset and ours.
     FieldSet ours = owners.ours();
     if (ours != null && ours.childCount() > part.size()) {
       ours.forEachChild(

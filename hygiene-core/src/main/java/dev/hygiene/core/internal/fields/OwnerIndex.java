@@ -24,7 +24,7 @@ public final class OwnerIndex {
     return index;
   }
 
-  /** The same, but knowing no owner at all if an entry is malformed. */
+  /** Like {@link #of}, but returns an empty index if an entry is malformed. */
   public static OwnerIndex ofReadable(List<ManagedEntry> entries) {
     try {
       return of(entries);
@@ -68,7 +68,9 @@ public final class OwnerIndex {
   }
 
   private static @Nullable String latest(List<ManagedEntry> candidates) {
-    // Times are in whole seconds. The server lists updates after applies, and the later one wins.
+    // Times have one-second precision. In a tie, the entry that is listed last wins; the server
+    // lists
+    // updates after applies.
     return candidates.stream()
         .reduce((a, b) -> a.time().compareTo(b.time()) > 0 ? a : b)
         .map(ManagedEntry::manager)

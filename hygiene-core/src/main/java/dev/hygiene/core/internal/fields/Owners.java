@@ -6,13 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What managedFields says about one place in an object.
+ * Who owns one position in an object, according to managedFields.
  *
- * @param ours our applied fields there, or null if we own nothing
- * @param others the fields of each other entry that owns something there
+ * @param ours the fields of our own apply at that position, or null if we own nothing there
+ * @param others the fields of every other entry that owns something there
  */
 public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
-  /** Those of an object without managedFields. */
+  /** The owners of an object without managedFields. */
   public static final Owners NOBODY = new Owners(null, List.of());
 
   /** The owners at an object's root, as seen by a manager that applies to the subresource. */
@@ -34,7 +34,7 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
     return new Owners(ours == null ? null : ours.field(name), othersAt(name));
   }
 
-  /** The others' fields beneath a field. */
+  /** The other entries' field sets at a field. */
   public List<FieldSet> othersAt(String name) {
     List<FieldSet> deeper = List.of();
     for (int i = 0; i < others.size(); i++) {
@@ -52,7 +52,10 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
     return path.size() == 0 ? this : at(path.parent()).field(path.name());
   }
 
-  /** Whether someone owns a part of the value, which proves that the server merges it by parts. */
+  /**
+   * Whether someone owns a child of the value, which proves that the server merges it child by
+   * child.
+   */
   public boolean granular() {
     return oursHasChildren() || othersHaveChildren();
   }
@@ -67,12 +70,12 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
     return ours == null && others.isEmpty();
   }
 
-  /** Whether we own a part of the value. */
+  /** Whether we own a child of the value. */
   public boolean oursHasChildren() {
     return ours != null && ours.hasChildren();
   }
 
-  /** Whether another entry owns a part of the value. */
+  /** Whether another entry owns a child of the value. */
   public boolean othersHaveChildren() {
     return !others.isEmpty() && others.stream().anyMatch(FieldSet::hasChildren);
   }

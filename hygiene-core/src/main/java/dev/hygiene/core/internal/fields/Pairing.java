@@ -13,23 +13,27 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs the items of a desired and a live list, in linear time. The names of a list's keys come
- * from managedFields; a list whose items nobody owns is paired by position.
+ * Pairs the items of a desired and a live list, in linear time.
+ *
+ * <p>No schema is needed, because managedFields show the list's keys. For example, an owned item
+ * {@code k:{"port":80,"protocol":"TCP"}} shows that the keys are {@code port} and {@code protocol}.
+ * A desired {@code {port: 80}} is paired with that item once its default protocol is filled in. If
+ * nobody owns an item, the list is atomic or new, and is paired by position.
  */
 public final class Pairing {
   private final Map<Step, Item> items;
   private final Set<String> keyNames = new TreeSet<>();
   private final Map<Set<String>, Map<Step, Item>> byPartialKey = new HashMap<>();
-  private boolean set;
+  private boolean isSet;
 
   private Pairing(int size) {
     items = new LinkedHashMap<>(size * 2);
   }
 
   /**
-   * The desired items in their order, then all other items that are stored or owned.
+   * The desired items in their order, then all other items that are live or owned.
    *
-   * @param defaults what the server fills into a desired item for a field that it leaves out
+   * @param defaults the defaults of key fields that a desired item leaves out
    */
   public static List<Item> of(
       List<Object> desired, List<Object> live, Owners owners, KeyDefaults defaults) {
@@ -65,7 +69,7 @@ public final class Pairing {
     return of(desired, live, owners, (item, name) -> null);
   }
 
-  /** What the server fills into a list item. */
+  /** The defaults that the server fills into a list item. */
   public interface KeyDefaults {
     /** The default of the named field; null if none is known. */
     @Nullable Object of(Map<String, Object> item, String name);
@@ -75,15 +79,15 @@ public final class Pairing {
     if (step instanceof Step.Key key) {
       key.fields().forEach((name, value) -> keyNames.add(name));
     }
-    set |= step instanceof Step.Member;
+    isSet |= step instanceof Step.Member;
     return items.computeIfAbsent(step, Item::new);
   }
 
   private Step stepOf(@Nullable Object item, int index) {
-    if (set) {
+    if (isSet) {
       return new Step.Member(Trees.scalar(item));
     }
-    Map<String, Object> key = project(Trees.map(item), keyNames);
+    Map<String, Object> key = keyOf(Trees.map(item), keyNames);
     return key.isEmpty() ? new Step.Index(index) : new Step.Key(key);
   }
 
@@ -100,12 +104,16 @@ public final class Pairing {
               ? items.get(step)
               : appliedWithOnly(filled.keySet()).get(step);
     }
-    // The server refuses a repeated key; leaving the repeat unpaired makes sure that it is asked.
+    // The server refuses an apply that repeats a key. The repeat stays unpaired and so counts as a
+    // change, which makes sure that the apply is sent and the author sees the error.
     return item == null || item.isDesired() ? new Item(step) : item;
   }
 
-  // We do not own a key field that the server filled in, which tells its default from our own
-  // value.
+  /**
+   * Indexes the items that we applied with only these key fields, for when the other keys' defaults
+   * are unknown. We do not own a key field that the server filled in, so managedFields show which
+   * ones we sent.
+   */
   private Map<Step, Item> appliedWithOnly(Set<String> names) {
     return byPartialKey.computeIfAbsent(
         names,
@@ -116,14 +124,14 @@ public final class Pairing {
                 && item.step() instanceof Step.Key key
                 && keyNames.stream()
                     .allMatch(n -> names.contains(n) || item.owners().field(n).ours() == null)) {
-              index.putIfAbsent(new Step.Key(project(key.fields(), names)), item);
+              index.putIfAbsent(new Step.Key(keyOf(key.fields(), names)), item);
             }
           }
           return index;
         });
   }
 
-  private static Map<String, Object> project(Map<String, Object> item, Set<String> names) {
+  private static Map<String, Object> keyOf(Map<String, Object> item, Set<String> names) {
     if (names.size() == 1) {
       String name = names.iterator().next();
       Object value = Trees.scalar(item.get(name));

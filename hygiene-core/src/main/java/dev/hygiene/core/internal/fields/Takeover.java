@@ -16,11 +16,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Moves fields from earlier managers' entries into ours, so that dropping one really removes it.
+ * Edits a copy of managedFields to move fields from other managers' entries into ours.
+ *
+ * <p>An apply removes a field only if we alone own it. For example, an earlier version of the
+ * operator created a ConfigMap with the keys {@code a} and {@code b}, under another manager's name.
+ * Applying only {@code a} leaves {@code b} there for good. Once {@code b} has been moved into our
+ * entry, the same apply removes it.
  */
 public final class Takeover {
   private static final Path METADATA = Path.of("metadata");
-  private static final List<Path> NEVER =
+  private static final List<Path> NEVER_TAKEN =
       List.of(METADATA.field("finalizers"), METADATA.field("ownerReferences"));
 
   private final String manager;
@@ -45,12 +50,12 @@ public final class Takeover {
     return Owners.of(entries, manager, subresource);
   }
 
-  /** The managers that gave up fields. */
+  /** The names of the managers from which fields have been moved. */
   public List<String> predecessors() {
     return predecessors.isEmpty() ? List.of() : List.copyOf(predecessors);
   }
 
-  /** The entries of the named managers for one subresource. */
+  /** The entries of the named managers for one subresource, except that of our own apply. */
   public List<ManagedEntry> entriesOf(Set<String> names, String subresource) {
     return entries.stream()
         .filter(entry -> names.contains(entry.manager()) && entry.subresource().equals(subresource))
@@ -59,18 +64,20 @@ public final class Takeover {
   }
 
   /**
-   * Moves all that the named managers own of one subresource. It happens once per object, with no
-   * marker: an entry is a predecessor's only if we have not applied yet, or if it still shares a
-   * field with us. A program that later writes its own fields under that name keeps them.
+   * Moves everything that the named managers own in one subresource.
    *
-   * @param stays paths that remain with an entry, besides finalizers and owner references
+   * <p>This happens once for each object, and needs no marker: an entry is taken over only if we
+   * have not applied yet, or if it still shares a field with ours. So a program that later writes
+   * its own fields under the same name keeps them.
+   *
+   * @param stays which paths remain in their entry; finalizers and owner references always do
    */
   public void from(Set<String> names, String subresource, BiPredicate<ManagedEntry, Path> stays) {
     List<ManagedEntry> candidates = entriesOf(names, subresource);
     if (candidates.isEmpty()) {
       return;
     }
-    Set<Path> ours = ourPathsAndTheirHolders(subresource);
+    Set<Path> ours = ourPathsAndTheirParents(subresource);
     for (ManagedEntry entry : candidates) {
       Map<Boolean, List<Path>> staying =
           entry.paths().stream()
@@ -85,9 +92,9 @@ public final class Takeover {
   }
 
   /**
-   * Moves some of an entry's paths.
+   * Moves some of an entry's paths into ours.
    *
-   * @param left the paths that it keeps; any others are nobody's afterwards
+   * @param left the paths that the entry keeps. Paths in neither collection lose this owner
    */
   public void move(ManagedEntry entry, Collection<Path> moving, Collection<Path> left) {
     entries.remove(entry);
@@ -99,16 +106,16 @@ public final class Takeover {
   }
 
   /**
-   * As {@link #move}, where the paths that are left are all found in our version of the API. They
-   * are recorded in that version, because while an entry of another one exists, the server does not
-   * remove a field that is named differently there.
+   * Like {@link #move}, and also relabels the rest of the entry with our API version, in which all
+   * the paths that are left must be valid. While an entry of another version exists, the server
+   * does not remove a field that has a different name in that version.
    */
   public void moveAndConvert(ManagedEntry entry, Collection<Path> moving, Collection<Path> left) {
-    boolean twin =
+    boolean versionTaken =
         entries.stream()
             .anyMatch(
                 other -> other.apiVersion().equals(apiVersion) && other.isOfSameWriter(entry));
-    ManagedEntry converted = twin ? entry : entry.in(apiVersion);
+    ManagedEntry converted = versionTaken ? entry : entry.withApiVersion(apiVersion);
     entries.set(entries.indexOf(entry), converted);
     move(converted, moving, left);
   }
@@ -141,9 +148,11 @@ public final class Takeover {
     return entries.stream().filter(entry -> entry.isApplyOf(manager, subresource)).findFirst();
   }
 
-  // Whoever created an object owns its maps themselves, even after we have changed every value in
-  // them.
-  private Set<Path> ourPathsAndTheirHolders(String subresource) {
+  /**
+   * Parents count as shared too, because an object's creator still owns a map itself after we have
+   * taken over every value in it.
+   */
+  private Set<Path> ourPathsAndTheirParents(String subresource) {
     Set<Path> paths = new HashSet<>();
     for (Path path : ours(subresource).map(ManagedEntry::paths).orElse(List.of())) {
       Path at = path;
@@ -158,6 +167,6 @@ public final class Takeover {
    * Whether the path is in the finalizers or the owner references, which stay with their manager.
    */
   public static boolean isNeverTaken(Path path) {
-    return NEVER.stream().anyMatch(never -> never.covers(path));
+    return NEVER_TAKEN.stream().anyMatch(never -> never.covers(path));
   }
 }

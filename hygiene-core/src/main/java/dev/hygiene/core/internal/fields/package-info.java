@@ -1,4 +1,7 @@
-/** managedFields: who owns what, and taking fields over. No part of the API. */
+/**
+ * Reads and edits managedFields: who owns which fields, and how they are taken over. Not part of
+ * the API.
+ */
 @NullMarked
 package dev.hygiene.core.internal.fields;
 

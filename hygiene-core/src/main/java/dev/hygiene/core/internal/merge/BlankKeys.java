@@ -13,16 +13,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leaves a null or empty key field out of a list item. The server would record the item under that
- * key and store it under its default, and the next apply would add it again.
+ * Removes null or empty key fields from list items.
+ *
+ * <p>For example, given a port with {@code protocol: ""}, the server records that we own the key
+ * {@code [port=80,protocol=""]}, but stores the item with {@code TCP}. The next apply then finds no
+ * item with our key, and adds a second one.
  */
 public final class BlankKeys {
   private BlankKeys() {}
 
   /**
-   * Whether any item in the tree has a blank field.
+   * Whether any list item in the tree has a null or empty field. If not, there is nothing to
+   * remove.
    *
-   * @param builtIn whether empty text counts, which only a built-in kind drops
+   * @param builtIn whether the kind is built in; only then does the server drop empty text
    */
   public static boolean mayBeIn(@Nullable Object tree, boolean builtIn) {
     for (Object item : Trees.list(tree)) {
@@ -41,8 +45,10 @@ public final class BlankKeys {
   }
 
   /**
-   * Edits a tree in place. Without a schema, the keys of a custom resource's lists are known only
-   * from its owners.
+   * Edits a tree in place.
+   *
+   * @param owners the managers' field sets. Without a schema, only these show the keys of a custom
+   *     resource's lists
    */
   public static void remove(@Nullable Object tree, Shape shape, List<FieldSet> owners) {
     Trees.map(tree)

@@ -12,9 +12,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes paths that are left to others out of a body. An apply resets a field that only we own and
- * leave out, so until another manager takes such a field, the body repeats its stored value. The
- * author's value serves only where the object, item or struct that holds it is new.
+ * Edits desired so that an apply does not change the paths that the author leaves to other
+ * managers.
+ *
+ * <p>Leaving them out is not enough, because the server resets a field that only we own. For
+ * example, we create a Deployment with {@code replicas: 3}, and leave that field to an autoscaler.
+ * While we still own the field, each apply repeats its live value. Once the autoscaler has taken it
+ * over, we leave it out. The author's value is written only once, when the field's parent is
+ * created.
  */
 public final class LeftToOthers implements PatternWalk.Edit {
   private final boolean anyOwner;
@@ -28,12 +33,15 @@ public final class LeftToOthers implements PatternWalk.Edit {
     PatternWalk.edit(patterns, pair, new LeftToOthers(false));
   }
 
-  /** Puts the stored values at these paths into the desired side, whoever owns them. */
+  /** Copies the live values at these paths into the desired side, whoever owns them. */
   public static void copyStored(List<Path> patterns, DesiredAndLive pair) {
     PatternWalk.edit(patterns, pair, new LeftToOthers(true));
   }
 
-  /** The quantities that cannot be lowered, and that another writer has raised above desired's. */
+  /**
+   * The quantities that cannot be lowered, such as a claim's size, and that another manager has
+   * raised above the desired value.
+   */
   public static List<Path> grown(DesiredAndLive pair) {
     List<Path> grown = new ArrayList<>();
     for (Relation relation : pair.shape().relations()) {

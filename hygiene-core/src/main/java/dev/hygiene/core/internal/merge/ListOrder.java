@@ -20,7 +20,14 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Gives lists whose order does not matter the order that they are stored in. */
+/**
+ * Puts lists whose order the author has declared unimportant into their live order.
+ *
+ * <p>For example, live has the variables {@code [A, B]} and desired has {@code [B, C, A]}. We send
+ * {@code [A, C, B]}: items that exist take their live order, and new ones keep their positions.
+ * Desired's order is kept if reordering would change the meaning of a reference such as {@code
+ * $(A)}.
+ */
 public final class ListOrder {
   /** How one environment variable refers to an earlier one. */
   private static final Pattern REFERENCE = Pattern.compile("\\$\\(([^()]++)\\)");
@@ -29,7 +36,8 @@ public final class ListOrder {
 
   /** Edits the desired side in place. */
   public static void keep(List<Path> patterns, DesiredAndLive pair) {
-    // An outer list comes first, so that inner ones are paired with their own stored form.
+    // Outer lists come first, so that an inner list is compared with that of the matching live
+    // item.
     PatternWalk.edit(
         bySize(patterns, 1),
         pair,
@@ -37,7 +45,8 @@ public final class ListOrder {
   }
 
   /**
-   * A copy that is the same for any two trees that differ only in an order that does not matter.
+   * A tree for fingerprints, never to be sent. It is equal for any two trees that differ only in
+   * the order of these lists.
    */
   public static Map<String, Object> sorted(
       List<Path> patterns, Map<String, Object> tree, Canonical canonical) {
@@ -77,7 +86,10 @@ public final class ListOrder {
     return references(arranged).equals(references(wanted)) ? arranged : wanted;
   }
 
-  /** Which items refer to which earlier ones. A reference to a later one stays plain text. */
+  /**
+   * The references from items to earlier items. Kubernetes does not expand a reference to a later
+   * variable.
+   */
   private static Set<String> references(List<Object> items) {
     Set<String> earlier = new HashSet<>();
     Set<String> references = new TreeSet<>();

@@ -17,27 +17,38 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a status write off other controllers' conditions. Authors carry those over from the copy
- * that they reconciled, which may be stale by the time we write. So it is a three-way merge by
- * type: where the author's list agrees with that copy, the stored condition wins, whether someone
- * has added, changed or removed it since.
+ * Merges the author's conditions with those of other controllers, by type.
  *
- * @param seen the conditions of the author's copy
- * @param ourTypes types that the author is known to write, for which agreeing with an old copy is a
- *     wish like any other
+ * <p>Authors copy the whole list from the object that they reconciled, which may be out of date
+ * when we write. So this is a three-way merge. If the author has left a condition as it was in that
+ * copy, the live one wins, whether someone has added, changed or removed it since. For example:
+ *
+ * <pre>
+ * seen    Ready=False  Synced=False
+ * wanted  Ready=True   Synced=False
+ * live    Ready=False  Synced=True
+ * result  Ready=True   Synced=True
+ * </pre>
+ *
+ * @param seen the conditions in the author's copy
+ * @param ourTypes the types that the author is known to write. For these the author's condition
+ *     always wins, even if it equals the one in the copy
  */
 public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
   /** Where a status has its conditions. */
   public static final Path PATH = Path.of("status", "conditions");
 
-  private static final String SINCE = "lastTransitionTime";
+  private static final String TRANSITION_TIME = "lastTransitionTime";
 
   /** The conditions of an object's tree. */
   public static List<Object> in(Map<String, Object> object) {
     return Trees.list(PATH.valueIn(object));
   }
 
-  /** The body with these conditions, sharing its other parts. An empty list is not made up. */
+  /**
+   * The body with these conditions, sharing its other parts. A body with no conditions does not
+   * gain an empty list.
+   */
   public static Map<String, Object> with(Map<String, Object> body, List<Object> conditions) {
     if (conditions.equals(in(body))) {
       return body;
@@ -48,7 +59,8 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
   }
 
   /**
-   * Learns from what the author wants. A type is the author's once its list and its copy disagree.
+   * Works out which types are the author's: those known already, and those in which the wanted list
+   * differs from the author's copy.
    *
    * @param known the types that earlier calls showed to be the author's
    */
@@ -69,12 +81,12 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
   /**
    * The conditions to apply.
    *
-   * @param owners those of the stored list
+   * @param owners the owners of the live list
    */
   public List<Object> merge(List<Object> wanted, List<Object> stored, Owners owners) {
     Map<String, Object> wantedByType = byType(wanted);
     if (owners.granular()) {
-      // In a keyed list, leaving a condition out is what leaves it to its owner.
+      // The server merges a keyed list, so we send only our own conditions.
       Set<String> ours = new HashSet<>(ourTypes);
       for (Item item : Pairing.of(List.of(), stored, owners)) {
         if (item.isOurs()) {
@@ -92,7 +104,8 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
         owners.granular() ? wantedByType.keySet() : Trees.keys(storedByType, wantedByType)) {
       Object condition =
           owners.granular() || ourTypes.contains(type)
-              ? dated(wantedByType.get(type), seenByType.get(type), storedByType.get(type))
+              ? withLiveTransitionTime(
+                  wantedByType.get(type), seenByType.get(type), storedByType.get(type))
               : storedByType.get(type);
       if (condition != null) {
         merged.add(condition);
@@ -101,18 +114,21 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
     return merged;
   }
 
-  /** An author whose copy lacks the last transition takes it for one that happens now. */
-  private static @Nullable Object dated(
+  /**
+   * Keeps the live transition time if live already has the wanted status. An author with an
+   * outdated copy would otherwise report the same transition again, with a later time.
+   */
+  private static @Nullable Object withLiveTransitionTime(
       @Nullable Object wanted, @Nullable Object seen, @Nullable Object stored) {
-    Object since = Trees.get(stored, SINCE);
+    Object since = Trees.get(stored, TRANSITION_TIME);
     if (since == null
-        || Trees.get(wanted, SINCE) == null
+        || Trees.get(wanted, TRANSITION_TIME) == null
         || same(seen, stored)
         || !Objects.equals(Trees.get(wanted, "status"), Trees.get(stored, "status"))) {
       return wanted;
     }
     Map<String, Object> dated = new LinkedHashMap<>(Trees.map(wanted));
-    dated.put(SINCE, since);
+    dated.put(TRANSITION_TIME, since);
     return dated;
   }
 
@@ -131,6 +147,7 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
     return String.valueOf(Trees.get(condition, "type"));
   }
 
+  /** Equality of trees, in which an Integer and a Long of one value are equal. */
   static boolean same(@Nullable Object first, @Nullable Object second) {
     return Objects.equals(first, second)
         || Fingerprint.ofTree(first).equals(Fingerprint.ofTree(second));

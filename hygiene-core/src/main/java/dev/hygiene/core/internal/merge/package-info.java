@@ -1,4 +1,7 @@
-/** What a body takes from the live object instead of from desired. No part of the API. */
+/**
+ * Builds the body of an apply where parts of it must come from the live object. Not part of the
+ * API.
+ */
 @NullMarked
 package dev.hygiene.core.internal.merge;
 

@@ -16,7 +16,7 @@ final class Credentials {
       Pattern.compile(
           "(?i)passw(or)?d|passphrase|secret|token|credential|(api|access|private|signing|encryption|master|licen[cs]e)[-_.]?key|(?<![a-z])(pass|pwd)(?![a-z])");
 
-  /** Such a value only says where the credential is. */
+  /** Names such as {@code secretName} and {@code PASSWORD_FILE} only say where a credential is. */
   private static final Pattern POINTER =
       Pattern.compile("(?i)(name|namespace|ref|file|path|dir)s?$");
 
@@ -24,35 +24,41 @@ final class Credentials {
 
   private Credentials() {}
 
-  /** Whether the value is a literal under such a key, or that of such a variable. */
+  /**
+   * Whether the value is text or a number whose key, or whose environment variable's name, suggests
+   * a credential.
+   */
   static boolean isAt(Path path, Object value) {
     if (!(value instanceof String || value instanceof Number) || path.size() == 0) {
       return false;
     }
     if (!path.name().equals("value") || path.size() == 1) {
-      return suggestsOne(path.name().isEmpty() ? path.parent().name() : path.name());
+      return suggestsCredential(path.name().isEmpty() ? path.parent().name() : path.name());
     }
-    // A position does not tell which variable it is.
+    // If a variable is known only by its position, it could be any, so its value is masked.
     Step item = path.steps().get(path.size() - 2);
     return item instanceof Step.Key key
-        ? suggestsOne(String.valueOf(key.fields().get(NAME)))
-        : suggestsOne(path.parent().name())
+        ? suggestsCredential(String.valueOf(key.fields().get(NAME)))
+        : suggestsCredential(path.parent().name())
             || (item instanceof Step.Index && path.parent().parent().name().equals("env"));
   }
 
-  /** The step to a list's item that shows its name, if it has one. */
+  /**
+   * A step that identifies a list item by its name if it has one, so that {@link #isAt} can see the
+   * name.
+   */
   static Step stepTo(@Nullable Object item, Step position) {
     return Trees.get(item, NAME) instanceof String name
         ? new Step.Key(Map.of(NAME, name))
         : position;
   }
 
-  /** Whether a text, such as a copy of a manifest, has such a name anywhere. */
+  /** Whether a text, such as a copy of a manifest, contains a word that suggests a credential. */
   static boolean areNamedIn(String text) {
     return WORD.matcher(text).find();
   }
 
-  private static boolean suggestsOne(String name) {
+  private static boolean suggestsCredential(String name) {
     return areNamedIn(name) && !POINTER.matcher(name).find();
   }
 }

@@ -17,13 +17,23 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers recent edits to fields, and notices one that keeps returning to its earlier value. */
+/**
+ * Detects two writers that keep setting one field to different values.
+ *
+ * <p>An edit is a <em>revert</em> if it restores the value from before the previous edit. For
+ * example, if {@code replicas} goes 3, 5, 3, 5, 3, 5, 3, then all edits but the first are reverts,
+ * and the fifth revert is reported as a fight. From then on, our repairs of the field are spaced
+ * out. Only fingerprints of the values are kept.
+ */
 public final class FightDetector {
-  /** Three rounds of there and back; fewer may be a person trying something out. */
-  private static final int RETURNS = 5;
+  /** Five reverts are three full rounds. Fewer may be a person trying something out. */
+  private static final int REVERTS_IN_A_FIGHT = 5;
 
-  /** Longer than the sync intervals of GitOps tools, whose fights are slow. */
-  private static final Duration MEMORY = Duration.ofMinutes(15);
+  /**
+   * How long an edit is remembered. GitOps tools revert only once in each sync interval, so this
+   * must be longer than those.
+   */
+  private static final Duration RETENTION = Duration.ofMinutes(15);
 
   private static final Duration REPAIR_INTERVAL = Duration.ofSeconds(20);
   private static final Duration REPORT_INTERVAL = Duration.ofMinutes(5);
@@ -32,13 +42,13 @@ public final class FightDetector {
   private record Field(Fingerprint object, Fingerprint path) {}
 
   private record History(
-      Fingerprint before, String writer, int returns, Instant edited, Instant reported) {}
+      Fingerprint before, String writer, int reverts, Instant edited, Instant reported) {}
 
   private final InstantSource clock;
   private final Cache<Field, History> fields =
       Caffeine.newBuilder().maximumSize(MAX_FIELDS).executor(Runnable::run).build();
 
-  /** A detector that has seen nothing. */
+  /** Creates a detector with no history. */
   public FightDetector(InstantSource clock) {
     this.clock = clock;
   }
@@ -57,14 +67,16 @@ public final class FightDetector {
     History last =
         requireNonNullElse(
             recent(field), new History(new Fingerprint(0, 0), name, 0, now, Instant.MIN));
-    boolean returned = last.before().equals(Fingerprint.ofTree(edit.desired()));
-    int returns = last.returns() + (returned ? 1 : 0);
+    boolean reverted = last.before().equals(Fingerprint.ofTree(edit.desired()));
+    int reverts = last.reverts() + (reverted ? 1 : 0);
     boolean report =
-        returned && returns >= RETURNS && last.reported().plus(REPORT_INTERVAL).isBefore(now);
+        reverted
+            && reverts >= REVERTS_IN_A_FIGHT
+            && last.reported().plus(REPORT_INTERVAL).isBefore(now);
     fields.put(
         field,
         new History(
-            Fingerprint.ofTree(edit.live()), name, returns, now, report ? now : last.reported()));
+            Fingerprint.ofTree(edit.live()), name, reverts, now, report ? now : last.reported()));
     if (!report) {
       return Optional.empty();
     }
@@ -77,26 +89,28 @@ public final class FightDetector {
       Fingerprint object, Difference repair, String manager, @Nullable String rival, Masks masks) {
     Field field = field(object, repair.path());
     History last = recent(field);
-    // The rival's edit was not seen as it happened. Whatever it wrote, it undid our last repair.
+    // We did not see the rival's edit itself. Whatever value it wrote, it counts as a revert of our
+    // last repair.
     fields.put(
         field,
         new History(
             Fingerprint.ofTree(repair.desired()),
             requireNonNullElse(rival, Fight.UNKNOWN_WRITER),
-            last == null ? 0 : last.returns() + 1,
+            last == null ? 0 : last.reverts() + 1,
             clock.instant(),
             last == null ? Instant.MIN : last.reported()));
     return edited(object, repair, manager, masks);
   }
 
   /**
-   * How long these repairs should wait. They wait only if every one of them is being fought over.
+   * How long to delay these repairs. It is zero unless every one of their fields is being fought
+   * over.
    */
   public Duration delay(Fingerprint object, List<Difference> repairs) {
     Instant due = Instant.MAX;
     for (Difference repair : repairs) {
       History last = recent(field(object, repair.path()));
-      if (last == null || last.returns() < RETURNS) {
+      if (last == null || last.reverts() < REVERTS_IN_A_FIGHT) {
         return Duration.ZERO;
       }
       due = Collections.min(List.of(due, last.edited().plus(REPAIR_INTERVAL)));
@@ -107,7 +121,7 @@ public final class FightDetector {
 
   private @Nullable History recent(Field field) {
     History last = fields.getIfPresent(field);
-    return last != null && last.edited().plus(MEMORY).isAfter(clock.instant()) ? last : null;
+    return last != null && last.edited().plus(RETENTION).isAfter(clock.instant()) ? last : null;
   }
 
   private static Field field(Fingerprint object, Path path) {

@@ -21,11 +21,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one gate between stored values and anything that people see.
+ * Hides secret values. Every path and value from an object passes through here before it is shown.
  *
- * @param shape that of a built-in kind. A field that it lacks is probably a masked one misspelt, so
- *     where anything is masked, such fields are too
- * @param credentials whether values are masked too whose names suggest a {@linkplain Credentials
+ * <p>For example, with the pattern {@code .spec.users}, a change to {@code
+ * .spec.users[name=bob].role} is shown at {@code .spec.users} with masked values, since an item's
+ * key is a value too.
+ *
+ * @param shape the shape of a built-in kind. If anything is masked, so is any field that the kind
+ *     does not have, because it may be a masked field that is misspelt
+ * @param credentials whether to mask values whose names suggest a {@linkplain Credentials
  *     credential}
  */
 public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
@@ -43,15 +47,15 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
       Pattern.compile(
           "last-(applied|handled)|^kapp\\.k14s\\.io/original|^objectset\\.rio\\.cattle\\.io/applied$");
 
-  /** Gives away a manifest under any other key. */
+  /** Recognises a copy of a manifest by its text, under any other annotation. */
   private static final Pattern MANIFEST_TEXT = Pattern.compile("\\b(apiVersion|spec|data)\"?:");
 
-  /** The author's patterns. */
+  /** Masks the author's patterns, and credentials. */
   public static Masks of(List<Path> patterns) {
     return new Masks(List.copyOf(patterns), Shape.UNKNOWN, true);
   }
 
-  /** These masks without the default one on credentials. */
+  /** These masks, without the masking of credentials by name. */
   public Masks withoutCredentials() {
     return new Masks(patterns, shape, false);
   }
@@ -79,7 +83,10 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
         lastWriter);
   }
 
-  /** The path as it may be shown: keys and set members beneath a mask are values too. */
+  /**
+   * The path as it may be shown. It is cut off at a mask, because map keys, item keys and set
+   * members beneath one are secret too.
+   */
   public FieldPath show(Path path) {
     Path shown = path;
     for (Path pattern : patterns) {
@@ -109,10 +116,10 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
   }
 
   /**
-   * Copies a value.
+   * Copies a value, masking its secret parts.
    *
-   * @param at its shape; null in a field that the kind does not have
-   * @param open the patterns that may yet match beneath it
+   * @param at the value's shape; null inside a field that the kind does not have
+   * @param open the patterns that match the path so far
    */
   private @Nullable Object hide(
       Path path, @Nullable Object value, @Nullable Shape at, List<Path> open) {
@@ -134,7 +141,8 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
                 path.child(field),
                 entry.getValue(),
                 shapeOf(at, field),
-                following(open, depth, step -> step instanceof Step.Any || step.equals(field))));
+                stillMatching(
+                    open, depth, step -> step instanceof Step.Any || step.equals(field))));
       }
       return Collections.unmodifiableMap(shown);
     }
@@ -148,22 +156,22 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
                 path.child(Credentials.stepTo(item, position)),
                 item,
                 shapeOf(at, position),
-                following(open, depth, step -> Path.selects(step, index, item))));
+                stillMatching(open, depth, step -> Path.selects(step, index, item))));
       }
       return Collections.unmodifiableList(shown);
     }
-    // A mask on all parts of a value also covers one that was given without parts by mistake.
-    boolean allParts =
+    // A pattern such as .data[*] also masks .data itself if it was given as a scalar by mistake.
+    boolean childrenMasked =
         open.stream()
             .anyMatch(
                 pattern ->
                     pattern.steps().stream().skip(depth).allMatch(Step.Any.class::isInstance));
-    return value != null && (at == null || allParts || isManifest(path, value))
+    return value != null && (at == null || childrenMasked || isManifest(path, value))
         ? Change.MASKED
         : value;
   }
 
-  /** A copy of the whole manifest holds whatever is masked in it. */
+  /** Whether this annotation is a copy of the manifest, which would reveal the masked values. */
   private boolean isManifest(Path path, Object value) {
     return path.parent().equals(ANNOTATIONS)
         && (!patterns.isEmpty() || (credentials && Credentials.areNamedIn(value.toString())))
@@ -171,7 +179,7 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
             || MANIFEST_TEXT.matcher(value.toString()).find());
   }
 
-  @SuppressWarnings("ReferenceEquality") // A known field of plain text is equal to an unknown one.
+  @SuppressWarnings("ReferenceEquality") // A known string field equals Field.UNKNOWN by value.
   private static @Nullable Shape shapeOf(@Nullable Shape parent, Step step) {
     if (parent == null || !(step instanceof Step.Field field)) {
       return parent == null ? null : parent.item();
@@ -180,9 +188,9 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
     return known == Shape.Field.UNKNOWN && !(parent instanceof Shape.Leaf) ? null : known.shape();
   }
 
-  private static List<Path> following(List<Path> open, int depth, Predicate<Step> taken) {
+  private static List<Path> stillMatching(List<Path> open, int depth, Predicate<Step> matchesStep) {
     return open.isEmpty()
         ? open
-        : open.stream().filter(pattern -> taken.test(pattern.steps().get(depth))).toList();
+        : open.stream().filter(pattern -> matchesStep.test(pattern.steps().get(depth))).toList();
   }
 }

@@ -1,4 +1,7 @@
-/** What people are shown: masked values, and fights. No part of the API. */
+/**
+ * Prepares what is reported to people: masks secret values, and detects fights. Not part of the
+ * API.
+ */
 @NullMarked
 package dev.hygiene.core.internal.report;
 

@@ -1,6 +1,5 @@
 package dev.hygiene.core.internal.schema;
 
-import java.lang.reflect.Field;
 import java.util.List;
 
 /**

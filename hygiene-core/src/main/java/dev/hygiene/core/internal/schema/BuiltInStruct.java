@@ -1,10 +1,9 @@
 package dev.hygiene.core.internal.schema;
 
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.function.Function;
 
-/** The shape of a built-in type, with its rows of the tables. */
+/** The shape of a built-in struct, with its rows of relations.tsv and updates.tsv. */
 public record BuiltInStruct(
     Function<String, Shape.Field> fields, List<Relation> relations, List<UpdateRule> updates)
     implements Shape {

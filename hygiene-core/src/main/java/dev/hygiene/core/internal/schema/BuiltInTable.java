@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * What Go's types and Kubernetes' defaulting rules say about built-in fields, and reflection on a
- * Java model cannot. Rows are keyed by model type, so each is said once for every kind that uses
- * it.
+ * The tables of facts about built-in fields that reflection on a Java model cannot give: which zero
+ * values Go drops, and what Kubernetes fills in. Rows are keyed by model type, so a row for {@code
+ * Container} serves every kind that has containers.
  */
 public final class BuiltInTable {
   private static final Map<Integer, BuiltInTable> FORMATS = new ConcurrentHashMap<>();
@@ -65,7 +65,10 @@ public final class BuiltInTable {
     return relations.computeIfAbsent(type, unused -> new ArrayList<>());
   }
 
-  /** The table as a restart hash format froze it, or all of it for {@link Table#CURRENT}. */
+  /**
+   * The rows that a version of the restart hash format froze, or all rows for {@link
+   * Table#CURRENT}.
+   */
   public static BuiltInTable of(int format) {
     return FORMATS.computeIfAbsent(format, BuiltInTable::new);
   }
@@ -83,12 +86,12 @@ public final class BuiltInTable {
     return List.copyOf(defaults.getOrDefault(List.of(type, field), List.of()));
   }
 
-  /** What the server makes of the type's values in an update, in order. */
+  /** The type's rows of updates.tsv, in order. */
   public List<UpdateRule> updates(String type) {
     return List.copyOf(updates.getOrDefault(type, List.of()));
   }
 
-  /** How the type's fields bear on each other. */
+  /** The type's rows of relations.tsv, and the relations that its conditional defaults imply. */
   public List<Relation> relations(String type) {
     return List.copyOf(relations.getOrDefault(type, List.of()));
   }

@@ -13,11 +13,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reduces a tree to what it means: no stamps, no zero that the server drops, no default spelled
- * out, and numbers and quantities by value. The result is for comparing and hashing, never sent.
+ * Reduces a tree to a canonical form, in which equivalent values are equal. It has no stamps, no
+ * zero values that the server drops and no defaults, and it holds numbers and quantities by value.
+ *
+ * <p>For example, the ports {@code {containerPort: 80}} and {@code {containerPort: 80, name: "",
+ * protocol: TCP}} both reduce to the first. The result is for comparing and hashing, and is never
+ * sent. Restart hashes that are stored on clusters depend on it.
  */
 public final class Canonical {
+  /** Stands for metadata that holds only stamps, which is equivalent to no metadata. */
   private static final Object STAMPS_ONLY = new Object();
+
+  /** Stands for a null that a custom resource stores, since null itself means a missing field. */
   private static final Object STORED_NULL = new Object();
 
   private final Stamps stamps;
@@ -27,18 +34,18 @@ public final class Canonical {
     this.stamps = stamps;
   }
 
-  /** The canonical form of the value that stands at the path. */
+  /** The canonical form of a value. Its path decides only which keys are stamps. */
   public @Nullable Object of(Path path, @Nullable Object value, Shape shape) {
     Object reduced = reduce(path, value, shape);
     return reduced == STAMPS_ONLY ? Map.of() : reduced;
   }
 
   /**
-   * The canonical form of a field's value, or null if it says no more than leaving the field out.
+   * The canonical form of a field's value, or null if it is equivalent to leaving the field out.
    *
    * @param path the field's own path
-   * @param siblings the object that has the field, which defaults may depend on
-   * @param shape the shape of that object
+   * @param siblings the struct that has the field, since a default may depend on other fields
+   * @param shape the shape of that struct
    */
   public @Nullable Object field(
       Path path, @Nullable Object value, Map<String, Object> siblings, Shape shape) {
@@ -47,11 +54,13 @@ public final class Canonical {
       return STORED_NULL;
     }
     Object sent = value == null && shape instanceof BuiltInMap map ? map.zero() : value;
-    Object stated = stated(path, sent, field);
+    Object stated = unlessDropped(path, sent, field);
     return stated == null || stated.equals(defaultOf(path, siblings, shape)) ? null : stated;
   }
 
-  /** The canonical form of the field that the path names, as the given object holds it. */
+  /**
+   * Like {@link #field}, with the value taken from the struct; null if the struct lacks the field.
+   */
   public @Nullable Object fieldOf(Path path, Map<String, Object> object, Shape shape) {
     return object.containsKey(path.name())
         ? field(path, object.get(path.name()), object, shape)
@@ -59,8 +68,9 @@ public final class Canonical {
   }
 
   /**
-   * Whether live is desired with defaults added that depend on nothing. That is the usual way in
-   * which they differ, and much quicker to see than by their canonical forms.
+   * Whether live equals desired plus unconditional defaults. That is how the two usually differ,
+   * and it is much quicker to check than their canonical forms. False does not mean that they
+   * differ.
    */
   public static boolean isFilledIn(@Nullable Object desired, @Nullable Object live, Shape shape) {
     if (desired == null || live == null) {
@@ -100,7 +110,7 @@ public final class Canonical {
     return shared == desired.size();
   }
 
-  /** The defaults of list items of this shape. */
+  /** The defaults of the key fields in list items of this shape. */
   public Pairing.KeyDefaults keyDefaults(Shape shape) {
     return (item, name) -> defaultOf(Path.of(name), item, shape);
   }
@@ -159,7 +169,8 @@ public final class Canonical {
     return stamped && kept.isEmpty() && Stamps.mayHoldStamps(path) ? STAMPS_ONLY : kept;
   }
 
-  private @Nullable Object stated(Path path, @Nullable Object value, Shape.Field field) {
+  /** The reduced value, or null if the server would drop it. A default is not removed here. */
+  private @Nullable Object unlessDropped(Path path, @Nullable Object value, Shape.Field field) {
     Object reduced = reduce(path, value, field.shape());
     return reduced == STAMPS_ONLY || (field.dropsZero() && isZero(reduced)) ? null : reduced;
   }
@@ -169,14 +180,14 @@ public final class Canonical {
     Shape.Field field = shape.field(path.name());
     for (DefaultRule rule : field.defaults()) {
       if (holds(rule.when(), path.parent(), siblings, shape)) {
-        return stated(
+        return unlessDropped(
             path, rule.sibling() == null ? rule.value() : siblings.get(rule.sibling()), field);
       }
     }
     return null;
   }
 
-  /** Whether all the conditions hold of the object at the path. */
+  /** Whether the struct at the path meets all the conditions. */
   public boolean holds(
       List<DefaultRule.When> all, Path path, Map<String, Object> object, Shape shape) {
     for (int i = 0; i < all.size(); i++) {
@@ -197,7 +208,7 @@ public final class Canonical {
       holderShape = holderShape.field(name).shape();
     }
     Path other = path.field(when.path().get(last));
-    Object value = stated(other, holder.get(other.name()), holderShape.field(other.name()));
+    Object value = unlessDropped(other, holder.get(other.name()), holderShape.field(other.name()));
     return when.holds()
         .test(value == null && when.defaulted() ? defaultOf(other, holder, holderShape) : value);
   }
@@ -210,8 +221,10 @@ public final class Canonical {
         || Trees.isEmpty(value);
   }
 
-  // Text that is no quantity stays text, so it differs from anything stored and the server is
-  // asked.
+  /**
+   * An invalid quantity stays text. It then differs from live, so the apply is sent and the server
+   * reports it.
+   */
   private static @Nullable Object quantity(@Nullable Object value, int decimals) {
     BigDecimal amount = value == null ? null : Quantities.parse(value.toString().trim(), decimals);
     return Trees.scalar(amount == null ? value : amount);

@@ -10,11 +10,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value that the server fills in.
+ * A default that the server fills in: one row of defaults.tsv, or a default from a CRD's schema.
  *
- * @param value the value, as a tree; unused if there is a sibling
+ * @param value the default, as a tree; unused if there is a sibling
  * @param sibling the field whose value is copied, if any
- * @param when what must hold of the object that has the field
+ * @param when the conditions on the struct that has the field
  */
 public record DefaultRule(@Nullable Object value, @Nullable String sibling, List<When> when) {
   private static final Pattern CONDITION = Pattern.compile("(!?)([\\w.]+)(?:([=~])(.*))?");
@@ -32,9 +32,7 @@ public record DefaultRule(@Nullable Object value, @Nullable String sibling, List
         : new DefaultRule(Json.read(value), null, when);
   }
 
-  /**
-   * Whether the value follows from other fields, and so may differ from what was once filled in.
-   */
+  /** Whether the default depends on other fields, so that a stored one can become outdated. */
   public boolean dependsOnSiblings() {
     return sibling != null || !when.isEmpty();
   }
@@ -67,7 +65,7 @@ public record DefaultRule(@Nullable Object value, @Nullable String sibling, List
   /**
    * A condition on another field.
    *
-   * @param defaulted whether that field is read after its own default
+   * @param defaulted whether that field's own default is filled in before it is tested
    */
   public record When(List<String> path, boolean defaulted, Predicate<@Nullable Object> holds) {}
 }

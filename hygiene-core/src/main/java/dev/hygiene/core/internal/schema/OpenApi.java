@@ -15,14 +15,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schemas in the OpenAPI v3 document of one version of a group. Of each it keeps only the ways
- * to a default or to a template's metadata, since all else is stored as it is sent.
+ * Reads the schemas in the OpenAPI v3 document of one group and version. To save memory, it keeps
+ * only the fields that lead to a default or to a template's metadata. The server stores all others
+ * as they are sent.
  */
 public final class OpenApi {
   private static final String KIND = "x-kubernetes-group-version-kind";
   private static final String METADATA = "metadata";
   private static final String OBJECT_META = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
-  private static final Shape.Field STAMPED = Shape.Field.asSent(Shape.asSentMapOf(Shape.UNKNOWN));
+  private static final Shape.Field LABELS_OR_ANNOTATIONS =
+      Shape.Field.asSent(Shape.asSentMapOf(Shape.UNKNOWN));
 
   private final String apiVersion;
   private final Shape.Field objectMeta;
@@ -35,9 +37,10 @@ public final class OpenApi {
   }
 
   /**
-   * Reads a document. Whatever is malformed in it tells nothing.
+   * Reads a document, and ignores any malformed part.
    *
-   * @param objectMeta the metadata of any object, which follows the built-in rules
+   * @param objectMeta the shape of an object's own metadata, which follows the built-in rules in
+   *     every kind
    */
   public static OpenApi read(
       Map<String, Object> document, String apiVersion, Shape.Field objectMeta) {
@@ -63,7 +66,7 @@ public final class OpenApi {
     return schemas;
   }
 
-  /** How many fields they hold. */
+  /** The number of fields in all the schemas, as a measure of their memory. */
   public int size() {
     return size;
   }
@@ -81,13 +84,16 @@ public final class OpenApi {
     fields.put(METADATA, objectMeta);
     Set<Path> closed =
         Stamps.TEMPLATES.stream()
-            .filter(place -> !keeps(node, place.field(METADATA).field("annotations")))
+            .filter(place -> !mayStore(node, place.field(METADATA).field("annotations")))
             .collect(toSet());
     schemas.put(kind, new Schema(struct(fields, List.of()), hasStatus, closed));
   }
 
-  /** Whether the server may store a value at this path, and is not sure to prune or refuse it. */
-  private static boolean keeps(Object root, Path path) {
+  /**
+   * Whether the server may store a value at this path. False if it is certain to prune or refuse
+   * it.
+   */
+  private static boolean mayStore(Object root, Path path) {
     Map<String, Object> node = Trees.map(root);
     for (int depth = 1; depth <= path.size(); depth++) {
       Object field = Trees.get(node, "properties", path.prefix(depth).name());
@@ -143,7 +149,9 @@ public final class OpenApi {
     return fields;
   }
 
-  /** A field of this name is a template's metadata if it declares labels or annotations. */
+  /**
+   * A field named {@code metadata} is a template's metadata if it declares labels or annotations.
+   */
   private Shape metadata(@Nullable Object node) {
     if (Trees.list(Trees.get(node, "allOf")).stream()
         .anyMatch(part -> String.valueOf(Trees.get(part, "$ref")).endsWith(OBJECT_META))) {
@@ -152,7 +160,7 @@ public final class OpenApi {
     Map<String, Shape.Field> fields = fields(node);
     for (String map : Stamps.MAPS) {
       if (Trees.get(node, "properties", map) != null) {
-        fields.putIfAbsent(map, STAMPED);
+        fields.putIfAbsent(map, LABELS_OR_ANNOTATIONS);
       }
     }
     return fields.isEmpty() ? shape(node, List.of()) : struct(fields, List.of());

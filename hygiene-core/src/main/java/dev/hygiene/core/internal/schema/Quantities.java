@@ -17,8 +17,8 @@ public final class Quantities {
   private Quantities() {}
 
   /**
-   * The value of a quantity, rounded away from zero to so many decimals, or null if the text is no
-   * quantity.
+   * The value of a quantity, rounded away from zero to this many decimals, or null if the text is
+   * not a quantity.
    */
   public static @Nullable BigDecimal parse(String text, int decimals) {
     Matcher parts = QUANTITY.matcher(text);

@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * How fields of one struct bear on each other: a row of relations.tsv, which explains the kinds.
+ * A constraint between the fields of one struct: a row of relations.tsv, which explains the kinds.
  *
- * @param causes for {@link Kind#FOLLOWS}, the fields that it is derived from
+ * @param causes for {@link Kind#FOLLOWS}, the fields from which the server derives this one
  */
 public record Relation(
     Kind kind, List<String> fields, List<DefaultRule.When> when, List<String> causes) {
@@ -35,7 +35,9 @@ public record Relation(
         : new Relation(kind, words(fields), DefaultRule.conditions(with), List.of());
   }
 
-  /** What a field's defaults say of its causes. */
+  /**
+   * The {@link Kind#FOLLOWS} relation between a field and the siblings that its defaults depend on.
+   */
   static Relation following(String field, List<DefaultRule> defaults) {
     Set<String> causes = new TreeSet<>();
     for (DefaultRule rule : defaults) {

@@ -4,17 +4,18 @@ import dev.hygiene.core.internal.tree.Path;
 import java.util.Set;
 
 /**
- * What the server has published about a kind that the tables do not know. Its CRD may have changed
+ * The published schema of a kind that is not built in. It is cached, so the CRD may have changed
  * since.
  *
  * @param hasStatus whether status is a subresource, so that an apply of the object ignores it
- * @param closedTemplates the places where a pod template could have no annotations
+ * @param closedTemplates the usual paths of a pod template at which this schema allows no
+ *     annotations
  */
 public record Schema(Shape shape, boolean hasStatus, Set<Path> closedTemplates) {
-  /** Stands for a schema that the server would not give. */
+  /** Used when the server does not provide a schema. */
   public static final Schema NONE = new Schema(Shape.UNKNOWN, false, Set.of());
 
-  /** Whether this is more than {@link #NONE}. */
+  /** Whether the server provided a schema. */
   public boolean exists() {
     return shape != Shape.UNKNOWN;
   }

@@ -22,7 +22,8 @@ public final class SecretData {
   }
 
   /**
-   * Moves stringData into data, in place. The server never removes a key that came as stringData.
+   * Moves stringData into data, in place. If we sent it as stringData, we would not own the key in
+   * data, and the server would never remove it.
    */
   public static void fold(Map<String, Object> secret) {
     if (!secret.containsKey(STRING_DATA)) {
@@ -43,7 +44,7 @@ public final class SecretData {
     }
   }
 
-  /** The path or pattern under which the server stores what this one names. */
+  /** The path or pattern with a leading {@code stringData} replaced by {@code data}. */
   public static Path fold(Path path) {
     if (path.size() <= 1) {
       return path.name().equals(STRING_DATA) ? Path.of("data") : path;
@@ -51,7 +52,7 @@ public final class SecretData {
     return fold(path.parent()).child(path.steps().get(path.size() - 1));
   }
 
-  /** The entry, owning as data whatever it owns as stringData. */
+  /** The entry with every key that it owns in stringData moved to data. */
   public static ManagedEntry fold(ManagedEntry entry) {
     if (entry.fields() == null || entry.fields().field(STRING_DATA) == null) {
       return entry;

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of a value's type. Whatever a shape does not know is left as it is. */
+/**
+ * What is known about the type of a value: its fields, their defaults, and whether it is a
+ * quantity. A value whose shape is unknown is compared as it is written.
+ */
 public interface Shape {
   /** Nothing is known. */
   Shape UNKNOWN = Leaf.UNKNOWN;
@@ -19,7 +22,7 @@ public interface Shape {
   /** The shape of a list's items. */
   Shape item();
 
-  /** How the fields of an object bear on each other. */
+  /** The constraints between the fields of a struct. */
   List<Relation> relations();
 
   /** The shape of the value at a path. */
@@ -31,22 +34,25 @@ public interface Shape {
     return path.name().isEmpty() ? holder.item() : holder.field(path.name()).shape();
   }
 
-  /** An object whose fields the function describes, with {@link Field#UNKNOWN} for all others. */
+  /**
+   * A struct. The function describes its fields, and returns {@link Field#UNKNOWN} for any other
+   * name.
+   */
   static Shape object(Function<String, Field> fields) {
     return object(fields, List.of());
   }
 
-  /** The same, with relations between the fields. */
+  /** A struct with constraints between its fields. */
   static Shape object(Function<String, Field> fields, List<Relation> relations) {
     return of(fields, UNKNOWN, relations);
   }
 
-  /** A list of such items. */
+  /** A list whose items have this shape. */
   static Shape listOf(Shape item) {
     return of(name -> Field.UNKNOWN, item, List.of());
   }
 
-  /** A map of such values. */
+  /** A map whose values have this shape. */
   static Shape mapOf(Shape value) {
     Field entry = new Field(value, false, List.of());
     return object(name -> entry);
@@ -101,7 +107,7 @@ public interface Shape {
       return new Field(shape, false, List.of(), true);
     }
 
-    /** Whether a stored value that desired lacks may have been filled in for reasons unknown. */
+    /** Whether the server may have a default for this field that we do not know. */
     public boolean mayBeFilledIn() {
       return equals(UNKNOWN) || (keepsNull && defaults.isEmpty());
     }
@@ -114,7 +120,7 @@ public interface Shape {
     }
   }
 
-  /** The shapes without parts. */
+  /** The shapes of scalars, and the unknown shape. */
   enum Leaf implements Shape {
     UNKNOWN,
     /** Text in a map of a built-in type, where null is stored as "". */

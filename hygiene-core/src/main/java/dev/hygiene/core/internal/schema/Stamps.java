@@ -12,7 +12,19 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises tools' stamps in the metadata of one object and of its templates. */
+/**
+ * Recognises stamps in the metadata of one object and of its templates. A stamp is a label or
+ * annotation that a deployment tool writes for its own bookkeeping, such as {@code helm.sh/chart}.
+ * It never counts as a change.
+ *
+ * <p>A key is a stamp if the {@link MetadataFilter} lists it, it is in real object metadata, and
+ * the object's selector does not use it.
+ *
+ * <p>A <em>retired</em> key, such as {@code app.kubernetes.io/version}, is one that children
+ * inherited under the library's first release and no longer do. Running workloads still have those
+ * in their templates, and removing them would roll the pods. So in a template, a retired key that
+ * desired does not set is a <em>leftover</em>, and counts as a stamp too.
+ */
 public final class Stamps {
   /** The maps of metadata that hold stamps. */
   public static final List<String> MAPS = List.of("labels", "annotations");
@@ -31,7 +43,7 @@ public final class Stamps {
   private final Shape @Nullable [] shapes;
 
   private final boolean keepsLeftovers;
-  private @Nullable Set<String> selected;
+  private @Nullable Set<String> selectorKeys;
 
   private Stamps(
       @Nullable Object object,
@@ -45,48 +57,51 @@ public final class Stamps {
   }
 
   /**
-   * The stamps of an object: in its own metadata, its pod template's, and any other that one of the
-   * shapes declares. A label that its own selector uses is never one.
+   * Recognises stamps in the object's own metadata, in its pod template's, and in any other
+   * metadata that one of the shapes declares.
    */
   public static Stamps in(@Nullable Object object, MetadataFilter filter, Shape... shapes) {
     return new Stamps(object, filter, shapes, true);
   }
 
-  /** The same, beneath every field that is named metadata, as the restart format has it. */
+  /**
+   * Recognises stamps beneath every field that is named {@code metadata}, as the restart format
+   * requires.
+   */
   public static Stamps anywhereIn(@Nullable Object object, MetadataFilter filter) {
     return new Stamps(object, filter, null, true);
   }
 
-  /** The same, for an object that is known to have no {@linkplain #isRetired retired keys}. */
+  /** A copy that counts no leftover as a stamp, for an object that is known to have none. */
   public Stamps withoutLeftovers() {
     return new Stamps(object, filter, shapes, false);
   }
 
-  private Set<String> selected() {
-    if (selected == null) {
-      selected = selectedBy(Trees.map(Trees.get(object, "spec", "selector")));
+  private Set<String> selectorKeys() {
+    if (selectorKeys == null) {
+      selectorKeys = keysOfSelector(Trees.map(Trees.get(object, "spec", "selector")));
     }
-    return selected;
+    return selectorKeys;
   }
 
-  private static Set<String> selectedBy(Map<String, Object> selector) {
-    Set<String> selected = new TreeSet<>(selector.keySet());
-    selected.addAll(Trees.map(selector.get("matchLabels")).keySet());
+  private static Set<String> keysOfSelector(Map<String, Object> selector) {
+    Set<String> selectorKeys = new TreeSet<>(selector.keySet());
+    selectorKeys.addAll(Trees.map(selector.get("matchLabels")).keySet());
     for (Object expression : Trees.list(selector.get("matchExpressions"))) {
-      selected.add(String.valueOf(Trees.get(expression, "key")));
+      selectorKeys.add(String.valueOf(Trees.get(expression, "key")));
     }
-    return selected;
+    return selectorKeys;
   }
 
-  /** Whether the path is named like metadata, or like one of its two maps. */
+  /**
+   * Whether the path ends in {@code metadata}, {@code metadata.labels} or {@code
+   * metadata.annotations}.
+   */
   public static boolean mayHoldStamps(Path path) {
     return path.name().equals("metadata") || isNamedLikeMap(path);
   }
 
-  /**
-   * Whether the key of the map at this path is a stamp. In a template, one of the {@link
-   * RetiredTemplateKeys} counts as one too, unless the object sets it.
-   */
+  /** Whether this key of the map at this path is a stamp or a leftover. */
   public boolean isStamp(Path map, String key) {
     if (!isNamedLikeMap(map)) {
       return false;
@@ -94,46 +109,44 @@ public final class Stamps {
     boolean listed =
         (map.name().equals("labels") ? filter.isStampLabel(key) : filter.isStampAnnotation(key))
             || isLeftover(map, key);
-    return listed && isMap(map) && !(map.name().equals("labels") && selected().contains(key));
+    return listed && isMap(map) && !(map.name().equals("labels") && selectorKeys().contains(key));
   }
 
   private boolean isLeftover(Path map, String key) {
     return keepsLeftovers
         && map.size() > 2
-        && !sets(object, map.steps(), key)
+        && !hasKey(object, map.steps(), key)
         && isRetired(filter, map.name(), key);
   }
 
-  /** Whether a template in the tree has a key that only the first release inherited. */
+  /** Whether a template in the tree has a retired key. */
   public boolean hasRetiredKey(Map<String, Object> tree) {
     return !keysIn(
             tree, (map, key) -> map.size() > 2 && isMap(map) && isRetired(filter, map.name(), key))
         .isEmpty();
   }
 
-  /**
-   * Whether it has one that the object does not set, and that counts as a stamp for that reason.
-   */
+  /** Whether a template in the tree has a leftover. */
   public boolean hasLeftover(Map<String, Object> tree) {
     return !keysIn(tree, (map, key) -> isMap(map) && isLeftover(map, key)).isEmpty();
   }
 
   /** Whether the map at the end of the steps has the key, in any item of the lists on the way. */
-  private static boolean sets(@Nullable Object tree, List<Step> steps, String key) {
+  private static boolean hasKey(@Nullable Object tree, List<Step> steps, String key) {
     if (steps.isEmpty()) {
       return Trees.map(tree).containsKey(key);
     }
     List<Step> rest = steps.subList(1, steps.size());
     return steps.get(0) instanceof Step.Field field
-        ? sets(Trees.map(tree).get(field.name()), rest, key)
-        : Trees.list(tree).stream().anyMatch(item -> sets(item, rest, key));
+        ? hasKey(Trees.map(tree).get(field.name()), rest, key)
+        : Trees.list(tree).stream().anyMatch(item -> hasKey(item, rest, key));
   }
 
   /** The labels that would be stamps if the selector did not use them. */
   public List<String> inSelector() {
-    return selected().isEmpty()
+    return selectorKeys().isEmpty()
         ? List.of()
-        : selected().stream().filter(filter::isStampLabel).toList();
+        : selectorKeys().stream().filter(filter::isStampLabel).toList();
   }
 
   /** The keys of all stamps in the tree. */
@@ -190,7 +203,7 @@ public final class Stamps {
     return path.parent().name().equals("metadata") && MAPS.contains(path.name());
   }
 
-  /** Whether children inherited this key under the first release's table, and no longer do. */
+  /** Whether children inherited this key under the first release, and no longer do. */
   public static boolean isRetired(MetadataFilter filter, String map, String key) {
     return !isInherited(filter, map, key) && isInherited(filter.frozenAt(1), map, key);
   }

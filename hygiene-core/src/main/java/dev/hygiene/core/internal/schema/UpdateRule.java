@@ -6,12 +6,12 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * What the server makes of a value in an update: one path of a row of updates.tsv, which explains
- * the kinds.
+ * A case in which an update stores something other than what was sent. Each rule is one path of a
+ * row of updates.tsv, which explains the kinds.
  *
- * @param pattern where the value is, from the type that has the rule
- * @param siblings for {@link Kind#COPIED}, where the value comes from
- * @param when what must hold of the stored object of that type, or of each appended item
+ * @param pattern the path of the value, relative to the struct that has the rule
+ * @param siblings for {@link Kind#COPIED}, the fields that the value is copied from
+ * @param when the conditions on the live struct, or on each appended item
  */
 public record UpdateRule(
     Kind kind, Path pattern, List<Path> siblings, List<DefaultRule.When> when) {
@@ -34,7 +34,7 @@ public record UpdateRule(
         .toList();
   }
 
-  /** Whether the rule is about the value at this path from its type. */
+  /** Whether the rule applies to this path, which is relative to the struct that has the rule. */
   public boolean isAbout(Path path) {
     return pattern.size() == path.size() && pattern.covers(path);
   }

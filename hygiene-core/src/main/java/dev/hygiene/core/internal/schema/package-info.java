@@ -1,4 +1,7 @@
-/** The form in which two spellings of one value are equal. No part of the API. */
+/**
+ * What the server does to values of each type, and the canonical form in which equivalent values
+ * are equal. Not part of the API.
+ */
 @NullMarked
 package dev.hygiene.core.internal.schema;
 

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Version 1, first stored by release f03d399, is {@code v1:} and a JSON object that maps the
  * {@linkplain #nameOf name of each list} to our items. An item is the {@linkplain #digestsOf
- * digests of its values}, sorted and joined by spaces. A ServiceAccount in which our only pull secret is {@code {name: ours}} has:
+ * digests of its values}, sorted and joined by spaces. A ServiceAccount in which our only pull
+ * secret is {@code {name: ours}} has:
  *
  * <pre>
  * hygiene.dev/shared-items-02781ae6: v1:{".imagePullSecrets":["c5e716410571"]}

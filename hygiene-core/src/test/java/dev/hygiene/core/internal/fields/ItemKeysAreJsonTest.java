@@ -17,7 +17,8 @@ import net.jqwik.api.Provide;
 
 class ItemKeysAreJsonTest {
   @Property(seed = "1", tries = 5000)
-  void aKeyMeansWhatTheJsonParserSaysOrIsRefused(@ForAll("nearlyPairs") String text) {
+  void anItemKeyIsParsedOrRejectedExactlyAsByTheJsonParser(
+      @ForAll("validAndBrokenKeys") String text) {
     FieldSet set = new FieldSet(Map.of("k:" + text, Map.of()));
 
     assertThat(orRefused(() -> set.paths().get(0).steps().get(0)))
@@ -25,7 +26,7 @@ class ItemKeysAreJsonTest {
   }
 
   @Provide
-  Arbitrary<String> nearlyPairs() {
+  Arbitrary<String> validAndBrokenKeys() {
     Arbitrary<String> noise =
         Arbitraries.of("", "", "a", "\"", "\\", "\\\"", "\\u003c", ":", "}", " ", "\",\"b\":\"")
             .list()
