@@ -36,11 +36,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.Executable;
 
-/** Every row of the table of built-in zeros and defaults is true of a real API server. */
+/** Checks every row of zeros.tsv and defaults.tsv against a real API server. */
 class BuiltInTableTest {
   private static final BuiltInTable TABLE = BuiltInTable.of(Table.CURRENT);
 
-  /** What the server adds to a specimen though no row says so, and why none can. */
+  /**
+   * The fields that the server adds to a specimen and that have no row, each with the reason why it
+   * cannot have one.
+   */
   private static final Map<String, String> UNEXPLAINED = new TreeMap<>();
 
   static {
@@ -71,7 +74,10 @@ class BuiltInTableTest {
           "EphemeralContainer.resizePolicy",
           "apiextensions.v1.JSONSchemaProps.dependencies");
 
-  /** Lists and maps that fabric8 8 has, and the table's Kubernetes does not have yet. */
+  /**
+   * Lists and maps that fabric8 8 has, but that the Kubernetes version of the tables does not have
+   * yet.
+   */
   private static final Set<String> NEWER =
       Set.of(
           "PodSpec.evictionResponders",
@@ -105,11 +111,11 @@ class BuiltInTableTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> specimensAreStoredWholeSinceTheVersionTheyName() {
+  Stream<DynamicTest> eachSpecimenIsStoredInFullFromItsDeclaredVersionOn() {
     return each(
         specimens,
         specimen -> {
-          List<String> losses = proof.losses(specimen);
+          List<String> losses = proof.droppedFields(specimen);
           assertThat(losses.isEmpty())
               .as("stored whole on 1.%d; losses: %s", server.minor(), losses)
               .isEqualTo(specimen.sinceMinor() <= server.minor());
@@ -141,7 +147,7 @@ class BuiltInTableTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> listedFieldsHaveTheirTrait() {
+  Stream<DynamicTest> eachRowOfZerosHoldsOnTheServer() {
     Map<String, BiConsumer<Model, String>> proofs =
         Map.of(
             "plain", proof::zeroIsAbsence,
@@ -163,7 +169,7 @@ class BuiltInTableTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> otherListsAndMapsAreTheSameEmptyAsAbsent() {
+  Stream<DynamicTest> anEmptyListOrMapEqualsAMissingOneUnlessListedAsKeepsEmpty() {
     return proof.models().stream()
         .flatMap(
             model ->
@@ -196,7 +202,7 @@ class BuiltInTableTest {
   Stream<DynamicTest> defaultsHoldWhereverTheirTypeOccurs() {
     return each(
         Stream.concat(specimens.stream(), everyPodSpecInEveryWorkload()).toList(),
-        specimen -> assertThat(proof.brokenPromises(specimen)).isEmpty());
+        specimen -> assertThat(proof.wrongDefaults(specimen)).isEmpty());
   }
 
   @Test
@@ -219,11 +225,11 @@ class BuiltInTableTest {
     Map<String, Object> manifest = Trees.copyMap(template.manifest());
     Trees.open(manifest, "template", "spec").put("containers", containers);
 
-    assertThat(proof.brokenPromises(template.with("of many images", manifest))).isEmpty();
+    assertThat(proof.wrongDefaults(template.with("of many images", manifest))).isEmpty();
   }
 
   @Test
-  void whatTheServerAddsIsInTheTableOrKnownToBeOutOfReach() {
+  void everyFieldThatTheServerAddsHasARowOrAListedReason() {
     Map<String, String> added = new TreeMap<>();
     for (Specimen specimen : specimens) {
       if (specimen.sinceMinor() <= server.minor()) {
@@ -240,29 +246,32 @@ class BuiltInTableTest {
   }
 
   @Test
-  void wrongRowsAreCaught() {
+  void theChecksFailForRowsThatAreWrong() {
     Model probe = Model.named("Probe");
     DefaultRule wrong = DefaultRule.always(11L);
 
-    assertRefuted(() -> proof.zeroIsAbsence(Model.named("SecurityContext"), "runAsUser"), "zero");
-    assertRefuted(
+    assertCheckFails(
+        () -> proof.zeroIsAbsence(Model.named("SecurityContext"), "runAsUser"), "zero");
+    assertCheckFails(
         () -> proof.zeroIsAbsence(Model.named("apps.DeploymentSpec"), "replicas"), "zero");
-    assertRefuted(
+    assertCheckFails(
         () -> proof.zeroIsAbsence(Model.named("PodAffinityTerm"), "labelSelector"), "zero");
-    assertRefuted(() -> proof.zeroIsNotAbsence(Model.named("Container"), "args"), "zero");
-    assertRefuted(() -> proof.emptyIsForbidden(Model.named("Container"), "args"), "refusal");
-    assertRefuted(() -> proof.fillsIn(probe, "periodSeconds", List.of(wrong), wrong), "filled in");
-    assertRefuted(() -> proof.roundsToMilli(Model.named("node.v1.Overhead"), "podFixed"), "0.0991");
-    assertRefuted(() -> proof.skipsLineBreaks(Model.named("ConfigMap"), "data"), "key");
+    assertCheckFails(() -> proof.zeroIsNotAbsence(Model.named("Container"), "args"), "zero");
+    assertCheckFails(() -> proof.emptyIsForbidden(Model.named("Container"), "args"), "refusal");
+    assertCheckFails(
+        () -> proof.fillsIn(probe, "periodSeconds", List.of(wrong), wrong), "filled in");
+    assertCheckFails(
+        () -> proof.roundsToMilli(Model.named("node.v1.Overhead"), "podFixed"), "0.0991");
+    assertCheckFails(() -> proof.skipsLineBreaks(Model.named("ConfigMap"), "data"), "key");
   }
 
   @Test
-  void rowsThatCannotBeProvedFail() {
-    assertRefuted(() -> proof.zeroIsAbsence(Model.named("Probe"), "period"), "fields of Probe");
-    assertRefuted(() -> proof.zeroIsAbsence(Model.named("PodStatus"), "phase"), "specimens of");
-    assertRefuted(
+  void theChecksFailForRowsThatNoSpecimenCanTest() {
+    assertCheckFails(() -> proof.zeroIsAbsence(Model.named("Probe"), "period"), "fields of Probe");
+    assertCheckFails(() -> proof.zeroIsAbsence(Model.named("PodStatus"), "phase"), "specimens of");
+    assertCheckFails(
         () -> proof.emptyIsAbsence(Model.named("EphemeralContainer"), "ports"), "against absent");
-    assertRefuted(() -> Model.named("Prob"), "no model");
+    assertCheckFails(() -> Model.named("Prob"), "no model");
   }
 
   private static void proveEmpty(Model model, String field) {
@@ -277,7 +286,10 @@ class BuiltInTableTest {
     }
   }
 
-  /** Fields by type and name, each with an example. */
+  /**
+   * The fields that the server adds to the specimen and that the tables do not explain, each with
+   * an example.
+   */
   private static Map<String, String> additionsTo(Specimen specimen) {
     Map<String, Object> stored = proof.stored(specimen);
     Canonical canonical = new Canonical(Stamps.in(stored, MetadataFilter.gitOps()));
@@ -298,7 +310,7 @@ class BuiltInTableTest {
     return added;
   }
 
-  // Each API group has its own generated code that walks a pod spec for defaults.
+  // Each API group has its own generated code for a pod spec's defaults, so each kind is checked.
   private static Stream<Specimen> everyPodSpecInEveryWorkload() {
     Map<Class<?>, Specimen> workloads = new LinkedHashMap<>();
     specimens.stream()
@@ -306,10 +318,10 @@ class BuiltInTableTest {
         .forEach(specimen -> workloads.putIfAbsent(specimen.kind(), specimen));
     List<Specimen> templates = Specimen.read("pod-specs", namespace);
     return workloads.values().stream()
-        .flatMap(workload -> templates.stream().map(template -> graft(template, workload)));
+        .flatMap(workload -> templates.stream().map(template -> withPodSpecOf(template, workload)));
   }
 
-  private static Specimen graft(Specimen template, Specimen workload) {
+  private static Specimen withPodSpecOf(Specimen template, Specimen workload) {
     Map<String, Object> manifest = Trees.copyMap(workload.manifest());
     Map<String, Object> spec = podSpecOf(workload).orElseThrow().in(manifest);
     spec.keySet().retainAll(Set.of("restartPolicy"));
@@ -346,7 +358,7 @@ class BuiltInTableTest {
         });
   }
 
-  private static void assertRefuted(ThrowingCallable claim, String message) {
+  private static void assertCheckFails(ThrowingCallable claim, String message) {
     assertThatThrownBy(claim).isInstanceOf(AssertionError.class).hasMessageContaining(message);
   }
 }

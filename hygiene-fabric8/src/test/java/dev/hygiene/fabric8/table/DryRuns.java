@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the server would store for a specimen, less what differs from one request to the next. */
+/**
+ * Cached dry runs of specimens. Values that differ from one request to the next, such as the uid,
+ * are removed from the replies.
+ */
 final class DryRuns {
   private static final String QUERY = "?dryRun=All&fieldValidation=Strict";
 
@@ -20,7 +23,7 @@ final class DryRuns {
   }
 
   Reply of(Specimen specimen) {
-    return replies.computeIfAbsent(specimen.manifest(), unused -> steady(send(specimen)));
+    return replies.computeIfAbsent(specimen.manifest(), unused -> normalised(send(specimen)));
   }
 
   Reply of(Specimen specimen, Site site, String field, @Nullable Object value) {
@@ -33,7 +36,7 @@ final class DryRuns {
         : server.put(specimen, specimen.update() + QUERY);
   }
 
-  private static Reply steady(Reply reply) {
+  private static Reply normalised(Reply reply) {
     if (!reply.accepted()) {
       // Causes come in any order, and quote the value as Go holds it: nil or empty.
       List<String> causes =

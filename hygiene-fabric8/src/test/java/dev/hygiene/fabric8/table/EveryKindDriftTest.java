@@ -25,22 +25,22 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * Without a receipt, drift agrees with the server on every stable kind: for the specimen as it is,
- * and with each field removed, zeroed or spelled out.
+ * Checks that {@code drift}, without a receipt, agrees with the server for every stable kind. Each
+ * specimen is tried unchanged, and with each field removed, set to zero or set to its default.
  *
  * <p>A type such as Container occurs in many specimens. An edit to one of its fields is tried where
  * it first occurs and, until the server accepts it, once more in each further kind.
  */
 class EveryKindDriftTest {
-  /** What names the object, and what is the server's to write. */
+  /** The fields that identify the object, and those that only the server writes. */
   private static final Pattern NOT_EDITED =
       Pattern.compile(
           "\\.(apiVersion|kind|status|metadata(\\.(?!labels|annotations|finalizers|owner).*)?)");
 
   private static final String ADDED_AS_ZERO = "added as zero";
 
-  /** The specimens that cannot be swept, and why. */
-  private static final Map<String, String> NOT_SWEPT =
+  /** The specimens that this test cannot edit, each with the reason. */
+  private static final Map<String, String> SKIPPED_SPECIMENS =
       Map.of(
           "v1 Pod (ephemeral containers)",
           "Only a subresource takes them.",
@@ -68,7 +68,7 @@ class EveryKindDriftTest {
           "apiextensions.v1.CustomResourceDefinitionNames.listKind zeroed",
           "apiextensions.v1.CustomResourceDefinitionNames.singular zeroed");
 
-  // Private, since the specimens include webhooks and an API service that nothing serves.
+  // A server of its own, since the specimens include webhooks and an API service with no backend.
   private final ControlPlane plane = ControlPlane.start();
   private final Judge judge = new Judge(plane);
   private final Set<String> tried = new HashSet<>();
@@ -93,13 +93,13 @@ class EveryKindDriftTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> nothingIsMissedAndEveryFalseAlarmIsKnown() {
+  Stream<DynamicTest> driftMissesNoChangeAndReportsOnlyTheListedFalseAlarms() {
     List<Specimen> specimens = Specimen.all(plane.newNamespace());
-    assertThat(specimens).map(Specimen::name).containsAll(NOT_SWEPT.keySet());
+    assertThat(specimens).map(Specimen::name).containsAll(SKIPPED_SPECIMENS.keySet());
     return Stream.concat(
         specimens.stream()
-            .filter(specimen -> !NOT_SWEPT.containsKey(specimen.name()))
-            .map(specimen -> dynamicTest(specimen.name(), () -> sweep(specimen))),
+            .filter(specimen -> !SKIPPED_SPECIMENS.containsKey(specimen.name()))
+            .map(specimen -> dynamicTest(specimen.name(), () -> checkAllEdits(specimen))),
         Stream.of(dynamicTest("all specimens together", this::assertTotals)));
   }
 
@@ -114,7 +114,7 @@ class EveryKindDriftTest {
     }
   }
 
-  private void sweep(Specimen specimen) {
+  private void checkAllEdits(Specimen specimen) {
     assumeTrue(
         specimen.sinceMinor() <= judge.server().minor(),
         () -> specimen + " needs Kubernetes 1." + specimen.sinceMinor());
@@ -136,7 +136,7 @@ class EveryKindDriftTest {
     }
     judge.assertConverges(judge.start(), judge.desired(written, false), null);
     tryEdits(written, true);
-    // Owning every default is where an operator stands after taking over from one that created.
+    // An operator owns every default after taking over from a manager that used create, not apply.
     tryEdits(written.with("with its defaults", Judge.values(stored)), false);
     judge.server().delete(written);
 
@@ -174,8 +174,8 @@ class EveryKindDriftTest {
     return switch (effect) {
       case NOTHING -> false;
       case VALUES -> true;
-      // A refusal that is never heard hides the author's mistake. A zero may stand for absence,
-      // though, and then there is nothing to own or to refuse.
+      // An apply that the server would refuse must be sent, or the author never sees the mistake.
+      // The exception is an added zero, which may be equivalent to leaving the field out.
       case OWNERSHIP, REFUSAL -> !edit.how().equals(ADDED_AS_ZERO);
     };
   }

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the library's verdicts against the server's own: a forced apply, as a dry run. */
+/**
+ * Finds out what an apply really does, by sending it as a forced dry run, so that tests can compare
+ * the library's prediction with it.
+ */
 final class Judge implements AutoCloseable {
   static final String MANAGER = "judged";
 
@@ -55,7 +58,7 @@ final class Judge implements AutoCloseable {
     return server;
   }
 
-  /** The library as an operator has it on starting: without receipts. */
+  /** A new instance of the library, which has no receipts, as after an operator's restart. */
   Hygiene start() {
     return Hygiene.create(client, MANAGER);
   }
@@ -66,7 +69,7 @@ final class Judge implements AutoCloseable {
     return new Desired(object, specimen.with(Trees.map(Json.read(serialization.asJson(object)))));
   }
 
-  /** A stored object, in the class of the desired one. */
+  /** Converts a stored object to the class of the desired one. */
   HasMetadata live(Desired desired, Map<String, Object> stored) {
     return serialization.unmarshal(Json.write(stored), desired.object().getClass());
   }
@@ -83,7 +86,10 @@ final class Judge implements AutoCloseable {
     return owned(reply.body()).equals(owned(stored)) ? Effect.NOTHING : Effect.OWNERSHIP;
   }
 
-  /** Applies, and requires that the server then has nothing to change and is not asked again. */
+  /**
+   * Applies, then asserts that the server has nothing left to change, and that a second apply sends
+   * no request.
+   */
   void assertConverges(Hygiene hygiene, Desired desired, @Nullable HasMetadata live) {
     hygiene.apply(desired.object(), live);
     Map<String, Object> stored = server.get(desired.sent()).object();
@@ -102,7 +108,7 @@ final class Judge implements AutoCloseable {
     client.close();
   }
 
-  /** The object without what the server keeps for itself. */
+  /** The object without its status and the metadata that the server writes. */
   static Map<String, Object> values(Map<String, Object> object) {
     Map<String, Object> values = Trees.copyMap(object);
     values.remove("status");

@@ -55,7 +55,7 @@ record Model(Class<?> type) {
     return field(field) instanceof ParameterizedType;
   }
 
-  /** What Go has in the field when JSON leaves it out, were the field no pointer. */
+  /** The zero value of the field's Go type, ignoring whether the field is a pointer. */
   Object zero(String field) {
     Type declared = field(field);
     if (declared instanceof ParameterizedType generic) {

@@ -22,9 +22,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the table's claims to a real server. Each method fails if its claim is false. */
+/**
+ * Checks single claims of the tables with dry runs on a real server. Each check fails if its claim
+ * is false.
+ */
 final class Proof {
-  /** The Kubernetes that the table describes. It has every row's field, so no row is skipped. */
+  /**
+   * The minor version of Kubernetes that the tables describe. It has every row's field, so no row
+   * is skipped on it.
+   */
   static final int TABLE_MINOR = 34;
 
   private static final BuiltInTable TABLE = BuiltInTable.of(Table.CURRENT);
@@ -62,7 +68,7 @@ final class Proof {
   }
 
   /** Why the server does not store all of the specimen; empty if it does. */
-  List<String> losses(Specimen specimen) {
+  List<String> droppedFields(Specimen specimen) {
     Reply reply = dryRuns.of(specimen);
     if (!reply.accepted()) {
       return List.of(reply.message());
@@ -76,7 +82,10 @@ final class Proof {
         .toList();
   }
 
-  /** Both are stored alike, or both are refused alike. */
+  /**
+   * The server treats the zero value and a missing field alike: it stores the same, or gives the
+   * same error.
+   */
   void zeroIsAbsence(Model model, String field) {
     Place place = lacking(model, field, p -> true).get(0);
     assertThat(send(place, field, model.zero(field)))
@@ -85,19 +94,19 @@ final class Proof {
   }
 
   /**
-   * The empty list or map is stored as if it were absent, in the first place that accepts it. If
-   * none does, the field must be a required one: every place refuses both alike.
+   * An empty list or map is stored like a missing one, in the first specimen that accepts it. If
+   * none does, the field must be required: every specimen gets the same error for both.
    */
   void emptyIsAbsence(Model model, String field) {
     Object empty = model.zero(field);
     List<Place> all = lacking(model, field, p -> true);
-    List<Place> witnesses =
+    List<Place> checked =
         all.stream()
             .filter(p -> send(p, field, empty).accepted())
             .findFirst()
             .map(List::of)
             .orElse(all);
-    for (Place place : witnesses) {
+    for (Place place : checked) {
       assertThat(send(place, field, empty))
           .as("empty, against absent, in %s", place.specimen())
           .isEqualTo(send(place, field, null));
@@ -149,7 +158,10 @@ final class Proof {
         .isEqualTo(many ? Map.of("key", clean) : clean);
   }
 
-  /** Where the rule is the first of the field's to apply, leaving it out is stating the value. */
+  /**
+   * In a specimen for which this is the first rule that applies, leaving the field out stores the
+   * same as sending the rule's value.
+   */
   void fillsIn(Model model, String field, List<DefaultRule> rules, DefaultRule rule) {
     model.field(field);
     Predicate<Place> applies = p -> rule.equals(firstThatApplies(model, rules, p.object()));
@@ -166,17 +178,20 @@ final class Proof {
     assertThat(send(place, field, value)).isEqualTo(send(place, field, null));
   }
 
-  /** The defaults that the table promises for this specimen, and that the server leaves out. */
-  List<String> brokenPromises(Specimen specimen) {
+  /**
+   * The defaults that the table predicts for this specimen, but that the server does not fill in.
+   */
+  List<String> wrongDefaults(Specimen specimen) {
     Map<String, Object> stored = stored(specimen);
     List<String> broken = new ArrayList<>();
     for (Site site : specimen.sites()) {
       Map<String, Object> sent = site.in(specimen.manifest());
       for (String field : site.model().fields().keySet()) {
-        Object promised = sent.containsKey(field) ? null : defaultOf(site.model(), field, sent);
+        Object predicted = sent.containsKey(field) ? null : defaultOf(site.model(), field, sent);
         Object actual = site.in(stored).get(field);
-        if (promised != null && !contains(actual, promised)) {
-          broken.add(site.describe(field) + " is " + actual + ", not " + promised + ", in " + sent);
+        if (predicted != null && !contains(actual, predicted)) {
+          broken.add(
+              site.describe(field) + " is " + actual + ", not " + predicted + ", in " + sent);
         }
       }
     }
@@ -188,9 +203,10 @@ final class Proof {
     return rule == null ? null : valueOf(rule, object);
   }
 
-  // Two refusals prove less than two stored objects, so places that do without the field go first.
+  // Two equal errors prove less than two equal stored objects, so specimens that are valid without
+  // the field come first.
   private List<Place> lacking(Model model, String field, Predicate<Place> suits) {
-    // The outermost name and namespace are also in the URL.
+    // The object's own metadata is skipped, because its name and namespace are also in the URL.
     return placesOf(model, suits.and(p -> !p.site().path().equals(List.of("metadata"))))
         .sorted(Comparator.comparing(p -> p.object().containsKey(field)))
         .toList();
@@ -229,7 +245,7 @@ final class Proof {
   }
 
   private String tooNew(Specimen specimen) {
-    return "Kubernetes 1.%d lacks %s: %s".formatted(minor, specimen, losses(specimen));
+    return "Kubernetes 1.%d lacks %s: %s".formatted(minor, specimen, droppedFields(specimen));
   }
 
   private static @Nullable DefaultRule firstThatApplies(
@@ -251,7 +267,7 @@ final class Proof {
     return rule.sibling() == null ? rule.value() : object.get(rule.sibling());
   }
 
-  /** Equality, but for the defaults that an object gets from its own type. */
+  /** Like equals, but a struct may have more fields, since the server fills in its defaults too. */
   private static boolean contains(@Nullable Object actual, Object expected) {
     if (expected instanceof Map && actual instanceof Map) {
       return Trees.map(expected).entrySet().stream()

@@ -30,8 +30,8 @@ import net.jqwik.api.statistics.StatisticsCoverage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whatever the author and other writers do to an object, drift never misses a change that the
- * server would make, and apply converges and then is silent.
+ * Runs random sequences of edits by the author and by other writers. After each edit, {@code drift}
+ * must report any change that the server would make, and one apply must leave nothing more to send.
  */
 class RandomHistoriesTest {
   private static final String EDITS = "_edits";
@@ -47,7 +47,7 @@ class RandomHistoriesTest {
     /** Another manager, which updates the stored object. */
     UPDATER,
     /** A copy of our operator, which applies under our name. */
-    TWIN
+    OTHER_REPLICA
   }
 
   /** Sets a path, or removes it if the value is null. The operator may not reconcile after each. */
@@ -76,7 +76,7 @@ class RandomHistoriesTest {
   }
 
   @Property(seed = "20251225", tries = 70, edgeCases = EdgeCasesMode.NONE)
-  void verdictsAgreeWithTheServer(@ForAll("histories") History history) {
+  void driftMissesNoChangeAndApplyConvergesAfterRandomEdits(@ForAll("histories") History history) {
     Map<String, Object> first = Trees.copyMap(history.start().manifest());
     first.remove(EDITS);
     Trees.open(first, "metadata").put("name", "history-" + NAMES.incrementAndGet());
@@ -97,7 +97,7 @@ class RandomHistoriesTest {
           Specimen stored = ours.with(judge.server().get(ours).object());
           judge.server().put(edit(stored, step), "?fieldManager=updater");
         }
-        case TWIN -> judge.server().apply(edit(ours, step), Judge.MANAGER, false);
+        case OTHER_REPLICA -> judge.server().apply(edit(ours, step), Judge.MANAGER, false);
       }
       if (reconcile(running, judge.desired(ours, history.typed()), step) == Effect.REFUSAL) {
         ours = before;
@@ -141,7 +141,7 @@ class RandomHistoriesTest {
     return Arbitraries.of(kinds).flatMap(RandomHistoriesTest::historiesOf);
   }
 
-  // Each history keeps to a few paths, so that writers meet.
+  // Each history uses only a few paths, so that different writers often edit the same field.
   private static Arbitrary<History> historiesOf(Specimen kind) {
     Map<String, Object> edits = Trees.map(kind.manifest().get(EDITS));
     Arbitrary<List<Step>> steps =
@@ -166,7 +166,7 @@ class RandomHistoriesTest {
                 Tuple.of(5, Actor.AUTHOR),
                 Tuple.of(2, Actor.APPLIER),
                 Tuple.of(2, Actor.UPDATER),
-                Tuple.of(1, Actor.TWIN)),
+                Tuple.of(1, Actor.OTHER_REPLICA)),
             Arbitraries.of(values).injectNull(0.25),
             Arbitraries.frequency(Tuple.of(3, true), Tuple.of(1, false)))
         .as((actor, value, reconciles) -> new Step(actor, path, value, reconciles));
@@ -179,7 +179,7 @@ class RandomHistoriesTest {
             .toList();
     Site holder = new Site(new Model(Object.class), path.subList(0, path.size() - 1));
     String field = (String) path.get(path.size() - 1);
-    // An earlier edit may have removed what holds the field.
+    // An earlier edit may have removed the field's parent.
     return holder.in(specimen.manifest()).isEmpty()
         ? specimen
         : specimen.with(holder.with(specimen.manifest(), field, step.value()));

@@ -22,7 +22,7 @@ final class Server {
     this.minor = Integer.parseInt(client.getKubernetesVersion().getMinor());
   }
 
-  /** The 34 of Kubernetes 1.34. */
+  /** The server's minor version, such as 34 for Kubernetes 1.34. */
   int minor() {
     return minor;
   }
@@ -31,7 +31,7 @@ final class Server {
     return send("POST", collection(specimen) + query, "application/json", specimen.manifest());
   }
 
-  /** Sends the specimen to the object of its name. */
+  /** Updates the object that has the specimen's name. */
   Reply put(Specimen specimen, String suffix) {
     return send("PUT", object(specimen) + suffix, "application/json", specimen.manifest());
   }
@@ -79,7 +79,7 @@ final class Server {
         text.startsWith("{") ? Trees.map(Json.read(text)) : Map.of("message", text));
   }
 
-  /** An object, or the status that refuses it. */
+  /** The stored object, or the Status that reports an error. */
   record Reply(int code, Map<String, Object> body) {
     boolean accepted() {
       return code < 300;

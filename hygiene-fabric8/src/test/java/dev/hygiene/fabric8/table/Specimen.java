@@ -17,11 +17,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A small valid manifest. Between them, the specimens contain every type in the table.
+ * A small valid manifest. Together, the specimens contain every type in the tables.
  *
- * <p>In the YAML files, three keys are not part of the manifest: {@code _name} tells specimens of
- * one kind apart, {@code _since} is the first Kubernetes that stores all of it by default, and
- * {@code _update} marks one that cannot be created, and gives the subresource to update instead.
+ * <p>In the YAML files, three keys are not part of the manifest. {@code _name} tells specimens of
+ * one kind apart. {@code _since} is the first version of Kubernetes that stores all of it by
+ * default. {@code _update} marks one that cannot be created, and gives the subresource to update
+ * instead.
  */
 record Specimen(
     String name,

@@ -23,7 +23,7 @@ import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Every row of updates.tsv is true of a real API server, and hides no change. */
+/** Checks against a real API server that every row of updates.tsv is true and hides no change. */
 class UpdateRulesTest {
   private static final BuiltInTable TABLE = BuiltInTable.of(Table.CURRENT);
 
@@ -46,14 +46,16 @@ class UpdateRulesTest {
     for (Specimen specimen : Specimen.read("updates", plane.newNamespace())) {
       Desired desired = judge.desired(specimen, false);
       Reply before = judge.server().get(specimen);
-      if (before.accepted() && judged(desired, before.object()) == Effect.REFUSAL) {
+      if (before.accepted() && assertDriftAgrees(desired, before.object()) == Effect.REFUSAL) {
         continue;
       }
       Map<String, Object> stored = store(desired.sent());
-      assertThat(judged(desired, stored)).as("%s again", specimen).isEqualTo(Effect.NOTHING);
+      assertThat(assertDriftAgrees(desired, stored))
+          .as("%s again", specimen)
+          .isEqualTo(Effect.NOTHING);
       for (Site site : specimen.sites()) {
         TABLE.updates(site.model().name()).stream()
-            .filter(rule -> shows(rule, site, specimen.manifest(), stored))
+            .filter(rule -> exercises(rule, site, specimen.manifest(), stored))
             .forEach(unseen::remove);
       }
     }
@@ -62,7 +64,7 @@ class UpdateRulesTest {
   }
 
   @Test
-  void labelsThatWereAppliedEmptyAreNoReasonToWrite() {
+  void droppingLabelsThatWereAppliedEmptyIsNotDrift() {
     Specimen specimen =
         Specimen.read("updates", plane.newNamespace()).stream()
             .filter(candidate -> candidate.kind().getSimpleName().equals("ResourceQuota"))
@@ -86,7 +88,7 @@ class UpdateRulesTest {
     return judge.start().drift(desired.object(), judge.live(desired, stored));
   }
 
-  private Effect judged(Desired desired, Map<String, Object> stored) {
+  private Effect assertDriftAgrees(Desired desired, Map<String, Object> stored) {
     Effect effect = judge.effect(desired, stored);
     Drift drift = drift(desired, stored);
     assertThat(drift.isEmpty())
@@ -95,8 +97,11 @@ class UpdateRulesTest {
     return effect;
   }
 
-  /** Whether the rule's conditions hold, and the server stores another value than was stated. */
-  private static boolean shows(
+  /**
+   * Whether the specimen exercises the rule: its conditions hold, and the server stores a value
+   * other than the one sent.
+   */
+  private static boolean exercises(
       UpdateRule rule, Site site, Map<String, Object> sent, Map<String, Object> stored) {
     Path path = Path.parse(rule.pattern().toString().replace("[*]", "[0]"));
     return Trees.map(path.parent().valueIn(site.in(sent))).containsKey(path.name())

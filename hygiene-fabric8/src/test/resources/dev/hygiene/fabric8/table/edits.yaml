@@ -1,4 +1,4 @@
-# What histories are made of. Under _edits, each path lists values to set there; it may also be
+# The objects and edits of RandomHistoriesTest. Under _edits, each path lists values to set there; it may also be
 # removed. Equal quantities are spelled so that the server stores them as the same text.
 apiVersion: apps/v1
 kind: Deployment
