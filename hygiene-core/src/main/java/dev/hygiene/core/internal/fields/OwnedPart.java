@@ -6,13 +6,15 @@ import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts our own fields out of a live value. Applying them again changes nothing. */
+/**
+ * Extracts the fields that we own from a live value, as client-go's {@code Extract} functions do.
+ * Applying the result changes nothing.
+ */
 public final class OwnedPart {
   private static final OwnedPart TO_APPLY = new OwnedPart(false);
   private static final OwnedPart TO_RECOGNISE = new OwnedPart(true);
@@ -29,8 +31,8 @@ public final class OwnedPart {
   }
 
   /**
-   * The same, with every other item that has the key of one of ours. An apply replaces those too,
-   * so a receipt must cover them.
+   * Like {@link #of}, but includes duplicate items that have the key of one of ours. An apply
+   * replaces those too, so a receipt must cover them.
    */
   public static @Nullable Object withRepeats(@Nullable Object live, Owners owners) {
     return TO_RECOGNISE.value(live, owners);
@@ -52,29 +54,31 @@ public final class OwnedPart {
       return value != null;
     }
     if (Trees.isList(value)) {
-      List<Object> list = Trees.list(value);
-      return Pairing.of(List.of(), list, new Owners(fields, List.of())).stream()
+      return Pairing.of(List.of(), Trees.list(value), new Owners(fields, List.of())).stream()
           .filter(Item::isOurs)
-          .allMatch(item -> isPresent(item.live(list), requireNonNull(item.owners().ours())));
+          .allMatch(item -> isPresent(item.live(), requireNonNull(item.owners().ours())));
     }
-    Map<Step, FieldSet> children = new HashMap<>();
-    fields.forEachChild(children::put);
-    return children.entrySet().stream()
-        .allMatch(
-            child ->
-                child.getKey() instanceof Step.Field field
-                    && isPresent(Trees.map(value).get(field.name()), child.getValue()));
+    List<Step> missing = new ArrayList<>();
+    fields.forEachChild(
+        (step, child) -> {
+          if (!(step instanceof Step.Field field
+              && isPresent(Trees.get(value, field.name()), child))) {
+            missing.add(step);
+          }
+        });
+    return missing.isEmpty();
   }
 
-  /** What we own of a list item, with the key that names it. */
-  public static @Nullable Object ofItem(Item item, List<Object> list) {
-    return TO_APPLY.item(item, list);
+  /** What we own of a list item, with the key fields that identify it. */
+  public static @Nullable Object ofItem(Item item) {
+    return TO_APPLY.item(item);
   }
 
-  private @Nullable Object item(Item item, List<Object> list) {
-    Object part = value(item.live(list), item.owners());
+  private @Nullable Object item(Item item) {
+    Object part = value(item.live(), item.owners());
     FieldSet ours = item.owners().ours();
-    // Whoever owns the item itself has stated its key, apart from fields that the server filled in.
+    // If we own the item itself, we already own the key fields that we sent, and the rest are
+    // defaults. If we own only some of its fields, the key must be added.
     if (part instanceof Map
         && ours != null
         && !ours.isMember()
@@ -93,7 +97,8 @@ public final class OwnedPart {
             part.put(name, value(value, child));
           }
         });
-    // The server stores no zero such as "", yet records its owner. A null keeps it that way.
+    // The server drops a zero value such as "", but still records its owner. Sending null keeps the
+    // field both unset and ours.
     FieldSet ours = owners.ours();
     if (ours != null && ours.childCount() > part.size()) {
       ours.forEachChild(
@@ -110,13 +115,13 @@ public final class OwnedPart {
     List<Object> part = new ArrayList<>();
     Pairing.of(List.of(), live, owners).stream()
         .filter(item -> item.isOurs() && item.isLive())
-        .sorted(Comparator.comparingInt(item -> item.liveIndex))
+        .sorted(Comparator.comparingInt(Item::liveIndex))
         .forEach(
             item -> {
               if (withRepeats) {
-                item.shadowed.forEach(index -> part.add(live.get(index)));
+                part.addAll(item.duplicates());
               }
-              part.add(item(item, live));
+              part.add(item(item));
             });
     return part;
   }

@@ -1,7 +1,7 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
-import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.schema.Relation;
 import dev.hygiene.core.internal.schema.Shape;
@@ -12,15 +12,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes paths that are left to others out of a body. An apply resets a field that only we own and
- * leave out, so until another manager takes such a field, the body repeats its stored value. The
- * author's value serves only where the object, item or struct that holds it is new.
+ * Edits desired so that an apply does not change the paths that the author leaves to other
+ * managers.
+ *
+ * <p>Leaving them out is not enough, because the server resets a field that only we own. For
+ * example, we create a Deployment with {@code replicas: 3}, and leave that field to an autoscaler.
+ * While we still own the field, each apply repeats its live value. Once the autoscaler has taken it
+ * over, we leave it out. The author's value is written only once, when the field's parent is
+ * created.
  */
 public final class LeftToOthers implements PatternWalk.Edit {
-  private final boolean whole;
+  private final boolean anyOwner;
 
-  private LeftToOthers(boolean whole) {
-    this.whole = whole;
+  private LeftToOthers(boolean anyOwner) {
+    this.anyOwner = anyOwner;
   }
 
   /** Edits the desired side in place. */
@@ -28,12 +33,15 @@ public final class LeftToOthers implements PatternWalk.Edit {
     PatternWalk.edit(patterns, pair, new LeftToOthers(false));
   }
 
-  /** Puts the stored values at these paths into the desired side, whoever owns them. */
+  /** Copies the live values at these paths into the desired side, whoever owns them. */
   public static void copyStored(List<Path> patterns, DesiredAndLive pair) {
     PatternWalk.edit(patterns, pair, new LeftToOthers(true));
   }
 
-  /** The quantities that cannot be lowered, and that another writer has raised above desired's. */
+  /**
+   * The quantities that cannot be lowered, such as a claim's size, and that another manager has
+   * raised above the desired value.
+   */
   public static List<Path> grown(DesiredAndLive pair) {
     List<Path> grown = new ArrayList<>();
     for (Relation relation : pair.shape().relations()) {
@@ -52,14 +60,16 @@ public final class LeftToOthers implements PatternWalk.Edit {
   }
 
   @Override
-  public @Nullable Object field(PatternWalk.Site site) {
-    return whole || site.atomic()
-        ? Trees.copy(site.live())
-        : OwnedPart.of(site.live(), site.owners());
+  public @Nullable Object field(Node field) {
+    return copiesAll(field) ? Trees.copy(field.live()) : OwnedPart.of(field.live(), field.owners());
   }
 
   @Override
-  public @Nullable Object item(Item item, List<Object> body, List<Object> live, boolean atomic) {
-    return whole || atomic ? Trees.copy(item.live(live)) : OwnedPart.ofItem(item, live);
+  public @Nullable Object item(Node item) {
+    return copiesAll(item) ? Trees.copy(item.live()) : OwnedPart.ofItem(item.item());
+  }
+
+  private boolean copiesAll(Node node) {
+    return anyOwner || PatternWalk.isInsideAtomic(node);
   }
 }

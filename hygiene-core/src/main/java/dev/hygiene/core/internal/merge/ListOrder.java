@@ -1,9 +1,8 @@
 package dev.hygiene.core.internal.merge;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
-import dev.hygiene.core.internal.fields.Item;
+import dev.hygiene.core.internal.compare.Node;
 import dev.hygiene.core.internal.fields.Owners;
-import dev.hygiene.core.internal.fields.Pairing;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -21,7 +20,14 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Gives lists whose order does not matter the order that they are stored in. */
+/**
+ * Puts lists whose order the author has declared unimportant into their live order.
+ *
+ * <p>For example, live has the variables {@code [A, B]} and desired has {@code [B, C, A]}. We send
+ * {@code [A, C, B]}: items that exist take their live order, and new ones keep their positions.
+ * Desired's order is kept if reordering would change the meaning of a reference such as {@code
+ * $(A)}.
+ */
 public final class ListOrder {
   /** How one environment variable refers to an earlier one. */
   private static final Pattern REFERENCE = Pattern.compile("\\$\\(([^()]++)\\)");
@@ -30,15 +36,17 @@ public final class ListOrder {
 
   /** Edits the desired side in place. */
   public static void keep(List<Path> patterns, DesiredAndLive pair) {
-    // An outer list comes first, so that inner ones are paired with their own stored form.
+    // Outer lists come first, so that an inner list is compared with that of the matching live
+    // item.
     PatternWalk.edit(
         bySize(patterns, 1),
         pair,
-        site -> Trees.isList(site.wanted()) ? asStored(site, pair.canonical()) : site.wanted());
+        list -> Trees.isList(list.desired()) ? inLiveOrder(list) : list.desired());
   }
 
   /**
-   * A copy that is the same for any two trees that differ only in an order that does not matter.
+   * A tree for fingerprints, never to be sent. It is equal for any two trees that differ only in
+   * the order of these lists.
    */
   public static Map<String, Object> sorted(
       List<Path> patterns, Map<String, Object> tree, Canonical canonical) {
@@ -47,32 +55,27 @@ public final class ListOrder {
     PatternWalk.edit(
         bySize(patterns, -1),
         pair,
-        site -> {
-          List<Object> items = new ArrayList<>(Trees.list(site.wanted()));
+        list -> {
+          List<Object> items = new ArrayList<>(list.desiredItems());
           items.sort(Comparator.comparingLong(item -> Fingerprint.ofTree(item).high()));
           return items.isEmpty()
-              ? site.wanted()
-              : List.of(items, List.copyOf(references(Trees.list(site.wanted()))));
+              ? list.desired()
+              : List.of(items, List.copyOf(references(list.desiredItems())));
         });
     return pair.desired();
   }
 
-  private static List<Object> asStored(PatternWalk.Site site, Canonical canonical) {
-    List<Object> wanted = Trees.list(site.wanted());
+  private static List<Object> inLiveOrder(Node list) {
+    List<Object> wanted = list.desiredItems();
     int[] stored =
-        site.owners().granular()
-            ? Pairing.of(
-                    wanted,
-                    Trees.list(site.live()),
-                    site.owners(),
-                    canonical.keyDefaults(site.shape().item()))
-                .stream()
+        list.owners().granular()
+            ? list.items().stream()
                 .limit(wanted.size())
-                .mapToInt(Item::liveIndex)
+                .mapToInt(node -> node.item().liveIndex())
                 .toArray()
-            : Leaves.match(
-                Leaves.of(site.path(), wanted, site.shape(), canonical, false),
-                Leaves.of(site.path(), site.live(), site.shape(), canonical, false),
+            : ItemDigests.match(
+                ItemDigests.of(list, wanted, list.shape(), false),
+                ItemDigests.of(list, list.live(), list.shape(), false),
                 true);
     List<Integer> places =
         IntStream.range(0, stored.length).filter(i -> stored[i] >= 0).boxed().toList();
@@ -83,7 +86,10 @@ public final class ListOrder {
     return references(arranged).equals(references(wanted)) ? arranged : wanted;
   }
 
-  /** Which items refer to which earlier ones. A reference to a later one stays plain text. */
+  /**
+   * The references from items to earlier items. Kubernetes does not expand a reference to a later
+   * variable.
+   */
   private static Set<String> references(List<Object> items) {
     Set<String> earlier = new HashSet<>();
     Set<String> references = new TreeSet<>();
