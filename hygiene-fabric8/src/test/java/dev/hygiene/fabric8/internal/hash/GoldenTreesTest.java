@@ -3,6 +3,7 @@ package dev.hygiene.fabric8.internal.hash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.fabric8.RestartHash;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,10 +11,15 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The trees of restart format 1. Changing one restarts users' pods. */
+/**
+ * Pins the tree and the restart hash of each of the {@link Specimens}. The hash reads classes with
+ * the same code as the serializer, so these values are what keeps a change to that code from
+ * restarting users' pods. If a case fails, fix the code and never the expected value.
+ */
 class GoldenTreesTest {
-  private static final Map<String, String> GOLDEN =
-      """
+  private static final Map<String, String> TREES =
+      byName(
+          """
       text "a"
       scalars [0.1,1E-7,0,2E+23,"-Infinity",10,1180591620717411303424,1,"c","a","AQI=","PT1M"]
       keys {"1":{"@Off":{}},"fast":{"name":"a"}}
@@ -49,10 +55,67 @@ class GoldenTreesTest {
       {"name":"a"}],"array":[2,1],"modes":["SLOW","fast"],"ordered":["b","a"]}
       resource {"apiVersion":"specimens.test/v1","kind":"Resource","metadata":["ObjectMeta",\
       {"name":"r"}],"spec":{"name":"a"}}
-      """
-          .lines()
-          .map(line -> line.split(" ", 2))
-          .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
+      kept-only-by-the-serializer [{},{},{},{"port":90}]
+      jackson-default-value {"size":1}
+      top-level-ordered-set ["a","b"]
+      numbers-at-defaults {"set":[1.99999999999999999E+23,2E+23]}
+      at-yaml-text-defaults {}
+      getter-fails-on-fresh-instance {"name":"","length":0}
+      subtypes-as-defaults [{},{"storage":{"type":"disk"},"any":{}}]
+      marks-on-inlined-properties [{"name":"a","number":1,"other":"o"},{"image":"i"}]
+      bean-as-array [{"name":"a","number":80,"tls":true}]
+      model-enum [["DeletionPropagation","ORPHAN"]]
+      """);
+
+  /** The first 16 hex digits of the restart hash of each specimen. */
+  private static final Map<String, String> HASHES =
+      byName(
+          """
+      text 2a7096725e4c740c
+      scalars 619087f0f1cd01ca
+      keys ab0c1f3ce015a485
+      nulls 77702468138d4104
+      at-declared-defaults 3e18615eb25fd1c6
+      off-declared-defaults d88b5536563528e8
+      at-yaml-defaults 3e18615eb25fd1c6
+      off-yaml-defaults be17d6e590518e6b
+      fresh-legacy 3e18615eb25fd1c6
+      changed-legacy 320b262fd3febe77
+      accessors 0d599c30c66ea1e8
+      creators 4545e37824649fa0
+      trimmed 748fcf15a8299824
+      formatted fac6bf4cf8de6f50
+      subtypes 7237c0901c5ef6a7
+      wrappers 8d38c07ac83d88bd
+      holder d91e769a3a4aab09
+      erased 9e1e24e3d096f472
+      unwrapped c65196e36c674b7c
+      unknown-fields 185dd9a26d6780c4
+      marked 01576a92265bd765
+      only-marked 3e18615eb25fd1c6
+      values 4eda0b377df03c37
+      at-model-defaults 3e18615eb25fd1c6
+      models 0befa18e65277898
+      sets d216e032cd2b4cc1
+      resource bc9be079c11c63c3
+      kept-only-by-the-serializer 1767988ad94d0a7b
+      jackson-default-value addbeb55ca896952
+      top-level-ordered-set 2542198e8b70a9d6
+      numbers-at-defaults a8be9b172ebeed7d
+      at-yaml-text-defaults 3e18615eb25fd1c6
+      getter-fails-on-fresh-instance df0aeb2a20ec6756
+      subtypes-as-defaults 7fa1bea0fda6623e
+      marks-on-inlined-properties 0ee7e2ab79730ee3
+      bean-as-array 82d5c2a94812c48d
+      model-enum 4ef32c74daeb04f8
+      """);
+
+  private static Map<String, String> byName(String lines) {
+    return lines
+        .lines()
+        .map(line -> line.split(" ", 2))
+        .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
+  }
 
   static Set<String> specimens() {
     return Specimens.all().keySet();
@@ -64,8 +127,16 @@ class GoldenTreesTest {
     Object tree =
         RestartTrees.of(
             Specimens.all().get(specimen),
-            (model, its) -> List.of(model.getClass().getSimpleName(), its));
+            (model, modelTree) -> List.of(model.getClass().getSimpleName(), modelTree));
 
-    assertThat(tree).isEqualTo(Json.read(GOLDEN.get(specimen)));
+    assertThat(tree).isEqualTo(Json.read(TREES.get(specimen)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("specimens")
+  void theHashNeverChanges(String specimen) {
+    RestartHash hash = RestartHash.builder().add("input", Specimens.all().get(specimen)).build();
+
+    assertThat(hash.value()).startsWith("v1:" + HASHES.get(specimen));
   }
 }

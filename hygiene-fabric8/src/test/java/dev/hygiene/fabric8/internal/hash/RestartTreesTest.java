@@ -237,6 +237,21 @@ class RestartTreesTest {
     assertTree(new Components(1, 2), "{'URL':1,'getxCoord':2}");
   }
 
+  static class MutableDefault {
+    public StringBuilder text = new StringBuilder("a");
+  }
+
+  @Test
+  void changingAFilledInDefaultDoesNotChangeTheDefaultThatTheHashUses() {
+    MutableDefault unset = new MutableDefault();
+    unset.text = null;
+    MutableDefault filled = Defaults.fill(unset);
+    filled.text.append("b");
+
+    assertTree(filled, "{'text':'ab'}");
+    assertTree(new MutableDefault(), "{}");
+  }
+
   record Link(Link next) {}
 
   private static Link chain(int depth) {

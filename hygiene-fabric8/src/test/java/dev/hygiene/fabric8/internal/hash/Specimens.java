@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.internal.hash;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonCreator;
@@ -16,8 +17,10 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.hygiene.core.restart.NoRestart;
 import dev.hygiene.fabric8.dto.CodeDefault;
 import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Required;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -38,7 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Values that reach each rule by which a DTO becomes a tree. */
+/** Sample values that together use every rule of docs/dto-trees.md. */
 public final class Specimens {
   private Specimens() {}
 
@@ -223,6 +226,62 @@ public final class Specimens {
     private static final long serialVersionUID = 1;
   }
 
+  // The serializer keeps the properties of the next four classes at their defaults, so that its
+  // output can be read back. The hash leaves them out.
+  record Mandatory(
+      @Required @CodeDefault("a") String name,
+      @JsonProperty(required = true) @CodeDefault("1") Integer size) {}
+
+  record Reference(@CodeDefault("v1") String apiVersion, @CodeDefault("Service") String kind) {}
+
+  @JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
+  record Deduced(@CodeDefault("80") Integer number) {}
+
+  record Derived(Integer port, Integer admin) {
+    Derived {
+      port = port == null ? 80 : port;
+      admin = admin == null ? port + 1 : admin;
+    }
+  }
+
+  record Documented(@JsonProperty(defaultValue = "1") @JsonAlias("old") Integer size) {}
+
+  // JDK 17 prints the double 2e23 as 1.9999999999999998E23.
+  record Numbers(
+      @CodeDefault("200000000000000000000000") Object large,
+      @CodeDefault("0.1") Object small,
+      @CodeDefault("1e3") Long whole,
+      @CodeDefault("AQI=") byte[] bytes,
+      Set<Object> set) {}
+
+  record YamlText(
+      @CodeDefault("['🙂', !!str 1, 1]") List<Object> afterSurrogatePair,
+      @CodeDefault("[1, on]\n---\n") List<Object> emptySecondDocument,
+      @CodeDefault("[a, 4294967296, 0xFFFFFFFFFFFFFFFF]") List<Object> large) {}
+
+  static class Computed {
+    public String name;
+    private Integer length;
+
+    public Integer getLength() {
+      return length == null ? name.length() : length;
+    }
+  }
+
+  static class WithSubtypeDefaults {
+    public Auth auth = new Token("s", null);
+    public Storage storage = new Disk(2);
+    public Object any = new Off();
+  }
+
+  record Nested(@JsonUnwrapped @NoRestart(keys = "image") Flat flat, String other) {}
+
+  record OpenMarked(@NoRestart @JsonAnyGetter Map<String, Object> unknownFields, String image) {}
+
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  record AsArray(Port port) {}
+
+  /** The sample values by name. */
   public static Map<String, Object> all() {
     Port plain = new Port("a", 80, true);
     Container container =
@@ -328,6 +387,43 @@ public final class Specimens {
             EnumSet.allOf(Mode.class),
             new int[] {2, 1}));
     all.put("resource", resource);
+    all.put(
+        "kept-only-by-the-serializer",
+        List.of(
+            new Mandatory("a", 1),
+            new Reference("v1", "Service"),
+            new Deduced(80),
+            new Derived(90, 81)));
+    all.put("jackson-default-value", new Documented(1));
+    all.put("top-level-ordered-set", new LinkedHashSet<>(List.of("b", "a")));
+    all.put(
+        "numbers-at-defaults",
+        new Numbers(
+            Double.parseDouble("2e23"),
+            0.1f,
+            1000L,
+            new byte[] {1, 2},
+            Set.of(Double.parseDouble("2e23"), new BigDecimal("1.99999999999999999e23"))));
+    all.put(
+        "at-yaml-text-defaults",
+        new YamlText(
+            List.of("🙂", "1", 1),
+            List.of(1, true),
+            List.of("a", 1L << 32, new BigInteger("18446744073709551615"))));
+    Computed computed = new Computed();
+    computed.name = "";
+    all.put("getter-fails-on-fresh-instance", computed);
+    WithSubtypeDefaults otherSubtypes = new WithSubtypeDefaults();
+    otherSubtypes.storage = new Disk(1);
+    otherSubtypes.any = Map.of();
+    all.put("subtypes-as-defaults", List.of(new WithSubtypeDefaults(), otherSubtypes));
+    all.put(
+        "marks-on-inlined-properties",
+        List.of(
+            new Nested(new Flat("i", new Port("a", 1, false), new Token("s", "l")), "o"),
+            new OpenMarked(Map.of("a", 1), "i")));
+    all.put("bean-as-array", new AsArray(plain));
+    all.put("model-enum", List.of(DeletionPropagation.ORPHAN));
     return all;
   }
 }
