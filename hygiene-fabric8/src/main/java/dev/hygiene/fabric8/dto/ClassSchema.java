@@ -139,7 +139,7 @@ final class ClassSchema {
 
   /** Whether an object also carries fields that its class does not know. */
   boolean isOpen() {
-    return Beans.properties(type).stream().anyMatch(BeanProperty::isCatchAll);
+    return Beans.properties(type).stream().anyMatch(BeanProperty::holdsUnknownFields);
   }
 
   /** A property's default as JSON; null if it has none. */

@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8.internal.beans;
 
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -24,17 +25,19 @@ public final class Accessor {
   }
 
   /** The accessor behind one of Jackson's property writers; empty if no member holds the value. */
-  static Optional<Accessor> of(Mapper mapper, JsonType owner, Object writer) {
+  static Optional<Accessor> of(JsonType owner, Object writer) {
     Object member = Jackson.ask(writer, "getMember");
     if (member.getClass().getSimpleName().startsWith("Virtual")) {
       return Optional.empty();
     }
+    Member javaMember = (Member) Jackson.ask(member, "getMember");
+    Reflection.open((AccessibleObject) javaMember);
     return Optional.of(
         new Accessor(
             owner,
             (String) Jackson.ask(writer, "getName"),
-            JsonType.of(mapper, Jackson.ask(member, "getType")),
-            (Member) Jackson.ask(member, "getMember"),
+            JsonType.of(Jackson.ask(member, "getType")),
+            javaMember,
             writer));
   }
 
@@ -59,7 +62,7 @@ public final class Accessor {
   }
 
   /** The name of the field, or of the getter without its {@code get} or {@code is}. */
-  public String stem() {
+  String javaName() {
     return member instanceof Field
         ? member.getName()
         : member.getName().replaceFirst("^(get|is)", "");
@@ -78,9 +81,7 @@ public final class Accessor {
   /** The property's value in an object. */
   public @Nullable Object get(Object bean) {
     try {
-      return member instanceof Method getter
-          ? Reflection.open(getter).invoke(bean)
-          : Reflection.open((Field) member).get(bean);
+      return member instanceof Method getter ? getter.invoke(bean) : ((Field) member).get(bean);
     } catch (ReflectiveOperationException e) {
       throw error(
           "its getter threw "
@@ -90,7 +91,7 @@ public final class Accessor {
   }
 
   /** An error that names the class and the property. */
-  public IllegalArgumentException error(String problemAndCure) {
+  IllegalArgumentException error(String problemAndCure) {
     return new IllegalArgumentException(this + ": " + problemAndCure);
   }
 
@@ -99,7 +100,7 @@ public final class Accessor {
     String inJava =
         Reflection.fields(owner.raw()).stream()
             .map(Field::getName)
-            .filter(field -> field.equals(member.getName()) || field.equalsIgnoreCase(stem()))
+            .filter(field -> field.equals(member.getName()) || field.equalsIgnoreCase(javaName()))
             .findFirst()
             .orElse(name);
     return owner.raw().getName()

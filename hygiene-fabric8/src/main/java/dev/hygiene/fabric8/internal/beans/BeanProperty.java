@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -12,9 +13,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,32 +33,31 @@ public final class BeanProperty {
           JsonTypeInfo.class,
           JsonUnwrapped.class);
 
+  private static final Set<Include> DROPS_VALUES =
+      EnumSet.of(Include.NON_EMPTY, Include.NON_DEFAULT, Include.CUSTOM);
+
   private final Accessor accessor;
   private final @Nullable Field field;
   private final @Nullable Method setter;
-  private final Map<String, Annotation> annotations;
+  // The key is the annotation's class name, because fabric8's generator annotations are optional.
+  private final Map<String, Annotation> annotations = new HashMap<>();
   private final boolean required;
+  private final boolean holdsUnknownFields;
+  private final @Nullable JsonUnwrapped unwrapped;
+  private final @Nullable JsonTypeInfo typeInfo;
+  private final Memoized<Boolean> mayLoseMapEntries = new Memoized<>(this::dropsMapEntries);
   private final Memoized<PropertyDefault> defaultValue =
       new Memoized<>(() -> PropertyDefault.of(this));
+  private final Memoized<PropertyDefault> defaultToFill =
+      new Memoized<>(() -> PropertyDefault.of(this));
+  private final Memoized<@Nullable Object> defaultJson = new Memoized<>(this::writeDefault);
+  private final Memoized<@Nullable DtoNode> defaultNode =
+      new Memoized<>(() -> DtoNodes.ofDefault(this));
 
-  private BeanProperty(
-      Accessor accessor,
-      @Nullable Field field,
-      @Nullable Method setter,
-      Map<String, Annotation> annotations,
-      boolean required) {
+  BeanProperty(Accessor accessor) {
     this.accessor = accessor;
-    this.field = field;
-    this.setter = setter;
-    this.annotations = annotations;
-    this.required = required;
-  }
-
-  static BeanProperty of(Accessor accessor) {
-    Field field = findField(accessor);
-    Method setter = findSetter(accessor);
-    // Annotations are kept by name, because fabric8's generator annotations are optional.
-    Map<String, Annotation> annotations = new HashMap<>();
+    this.field = findField(accessor);
+    this.setter = findSetter(accessor);
     for (Annotation each :
         Reflection.annotations(accessor.owner().raw(), accessor.member(), field, setter)) {
       annotations.putIfAbsent(each.annotationType().getName(), each);
@@ -66,8 +68,12 @@ public final class BeanProperty {
         annotations.put(kind.getName(), merged);
       }
     }
-    boolean required = accessor.isRequired() || annotations.containsKey(REQUIRED);
-    return new BeanProperty(accessor, field, setter, annotations, required);
+    this.required = accessor.isRequired() || annotations.containsKey(REQUIRED);
+    JsonAnyGetter anyGetter = annotation(JsonAnyGetter.class);
+    this.holdsUnknownFields = anyGetter != null && anyGetter.enabled();
+    JsonUnwrapped unwrap = annotation(JsonUnwrapped.class);
+    this.unwrapped = unwrap != null && unwrap.enabled() ? unwrap : null;
+    this.typeInfo = annotation(JsonTypeInfo.class);
   }
 
   /** The type that has the property. */
@@ -105,15 +111,23 @@ public final class BeanProperty {
   }
 
   /** Whether it is the map of the fields that the class does not know. */
-  public boolean isCatchAll() {
-    JsonAnyGetter any = annotation(JsonAnyGetter.class);
-    return any != null && any.enabled();
+  public boolean holdsUnknownFields() {
+    return holdsUnknownFields;
   }
 
   /** How its own properties are written into the owner's object, if they are. */
-  public @Nullable JsonUnwrapped unwrapped() {
-    JsonUnwrapped unwrapped = annotation(JsonUnwrapped.class);
-    return unwrapped != null && unwrapped.enabled() && type().isBean() ? unwrapped : null;
+  @Nullable JsonUnwrapped unwrapped() {
+    return unwrapped != null && type().isBean() ? unwrapped : null;
+  }
+
+  /** The {@code @JsonTypeInfo} on the property itself, as opposed to one on its type. */
+  @Nullable JsonTypeInfo typeInfo() {
+    return typeInfo;
+  }
+
+  /** Whether it is a map from which {@code @JsonInclude} may drop entries that are not null. */
+  boolean mayLoseMapEntries() {
+    return mayLoseMapEntries.get();
   }
 
   /** Whether no document can set it, so that its value says something about the class. */
@@ -122,7 +136,7 @@ public final class BeanProperty {
       return false;
     }
     return field == null
-        || (Modifier.isFinal(field.getModifiers()) && !Instances.takesValues(owner().raw()));
+        || (Modifier.isFinal(field.getModifiers()) && !FreshInstances.hasCreator(owner().raw()));
   }
 
   /** Whether an annotation on it, rather than its type, decides what its JSON looks like. */
@@ -139,6 +153,25 @@ public final class BeanProperty {
   /** What it means when a document leaves it out. */
   public PropertyDefault defaultValue() {
     return defaultValue.get();
+  }
+
+  /**
+   * A second instance of the default, for {@link DefaultsCopier}. That class passes values that it
+   * cannot copy, such as a {@code Date}, on to the caller, who may change them. Such a change must
+   * not reach the default that the restart hash compares with.
+   */
+  PropertyDefault defaultToFill() {
+    return defaultToFill.get();
+  }
+
+  /** What Jackson writes for the default. The tree is shared, so never change it. */
+  public @Nullable Object defaultJson() {
+    return defaultJson.get();
+  }
+
+  /** The node of the default; null if there is no default. */
+  @Nullable DtoNode defaultNode() {
+    return defaultNode.get();
   }
 
   /** The annotation on the property, wherever it stands. */
@@ -159,6 +192,20 @@ public final class BeanProperty {
     return accessor.toString();
   }
 
+  private boolean dropsMapEntries() {
+    JsonInclude own = annotation(JsonInclude.class);
+    JsonInclude rule = own == null ? owner().annotation(JsonInclude.class) : own;
+    return type().isMap() && rule != null && DROPS_VALUES.contains(rule.content());
+  }
+
+  private @Nullable Object writeDefault() {
+    Object value = defaultValue().value();
+    if (value != null) {
+      ObjectGraph.check(value);
+    }
+    return Beans.MAPPER.write(value);
+  }
+
   private static @Nullable Field findField(Accessor accessor) {
     if (accessor.member() instanceof Field itself) {
       return itself;
@@ -167,7 +214,7 @@ public final class BeanProperty {
     Stream<Predicate<String>> matches =
         Stream.of(
             accessor.member().getName()::equals,
-            accessor.stem()::equalsIgnoreCase,
+            accessor.javaName()::equalsIgnoreCase,
             accessor.name()::equals);
     return matches
         .flatMap(match -> fields.stream().filter(each -> match.test(each.getName())))
@@ -176,7 +223,7 @@ public final class BeanProperty {
   }
 
   private static @Nullable Method findSetter(Accessor accessor) {
-    String name = "set" + accessor.stem();
+    String name = "set" + accessor.javaName();
     return Arrays.stream(accessor.owner().raw().getMethods())
         .filter(each -> each.getName().equalsIgnoreCase(name))
         .filter(each -> each.getParameterCount() == 1)

@@ -9,22 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** How the serializer, the defaults and the CRD check see the author's classes. */
 public final class Beans {
-  /**
-   * Their mapper. A class without fields is a switch such as {@code plain: {}}, and a user's
-   * document may hold fields that a legacy class does not know. fabric8's own refuses both.
-   */
-  public static final Mapper MAPPER =
-      Mapper.without("FAIL_ON_EMPTY_BEANS", "FAIL_ON_UNKNOWN_PROPERTIES");
+  /** The one mapper. It is not the client's, so a client's modules and mix-ins do not apply. */
+  public static final Mapper MAPPER = Mapper.create();
 
   private static final TypeCache<List<BeanProperty>> PROPERTIES =
-      new TypeCache<>(type -> type.accessors().stream().map(BeanProperty::of).toList());
+      new TypeCache<>(type -> type.accessors().stream().map(BeanProperty::new).toList());
 
   private Beans() {}
-
-  /** Refuses a value that cannot become a tree. */
-  public static void check(Object value) {
-    ObjectGraph.check(value, MAPPER, type -> {});
-  }
 
   /** The properties that Jackson writes, in its order. */
   public static List<BeanProperty> properties(JsonType type) {
@@ -40,7 +31,7 @@ public final class Beans {
         propertiesByName(property.type())
             .forEach(
                 (name, inner) -> named.put(unwrapped.prefix() + name + unwrapped.suffix(), inner));
-      } else if (!property.isCatchAll()) {
+      } else if (!property.holdsUnknownFields()) {
         named.put(property.name(), property);
       }
     }

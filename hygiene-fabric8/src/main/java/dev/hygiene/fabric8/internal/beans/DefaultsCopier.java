@@ -39,7 +39,7 @@ public final class DefaultsCopier {
   /** A deep copy with defaults in place of nulls. */
   @SuppressWarnings("unchecked")
   public static <T> T fill(T value) {
-    Beans.check(value);
+    ObjectGraph.check(value);
     return (T)
         requireNonNull(
             new DefaultsCopier()
@@ -81,7 +81,7 @@ public final class DefaultsCopier {
     Map<Field, @Nullable Object> placed = new HashMap<>();
     Map<Method, Object> settings = new LinkedHashMap<>();
     for (BeanProperty property : Beans.properties(type)) {
-      Object fallback = property.defaultValue().value();
+      Object fallback = property.defaultToFill().value();
       Field field = property.field();
       Object value = property.get(bean);
       Object held = field == null ? null : state.get(field);
@@ -99,7 +99,7 @@ public final class DefaultsCopier {
           placed.put(field, filled);
         } else if (property.setter() != null) {
           settings.put(property.setter(), filled);
-        } else if (property.defaultValue().source() != PropertyDefault.Source.INSTANCE) {
+        } else if (property.defaultToFill().source() != PropertyDefault.Source.INSTANCE) {
           throw property.error("it has a default, but no field or setter of its name. Add one.");
         }
       }

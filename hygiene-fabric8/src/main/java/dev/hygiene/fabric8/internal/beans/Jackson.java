@@ -30,7 +30,7 @@ final class Jackson {
   }
 
   /** Whether the class belongs to the other major version, whose nodes this one cannot write. */
-  static boolean isForeign(Class<?> type) {
+  static boolean isOfOtherVersion(Class<?> type) {
     return type.getName().contains(".jackson.databind.") && !type.getName().startsWith(DATABIND);
   }
 

@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.internal.beans;
 
+import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -12,27 +13,33 @@ import org.jspecify.annotations.Nullable;
 
 /** A Java type, with its type arguments, as a mapper sees it. */
 public final class JsonType {
-  private final Mapper mapper;
   private final Object type;
   private final Class<?> raw;
+  private final boolean map;
+  private final boolean list;
+  private final boolean ofOtherJackson;
   private final Memoized<JsonType> content = new Memoized<>(this::findContent);
   private final Memoized<@Nullable List<Accessor>> accessors = new Memoized<>(this::findAccessors);
   private final Memoized<@Nullable JsonTypeInfo> typeInfo =
       new Memoized<>(() -> annotation(JsonTypeInfo.class));
 
-  private JsonType(Mapper mapper, Object type, Class<?> raw) {
-    this.mapper = mapper;
+  private JsonType(Object type, Class<?> raw) {
     this.type = type;
     this.raw = raw;
+    this.map = Map.class.isAssignableFrom(raw);
+    this.list =
+        Collection.class.isAssignableFrom(raw)
+            || (raw.isArray() && raw != byte[].class && raw != char[].class);
+    this.ofOtherJackson = Jackson.isOfOtherVersion(raw);
   }
 
-  static JsonType of(Mapper mapper, Object javaType) {
-    return new JsonType(mapper, javaType, (Class<?>) Jackson.ask(javaType, "getRawClass"));
+  static JsonType of(Object javaType) {
+    return new JsonType(javaType, (Class<?>) Jackson.ask(javaType, "getRawClass"));
   }
 
   /** The type of a value that stands where this type is declared. */
   public JsonType actual(Object value) {
-    return value.getClass() == raw ? this : mapper.type(value.getClass());
+    return value.getClass() == raw ? this : MAPPER.type(value.getClass());
   }
 
   /** The class, without type arguments. */
@@ -42,13 +49,17 @@ public final class JsonType {
 
   /** Whether it is a map. */
   public boolean isMap() {
-    return Map.class.isAssignableFrom(raw);
+    return map;
   }
 
   /** Whether it is written as a JSON array. Arrays of bytes and characters are text. */
   public boolean isList() {
-    return Collection.class.isAssignableFrom(raw)
-        || (raw.isArray() && raw != byte[].class && raw != char[].class);
+    return list;
+  }
+
+  /** Whether it is a class of the Jackson major version that fabric8 does not use. */
+  boolean isOfOtherJackson() {
+    return ofOtherJackson;
   }
 
   /** Whether it is written as an object with fixed properties. */
@@ -72,8 +83,8 @@ public final class JsonType {
   }
 
   /** The annotation on the class, or on its nearest supertype that has one. */
-  public <A extends Annotation> @Nullable A annotation(Class<A> annotation) {
-    return Reflection.lineage(raw).stream()
+  <A extends Annotation> @Nullable A annotation(Class<A> annotation) {
+    return Reflection.withSupertypes(raw).stream()
         .map(each -> each.getDeclaredAnnotation(annotation))
         .filter(Objects::nonNull)
         .findFirst()
@@ -82,12 +93,12 @@ public final class JsonType {
 
   /** Reads a tree as this type. */
   public @Nullable Object read(@Nullable Object tree) {
-    return mapper.read(tree, type);
+    return MAPPER.read(tree, type);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof JsonType that && mapper == that.mapper && type.equals(that.type);
+    return other instanceof JsonType that && type.equals(that.type);
   }
 
   @Override
@@ -97,8 +108,8 @@ public final class JsonType {
 
   private JsonType findContent() {
     return isMap() || isList()
-        ? of(mapper, Jackson.ask(type, "getContentType"))
-        : mapper.type(Object.class);
+        ? of(Jackson.ask(type, "getContentType"))
+        : MAPPER.type(Object.class);
   }
 
   private @Nullable List<Accessor> findAccessors() {
@@ -107,10 +118,10 @@ public final class JsonType {
       return null;
     }
     try {
-      List<Object> writers = mapper.propertyWriters(type);
+      List<Object> writers = MAPPER.propertyWriters(type);
       return writers == null
           ? null
-          : writers.stream().flatMap(writer -> Accessor.of(mapper, this, writer).stream()).toList();
+          : writers.stream().flatMap(writer -> Accessor.of(this, writer).stream()).toList();
     } catch (JacksonFailure e) {
       throw new IllegalArgumentException(
           raw.getName()

@@ -42,7 +42,7 @@ public final class JsonValues {
       }
       return items.size() == others.size();
     }
-    return Objects.equals(scalar(one), scalar(other));
+    return Objects.equals(one, other) || Objects.equals(scalar(one), scalar(other));
   }
 
   /** Text that is equal for two trees if they are the {@link #same}, and differs otherwise. */

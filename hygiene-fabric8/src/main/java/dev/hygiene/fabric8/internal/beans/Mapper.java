@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A private copy of the mapper inside fabric8's {@link KubernetesSerialization}. */
 public final class Mapper {
+  /**
+   * fabric8 leaves both on. But a class without fields is a valid switch such as {@code plain: {}},
+   * and a user's document may hold fields that the class does not know.
+   */
+  private static final List<String> DISABLED_FEATURES =
+      List.of("FAIL_ON_EMPTY_BEANS", "FAIL_ON_UNKNOWN_PROPERTIES");
+
   private final KubernetesSerialization fabric8;
   private final Object mapper;
   private final Method write;
@@ -26,7 +33,7 @@ public final class Mapper {
         @Override
         protected JsonType computeValue(Class<?> type) {
           Method construct = method(mapper, "constructType", Type.class);
-          return JsonType.of(Mapper.this, requireNonNull(invoke(construct, mapper, type)));
+          return JsonType.of(requireNonNull(invoke(construct, mapper, type)));
         }
       };
 
@@ -37,14 +44,13 @@ public final class Mapper {
     this.read = read;
   }
 
-  /** A new mapper with these serialization or deserialization features switched off. */
-  public static Mapper without(String... features) {
+  static Mapper create() {
     KubernetesSerialization fabric8 = new KubernetesSerialization();
     Object original = Jackson.mapperOf(fabric8);
     Object settings = VERSION_2 ? original : ask(original, "rebuild");
     for (Class<?> type : List.of(load("SerializationFeature"), load("DeserializationFeature"))) {
       for (Object feature : type.getEnumConstants()) {
-        if (List.of(features).contains(feature.toString())) {
+        if (DISABLED_FEATURES.contains(feature.toString())) {
           invoke(method(settings, "configure", type, boolean.class), settings, feature, false);
         }
       }
@@ -59,9 +65,13 @@ public final class Mapper {
 
   /** The value as plain maps, lists and scalars. */
   public @Nullable Object write(@Nullable Object value) {
-    return value == null || value instanceof String || value instanceof Boolean
-        ? value
-        : invoke(write, mapper, value, Object.class);
+    boolean isJsonAlready =
+        value == null
+            || value instanceof String
+            || value instanceof Boolean
+            || value instanceof Integer
+            || value instanceof Long;
+    return isJsonAlready ? value : invoke(write, mapper, value, Object.class);
   }
 
   /** Reads one JSON or YAML value as fabric8's CRD generator reads a default. */

@@ -6,7 +6,6 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -34,21 +33,26 @@ public final class ObjectGraph {
   /** How many values an object expands to, and how many levels of objects and lists it has. */
   private record Extent(long values, int height) {}
 
-  private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
-  // A few objects that share each other can expand to billions, so each is walked only once.
-  private final IdentityHashMap<Object, Extent> visited = new IdentityHashMap<>();
-  private final Mapper mapper;
-  private final Consumer<JsonType> eachType;
-  private long values;
+  /** Marks the objects that enclose the one being visited. */
+  private static final Extent IN_PROGRESS = new Extent(-1, -1);
 
-  private ObjectGraph(Mapper mapper, Consumer<JsonType> eachType) {
-    this.mapper = mapper;
-    this.eachType = eachType;
+  private final IdentityHashMap<Object, Extent> visited = new IdentityHashMap<>();
+  private final Consumer<JsonType> checkType;
+  private long values;
+  private int depth;
+
+  private ObjectGraph(Consumer<JsonType> checkType) {
+    this.checkType = checkType;
   }
 
-  /** Checks the object, and shows the caller the type of each value in it. */
-  public static void check(Object root, Mapper mapper, Consumer<JsonType> eachType) {
-    new ObjectGraph(mapper, eachType).visit(root, root.getClass().getName());
+  /** Throws an {@link IllegalArgumentException} if the object cannot become a tree. */
+  public static void check(Object root) {
+    check(root, type -> {});
+  }
+
+  /** As {@link #check(Object)}, and also calls {@code checkType} with the type of each value. */
+  static void check(Object root, Consumer<JsonType> checkType) {
+    new ObjectGraph(checkType).visit(root, root.getClass().getName());
   }
 
   /** Refuses an {@code Optional}, naming the place where it stands. */
@@ -92,36 +96,36 @@ public final class ObjectGraph {
       return 0;
     }
     refuseOptional(value.getClass(), where);
-    if (Jackson.isForeign(value.getClass())) {
+    JsonType type = Beans.MAPPER.type(value.getClass());
+    if (type.isOfOtherJackson()) {
       throw new IllegalArgumentException(
           where
               + ": it holds a node of another Jackson version than fabric8's."
               + " Use Map<String, Object>.");
     }
-    JsonType type = mapper.type(value.getClass());
-    eachType.accept(type);
+    checkType.accept(type);
     if (!type.isMap() && !type.isList() && !type.isBean()) {
       return 0;
     }
-    Extent known = visited.get(value);
-    if (known != null) {
-      count(known.values(), where);
-      if (enclosing.size() + known.height() > MAX_DEPTH) {
-        throw tooDeep(where);
-      }
-      return known.height();
-    }
-    if (!enclosing.add(value)) {
+    Extent known = visited.putIfAbsent(value, IN_PROGRESS);
+    if (IN_PROGRESS.equals(known)) {
       throw new IllegalArgumentException(
           where
               + ": it leads back to an object that contains it. Break the cycle, or mark it @JsonIgnore.");
     }
-    if (enclosing.size() > MAX_DEPTH) {
+    if (known != null) {
+      count(known.values(), where);
+      if (depth + known.height() > MAX_DEPTH) {
+        throw tooDeep(where);
+      }
+      return known.height();
+    }
+    if (++depth > MAX_DEPTH) {
       throw tooDeep(where);
     }
     long before = values;
     int height = 1 + (type.isBean() ? visitProperties(value, type) : visitItems(value, where));
-    enclosing.remove(value);
+    depth--;
     visited.put(value, new Extent(values - before, height));
     return height;
   }

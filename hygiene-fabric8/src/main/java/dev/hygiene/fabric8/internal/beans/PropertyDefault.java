@@ -31,7 +31,7 @@ public record PropertyDefault(@Nullable Object value, Source source) {
   }
 
   static PropertyDefault of(BeanProperty property) {
-    if (Beans.isModel(property.owner().raw()) || property.isCatchAll()) {
+    if (Beans.isModel(property.owner().raw()) || property.holdsUnknownFields()) {
       return NONE;
     }
     Annotation code = property.annotation(CODE_DEFAULT);
@@ -58,10 +58,10 @@ public record PropertyDefault(@Nullable Object value, Source source) {
   }
 
   private static @Nullable Object initial(BeanProperty property) {
-    Object fresh = Instances.fresh(property.owner().raw());
+    Object fresh = FreshInstances.create(property.owner().raw());
     if (fresh == null) {
       // A constructor that insists on one value still gets zero for a primitive that is left out.
-      return Instances.takesValues(property.owner().raw())
+      return FreshInstances.hasCreator(property.owner().raw())
           ? Reflection.zero(property.type().raw())
           : null;
     }

@@ -25,7 +25,7 @@ public final class Reflection {
   private Reflection() {}
 
   /** The class and all its supertypes, nearest first. */
-  public static List<Class<?>> lineage(Class<?> type) {
+  public static List<Class<?>> withSupertypes(Class<?> type) {
     List<Class<?>> all = new ArrayList<>(List.of(type));
     for (int i = 0; i < all.size(); i++) {
       Class<?> parent = all.get(i).getSuperclass();
@@ -81,7 +81,7 @@ public final class Reflection {
   public static List<Annotation> annotations(
       Class<?> owner, Member getter, @Nullable AnnotatedElement... others) {
     Stream<AnnotatedElement> getters =
-        lineage(owner).stream()
+        withSupertypes(owner).stream()
             .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
             .filter(each -> getter instanceof Method && each.getParameterCount() == 0)
             .filter(each -> each.getName().equals(getter.getName()))

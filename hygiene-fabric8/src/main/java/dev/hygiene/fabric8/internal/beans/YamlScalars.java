@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8.internal.beans;
 
 import java.math.BigInteger;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  * {@code 0644} is octal; fabric8 reads both as text.
  */
 public final class YamlScalars {
-  private static final Pattern NULL = Pattern.compile("|~|null|Null|NULL");
-  private static final Pattern TRUE = Pattern.compile("[yY]|[yY]es|YES|[tT]rue|TRUE|[oO]n|ON");
-  private static final Pattern FALSE = Pattern.compile("[nN]|[nN]o|NO|[fF]alse|FALSE|[oO]ff|OFF");
+  private static final Set<String> NULL = Set.of("", "~", "null", "Null", "NULL");
+  private static final Set<String> TRUE =
+      Set.of("y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON");
+  private static final Set<String> FALSE =
+      Set.of("n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF");
   private static final Pattern RADIX =
       Pattern.compile("([-+]?)0(?:[xX]([0-9a-fA-F]{1,16})|[oO]?([0-7]{1,22})|[bB]([01]{1,64}))");
   private static final int[] RADIXES = {16, 8, 2};
@@ -24,15 +27,16 @@ public final class YamlScalars {
 
   /** The value of a scalar that has no quotes. */
   public static @Nullable Object read(String plain) {
-    if (NULL.matcher(plain).matches()) {
+    if (NULL.contains(plain)) {
       return null;
     }
-    if (TRUE.matcher(plain).matches() || FALSE.matcher(plain).matches()) {
-      return TRUE.matcher(plain).matches();
+    if (TRUE.contains(plain) || FALSE.contains(plain)) {
+      return TRUE.contains(plain);
     }
     String digits = plain.startsWith("_") ? plain : plain.replace("_", "");
     Matcher radix = RADIX.matcher(digits);
-    for (int i = 0; i < RADIXES.length && radix.matches(); i++) {
+    boolean hasRadixPrefix = radix.matches();
+    for (int i = 0; hasRadixPrefix && i < RADIXES.length; i++) {
       if (radix.group(i + 2) != null) {
         return integer(new BigInteger(radix.group(1) + radix.group(i + 2), RADIXES[i]));
       }

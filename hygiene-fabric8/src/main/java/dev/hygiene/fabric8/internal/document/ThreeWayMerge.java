@@ -4,10 +4,12 @@ import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.beans.DtoNode;
+import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
+import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
 import dev.hygiene.fabric8.internal.beans.JsonType;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
-import dev.hygiene.fabric8.internal.document.DtoNode.Member;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -73,9 +75,9 @@ final class ThreeWayMerge {
   private static DtoNode reread(@Nullable Object document, JsonType type) {
     try {
       Object value = type.read(document);
-      return value == null ? new DtoNode.Scalar(null) : DtoNodes.of(value, type);
+      return value == null ? new DtoNode.Scalar(null, null) : DtoNodes.of(value, type, any -> {});
     } catch (JacksonFailure anotherType) {
-      return new DtoNode.Scalar(null);
+      return new DtoNode.Scalar(null, null);
     }
   }
 

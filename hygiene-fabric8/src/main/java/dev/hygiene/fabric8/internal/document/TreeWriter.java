@@ -5,20 +5,29 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.hygiene.fabric8.internal.beans.BeanProperty;
-import dev.hygiene.fabric8.internal.beans.Beans;
+import dev.hygiene.fabric8.internal.beans.DtoNode;
+import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
+import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
 import dev.hygiene.fabric8.internal.beans.PropertyDefault;
-import dev.hygiene.fabric8.internal.document.DtoNode.Member;
+import dev.hygiene.fabric8.internal.beans.TypeCache;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns nodes into plain trees, for one call. */
 public final class TreeWriter {
+  private static final List<String> TYPE_META = List.of("apiVersion", "kind");
+
+  /** The minimal trees of those defaults that are objects or lists. */
+  private static final TypeCache<Map<BeanProperty, Object>> DEFAULT_TREES =
+      new TypeCache<>(type -> new ConcurrentHashMap<>());
+
   private final String subject;
   private final boolean omitsDefaults;
   private int depth;
@@ -55,23 +64,22 @@ public final class TreeWriter {
     return tree;
   }
 
-  /** Whether a member, which has this tree, says no more than its absence. */
+  /** Whether a member with this minimal tree equals its default, and so may be left out. */
   boolean isDefault(Member member, @Nullable Object tree) {
-    BeanProperty property = member.property();
-    DtoNode fallback =
-        property == null || member.identifies() ? null : DtoNodes.defaultOf(property);
-    if (property == null || fallback == null) {
+    DtoNode defaultNode = member.omittableDefault();
+    if (defaultNode == null) {
       return false;
     }
-    // @JsonFormat may spell a scalar otherwise than its default, which is written on its own.
-    // A model's equals does not count, since it takes 1000m for 1.
-    Object value = member.value();
-    boolean sameScalar =
-        fallback instanceof DtoNode.Scalar
-            && value != null
-            && !Beans.isModel(value.getClass())
-            && value.equals(property.defaultValue().value());
-    return sameScalar || JsonValues.same(tree, tree(fallback));
+    if (defaultNode instanceof DtoNode.Scalar scalar) {
+      return member.equalsScalarDefault() || JsonValues.same(tree, scalar.value());
+    }
+    BeanProperty property = requireNonNull(member.property());
+    Map<BeanProperty, Object> known = DEFAULT_TREES.get(property.owner());
+    // computeIfAbsent would not do, because writing a default looks up the defaults inside it.
+    if (!known.containsKey(property)) {
+      known.put(property, requireNonNull(tree(defaultNode)));
+    }
+    return JsonValues.same(tree, known.get(property));
   }
 
   private Object list(DtoNode.Items items) {
@@ -88,58 +96,57 @@ public final class TreeWriter {
 
   private Object fields(DtoNode.Fields fields) {
     Map<String, Object> kept = new LinkedHashMap<>();
+    List<Map.Entry<String, Member>> atUndeclaredDefault = new ArrayList<>();
     for (var entry : fields.members().entrySet()) {
       Member member = entry.getValue();
+      BeanProperty property = member.property();
       Object tree = tree(member.node());
       if (!omitsDefaults
+          || property == null
           || !isDefault(member, tree)
-          || isNeeded(fields, requireNonNull(member.property()))) {
+          || isNeededToReadBack(fields, property)) {
         kept.put(entry.getKey(), tree);
+      } else if (property.defaultValue().source() == PropertyDefault.Source.INSTANCE) {
+        atUndeclaredDefault.add(entry);
       }
     }
-    return omitsDefaults ? withDerivedValues(fields, kept) : kept;
-  }
-
-  // A constructor or a getter may derive one default from another property. Then what a fresh
-  // instance holds is not what this object would be read back with.
-  private Object withDerivedValues(DtoNode.Fields fields, Map<String, Object> kept) {
-    Map<String, Member> omitted = new LinkedHashMap<>(fields.members());
-    omitted.keySet().removeAll(kept.keySet());
-    omitted
-        .values()
-        .removeIf(
-            member ->
-                requireNonNull(member.property()).defaultValue().source()
-                    != PropertyDefault.Source.INSTANCE);
     Class<?> type = fields.type();
-    if (type == null || omitted.isEmpty() || kept.isEmpty()) {
-      return kept;
-    }
-    Object readBack;
-    try {
-      readBack = MAPPER.type(type).read(kept);
-    } catch (JacksonFailure writeOnly) {
-      return kept;
-    }
-    for (var entry : omitted.entrySet()) {
-      Member member = entry.getValue();
-      BeanProperty property = requireNonNull(member.property());
-      if (readBack != null
-          && property.owner().raw().isInstance(readBack)
-          && !JsonValues.same(
-              MAPPER.write(property.get(readBack)),
-              MAPPER.write(property.defaultValue().value()))) {
-        kept.put(entry.getKey(), tree(member.node()));
-      }
+    if (type != null && !atUndeclaredDefault.isEmpty() && !kept.isEmpty()) {
+      restoreDerivedValues(type, atUndeclaredDefault, kept);
     }
     return kept;
   }
 
-  private static boolean isNeeded(DtoNode.Fields owner, BeanProperty property) {
-    List<String> typeMeta = List.of("apiVersion", "kind");
+  /**
+   * Puts back the omitted members that would be read back with another value. A constructor or a
+   * getter may derive a default from another property. If {@code admin} defaults to {@code port +
+   * 1}, a fresh instance has 80 and 81, but {@code {"port":90}} is read back with 91, so an {@code
+   * admin} of 81 has to be written.
+   */
+  private void restoreDerivedValues(
+      Class<?> type, List<Map.Entry<String, Member>> omitted, Map<String, Object> kept) {
+    Object readBack;
+    try {
+      readBack = MAPPER.type(type).read(kept);
+    } catch (JacksonFailure classCannotBeRead) {
+      return;
+    }
+    for (var entry : omitted) {
+      Member member = entry.getValue();
+      BeanProperty property = requireNonNull(member.property());
+      if (readBack != null
+          && property.owner().raw().isInstance(readBack)
+          && !JsonValues.same(MAPPER.write(property.get(readBack)), property.defaultJson())) {
+        kept.put(entry.getKey(), tree(member.node()));
+      }
+    }
+  }
+
+  private static boolean isNeededToReadBack(DtoNode.Fields owner, BeanProperty property) {
     JsonTypeInfo typeInfo = property.owner().typeInfo();
     return property.isRequired()
-        || (typeMeta.contains(property.name()) && owner.members().keySet().containsAll(typeMeta))
+        || (TYPE_META.contains(property.name()) && owner.members().keySet().containsAll(TYPE_META))
+        // With DEDUCTION, Jackson chooses the subtype by the keys that are present.
         || (typeInfo != null && typeInfo.use() == JsonTypeInfo.Id.DEDUCTION);
   }
 }

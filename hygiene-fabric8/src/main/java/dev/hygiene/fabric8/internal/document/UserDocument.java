@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.beans.Beans;
+import dev.hygiene.fabric8.internal.beans.DtoNode;
+import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
+import dev.hygiene.fabric8.internal.beans.ObjectGraph;
 import dev.hygiene.fabric8.internal.beans.YamlReader;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.List;
@@ -31,7 +33,7 @@ public final class UserDocument {
   /** Takes JSON or YAML text, a map or a generic resource. */
   public static UserDocument of(Object document) {
     if (document instanceof Map || document instanceof GenericKubernetesResource) {
-      Beans.check(document);
+      ObjectGraph.check(document);
       return new UserDocument(MAPPER.write(document), null, null);
     }
     if (!(document instanceof String text)) {

@@ -76,7 +76,7 @@ public final class YamlWriter extends StandardRepresenter {
       }
       return new ScalarNode(tag, value, style);
     }
-    if (LINES.matcher(value).matches()) {
+    if (value.contains("\n") && LINES.matcher(value).matches()) {
       return new ScalarNode(tag, value, linesStyle);
     }
     boolean plain = PLAIN.matcher(value).matches() && value.equals(YamlScalars.read(value));

@@ -1,6 +1,6 @@
 package dev.hygiene.fabric8.internal.hash;
 
-import static dev.hygiene.fabric8.internal.hash.HashedProperty.MAPPER;
+import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonGetter;
@@ -59,7 +59,7 @@ final class Portability {
       return;
     }
     List<Class<?>> lineage =
-        Reflection.lineage(type.raw()).stream().filter(Portability::isAuthors).toList();
+        Reflection.withSupertypes(type.raw()).stream().filter(Portability::isAuthors).toList();
     for (Class<?> each : lineage) {
       refuseAnnotations(each, each.getName());
       for (Field field : each.getDeclaredFields()) {

@@ -1,233 +1,226 @@
 package dev.hygiene.fabric8.internal.hash;
 
-import static dev.hygiene.fabric8.internal.hash.HashedProperty.MAPPER;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.hygiene.core.internal.tree.Glob;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.NoRestart;
+import dev.hygiene.fabric8.internal.beans.BeanProperty;
+import dev.hygiene.fabric8.internal.beans.Beans;
+import dev.hygiene.fabric8.internal.beans.DtoNode;
+import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
+import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
-import dev.hygiene.fabric8.internal.beans.JsonType;
+import dev.hygiene.fabric8.internal.beans.JsonValues;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
 import dev.hygiene.fabric8.internal.beans.Reflection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tree that the restart hash digests for an author's input. Hashes are stored on clusters, so
- * its rules, which docs/dto-trees.md lists, never change.
+ * Turns an input of the restart hash into the tree that is digested. Hashes are stored on clusters,
+ * so the result for a value must never change. docs/dto-trees.md lists the rules, and {@code
+ * GoldenTreesTest} pins them.
+ *
+ * <p>The tree holds only what can matter to the pods, so that adding a property with a default to a
+ * class restarts nothing. For example, with
+ *
+ * <pre>
+ * record Spec(
+ *     &#64;NoRestart Integer replicas,
+ *     &#64;CodeDefault("80") Integer port,
+ *     Set&lt;String&gt; zones,
+ *     Auth auth) {}
+ * </pre>
+ *
+ * {@code new Spec(3, 80, Set.of("b", "a"), new Anonymous())} becomes {@code
+ * {"zones":["a","b"],"auth":{"@Anonymous":{}}}}. The marked property and the default are left out,
+ * and the set is sorted. The subtype is named because its JSON alone would not differ from that of
+ * another {@code Auth} without properties.
  */
 public final class RestartTrees {
-  private static final Predicate<String> NO_KEYS = Set.of()::contains;
+  private static final Predicate<String> NO_KEYS = key -> false;
 
-  private final String subject;
+  private final String inputClass;
   private final BiFunction<Object, Object, Object> model;
   private boolean insideModel;
   private int depth;
 
-  private RestartTrees(String subject, BiFunction<Object, Object, Object> model) {
-    this.subject = subject;
+  private RestartTrees(String inputClass, BiFunction<Object, Object, Object> model) {
+    this.inputClass = inputClass;
     this.model = model;
   }
 
   /**
-   * A new, mutable tree of maps, lists, text, booleans and numbers.
+   * A new, mutable tree of maps, lists, strings, booleans and numbers.
    *
-   * @param model is given each outermost fabric8 model object and its tree, and returns the tree to
-   *     use. It also sees those among defaults, so that the two compare alike.
-   * @throws IllegalArgumentException naming class, property and cure, if the value has no tree that
-   *     is the same on every version of fabric8
+   * @param model is called with each outermost fabric8 model object and its tree, and returns the
+   *     tree to use. It is also called for models in defaults, so that a value and its default are
+   *     compared in the same form.
+   * @throws IllegalArgumentException naming the class, the property and the fix, if the value's
+   *     tree would depend on the version of fabric8
    */
   public static Object of(Object value, BiFunction<Object, Object, Object> model) {
-    String subject = value.getClass().getName();
-    ObjectGraph.check(value, MAPPER, Portability::require);
+    String inputClass = value.getClass().getName();
+    DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), Portability::require);
     try {
-      Value root = new Value(value, MAPPER.write(value), MAPPER.type(Object.class), null, false);
-      return requireNonNullElse(new RestartTrees(subject, model).tree(root, NO_KEYS), Map.of());
+      return requireNonNullElse(new RestartTrees(inputClass, model).tree(root, NO_KEYS), Map.of());
     } catch (JacksonFailure e) {
+      // Defaults are written only now, when they are first compared.
       throw e.cannotWrite(value);
     } catch (StackOverflowError e) {
-      // Only what a custom serializer or @JsonValue writes is hidden from the check above.
-      throw ObjectGraph.tooDeep(subject);
+      throw ObjectGraph.tooDeep(inputClass);
     }
   }
 
-  private @Nullable Object tree(Value value, Predicate<String> ignoredKeys) {
-    Object object = value.object();
-    if (object == null
-        || object instanceof String
-        || (object instanceof Map && value.json() instanceof Map)) {
-      return untyped(value, ignoredKeys);
+  private @Nullable Object tree(DtoNode node, Predicate<String> ignoredKeys) {
+    Object source = node.source();
+    if (source == null || !Beans.isModel(source.getClass())) {
+      return treeByKind(node, ignoredKeys);
     }
-    JsonType type = value.declared().actual(object);
-    if (type.isList() && value.json() instanceof List) {
-      return list(value, Reflection.items(object));
+    boolean outermost = !insideModel;
+    insideModel = true;
+    Object tree = treeByKind(node, NO_KEYS);
+    insideModel = !outermost;
+    return outermost && tree != null ? model.apply(source, tree) : tree;
+  }
+
+  private @Nullable Object treeByKind(DtoNode node, Predicate<String> ignoredKeys) {
+    if (node instanceof DtoNode.Scalar scalar) {
+      return Trees.scalar(withShortestDigits(scalar.value()));
     }
-    boolean isModel = HashedProperty.isModel(type.raw());
-    boolean outermostModel = isModel && !insideModel;
-    Predicate<String> ignored = isModel ? NO_KEYS : ignoredKeys;
-    insideModel |= isModel;
+    // The input's own depth has been checked, but a default may contain itself.
+    if (++depth > ObjectGraph.MAX_DEPTH) {
+      throw ObjectGraph.tooDeep(inputClass);
+    }
     Object tree =
-        type.isBean()
-            ? bean(object, type, value, ignored)
-            : untyped(Value.plain(value.json()), ignored);
-    insideModel &= !outermostModel;
-    return outermostModel && tree != null ? model.apply(object, tree) : tree;
-  }
-
-  private @Nullable Object untyped(Value value, Predicate<String> ignoredKeys) {
-    if (Trees.isMap(value.json())) {
-      return object(Member.ofMap(value), Set.of(), ignoredKeys);
-    }
-    return Trees.isList(value.json())
-        ? list(value, List.of())
-        : Trees.scalar(TreeOrder.scalar(value.json()));
-  }
-
-  private Object list(Value list, List<@Nullable Object> objects) {
-    List<Object> json = Trees.list(list.json());
-    boolean paired = objects.size() == json.size();
-    List<@Nullable Object> items = new ArrayList<>();
-    descend();
-    for (int i = 0; i < json.size(); i++) {
-      items.add(tree(list.content(paired ? objects.get(i) : null, json.get(i)), NO_KEYS));
-    }
+        node instanceof DtoNode.Items items
+            ? list(items)
+            : object((DtoNode.Fields) node, ignoredKeys);
     depth--;
-    if (paired && list.object() instanceof Set && list.declared().raw() != LinkedHashSet.class) {
-      items.sort(TreeOrder::compare);
-    }
-    return items;
+    return tree;
   }
 
-  private @Nullable Object bean(
-      Object bean, JsonType type, Value value, Predicate<String> ignoredKeys) {
-    JsonTypeInfo info = value.typeInfo() == null ? type.typeInfo() : value.typeInfo();
-    boolean undeclared = value.typeInfo() == null && value.declared().typeInfo() == null;
-    Object json = info != null && undeclared && value.nested() ? MAPPER.write(bean) : value.json();
-    String discriminator = discriminator(info);
-    JsonTypeInfo.As style = info == null || discriminator == null ? null : info.include();
-    if (style == JsonTypeInfo.As.WRAPPER_ARRAY && Trees.list(json).size() == 2) {
-      List<@Nullable Object> wrapper = new ArrayList<>();
-      descend();
-      wrapper.add(untyped(Value.plain(Trees.list(json).get(0)), NO_KEYS));
-      wrapper.add(properties(bean, type, Trees.list(json).get(1), null, NO_KEYS));
-      depth--;
-      return wrapper;
+  private Object list(DtoNode.Items items) {
+    List<@Nullable Object> list = new ArrayList<>();
+    for (DtoNode item : items.items()) {
+      list.add(tree(item, NO_KEYS));
     }
-    if (style == JsonTypeInfo.As.WRAPPER_OBJECT && Trees.map(json).size() == 1) {
-      Map<String, Object> wrapper = new LinkedHashMap<>(Trees.map(json));
-      descend();
-      wrapper.replaceAll((name, content) -> properties(bean, type, content, null, NO_KEYS));
-      depth--;
-      wrapper.keySet().removeIf(ignoredKeys);
-      return wrapper;
-    }
-    Object tree = properties(bean, type, json, discriminator, ignoredKeys);
-    boolean named =
-        discriminator != null || HashedProperty.isModel(type.raw()) || bean instanceof HasMetadata;
-    return !named && json instanceof Map && isSubtype(type.raw(), value.declared().raw())
-        ? new LinkedHashMap<>(Collections.singletonMap("@" + type.raw().getSimpleName(), tree))
-        : tree;
+    return items.order() == DtoNode.Order.LIST ? list : JsonValues.sorted(list);
   }
 
-  private @Nullable Object properties(
-      Object bean,
-      JsonType type,
-      @Nullable Object json,
-      @Nullable String discriminator,
-      Predicate<String> ignoredKeys) {
-    if (!(json instanceof Map)) {
-      return untyped(Value.plain(json), ignoredKeys);
-    }
-    Set<@Nullable String> spared = new HashSet<>();
-    spared.add(discriminator);
-    if (bean instanceof HasMetadata) {
-      Collections.addAll(spared, "apiVersion", "kind");
-    }
-    for (HashedProperty property : HashedProperty.allOf(type)) {
-      JsonTypeInfo external = property.annotation(JsonTypeInfo.class);
-      if (external != null && external.include() == JsonTypeInfo.As.EXTERNAL_PROPERTY) {
-        spared.add(discriminator(external));
-      }
-    }
-    return object(Member.ofBean(bean, type, Trees.map(json)), spared, ignoredKeys);
-  }
-
-  private Object object(
-      Map<String, Member> members, Set<@Nullable String> spared, Predicate<String> ignoredKeys) {
+  private Object object(DtoNode.Fields fields, Predicate<String> ignoredKeys) {
     Map<String, Object> kept = new LinkedHashMap<>();
-    descend();
-    for (var entry : members.entrySet()) {
+    for (var entry : fields.members().entrySet()) {
       String name = entry.getKey();
       Member member = entry.getValue();
-      HashedProperty property = member.property();
-      Object tree = tree(member.value(), property == null ? NO_KEYS : property.ignoredKeys());
-      if (member.ignored() || ignoredKeys.test(name)) {
-        continue;
-      }
-      boolean saysNothing =
-          property != null
-              && (hasOnlyIgnoredKeys(property, tree)
-                  || (!spared.contains(name) && isDefault(property, member.value(), tree)));
-      if (!saysNothing) {
+      Predicate<String> ignoredInside = ignoredKeys(member.property());
+      Object tree = tree(member.node(), ignoredInside);
+      if (!ignoredKeys.test(name)
+          && !isMarkedNoRestart(name, member)
+          && !hasOnlyIgnoredKeys(member.property(), tree)
+          && !isDefault(member, tree, ignoredInside)) {
         kept.put(name, tree);
       }
     }
-    depth--;
-    return kept;
+    Class<?> subtype = unnamedSubtype(fields);
+    return subtype == null
+        ? kept
+        : new LinkedHashMap<>(Collections.singletonMap("@" + subtype.getSimpleName(), kept));
   }
 
-  private boolean isDefault(HashedProperty property, Value value, @Nullable Object tree) {
-    Object fallback = property.defaultValue();
-    if (fallback == null || property.isConstant()) {
-      return false;
+  private boolean isDefault(Member member, @Nullable Object tree, Predicate<String> ignoredKeys) {
+    DtoNode defaultNode = member.omittableDefault();
+    return defaultNode != null
+        && (member.equalsScalarDefault() || JsonValues.same(tree, tree(defaultNode, ignoredKeys)));
+  }
+
+  /** Whether {@code @NoRestart} covers the member's property, or a property that inlined it. */
+  private static boolean isMarkedNoRestart(String name, Member member) {
+    for (BeanProperty outer : member.inlinedBy()) {
+      if (isWhollyIgnored(outer) || ignoredKeys(outer).test(name)) {
+        return true;
+      }
     }
-    Object json = property.defaultJson();
-    // @JsonFormat may spell a scalar otherwise than its default, which is written on its own.
-    boolean scalar =
-        !Trees.isMap(json) && !Trees.isList(json) && !HashedProperty.isModel(fallback.getClass());
-    return (scalar && Objects.equals(value.object(), fallback))
-        || TreeOrder.same(tree, tree(Value.of(property, fallback, json), property.ignoredKeys()));
+    return isWhollyIgnored(member.property());
   }
 
-  // Adding the first key that reloads live brings the map into being, and must not restart either.
-  private static boolean hasOnlyIgnoredKeys(HashedProperty property, @Nullable Object tree) {
-    return Trees.isEmpty(tree)
-        && property.accessor().type().isMap()
+  private static boolean isWhollyIgnored(@Nullable BeanProperty property) {
+    NoRestart mark = property == null ? null : property.annotation(NoRestart.class);
+    return mark != null && mark.keys().length == 0;
+  }
+
+  /** The keys inside the property's value that its {@code @NoRestart} lists. */
+  private static Predicate<String> ignoredKeys(@Nullable BeanProperty property) {
+    NoRestart mark = property == null ? null : property.annotation(NoRestart.class);
+    if (mark == null) {
+      return NO_KEYS;
+    }
+    List<Glob> globs = Arrays.stream(mark.keys()).map(Glob::new).toList();
+    return key -> globs.stream().anyMatch(glob -> glob.matches(key));
+  }
+
+  // Setting the first ignored key turns a null map into an existing one, which must not restart
+  // pods either.
+  private static boolean hasOnlyIgnoredKeys(
+      @Nullable BeanProperty property, @Nullable Object tree) {
+    return property != null
+        && property.type().isMap()
+        && Trees.isEmpty(tree)
         && property.annotation(NoRestart.class) != null
-        && property.defaultValue() == null;
+        && property.defaultValue().value() == null;
   }
 
-  private static boolean isSubtype(Class<?> type, Class<?> declared) {
-    return declared == Object.class
-        ? Reflection.lineage(type).stream()
-            .anyMatch(each -> each.isSealed() && !each.getName().startsWith("java."))
-        : declared != type;
-  }
-
-  /** The name of the field that holds a subtype's name; null if none does. */
-  private static @Nullable String discriminator(@Nullable JsonTypeInfo info) {
-    if (info == null || info.use() == JsonTypeInfo.Id.NONE) {
+  /** The bean's class, if it is a subtype that its JSON does not name; otherwise null. */
+  private static @Nullable Class<?> unnamedSubtype(DtoNode.Fields fields) {
+    Class<?> type = fields.type();
+    Class<?> declared = fields.declaredType();
+    if (type == null
+        || declared == null
+        || declared == type
+        || Beans.isModel(type)
+        || HasMetadata.class.isAssignableFrom(type)) {
       return null;
     }
-    return info.property().isEmpty() ? info.use().getDefaultPropertyName() : info.property();
+    return declared != Object.class || hasSealedSupertype(type) ? type : null;
   }
 
-  // The object is known to be shallow enough, but a default may contain itself.
-  private void descend() {
-    if (++depth > ObjectGraph.MAX_DEPTH) {
-      throw ObjectGraph.tooDeep(subject);
+  private static boolean hasSealedSupertype(Class<?> type) {
+    return Reflection.withSupertypes(type).stream()
+        .anyMatch(each -> each.isSealed() && !each.getName().startsWith("java."));
+  }
+
+  /**
+   * A finite double or float as the shortest decimal that reads back as the same number, and any
+   * other value as it is. {@code Double.toString} depends on the JDK: 17 prints 2e23 as
+   * 1.9999999999999998E23, and later ones do not.
+   */
+  private static @Nullable Object withShortestDigits(@Nullable Object value) {
+    if (!(value instanceof Double || value instanceof Float)) {
+      return value;
+    }
+    double exact = ((Number) value).doubleValue();
+    if (!Double.isFinite(exact)) {
+      return value;
+    }
+    for (int digits = 1; ; digits++) {
+      BigDecimal rounded =
+          new BigDecimal(exact).round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      String text = rounded.toString();
+      if ((value instanceof Float ? Float.parseFloat(text) : Double.parseDouble(text)) == exact) {
+        return rounded;
+      }
     }
   }
 }

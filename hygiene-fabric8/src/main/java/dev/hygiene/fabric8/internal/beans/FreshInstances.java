@@ -1,22 +1,20 @@
-package dev.hygiene.fabric8.internal.hash;
+package dev.hygiene.fabric8.internal.beans;
 
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.hygiene.fabric8.internal.beans.Reflection;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the fresh instances of rule 4, by plain reflection that no version of Jackson changes. */
+/** Makes the fresh instances whose values are the defaults that a class does not declare. */
 final class FreshInstances {
-  private static final ClassValue<Boolean> TAKES_VALUES =
+  private static final ClassValue<Boolean> HAS_CREATOR =
       new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -24,22 +22,10 @@ final class FreshInstances {
         }
       };
 
-  private static final ClassValue<Optional<Object>> FRESH =
-      new ClassValue<>() {
-        @Override
-        protected Optional<Object> computeValue(Class<?> type) {
-          return Optional.ofNullable(create(type));
-        }
-      };
-
   private FreshInstances() {}
 
-  /** An instance as an empty document would give it, or null. It is shared: never change it. */
-  static @Nullable Object fresh(Class<?> type) {
-    return FRESH.get(type).orElse(null);
-  }
-
-  private static @Nullable Object create(Class<?> type) {
+  /** A new instance as Jackson would read it from {@code {}}; null if none can be made. */
+  static @Nullable Object create(Class<?> type) {
     try {
       Class<?> builder = builder(type);
       if (builder != null) {
@@ -56,8 +42,8 @@ final class FreshInstances {
   }
 
   /** Whether documents reach the class through a constructor, a factory or a builder. */
-  static boolean takesValues(Class<?> type) {
-    return TAKES_VALUES.get(type);
+  static boolean hasCreator(Class<?> type) {
+    return HAS_CREATOR.get(type);
   }
 
   private static @Nullable Executable creator(Class<?> type) {
