@@ -31,7 +31,10 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON that a class, or one of its properties, can be written as. */
+/**
+ * Describes the JSON that a class, or one of its properties, can be written as, in the terms of a
+ * CRD's schema.
+ */
 final class ClassSchema {
   private static final Map<Class<?>, Set<String>> TYPES = new LinkedHashMap<>();
 
@@ -78,7 +81,7 @@ final class ClassSchema {
 
   /** The JSON types, by their names in a schema; none if they are unknown. */
   Set<String> types() {
-    if (isOpaque()) {
+    if (hasCustomJson()) {
       return Set.of();
     }
     if (type.isList()) {
@@ -94,21 +97,21 @@ final class ClassSchema {
 
   /** An enum's constants as JSON; none for any other type. */
   List<Object> constants() {
-    return isOpaque() || !type.raw().isEnum()
+    return hasCustomJson() || !type.raw().isEnum()
         ? List.of()
         : Trees.list(MAPPER.write(type.raw().getEnumConstants()));
   }
 
   /** A list's items or a map's values; null for any other type. */
   @Nullable ClassSchema content() {
-    return !isOpaque() && (type.isList() || type.isMap())
+    return !hasCustomJson() && (type.isList() || type.isMap())
         ? new ClassSchema(type.content(), null, null)
         : null;
   }
 
-  /** The classes of object that can stand here: the type itself and its declared subtypes. */
+  /** The concrete classes that a value can have: the type itself and its declared subtypes. */
   List<ClassSchema> variants() {
-    if (isOpaque() || !type.isBean()) {
+    if (hasCustomJson() || !type.isBean()) {
       return List.of();
     }
     Set<Class<?>> classes = new LinkedHashSet<>();
@@ -137,29 +140,30 @@ final class ClassSchema {
     return fields;
   }
 
-  /** Whether an object also carries fields that its class does not know. */
-  boolean isOpen() {
+  /** Whether the class keeps the fields that it does not know, with {@code @JsonAnyGetter}. */
+  boolean keepsUnknownFields() {
     return Beans.properties(type).stream().anyMatch(BeanProperty::holdsUnknownFields);
   }
 
   /** A property's default as JSON; null if it has none. */
   @Nullable Object defaultTree() {
-    return property == null || property.isConstant()
-        ? null
-        : MAPPER.write(property.defaultValue().value());
+    return property == null || property.isConstant() ? null : property.defaultJson();
   }
 
-  /** Whether a property's default means the same as this tree. */
+  /**
+   * Whether this tree equals the property's default, after nested defaults are filled in and with
+   * quantities compared by amount.
+   */
   boolean defaultsTo(Object tree) {
     try {
       return JsonValues.same(
-          effective(type.read(tree)), effective(requireNonNull(property).defaultValue().value()));
+          comparable(type.read(tree)), comparable(requireNonNull(property).defaultValue().value()));
     } catch (JacksonFailure anotherType) {
       return false;
     }
   }
 
-  /** Whether the class counts on the server to fill in a property's default. */
+  /** Whether the property has a {@code @Default} that the CRD should have too. */
   boolean expectsCrdDefault() {
     return property != null && property.defaultValue().source() == PropertyDefault.Source.CRD;
   }
@@ -171,13 +175,13 @@ final class ClassSchema {
         && !property.name().equals(Beans.discriminator(property.owner().typeInfo()));
   }
 
-  private boolean isOpaque() {
+  private boolean hasCustomJson() {
     JsonTypeInfo info = type.typeInfo();
     boolean wrapped = info != null && info.include().name().startsWith("WRAPPER");
     return wrapped || (property != null && property.hasOwnFormat());
   }
 
-  private static @Nullable Object effective(@Nullable Object value) {
+  private static @Nullable Object comparable(@Nullable Object value) {
     if (value instanceof Quantity quantity) {
       return quantity.getNumericalAmount();
     }

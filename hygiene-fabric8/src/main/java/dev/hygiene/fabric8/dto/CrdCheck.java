@@ -11,10 +11,11 @@ import java.net.HttpURLConnection;
 import java.util.List;
 
 /**
- * What will go wrong between a resource class and its CRD. Run it at start-up or in a test.
+ * The differences between a resource class and its CRD that will make writes fail or lose data. Run
+ * the check at start-up or in a test.
  *
  * @param subject the resource's kind and version
- * @param problems none if the two agree
+ * @param problems empty if the two agree
  */
 public record CrdCheck(String subject, List<Problem> problems) {
   /** Copies the problems. */
@@ -23,8 +24,8 @@ public record CrdCheck(String subject, List<Problem> problems) {
   }
 
   /**
-   * Compares a class with the installed CRD, in one request. Being forbidden to read it is a
-   * problem in the result.
+   * Compares a class with the installed CRD, in one request. If the client may not read the CRD,
+   * the result has a {@link Kind#NOT_PERMITTED} problem.
    *
    * @throws KubernetesClientException if the request fails for another reason
    */
@@ -53,7 +54,7 @@ public record CrdCheck(String subject, List<Problem> problems) {
     return new CrdCheck(subject(type), SchemaComparison.of(crd, type));
   }
 
-  /** Whether the class was compared with the CRD and nothing will go wrong. */
+  /** Whether the class was compared with the CRD and no problem was found. */
   public boolean isEmpty() {
     return problems.isEmpty();
   }
@@ -75,10 +76,10 @@ public record CrdCheck(String subject, List<Problem> problems) {
   }
 
   /**
-   * One thing that will go wrong.
+   * One difference between the class and the CRD.
    *
    * @param path the field; empty if the problem concerns the whole resource
-   * @param message what happens, and the cure
+   * @param message what will happen, and how to fix it
    */
   public record Problem(Kind kind, FieldPath path, String message) {
     @Override
@@ -91,13 +92,13 @@ public record CrdCheck(String subject, List<Problem> problems) {
   public enum Kind {
     /** The client may not read CRDs, so nothing is known. */
     NOT_PERMITTED,
-    /** The CRD, the class's version, its scope or its status subresource is not there. */
+    /** The CRD, the class's version or the status subresource is missing, or the scope differs. */
     NOT_SERVED,
     /** The CRD lacks the field: an update drops it, and an apply fails. */
     UNDECLARED,
-    /** The server refuses values that the class writes, or insists on a field that it omits. */
+    /** The server refuses values that the class writes, or requires a field that it omits. */
     REFUSED,
-    /** Leaving the field out means one thing to the class and another to the server. */
+    /** The class and the CRD have different defaults for the field. */
     DEFAULT_DIFFERS
   }
 }

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * {@code apiVersion} and {@code kind}, unknown fields and all of a free-form map.
  *
  * <p>To edit a user's document, use the methods that also take it. Omitting a default that the user
- * spelled out starts a fight with Git, just as adding one does. A {@code document} is JSON or YAML
- * text, a {@link Map}, or a {@link GenericKubernetesResource}.
+ * spelled out makes the document differ from Git, just as adding one does, and a GitOps tool then
+ * reverts it. A {@code document} is JSON or YAML text, a {@link Map}, or a {@link
+ * GenericKubernetesResource}.
  *
  * <p>A serializer needs no client, changes nothing that it is given, and is thread-safe. Its
  * methods throw {@link IllegalArgumentException}, naming the class and property, for a default that
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class DefaultOmittingSerializer {
   private DefaultOmittingSerializer() {}
 
-  /** A serializer. */
+  /** Creates a serializer. It has no settings and can be shared. */
   public static DefaultOmittingSerializer create() {
     return new DefaultOmittingSerializer();
   }

@@ -24,12 +24,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Walks what a class can write beside the schema of a CRD. The schema bounds the walk. */
+/**
+ * Walks a {@link ClassSchema} beside the schema of a CRD, and collects their differences. It
+ * descends only where the CRD's schema does, so it also ends for a recursive class.
+ */
 final class SchemaComparison {
-  private static final String UPDATE = " Apply the CRDs of this operator version.";
+  private static final String UPDATE_THE_CRDS = " Apply the CRDs of this operator version.";
   private static final Set<String> ALWAYS_STORED = Set.of("apiVersion", "kind", "metadata");
 
-  // Subtypes share fields, and would report them once each.
+  // A set, because a field that several subtypes share would be reported for each of them.
   private final Set<CrdCheck.Problem> problems = new LinkedHashSet<>();
 
   private SchemaComparison() {}
@@ -52,7 +55,8 @@ final class SchemaComparison {
             .findFirst()
             .orElse(null);
     if (version == null) {
-      report(NOT_SERVED, Path.ROOT, "the CRD does not serve this kind and version." + UPDATE);
+      report(
+          NOT_SERVED, Path.ROOT, "the CRD does not serve this kind and version." + UPDATE_THE_CRDS);
       return;
     }
     if (Namespaced.class.isAssignableFrom(type) != "Namespaced".equals(spec.getScope())) {
@@ -71,7 +75,8 @@ final class SchemaComparison {
           Path.of("status"),
           "is not a subresource in the CRD, so status writes fail. Add subresources.status to it.");
     }
-    // The schema is read as a tree, because its model hands out defaults as Jackson's nodes.
+    // The schema is read as a tree, because fabric8's model holds defaults as JsonNodes, whose
+    // class differs between Jackson 2 and 3.
     value(
         Path.ROOT, written, Trees.get(Beans.MAPPER.write(version.getSchema()), "openAPIV3Schema"));
   }
@@ -95,7 +100,7 @@ final class SchemaComparison {
       report(
           REFUSED,
           path,
-          "can be " + Json.write(refused) + ", which the CRD does not allow." + UPDATE);
+          "can be " + Json.write(refused) + ", which the CRD does not allow." + UPDATE_THE_CRDS);
     }
     ClassSchema content = written.content();
     if (content == null) {
@@ -110,7 +115,7 @@ final class SchemaComparison {
           UNDECLARED,
           path,
           "is a map, but the CRD declares no keys for it, so the server cannot store them."
-              + UPDATE);
+              + UPDATE_THE_CRDS);
     }
   }
 
@@ -133,13 +138,13 @@ final class SchemaComparison {
             report(
                 UNDECLARED,
                 at,
-                "is not in the installed CRD, so the server cannot store it." + UPDATE);
+                "is not in the installed CRD, so the server cannot store it." + UPDATE_THE_CRDS);
           }
         });
     for (Object each : required) {
       String name = each.toString();
       if (!fields.containsKey(name)
-          && !object.isOpen()
+          && !object.keepsUnknownFields()
           && Trees.get(schema, "properties", name, "default") == null) {
         report(
             REFUSED,
@@ -163,7 +168,9 @@ final class SchemaComparison {
               .formatted(Text.value(own), Text.value(server)));
     } else if (server == null && field.expectsCrdDefault()) {
       report(
-          DEFAULT_DIFFERS, path, "has @Default in the class, but no default in the CRD." + UPDATE);
+          DEFAULT_DIFFERS,
+          path,
+          "has @Default in the class, but no default in the CRD." + UPDATE_THE_CRDS);
     } else if (server == null && required && field.isOmittedAtDefault()) {
       report(
           REFUSED,

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Writing a DTO back into the user's document changes only what the code changed. */
 class AsWrittenTest {
   private final DefaultOmittingSerializer serializer = DefaultOmittingSerializer.create();
 
@@ -136,7 +137,7 @@ class AsWrittenTest {
   }
 
   @Test
-  void anItemWithoutANameIsKnownByItsOtherFields() {
+  void anItemWithoutANameIsMatchedByItsOtherFields() {
     String edited =
         edit(
             "listeners: [{port: 1, weight: 1}, {port: 2, weight: 2}]",
@@ -167,7 +168,7 @@ class AsWrittenTest {
   }
 
   @Test
-  void aValueSetToItsDefaultStaysSpelledOutOnlyIfItWas() {
+  void aValueSetToItsDefaultIsWrittenOnlyIfTheUserHadWrittenIt() {
     assertThat(edit("proxy: {proxyPort: 1}", site -> site.proxy.proxyPort = 8080))
         .isEqualTo("proxy: {proxyPort: 8080}");
     assertThat(edit("host: a\n", site -> site.proxy.proxyPort = 0))
@@ -181,7 +182,7 @@ class AsWrittenTest {
   }
 
   @Test
-  void whatAnEmbeddedModelDropsIsKept() {
+  void anEmptyListThatAFabric8ModelWouldOmitIsKept() {
     assertThat(edit("sidecar: {name: a, args: []}", site -> site.sidecar.setName("b")))
         .isEqualTo("sidecar: {name: b, args: []}");
   }
@@ -209,7 +210,7 @@ class AsWrittenTest {
   }
 
   @Test
-  void aDtoThatFabric8ReadLeavesTheTextAlone() {
+  void scalarsThatFabric8ReadsAsStringsAreNotRewritten() {
     String document = "host: ~\nconfig: {a: on, b: 0644}\n";
     Site site = new KubernetesSerialization().unmarshal(document, Site.class);
     assertThat(serializer.toYaml(site, document)).isEqualTo(document);
@@ -219,7 +220,7 @@ class AsWrittenTest {
   }
 
   @Test
-  void aGivenTreeIsNotChanged() {
+  void aMapPassedAsTheDocumentIsNotModified() {
     Map<String, Object> document = Map.of("proxy", Map.of("noTlsVerify", false));
     Site site = serializer.read(document, Site.class);
     site.proxy.proxyPort = 1;

@@ -117,7 +117,7 @@ class CrdCheckTest {
           name: v1                             | name: v2           | NOT_SERVED
           scope: Namespaced                    | scope: Cluster     | NOT_SERVED
           """)
-  void namesEachDisagreement(String before, String after, String expected) {
+  void reportsTheKindAndPathOfEachDifference(String before, String after, String expected) {
     assertThat(CrdCheck.of(crd(CRD.replace(before, after)), Tunnel.class).problems())
         .map(
             problem ->
@@ -149,14 +149,14 @@ class CrdCheckTest {
   }
 
   @Test
-  void saysThatTheCrdIsMissing() {
+  void reportsAMissingCrd() {
     assertThat(CrdCheck.of(client, Absent.class).problems())
         .map(CrdCheck.Problem::kind)
         .containsExactly(NOT_SERVED);
   }
 
   @Test
-  void saysThatItMayNotReadCrds() {
+  void reportsThatTheClientMayNotReadCrds() {
     try (var restricted =
         new KubernetesClientBuilder()
             .withConfig(plane.configFor(plane.newNamespace(), "operator"))

@@ -67,7 +67,7 @@ class FillingDefaultsTest {
   }
 
   @Test
-  void aNullInALegacyClassMeansItsInitialiser() {
+  void aNullFieldIsFilledWithItsInitialiser() {
     Legacy legacy = new Legacy();
     legacy.proxyAddress = null;
     assertThat(Defaults.fill(legacy).proxyAddress).isEqualTo("127.0.0.1");
@@ -98,7 +98,7 @@ class FillingDefaultsTest {
   }
 
   @Test
-  void fillsInheritedAndGenericPropertiesAndKeepsWhatJsonDoesNotShow() {
+  void fillsInheritedAndGenericPropertiesAndKeepsIgnoredFields() {
     Listener empty = new Listener(null, null, null);
     Listener full = new Listener(null, 9092, true);
     Bean bean = new Bean();
@@ -140,7 +140,7 @@ class FillingDefaultsTest {
   }
 
   @Test
-  void fillsAnImmutableClassWhoseConstructorInsistsOnValues() {
+  void fillsAnImmutableClassWhoseConstructorRejectsNull() {
     Immutable filled = Defaults.fill(new Immutable("a", null));
     assertThat(filled.getName()).isEqualTo("a");
     assertThat(filled.getReplicas()).isEqualTo(3);
@@ -209,7 +209,7 @@ class FillingDefaultsTest {
 
   @ParameterizedTest
   @MethodSource("refused")
-  void badInputNamesTheClassAndTheField(Object dto, String cause) {
+  void theErrorForBadInputNamesTheClassAndTheField(Object dto, String cause) {
     for (Runnable call :
         List.<Runnable>of(() -> Defaults.fill(dto), () -> serializer.toJson(dto))) {
       assertThatThrownBy(call::run)

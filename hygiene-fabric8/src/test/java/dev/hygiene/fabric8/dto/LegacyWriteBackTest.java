@@ -19,7 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A GitOps tool applies a manifest again and again, and an operator labels it after each sync. */
+/**
+ * A GitOps tool applies a manifest again and again, and after each sync an operator adds a label
+ * and writes the whole object back. Each needless change to the spec raises the generation.
+ */
 class LegacyWriteBackTest {
   private static final String CRD =
       """
@@ -42,7 +45,7 @@ class LegacyWriteBackTest {
                     type: array
                     items: {type: object, x-kubernetes-preserve-unknown-fields: true}
       """;
-  private static final String TERSE = "[{name: a, newer: 1}]";
+  private static final String WITHOUT_DEFAULTS = "[{name: a, newer: 1}]";
   private static final String SPELLED_OUT =
       "[{name: a, spec: {noTlsVerify: false, proxyAddress: 127.0.0.1, hosts: []}}]";
 
@@ -70,18 +73,18 @@ class LegacyWriteBackTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {TERSE, SPELLED_OUT})
-  void writingBackAsWrittenCausesNoGeneration(String subjects) {
+  @ValueSource(strings = {WITHOUT_DEFAULTS, SPELLED_OUT})
+  void writingBackWithTheDocumentNeverRaisesTheGeneration(String subjects) {
     assertThat(generationsCaused(subjects, 20, serializer::toTree)).isZero();
   }
 
   @Test
-  void addingDefaultsFightsATerseManifest() {
-    assertThat(generationsCaused(TERSE, 3, (binding, live) -> binding)).isEqualTo(5);
+  void addingDefaultsRaisesTheGenerationIfTheManifestOmitsThem() {
+    assertThat(generationsCaused(WITHOUT_DEFAULTS, 3, (binding, live) -> binding)).isEqualTo(5);
   }
 
   @Test
-  void omittingDefaultsFightsAManifestThatSpellsThemOut() {
+  void omittingDefaultsRaisesTheGenerationIfTheManifestSpellsThemOut() {
     assertThat(generationsCaused(SPELLED_OUT, 3, (binding, live) -> serializer.toTree(binding)))
         .isEqualTo(5);
   }

@@ -37,7 +37,10 @@ final class Models {
 
   record Listener(String name, @Default("9092") Integer port, @CodeDefault("true") Boolean tls) {}
 
-  /** A class from before the pattern: primitives, initialisers, and no place for unknown fields. */
+  /**
+   * A class that does not follow docs/dtos.md: it has primitives and initialisers, and no place for
+   * unknown fields.
+   */
   static class Legacy {
     public boolean noTlsVerify;
     public String proxyAddress = "127.0.0.1";

@@ -52,7 +52,7 @@ class NullablePatternTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"fqdn: a", "noTlsVerify: false", "noTlsVerify: true", "proxyAddress: b"})
-  void movingToThePatternRestartsNothing(String document) {
+  void replacingInitialisersWithCodeDefaultsKeepsTheRestartHash(String document) {
     assertThat(
             Stream.of(LegacyOrigin.class, Origin.class)
                 .map(type -> serialization.unmarshal(document, type))

@@ -94,7 +94,7 @@ class OmittingDefaultsTest {
   record Box<T>(T value, List<T> more) {}
 
   @Test
-  void findsDtosBehindTypeArguments() {
+  void omitsDefaultsOfDtosInGenericProperties() {
     Claim claim = new Claim(null, new Quantity("10Gi"), null);
     assertThat(json(new Box<>(new Listener("a", 9092, true), List.of(new Listener("b", 1, true)))))
         .isEqualTo("{'value':{'name':'a'},'more':[{'name':'b','port':1}]}");
@@ -189,7 +189,7 @@ class OmittingDefaultsTest {
   }
 
   @Test
-  void keepsAValueWhoseDefaultFollowsFromAnother() {
+  void keepsAValueWhoseDefaultIsDerivedFromAnotherProperty() {
     assertThat(json(new Ports(80, 81))).isEqualTo("{}");
     assertThat(json(new Ports(90, 81))).isEqualTo("{'port':90,'admin':81}");
   }

@@ -60,7 +60,7 @@ class OversizedInputTest {
 
   @ParameterizedTest
   @MethodSource("entryPoints")
-  void whatNoHeapCouldCopyIsRefused(Consumer<Object> entryPoint) {
+  void aValueTooLargeToCopyIsRefused(Consumer<Object> entryPoint) {
     String text = "x".repeat(1 << 20);
     for (Object value :
         List.of(
@@ -75,7 +75,7 @@ class OversizedInputTest {
   }
 
   @Test
-  void aSharedObjectCountsAtItsDeepestPlace() {
+  void theDepthOfASharedObjectCountsFromItsDeepestReference() {
     Object shared = nested(300, "a");
 
     assertThat(Defaults.fill(List.of(shared, nested(199, shared)))).hasSize(2);
@@ -89,7 +89,7 @@ class OversizedInputTest {
   }
 
   @Test
-  void aliasesOfListsAndOfLongTextAreRefused() {
+  void yamlAliasesThatExpandTooFarAreRefused() {
     StringBuilder lists = new StringBuilder("a0: &a0 [x, x]\n");
     for (int i = 1; i < 25; i++) {
       lists.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));

@@ -46,7 +46,7 @@ class SerializerLawsTest {
   }
 
   @Property(seed = "4", tries = 100)
-  void anEditedDocumentMeansTheEditedDtoAndKeepsItsComments(
+  void anEditedDocumentReadsAsTheEditedDtoAndKeepsItsComments(
       @ForAll("documents") Map<String, Object> document,
       @ForAll("documents") Map<String, Object> other) {
     Map<String, Object> wanted = new HashMap<>(document);
@@ -78,7 +78,8 @@ class SerializerLawsTest {
   }
 
   @Property(seed = "6", tries = 300)
-  void textSurvivesYaml(@ForAll("texts") String key, @ForAll("texts") String value) {
+  void anyStringIsReadBackUnchangedFromYaml(
+      @ForAll("texts") String key, @ForAll("texts") String value) {
     Map<String, Object> map = Map.of(key, value);
 
     assertThat(serializer.read(serializer.toYaml(map), Object.class)).isEqualTo(map);
@@ -96,7 +97,7 @@ class SerializerLawsTest {
     assertThat(effect(one)).isEqualTo(effect(other));
   }
 
-  /** The effective object as values that have equals, without the serializer's help. */
+  /** The DTO with its defaults filled in, as values that can be compared without the serializer. */
   private static List<Object> effect(Cluster dto) {
     Cluster full = Defaults.fill(dto);
     var proxy = full.proxy();

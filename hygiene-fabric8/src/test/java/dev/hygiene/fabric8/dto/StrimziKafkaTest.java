@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Classes that were written without this library in mind. */
+/** Uses Strimzi's API classes, which were written without this library in mind. */
 @Tag("jackson2")
 class StrimziKafkaTest {
   private static final String MANIFEST =
@@ -69,7 +69,7 @@ class StrimziKafkaTest {
   }
 
   @Test
-  void asWrittenChangesOnlyWhatTheCodeChanged() {
+  void writingBackIntoTheManifestChangesOnlyWhatTheCodeChanged() {
     Kafka kafka = kafka(MANIFEST);
     assertThat(serializer.toYaml(kafka, MANIFEST)).isEqualTo(MANIFEST);
 
@@ -79,7 +79,7 @@ class StrimziKafkaTest {
   }
 
   @Test
-  void theRestartHashIgnoresStampsAndSpelling() {
+  void theRestartHashIgnoresToolMetadataAndEquivalentSpellings() {
     String flux =
         MANIFEST.replace(
             "    team: data\n",
@@ -107,7 +107,7 @@ class StrimziKafkaTest {
         "{type: tls} => {type: scram-sha-512}",
         "fromANewerVersion: {} => ''"
       })
-  void theRestartHashSeesRealEdits(String before, String after) {
+  void theRestartHashChangesWithEachRealEdit(String before, String after) {
     assertThat(hash(MANIFEST.replace(before, after))).isNotEqualTo(hash(MANIFEST));
   }
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class YamlLayoutKeptTest {
   private final DefaultOmittingSerializer serializer = DefaultOmittingSerializer.create();
 
-  /** Giving the document the values of the expected text yields that very text. */
+  /** Writes the values of {@code expected} into the document, and expects exactly that text. */
   private void assertEdit(String document, String expected) {
     Object values = serializer.read(expected, Object.class);
     for (String newline : List.of("\n", "\r\n")) {
@@ -21,21 +21,21 @@ class YamlLayoutKeptTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"\n", "\n\n# next\nb: 1\n"})
-  void linesAreWrittenAsABlockScalar(String rest) {
+  void aMultilineStringIsWrittenAsABlockScalar(String rest) {
     assertEdit("a: x" + rest, "a: |\n  one\n  two" + rest);
     assertEdit("a:\n- x" + rest, "a:\n- |\n  one\n  two" + rest);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {" # why\n", "  \n", "", "\n    # more\n", "\n\n     \nb: 1\n"})
-  void linesAreQuotedWhereABlockScalarWouldTakeInWhatFollows(String rest) {
+  void aMultilineStringIsQuotedWhereABlockScalarWouldAbsorbWhatFollows(String rest) {
     assertEdit("a: x" + rest, "a: \"one\\ntwo\\n\"" + rest);
     assertEdit("a:\n- x" + rest, "a:\n- \"one\\ntwo\\n\"" + rest);
     assertEdit("a: []" + rest, "a:\n- \"one\\ntwo\\n\"" + rest);
   }
 
   @Test
-  void addedLinesDoNotTakeInAComment() {
+  void anAddedMultilineStringDoesNotAbsorbAComment() {
     assertEdit("a: 1\n  # more\n", "a: 1\nb: \"one\\ntwo\"\n  # more\n");
   }
 
@@ -47,7 +47,7 @@ class YamlLayoutKeptTest {
   }
 
   @Test
-  void aKeyKeepsItsSpellingWhenItsValueIsWrittenAnew() {
+  void aKeyKeepsItsSpellingWhenItsValueIsReplaced() {
     assertEdit("'a': 1\n8080: x\n", "'a':\n  b: 1\n8080:\n- x\n");
   }
 
@@ -58,7 +58,7 @@ class YamlLayoutKeptTest {
   }
 
   @Test
-  void aHyphenInACommentIsNoDash() {
+  void aHyphenInACommentIsNotTakenForAListDash() {
     assertEdit("- # read-only - for now\n  a: 1\n- b: 2\n", "- b: 2\n");
     assertEdit("- # read-only\n  a: 1\n- b: 2\n", "- # read-only\n  a: 3\n- b: 2\n");
   }
@@ -70,7 +70,7 @@ class YamlLayoutKeptTest {
   }
 
   @Test
-  void aByteOrderMarkIsNoIndentation() {
+  void aByteOrderMarkDoesNotCountAsIndentation() {
     String expected = "\ufeffa: 1 # kept\nb: 2\n";
 
     assertThat(serializer.toYaml(serializer.read(expected, Object.class), "\ufeffa: 1 # kept\n"))

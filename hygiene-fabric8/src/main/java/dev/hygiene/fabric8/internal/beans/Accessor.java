@@ -24,7 +24,10 @@ public final class Accessor {
     this.writer = writer;
   }
 
-  /** The accessor behind one of Jackson's property writers; empty if no member holds the value. */
+  /**
+   * The accessor of one of Jackson's property writers; empty for a virtual property, such as one
+   * from {@code @JsonAppend}.
+   */
   static Optional<Accessor> of(JsonType owner, Object writer) {
     Object member = Jackson.ask(writer, "getMember");
     if (member.getClass().getSimpleName().startsWith("Virtual")) {
@@ -68,7 +71,10 @@ public final class Accessor {
         : member.getName().replaceFirst("^(get|is)", "");
   }
 
-  /** An annotation as Jackson finds it, which includes constructor parameters and bundles. */
+  /**
+   * An annotation on the property as Jackson finds it. Jackson also looks at constructor parameters
+   * and inside {@code @JacksonAnnotationsInside} bundles.
+   */
   public <A extends Annotation> @Nullable A annotation(Class<A> kind) {
     return kind.cast(
         Jackson.ask(Jackson.ask(writer, "getMember"), "getAnnotation", Class.class, kind));
@@ -91,8 +97,8 @@ public final class Accessor {
   }
 
   /** An error that names the class and the property. */
-  IllegalArgumentException error(String problemAndCure) {
-    return new IllegalArgumentException(this + ": " + problemAndCure);
+  IllegalArgumentException error(String problemAndFix) {
+    return new IllegalArgumentException(this + ": " + problemAndFix);
   }
 
   @Override

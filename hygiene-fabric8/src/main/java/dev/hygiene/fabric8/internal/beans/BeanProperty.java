@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** One JSON property of a class: its members, its annotations and its default. */
 public final class BeanProperty {
   private static final String REQUIRED = "io.fabric8.generator.annotation.Required";
+
+  /** For these, Jackson decides which annotation applies to a property. */
   private static final List<Class<? extends Annotation>> MERGED_BY_JACKSON =
       List.of(
           JsonAlias.class,
@@ -81,27 +83,27 @@ public final class BeanProperty {
     return accessor.owner();
   }
 
-  /** Its key in JSON. */
+  /** The property's key in JSON. */
   public String name() {
     return accessor.name();
   }
 
-  /** Its declared type. */
+  /** The property's declared type. */
   public JsonType type() {
     return accessor.type();
   }
 
-  /** Its value in an object. */
+  /** The property's value in an object. */
   public @Nullable Object get(Object bean) {
     return accessor.get(bean);
   }
 
-  /** Whether every document must spell it out. */
+  /** Whether it has {@code @Required} or {@code @JsonProperty(required = true)}. */
   public boolean isRequired() {
     return required;
   }
 
-  /** The field that holds the value, if its name follows from the getter's. */
+  /** The field that holds the value; null if none is named like the getter or the JSON key. */
   @Nullable Field field() {
     return field;
   }
@@ -110,12 +112,12 @@ public final class BeanProperty {
     return setter;
   }
 
-  /** Whether it is the map of the fields that the class does not know. */
+  /** Whether it is the {@code @JsonAnyGetter} map of the fields that the class does not know. */
   public boolean holdsUnknownFields() {
     return holdsUnknownFields;
   }
 
-  /** How its own properties are written into the owner's object, if they are. */
+  /** Its {@code @JsonUnwrapped}, if its own properties are written into its owner's JSON object. */
   @Nullable JsonUnwrapped unwrapped() {
     return unwrapped != null && type().isBean() ? unwrapped : null;
   }
@@ -130,7 +132,10 @@ public final class BeanProperty {
     return mayLoseMapEntries.get();
   }
 
-  /** Whether no document can set it, so that its value says something about the class. */
+  /**
+   * Whether no document can set it, as with a lone {@code getType()}. Such a value often tells
+   * classes apart, so it is never left out as a default.
+   */
   public boolean isConstant() {
     if (setter != null || type().isList() || type().isMap()) {
       return false;
@@ -150,7 +155,7 @@ public final class BeanProperty {
                     || Reflection.isDatabind(each, "JsonSerialize"));
   }
 
-  /** What it means when a document leaves it out. */
+  /** The value that it has when a document leaves it out. */
   public PropertyDefault defaultValue() {
     return defaultValue.get();
   }
@@ -174,7 +179,7 @@ public final class BeanProperty {
     return defaultNode.get();
   }
 
-  /** The annotation on the property, wherever it stands. */
+  /** The annotation on the getter, a getter that it overrides, the field or the setter. */
   public <A extends Annotation> @Nullable A annotation(Class<A> kind) {
     return kind.cast(annotation(kind.getName()));
   }
@@ -183,8 +188,8 @@ public final class BeanProperty {
     return annotations.get(className);
   }
 
-  IllegalArgumentException error(String problemAndCure) {
-    return accessor.error(problemAndCure);
+  IllegalArgumentException error(String problemAndFix) {
+    return accessor.error(problemAndFix);
   }
 
   @Override

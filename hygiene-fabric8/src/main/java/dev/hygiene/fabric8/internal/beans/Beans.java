@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How the serializer, the defaults and the CRD check see the author's classes. */
+/** Entry points to the model of a class: the mapper, and the JSON properties of a type. */
 public final class Beans {
   /** The one mapper. It is not the client's, so a client's modules and mix-ins do not apply. */
   public static final Mapper MAPPER = Mapper.create();
@@ -22,7 +22,7 @@ public final class Beans {
     return PROPERTIES.get(type);
   }
 
-  /** The properties by their keys in the type's JSON, those of unwrapped objects included. */
+  /** The properties by their JSON keys, including those of {@code @JsonUnwrapped} objects. */
   public static Map<String, BeanProperty> propertiesByName(JsonType type) {
     Map<String, BeanProperty> named = new LinkedHashMap<>();
     for (BeanProperty property : properties(type)) {
@@ -38,12 +38,12 @@ public final class Beans {
     return named;
   }
 
-  /** Whether the class is one of fabric8's own models, which have no defaults in Java. */
+  /** Whether the class is one of fabric8's own models, such as {@code Container}. */
   public static boolean isModel(Class<?> type) {
     return type.getName().startsWith("io.fabric8.kubernetes.api.model.");
   }
 
-  /** The name of the field that holds a subtype's name; null if none does. */
+  /** The JSON key that holds a subtype's name, such as {@code type}; null if there is none. */
   public static @Nullable String discriminator(@Nullable JsonTypeInfo info) {
     if (info == null || info.use() == JsonTypeInfo.Id.NONE) {
       return null;

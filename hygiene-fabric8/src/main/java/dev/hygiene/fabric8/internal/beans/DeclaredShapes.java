@@ -12,15 +12,21 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a custom resource's class tells of its schema: where its templates have their metadata, and
- * which defaults its CRD holds. The server drops no zero from a custom resource, stores its
- * quantities as text, and knows neither initialisers nor the defaults of the built-in types that a
- * class embeds.
+ * Derives a {@link Shape} from a custom resource's class: where it has nested {@code ObjectMeta},
+ * whose labels and annotations may hold stamps, and which defaults its CRD has from
+ * {@code @Default}.
+ *
+ * <p>Everything else is compared as it was sent, because the server treats a custom resource unlike
+ * a built-in type. It keeps zero values, and stores quantities as the given strings. It knows
+ * neither Java initialisers nor the defaults of an embedded built-in type such as {@code
+ * Container}.
  */
 public final class DeclaredShapes {
-  private static final Shape.Field STAMPED = Shape.Field.asSent(Shape.asSentMapOf(Shape.UNKNOWN));
+  private static final Shape.Field LABELS_OR_ANNOTATIONS =
+      Shape.Field.asSent(Shape.asSentMapOf(Shape.UNKNOWN));
   private static final Shape METADATA =
-      Shape.object(name -> Stamps.MAPS.contains(name) ? STAMPED : Shape.Field.AS_SENT);
+      Shape.object(
+          name -> Stamps.MAPS.contains(name) ? LABELS_OR_ANNOTATIONS : Shape.Field.AS_SENT);
 
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
@@ -32,7 +38,7 @@ public final class DeclaredShapes {
 
   private DeclaredShapes() {}
 
-  /** The shape of a class; unknown wherever the class leaves a doubt. */
+  /** The shape of a class. Polymorphic parts, and those that Jackson cannot write, are unknown. */
   public static Shape of(Class<?> type) {
     return SHAPES.get(type);
   }

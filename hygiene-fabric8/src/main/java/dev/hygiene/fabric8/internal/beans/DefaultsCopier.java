@@ -28,8 +28,13 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies an object and fills in its defaults. It copies fields rather than passing through JSON,
- * which would lose type arguments, ignored fields and whatever {@code @JsonInclude} drops.
+ * Copies an object and fills in its defaults. It copies Java fields, because a round trip through
+ * JSON would lose type arguments, ignored fields and whatever {@code @JsonInclude} drops.
+ *
+ * <p>For each bean it reads all fields, replaces those that hold a JSON property with a copy or
+ * with the default, and writes them into a new instance. Given {@code Port(name = "a", number =
+ * null)} with {@code @CodeDefault("80")} on {@code number}, it calls the record's constructor with
+ * "a" and 80. Fields that are not JSON properties are shared with the original.
  */
 public final class DefaultsCopier {
   private int depth;
@@ -52,7 +57,7 @@ public final class DefaultsCopier {
     }
     JsonType type = declared.actual(value);
     if (!type.isMap() && !type.isList() && !type.isBean()) {
-      // Quantity and IntOrString have setters, and a default is shared by all callers.
+      // Quantity and IntOrString are JSON scalars but have setters, so they must be copied.
       if (Beans.isModel(type.raw())) {
         return type.read(MAPPER.write(value));
       }
@@ -77,38 +82,38 @@ public final class DefaultsCopier {
     for (Field field : Reflection.fields(type.raw())) {
       state.put(field, Reflection.open(field).get(bean));
     }
-    IdentityHashMap<Object, @Nullable Object> unplaced = new IdentityHashMap<>();
-    Map<Field, @Nullable Object> placed = new HashMap<>();
-    Map<Method, Object> settings = new LinkedHashMap<>();
+    IdentityHashMap<Object, @Nullable Object> copiesByIdentity = new IdentityHashMap<>();
+    Map<Field, @Nullable Object> copiesByField = new HashMap<>();
+    Map<Method, Object> setterCalls = new LinkedHashMap<>();
     for (BeanProperty property : Beans.properties(type)) {
-      Object fallback = property.defaultToFill().value();
+      Object defaultValue = property.defaultToFill().value();
       Field field = property.field();
       Object value = property.get(bean);
       Object held = field == null ? null : state.get(field);
       if (field != null && held != null) {
-        // The getter may return only a view of the field.
-        boolean alike = field.getType() == property.type().raw();
-        placed.put(
-            field, copy(held, alike ? property.type() : MAPPER.type(field.getType()), property));
+        // The field is copied rather than the getter's result, which may be a read-only view.
+        boolean sameType = field.getType() == property.type().raw();
+        copiesByField.put(
+            field, copy(held, sameType ? property.type() : MAPPER.type(field.getType()), property));
       } else if (value != null) {
-        // The value may live in a field of another name, which is then known by identity.
-        unplaced.put(value, copy(value, property.type(), property));
-      } else if (fallback != null) {
-        Object filled = requireNonNull(copy(fallback, property.type(), property));
+        // The value may be held by a field of another name, which is found below by identity.
+        copiesByIdentity.put(value, copy(value, property.type(), property));
+      } else if (defaultValue != null) {
+        Object filled = requireNonNull(copy(defaultValue, property.type(), property));
         if (field != null && field.getType().isInstance(filled)) {
-          placed.put(field, filled);
+          copiesByField.put(field, filled);
         } else if (property.setter() != null) {
-          settings.put(property.setter(), filled);
+          setterCalls.put(property.setter(), filled);
         } else if (property.defaultToFill().source() != PropertyDefault.Source.INSTANCE) {
           throw property.error("it has a default, but no field or setter of its name. Add one.");
         }
       }
     }
-    state.replaceAll((field, held) -> unplaced.getOrDefault(held, held));
-    state.putAll(placed);
+    state.replaceAll((field, held) -> copiesByIdentity.getOrDefault(held, held));
+    state.putAll(copiesByField);
     Object copy = type.raw().isRecord() ? record(type.raw(), state) : object(bean, type, state);
-    for (var setting : settings.entrySet()) {
-      Reflection.open(setting.getKey()).invoke(copy, setting.getValue());
+    for (var call : setterCalls.entrySet()) {
+      Reflection.open(call.getKey()).invoke(copy, call.getValue());
     }
     return copy;
   }
@@ -124,7 +129,7 @@ public final class DefaultsCopier {
 
   private static Object object(Object original, JsonType type, Map<Field, @Nullable Object> state)
       throws ReflectiveOperationException {
-    Object copy = blank(original, type);
+    Object copy = anyInstance(original, type);
     for (var entry : state.entrySet()) {
       Field field = entry.getKey();
       Object value = entry.getValue();
@@ -137,18 +142,18 @@ public final class DefaultsCopier {
   }
 
   // Any new instance will do, since all its fields are overwritten.
-  private static Object blank(Object original, JsonType type) {
-    for (Constructor<?> constructor : simplestFirst(type.raw())) {
+  private static Object anyInstance(Object original, JsonType type) {
+    for (Constructor<?> constructor : fewestParametersFirst(type.raw())) {
       try {
         return Reflection.withZeros(constructor);
-      } catch (ReflectiveOperationException insistsOnValues) {
-        // The next one may not.
+      } catch (ReflectiveOperationException rejectsZeros) {
+        // Try the next constructor.
       }
     }
     return requireNonNull(type.read(MAPPER.write(original)));
   }
 
-  private static List<Constructor<?>> simplestFirst(Class<?> type) {
+  private static List<Constructor<?>> fewestParametersFirst(Class<?> type) {
     return Arrays.stream(type.getDeclaredConstructors())
         .sorted(Comparator.comparingInt(Constructor::getParameterCount))
         .toList();
@@ -162,7 +167,7 @@ public final class DefaultsCopier {
       for (var entry : map.entrySet()) {
         copy.put(entry.getKey(), copy(entry.getValue(), declared.content(), where));
       }
-      return as(declared, copy);
+      return asDeclared(declared, copy);
     }
     List<@Nullable Object> items = Reflection.items(container);
     for (int i = 0; i < items.size(); i++) {
@@ -172,7 +177,7 @@ public final class DefaultsCopier {
       @SuppressWarnings("unchecked")
       var copy = (Collection<@Nullable Object>) emptyLike(container);
       copy.addAll(items);
-      return as(declared, copy);
+      return asDeclared(declared, copy);
     }
     Object array = Array.newInstance(container.getClass().getComponentType(), items.size());
     for (int i = 0; i < items.size(); i++) {
@@ -181,7 +186,7 @@ public final class DefaultsCopier {
     return array;
   }
 
-  private static Object as(JsonType declared, Object copy) {
+  private static Object asDeclared(JsonType declared, Object copy) {
     return declared.raw().isInstance(copy) ? copy : requireNonNull(declared.read(copy));
   }
 
@@ -193,7 +198,7 @@ public final class DefaultsCopier {
       return new TreeSet<>(sorted.comparator());
     }
     if (container instanceof EnumMap<?, ?> || container instanceof EnumSet<?>) {
-      // Its own keys are put into the clone again.
+      // These cannot be made without their enum class. The clone's entries are overwritten.
       return container instanceof EnumMap<?, ?> map
           ? map.clone()
           : ((EnumSet<?>) container).clone();

@@ -12,7 +12,10 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the fresh instances whose values are the defaults that a class does not declare. */
+/**
+ * Makes the fresh instances from which a property's default is read if no annotation declares one.
+ * It uses plain reflection, so that the result does not depend on the version of Jackson.
+ */
 final class FreshInstances {
   private static final ClassValue<Boolean> HAS_CREATOR =
       new ClassValue<>() {
@@ -41,7 +44,10 @@ final class FreshInstances {
     }
   }
 
-  /** Whether documents reach the class through a constructor, a factory or a builder. */
+  /**
+   * Whether Jackson passes the class its values through a constructor, a factory method or a
+   * builder, so that even a final field can be set.
+   */
   static boolean hasCreator(Class<?> type) {
     return HAS_CREATOR.get(type);
   }

@@ -8,8 +8,9 @@ import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls the Jackson that fabric8 uses. Versions 2 and 3 answer through methods of the same names in
- * different packages, so they are called by name, and their objects are passed around opaquely.
+ * Calls whichever Jackson is on the class path: fabric8 7 brings Jackson 2, and fabric8 8 brings
+ * Jackson 3. The two have methods of the same names in different packages. So methods are called by
+ * name through reflection, and Jackson's objects are passed around as {@code Object}.
  */
 final class Jackson {
   private static final Method GET_MAPPER = mapperGetter();
@@ -24,22 +25,24 @@ final class Jackson {
     return requireNonNull(invoke(GET_MAPPER, serialization));
   }
 
-  /** What a mapper finds serializers with. */
+  /**
+   * The mapper's {@code SerializerProvider}, which Jackson 3 calls {@code SerializationContext}.
+   */
   static Object contextOf(Object mapper) {
     return ask(mapper, VERSION_2 ? "getSerializerProviderInstance" : "_serializationContext");
   }
 
-  /** Whether the class belongs to the other major version, whose nodes this one cannot write. */
+  /** Whether the class belongs to the major version of Jackson that fabric8 does not use. */
   static boolean isOfOtherVersion(Class<?> type) {
     return type.getName().contains(".jackson.databind.") && !type.getName().startsWith(DATABIND);
   }
 
-  /** The result of a method without parameters that never returns null. */
+  /** Calls a method that has no parameters and never returns null. */
   static Object ask(Object target, String name) {
     return requireNonNull(invoke(method(target, name), target), name);
   }
 
-  /** The result of a method that takes one argument. */
+  /** Calls a method that has one parameter. */
   static <A> @Nullable Object ask(Object target, String name, Class<A> parameter, A argument) {
     return invoke(method(target, name, parameter), target, argument);
   }

@@ -9,7 +9,10 @@ import static dev.hygiene.fabric8.internal.beans.Jackson.method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Jackson refused. Its messages quote values, which may be secret, so only the type is kept. */
+/**
+ * Jackson failed to read or write a value. Its own messages quote values, which may be secret, so
+ * only the type of its exception and the path are kept.
+ */
 public final class JacksonFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -35,7 +38,7 @@ public final class JacksonFailure extends RuntimeException {
     return path;
   }
 
-  /** The error for the author of a value that could not be written. */
+  /** The error to throw to the caller whose value could not be written. */
   public IllegalArgumentException cannotWrite(Object value) {
     return new IllegalArgumentException(
         "%s: Jackson cannot write it (%s). Pass it to KubernetesSerialization.asJson to see why."

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A Java type, with its type arguments, as a mapper sees it. */
+/** A Java type, with its type arguments, as Jackson sees it. It wraps a {@code JavaType}. */
 public final class JsonType {
   private final Object type;
   private final Class<?> raw;
@@ -37,7 +37,7 @@ public final class JsonType {
     return new JsonType(javaType, (Class<?>) Jackson.ask(javaType, "getRawClass"));
   }
 
-  /** The type of a value that stands where this type is declared. */
+  /** The runtime type of a value that is held where this type is declared. */
   public JsonType actual(Object value) {
     return value.getClass() == raw ? this : MAPPER.type(value.getClass());
   }
@@ -47,7 +47,7 @@ public final class JsonType {
     return raw;
   }
 
-  /** Whether it is a map. */
+  /** Whether it is a {@link Map}. */
   public boolean isMap() {
     return map;
   }
@@ -77,7 +77,7 @@ public final class JsonType {
     return requireNonNullElse(accessors.get(), List.of());
   }
 
-  /** How a value of this type names its subtype, if it does. */
+  /** The {@code @JsonTypeInfo} on the class or a supertype; null if there is none. */
   public @Nullable JsonTypeInfo typeInfo() {
     return typeInfo.get();
   }

@@ -45,12 +45,15 @@ public final class JsonValues {
     return Objects.equals(one, other) || Objects.equals(scalar(one), scalar(other));
   }
 
-  /** Text that is equal for two trees if they are the {@link #same}, and differs otherwise. */
+  /** A string that is equal for two trees if, and only if, they are the {@link #same}. */
   public static String key(@Nullable Object tree) {
     return Json.write(canonical(tree));
   }
 
-  /** The trees in order: null, booleans, numbers, text, lists, objects. */
+  /**
+   * The trees sorted: null, booleans, numbers, strings, lists, objects. The restart hash sorts sets
+   * with this, so the order must never change.
+   */
   public static List<@Nullable Object> sorted(List<@Nullable Object> trees) {
     record Keyed(@Nullable Object key, @Nullable Object tree) {}
     List<@Nullable Object> sorted = new ArrayList<>();

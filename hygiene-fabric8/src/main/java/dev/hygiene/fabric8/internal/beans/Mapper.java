@@ -79,7 +79,7 @@ public final class Mapper {
     return fabric8.unmarshal(text, Object.class);
   }
 
-  /** How this mapper sees a class. */
+  /** The {@link JsonType} of a class. */
   public JsonType type(Class<?> type) {
     return types.get(type);
   }

@@ -16,15 +16,22 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses an object that cannot become a tree, before anything copies it or recurses into it. */
+/**
+ * Refuses an object that cannot become a tree, before anything copies it or recurses into it: one
+ * that has a cycle, is too deep or too large, or holds a value that Jackson would write wrongly.
+ *
+ * <p>A tree repeats a shared object in each place that refers to it. 60 objects that each hold the
+ * next one twice would become 2<sup>60</sup> nodes. So each object is walked once, and its size is
+ * remembered and added again at each further reference.
+ */
 public final class ObjectGraph {
   /** Jackson 3's own limit on nested objects and lists. */
   public static final int MAX_DEPTH = 500;
 
-  /** Far more than a resource or a configuration holds. Each place of a shared value counts. */
+  /** Far more than a resource or a configuration holds. A shared value counts at each reference. */
   static final int MAX_VALUES = 5_000_000;
 
-  /** So many characters of text, or bytes, count as one more value. */
+  /** This many characters of a string, or bytes of an array, count as one more value. */
   static final int CHARACTERS_PER_VALUE = 64;
 
   private static final Set<Class<?>> OPTIONALS =
@@ -55,7 +62,7 @@ public final class ObjectGraph {
     new ObjectGraph(checkType).visit(root, root.getClass().getName());
   }
 
-  /** Refuses an {@code Optional}, naming the place where it stands. */
+  /** Refuses an {@code Optional}. The error starts with {@code where}. */
   public static void refuseOptional(Class<?> type, Object where) {
     if (OPTIONALS.contains(type)) {
       throw new IllegalArgumentException(
@@ -72,8 +79,8 @@ public final class ObjectGraph {
             .formatted(where, MAX_DEPTH));
   }
 
-  // It would be written as {} whatever it holds.
-  private static void refuseHidden(JsonType type) {
+  // A class with fields but no JSON properties would always be written as {}, hiding every change.
+  private static void refuseInvisibleFields(JsonType type) {
     if (type.accessors().isEmpty()
         && Reflection.fields(type.raw()).stream().anyMatch(ObjectGraph::isState)) {
       throw new IllegalArgumentException(
@@ -88,7 +95,7 @@ public final class ObjectGraph {
         && !field.isAnnotationPresent(JsonIgnore.class);
   }
 
-  /** Counts the value and all that is in it, and returns its height. */
+  /** Counts the value and everything in it, and returns how many levels deep it is. */
   private int visit(@Nullable Object held, Object where) {
     Object value = held instanceof AnyType any ? any.getValue() : held;
     count(1 + length(value) / CHARACTERS_PER_VALUE, where);
@@ -131,11 +138,11 @@ public final class ObjectGraph {
   }
 
   private int visitProperties(Object bean, JsonType type) {
-    refuseHidden(type);
+    refuseInvisibleFields(type);
     int height = 0;
     for (Accessor property : type.accessors()) {
       Object value = property.get(bean);
-      // A null property is not written, so it is no value.
+      // A null property is not written, so it does not count.
       if (value != null) {
         height = Math.max(height, visit(value, property));
       }

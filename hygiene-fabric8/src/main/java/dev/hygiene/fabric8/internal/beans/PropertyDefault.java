@@ -10,9 +10,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a property means when a document leaves it out.
+ * The value that a property has when a document leaves it out. It comes from {@code @CodeDefault}
+ * or fabric8's {@code @Default}, or else from a fresh instance of the class. fabric8's own models
+ * have no such defaults.
  *
- * @param value the default, or null if there is none. It is shared: never change it.
+ * @param value the default, or null if there is none. It is shared, so never change it.
  * @param source where it comes from
  */
 public record PropertyDefault(@Nullable Object value, Source source) {
@@ -40,7 +42,8 @@ public record PropertyDefault(@Nullable Object value, Source source) {
       throw property.error("it has both @CodeDefault and @Default. Keep one.");
     }
     if (crd != null) {
-      // The generator reads the text as YAML, where nothing at all is no default.
+      // fabric8's generator reads the text as YAML, and puts no default into the CRD if it is
+      // empty.
       return new PropertyDefault(
           declared(property, crd, false), text(crd).isEmpty() ? Source.CODE : Source.CRD);
     }
@@ -60,7 +63,7 @@ public record PropertyDefault(@Nullable Object value, Source source) {
   private static @Nullable Object initial(BeanProperty property) {
     Object fresh = FreshInstances.create(property.owner().raw());
     if (fresh == null) {
-      // A constructor that insists on one value still gets zero for a primitive that is left out.
+      // The constructor rejected nulls. Jackson would still pass it zero for a missing primitive.
       return FreshInstances.hasCreator(property.owner().raw())
           ? Reflection.zero(property.type().raw())
           : null;
@@ -79,13 +82,14 @@ public record PropertyDefault(@Nullable Object value, Source source) {
     if (crd == null || property.defaultValue().source() != Source.CRD) {
       return null;
     }
-    // It knows no type arguments, so only an object gains the initialisers of its class.
+    // The generator reads the text as the property's raw class and writes it again. So an object
+    // gains the initialisers of its class, but the items of a list or a map do not.
     return property.type().isList() || property.type().isMap()
         ? parse(text(crd))
         : MAPPER.write(property.defaultValue().value());
   }
 
-  // fabric8 takes whatever starts with a bracket for strict JSON.
+  // fabric8 parses any text that starts with a bracket as strict JSON, and so fails on [a, b].
   private static @Nullable Object parse(String text) {
     try {
       return MAPPER.parse(text);
@@ -122,8 +126,8 @@ public record PropertyDefault(@Nullable Object value, Source source) {
     return value;
   }
 
-  // Jackson reads 5 as true, 1.5 as a long and 0 as an enum's first constant, and it skips the
-  // misspelt fields of an object.
+  // Jackson accepts text that is probably a mistake: it reads 5 as true, 1.5 as a long and 0 as an
+  // enum's first constant, and it skips the misspelt fields of an object.
   private static boolean wasCoerced(@Nullable Object tree, @Nullable Object value) {
     if (value instanceof Enum) {
       return tree instanceof Number && !(MAPPER.write(value) instanceof Number);

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about classes that the Java language answers, whatever Jackson makes of them. */
+/** Plain Java reflection, independent of Jackson. */
 public final class Reflection {
   private Reflection() {}
 
@@ -77,7 +77,10 @@ public final class Reflection {
         : ((Method) creator).invoke(null, zeros);
   }
 
-  /** The annotations on a getter and those it overrides, then on other members, nearest first. */
+  /**
+   * The annotations on a getter and the getters that it overrides, nearest first, followed by those
+   * on the other members.
+   */
   public static List<Annotation> annotations(
       Class<?> owner, Member getter, @Nullable AnnotatedElement... others) {
     Stream<AnnotatedElement> getters =
@@ -91,7 +94,9 @@ public final class Reflection {
         .toList();
   }
 
-  /** Whether it is from Jackson's databind, of either version, and has this simple name. */
+  /**
+   * Whether the annotation is from jackson-databind, of either version, and has this simple name.
+   */
   public static boolean isDatabind(Annotation annotation, String simpleName) {
     return annotation.annotationType().getName().endsWith(".databind.annotation." + simpleName);
   }

@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** What a function makes of each type, computed once and kept as long as the type's class. */
+/** Caches a function's result for each type, for as long as the type's class is loaded. */
 public final class TypeCache<T> {
   private final Function<JsonType, T> compute;
   private final ClassValue<Map<JsonType, T>> byClass =
@@ -15,7 +15,7 @@ public final class TypeCache<T> {
         }
       };
 
-  /** A cache of a function, which must not ask this cache itself. */
+  /** The function must not use this cache itself. */
   public TypeCache(Function<JsonType, T> compute) {
     this.compute = compute;
   }

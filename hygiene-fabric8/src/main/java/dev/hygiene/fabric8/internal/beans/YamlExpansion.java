@@ -6,9 +6,12 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
-/** Measures what a document's aliases expand to, without expanding them. */
+/**
+ * Measures how large a YAML document would be with its aliases expanded, without expanding them. A
+ * few lines in which each list refers twice to the one before can expand to billions of values.
+ */
 final class YamlExpansion {
-  /** More values than fit in the server's largest request; only aliases can multiply to it. */
+  /** More values than fit in the API server's largest request, so only aliases can reach it. */
   private static final int MAX_VALUES = 2_000_000;
 
   /** How many values a node expands to, and how many levels of maps and lists it has. */

@@ -6,7 +6,10 @@ import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.Node;
 
-/** Finds parsed nodes in their text. The parser counts code points, and a string counts chars. */
+/**
+ * Finds parsed YAML nodes in their text. The parser counts code points, but a Java string is
+ * indexed by chars, and an emoji takes two of those.
+ */
 public final class YamlPositions {
   /** The indexes of the code points that take two chars. */
   private final int[] surrogatePairs;

@@ -44,7 +44,7 @@ public final class YamlReader {
   public record Document(
       String text, @Nullable Node root, @Nullable Object tree, YamlPositions positions) {}
 
-  /** The document in the text. Errors give a line, and never a value. */
+  /** Parses the text. An error gives the line but never a value, which may be secret. */
   public static Document read(String text) {
     if (text.length() > 2 * MAX_CODE_POINTS
         || text.codePointCount(0, text.length()) > MAX_CODE_POINTS) {
@@ -60,7 +60,8 @@ public final class YamlReader {
   }
 
   private static @Nullable Node compose(String text) {
-    // The parser copies its whole buffer each time that a long scalar outgrows it.
+    // The buffer holds all the text, because the parser copies its whole buffer each time that a
+    // long scalar outgrows it.
     LoadSettings settings =
         LoadSettings.builder()
             .setBufferSize(text.length() + 1)
@@ -91,7 +92,7 @@ public final class YamlReader {
 
   private @Nullable Object tree(Node node) {
     if (node instanceof ScalarNode scalar) {
-      // The parser tags every scalar, so only the text shows whether the user did.
+      // The parser gives every scalar a tag, so only the text shows whether the user wrote !!str.
       boolean typed = scalar.isPlain() && !text.startsWith("!!str", positions.start(scalar));
       return typed ? YamlScalars.read(scalar.getValue()) : scalar.getValue();
     }
@@ -125,10 +126,10 @@ public final class YamlReader {
     return map;
   }
 
-  static IllegalArgumentException refusal(Optional<Mark> mark, String problemAndCure) {
+  static IllegalArgumentException refusal(Optional<Mark> mark, String problemAndFix) {
     String place =
         mark.map(at -> ", line " + (at.getLine() + 1) + ", column " + (at.getColumn() + 1))
             .orElse("");
-    return new IllegalArgumentException("The document" + place + ": " + problemAndCure);
+    return new IllegalArgumentException("The document" + place + ": " + problemAndFix);
   }
 }

@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unquoted YAML as Kubernetes reads it. Its tools follow YAML 1.1, where {@code on} is true and
- * {@code 0644} is octal; fabric8 reads both as text.
+ * Reads unquoted YAML scalars as Kubernetes does. Its tools follow YAML 1.1, where {@code on} is
+ * true and {@code 0644} is octal; fabric8 reads both as strings. Declared defaults are read with
+ * these rules too, so changing one can move a restart hash.
  */
 public final class YamlScalars {
   private static final Set<String> NULL = Set.of("", "~", "null", "Null", "NULL");

@@ -18,7 +18,22 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which old item of a list each new item continues, so that its spelling moves with it. */
+/**
+ * Matches the items of an edited list with those of the original, so that what the user wrote in an
+ * item, such as unknown fields and spelled-out defaults, follows the item when it moves.
+ *
+ * <p>Each step matches only items that the earlier steps left over:
+ *
+ * <ol>
+ *   <li>items that are equal;
+ *   <li>items with the same {@code name};
+ *   <li>for a new item without a name, the old one with the most fields in common;
+ *   <li>items at the same position, if the list is ordered.
+ * </ol>
+ *
+ * <p>From {@code [{name: a}, {port: 1, tls: true}]} to {@code [{port: 1, tls: false}, {name: b},
+ * {name: a, port: 2}]}, the origins are 1 (step 3), -1 (a new item) and 0 (step 2).
+ */
 final class ItemMatcher {
   private final List<@Nullable Object> before;
   private final List<@Nullable Object> after;
@@ -31,10 +46,7 @@ final class ItemMatcher {
     this.origins = origins;
   }
 
-  /**
-   * For each new item the index of its old one, or -1. Items match if they are equal, else by name,
-   * else if they have none by the most fields in common, else by position if that means anything.
-   */
+  /** For each new item, the index of the old item that it matches, or -1. */
   static int[] origins(
       List<@Nullable Object> before, List<@Nullable Object> after, boolean ordered) {
     int[] origins = new int[after.size()];
@@ -59,15 +71,15 @@ final class ItemMatcher {
     List<@Nullable String> oldKeys = keys(before, identity, old -> !taken.get(old));
     List<@Nullable String> keys = keys(after, identity, i -> origins[i] < 0);
     matchUnmoved(oldKeys, keys);
-    Map<String, Deque<Integer>> waiting = new HashMap<>();
+    Map<String, Deque<Integer>> unmatchedByKey = new HashMap<>();
     for (int old = 0; old < before.size(); old++) {
       String key = oldKeys.get(old);
       if (key != null && !taken.get(old)) {
-        waiting.computeIfAbsent(key, unused -> new ArrayDeque<>()).add(old);
+        unmatchedByKey.computeIfAbsent(key, unused -> new ArrayDeque<>()).add(old);
       }
     }
     for (int i = 0; i < after.size(); i++) {
-      Deque<Integer> candidates = origins[i] < 0 ? waiting.get(keys.get(i)) : null;
+      Deque<Integer> candidates = origins[i] < 0 ? unmatchedByKey.get(keys.get(i)) : null;
       if (candidates != null && !candidates.isEmpty()) {
         match(i, candidates.remove());
       }
@@ -75,24 +87,25 @@ final class ItemMatcher {
   }
 
   /**
-   * Of several equal items, the one that has not moved goes first: at the same position if the list
-   * kept its length, or else in the unchanged run at either end.
+   * If several items are equal, prefers the one that has not moved. That is the one at the same
+   * position if the list kept its length, and otherwise one in the unchanged run at the start or
+   * the end of the list.
    */
   private void matchUnmoved(List<@Nullable String> oldKeys, List<@Nullable String> keys) {
     int growth = after.size() - before.size();
     int shorter = Math.min(before.size(), after.size());
     int head = 0;
-    while (head < shorter && (continues(head, head, oldKeys, keys) || growth == 0)) {
+    while (head < shorter && (matchIfEqual(head, head, oldKeys, keys) || growth == 0)) {
       head++;
     }
     int i = after.size() - 1;
-    while (Math.min(i, i - growth) >= head && continues(i, i - growth, oldKeys, keys)) {
+    while (Math.min(i, i - growth) >= head && matchIfEqual(i, i - growth, oldKeys, keys)) {
       i--;
     }
   }
 
-  /** Matches the two if their keys are equal, and says whether they are matched. */
-  private boolean continues(
+  /** Matches the two items if their keys are equal, and returns whether they are now matched. */
+  private boolean matchIfEqual(
       int item, int old, List<@Nullable String> oldKeys, List<@Nullable String> keys) {
     String key = keys.get(item);
     if (key != null && key.equals(oldKeys.get(old))) {
@@ -120,8 +133,8 @@ final class ItemMatcher {
       return;
     }
     SimilarityIndex index = SimilarityIndex.of(objects(before, old -> !taken.get(old)), nameless);
-    // The closest go first. Otherwise an inserted item takes the old one that the next item
-    // continues, and every unknown field after it moves to the wrong item.
+    // The most similar pairs are matched first. Otherwise an inserted item could take the old item
+    // that fits the next one better, and all later unknown fields would move to the wrong items.
     NavigableMap<Integer, List<Integer>> byCommonFields = new TreeMap<>();
     for (int i : nameless.keySet()) {
       SimilarityIndex.Match closest = index.closest(i);

@@ -22,24 +22,28 @@ import org.jspecify.annotations.Nullable;
  * Finds the old item of a list that has the most fields in common with a new one, in time that does
  * not grow with the list.
  *
- * <p>No method is known that is both that fast and exact, so a new item is compared with a bounded
- * number of candidates: the item at its position, those that differ from it in at most one field,
- * and those that share its rarest fields. In a list no longer than the bound, that is every item
+ * <p>No known method is both that fast and exact. So a new item is compared with at most {@link
+ * #MAX_CANDIDATES} old ones: the one at its position, those that differ from it in at most one
+ * field, and those that share its rarest fields. In a list no longer than that, this is every item
  * with a field in common.
+ *
+ * <p>For example, if 10,000 items have {@code tls: true} and one has {@code host: a}, the new item
+ * {@code {host: a, tls: true, port: 81}} is compared with the one that has {@code host: a}, and
+ * with only a few of the others.
  */
 final class SimilarityIndex {
   static final int MAX_CANDIDATES = 64;
 
   /**
-   * An old item and its likeness to a new one.
+   * An old item and how similar it is to a new one.
    *
    * @param index its position in the old list
    * @param common how many fields the two have in common
    */
   record Match(int index, int common) {}
 
-  // A field is a key with its value, known by a number. Only those that occur on both sides are
-  // kept, so that a value that the code changed in every item is no difference.
+  // A field is a key together with its value, and is given a number. Only fields that occur in both
+  // lists are kept, so a value that the code changed in every item does not count as a difference.
   private final Map<Integer, int[]> oldFields = new HashMap<>();
   private final Map<Integer, int[]> newFields = new HashMap<>();
   private final Map<Integer, Set<Integer>> byField = new HashMap<>();
@@ -74,8 +78,8 @@ final class SimilarityIndex {
   }
 
   /**
-   * The best match for the new item at a position; null if no old item has a field in common. Among
-   * equals it is the one at the same position, or else the first.
+   * The best match for the new item at a position; null if no old item has a field in common. A tie
+   * goes to the old item at the same position, or else to the first.
    */
   @Nullable Match closest(int position) {
     int[] fields = requireNonNull(newFields.get(position));
@@ -98,7 +102,7 @@ final class SimilarityIndex {
   /** Takes an old item out of the index. */
   void remove(int old) {
     for (int field : requireNonNull(oldFields.remove(old))) {
-      holders(field).remove(old);
+      itemsWith(field).remove(old);
     }
   }
 
@@ -129,11 +133,11 @@ final class SimilarityIndex {
     }
     List<Set<Integer>> rarestFirst =
         Arrays.stream(fields)
-            .mapToObj(this::holders)
+            .mapToObj(this::itemsWith)
             .sorted(Comparator.comparingInt(Set::size))
             .toList();
-    for (Set<Integer> holders : rarestFirst) {
-      Iterator<Integer> each = holders.iterator();
+    for (Set<Integer> items : rarestFirst) {
+      Iterator<Integer> each = items.iterator();
       while (each.hasNext() && candidates.size() < MAX_CANDIDATES) {
         candidates.add(each.next());
       }
@@ -141,7 +145,7 @@ final class SimilarityIndex {
     return candidates;
   }
 
-  private Set<Integer> holders(int field) {
+  private Set<Integer> itemsWith(int field) {
     return requireNonNull(byField.get(field));
   }
 
@@ -151,8 +155,8 @@ final class SimilarityIndex {
   }
 
   /**
-   * A hash of all the fields, then one of all but each. Two items that differ in one field have a
-   * signature in common. A collision only adds a candidate.
+   * A hash of all the fields, followed by one hash for each way to leave one field out. Two items
+   * that differ in one field therefore share a signature. A collision only adds a candidate.
    */
   private static long[] signatures(int[] fields) {
     long[] hashes =

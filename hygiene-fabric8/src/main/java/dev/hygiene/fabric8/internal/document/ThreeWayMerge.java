@@ -19,8 +19,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What differs between the DTO as the document gives it and the DTO as the code left it is carried
- * into the document; whatever the DTO cannot show stays as it is.
+ * Applies the code's changes to a user's document, and leaves the rest of it as the user wrote it.
+ *
+ * <p>It compares the DTO as read from the document ({@code before}) with the DTO as the code left
+ * it ({@code after}), and edits the document only where they differ. For example:
+ *
+ * <pre>
+ * document  {tls: false, retries: 3}   the class has no "retries"
+ * before    {tls: false, port: 80}     both are defaults
+ * after     {tls: false, port: 81}
+ * result    {tls: false, retries: 3, port: 81}
+ * </pre>
  */
 final class ThreeWayMerge {
   private final TreeWriter minimal;
@@ -31,10 +40,12 @@ final class ThreeWayMerge {
     this.complete = complete;
   }
 
-  /** Edits the document in place where it can, and returns the result. Errors name the subject. */
+  /**
+   * Edits the document in place where it can, and returns the result. Errors name {@code dtoClass}.
+   */
   static @Nullable Object apply(
-      @Nullable Object document, DtoNode before, DtoNode after, String subject) {
-    return new ThreeWayMerge(TreeWriter.minimal(subject), TreeWriter.complete(subject))
+      @Nullable Object document, DtoNode before, DtoNode after, String dtoClass) {
+    return new ThreeWayMerge(TreeWriter.minimal(dtoClass), TreeWriter.complete(dtoClass))
         .merge(document, before, after);
   }
 
@@ -45,7 +56,7 @@ final class ThreeWayMerge {
     if (document instanceof Map
         && before instanceof DtoNode.Fields old
         && after instanceof DtoNode.Fields fields) {
-      DtoNode.Fields comparable = retyped(document, old, fields.type());
+      DtoNode.Fields comparable = readAsTypeOfDto(document, old, fields.type());
       if (comparable.type() == fields.type() || fields.type() == null) {
         return fields(Trees.map(document), comparable, fields);
       }
@@ -63,7 +74,8 @@ final class ThreeWayMerge {
   }
 
   // Where a type argument is erased, the document was read as a map although the code holds a DTO.
-  private static DtoNode.Fields retyped(
+  // It is read again as that DTO's class, so that the two can be compared.
+  private static DtoNode.Fields readAsTypeOfDto(
       Object document, DtoNode.Fields read, @Nullable Class<?> type) {
     return read.type() == null
             && type != null
@@ -117,7 +129,7 @@ final class ThreeWayMerge {
   }
 
   private Object items(List<Object> document, DtoNode.Items before, DtoNode.Items after) {
-    // A set forgets the order and the duplicates of the document.
+    // A set loses the document's order and duplicates, so its items are read again one by one.
     boolean aligned =
         before.order() == DtoNode.Order.LIST && before.items().size() == document.size();
     List<DtoNode> old =

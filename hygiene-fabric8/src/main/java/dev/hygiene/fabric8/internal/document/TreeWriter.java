@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Turns nodes into plain trees, for one call. */
+/**
+ * Turns {@link DtoNode}s into trees of maps and lists, with or without their defaults. An instance
+ * serves one call on one thread.
+ */
 public final class TreeWriter {
   private static final List<String> TYPE_META = List.of("apiVersion", "kind");
 
@@ -28,12 +31,12 @@ public final class TreeWriter {
   private static final TypeCache<Map<BeanProperty, Object>> DEFAULT_TREES =
       new TypeCache<>(type -> new ConcurrentHashMap<>());
 
-  private final String subject;
+  private final String dtoClass;
   private final boolean omitsDefaults;
   private int depth;
 
-  private TreeWriter(String subject, boolean omitsDefaults) {
-    this.subject = subject;
+  private TreeWriter(String dtoClass, boolean omitsDefaults) {
+    this.dtoClass = dtoClass;
     this.omitsDefaults = omitsDefaults;
   }
 
@@ -42,14 +45,17 @@ public final class TreeWriter {
     return minimal(value.getClass().getName()).tree(DtoNodes.of(value));
   }
 
-  /** A writer of the shortest tree that reads back as the same effective object. */
-  static TreeWriter minimal(String subject) {
-    return new TreeWriter(subject, true);
+  /**
+   * A writer of the smallest tree that gives the same object once it is read and its defaults are
+   * filled in.
+   */
+  static TreeWriter minimal(String dtoClass) {
+    return new TreeWriter(dtoClass, true);
   }
 
-  /** A writer that leaves nothing out, and whose trees are equal if the objects are. */
-  static TreeWriter complete(String subject) {
-    return new TreeWriter(subject, false);
+  /** A writer that keeps defaults and sorts all sets, so that equal objects have equal trees. */
+  static TreeWriter complete(String dtoClass) {
+    return new TreeWriter(dtoClass, false);
   }
 
   @Nullable Object tree(DtoNode node) {
@@ -57,7 +63,7 @@ public final class TreeWriter {
       return scalar.value();
     }
     if (++depth > ObjectGraph.MAX_DEPTH) {
-      throw ObjectGraph.tooDeep(subject);
+      throw ObjectGraph.tooDeep(dtoClass);
     }
     Object tree = node instanceof DtoNode.Items items ? list(items) : fields((DtoNode.Fields) node);
     depth--;

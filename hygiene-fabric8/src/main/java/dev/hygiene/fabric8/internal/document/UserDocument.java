@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A document as its author wrote it, which a DTO is read from and written back into. */
+/** A document as the user wrote it. A DTO can be read from it, and written back into it. */
 public final class UserDocument {
   private final @Nullable Object tree;
   private final @Nullable String json;
@@ -61,7 +61,9 @@ public final class UserDocument {
     }
   }
 
-  /** A new tree: this document with the differences between its own DTO and the given one. */
+  /**
+   * A copy of this document with the changes that lead from the DTO that it holds to the given one.
+   */
   public @Nullable Object toTree(Object dto) {
     DtoNode after = DtoNodes.of(dto);
     // Many containers, such as those of List.of, cannot be read back as their own class.
@@ -91,7 +93,7 @@ public final class UserDocument {
     try {
       return MAPPER.parse(text);
     } catch (RuntimeException notJson) {
-      // It may be YAML in flow style, and if it is not, that parser says where it goes wrong.
+      // It may be YAML in flow style. If it is not, the YAML reader reports the line of the error.
       return null;
     }
   }

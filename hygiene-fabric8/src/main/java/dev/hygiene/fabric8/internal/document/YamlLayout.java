@@ -9,7 +9,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
-/** Says where things stand in a document's text: its values, dashes, lines and columns. */
+/** Finds the offsets of values, list dashes, lines and columns in a YAML document's text. */
 final class YamlLayout {
   private final String text;
   private final YamlPositions positions;
@@ -28,7 +28,7 @@ final class YamlLayout {
     return positions.start(node);
   }
 
-  /** The end of a node's last token, before any comments and blank lines that are no part of it. */
+  /** The end of a node's last token, before any comments and blank lines that follow it. */
   int end(Node node) {
     if (isBlock(node)) {
       List<?> parts = ((CollectionNode<?>) node).getValue();
@@ -47,12 +47,12 @@ final class YamlLayout {
     return end;
   }
 
-  // An alias has its anchor's position, so the key says which line it is on.
+  // The parser gives an alias the position of its anchor, which may come before the key.
   int end(NodeTuple entry) {
     return Math.max(end(entry.getKeyNode()), end(entry.getValueNode()));
   }
 
-  /** The dash of a list's item. Comments may stand between the two. */
+  /** The offset of the dash before a list item. Comments may come between the two. */
   int dash(Node item) {
     int dash = text.lastIndexOf('-', start(item) - 1);
     while (dash > 0 && before(dash).contains("#")) {
@@ -61,7 +61,7 @@ final class YamlLayout {
     return Math.max(0, dash);
   }
 
-  /** What stands before an offset on its line. */
+  /** The text between the start of the line and the offset. */
   String before(int offset) {
     return text.substring(lineStart(offset), offset);
   }
@@ -93,8 +93,9 @@ final class YamlLayout {
   }
 
   /**
-   * Whether the lines from here on would end a block scalar whose entry is at the column. It takes
-   * in comments and blank lines that are indented further.
+   * Whether a block scalar ({@code |}) whose entry starts at the column would end at the offset. It
+   * would not if a comment or a blank line that is indented further follows, because those would
+   * become part of its value.
    */
   boolean endsBlockScalar(int offset, int column) {
     String gap = text.substring(offset, skipWhitespace(offset));

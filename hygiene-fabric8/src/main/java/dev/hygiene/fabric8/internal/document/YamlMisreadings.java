@@ -13,17 +13,19 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * fabric8 reads an unquoted {@code on}, {@code ~} or {@code 0644} as text, and Kubernetes does not.
- * A DTO that fabric8 read then differs from its document, although the code changed nothing.
+ * Undoes edits that are only a difference between two YAML readers. fabric8 reads an unquoted
+ * {@code on}, {@code ~} or {@code 0644} as a string, and Kubernetes does not. So if fabric8 has
+ * read {@code debug: on} into a DTO, the DTO holds "on" where the document means true. Without this
+ * class, writing it back would change the line to {@code debug: "on"}.
  */
 final class YamlMisreadings {
-  /** What fabric8 and Kubernetes both read as something other than text. */
+  /** The scalars that neither fabric8 nor Kubernetes reads as a string. */
   private static final Pattern JSON_LITERAL =
       Pattern.compile("|null|true|false|-?(0|[1-9][0-9]*)(\\.[0-9]*)?([eE][-+]?[0-9]+)?");
 
   private YamlMisreadings() {}
 
-  /** Undoes, in place, the edits that only replace such a scalar with its characters as text. */
+  /** Restores, in place, each value that was only replaced by its own spelling as a string. */
   static @Nullable Object undo(YamlReader.Document yaml, @Nullable Object edited) {
     Node root = yaml.root();
     return root == null ? edited : undo(root, yaml.tree(), edited);

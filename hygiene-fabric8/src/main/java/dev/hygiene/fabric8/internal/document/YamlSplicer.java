@@ -15,7 +15,17 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** Changes YAML text only where its values change, so that a commit shows the edit and no more. */
+/**
+ * Changes YAML text only where its values change, so that a Git diff shows just the edit.
+ *
+ * <p>It walks the parsed nodes beside the old and the new tree, copies the text up to each changed
+ * value, and writes the new value there. With a new port, {@code port: 80 # public} becomes {@code
+ * port: 81 # public}. A value that cannot be replaced where it is, such as a scalar that becomes a
+ * list, has its whole entry written again.
+ *
+ * <p>The result is parsed again. If it does not equal the new tree, the whole document is written
+ * from scratch, which loses its comments but never a value.
+ */
 final class YamlSplicer {
   private final YamlLayout layout;
   private final String text;
@@ -31,10 +41,10 @@ final class YamlSplicer {
 
   /** The document's text, changed so that it reads as the tree. */
   static String rewrite(YamlReader.Document yaml, @Nullable Object tree) {
-    // A block scalar's value depends on what follows it, so an edit may change the one before it.
-    // The second pass puts that right.
+    // The value of a block scalar (|) depends on what follows it, so an edit may change the value
+    // before it. The second pass corrects that.
     YamlReader.Document edited = spliced(spliced(yaml, tree), tree);
-    // An alias shares its text with its anchor, so neither can change alone.
+    // Splicing fails if only one of an anchor and its alias changes, because they share their text.
     return edited != null && JsonValues.same(edited.tree(), tree)
         ? edited.text()
         : YamlWriter.write(tree).replace("\n", newline(yaml.text()));
@@ -63,7 +73,7 @@ final class YamlSplicer {
     return text.contains("\r\n") ? "\r\n" : "\n";
   }
 
-  /** Edits a value where it stands; false if the entry that holds it must be written anew. */
+  /** Replaces a value in place. Returns false if the entry that holds it must be written again. */
   private boolean edit(Node node, @Nullable Object was, @Nullable Object now) {
     if (JsonValues.same(was, now)) {
       return true;
@@ -110,7 +120,8 @@ final class YamlSplicer {
       if (was.containsKey(key) && !now.containsKey(key)) {
         remove(layout.start(keyNode), layout.end(entry));
       } else if (!edit(entry.getValueNode(), was.get(key), now.get(key))) {
-        // The key stays as the user spelled it.
+        // Only the text after the key is replaced, so the key keeps its quotes. "k" is a
+        // placeholder.
         int end = layout.end(entry);
         String lines = replacement(Collections.singletonMap("k", now.get(key)), column, end);
         splice(layout.end(keyNode), end, lines.substring("k".length()));
@@ -154,7 +165,10 @@ final class YamlSplicer {
     return true;
   }
 
-  /** Removes the lines of an entry or an item. A dash before it goes to what follows. */
+  /**
+   * Removes the lines of an entry or an item. If a list's dash precedes it on its line, the next
+   * entry moves up behind that dash.
+   */
   private void remove(int start, int end) {
     copyTo(start);
     int lineStart = out.lastIndexOf("\n") + 1;
@@ -174,7 +188,7 @@ final class YamlSplicer {
     out.append(block(tree, column, layout.endsBlockScalar(at, column))).append(newline);
   }
 
-  /** The lines for an entry or an item whose old ones stop at the end. */
+  /** The new lines for an entry or an item whose old text stops at the offset {@code end}. */
   private String replacement(Object tree, int column, int end) {
     return block(tree, column, layout.isLineBreak(end) && layout.endsBlockScalar(end, column));
   }
@@ -191,7 +205,8 @@ final class YamlSplicer {
     splice(offset, offset, "");
   }
 
-  // Splices come in the order of the text. One through an alias does not, and is caught afterwards.
+  // Splices arrive in the order of the text. An edit through an alias may point backwards and give
+  // wrong text, which rewrite() detects when it parses the result.
   private void splice(int from, int to, String replacement) {
     out.append(text, copied, Math.max(copied, from)).append(replacement);
     copied = Math.max(copied, to);

@@ -17,21 +17,25 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.representer.StandardRepresenter;
 
 /**
- * Writes YAML whose text stays text for every reader. fabric8's own writer leaves a key such as
- * {@code on} unquoted, which Kubernetes reads as true.
+ * Writes YAML in which every string is read back as a string, by YAML 1.1 and 1.2 alike. fabric8's
+ * own writer leaves a key such as {@code on} unquoted, which Kubernetes reads as true.
  */
 public final class YamlWriter extends StandardRepresenter {
   private static final Pattern PLAIN = Pattern.compile("[A-Za-z/][!-~]*|[0-9]+[A-Za-z]+");
-  private static final Pattern LINES = Pattern.compile("(?=.*\n)[!-~][ -~\n]*(?<!\n\n)");
+  private static final Pattern FITS_BLOCK_SCALAR =
+      Pattern.compile("(?=.*\n)[!-~][ -~\n]*(?<!\n\n)");
 
-  /** Beyond any double. Without an exponent, {@code 1E+999999999} would take a gigabyte. */
+  /**
+   * Numbers are written without an exponent up to this scale, which covers every double. Written
+   * out, {@code 1E+999999999} would take a gigabyte.
+   */
   private static final int MAX_PLAIN_SCALE = 400;
 
-  private final ScalarStyle linesStyle;
+  private final ScalarStyle multilineStyle;
 
-  private YamlWriter(DumpSettings settings, ScalarStyle linesStyle) {
+  private YamlWriter(DumpSettings settings, ScalarStyle multilineStyle) {
     super(settings);
-    this.linesStyle = linesStyle;
+    this.multilineStyle = multilineStyle;
   }
 
   /** A tree in block style, ending with a line break. */
@@ -44,22 +48,23 @@ public final class YamlWriter extends StandardRepresenter {
     return dump(tree, FlowStyle.BLOCK, ScalarStyle.DOUBLE_QUOTED);
   }
 
-  /** A tree on one line, fit to stand inside a flow collection. */
+  /** A tree on one line, in a form that is also valid inside {@code [...]} or {@code {...}}. */
   static String inline(@Nullable Object tree) {
     String list =
         dump(Collections.singletonList(tree), FlowStyle.FLOW, ScalarStyle.DOUBLE_QUOTED).strip();
     return list.substring(1, list.length() - 1);
   }
 
-  private static String dump(@Nullable Object tree, FlowStyle style, ScalarStyle linesStyle) {
+  private static String dump(@Nullable Object tree, FlowStyle style, ScalarStyle multilineStyle) {
     DumpSettings settings =
         DumpSettings.builder()
             .setDefaultFlowStyle(style)
             .setSplitLines(false)
             .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
             .build();
-    // A copy shares no collection, so the writer makes up no anchors.
-    return new Dump(settings, new YamlWriter(settings, linesStyle)).dumpToString(Trees.copy(tree));
+    // The writer would emit an anchor for a collection that occurs twice. A copy has none.
+    return new Dump(settings, new YamlWriter(settings, multilineStyle))
+        .dumpToString(Trees.copy(tree));
   }
 
   @Override
@@ -76,8 +81,8 @@ public final class YamlWriter extends StandardRepresenter {
       }
       return new ScalarNode(tag, value, style);
     }
-    if (value.contains("\n") && LINES.matcher(value).matches()) {
-      return new ScalarNode(tag, value, linesStyle);
+    if (value.contains("\n") && FITS_BLOCK_SCALAR.matcher(value).matches()) {
+      return new ScalarNode(tag, value, multilineStyle);
     }
     boolean plain = PLAIN.matcher(value).matches() && value.equals(YamlScalars.read(value));
     return new ScalarNode(tag, value, plain ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED);

@@ -26,11 +26,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Refuses a class whose JSON would change with the version of fabric8, and so restart pods at an
- * upgrade. It reads the class itself, since each version is blind to what only the other sees.
+ * Refuses a class whose JSON differs between fabric8 7 and 8, because upgrading fabric8 would then
+ * restart pods. For example, {@code getURL()} is written as {@code url} by one and as {@code URL}
+ * by the other. The check uses plain reflection, because each Jackson ignores the other's
+ * annotations.
  */
 final class Portability {
-  private static final List<String> CHANGE_OUTPUT =
+  private static final List<String> VERSION_SPECIFIC_ANNOTATIONS =
       List.of(
           "JsonSerialize",
           "JsonNaming",
@@ -55,12 +57,12 @@ final class Portability {
   }
 
   private static void check(JsonType type) {
-    if (!isAuthors(type.raw())) {
+    if (!isAuthorsClass(type.raw())) {
       return;
     }
-    List<Class<?>> lineage =
-        Reflection.withSupertypes(type.raw()).stream().filter(Portability::isAuthors).toList();
-    for (Class<?> each : lineage) {
+    List<Class<?>> hierarchy =
+        Reflection.withSupertypes(type.raw()).stream().filter(Portability::isAuthorsClass).toList();
+    for (Class<?> each : hierarchy) {
       refuseAnnotations(each, each.getName());
       for (Field field : each.getDeclaredFields()) {
         refuseAnnotations(field, each.getName() + "." + field.getName());
@@ -70,16 +72,16 @@ final class Portability {
       }
     }
     if (type.isBean()) {
-      lineage.stream()
+      hierarchy.stream()
           .flatMap(each -> Arrays.stream(each.getDeclaredMethods()))
-          .forEach(method -> refuseOddName(type, method));
+          .forEach(method -> refuseAmbiguousGetter(type, method));
     }
     for (Accessor property : type.accessors()) {
       ObjectGraph.refuseOptional(property.type().raw(), property);
     }
   }
 
-  private static boolean isAuthors(Class<?> type) {
+  private static boolean isAuthorsClass(Class<?> type) {
     String name = type.getName();
     return Stream.of("java.", "io.fabric8.kubernetes.", "io.fabric8.openshift.")
             .noneMatch(name::startsWith)
@@ -97,8 +99,9 @@ final class Portability {
               where
                   + ": fabric8 8 cannot write @JsonUnwrapped with a prefix or a suffix. Name the inner properties with @JsonProperty.");
         }
-        if (CHANGE_OUTPUT.stream().anyMatch(name -> Reflection.isDatabind(annotation, name))
-            && !(element instanceof Class && isBare(annotation))) {
+        if (VERSION_SPECIFIC_ANNOTATIONS.stream()
+                .anyMatch(name -> Reflection.isDatabind(annotation, name))
+            && !(element instanceof Class && hasNoArguments(annotation))) {
           throw new IllegalArgumentException(
               "%s: only one major version of fabric8 honours @%s, so the restart hash would change at an upgrade. Use @JsonProperty, @JsonValue or @JsonFormat instead, or hash a map."
                   .formatted(where, annotation.annotationType().getSimpleName()));
@@ -107,8 +110,9 @@ final class Portability {
     }
   }
 
-  // A bare @JsonSerialize is the usual way to let Jackson write a class without properties.
-  private static boolean isBare(Annotation annotation) {
+  // @JsonSerialize without arguments is the usual way to let Jackson write a class that has no
+  // properties, and changes nothing else.
+  private static boolean hasNoArguments(Annotation annotation) {
     return Arrays.stream(annotation.annotationType().getDeclaredMethods())
         .allMatch(
             element ->
@@ -116,9 +120,9 @@ final class Portability {
                     element.getDefaultValue(), Reflection.element(annotation, element.getName())));
   }
 
-  private static void refuseOddName(JsonType type, Method method) {
+  private static void refuseAmbiguousGetter(JsonType type, Method method) {
     JsonNames names = JsonNames.of(method.getName());
-    if (!names.differ() || !hasShapeOfGetter(type, method)) {
+    if (!names.differ() || !looksLikeGetter(type, method)) {
       return;
     }
     List<Annotation> annotations = Reflection.annotations(type.raw(), method);
@@ -126,7 +130,7 @@ final class Portability {
         Modifier.isPublic(method.getModifiers())
             || annotations.stream()
                 .anyMatch(each -> each instanceof JsonProperty || each instanceof JsonGetter);
-    if (seen && annotations.stream().noneMatch(Portability::settlesName)) {
+    if (seen && annotations.stream().noneMatch(Portability::makesNameUnambiguous)) {
       throw new IllegalArgumentException(
           "%s.%s(): its property is %s, so the restart hash would change at an upgrade. Put @JsonProperty(\"%s\") on the getter."
               .formatted(
@@ -134,7 +138,7 @@ final class Portability {
     }
   }
 
-  private static boolean hasShapeOfGetter(JsonType type, Method method) {
+  private static boolean looksLikeGetter(JsonType type, Method method) {
     Class<?> returned = method.getReturnType();
     boolean component =
         type.raw().isRecord()
@@ -148,7 +152,7 @@ final class Portability {
             : returned != void.class);
   }
 
-  private static boolean settlesName(Annotation annotation) {
+  private static boolean makesNameUnambiguous(Annotation annotation) {
     return (annotation instanceof JsonProperty property && !property.value().isEmpty())
         || (annotation instanceof JsonGetter getter && !getter.value().isEmpty())
         || (annotation instanceof JsonIgnore ignore && ignore.value())

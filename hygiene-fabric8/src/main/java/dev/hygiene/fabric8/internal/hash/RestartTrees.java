@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * another {@code Auth} without properties.
  */
 public final class RestartTrees {
-  private static final Predicate<String> NO_KEYS = key -> false;
+  private static final Predicate<String> NO_KEYS = Set.of()::contains;
 
   private final String inputClass;
   private final BiFunction<Object, Object, Object> model;

@@ -1,4 +1,4 @@
-/** Turns a DTO into the tree that the restart hash digests, by rules that are frozen. */
+/** Turns the inputs of the restart hash into trees, by rules that never change between releases. */
 @NullMarked
 package dev.hygiene.fabric8.internal.hash;
 

@@ -28,14 +28,15 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What depends on the Jackson version, or on which jars are there. */
+/** Behaviour that depends on the Jackson version, or on which optional jars are present. */
 class ClassPathTest {
   private static final boolean JACKSON_2 =
       Arrays.stream(KubernetesSerialization.class.getDeclaredFields())
           .anyMatch(field -> field.getType().getName().startsWith("com.fasterxml."));
   private static final String CLASS_PATH = System.getProperty("java.class.path");
 
-  // Databind's annotations are in another package in each version, so these are compiled here.
+  // jackson-databind's annotations are in a different package in each major version, so these
+  // classes are compiled when the test runs.
   private static final String SOURCE =
       """
       import DATABIND.PropertyNamingStrategies;
@@ -93,7 +94,7 @@ class ClassPathTest {
   }
 
   @Test
-  void aBuilderGivesTheDefaults() throws Exception {
+  void theInitialisersOfABuilderAreTheDefaults() throws Exception {
     assertThat(serializer.toJson(read("Built", "{port: 80, host: a}"))).isEqualTo("{}");
     assertThat(serializer.toJson(read("Built", "{port: 0}"))).isEqualTo("{\"port\":0}");
     assertThat(Defaults.fill(read("Built", "{port: 1}")))
@@ -115,7 +116,7 @@ class ClassPathTest {
         .hasMessageContainingAll("Custom.size", "@JsonSerialize");
   }
 
-  static class Odd {
+  static class UnusualGetters {
     public int getURL() {
       return 1;
     }
@@ -156,18 +157,20 @@ class ClassPathTest {
   @Test
   void jsonNamesPredictsWhatThisJacksonWrites() {
     List<String> predicted =
-        Arrays.stream(Odd.class.getDeclaredMethods())
+        Arrays.stream(UnusualGetters.class.getDeclaredMethods())
             .map(getter -> JsonNames.of(getter.getName()))
             .map(names -> JACKSON_2 ? names.jackson2() : names.jackson3())
             .filter(Objects::nonNull)
             .toList();
 
     assertThat(
-            Trees.map(new KubernetesSerialization().convertValue(new Odd(), Object.class)).keySet())
+            Trees.map(
+                    new KubernetesSerialization().convertValue(new UnusualGetters(), Object.class))
+                .keySet())
         .containsExactlyInAnyOrderElementsOf(predicted);
   }
 
-  /** Loaded where fabric8's generator annotations are missing. */
+  /** Run in a class loader that lacks fabric8's generator annotations. */
   public static final class WithoutGenerator implements Supplier<String> {
     record Spec(@CodeDefault("1") Integer ours, String name) {}
 

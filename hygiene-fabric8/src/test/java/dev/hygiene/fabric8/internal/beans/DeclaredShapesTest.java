@@ -54,7 +54,7 @@ class DeclaredShapesTest {
   private final Shape spec = DeclaredShapes.of(Thing.class).field("spec").shape();
 
   @Test
-  void knowsThatQuantitiesAreStoredAsText() {
+  void quantitiesInACustomResourceAreComparedAsSent() {
     assertThat(
             List.of(
                 spec.field("max-size"), spec.field("children").shape().item().field("max-size")))
@@ -62,7 +62,7 @@ class DeclaredShapesTest {
   }
 
   @Test
-  void knowsOnlyTheDefaultsThatGoIntoTheCrd() {
+  void onlyDefaultsThatGoIntoTheCrdArePartOfTheShape() {
     assertThat(spec.field("replicas").defaults()).containsExactly(DefaultRule.always(3));
     for (String name : List.of("blank", "broken", "ours", "initialised")) {
       assertThat(spec.field(name).defaults()).as(name).isEmpty();
@@ -71,7 +71,7 @@ class DeclaredShapesTest {
   }
 
   @Test
-  void dropsNoZero() {
+  void zeroValuesAreKeptEvenInEmbeddedBuiltInTypes() {
     assertThat(spec.field("children").dropsZero()).isFalse();
     assertThat(spec.field("sidecar").shape().field("args").dropsZero()).isFalse();
   }
@@ -85,7 +85,7 @@ class DeclaredShapesTest {
   }
 
   @Test
-  void leavesWhatIsUnsureUnknown() {
+  void polymorphicFreeFormAndUnwritableTypesHaveAnUnknownShape() {
     assertThat(
             List.of(
                 spec.field("storage").shape(),

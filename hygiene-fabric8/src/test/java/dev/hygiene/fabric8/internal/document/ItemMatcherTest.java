@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** In the long lists here, comparing every pair would take a billion steps. */
+/** The long lists also check speed: comparing every pair of items would take a billion steps. */
 class ItemMatcherTest {
   private static final int SIZE = 40_000;
 
@@ -35,14 +35,14 @@ class ItemMatcherTest {
   }
 
   @Test
-  void anEditedItemIsKnownByItsRareField() {
+  void anEditedItemIsMatchedByItsRareField() {
     assertFoundAfterShuffling(
         i -> Map.of("tls", true, "host", i, "port", i % 2, "weight", i % 3),
         i -> Map.of("tls", true, "host", i, "port", i % 2, "weight", "new"));
   }
 
   @Test
-  void anEditedItemIsKnownByACombinationOfCommonFields() {
+  void anEditedItemIsMatchedByACombinationOfCommonFields() {
     assertFoundAfterShuffling(
         i -> Map.of("host", i / 200, "path", i % 200, "port", 80, "id", i),
         i -> Map.of("host", i / 200, "path", i % 200, "port", 81, "id", "new"));
@@ -68,7 +68,8 @@ class ItemMatcherTest {
     "a, aa, 0-",
     "abc, cab, 201"
   })
-  void ofEqualItemsTheOneThatHasNotMovedIsKept(String before, String after, String origins) {
+  void amongEqualItemsTheOneThatHasNotMovedIsMatchedFirst(
+      String before, String after, String origins) {
     int[] expected = origins.chars().map(c -> Character.digit(c, 10)).toArray();
 
     assertThat(
@@ -80,7 +81,7 @@ class ItemMatcherTest {
   }
 
   @Test
-  void editedItemsOfOneNameKeepTheirPositions() {
+  void editedItemsWithTheSameNameKeepTheirPositions() {
     List<Object> before = items(2, i -> Map.of("name", "n" + i, "port", i));
     List<Object> after = items(2, i -> Map.of("name", "n1", "port", 80 + i));
 

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Pins a stored format: changing an expectation here restarts users' pods. */
+/** The rules of docs/dto-trees.md. Hashes are stored, so changing a tree restarts users' pods. */
 class RestartTreesTest {
   private static Object tree(Object value) {
     return RestartTrees.of(value, (model, tree) -> tree);
@@ -68,15 +68,15 @@ class RestartTreesTest {
         .isEqualTo(Map.of("image", "a"));
   }
 
-  record Insistent(String name, int port) {
-    Insistent {
+  record RejectsNull(String name, int port) {
+    RejectsNull {
       requireNonNull(name);
     }
   }
 
   @Test
   void aPrimitivesZeroIsItsDefaultEvenWithoutAFreshInstance() {
-    assertTree(new Insistent("a", 0), "{'name':'a'}");
+    assertTree(new RejectsNull("a", 0), "{'name':'a'}");
   }
 
   record Broker(
@@ -85,7 +85,7 @@ class RestartTreesTest {
       @NoRestart(keys = "x-*") @JsonAnyGetter @JsonAnySetter Map<String, Object> unknownFields) {}
 
   @Test
-  void marksLeaveOutPropertiesAndKeys() {
+  void noRestartLeavesOutPropertiesAndKeys() {
     assertTree(
         new Broker(3, Map.of("log.level", "a", "logs", 1), Map.of("x-a", 1, "b", Map.of())),
         "{'config':{'logs':1},'b':{}}");
@@ -142,12 +142,12 @@ class RestartTreesTest {
 
   record Off() implements Cache {}
 
-  record Secured(Auth auth) {}
+  record Senamed(Auth auth) {}
 
   @Test
-  void classesThatJsonWouldConfuseStayApart() {
-    assertTree(new Secured(new Anonymous()), "{'auth':{'@Anonymous':{}}}");
-    assertTree(new Secured(new Mutual()), "{'auth':{'@Mutual':{}}}");
+  void differentClassesWithoutSettablePropertiesHaveDifferentTrees() {
+    assertTree(new Senamed(new Anonymous()), "{'auth':{'@Anonymous':{}}}");
+    assertTree(new Senamed(new Mutual()), "{'auth':{'@Mutual':{}}}");
     assertTree(new Off(), "{'@Off':{}}");
     assertTree(new Constant(), "{'version':'v1','type':'constant'}");
   }
@@ -155,7 +155,7 @@ class RestartTreesTest {
   record Sized(@CodeDefault("1") Quantity cpu, ResourceRequirements resources) {}
 
   @Test
-  void theCallerRewritesEachOutermostModelAndItsDefault() {
+  void theModelFunctionRewritesEachOutermostModelAndItsDefault() {
     var resources = new ResourceRequirementsBuilder().addToLimits("cpu", new Quantity("2")).build();
     Object tree =
         RestartTrees.of(
@@ -207,7 +207,7 @@ class RestartTreesTest {
 
   @ParameterizedTest
   @MethodSource("refused")
-  void refusesWhatHasNoStableTree(Object value, String message) {
+  void refusesAValueWithoutAStableTreeAndQuotesNoSecret(Object value, String message) {
     assertThatThrownBy(() -> tree(Map.of("hunter2", value)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(message)
@@ -215,7 +215,7 @@ class RestartTreesTest {
         .hasNoCause();
   }
 
-  static class Cured {
+  static class ExplicitlyNamed {
     @CodeDefault("a")
     private String url;
 
@@ -229,11 +229,11 @@ class RestartTreesTest {
 
   @Test
   void anExplicitNameOrARecordComponentIsNotRefused() {
-    Cured cured = new Cured();
-    cured.url = "a";
-    assertTree(cured, "{}");
-    cured.url = "b";
-    assertTree(cured, "{'url':'b'}");
+    ExplicitlyNamed named = new ExplicitlyNamed();
+    named.url = "a";
+    assertTree(named, "{}");
+    named.url = "b";
+    assertTree(named, "{'url':'b'}");
     assertTree(new Components(1, 2), "{'URL':1,'getxCoord':2}");
   }
 

@@ -247,6 +247,7 @@ public final class Specimens {
   record Documented(@JsonProperty(defaultValue = "1") @JsonAlias("old") Integer size) {}
 
   // JDK 17 prints the double 2e23 as 1.9999999999999998E23.
+  @SuppressWarnings("ArrayRecordComponent")
   record Numbers(
       @CodeDefault("200000000000000000000000") Object large,
       @CodeDefault("0.1") Object small,
