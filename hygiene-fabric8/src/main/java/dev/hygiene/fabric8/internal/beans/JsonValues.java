@@ -64,6 +64,15 @@ public final class JsonValues {
     return sorted;
   }
 
+  /**
+   * Whether neither tree {@linkplain #sorted sorts} before the other. This is {@link #same}, except
+   * that it cannot tell one {@code @JsonRawValue} from another. Stored restart hashes depend on
+   * that.
+   */
+  public static boolean sortEqually(@Nullable Object one, @Nullable Object other) {
+    return compare(canonical(one), canonical(other)) == 0;
+  }
+
   /** A scalar as JSON holds it: bytes as Base64, and each number in one representation. */
   private static @Nullable Object scalar(@Nullable Object value) {
     return value instanceof byte[] bytes

@@ -144,7 +144,8 @@ public final class RestartTrees {
   private boolean isDefault(Member member, @Nullable Object tree, Predicate<String> ignoredKeys) {
     DtoNode defaultNode = member.omittableDefault();
     return defaultNode != null
-        && (member.equalsScalarDefault() || JsonValues.same(tree, tree(defaultNode, ignoredKeys)));
+        && (member.equalsScalarDefault()
+            || JsonValues.sortEqually(tree, tree(defaultNode, ignoredKeys)));
   }
 
   /** Whether {@code @NoRestart} covers the member's property, or a property that inlined it. */

@@ -63,6 +63,7 @@ class GoldenTreesTest {
           getter-fails-on-fresh-instance {"name":"","length":0}
           subtypes-as-defaults [{},{"storage":{"type":"disk"},"any":{}}]
           marks-on-inlined-properties [{"name":"a","number":1,"other":"o"},{"image":"i"}]
+          raw-value-in-a-default {}
           bean-as-array [{"name":"a","number":80,"tls":true}]
           model-enum [["DeletionPropagation","ORPHAN"]]
           """);
@@ -106,6 +107,7 @@ class GoldenTreesTest {
           getter-fails-on-fresh-instance df0aeb2a20ec6756
           subtypes-as-defaults 7fa1bea0fda6623e
           marks-on-inlined-properties 0ee7e2ab79730ee3
+          raw-value-in-a-default 3e18615eb25fd1c6
           bean-as-array 82d5c2a94812c48d
           model-enum 4ef32c74daeb04f8
           """);

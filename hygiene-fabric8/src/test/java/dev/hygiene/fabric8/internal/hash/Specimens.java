@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeInfo.As;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -282,6 +283,12 @@ public final class Specimens {
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   record AsArray(Port port) {}
 
+  record Raw(@JsonRawValue String json) {}
+
+  static class WithRawDefault {
+    public Raw raw = new Raw("1");
+  }
+
   /** The sample values by name. */
   public static Map<String, Object> all() {
     Port plain = new Port("a", 80, true);
@@ -423,6 +430,9 @@ public final class Specimens {
         List.of(
             new Nested(new Flat("i", new Port("a", 1, false), new Token("s", "l")), "o"),
             new OpenMarked(Map.of("a", 1), "i")));
+    WithRawDefault otherRaw = new WithRawDefault();
+    otherRaw.raw = new Raw("2");
+    all.put("raw-value-in-a-default", otherRaw);
     all.put("bean-as-array", new AsArray(plain));
     all.put("model-enum", List.of(DeletionPropagation.ORPHAN));
     return all;
