@@ -7,31 +7,22 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How the serializer, the defaults and the CRD check see the author's classes. */
+/** Entry points to the model of a class: the mapper, and the JSON properties of a type. */
 public final class Beans {
-  /**
-   * Their mapper. A class without fields is a switch such as {@code plain: {}}, and a user's
-   * document may hold fields that a legacy class does not know. fabric8's own refuses both.
-   */
-  public static final Mapper MAPPER =
-      Mapper.without("FAIL_ON_EMPTY_BEANS", "FAIL_ON_UNKNOWN_PROPERTIES");
+  /** The one mapper. It is not the client's, so a client's modules and mix-ins do not apply. */
+  public static final Mapper MAPPER = Mapper.create();
 
   private static final TypeCache<List<BeanProperty>> PROPERTIES =
-      new TypeCache<>(type -> type.accessors().stream().map(BeanProperty::of).toList());
+      new TypeCache<>(type -> type.accessors().stream().map(BeanProperty::new).toList());
 
   private Beans() {}
-
-  /** Refuses a value that cannot become a tree. */
-  public static void check(Object value) {
-    ObjectGraph.check(value, MAPPER, type -> {});
-  }
 
   /** The properties that Jackson writes, in its order. */
   public static List<BeanProperty> properties(JsonType type) {
     return PROPERTIES.get(type);
   }
 
-  /** The properties by their keys in the type's JSON, those of unwrapped objects included. */
+  /** The properties by their JSON keys, including those of {@code @JsonUnwrapped} objects. */
   public static Map<String, BeanProperty> propertiesByName(JsonType type) {
     Map<String, BeanProperty> named = new LinkedHashMap<>();
     for (BeanProperty property : properties(type)) {
@@ -40,19 +31,19 @@ public final class Beans {
         propertiesByName(property.type())
             .forEach(
                 (name, inner) -> named.put(unwrapped.prefix() + name + unwrapped.suffix(), inner));
-      } else if (!property.isCatchAll()) {
+      } else if (!property.holdsUnknownFields()) {
         named.put(property.name(), property);
       }
     }
     return named;
   }
 
-  /** Whether the class is one of fabric8's own models, which have no defaults in Java. */
+  /** Whether the class is one of fabric8's own models, such as {@code Container}. */
   public static boolean isModel(Class<?> type) {
     return type.getName().startsWith("io.fabric8.kubernetes.api.model.");
   }
 
-  /** The name of the field that holds a subtype's name; null if none does. */
+  /** The JSON key that holds a subtype's name, such as {@code type}; null if there is none. */
   public static @Nullable String discriminator(@Nullable JsonTypeInfo info) {
     if (info == null || info.use() == JsonTypeInfo.Id.NONE) {
       return null;

@@ -42,15 +42,18 @@ public final class JsonValues {
       }
       return items.size() == others.size();
     }
-    return Objects.equals(scalar(one), scalar(other));
+    return Objects.equals(one, other) || Objects.equals(scalar(one), scalar(other));
   }
 
-  /** Text that is equal for two trees if they are the {@link #same}, and differs otherwise. */
+  /** A string that is equal for two trees if, and only if, they are the {@link #same}. */
   public static String key(@Nullable Object tree) {
     return Json.write(canonical(tree));
   }
 
-  /** The trees in order: null, booleans, numbers, text, lists, objects. */
+  /**
+   * The trees sorted: null, booleans, numbers, strings, lists, objects. The restart hash sorts sets
+   * with this, so the order must never change.
+   */
   public static List<@Nullable Object> sorted(List<@Nullable Object> trees) {
     record Keyed(@Nullable Object key, @Nullable Object tree) {}
     List<@Nullable Object> sorted = new ArrayList<>();
@@ -59,6 +62,15 @@ public final class JsonValues {
         .sorted((one, other) -> compare(one.key(), other.key()))
         .forEachOrdered(each -> sorted.add(each.tree()));
     return sorted;
+  }
+
+  /**
+   * Whether neither tree {@linkplain #sorted sorts} before the other. This is {@link #same}, except
+   * that it cannot tell one {@code @JsonRawValue} from another. Stored restart hashes depend on
+   * that.
+   */
+  public static boolean sortEqually(@Nullable Object one, @Nullable Object other) {
+    return compare(canonical(one), canonical(other)) == 0;
   }
 
   /** A scalar as JSON holds it: bytes as Base64, and each number in one representation. */

@@ -6,7 +6,6 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,15 +16,22 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses an object that cannot become a tree, before anything copies it or recurses into it. */
+/**
+ * Refuses an object that cannot become a tree, before anything copies it or recurses into it: one
+ * that has a cycle, is too deep or too large, or holds a value that Jackson would write wrongly.
+ *
+ * <p>A tree repeats a shared object in each place that refers to it. 60 objects that each hold the
+ * next one twice would become 2<sup>60</sup> nodes. So each object is walked once, and its size is
+ * remembered and added again at each further reference.
+ */
 public final class ObjectGraph {
   /** Jackson 3's own limit on nested objects and lists. */
   public static final int MAX_DEPTH = 500;
 
-  /** Far more than a resource or a configuration holds. Each place of a shared value counts. */
+  /** Far more than a resource or a configuration holds. A shared value counts at each reference. */
   static final int MAX_VALUES = 5_000_000;
 
-  /** So many characters of text, or bytes, count as one more value. */
+  /** This many characters of a string, or bytes of an array, count as one more value. */
   static final int CHARACTERS_PER_VALUE = 64;
 
   private static final Set<Class<?>> OPTIONALS =
@@ -34,24 +40,29 @@ public final class ObjectGraph {
   /** How many values an object expands to, and how many levels of objects and lists it has. */
   private record Extent(long values, int height) {}
 
-  private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
-  // A few objects that share each other can expand to billions, so each is walked only once.
+  /** Marks the objects that enclose the one being visited. */
+  private static final Extent IN_PROGRESS = new Extent(-1, -1);
+
   private final IdentityHashMap<Object, Extent> visited = new IdentityHashMap<>();
-  private final Mapper mapper;
-  private final Consumer<JsonType> eachType;
+  private final Consumer<JsonType> checkType;
   private long values;
+  private int depth;
 
-  private ObjectGraph(Mapper mapper, Consumer<JsonType> eachType) {
-    this.mapper = mapper;
-    this.eachType = eachType;
+  private ObjectGraph(Consumer<JsonType> checkType) {
+    this.checkType = checkType;
   }
 
-  /** Checks the object, and shows the caller the type of each value in it. */
-  public static void check(Object root, Mapper mapper, Consumer<JsonType> eachType) {
-    new ObjectGraph(mapper, eachType).visit(root, root.getClass().getName());
+  /** Throws an {@link IllegalArgumentException} if the object cannot become a tree. */
+  public static void check(Object root) {
+    check(root, type -> {});
   }
 
-  /** Refuses an {@code Optional}, naming the place where it stands. */
+  /** As {@link #check(Object)}, and also calls {@code checkType} with the type of each value. */
+  static void check(Object root, Consumer<JsonType> checkType) {
+    new ObjectGraph(checkType).visit(root, root.getClass().getName());
+  }
+
+  /** Refuses an {@code Optional}. The error starts with {@code where}. */
   public static void refuseOptional(Class<?> type, Object where) {
     if (OPTIONALS.contains(type)) {
       throw new IllegalArgumentException(
@@ -68,8 +79,8 @@ public final class ObjectGraph {
             .formatted(where, MAX_DEPTH));
   }
 
-  // It would be written as {} whatever it holds.
-  private static void refuseHidden(JsonType type) {
+  // A class with fields but no JSON properties would always be written as {}, hiding every change.
+  private static void refuseInvisibleFields(JsonType type) {
     if (type.accessors().isEmpty()
         && Reflection.fields(type.raw()).stream().anyMatch(ObjectGraph::isState)) {
       throw new IllegalArgumentException(
@@ -84,7 +95,7 @@ public final class ObjectGraph {
         && !field.isAnnotationPresent(JsonIgnore.class);
   }
 
-  /** Counts the value and all that is in it, and returns its height. */
+  /** Counts the value and everything in it, and returns how many levels deep it is. */
   private int visit(@Nullable Object held, Object where) {
     Object value = held instanceof AnyType any ? any.getValue() : held;
     count(1 + length(value) / CHARACTERS_PER_VALUE, where);
@@ -92,46 +103,46 @@ public final class ObjectGraph {
       return 0;
     }
     refuseOptional(value.getClass(), where);
-    if (Jackson.isForeign(value.getClass())) {
+    JsonType type = Beans.MAPPER.type(value.getClass());
+    if (type.isOfOtherJackson()) {
       throw new IllegalArgumentException(
           where
               + ": it holds a node of another Jackson version than fabric8's."
               + " Use Map<String, Object>.");
     }
-    JsonType type = mapper.type(value.getClass());
-    eachType.accept(type);
+    checkType.accept(type);
     if (!type.isMap() && !type.isList() && !type.isBean()) {
       return 0;
     }
-    Extent known = visited.get(value);
-    if (known != null) {
-      count(known.values(), where);
-      if (enclosing.size() + known.height() > MAX_DEPTH) {
-        throw tooDeep(where);
-      }
-      return known.height();
-    }
-    if (!enclosing.add(value)) {
+    Extent known = visited.putIfAbsent(value, IN_PROGRESS);
+    if (IN_PROGRESS.equals(known)) {
       throw new IllegalArgumentException(
           where
               + ": it leads back to an object that contains it. Break the cycle, or mark it @JsonIgnore.");
     }
-    if (enclosing.size() > MAX_DEPTH) {
+    if (known != null) {
+      count(known.values(), where);
+      if (depth + known.height() > MAX_DEPTH) {
+        throw tooDeep(where);
+      }
+      return known.height();
+    }
+    if (++depth > MAX_DEPTH) {
       throw tooDeep(where);
     }
     long before = values;
     int height = 1 + (type.isBean() ? visitProperties(value, type) : visitItems(value, where));
-    enclosing.remove(value);
+    depth--;
     visited.put(value, new Extent(values - before, height));
     return height;
   }
 
   private int visitProperties(Object bean, JsonType type) {
-    refuseHidden(type);
+    refuseInvisibleFields(type);
     int height = 0;
     for (Accessor property : type.accessors()) {
       Object value = property.get(bean);
-      // A null property is not written, so it is no value.
+      // A null property is not written, so it does not count.
       if (value != null) {
         height = Math.max(height, visit(value, property));
       }

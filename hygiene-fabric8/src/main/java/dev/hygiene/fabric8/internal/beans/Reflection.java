@@ -20,12 +20,12 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Questions about classes that the Java language answers, whatever Jackson makes of them. */
+/** Plain Java reflection, independent of Jackson. */
 public final class Reflection {
   private Reflection() {}
 
   /** The class and all its supertypes, nearest first. */
-  public static List<Class<?>> lineage(Class<?> type) {
+  public static List<Class<?>> withSupertypes(Class<?> type) {
     List<Class<?>> all = new ArrayList<>(List.of(type));
     for (int i = 0; i < all.size(); i++) {
       Class<?> parent = all.get(i).getSuperclass();
@@ -77,11 +77,14 @@ public final class Reflection {
         : ((Method) creator).invoke(null, zeros);
   }
 
-  /** The annotations on a getter and those it overrides, then on other members, nearest first. */
+  /**
+   * The annotations on a getter and the getters that it overrides, nearest first, followed by those
+   * on the other members.
+   */
   public static List<Annotation> annotations(
       Class<?> owner, Member getter, @Nullable AnnotatedElement... others) {
     Stream<AnnotatedElement> getters =
-        lineage(owner).stream()
+        withSupertypes(owner).stream()
             .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
             .filter(each -> getter instanceof Method && each.getParameterCount() == 0)
             .filter(each -> each.getName().equals(getter.getName()))
@@ -91,7 +94,9 @@ public final class Reflection {
         .toList();
   }
 
-  /** Whether it is from Jackson's databind, of either version, and has this simple name. */
+  /**
+   * Whether the annotation is from jackson-databind, of either version, and has this simple name.
+   */
   public static boolean isDatabind(Annotation annotation, String simpleName) {
     return annotation.annotationType().getName().endsWith(".databind.annotation." + simpleName);
   }

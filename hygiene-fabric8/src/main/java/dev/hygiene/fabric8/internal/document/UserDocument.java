@@ -6,16 +6,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.beans.Beans;
+import dev.hygiene.fabric8.internal.beans.DtoNode;
+import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
+import dev.hygiene.fabric8.internal.beans.ObjectGraph;
 import dev.hygiene.fabric8.internal.beans.YamlReader;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A document as its author wrote it, which a DTO is read from and written back into. */
+/** A document as the user wrote it. A DTO can be read from it, and written back into it. */
 public final class UserDocument {
   private final @Nullable Object tree;
   private final @Nullable String json;
@@ -31,7 +33,7 @@ public final class UserDocument {
   /** Takes JSON or YAML text, a map or a generic resource. */
   public static UserDocument of(Object document) {
     if (document instanceof Map || document instanceof GenericKubernetesResource) {
-      Beans.check(document);
+      ObjectGraph.check(document);
       return new UserDocument(MAPPER.write(document), null, null);
     }
     if (!(document instanceof String text)) {
@@ -59,7 +61,9 @@ public final class UserDocument {
     }
   }
 
-  /** A new tree: this document with the differences between its own DTO and the given one. */
+  /**
+   * A copy of this document with the changes that lead from the DTO that it holds to the given one.
+   */
   public @Nullable Object toTree(Object dto) {
     DtoNode after = DtoNodes.of(dto);
     // Many containers, such as those of List.of, cannot be read back as their own class.
@@ -89,7 +93,7 @@ public final class UserDocument {
     try {
       return MAPPER.parse(text);
     } catch (RuntimeException notJson) {
-      // It may be YAML in flow style, and if it is not, that parser says where it goes wrong.
+      // It may be YAML in flow style. If it is not, the YAML reader reports the line of the error.
       return null;
     }
   }
