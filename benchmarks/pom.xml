@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>benchmarks</artifactId>
-  <description>Speed, memory and scale, beside the Java Operator SDK's matcher. Not a library.</description>
+  <description>Speed, memory and scale, beside the plain Java Operator SDK. Not a library.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -20,6 +20,10 @@
     <dependency>
       <groupId>dev.hygiene</groupId>
       <artifactId>hygiene-fabric8</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.hygiene</groupId>
+      <artifactId>hygiene-josdk</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.hygiene</groupId>

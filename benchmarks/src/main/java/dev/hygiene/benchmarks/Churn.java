@@ -98,7 +98,8 @@ final class Churn {
     ConfigMap desired = Manifests.configMap(namespace, name);
     desired.getMetadata().setAnnotations(Map.of(STAMP + name, "1"));
     ConfigMap created = expect(Outcome.CREATED, hygiene.apply(desired));
-    ConfigMap edited = Rival.patch(client, created, Map.of("data", Manifests.files("edited")));
+    ConfigMap edited =
+        OtherWriter.patch(client, created, Map.of("data", Manifests.files("edited")));
     ConfigMap repaired = expect(Outcome.UPDATED, hygiene.apply(desired, edited));
     client.resource(repaired).delete();
     return repaired;

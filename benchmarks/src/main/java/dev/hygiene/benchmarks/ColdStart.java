@@ -40,7 +40,7 @@ public class ColdStart {
   private ControlPlane plane;
   private HasMetadata desired;
   private HasMetadata live;
-  private Josdk josdk;
+  private PlainJosdk josdk;
 
   @Setup
   public void store() {
@@ -51,7 +51,7 @@ public class ColdStart {
         subject.reportOn(
             client, client.resource(desired).fieldManager(Manifests.MANAGER).serverSideApply());
     // Only a controller and its context, which an operator has either way.
-    josdk = new Josdk(client);
+    josdk = new PlainJosdk(client);
   }
 
   @TearDown

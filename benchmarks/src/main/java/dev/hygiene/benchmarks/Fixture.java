@@ -13,7 +13,7 @@ final class Fixture {
   final HasMetadata desired;
   final HasMetadata live;
 
-  private final Josdk josdk;
+  private final PlainJosdk josdk;
 
   /** Has a receipt for the version that is live. */
   private final Hygiene upToDate;
@@ -26,7 +26,7 @@ final class Fixture {
   Fixture(KubernetesClient client, Subject subject, HasMetadata desired) {
 
     this.desired = desired;
-    josdk = new Josdk(client);
+    josdk = new PlainJosdk(client);
     overtaken = Hygiene.create(client, Manifests.MANAGER);
     live = subject.reportOn(client, overtaken.apply(desired).resource());
     upToDate = Hygiene.create(client, Manifests.MANAGER);

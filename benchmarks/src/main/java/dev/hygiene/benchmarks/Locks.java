@@ -43,7 +43,7 @@ final class Locks {
     try (ControlPlane plane = ControlPlane.start()) {
       KubernetesClient client = plane.client();
       Population population = new Population(plane, OBJECTS);
-      Operator operator = Operator.hygienic(client);
+      ObjectReconciler operator = ObjectReconciler.hygienic(client);
       String waiting = "% of thread time spent waiting for the library's locks, ";
 
       targets.under(waiting + "creating", record("creating", population, 1, () -> operator), 1);
@@ -51,11 +51,11 @@ final class Locks {
       targets.under(waiting + "steady", record("steady", population, ROUNDS, () -> operator), 1);
       targets.under(
           waiting + "after a restart",
-          record("after a restart", population, ROUNDS, () -> Operator.hygienic(client)),
+          record("after a restart", population, ROUNDS, () -> ObjectReconciler.hygienic(client)),
           1);
 
       Object shared = new Object();
-      Operator serial =
+      ObjectReconciler serial =
           (desired, cached) -> {
             synchronized (shared) {
               operator.reconcile(desired, cached);
@@ -70,7 +70,7 @@ final class Locks {
 
   /** Prints where threads waited, and returns the percentage of their time that was in our code. */
   private static double record(
-      String name, Population population, int rounds, Supplier<Operator> start)
+      String name, Population population, int rounds, Supplier<ObjectReconciler> start)
       throws IOException, InterruptedException, ExecutionException {
     Path file = Files.createTempFile("locks", ".jfr");
     try (Recording recording = new Recording()) {
@@ -108,9 +108,9 @@ final class Locks {
   }
 
   /** Returns the time that all threads took together, running or not. */
-  private static long reconcile(Population population, int rounds, Supplier<Operator> start)
+  private static long reconcile(Population population, int rounds, Supplier<ObjectReconciler> start)
       throws InterruptedException, ExecutionException {
-    List<Operator> operators = Stream.generate(start).limit(rounds).toList();
+    List<ObjectReconciler> operators = Stream.generate(start).limit(rounds).toList();
     List<Callable<Long>> shares = new ArrayList<>();
     for (int thread = 0; thread < THREADS; thread++) {
       int size = population.builtIn.size();
@@ -119,7 +119,7 @@ final class Locks {
       shares.add(
           () -> {
             long began = System.nanoTime();
-            for (Operator operator : operators) {
+            for (ObjectReconciler operator : operators) {
               share.forEach(desired -> operator.reconcile(desired, population.cached(desired)));
             }
             return System.nanoTime() - began;

@@ -2,6 +2,7 @@ package dev.hygiene.benchmarks;
 
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Runs the benchmark that its argument names. */
 public final class Main {
@@ -9,37 +10,32 @@ public final class Main {
     void run(Targets targets) throws Exception;
   }
 
-  private static final Map<String, Benchmark> BENCHMARKS =
-      new TreeMap<>(
-          Map.of(
-              "speed",
-              Speed::compare,
-              "growth",
-              Speed::grow,
-              "cold",
-              targets -> Speed.startCold(),
-              "receipts",
-              ReceiptSize::run,
-              "scale",
-              Scale::run,
-              "children",
-              Families::run,
-              "locks",
-              Locks::run,
-              "churn",
-              Churn::run,
-              "histories",
-              RandomHistories::run,
-              "edits",
-              RandomEdits::run));
-
   private Main() {}
+
+  private static Map<String, Benchmark> benchmarks(Pattern rows) {
+    Map<String, Benchmark> byName = new TreeMap<>();
+    byName.put("passes", targets -> Passes.run(targets, rows));
+    byName.put("speed", Speed::compare);
+    byName.put("growth", Speed::grow);
+    byName.put("cold", targets -> Speed.startCold());
+    byName.put("receipts", ReceiptSize::run);
+    byName.put("scale", Scale::run);
+    byName.put("children", Families::run);
+    byName.put("locks", Locks::run);
+    byName.put("churn", Churn::run);
+    byName.put("histories", RandomHistories::run);
+    byName.put("edits", RandomEdits::run);
+    return byName;
+  }
 
   /** Exits with 0 if every target holds, 1 if one does not, and 2 on a wrong argument. */
   public static void main(String[] args) throws Exception {
-    Benchmark benchmark = args.length == 1 ? BENCHMARKS.get(args[0]) : null;
+    boolean hasPattern = args.length == 2 && args[0].equals("passes");
+    Map<String, Benchmark> benchmarks = benchmarks(Pattern.compile(hasPattern ? args[1] : ""));
+    Benchmark benchmark = args.length == 1 || hasPattern ? benchmarks.get(args[0]) : null;
     if (benchmark == null) {
-      System.err.println("Usage: benchmarks/run " + String.join("|", BENCHMARKS.keySet()));
+      System.err.println("Usage: benchmarks/run " + String.join("|", benchmarks.keySet()));
+      System.err.println("       benchmarks/run passes PATTERN");
       System.exit(2);
       return;
     }

@@ -51,16 +51,16 @@ final class Manifests {
         .build();
   }
 
-  static StatefulSet statefulSet(String namespace, String name) {
+  static StatefulSet statefulSet(String namespace, String name, int envVars) {
     return new StatefulSetBuilder()
         .withMetadata(metadata(namespace, name))
         .withNewSpec()
-        .withReplicas(3)
+        .withReplicas(2)
         .withServiceName(name)
         .withNewSelector()
         .withMatchLabels(labels(name))
         .endSelector()
-        .withTemplate(template(name, 5))
+        .withTemplate(template(name, envVars))
         .endSpec()
         .build();
   }
@@ -120,12 +120,14 @@ final class Manifests {
   static Route typedRoute(String namespace, String name, int backends) {
     Route route = new Route();
     route.setMetadata(metadata(namespace, name));
-    route.setSpec(
-        new Route.Spec(
-            IntStream.range(0, backends)
-                .mapToObj(i -> new Route.Backend("service-" + i, "/api/v1/resources/" + i, 8080, 1))
-                .toList()));
+    route.setSpec(new Route.Spec(backends(backends)));
     return route;
+  }
+
+  static List<Route.Backend> backends(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Route.Backend("service-" + i, "/api/v1/resources/" + i, 8080, 1))
+        .toList();
   }
 
   /** A ConfigMap's data: four files with this content. */

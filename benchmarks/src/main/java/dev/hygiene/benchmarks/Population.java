@@ -22,7 +22,7 @@ final class Population {
                   5,
                   (namespace, name) ->
                       Manifests.deployment(namespace, name, Subject.DEPLOYMENT.usualItems)),
-              times(1, Manifests::statefulSet),
+              times(1, (namespace, name) -> Manifests.statefulSet(namespace, name, 5)),
               times(4, Manifests::service),
               times(5, Manifests::configMap),
               times(2, Manifests::secret),
@@ -87,7 +87,7 @@ final class Population {
   void tamperWith(int count) {
     List<HasMetadata> all = Stream.concat(builtIn.stream(), custom.stream()).toList();
     for (int i = 0; i < count; i++) {
-      Rival.patch(
+      OtherWriter.patch(
           admin,
           all.get(i * all.size() / count),
           Map.of("metadata", Map.of("labels", Map.of("app.kubernetes.io/component", "other"))));

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  * @param changed how many objects have a new resourceVersion afterwards
  */
 record Resync(Usage builtIn, Usage custom, int changed) {
-  static Resync of(Operator operator, Population population, RequestLog log) {
+  static Resync of(ObjectReconciler operator, Population population, RequestLog log) {
     Consumer<HasMetadata> work = desired -> operator.reconcile(desired, population.cached(desired));
     return new Resync(
         Usage.of(population.builtIn, log, work),

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.io.InputStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A custom resource as an author writes one, or as fabric8's generator does. */
 @Group("benchmarks.hygiene.dev")
@@ -21,7 +22,7 @@ final class Route extends CustomResource<Route.Spec, Route.Status> implements Na
 
   record Backend(String service, String path, int port, int weight) {}
 
-  record Status(long observedGeneration) {}
+  record Status(long observedGeneration, @Nullable List<Backend> readyBackends) {}
 
   static void install(ControlPlane plane) {
     InputStream crd = requireNonNull(Route.class.getResourceAsStream("routes.yaml"));

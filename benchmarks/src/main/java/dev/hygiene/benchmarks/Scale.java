@@ -76,8 +76,8 @@ final class Scale {
   }
 
   private void measure() {
-    warmUp(Operator::josdk);
-    warmUp(Operator::hygienic);
+    warmUp(ObjectReconciler::josdk);
+    warmUp(ObjectReconciler::hygienic);
     System.out.printf(
         HEADER,
         "",
@@ -100,10 +100,10 @@ final class Scale {
         "built-in",
         "custom",
         "allocated");
-    live("JOSDK", Operator::josdk, SMALL);
-    Life small = live("Hygiene", Operator::hygienic, SMALL);
-    live("JOSDK", Operator::josdk, LARGE);
-    Life large = live("Hygiene", Operator::hygienic, LARGE);
+    live("JOSDK", ObjectReconciler::josdk, SMALL);
+    Life small = live("Hygiene", ObjectReconciler::hygienic, SMALL);
+    live("JOSDK", ObjectReconciler::josdk, LARGE);
+    Life large = live("Hygiene", ObjectReconciler::hygienic, LARGE);
     checkQuiet(small);
     checkQuiet(large);
     large
@@ -121,11 +121,11 @@ final class Scale {
     exceedBound(large.population());
   }
 
-  private void warmUp(Function<KubernetesClient, Operator> start) {
+  private void warmUp(Function<KubernetesClient, ObjectReconciler> start) {
     Population population = new Population(plane, SMALL);
     Resync.of(start.apply(client), population, log);
     for (int i = 0; i < WARM_UP_PASSES; i++) {
-      Operator restarted = start.apply(client);
+      ObjectReconciler restarted = start.apply(client);
       for (HasMetadata desired : population.builtIn) {
         restarted.reconcile(desired, population.cached(desired));
         restarted.reconcile(desired, population.cached(desired));
@@ -133,7 +133,7 @@ final class Scale {
     }
   }
 
-  private Life live(String side, Function<KubernetesClient, Operator> start, int size) {
+  private Life live(String side, Function<KubernetesClient, ObjectReconciler> start, int size) {
     Population population = new Population(plane, size);
     var running = new AtomicReference<>(start.apply(client));
     Supplier<Resync> pass = () -> Resync.of(requireNonNull(running.get()), population, log);
@@ -173,7 +173,7 @@ final class Scale {
 
   private void exceedBound(Population population) {
     int bound = population.size() / 10;
-    Operator operator =
+    ObjectReconciler operator =
         Hygiene.builder(client, Manifests.MANAGER).maxReceipts(bound).build()::apply;
     Supplier<Resync> pass = () -> Resync.of(operator, population, log);
     Passes quiet = Passes.of(REPEATS, pass);

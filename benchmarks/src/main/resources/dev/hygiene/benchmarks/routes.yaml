@@ -32,3 +32,12 @@ spec:
               type: object
               properties:
                 observedGeneration: {type: integer}
+                readyBackends:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      service: {type: string}
+                      path: {type: string}
+                      port: {type: integer}
+                      weight: {type: integer}

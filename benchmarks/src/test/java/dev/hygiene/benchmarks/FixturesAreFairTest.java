@@ -50,7 +50,8 @@ class FixturesAreFairTest {
   @Test
   void bothOperatorsAreQuietOnBuiltInObjectsAndRepairEveryKind() {
     try (KubernetesClient client = plane.newClient(log)) {
-      for (Operator operator : List.of(Operator.josdk(client), Operator.hygienic(client))) {
+      for (ObjectReconciler operator :
+          List.of(ObjectReconciler.josdk(client), ObjectReconciler.hygienic(client))) {
         Population population = new Population(plane, 20);
         assertThat(Resync.of(operator, population, log).changed()).isEqualTo(20);
 

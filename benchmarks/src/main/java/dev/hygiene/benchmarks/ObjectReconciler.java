@@ -6,15 +6,15 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an operator, from its start to its end. */
-interface Operator {
+interface ObjectReconciler {
   /** Brings one object to its desired state. */
   void reconcile(HasMetadata desired, @Nullable HasMetadata cached);
 
-  static Operator hygienic(KubernetesClient client) {
+  static ObjectReconciler hygienic(KubernetesClient client) {
     return Hygiene.create(client, Manifests.MANAGER)::apply;
   }
 
-  static Operator josdk(KubernetesClient client) {
-    return new Josdk(client)::reconcile;
+  static ObjectReconciler josdk(KubernetesClient client) {
+    return new PlainJosdk(client)::reconcile;
   }
 }
