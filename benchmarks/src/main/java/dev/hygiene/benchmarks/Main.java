@@ -23,8 +23,6 @@ public final class Main {
     byName.put("children", Families::run);
     byName.put("locks", Locks::run);
     byName.put("churn", Churn::run);
-    byName.put("histories", RandomHistories::run);
-    byName.put("edits", RandomEdits::run);
     return byName;
   }
 

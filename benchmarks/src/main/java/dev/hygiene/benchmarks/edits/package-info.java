@@ -1,5 +1,0 @@
-/** Random edits on a real server, each compared with an object that is created afresh. */
-@NullMarked
-package dev.hygiene.benchmarks.edits;
-
-import org.jspecify.annotations.NullMarked;

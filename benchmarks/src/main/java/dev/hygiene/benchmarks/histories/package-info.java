@@ -1,5 +1,0 @@
-/** Random histories on a real server, checked against a model of what each pod has read. */
-@NullMarked
-package dev.hygiene.benchmarks.histories;
-
-import org.jspecify.annotations.NullMarked;

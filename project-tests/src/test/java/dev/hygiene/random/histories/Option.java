@@ -1,0 +1,49 @@
+package dev.hygiene.random.histories;
+
+import dev.hygiene.fabric8.HygieneBuilder;
+import dev.hygiene.fabric8.RollPolicy;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Duration;
+import java.util.Set;
+
+/** An option of the library that the operator of a history may have. */
+enum Option {
+  /** The operator builds its env list in another order at each pass. */
+  IGNORE_ORDER,
+  /** The operator and another controller each have a toleration. */
+  SHARE_LIST,
+  /** Only the operator may shape the pod template. */
+  EXCLUSIVE,
+  /** It takes over with adoptDesiredFrom, and not with adoptFrom. */
+  ADOPT_DESIRED,
+  /** It gives the library its informers, and all its children in one call. */
+  ONE_CALL,
+  /** Its rolls are debounced, and wait for a window and for another workload. */
+  POLICIES,
+  /** The history is a {@link DeletionRun}, in which no other option is set. */
+  DELETIONS;
+
+  static HygieneBuilder configure(HygieneBuilder builder, Set<Option> options) {
+    HygieneBuilder result =
+        options.contains(ADOPT_DESIRED) ? builder : builder.adoptFrom(Operator.PREDECESSOR);
+    for (Option option : options) {
+      result =
+          switch (option) {
+            case IGNORE_ORDER -> result.ignoreOrder(".spec.template.spec.containers[*].env");
+            case SHARE_LIST -> result.shareList(".spec.template.spec.tolerations");
+            case EXCLUSIVE -> result.exclusive(".spec.template");
+            case ONE_CALL -> result;
+            case POLICIES ->
+                result
+                    .rollPolicy(
+                        RollPolicy.window(
+                            owner -> owner.getMetadata().getAnnotations().get(Operator.WINDOW)))
+                    .rollPolicy(RollPolicy.atMost(1))
+                    .rollPolicy(RollPolicy.debounce(Duration.ofNanos(1)));
+            case DELETIONS -> result.recreateIfImmutable(Job.class::isInstance);
+            case ADOPT_DESIRED -> result.adoptDesiredFrom(Operator.PREDECESSOR);
+          };
+    }
+    return result;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.hygiene.random.histories;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.fabric8.Hygiene;
+import dev.hygiene.fabric8.watch.ObjectCache;
+import dev.hygiene.random.Trees;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** One replica of the operator in a {@link DeletionRun}, with informers that lag each by itself. */
+final class Replica {
+  private final Site site;
+  private final Store store;
+  private final Function<List<ObjectCache>, Hygiene> start;
+  private final Map<String, Informer> informers = new TreeMap<>();
+  private Hygiene hygiene;
+
+  Replica(Site site, Store store, Function<List<ObjectCache>, Hygiene> start) {
+    this.site = site;
+    this.store = store;
+    this.start = start;
+    site.all.forEach(object -> informers.computeIfAbsent(object.collection(), Informer::new));
+    this.hygiene = started();
+  }
+
+  void restart() {
+    catchUp(informer -> true);
+    hygiene = started();
+  }
+
+  /** Gives all that they have missed to the informers that are chosen by their place. */
+  void catchUp(IntPredicate chosen) {
+    int place = 0;
+    for (Informer informer : informers.values()) {
+      if (chosen.test(place++)) {
+        informer.catchUp();
+      }
+    }
+  }
+
+  /** Reconciles the owner as the informer has it, if it has one. */
+  void reconcile() {
+    String json =
+        requireNonNull(informers.get(site.owner.collection())).objects.get(site.owner.name());
+    if (json != null
+        && site.parse(json, Store.WHOLE) instanceof GenericKubernetesResource owner
+        && !owner.isMarkedForDeletion()) {
+      HasMetadata password = site.newSecret(site.password);
+      password.addOwnerReference(owner).setController(true);
+      hygiene.applyIfAbsent(password, null);
+      hygiene.applyChildren(owner, site.childrenFor(Trees.map(owner.get("spec"))));
+    }
+  }
+
+  private Hygiene started() {
+    return start.apply(store == Store.NONE ? List.of() : List.copyOf(informers.values()));
+  }
+
+  private final class Informer implements ObjectCache {
+    private final String collection;
+    private final Map<String, String> objects = new HashMap<>();
+    private int delivered;
+    private String version = "0";
+
+    Informer(String collection) {
+      this.collection = collection;
+    }
+
+    void catchUp() {
+      List<Site.Event> events = site.eventsOf(collection);
+      for (Site.Event event : events.subList(delivered, events.size())) {
+        objects.compute(event.object().name(), (name, old) -> event.json().orElse(null));
+        version = event.version().isEmpty() ? version : event.version();
+      }
+      delivered = events.size();
+    }
+
+    @Override
+    public boolean watches(String apiVersion, String kind) {
+      return Watched.holds(collection, kind);
+    }
+
+    @Override
+    public @Nullable HasMetadata get(String namespace, String name) {
+      String json = objects.get(name);
+      return json == null ? null : site.parse(json, store);
+    }
+
+    @Override
+    public List<HasMetadata> ownedBy(String uid) {
+      return objects.values().stream()
+          .filter(json -> site.parse(json, Store.WHOLE).hasOwnerReferenceFor(uid))
+          .map(json -> site.parse(json, store))
+          .toList();
+    }
+
+    @Override
+    public String resourceVersion() {
+      return version;
+    }
+  }
+}
