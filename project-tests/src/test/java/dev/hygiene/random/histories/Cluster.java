@@ -214,11 +214,6 @@ final class Cluster {
     return workload.get("metadata", "annotations", "hygiene.dev/restart-inputs");
   }
 
-  boolean hasRecordOfSharedItems() {
-    return Trees.map(workload.get("metadata", "annotations")).keySet().stream()
-        .anyMatch(key -> key.startsWith("hygiene.dev/shared-items-"));
-  }
-
   /** The reason of each of the primary's conditions, by type. */
   Map<Object, Object> conditions() {
     return Trees.list(primary.get("status", "conditions")).stream()

@@ -39,12 +39,13 @@ final class DeletionRun {
       History history,
       Site site,
       Connection connection,
-      Function<List<ObjectCache>, Hygiene> start) {
+      Function<List<ObjectCache>, Hygiene> start,
+      Tally tally) {
     this.history = history;
     this.site = site;
     this.connection = connection;
     this.controllers = new Controllers(site);
-    this.referee = new LossReferee(site, controllers);
+    this.referee = new LossReferee(site, controllers, tally);
     replicas.add(new Replica(site, history.store(), start));
     replicas.add(new Replica(site, history.store(), start));
   }

@@ -107,7 +107,8 @@ public final class Histories {
               history,
               new Site(plane.client(), plane.newNamespace()),
               connection,
-              caches -> start.apply("operator", caches))
+              caches -> start.apply("operator", caches),
+              tally)
           .play();
     }
     Cluster cluster =

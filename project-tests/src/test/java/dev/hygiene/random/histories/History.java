@@ -64,10 +64,28 @@ record History(
         Stream.generate(() -> new Step(urn.get(random.nextInt(urn.size())), random.nextInt(144)))
             .limit(LENGTH)
             .toList();
+    steps = steps.stream().flatMap(History::withLeadUp).limit(LENGTH).toList();
     List<Store> stores = List.of(Store.values());
     Store store = random.nextInt(3) == 0 ? Store.WHOLE : stores.get(random.nextInt(stores.size()));
     return new History(
         seed, store, onDelete, random.nextInt(3) == 0, random.nextInt(4) == 0, options, steps);
+  }
+
+  /**
+   * A rollout undo is hardest to handle when it undoes a config change some time after the roll.
+   * Independent random steps hardly ever line up like that, so half of the undos get those steps.
+   */
+  private static Stream<Step> withLeadUp(Step step) {
+    if (step.action() != Action.ROLLOUT_UNDO || step.pick(1, 2) == 0) {
+      return Stream.of(step);
+    }
+    return Stream.of(
+            Action.WANT_CONFIG,
+            Action.CATCH_UP_AND_RECONCILE,
+            Action.WAIT_TWO_SECONDS,
+            Action.ROLLOUT_UNDO,
+            Action.CATCH_UP_AND_RECONCILE)
+        .map(action -> new Step(action, step.number()));
   }
 
   boolean has(Option option) {

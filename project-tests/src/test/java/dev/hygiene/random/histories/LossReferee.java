@@ -16,14 +16,18 @@ final class LossReferee {
   private final Site site;
   private final Controllers controllers;
 
-  /**
-   * What the Secret held at the Deployment's last roll; null if its pods may have read any value.
-   */
+  private final Tally tally;
+
+  /** What the Secret held when the Deployment was created or last rolled. */
   private @Nullable Object rolledWith;
 
-  LossReferee(Site site, Controllers controllers) {
+  /** The Deployment's first hash may come from an outdated copy of the Secret. */
+  private boolean hasRolledSinceCreation;
+
+  LossReferee(Site site, Controllers controllers, Tally tally) {
     this.site = site;
     this.controllers = controllers;
+    this.tally = tally;
   }
 
   /** To be called after the operator has written the object. */
@@ -40,11 +44,7 @@ final class LossReferee {
         && !Objects.equals(template, object.get("spec", "template"))) {
       judgeRoll(template);
     } else if (object.equals(site.job) && !existed && object.exists()) {
-      // No request can name two objects, so the owner may go between its confirmation and this one.
-      Fault.unless(
-          true,
-          !site.isOwnerAlive() || runsWantedImage(object.get("spec", "template")),
-          "Whether the Job that starts is wanted");
+      judgeNewJob();
     } else if (object.equals(site.claim) && ownerless) {
       Fault.unless(List.of(), Site.ownersOf(object), "The owners of a claim that had none");
     }
@@ -81,9 +81,20 @@ final class LossReferee {
         true,
         runsWantedImage(site.job.get("spec", "template")),
         "Whether the Job is the wanted one");
-    if (rolledWith != null) {
-      Fault.unless(site.login.get("data"), rolledWith, "What the pods have read");
+    tally.judgedPod();
+    Fault.unless(site.login.get("data"), rolledWith, "What the pods have read");
+  }
+
+  private void judgeNewJob() {
+    if (runsWantedImage(site.job.get("spec", "template"))) {
+      return;
     }
+    // A request cannot have a precondition on another object, so the owner may be deleted between
+    // the read that confirms it and the creation of the Job.
+    if (site.isOwnerAlive()) {
+      throw new Fault("A Job starts that the owner does not want");
+    }
+    tally.excused(Tally.Excuse.OWNER_JUST_DELETED);
   }
 
   private void judgeDeletion(Watched object, Set<String> needed, @Nullable Object template) {
@@ -101,22 +112,26 @@ final class LossReferee {
   }
 
   private void judgeRoll(@Nullable Object before) {
+    boolean secretChanged = !Objects.equals(rolledWith, site.login.get("data"));
+    rolledWith = site.login.get("data");
     if (before == null) {
-      rolledWith = null;
+      hasRolledSinceCreation = false;
       return;
     }
+    tally.judgedRoll();
     Fault.unless(true, site.isOwnerAlive(), "Whether the owner is alive at a roll");
     Fault.unless(false, DeletionRun.isPaused(site), "Whether a roll comes during a pause");
     Fault.unless(
         wantedNames(),
         Controllers.namesIn(site.web.get("spec", "template")),
         "What the pods roll to");
-    Fault.unless(
-        false,
-        wantedNames().equals(Controllers.namesIn(before))
-            && Objects.equals(rolledWith, site.login.get("data")),
-        "Whether the pods restart for no reason");
-    rolledWith = site.login.get("data");
+    if (!secretChanged && wantedNames().equals(Controllers.namesIn(before))) {
+      if (hasRolledSinceCreation) {
+        throw new Fault("The pods restart for no reason");
+      }
+      tally.excused(Tally.Excuse.FIRST_ROLL);
+    }
+    hasRolledSinceCreation = true;
   }
 
   private boolean holdsData(Watched object) {

@@ -30,6 +30,9 @@ final class Referee {
   private final Connection connection;
   private final Others others;
   private final Restarts restarts;
+  private final Tally tally;
+
+  /** Whether the reconcile that is running began with informers that had caught up. */
   private boolean informed;
 
   Referee(
@@ -39,7 +42,9 @@ final class Referee {
       Operator operator,
       Connection connection,
       Others others,
-      Restarts restarts) {
+      Restarts restarts,
+      Tally tally) {
+    this.tally = tally;
     this.cluster = cluster;
     this.wishes = wishes;
     this.wished = wished;
@@ -174,8 +179,8 @@ final class Referee {
 
   private void reconcileWorkload(boolean hashed, Supplier<ApplyResult<HasMetadata>> apply) {
     Object template = cluster.template().tree();
-    boolean needed = restarts.isRollNeeded();
-    boolean tie = restarts.isTie();
+    Restarts.RollVerdict verdict = restarts.verdictOnRoll(informed);
+    boolean informersLag = cluster.all().stream().anyMatch(Watched::isInformerBehind);
     List<ApplyResult<HasMetadata>> answered = new ArrayList<>();
     try {
       watch(() -> answered.add(apply.get()), cluster.workload);
@@ -186,13 +191,24 @@ final class Referee {
     boolean rolled = !Objects.equals(template, cluster.template().tree());
     if (rolled && template != null) {
       Fault.unless(false, wishes.holdsRolls(), "Whether the pods restart while they must wait");
-      restarts.judgeRoll(needed, tie, answered);
+      restarts.judgeRoll(verdict, answered);
     }
     if (rolled && hashed) {
       restarts.rolled(!answered.isEmpty());
     }
-    answered.removeIf(result -> !result.reason().isEmpty() || result.outcome() == Outcome.GONE);
     for (ApplyResult<HasMetadata> result : answered) {
+      if (!result.reason().isEmpty() || result.outcome() == Outcome.GONE) {
+        // The only valid reason is an outdated copy, such as one of an owner that has been deleted.
+        if (!informersLag) {
+          throw new Fault(
+              "The workload is not applied, though the informers are current: " + result);
+        }
+        tally.excused(Tally.Excuse.INFORMERS_LAG);
+        continue;
+      }
+      if (informed) {
+        wished.applied();
+      }
       // In a list of children, an OnDelete workload's restart is pending until its pods are gone.
       boolean manual = cluster.isOnDelete() && operator.makesOneCall();
       Fault.unless(
@@ -211,10 +227,12 @@ final class Referee {
 
   private boolean isToBeDeleted(HasMetadata applied, Pods.Pod pod) {
     boolean outdated = operator.isOutdated(applied, pod);
-    Fault.unless(
-        false,
-        outdated && pod.template().equals(cluster.template().tree()) && !others.hasUnseenRollback(),
-        "Whether the operator deletes a pod that is up to date");
+    if (outdated && pod.template().equals(cluster.template().tree())) {
+      if (!others.hasUnseenRollback()) {
+        throw new Fault("The operator deletes a pod that is up to date");
+      }
+      tally.excused(Tally.Excuse.UNDO_NOT_DELIVERED);
+    }
     return outdated;
   }
 
@@ -222,6 +240,7 @@ final class Referee {
   private void watch(Runnable call, Watched object) {
     Map<String, @Nullable Object> before = others.belongings();
     int writes = connection.writes();
+    int workloadVersions = cluster.workload.count();
     try {
       call.run();
     } finally {
@@ -229,6 +248,9 @@ final class Referee {
         object.refresh();
         cluster.pods.sync();
         restarts.observe();
+      }
+      if (cluster.workload.count() != workloadVersions) {
+        restarts.operatorWroteWorkload();
       }
     }
     Fault.unless(before, others.belongings(), "What others wrote");

@@ -9,8 +9,17 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which rolls the operator may cause, and which outdated pods it cannot know of. It goes by
- * what has happened in the history, and reads nothing that the library has stored.
+ * Decides which rolls the operator may cause, and which outdated pods it cannot know about. It uses
+ * only the events of the history, and reads nothing that the library has stored.
+ *
+ * <p>A roll is needed if the pod template is wrong, or if a pod has read an outdated value. Any
+ * other roll is a fault, unless {@link #excuseForRoll} finds that the operator could not be sure.
+ *
+ * <p>For example, the pods read "a". Someone edits the ConfigMap to "by-hand", and the operator
+ * repairs it. If a pod was evicted in between, its successor has read "by-hand", and a roll is
+ * needed. If a pod was evicted only after the repair, a roll is needless but excused: a start time
+ * shows that the pod came after the edit, and not always that it came after the repair. If no
+ * container has started since the edit, a roll is a fault.
  */
 final class Restarts {
   private final Cluster cluster;
@@ -22,20 +31,39 @@ final class Restarts {
   private Object rolledWith;
 
   /**
-   * The ConfigMap's first version since then that had another value or none, and its second; null
-   * if there is none.
+   * The first time since then that the ConfigMap had another value, or was deleted; null if that
+   * has not happened.
    */
   private @Nullable Variation varied;
 
   private record Variation(int version, Instant time) {}
 
+  /**
+   * What a roll would amount to now.
+   *
+   * @param excuse why a roll that is not needed is allowed all the same; null if it is not
+   * @param configVersions how many versions the ConfigMap has had
+   */
+  record RollVerdict(boolean needed, Tally.@Nullable Excuse excuse, int configVersions) {}
+
+  /** Whether there has been a rollout undo since the pods were last known to be up to date. */
   private boolean rolledBack;
+
+  /** Whether that undo changed the pods' spec, or the operator has written the workload since. */
+  private boolean undoIsAmbiguous;
+
+  /** When the ConfigMap last changed, or the operator last wrote the workload. */
+  private Instant lastWrite = Instant.EPOCH;
+
+  private int configVersions;
+
+  /** The value that the ConfigMap holds; null if it does not exist. */
   private @Nullable Object stored;
 
-  /** The values that the ConfigMap has held, and with which the workload has not been applied. */
+  /** The values that the ConfigMap has held since the workload was last applied. */
   private final Set<Object> unapplied = new HashSet<>();
 
-  /** Those of them that the running operator has written itself. */
+  /** The unapplied values that the running operator wrote itself, and so can remember. */
   private final Set<Object> remembered = new HashSet<>();
 
   Restarts(Cluster cluster, Wishes wishes, WishedTemplate wished, Tally tally) {
@@ -47,8 +75,12 @@ final class Restarts {
     this.stored = wishes.config;
   }
 
-  /** To be called after anything has happened. */
+  /** Must be called after each step and after each of the operator's writes. */
   void observe() {
+    if (configVersions != cluster.config.count()) {
+      configVersions = cluster.config.count();
+      lastWrite = Instant.now();
+    }
     Object now = cluster.config.get("data", "mode");
     if (Objects.equals(now, stored)) {
       return;
@@ -69,11 +101,17 @@ final class Restarts {
     stored = now;
   }
 
-  void rolledBack() {
+  void rolledBack(boolean changedPodSpec) {
     rolledBack = true;
+    undoIsAmbiguous |= changedPodSpec;
   }
 
-  /** The operator has restarted. Of what it knew, there remains what the ConfigMap still shows. */
+  void operatorWroteWorkload() {
+    lastWrite = Instant.now();
+    undoIsAmbiguous |= rolledBack;
+  }
+
+  /** After a restart, the operator knows only the value that the ConfigMap holds now. */
   void forgot() {
     excuse(
         pod -> unapplied.contains(pod.read) && !pod.read.equals(stored),
@@ -82,9 +120,9 @@ final class Restarts {
   }
 
   /**
-   * It has applied the workload with a hash.
+   * Notes that the operator has applied the workload with a restart hash.
    *
-   * @param settled whether it had current informers, and nothing held a roll back
+   * @param settled whether its informers were current, and no pause or policy delayed a roll
    */
   void applied(boolean settled) {
     unapplied.removeIf(value -> !(value.equals(stored) && value.equals(Others.BY_HAND)));
@@ -94,7 +132,11 @@ final class Restarts {
     }
   }
 
-  /** It has created the workload or changed its template, and may not have heard that it did. */
+  /**
+   * Notes that the operator has created the workload or changed its pod template.
+   *
+   * @param answered false if the server's reply was lost
+   */
   void rolled(boolean answered) {
     rolledWith = wishes.config;
     varied =
@@ -102,39 +144,63 @@ final class Restarts {
             ? null
             : varied == null ? new Variation(0, Instant.EPOCH) : varied;
     rolledBack &= !answered;
+    undoIsAmbiguous &= rolledBack;
   }
 
-  /** Whether the pods are outdated, or may be for all that the operator can know. */
-  boolean isRollNeeded() {
-    Variation since = varied;
-    return wished.differs()
-        || !wishes.config.equals(rolledWith)
-        || rolledBack
-        || cluster.pods.running().stream()
-            .anyMatch(
-                pod ->
-                    !pod.read.equals(wishes.config)
-                        || (since != null && pod.configVersion >= since.version()));
+  /** Must be called before the operator applies the workload, since a roll replaces the pods. */
+  RollVerdict verdictOnRoll(boolean informed) {
+    boolean needed = wished.differs() || anyPod(pod -> !pod.read.equals(wishes.config));
+    return new RollVerdict(needed, excuseForRoll(informed), configVersions);
   }
 
-  /** Whether only the versions of objects tell that a container has started before an edit. */
-  boolean isTie() {
-    Variation since = varied;
-    return since != null
-        && cluster.pods.running().stream()
-            .anyMatch(pod -> !pod.started.isBefore(since.time().minusSeconds(1)));
-  }
-
-  /** Judges a roll by what the two methods above said before it. */
-  void judgeRoll(boolean needed, boolean tie, Object results) {
+  void judgeRoll(RollVerdict verdict, Object results) {
     tally.judgedRoll();
-    if (!needed) {
-      Fault.unless(false, !tie, "Whether the pods restart for no reason " + results);
-      tally.excused(Tally.Excuse.SAME_SECOND);
+    if (verdict.needed()) {
+      return;
+    }
+    if (verdict.excuse() != null) {
+      tally.excused(verdict.excuse());
+    } else if (rolledBack && verdict.configVersions() != configVersions) {
+      // The same call has written the ConfigMap, so now every pod is older than its last write.
+      tally.excused(Tally.Excuse.ROLLOUT_UNDONE);
+    } else {
+      throw new Fault("The pods restart for no reason: " + results);
     }
   }
 
-  /** Every pod must have read what is wished. */
+  private Tally.@Nullable Excuse excuseForRoll(boolean informed) {
+    Variation edit = varied;
+    if (!wishes.config.equals(rolledWith)) {
+      return Tally.Excuse.PODS_ALREADY_REPLACED;
+    }
+    if (edit != null && anyPod(pod -> pod.configVersion >= edit.version())) {
+      return Tally.Excuse.EDIT_REVERTED;
+    }
+    if (rolledBack && !(informed && startTimesShowThatUndoIsHarmless())) {
+      return Tally.Excuse.ROLLOUT_UNDONE;
+    }
+    if (edit != null && anyPod(pod -> !pod.started.isBefore(edit.time().minusSeconds(1)))) {
+      return Tally.Excuse.SAME_SECOND;
+    }
+    return null;
+  }
+
+  /**
+   * An undo brings back a pod template with an old restart hash, but its new pods read today's
+   * ConfigMap. If they all started clearly after the last write, the operator can see that.
+   */
+  private boolean startTimesShowThatUndoIsHarmless() {
+    Instant clearlyLater = lastWrite.truncatedTo(ChronoUnit.SECONDS).plusSeconds(2);
+    return !undoIsAmbiguous
+        && !cluster.pods.running().isEmpty()
+        && !anyPod(pod -> pod.started.isBefore(clearlyLater));
+  }
+
+  private boolean anyPod(Predicate<Pods.Pod> condition) {
+    return cluster.pods.running().stream().anyMatch(condition);
+  }
+
+  /** Requires that every pod has read the wanted config, unless it is excused. */
   void requirePodsAsWished() {
     for (Pods.Pod pod : cluster.pods.running()) {
       tally.judgedPod();

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -33,9 +34,10 @@ final class Run {
     this.connection = connection;
     this.operator = new Operator(start, history, cluster, wishes);
     this.others = new Others(cluster, history);
-    this.wished = new WishedTemplate(history, cluster, wishes);
+    this.wished = new WishedTemplate(history, cluster, wishes, tally);
     this.restarts = new Restarts(cluster, wishes, wished, tally);
-    this.referee = new Referee(cluster, wishes, wished, operator, connection, others, restarts);
+    this.referee =
+        new Referee(cluster, wishes, wished, operator, connection, others, restarts, tally);
   }
 
   /** What happened up to the first fault, and the fault; empty if there was none. */
@@ -160,8 +162,11 @@ final class Run {
   }
 
   private void rolloutUndo() {
+    Object podSpec = cluster.workload.get("spec", "template", "spec");
     if (others.rolloutUndo()) {
-      restarts.rolledBack();
+      restarts.rolledBack(
+          !Objects.equals(podSpec, cluster.workload.get("spec", "template", "spec")));
+      wished.rolledBack();
     }
   }
 

@@ -8,20 +8,38 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
- * Counts what the referees of all histories have judged, and what they have let pass. Safe across
- * threads.
+ * Counts the pods and rolls that the referees have checked, and those that they have excused, so
+ * that an excuse which hides too much stands out. A pod counts once for each check. Thread-safe.
  */
 public final class Tally {
   /**
-   * Why a pod or a roll is let pass. Each is a fact of the history, and none is the library's word.
+   * Why something that looks wrong is not a fault. Each reason is a fact of the history; none
+   * depends on what the library has stored or reported.
    */
   enum Excuse {
     EDIT_WIPED(
         "outdated pods, because someone overwrote or deleted what they had read before any operator saw it"),
     OPERATOR_DIED(
         "outdated pods, because the operator died between overwriting what they had read and applying the workload"),
+    PODS_ALREADY_REPLACED(
+        "needless rolls, because the config had changed since the last roll, though every container has started since"),
+    EDIT_REVERTED(
+        "needless rolls, because a container started after an edit that has been reverted"),
+    ROLLOUT_UNDONE(
+        "needless rolls, because after a rollout undo the operator could not be sure what the pods had read"),
     SAME_SECOND(
-        "needless rolls, because a container started within a second of an edit, and times are whole seconds");
+        "needless rolls, because a container started within a second of an edit, and times are whole seconds"),
+    FIRST_ROLL(
+        "needless rolls, because the Deployment may have been created from an outdated copy of its Secret"),
+    UNDO_NOT_DELIVERED(
+        "up-to-date pods that were deleted, because the informer had not delivered a rollout undo"),
+    INFORMERS_LAG(
+        "workloads that were not applied, because the operator's informers lagged behind the server"),
+    PULL_POLICY(
+        "stale pull policies, because next to an image that was set by hand they look deliberate"),
+    LEFTOVER_TOLERATION(
+        "tolerations of the earlier operator, because they were dropped before this one could record them"),
+    OWNER_JUST_DELETED("unwanted Jobs, because the owner was deleted just before their creation");
 
     private final String text;
 

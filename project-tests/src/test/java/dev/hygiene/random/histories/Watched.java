@@ -69,6 +69,10 @@ final class Watched {
     return count - (versions.size() - 1) >= number;
   }
 
+  boolean isInformerBehind() {
+    return versions.size() > 1;
+  }
+
   boolean isCached() {
     return versions.getFirst().isPresent();
   }
