@@ -17,17 +17,18 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 
 /**
- * Short-lived ConfigMaps, each under a new name, pass through one {@link Hygiene} with its default
- * bounds. One in ten lives on the real server and touches every memory that an object can: it is
- * created, earns a warning and an Event, is changed by a rival, is repaired and is deleted. The
- * others are renamed copies of a stored one, which leave a receipt and cost no request.
+ * Looks for memory leaks. Short-lived ConfigMaps, each under a new name, pass through one {@link
+ * Hygiene} with its default limits. One in ten is stored on the real server, and fills every cache
+ * that the library has for an object: it is created, causes a warning and an Event, is changed by
+ * another writer, is repaired and is deleted. The others are renamed copies of a stored one, which
+ * leave a receipt and cost no request.
  */
 final class Churn {
   private static final int OBJECTS = 200_000;
   private static final int STEP = 20_000;
   private static final int REAL_EVERY = 10;
 
-  /** Every memory is full by then. */
+  /** After this many objects, all of the library's bounded caches are full. */
   private static final int PLATEAU = 100_000;
 
   private static final int THREADS = 4;
@@ -69,16 +70,16 @@ final class Churn {
     ForkJoinPool pool = new ForkJoinPool(THREADS);
     for (int done = STEP; done <= OBJECTS; done += STEP) {
       IntStream step = IntStream.range(done - STEP, done).parallel();
-      pool.submit(() -> step.forEach(this::live)).get(10, TimeUnit.MINUTES);
+      pool.submit(() -> step.forEach(this::applyOne)).get(10, TimeUnit.MINUTES);
       long heap = Heap.live() - empty;
       System.out.printf("%-14s %,8d objects %6.1f MB%n", name, done, heap / Heap.MEGABYTE);
       plateau = done == PLATEAU ? heap : plateau;
       highest = Math.max(highest, heap);
     }
     pool.shutdown();
-    // This also keeps the instance alive through the last weighing.
+    // This also keeps the instance alive until the last heap measurement is done.
     expect(Outcome.UNCHANGED, hygiene.apply(Manifests.configMap(namespace, "original")));
-    // The smallest object, kept for each in a table, would take more.
+    // A leak of even the smallest Java object for each ConfigMap would exceed 16 bytes.
     targets.under(
         "bytes of heap gained for each of the last %,d objects, %s"
             .formatted(OBJECTS - PLATEAU, name),
@@ -86,7 +87,7 @@ final class Churn {
         16);
   }
 
-  private void live(int number) {
+  private void applyOne(int number) {
     String name = "job-" + number;
     ConfigMap last = number % REAL_EVERY == 0 ? onServer(name) : inCache(name);
     if (forget) {

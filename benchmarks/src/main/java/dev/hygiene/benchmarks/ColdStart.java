@@ -18,10 +18,14 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
 
 /**
- * The first 1,000 decisions of a JVM that has no receipts, with making the matcher and loading its
- * classes. The client has made some requests before, as it would have to fill an informer.
+ * Times the first 1,000 comparisons in a new JVM, without receipts. That includes creating the
+ * matcher and loading its classes. The client has already made some requests, as it would have to
+ * fill an informer.
  */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
@@ -35,22 +39,30 @@ import org.openjdk.jmh.annotations.Warmup;
 public class ColdStart {
   private static final int DECISIONS = 1_000;
 
-  @Param public Subject subject;
+  @Param({"DEPLOYMENT", "GENERIC", "OWN_CLASS"})
+  public ObjectType type;
 
   private ControlPlane plane;
   private HasMetadata desired;
   private HasMetadata live;
   private PlainJosdk josdk;
 
+  /** There is no target; JMH prints the result. */
+  static void run() throws RunnerException {
+    new Runner(
+            new OptionsBuilder().include(ColdStart.class.getName()).shouldFailOnError(true).build())
+        .run();
+  }
+
   @Setup
   public void store() {
     plane = ControlPlane.start();
     KubernetesClient client = plane.client();
-    desired = subject.desired(plane, subject.usualItems);
+    desired = type.desired(plane, type.usualItems);
     live =
-        subject.reportOn(
-            client, client.resource(desired).fieldManager(Manifests.MANAGER).serverSideApply());
-    // Only a controller and its context, which an operator has either way.
+        OtherWriter.reportStatus(
+            client, client.resource(desired).fieldManager(Manifests.MANAGER).serverSideApply(), 2);
+    // This only builds a controller and its context, which any operator has, so it is not timed.
     josdk = new PlainJosdk(client);
   }
 
@@ -62,7 +74,7 @@ public class ColdStart {
   @Benchmark
   public void josdk() {
     for (int i = 0; i < DECISIONS; i++) {
-      Decisions.require(josdk.matches(desired, live));
+      TimedCall.require(josdk.matches(desired, live));
     }
   }
 
@@ -70,7 +82,7 @@ public class ColdStart {
   public void hygiene() {
     Hygiene hygiene = Hygiene.builder(plane.client(), Manifests.MANAGER).maxReceipts(0).build();
     for (int i = 0; i < DECISIONS; i++) {
-      Decisions.require(hygiene.apply(desired, live).outcome() == Outcome.UNCHANGED);
+      TimedCall.require(hygiene.apply(desired, live).outcome() == Outcome.UNCHANGED);
     }
   }
 }

@@ -4,7 +4,9 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Weighs the heap. The figures are exact only with the JVM options that benchmarks/run sets. */
+/**
+ * Measures the live heap. The figures are exact only with the JVM options that benchmarks/run sets.
+ */
 final class Heap {
   static final double MEGABYTE = 1e6;
 
@@ -13,7 +15,7 @@ final class Heap {
   /** The bytes that survive full collections. */
   static long live() {
     long least = Long.MAX_VALUE;
-    // What a cleaner or a weak reference holds goes only in a later collection.
+    // An object behind a cleaner or a weak reference is freed only by a later collection.
     for (int i = 0; i < 3; i++) {
       ManagementFactory.getMemoryMXBean().gc();
       long used =
@@ -26,7 +28,7 @@ final class Heap {
     return least;
   }
 
-  /** Empties the holder, and returns the bytes that nothing else kept alive. */
+  /** Empties the holder, and returns the bytes that only its content kept alive. */
   static long freedByDropping(AtomicReference<?> holder) {
     long before = live();
     holder.set(null);

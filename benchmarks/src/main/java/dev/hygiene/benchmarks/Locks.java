@@ -42,16 +42,16 @@ final class Locks {
   static void run(Targets targets) throws IOException, InterruptedException, ExecutionException {
     try (ControlPlane plane = ControlPlane.start()) {
       KubernetesClient client = plane.client();
-      Population population = new Population(plane, OBJECTS);
+      MixedObjects objects = new MixedObjects(plane, OBJECTS);
       ObjectReconciler operator = ObjectReconciler.hygienic(client);
       String waiting = "% of thread time spent waiting for the library's locks, ";
 
-      targets.under(waiting + "creating", record("creating", population, 1, () -> operator), 1);
-      population.refresh();
-      targets.under(waiting + "steady", record("steady", population, ROUNDS, () -> operator), 1);
+      targets.under(waiting + "creating", record("creating", objects, 1, () -> operator), 1);
+      objects.refresh();
+      targets.under(waiting + "steady", record("steady", objects, ROUNDS, () -> operator), 1);
       targets.under(
           waiting + "after a restart",
-          record("after a restart", population, ROUNDS, () -> ObjectReconciler.hygienic(client)),
+          record("after a restart", objects, ROUNDS, () -> ObjectReconciler.hygienic(client)),
           1);
 
       Object shared = new Object();
@@ -63,21 +63,24 @@ final class Locks {
           };
       targets.atLeast(
           "the same with a shared lock put in, to show that it would be seen",
-          record("control", population, ROUNDS, () -> serial),
+          record("control", objects, ROUNDS, () -> serial),
           10);
     }
   }
 
-  /** Prints where threads waited, and returns the percentage of their time that was in our code. */
+  /**
+   * Prints where threads waited, and returns the percentage of their time spent waiting in the
+   * library.
+   */
   private static double record(
-      String name, Population population, int rounds, Supplier<ObjectReconciler> start)
+      String name, MixedObjects objects, int rounds, Supplier<ObjectReconciler> start)
       throws IOException, InterruptedException, ExecutionException {
     Path file = Files.createTempFile("locks", ".jfr");
     try (Recording recording = new Recording()) {
       recording.enable(MONITOR).withoutThreshold().withStackTrace();
       recording.enable("jdk.ThreadPark").withoutThreshold().withStackTrace();
       recording.start();
-      long threadNanos = reconcile(population, rounds, start);
+      long threadNanos = reconcile(objects, rounds, start);
       recording.stop();
       recording.dump(file);
 
@@ -91,7 +94,7 @@ final class Locks {
                       Collectors.summarizingLong(event -> event.getDuration().toNanos())));
       System.out.printf(
           "%n%s: %,d reconciles in %,d ms of thread time%n",
-          name, rounds * population.builtIn.size(), threadNanos / 1_000_000);
+          name, rounds * objects.builtIn.size(), threadNanos / 1_000_000);
       waits.forEach(
           (place, wait) ->
               System.out.printf(
@@ -107,20 +110,20 @@ final class Locks {
     }
   }
 
-  /** Returns the time that all threads took together, running or not. */
-  private static long reconcile(Population population, int rounds, Supplier<ObjectReconciler> start)
+  /** Returns the sum of the threads' elapsed times, including their waits. */
+  private static long reconcile(MixedObjects objects, int rounds, Supplier<ObjectReconciler> start)
       throws InterruptedException, ExecutionException {
     List<ObjectReconciler> operators = Stream.generate(start).limit(rounds).toList();
     List<Callable<Long>> shares = new ArrayList<>();
     for (int thread = 0; thread < THREADS; thread++) {
-      int size = population.builtIn.size();
+      int size = objects.builtIn.size();
       List<HasMetadata> share =
-          population.builtIn.subList(thread * size / THREADS, (thread + 1) * size / THREADS);
+          objects.builtIn.subList(thread * size / THREADS, (thread + 1) * size / THREADS);
       shares.add(
           () -> {
             long began = System.nanoTime();
             for (ObjectReconciler operator : operators) {
-              share.forEach(desired -> operator.reconcile(desired, population.cached(desired)));
+              share.forEach(desired -> operator.reconcile(desired, objects.cached(desired)));
             }
             return System.nanoTime() - began;
           });
@@ -150,7 +153,7 @@ final class Locks {
     return blocker != null && blocker.getName().matches(".*\\.locks\\.\\w*Lock\\b.*");
   }
 
-  /** The innermost method outside the JDK's general classes. */
+  /** Names the method that waited: the innermost frame outside the JDK, or a class loader. */
   private static String place(RecordedEvent event) {
     return Stream.ofNullable(event.getStackTrace())
         .flatMap(trace -> trace.getFrames().stream())

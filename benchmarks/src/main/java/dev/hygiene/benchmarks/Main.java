@@ -17,10 +17,10 @@ public final class Main {
     byName.put("passes", targets -> Passes.run(targets, rows));
     byName.put("speed", Speed::compare);
     byName.put("growth", Speed::grow);
-    byName.put("cold", targets -> Speed.startCold());
+    byName.put("cold", targets -> ColdStart.run());
     byName.put("receipts", ReceiptSize::run);
     byName.put("scale", Scale::run);
-    byName.put("children", Families::run);
+    byName.put("children", ManyOwners::run);
     byName.put("locks", Locks::run);
     byName.put("churn", Churn::run);
     return byName;

@@ -1,7 +1,9 @@
 package dev.hygiene.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -16,12 +18,17 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.gatewayapi.v1.HTTPBackendRefBuilder;
+import io.fabric8.kubernetes.api.model.gatewayapi.v1.HTTPRoute;
+import io.fabric8.kubernetes.api.model.gatewayapi.v1.HTTPRouteBuilder;
 import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
+import java.io.InputStream;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +36,20 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Desired objects, as an operator builds them. The built-in ones are spelled as the server stores
- * them, so that JOSDK's matcher raises no false alarm and is measured at its best.
+ * Desired objects, as an operator builds them. The built-in ones are written exactly as the server
+ * stores them, so that JOSDK's matcher sees no false drift and is measured at its best.
  */
 final class Manifests {
   /** The field manager of whichever operator is being measured. */
   static final String MANAGER = "benchmark";
 
   private Manifests() {}
+
+  static void installCrd(ControlPlane plane, String file) {
+    InputStream crd = requireNonNull(Manifests.class.getResourceAsStream(file));
+    plane.installCrd(
+        plane.client().getKubernetesSerialization().unmarshal(crd, CustomResourceDefinition.class));
+  }
 
   static Deployment deployment(String namespace, String name, int envVars) {
     return new DeploymentBuilder()
@@ -106,7 +119,7 @@ final class Manifests {
         .build();
   }
 
-  /** A custom resource that the server stores with a default which this leaves out. */
+  /** It leaves out the backend's weight, so the server stores it with the CRD's default. */
   static GenericKubernetesResource route(String namespace, String name) {
     return new GenericKubernetesResourceBuilder()
         .withApiVersion("benchmarks.hygiene.dev/v1")
@@ -116,12 +129,33 @@ final class Manifests {
         .build();
   }
 
-  /** The same kind by its class, with nothing left to a default. */
+  /** The same kind as a typed object. It sets every field, so the server adds no default. */
   static Route typedRoute(String namespace, String name, int backends) {
     Route route = new Route();
     route.setMetadata(metadata(namespace, name));
     route.setSpec(new Route.Spec(backends(backends)));
     return route;
+  }
+
+  static HTTPRoute httpRoute(String namespace, String name, int backends) {
+    return new HTTPRouteBuilder()
+        .withMetadata(metadata(namespace, name))
+        .withNewSpec()
+        .addNewRule()
+        .withBackendRefs(
+            IntStream.range(0, backends)
+                .mapToObj(
+                    i ->
+                        new HTTPBackendRefBuilder()
+                            .withName("service-" + i)
+                            .withNamespace("backends")
+                            .withPort(8080)
+                            .withWeight(1)
+                            .build())
+                .toList())
+        .endRule()
+        .endSpec()
+        .build();
   }
 
   static List<Route.Backend> backends(int count) {

@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import org.jspecify.annotations.Nullable;
 
-/** One run of an operator, from its start to its end. */
+/** Reconciles single objects. A new instance stands for an operator that has just started. */
 interface ObjectReconciler {
   /** Brings one object to its desired state. */
   void reconcile(HasMetadata desired, @Nullable HasMetadata cached);

@@ -1,5 +1,7 @@
 package dev.hygiene.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -23,14 +25,16 @@ final class OtherWriter {
               "message": "ReplicaSet web-5d78c9869d has successfully progressed.",
               "lastUpdateTime": "2026-01-01T00:00:00Z", "lastTransitionTime": "2026-01-01T00:00:00Z"}]}}
           """,
+          "Route",
+          "{\"status\": {\"observedGeneration\": 1}}",
+          "HTTPRoute",
+          "{\"status\": {\"parents\": [{\"controllerName\": \"example.com/gateway\"}]}}",
           "StatefulSet",
           """
           {"status": {"observedGeneration": 1, "replicas": 2, "updatedReplicas": 2,
             "currentReplicas": 2, "readyReplicas": %1$d, "availableReplicas": %1$d,
             "currentRevision": "database-7c9d6f5b48", "updateRevision": "database-7c9d6f5b48"}}
           """);
-
-  private static final String CUSTOM_STATUS_PATCH = "{\"status\": {\"observedGeneration\": 1}}";
 
   private OtherWriter() {}
 
@@ -42,7 +46,7 @@ final class OtherWriter {
 
   /** Writes the status that the object's controller would. A workload has two replicas. */
   static HasMetadata reportStatus(KubernetesClient client, HasMetadata object, int readyReplicas) {
-    String patch = STATUS_PATCHES.getOrDefault(object.getKind(), CUSTOM_STATUS_PATCH);
+    String patch = requireNonNull(STATUS_PATCHES.get(object.getKind()));
     return client
         .resource(object)
         .subresource("status")

@@ -23,12 +23,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a dependent resource of the Java Operator SDK does: match, and otherwise apply. */
+/**
+ * Does what a dependent resource of the Java Operator SDK (JOSDK) does: it runs the matcher, and
+ * applies the object if that finds a difference.
+ */
 final class PlainJosdk {
   private final KubernetesClient client;
   private final Context<ConfigMap> context;
 
-  /** Gives the matcher a real context. It never runs. */
+  /** The matcher needs a real context, and a context needs a reconciler. This one never runs. */
   @ControllerConfiguration(name = Manifests.MANAGER)
   static final class Idle implements Reconciler<ConfigMap> {
     @Override

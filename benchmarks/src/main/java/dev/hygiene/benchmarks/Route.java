@@ -1,18 +1,14 @@
 package dev.hygiene.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.hygiene.test.ControlPlane;
 import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
-import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A custom resource as an author writes one, or as fabric8's generator does. */
+/** A custom resource in a class of the operator author's own. */
 @Group("benchmarks.hygiene.dev")
 @Version("v1")
 final class Route extends CustomResource<Route.Spec, Route.Status> implements Namespaced {
@@ -25,8 +21,6 @@ final class Route extends CustomResource<Route.Spec, Route.Status> implements Na
   record Status(long observedGeneration, @Nullable List<Backend> readyBackends) {}
 
   static void install(ControlPlane plane) {
-    InputStream crd = requireNonNull(Route.class.getResourceAsStream("routes.yaml"));
-    plane.installCrd(
-        plane.client().getKubernetesSerialization().unmarshal(crd, CustomResourceDefinition.class));
+    Manifests.installCrd(plane, "routes.yaml");
   }
 }

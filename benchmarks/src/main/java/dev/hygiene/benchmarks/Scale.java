@@ -17,7 +17,10 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Many mixed objects on a real server: the first pass, a steady one, and one after a restart. */
+/**
+ * Counts the requests, CPU time and heap for thousands of objects on a real server: in the pass
+ * that creates them, in a steady pass, and after a restart.
+ */
 final class Scale {
   private static final int SMALL = 1_000;
   private static final int LARGE = 10_000;
@@ -26,28 +29,29 @@ final class Scale {
   private static final int TAMPERED = 100;
   private static final String HEADER = "%-8s %7s %-8s %9s %9s %8s %24s %12s %13s%n";
 
-  /** Some passes of one sort. Counts are the highest of them, and costs are the median's. */
-  private record Passes(List<Resync> all) {
-    static Passes of(int count, Supplier<Resync> pass) {
-      return new Passes(
+  /** Several runs of the same pass. The report gives their highest counts and median cost. */
+  private record RepeatedPass(List<FullPass> all) {
+    static RepeatedPass of(int count, Supplier<FullPass> pass) {
+      return new RepeatedPass(
           Stream.generate(pass)
               .limit(count)
               .sorted(Comparator.comparingLong(one -> one.builtIn().cpuNanos()))
               .toList());
     }
 
-    Resync median() {
+    FullPass median() {
       return all.get(all.size() / 2);
     }
 
-    long most(ToLongFunction<Resync> count) {
+    long most(ToLongFunction<FullPass> count) {
       return all.stream().mapToLong(count).max().orElseThrow();
     }
   }
 
-  private record Life(Population population, Passes first, Passes steady, Passes restart) {
-    Map<String, Passes> byName() {
-      Map<String, Passes> passes = new LinkedHashMap<>();
+  private record Results(
+      MixedObjects objects, RepeatedPass first, RepeatedPass steady, RepeatedPass restart) {
+    Map<String, RepeatedPass> byName() {
+      Map<String, RepeatedPass> passes = new LinkedHashMap<>();
       passes.put("first", first);
       passes.put("steady", steady);
       passes.put("restart", restart);
@@ -100,10 +104,10 @@ final class Scale {
         "built-in",
         "custom",
         "allocated");
-    live("JOSDK", ObjectReconciler::josdk, SMALL);
-    Life small = live("Hygiene", ObjectReconciler::hygienic, SMALL);
-    live("JOSDK", ObjectReconciler::josdk, LARGE);
-    Life large = live("Hygiene", ObjectReconciler::hygienic, LARGE);
+    measure("JOSDK", ObjectReconciler::josdk, SMALL);
+    Results small = measure("Hygiene", ObjectReconciler::hygienic, SMALL);
+    measure("JOSDK", ObjectReconciler::josdk, LARGE);
+    Results large = measure("Hygiene", ObjectReconciler::hygienic, LARGE);
     checkQuiet(small);
     checkQuiet(large);
     large
@@ -118,91 +122,94 @@ final class Scale {
                         / (requireNonNull(small.byName().get(name)).median().total().cpuMillis()
                             / SMALL),
                     Speed.LINEAR));
-    exceedBound(large.population());
+    measureWithTooFewReceipts(large.objects());
   }
 
   private void warmUp(Function<KubernetesClient, ObjectReconciler> start) {
-    Population population = new Population(plane, SMALL);
-    Resync.of(start.apply(client), population, log);
+    MixedObjects objects = new MixedObjects(plane, SMALL);
+    FullPass.of(start.apply(client), objects, log);
     for (int i = 0; i < WARM_UP_PASSES; i++) {
       ObjectReconciler restarted = start.apply(client);
-      for (HasMetadata desired : population.builtIn) {
-        restarted.reconcile(desired, population.cached(desired));
-        restarted.reconcile(desired, population.cached(desired));
+      for (HasMetadata desired : objects.builtIn) {
+        restarted.reconcile(desired, objects.cached(desired));
+        restarted.reconcile(desired, objects.cached(desired));
       }
     }
   }
 
-  private Life live(String side, Function<KubernetesClient, ObjectReconciler> start, int size) {
-    Population population = new Population(plane, size);
+  private Results measure(
+      String side, Function<KubernetesClient, ObjectReconciler> start, int size) {
+    MixedObjects objects = new MixedObjects(plane, size);
     var running = new AtomicReference<>(start.apply(client));
-    Supplier<Resync> pass = () -> Resync.of(requireNonNull(running.get()), population, log);
-    Passes first = Passes.of(1, pass);
-    Passes steady = Passes.of(REPEATS, pass);
+    Supplier<FullPass> pass = () -> FullPass.of(requireNonNull(running.get()), objects, log);
+    RepeatedPass first = RepeatedPass.of(1, pass);
+    RepeatedPass steady = RepeatedPass.of(REPEATS, pass);
     long heap = Heap.freedByDropping(running);
-    Passes restart =
-        Passes.of(
+    RepeatedPass restart =
+        RepeatedPass.of(
             REPEATS,
             () -> {
               running.set(start.apply(client));
               return pass.get();
             });
-    Life life = new Life(population, first, steady, restart);
-    life.byName().forEach((name, passes) -> print(side, size, name, passes));
+    Results results = new Results(objects, first, steady, restart);
+    results.byName().forEach((name, passes) -> print(side, size, name, passes));
     System.out.printf(
         "%-8s %,7d keeps %.2f MB of heap when steady, and %.2f MB after a restart%n",
         side, size, heap / Heap.MEGABYTE, Heap.freedByDropping(running) / Heap.MEGABYTE);
-    return life;
+    return results;
   }
 
-  private void checkQuiet(Life life) {
-    String at = "%,d objects: ".formatted(life.population().size());
-    targets.atLeast(at + "created", life.first().most(Resync::changed), life.population().size());
+  private void checkQuiet(Results results) {
+    String at = "%,d objects: ".formatted(results.objects().size());
+    targets.atLeast(
+        at + "created", results.first().most(FullPass::changed), results.objects().size());
     targets.atMost(
-        at + "requests in a steady pass", life.steady().most(pass -> pass.total().requests()), 0);
-    targets.atMost(at + "changed after a restart", life.restart().most(Resync::changed), 0);
+        at + "requests in a steady pass",
+        results.steady().most(pass -> pass.total().requests()),
+        0);
+    targets.atMost(at + "changed after a restart", results.restart().most(FullPass::changed), 0);
     targets.atMost(
         at + "requests for built-in objects after a restart",
-        life.restart().most(pass -> pass.builtIn().requests()),
-        life.population().builtIn.size() / 100.0);
+        results.restart().most(pass -> pass.builtIn().requests()),
+        results.objects().builtIn.size() / 100.0);
     targets.atMost(
         at + "requests for custom resources after a restart",
-        life.restart().most(pass -> pass.custom().requests()),
+        results.restart().most(pass -> pass.custom().requests()),
         3);
   }
 
-  private void exceedBound(Population population) {
-    int bound = population.size() / 10;
+  private void measureWithTooFewReceipts(MixedObjects objects) {
+    int bound = objects.size() / 10;
     ObjectReconciler operator =
         Hygiene.builder(client, Manifests.MANAGER).maxReceipts(bound).build()::apply;
-    Supplier<Resync> pass = () -> Resync.of(operator, population, log);
-    Passes quiet = Passes.of(REPEATS, pass);
-    print("Hygiene", population.size(), "bounded", quiet);
-    population.tamperWith(TAMPERED);
-    int tampered = population.refresh();
-    Passes repair = Passes.of(1, pass);
-    print("Hygiene", population.size(), "tampered", repair);
+    Supplier<FullPass> pass = () -> FullPass.of(operator, objects, log);
+    RepeatedPass quiet = RepeatedPass.of(REPEATS, pass);
+    print("Hygiene", objects.size(), "bounded", quiet);
+    objects.tamperWith(TAMPERED);
+    int tampered = objects.refresh();
+    RepeatedPass repair = RepeatedPass.of(1, pass);
+    print("Hygiene", objects.size(), "tampered", repair);
 
     long wrong =
-        Stream.concat(population.builtIn.stream(), population.custom.stream())
+        Stream.concat(objects.builtIn.stream(), objects.custom.stream())
             .filter(
                 desired ->
                     !desired
                         .getMetadata()
                         .getLabels()
-                        .equals(
-                            requireNonNull(population.cached(desired)).getMetadata().getLabels()))
+                        .equals(requireNonNull(objects.cached(desired)).getMetadata().getLabels()))
             .count();
-    String at = "%,d receipts for %,d objects: ".formatted(bound, population.size());
+    String at = "%,d receipts for %,d objects: ".formatted(bound, objects.size());
     targets.atMost(
         at + "requests for built-in objects", quiet.most(one -> one.builtIn().requests()), 0);
-    targets.atMost(at + "changed", quiet.most(Resync::changed), 0);
+    targets.atMost(at + "changed", quiet.most(FullPass::changed), 0);
     targets.atLeast(at + "changed by another writer", tampered, TAMPERED);
     targets.atMost(at + "of those, not repaired in one pass", wrong, 0);
   }
 
-  private static void print(String side, int size, String name, Passes passes) {
-    Resync median = passes.median();
+  private static void print(String side, int size, String name, RepeatedPass passes) {
+    FullPass median = passes.median();
     System.out.printf(
         HEADER,
         side,
@@ -210,7 +217,7 @@ final class Scale {
         name,
         passes.most(pass -> pass.builtIn().requests()),
         passes.most(pass -> pass.custom().requests()),
-        passes.most(Resync::changed),
+        passes.most(FullPass::changed),
         "%.0f (%.0f to %.0f)"
             .formatted(
                 median.builtIn().cpuMillis(),

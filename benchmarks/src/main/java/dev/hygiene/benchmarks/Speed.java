@@ -1,123 +1,161 @@
 package dev.hygiene.benchmarks;
 
+import static dev.hygiene.benchmarks.TimedCall.require;
 import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.test.ControlPlane;
+import dev.hygiene.test.RequestLog;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.openjdk.jmh.profile.GCProfiler;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 
-/** Runs {@link Decisions} under JMH, and holds the results against the targets. */
+/**
+ * Times the decision that one object needs no write: JOSDK's matcher, and {@code apply} with and
+ * without a receipt. A receipt is the library's memory that a version of the object already matches
+ * the desired state.
+ */
 final class Speed {
-  private static final String JOSDK = "josdk";
-  private static final String WITH_RECEIPT = "withReceipt";
-  private static final String WITHOUT_RECEIPT = "withoutReceipt";
-  private static final List<String> OURS =
-      List.of(WITH_RECEIPT, "afterStatusUpdate", WITHOUT_RECEIPT);
-
   /** Ten times the size may cost this much more for each item. A quadratic cost would give 10. */
   static final double LINEAR = 2;
 
-  /** Of a custom resource, this many items make 80 kB. */
-  private static final int LARGEST = 1_000;
+  private static final List<Integer> SIZES = List.of(100, 1_000, 10_000);
 
-  private record Case(Subject subject, String method, int items) {}
+  /** The largest size at which JOSDK's speed is a target. A custom resource then has 80 kB. */
+  private static final int LARGEST_REALISTIC_SIZE = 1_000;
 
-  private record Cost(double micros, double error, double bytes) {}
+  private enum Matcher {
+    JOSDK("JOSDK"),
+    WITH_RECEIPT("with a receipt"),
+    WITHOUT_RECEIPT("without a receipt");
 
-  private final Map<Case, Cost> costs = new LinkedHashMap<>();
+    private final String text;
 
-  private Speed(ChainedOptionsBuilder options) throws RunnerException {
-    options
-        .include(Decisions.class.getName())
-        .addProfiler(GCProfiler.class)
-        .shouldFailOnError(true);
-    for (RunResult result : new Runner(options.build()).run()) {
-      var time = result.getPrimaryResult();
-      var allocation = requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"));
-      var params = result.getParams();
-      costs.put(
-          new Case(
-              Subject.valueOf(params.getParam("subject")),
-              time.getLabel(),
-              Integer.parseInt(params.getParam("items"))),
-          new Cost(time.getScore(), time.getScoreError(), allocation.getScore()));
+    Matcher(String text) {
+      this.text = text;
     }
-    System.out.printf(
-        "%n%-11s %-18s %8s %26s %14s %14s%n",
-        "", "", "items", "us, 99.9% interval", "bytes", "JOSDK's speed");
-    costs.forEach(
-        (run, cost) ->
-            System.out.printf(
-                "%-11s %-18s %,8d %,12.1f +- %,10.1f %,14.0f %13.1fx%n",
-                run.subject(),
-                run.method(),
-                run.items() == 0 ? run.subject().usualItems : run.items(),
-                cost.micros(),
-                cost.error(),
-                cost.bytes(),
-                ratio(run.subject(), run.method(), run.items())));
-  }
 
-  static void compare(Targets targets) throws RunnerException {
-    Speed speed = new Speed(new OptionsBuilder());
-    for (Subject subject : Subject.values()) {
-      boolean builtIn = subject == Subject.DEPLOYMENT;
-      speed.require(targets, new Case(subject, WITH_RECEIPT, 0), builtIn ? 8 : 4);
-      speed.require(targets, new Case(subject, WITHOUT_RECEIPT, 0), builtIn ? 2 : 1.5);
+    BiPredicate<HasMetadata, HasMetadata> of(StoredObject object) {
+      return switch (this) {
+        case JOSDK -> object::josdk;
+        case WITH_RECEIPT -> object::withReceipt;
+        case WITHOUT_RECEIPT -> object::withoutReceipt;
+      };
     }
-    for (String method : OURS) {
-      targets.under(
-          "share of JOSDK's allocation, DEPLOYMENT, " + method,
-          speed.cost(Subject.DEPLOYMENT, method, 0).bytes()
-              / speed.cost(Subject.DEPLOYMENT, JOSDK, 0).bytes(),
-          1);
+
+    @Override
+    public String toString() {
+      return text;
     }
   }
 
-  static void grow(Targets targets) throws RunnerException {
-    Speed speed = new Speed(new OptionsBuilder().param("items", "100", "1000", "10000").forks(2));
-    for (Subject subject : Subject.values()) {
-      for (String method : OURS) {
-        for (int size : List.of(1_000, 10_000)) {
-          targets.atMost(
-              "time for each item at %,d against %,d, %s, %s"
-                  .formatted(size, size / 10, subject, method),
-              speed.cost(subject, method, size).micros()
-                  / speed.cost(subject, method, size / 10).micros()
-                  / 10,
-              LINEAR);
+  private static final List<Matcher> OURS = List.of(Matcher.WITH_RECEIPT, Matcher.WITHOUT_RECEIPT);
+
+  private record Case(ObjectType type, int items, Matcher matcher) {
+    @Override
+    public String toString() {
+      return "%s of %,d items, %s".formatted(type, items, matcher);
+    }
+  }
+
+  private final Map<Case, Rounds.Cost> costs = new LinkedHashMap<>();
+
+  private Speed(Function<ObjectType, List<Integer>> sizes, Duration turn) {
+    RequestLog log = new RequestLog();
+    try (ControlPlane plane = ControlPlane.start();
+        KubernetesClient client = plane.newClient(log)) {
+      Map<Case, TimedCall> calls = new LinkedHashMap<>();
+      for (ObjectType type : ObjectType.values()) {
+        for (int items : sizes.apply(type)) {
+          StoredObject object = new StoredObject(client, type.desired(plane, items));
+          for (Matcher matcher : Matcher.values()) {
+            Case timed = new Case(type, items, matcher);
+            BiPredicate<HasMetadata, HasMetadata> matches = matcher.of(object);
+            calls.put(
+                timed,
+                new TimedCall(
+                    timed.toString(), () -> require(matches.test(object.desired, object.live))));
+          }
         }
       }
-      speed.require(targets, new Case(subject, WITH_RECEIPT, LARGEST), 1);
-      speed.require(targets, new Case(subject, WITHOUT_RECEIPT, LARGEST), 1);
+      Map<TimedCall, Rounds.Cost> measured =
+          Rounds.time(new ArrayList<>(calls.values()), turn, log);
+      calls.forEach((timed, call) -> costs.put(timed, requireNonNull(measured.get(call))));
+    }
+    System.out.printf(
+        "%n| Object | us | kB allocated | Times JOSDK's speed |%n|---|--:|--:|--:|%n");
+    costs.forEach(
+        (timed, cost) ->
+            System.out.printf(
+                "| %s | %,.1f | %,.1f | %.1f |%n",
+                timed, cost.micros(), cost.bytes() / 1e3, timesJosdk(timed)));
+  }
+
+  /** The benchmark "speed": objects of an everyday size. */
+  static void compare(Targets targets) {
+    Speed speed = new Speed(type -> List.of(type.usualItems), Duration.ofMillis(600));
+    for (ObjectType type : ObjectType.values()) {
+      for (Matcher matcher : OURS) {
+        double target = targetOf(type, matcher);
+        if (target > 0) {
+          speed.requireSpeed(targets, new Case(type, type.usualItems, matcher), target);
+        }
+      }
+    }
+    ObjectType type = ObjectType.DEPLOYMENT;
+    double josdkBytes = speed.cost(new Case(type, type.usualItems, Matcher.JOSDK)).bytes();
+    for (Matcher matcher : OURS) {
+      Case timed = new Case(type, type.usualItems, matcher);
+      targets.under(
+          "share of JOSDK's allocation, " + timed, speed.cost(timed).bytes() / josdkBytes, 1);
     }
   }
 
-  /** It has no target, and JMH's own table is the result. */
-  static void startCold() throws RunnerException {
-    new Runner(
-            new OptionsBuilder().include(ColdStart.class.getName()).shouldFailOnError(true).build())
-        .run();
+  /** The benchmark "growth": the time must grow no faster than the length of the object's list. */
+  static void grow(Targets targets) {
+    Speed speed = new Speed(type -> SIZES, Duration.ofMillis(100));
+    for (ObjectType type : ObjectType.values()) {
+      for (Matcher matcher : OURS) {
+        for (int size : SIZES.subList(1, SIZES.size())) {
+          Case timed = new Case(type, size, matcher);
+          Case tenth = new Case(type, size / 10, matcher);
+          targets.atMost(
+              "time for each item against a tenth of the size, " + timed,
+              speed.cost(timed).micros() / speed.cost(tenth).micros() / 10,
+              LINEAR);
+        }
+        if (targetOf(type, matcher) > 0) {
+          speed.requireSpeed(targets, new Case(type, LARGEST_REALISTIC_SIZE, matcher), 1);
+        }
+      }
+    }
   }
 
-  private void require(Targets targets, Case run, double ratio) {
-    targets.atLeast(
-        "times JOSDK's speed, %s, %s".formatted(run.subject(), run.method()),
-        ratio(run.subject(), run.method(), run.items()),
-        ratio);
+  /** The least multiple of JOSDK's speed for an everyday object; 0 if there is no target. */
+  private static double targetOf(ObjectType type, Matcher matcher) {
+    boolean receipt = matcher == Matcher.WITH_RECEIPT;
+    return switch (type) {
+      case DEPLOYMENT -> receipt ? 8 : 2;
+      case GENERIC, GENERATED_MODEL -> receipt ? 4 : 1.5;
+      case OWN_CLASS -> receipt ? 1.5 : 0;
+    };
   }
 
-  private double ratio(Subject subject, String method, int items) {
-    return cost(subject, JOSDK, items).micros() / cost(subject, method, items).micros();
+  private void requireSpeed(Targets targets, Case timed, double timesJosdk) {
+    targets.atLeast("times JOSDK's speed, " + timed, timesJosdk(timed), timesJosdk);
   }
 
-  private Cost cost(Subject subject, String method, int items) {
-    return requireNonNull(costs.get(new Case(subject, method, items)));
+  private double timesJosdk(Case timed) {
+    return cost(new Case(timed.type(), timed.items(), Matcher.JOSDK)).micros()
+        / cost(timed).micros();
+  }
+
+  private Rounds.Cost cost(Case timed) {
+    return requireNonNull(costs.get(timed));
   }
 }

@@ -16,10 +16,10 @@ record Usage(long requests, long cpuNanos, long allocated) {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final Usage NONE = new Usage(0, 0, 0);
 
-  /** A thread takes its figures with it when it ends, so they are read this often. */
+  /** A thread's counters are lost when it ends, so they are read after this many items. */
   private static final int BATCH = 500;
 
-  /** The cost of doing the work on each item. It empties the log. */
+  /** Does the work on each item, and returns the total cost. It clears the log. */
   static <T> Usage of(List<T> items, RequestLog log, Consumer<T> work) {
     Usage total = NONE;
     for (int from = 0; from < items.size(); from += BATCH) {

@@ -1,4 +1,5 @@
-# The server fills in a default inside an atomic list, which only the schema tells of.
+# A backend's weight has a default inside an atomic list. managedFields does not show who set such a
+# value, so a client can recognise it as a default only from the schema.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

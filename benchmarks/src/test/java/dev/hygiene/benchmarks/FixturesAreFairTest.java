@@ -20,48 +20,72 @@ class FixturesAreFairTest {
 
   @ParameterizedTest
   @EnumSource
-  void everyMatcherFindsNothingToDoWithoutARequestAndNoticesAChange(Subject subject) {
+  void everyMatcherFindsNothingToDoWithoutARequestAndNoticesAChange(ObjectType type) {
     try (KubernetesClient client = plane.newClient(log)) {
-      Fixture fixture = new Fixture(client, subject, subject.desired(plane, subject.usualItems));
+      StoredObject object = new StoredObject(client, type.desired(plane, type.usualItems));
       List<BiPredicate<HasMetadata, HasMetadata>> matchers =
-          List.of(
-              fixture::josdk,
-              fixture::afterStatusUpdate,
-              fixture::withReceipt,
-              fixture::withoutReceipt);
+          List.of(object::josdk, object::withReceipt, object::withoutReceipt);
+
       log.clear();
 
-      assertThat(fixture.live.getMetadata().getManagedFields())
+      assertThat(object.live.getMetadata().getManagedFields())
           .extracting(ManagedFieldsEntry::getManager)
           .containsExactly(Manifests.MANAGER, "kube-controller-manager");
-      assertThat(matchers).allMatch(quiet -> quiet.test(fixture.desired, fixture.live));
+      assertThat(matchers).allMatch(quiet -> quiet.test(object.desired, object.live));
       assertThat(log.requests()).isEmpty();
 
       // Two of the matchers write what they find, so each is asked for another change.
       for (var quiet : matchers) {
-        HasMetadata changed =
-            subject.desired(plane, subject.usualItems + 1 + matchers.indexOf(quiet));
-        changed.setMetadata(fixture.desired.getMetadata());
-        assertThat(quiet.test(changed, fixture.live)).isFalse();
+        HasMetadata changed = type.desired(plane, type.usualItems + 1 + matchers.indexOf(quiet));
+        changed.setMetadata(object.desired.getMetadata());
+        assertThat(quiet.test(changed, object.live)).isFalse();
       }
     }
   }
 
   @Test
-  void bothOperatorsAreQuietOnBuiltInObjectsAndRepairEveryKind() {
+  void everyTimedOperatorIsQuietAfterAStatusUpdateAndWritesAChangedChild() {
+    Route.install(plane);
+    try (KubernetesClient client = plane.newClient(log)) {
+      for (TimedOperator timed :
+          List.of(
+              new InformerOperator.JosdkMatcher(plane, client, AppSize.SMALL),
+              new InformerOperator.ApplyChildren(plane, client, AppSize.SMALL),
+              new InformerOperator.ApplyWithHash(plane, client, AppSize.SMALL),
+              DependentsOperator.plain(plane, client, AppSize.SMALL),
+              DependentsOperator.hygienic(plane, client, AppSize.SMALL))) {
+        try (TimedOperator operator = timed) {
+          TimedCall pass = operator.start(TimedOperator.State.STATUS_UPDATE);
+          log.clear();
+          pass.prepare().run();
+          pass.call().run();
+          assertThat(log.writes()).as(pass.name()).isEmpty();
+
+          pass.prepare().run();
+          HasMetadata secret = operator.desired().get(1);
+          secret.getMetadata().getLabels().put("changed", "yes");
+          pass.call().run();
+          assertThat(log.writes()).as(pass.name()).isNotEmpty();
+        }
+      }
+    }
+  }
+
+  @Test
+  void bothSidesSendNothingForUnchangedBuiltInObjectsAndRepairEveryKind() {
     try (KubernetesClient client = plane.newClient(log)) {
       for (ObjectReconciler operator :
           List.of(ObjectReconciler.josdk(client), ObjectReconciler.hygienic(client))) {
-        Population population = new Population(plane, 20);
-        assertThat(Resync.of(operator, population, log).changed()).isEqualTo(20);
+        MixedObjects objects = new MixedObjects(plane, 20);
+        assertThat(FullPass.of(operator, objects, log).changed()).isEqualTo(20);
 
-        Resync steady = Resync.of(operator, population, log);
+        FullPass steady = FullPass.of(operator, objects, log);
         assertThat(steady.builtIn().requests()).isZero();
         assertThat(steady.changed()).isZero();
 
-        population.tamperWith(20);
-        assertThat(population.refresh()).isEqualTo(20);
-        Resync repair = Resync.of(operator, population, log);
+        objects.tamperWith(20);
+        assertThat(objects.refresh()).isEqualTo(20);
+        FullPass repair = FullPass.of(operator, objects, log);
         assertThat(repair.builtIn().requests()).isEqualTo(19);
         assertThat(repair.changed()).isEqualTo(20);
       }

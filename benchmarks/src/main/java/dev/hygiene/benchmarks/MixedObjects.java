@@ -13,15 +13,15 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The mixed objects of one operator, in a namespace of their own, and its cache of them. */
-final class Population {
+/** Many desired objects of several kinds in one namespace, and a cache of the stored ones. */
+final class MixedObjects {
   /** One object in twenty is a custom resource. */
   private static final List<BiFunction<String, String, HasMetadata>> MIX =
       Stream.of(
               times(
                   5,
                   (namespace, name) ->
-                      Manifests.deployment(namespace, name, Subject.DEPLOYMENT.usualItems)),
+                      Manifests.deployment(namespace, name, ObjectType.DEPLOYMENT.usualItems)),
               times(1, (namespace, name) -> Manifests.statefulSet(namespace, name, 5)),
               times(4, Manifests::service),
               times(5, Manifests::configMap),
@@ -38,8 +38,8 @@ final class Population {
   private final String namespace;
   private final Map<String, HasMetadata> cache = new HashMap<>();
 
-  /** Creates none of the objects. */
-  Population(ControlPlane plane, int size) {
+  /** Only builds the desired objects; the first pass creates them. */
+  MixedObjects(ControlPlane plane, int size) {
     admin = plane.client();
     namespace = plane.newNamespace();
     Route.install(plane);
@@ -64,7 +64,7 @@ final class Population {
         .map(HasMetadata::getClass)
         .distinct()
         .forEach(
-            type -> stored.addAll(admin.resources(type).inNamespace(namespace).list().getItems()));
+            kind -> stored.addAll(admin.resources(kind).inNamespace(namespace).list().getItems()));
     HasMetadata route = custom.get(0);
     stored.addAll(
         admin
@@ -83,7 +83,7 @@ final class Population {
     return changed;
   }
 
-  /** Has another writer change a label of ours on so many objects, of every kind. */
+  /** Lets another writer change one of the operator's labels on this many objects of all kinds. */
   void tamperWith(int count) {
     List<HasMetadata> all = Stream.concat(builtIn.stream(), custom.stream()).toList();
     for (int i = 0; i < count; i++) {

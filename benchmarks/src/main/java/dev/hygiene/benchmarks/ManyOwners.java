@@ -19,15 +19,18 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A steady pass of {@code applyChildren} over many owners, on a real server and real informers. */
-final class Families {
+/**
+ * Checks that {@code applyChildren} scales: it counts the requests for 1,000 owners, and requires
+ * that the CPU time for each child does not grow with the number of owners or children.
+ */
+final class ManyOwners {
   private static final int OWNERS = 1_000;
   private static final int CHILDREN = 10;
   private static final int KINDS = 3;
   private static final int WARM_UP_PASSES = 10;
   private static final int REPEATS = 7;
 
-  private record Family(HasMetadata owner, List<HasMetadata> children) {}
+  private record OwnerWithChildren(HasMetadata owner, List<HasMetadata> children) {}
 
   private final Hygiene hygiene;
   private final KubernetesClient admin;
@@ -35,7 +38,7 @@ final class Families {
   private final RequestLog log;
   private final Targets targets;
 
-  private Families(
+  private ManyOwners(
       Hygiene hygiene, KubernetesClient admin, String namespace, RequestLog log, Targets targets) {
     this.hygiene = hygiene;
     this.admin = admin;
@@ -58,7 +61,7 @@ final class Families {
                 .cache(configMaps)
                 .cache(secrets)
                 .cache(deployments);
-        new Families(operator.build(), admin, namespace, log, targets).measure(operator);
+        new ManyOwners(operator.build(), admin, namespace, log, targets).measure(operator);
       }
     }
   }
@@ -67,14 +70,14 @@ final class Families {
     System.out.printf(
         "%7s %14s %-8s %9s %8s %14s%n",
         "owners", "children each", "pass", "requests", "CPU ms", "us each child");
-    List<Family> families = create("few", OWNERS / 10, CHILDREN);
-    double few = steady(families);
-    families.addAll(create("many", OWNERS - families.size(), CHILDREN));
-    double many = steady(families);
+    List<OwnerWithChildren> owners = create("few", OWNERS / 10, CHILDREN);
+    double few = steady(owners);
+    owners.addAll(create("many", OWNERS - owners.size(), CHILDREN));
+    double many = steady(owners);
 
     targets.atMost(
         "requests after a restart",
-        print("restart", families, pass(operator.build(), families)).requests(),
+        print("restart", owners, pass(operator.build(), owners)).requests(),
         KINDS);
     double wide = steady(create("wide", 10, 20 * CHILDREN));
     targets.atMost("CPU time for each child with ten times the owners", many / few, Speed.LINEAR);
@@ -82,9 +85,9 @@ final class Families {
         "CPU time for each child with twenty times the children", wide / many, Speed.LINEAR);
   }
 
-  private List<Family> create(String prefix, int owners, int children) {
-    List<Family> families = new ArrayList<>();
-    for (int i = 0; i < owners; i++) {
+  private List<OwnerWithChildren> create(String prefix, int count, int children) {
+    List<OwnerWithChildren> owners = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
       String name = prefix + "-" + i;
       HasMetadata owner =
           admin
@@ -97,23 +100,24 @@ final class Families {
                       .addToData("size", "1")
                       .build())
               .create();
-      families.add(
-          new Family(
+      owners.add(
+          new OwnerWithChildren(
               owner,
               IntStream.range(0, children).mapToObj(number -> child(name, number)).toList()));
     }
-    Usage first = print("first", families, pass(hygiene, families));
+    Usage first = print("first", owners, pass(hygiene, owners));
     targets.atMost(
         prefix + ": requests for each new child, less one for each owner and kind",
-        (first.requests() - owners - KINDS) / (double) (owners * children),
+        (first.requests() - count - KINDS) / (double) (count * children),
         1);
-    families.replaceAll(
-        family -> new Family(admin.resource(family.owner()).get(), family.children()));
-    return families;
+    owners.replaceAll(
+        each -> new OwnerWithChildren(admin.resource(each.owner()).get(), each.children()));
+    return owners;
   }
 
   /**
-   * Of every five, two are ConfigMaps, two are Secrets, and one is a Deployment that reads them.
+   * Of every five children, two are ConfigMaps, two are Secrets, and one is a Deployment that reads
+   * them.
    */
   private static HasMetadata child(String owner, int number) {
     IntFunction<String> name = offset -> owner + "-" + (number + offset);
@@ -159,44 +163,41 @@ final class Families {
   }
 
   /** The median CPU time for each child, in microseconds. */
-  private double steady(List<Family> families) {
-    int rounds = Math.max(1, OWNERS * CHILDREN / children(families));
+  private double steady(List<OwnerWithChildren> owners) {
+    int rounds = Math.max(1, OWNERS * CHILDREN / children(owners));
     long requests =
         IntStream.range(0, WARM_UP_PASSES * rounds)
-            .mapToLong(unused -> pass(hygiene, families).requests())
+            .mapToLong(unused -> pass(hygiene, owners).requests())
             .sum();
     List<Usage> passes =
-        Stream.generate(() -> pass(hygiene, families))
+        Stream.generate(() -> pass(hygiene, owners))
             .limit(REPEATS)
             .sorted(Comparator.comparingLong(Usage::cpuNanos))
             .toList();
     targets.atMost(
-        "requests in steady passes over %,d owners".formatted(families.size()),
+        "requests in steady passes over %,d owners".formatted(owners.size()),
         requests + passes.stream().mapToLong(Usage::requests).sum(),
         0);
-    return print("steady", families, passes.get(REPEATS / 2)).cpuMillis()
-        * 1000
-        / children(families);
+    return print("steady", owners, passes.get(REPEATS / 2)).cpuMillis() * 1000 / children(owners);
   }
 
-  private Usage pass(Hygiene operator, List<Family> families) {
-    return Usage.of(
-        families, log, family -> operator.applyChildren(family.owner(), family.children()));
+  private Usage pass(Hygiene operator, List<OwnerWithChildren> owners) {
+    return Usage.of(owners, log, each -> operator.applyChildren(each.owner(), each.children()));
   }
 
-  private static int children(List<Family> families) {
-    return families.size() * families.get(0).children().size();
+  private static int children(List<OwnerWithChildren> owners) {
+    return owners.size() * owners.get(0).children().size();
   }
 
-  private static Usage print(String pass, List<Family> families, Usage usage) {
+  private static Usage print(String pass, List<OwnerWithChildren> owners, Usage usage) {
     System.out.printf(
         "%,7d %14d %-8s %,9d %,8.0f %,14.1f%n",
-        families.size(),
-        families.get(0).children().size(),
+        owners.size(),
+        owners.get(0).children().size(),
         pass,
         usage.requests(),
         usage.cpuMillis(),
-        usage.cpuMillis() * 1000 / children(families));
+        usage.cpuMillis() * 1000 / children(owners));
     return usage;
   }
 }
