@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>project-tests</artifactId>
-  <description>Tests of the project as a whole: its architecture, its public types and the code in its manual.</description>
+  <description>Tests of the project as a whole: its architecture, its public types, the code in its manual, and random histories and edits.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the hand editor owns in a stored object, and a wanted spec does not speak of. */
+/** Finds the fields that the hand edit's field manager owns and that a wanted spec does not set. */
 final class Additions {
   private Additions() {}
 

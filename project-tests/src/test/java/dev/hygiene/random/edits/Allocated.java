@@ -24,7 +24,7 @@ final class Allocated {
 
   private Allocated() {}
 
-  /** A copy of the spec without them. */
+  /** A copy of the spec without the allocated values. */
   static Map<String, Object> without(Map<String, Object> spec) {
     Map<String, Object> copy = Trees.copyMap(spec);
     for (List<String> path : paths(spec)) {
@@ -35,8 +35,8 @@ final class Allocated {
   }
 
   /**
-   * The fresh spec with the stored values in place of its own. Node ports are left out, because the
-   * server carries them over in an update.
+   * The spec of a fresh object, with the stored object's allocated values in place of its own. Node
+   * ports are left out, because the server carries them over in an update.
    */
   static Map<String, Object> carriedOver(Map<String, Object> stored, Map<String, Object> fresh) {
     Map<String, Object> copy = without(fresh);
@@ -46,7 +46,7 @@ final class Allocated {
     return copy;
   }
 
-  /** The values that a fresh object has too, and that did not survive the edit. */
+  /** Finds the allocated values that changed in the edit, though a fresh object needs them too. */
   static List<Fault> lost(
       Map<String, Object> before, Map<String, Object> after, Map<String, Object> fresh) {
     String what = "an allocated value did not stay";
@@ -70,7 +70,10 @@ final class Allocated {
     return faults;
   }
 
-  /** An apply knows a port by its number and protocol, and the allocator knows it by its name. */
+  /**
+   * Server-side apply identifies a port by its number and protocol, and the node port allocator by
+   * its name.
+   */
   private static boolean isSame(Map<String, Object> one, Map<String, Object> other) {
     return Objects.equals(one.get("name"), other.get("name"))
         || Stream.of("port", "protocol")

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One thing about a spec that can vary.
+ * One part of a spec that can vary, such as the strategy or a probe's handler, with its
+ * alternatives.
  *
- * @param place the steps from the spec to the map that an alternative's fields go into
+ * @param place the path from the spec to the map that an alternative's fields go into
  */
 record Aspect(List<String> place, List<Map<String, Object>> alternatives) {
   private static final String CONDITION = "only";

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class EditsTest {
   @Test
-  void everyEditLandsOrIsRightlyRefused() {
+  void everyEditEqualsANewObjectOrIsRefusedBecauseTheServerForbidsIt() {
     Report report = Edits.play(ControlPlane.shared(), 0, 150, options -> options, false);
 
     assertThat(report.faultyPairs()).as("%s", report).isZero();

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wanted what B says there
  * @param fresh what an object created from B has
- * @param shared what an object created from B and the hand editor's additions has; it counts only
- *     where B says nothing
+ * @param shared what an object created from B and the hand editor's additions has; it is accepted
+ *     only where B sets nothing
  */
 record Expectation(@Nullable Object wanted, @Nullable Object fresh, @Nullable Object shared) {
-  /** Where a whole spec departs from this. */
+  /** Lists the fields in which a whole spec differs from what is expected. */
   List<Fault> differences(Map<String, Object> spec) {
     List<Fault> faults = new ArrayList<>();
     compare(".spec", "spec", Allocated.without(spec), faults);

@@ -4,9 +4,9 @@ import dev.hygiene.random.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way in which a pair breaks the law.
+ * One way in which an edit has gone wrong.
  *
- * @param what is the same for all faults of one sort
+ * @param what a description without values, by which the report groups faults
  * @param path the field at fault, or empty
  */
 record Fault(String what, String path, String detail) {

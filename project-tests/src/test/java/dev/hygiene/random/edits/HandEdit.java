@@ -7,7 +7,10 @@ import dev.hygiene.random.Trees;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Someone swaps one alternative of an aspect for another, and leaves the rest as it is stored. */
+/**
+ * An edit as kubectl edit makes it: it swaps one alternative of an {@link Aspect} for another, and
+ * leaves the rest as it is stored.
+ */
 record HandEdit(Aspect aspect, int from, int to) {
   static final String MANAGER = "kubectl-edit";
 
@@ -20,7 +23,7 @@ record HandEdit(Aspect aspect, int from, int to) {
     return edited;
   }
 
-  /** Whether it writes an empty struct at this path, of which managedFields may keep no trace. */
+  /** Whether the edit writes an empty struct at this path. managedFields may not record that. */
   boolean empties(String path) {
     String place = Stream.concat(Stream.of(".spec"), aspect.place().stream()).collect(joining("."));
     return aspect.fields(to).entrySet().stream()

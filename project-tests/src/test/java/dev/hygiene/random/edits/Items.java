@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tells apart the items of the keyed lists that kinds.yaml uses. */
+/** Computes the keys of list items, for the keyed lists that kinds.yaml uses. */
 final class Items {
   private static final Set<String> NAMED = Set.of("containers", "initContainers", "env", "volumes");
   private static final String PORTS = "ports";

@@ -8,7 +8,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** Asks the server whether the end of an edit to B is the right one. */
+/**
+ * Decides whether an edit from spec A to spec B has ended correctly, with the server as the oracle.
+ * The stored spec must equal that of a <em>fresh</em> object: one that a dry run creates from B.
+ *
+ * <p>For example, A has the strategy RollingUpdate and B has Recreate. The server gave A default
+ * rollingUpdate values, and a fresh object of B has none, so the edit must remove them. If the
+ * library refuses the edit instead, a dry-run update shows whether the server really forbids it.
+ */
 final class Judge {
   private static final List<List<String>> POD_TEMPLATES =
       List.of(List.of("template"), List.of("jobTemplate", "spec", "template"));
@@ -22,7 +29,13 @@ final class Judge {
   private final Map<String, Object> fresh;
   private final Map<String, Object> before;
 
-  /** For B's spec, the spec of an object created from it, and the object just before the edit. */
+  /**
+   * Prepares to judge one edit.
+   *
+   * @param wanted the spec B
+   * @param fresh the spec of an object that is created from B
+   * @param before the stored object just before the edit
+   */
   Judge(
       Server server,
       Map<String, Object> wanted,
@@ -37,7 +50,8 @@ final class Judge {
   /**
    * The faults of an edit that the library carried out.
    *
-   * @param warnings what the library warned of, if a hand edit may have left a default stale
+   * @param warnings the library's warnings if there was a hand edit, and otherwise empty. A stale
+   *     default is allowed only if a warning names it
    */
   List<Fault> landed(Map<String, Object> after, List<String> warnings) {
     Map<String, Object> spec = Server.spec(after);
@@ -80,8 +94,8 @@ final class Judge {
   }
 
   /**
-   * Whether B breaks a bound that the hand editor has added, and the refusal names the option for
-   * it.
+   * Whether B conflicts with a limit that was added by hand, such as a memory limit below B's
+   * request, and the error message suggests the option {@code exclusive}.
    */
   private boolean isOutOfTheirBounds(String message) {
     return BOUND.matcher(message).find()
@@ -100,7 +114,8 @@ final class Judge {
 
   /**
    * The spec of an object created from B and the hand editor's additions. If the server refuses
-   * that, or they override a field of B, they cannot stand beside B and excuse nothing.
+   * that, or if the additions override a field of B, then they must not survive the edit, and this
+   * returns the spec of B alone.
    */
   private Map<String, Object> withAdditions(Map<String, Object> stored) {
     Map<String, Object> sum = Additions.addedTo(wanted, stored);

@@ -8,7 +8,8 @@ import java.util.SplittableRandom;
 /**
  * Two specs that an operator applies in turn, and what happens in between. The seed decides it all.
  *
- * @param handEdits the first of these that the server accepts and that changes something is made
+ * @param handEdits candidates for the edit in between; the first one that the server accepts and
+ *     that changes something is made
  * @param typed whether the operator passes model classes, and not generic resources
  * @param cached whether the operator passes a current copy of the object with B
  */
@@ -34,7 +35,8 @@ record Pair(
     List<Integer> b = new ArrayList<>(relation == 0 ? choices(kind, random) : a);
     if (relation > 1) {
       int changes = random.nextInt(1, 4);
-      // The hardest edits meet a hand edit in the same fields, or arrive at what it chose.
+      // The hardest cases are those where B changes the same fields as the hand edit, perhaps to
+      // the same values.
       if (!handEdits.isEmpty() && random.nextInt(3) == 0) {
         HandEdit edit = handEdits.get(0);
         b.set(

@@ -39,7 +39,7 @@ public final class Report {
     return faultyPairs;
   }
 
-  /** How many pairs had an A or a B that the server does not create. */
+  /** How many pairs had a spec that the server rejects as invalid. */
   public int skipped() {
     return count(Trial.End.SKIPPED);
   }

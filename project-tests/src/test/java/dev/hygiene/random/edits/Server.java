@@ -64,7 +64,7 @@ final class Server {
         .map(Server::spec);
   }
 
-  /** The spec after it has replaced the stored one, in a dry run; empty if that is forbidden. */
+  /** The spec that a dry-run update to this spec gives; empty if the server forbids the update. */
   Optional<Map<String, Object>> replaced(Map<String, Object> stored, Map<String, Object> spec) {
     Map<String, Object> object = Trees.copyMap(stored);
     object.put("spec", spec);

@@ -24,9 +24,9 @@ final class Trial implements HygieneListener {
   enum End {
     LANDED,
     REFUSED,
-    /** An exception that is not a typed refusal. */
+    /** It threw something other than a WriteRefusedException. */
     FAILED,
-    /** The server does not create A or B. */
+    /** The server rejects A or B as invalid. */
     SKIPPED
   }
 

@@ -1,4 +1,7 @@
-/** Random edits on a real server, each compared with an object that is created afresh. */
+/**
+ * Random edits on a real server, each compared with a newly created object. docs/edits.md describes
+ * them.
+ */
 @NullMarked
 package dev.hygiene.random.edits;
 

@@ -2,24 +2,27 @@ package dev.hygiene.random.histories;
 
 import java.util.Set;
 
-/** What can happen in one step of a history. Most take their particulars from the step's number. */
+/**
+ * What can happen in one step of a history. Most actions take their details from the step's number.
+ * The <em>primary</em> is the custom resource that the operator reconciles.
+ */
 enum Action {
   /** The user asks for another value in the ConfigMap. */
   WANT_CONFIG(9),
-  /** Another tag, which may be one that gives another pull policy. */
+  /** The user asks for another image tag. The tag "latest" changes the default pull policy. */
   WANT_IMAGE(3),
-  /** The Deployment's strategy is to become Recreate, or to go back. */
+  /** The user switches the Deployment's strategy to Recreate, or back. */
   WANT_STRATEGY(2),
-  /** The operator's item in a shared list is to change. */
+  /** The user changes the operator's toleration, in a list that another controller writes too. */
   WANT_TOLERATION(4),
   WANT_REPLICAS(3),
   /** The operator has another condition to report, or one fewer. */
   WANT_STATUS(3),
-  /** The operator's finalizer and label are to come or go. */
+  /** The operator is to add its finalizer and label to the primary, or to remove them. */
   WANT_METADATA(2),
   /**
-   * A further child of another kind is to come or go, or the user puts an object of their own in
-   * its place.
+   * The user adds or drops the spare child, a ServiceAccount, or replaces it with an object of
+   * their own.
    */
   WANT_SPARE(6),
   /** The user pauses restarts, or lifts the pause. */
@@ -30,11 +33,11 @@ enum Action {
   RECONCILE(11),
   /** The informers catch up, and the operator reconciles. */
   CATCH_UP_AND_RECONCILE(11),
-  /** A reconcile that ends between the ConfigMap and the workload. */
+  /** A reconcile that stops after applying the ConfigMap, before the workload. */
   RECONCILE_HALF(2),
-  /** A reconcile that applies the workload without a hash. */
+  /** A reconcile that applies the workload without a restart hash. */
   RECONCILE_UNHASHED(1),
-  /** A reconcile in which the connection breaks after some write has landed. */
+  /** A reconcile in which the connection breaks after the server has stored a write. */
   RECONCILE_LOSING_REPLIES(3),
   /** The same operator reconciles another owner that wants a child of the same name. */
   RECONCILE_OTHER_OWNER(1),
@@ -56,22 +59,24 @@ enum Action {
   ROLLOUT_RESTART(3),
   ROLLOUT_UNDO(3),
   EVICT_POD(5),
-  /** A container crashes, and reads its input again. */
+  /** A container crashes, and reads the ConfigMap again as it restarts. */
   RESTART_CONTAINER(5),
-  /** The server's clock moves on, so that not all of a history has the same time. */
+  /** The server's clock moves on, so that the steps do not all fall into the same second. */
   WAIT_TWO_SECONDS(3),
   /** The primary is deleted and created again, or a child is deleted. */
   DELETE(1),
 
+  // The actions from here on occur only in histories of deletions.
+
   /** The user renames the ConfigMap or the service account, or asks for another Job. */
   RENAME(9),
-  /** The user adds or drops the claim or the StatefulSet. */
+  /** The user adds or drops the volume claim or the StatefulSet. */
   TOGGLE_DATA(6),
   /** The user changes the Secret that the Deployment reads. */
   ROTATE(4),
   /**
-   * The Deployment's controller starts a roll or finishes it, and the StatefulSet's makes its
-   * claim.
+   * The Deployment's controller starts a roll or finishes it, and the StatefulSet's controller
+   * creates its volume claim.
    */
   RUN_CONTROLLERS(9),
   /** The other replica becomes the leader, with whatever its informers and its memory hold. */
@@ -99,7 +104,7 @@ enum Action {
             RESTART_OPERATOR,
             DELIVER_EVENTS ->
             true;
-        default -> isOfDeletions();
+        default -> isOnlyForDeletions();
       };
     }
     return switch (this) {
@@ -108,11 +113,11 @@ enum Action {
       case BLOCK_ROLLS -> options.contains(Option.POLICIES);
       case WANT_SPARE -> options.contains(Option.ONE_CALL);
       case RECONCILE_HALF, RECONCILE_UNHASHED -> !options.contains(Option.ONE_CALL);
-      default -> !isOfDeletions();
+      default -> !isOnlyForDeletions();
     };
   }
 
-  private boolean isOfDeletions() {
+  private boolean isOnlyForDeletions() {
     return compareTo(RENAME) >= 0;
   }
 }

@@ -18,17 +18,20 @@ import org.jspecify.annotations.Nullable;
 final class Cluster {
   static final String GROUP = "histories.example.com";
 
-  final Watched primary;
-  final Watched config;
-  final Watched workload;
+  final TrackedObject primary;
+  final TrackedObject config;
+  final TrackedObject workload;
 
-  /** A child that comes and goes, and the only one of its kind. */
-  final Watched spare;
+  /**
+   * An optional child. It is the only ServiceAccount, so dropping it also drops its kind from the
+   * list of children.
+   */
+  final TrackedObject spare;
 
-  final Pods pods;
+  final SimulatedPods pods;
   final String name;
 
-  private final Watched sibling;
+  private final TrackedObject sibling;
   private final KubernetesClient admin;
   private final String namespace;
   private final History history;
@@ -40,27 +43,28 @@ final class Cluster {
     this.history = history;
     String in = "/namespaces/" + namespace + "/";
     this.primary =
-        new Watched(admin, "/apis/" + GROUP + "/v1" + in + plural(history.keyed()), name);
-    this.config = new Watched(admin, "/api/v1" + in + "configmaps", name);
+        new TrackedObject(admin, "/apis/" + GROUP + "/v1" + in + plural(history.keyed()), name);
+    this.config = new TrackedObject(admin, "/api/v1" + in + "configmaps", name);
     this.workload =
-        new Watched(
+        new TrackedObject(
             admin,
             "/apis/apps/v1" + in + (history.onDelete() ? "statefulsets" : "deployments"),
             name);
-    this.spare = new Watched(admin, "/api/v1" + in + "serviceaccounts", name);
-    this.sibling = new Watched(admin, "/apis/apps/v1" + in + "deployments", name + "-sibling");
+    this.spare = new TrackedObject(admin, "/api/v1" + in + "serviceaccounts", name);
+    this.sibling =
+        new TrackedObject(admin, "/apis/apps/v1" + in + "deployments", name + "-sibling");
     AtomicInteger started = new AtomicInteger();
     this.pods =
-        new Pods(
+        new SimulatedPods(
             workload,
             config,
             history.onDelete(),
             () ->
-                new Watched(
+                new TrackedObject(
                     admin, "/api/v1" + in + "pods", name + "-" + started.incrementAndGet()));
   }
 
-  /** The CRD of the primaries whose conditions are keyed, or of those whose are atomic. */
+  /** The primary's CRD, in which the conditions are either a keyed list or an atomic one. */
   static HasMetadata crd(KubernetesClient admin, boolean keyed) {
     String yaml =
         """
@@ -100,7 +104,7 @@ final class Cluster {
         .unmarshal(yaml.formatted(plural(keyed), GROUP, kind(keyed), keyed ? listType : ""));
   }
 
-  List<Watched> all() {
+  List<TrackedObject> all() {
     return List.of(primary, config, workload, spare);
   }
 
@@ -112,8 +116,8 @@ final class Cluster {
     return "operator-" + name;
   }
 
-  /** Gives the operator another workload that is in a roll, or takes it away. */
-  void showSibling(boolean rolling) {
+  /** Creates or deletes a second workload of the operator that is in the middle of a roll. */
+  void setSiblingRolling(boolean rolling) {
     sibling.delete();
     if (rolling) {
       HasMetadata other =
@@ -135,10 +139,10 @@ final class Cluster {
     }
   }
 
-  /** Deletes all of it. */
+  /** Deletes all objects and pods of this history. */
   void end() {
-    all().forEach(Watched::refresh);
-    all().forEach(Watched::delete);
+    all().forEach(TrackedObject::refresh);
+    all().forEach(TrackedObject::delete);
     sibling.delete();
     pods.sync();
   }
@@ -161,23 +165,24 @@ final class Cluster {
   }
 
   /**
-   * It spells out a zero and leaves a list key to its default, as real workloads do.
+   * Like real workloads, it may set an empty value that the server drops, and it leaves out a
+   * port's protocol, which is part of that list's key.
    *
    * @param order shuffles the env list, if the operator ignores its order
    */
-  HasMetadata newWorkload(Wishes wishes, Random order) {
+  HasMetadata newWorkload(WantedState wanted, Random order) {
     List<String> env = new ArrayList<>();
     env.add("{name: LEVEL, value: info}");
     env.add("{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}");
-    if (history.spellsOutZero()) {
+    if (history.setsEmptyValue()) {
       env.add("{name: EMPTY, value: ''}");
     }
     if (history.has(Option.IGNORE_ORDER)) {
       Collections.shuffle(env, order);
     }
     String tolerations =
-        "tolerations: [{key: %s, value: %s}]".formatted(Template.OURS, wishes.toleration);
-    String strategy = wishes.strategy.isEmpty() ? "" : "strategy: {type: " + wishes.strategy + "}";
+        "tolerations: [{key: %s, value: %s}]".formatted(StoredTemplate.OURS, wanted.toleration);
+    String strategy = wanted.strategy.isEmpty() ? "" : "strategy: {type: " + wanted.strategy + "}";
     return object(
         "apps/v1",
         history.onDelete() ? "StatefulSet" : "Deployment",
@@ -194,8 +199,8 @@ final class Cluster {
           %s
         """
             .formatted(
-                wishes.replicas,
-                wishes.image,
+                wanted.replicas,
+                wanted.image,
                 env,
                 name,
                 history.has(Option.SHARE_LIST) ? tolerations : "",
@@ -206,8 +211,8 @@ final class Cluster {
     return history.onDelete();
   }
 
-  Template template() {
-    return new Template(workload.get("spec", "template"));
+  StoredTemplate template() {
+    return new StoredTemplate(workload.get("spec", "template"));
   }
 
   @Nullable Object baseline() {

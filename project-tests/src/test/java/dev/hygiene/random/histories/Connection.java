@@ -36,7 +36,9 @@ final class Connection implements Interceptor {
     return writes.get();
   }
 
-  /** Lets some writes through, and then loses the replies to so many. */
+  /**
+   * Delivers the replies to the next {@code after} writes, and then loses {@code count} replies.
+   */
   void loseReplies(int after, int count) {
     firstLost = writes.get() + after;
     lost = count;

@@ -15,7 +15,7 @@ import java.util.Optional;
  * The objects of a {@link DeletionRun}, in a namespace of their own. The owner's spec says which
  * children it is to have, so an old copy of the owner gives an old list.
  */
-final class Site {
+final class DeletionCluster {
   /** The spec of a new owner. */
   static final Map<String, Object> FIRST_SPEC =
       Map.of("config", "0", "account", "0", "job", "0", "claim", "true", "database", "true");
@@ -24,30 +24,33 @@ final class Site {
       "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
 
   /** One version of an object, as a watch reports it. */
-  record Event(Watched object, Optional<String> json, String version) {}
+  record Event(TrackedObject object, Optional<String> json, String version) {}
 
-  final Watched owner;
-  final Watched web;
-  final Watched database;
-  final Watched job;
+  final TrackedObject owner;
+  final TrackedObject web;
+  final TrackedObject database;
+  final TrackedObject job;
 
-  /** A listed claim, and the one that the StatefulSet's controller makes. */
-  final Watched claim;
+  /** A volume claim that the operator lists as a child. */
+  final TrackedObject claim;
 
-  final Watched databaseClaim;
+  /** The volume claim that the StatefulSet's controller creates. */
+  final TrackedObject databaseClaim;
 
-  /** A Secret that the operator makes once with a plain apply, and one that the user supplies. */
-  final Watched password;
+  /** A Secret that the operator creates once, outside its list of children. */
+  final TrackedObject password;
 
-  final Watched login;
-  final List<Watched> all = new ArrayList<>();
+  /** A Secret that the user supplies, and that the Deployment reads. */
+  final TrackedObject login;
+
+  final List<TrackedObject> all = new ArrayList<>();
 
   private final KubernetesClient admin;
   private final String namespace;
   private final Map<String, List<Event>> events = new HashMap<>();
-  private final Map<Watched, Optional<String>> logged = new HashMap<>();
+  private final Map<TrackedObject, Optional<String>> logged = new HashMap<>();
 
-  Site(KubernetesClient admin, String namespace) {
+  DeletionCluster(KubernetesClient admin, String namespace) {
     this.admin = admin;
     this.namespace = namespace;
     owner = watch("/apis/" + Cluster.GROUP + "/v1", "atomics", "site");
@@ -69,9 +72,9 @@ final class Site {
     return events.computeIfAbsent(collection, unused -> new ArrayList<>());
   }
 
-  /** Turns what has changed into events. To be called after each write. */
+  /** Records a watch event for each object that has changed. Must be called after each write. */
   void log() {
-    for (Watched object : all) {
+    for (TrackedObject object : all) {
       if (!object.json().equals(logged.put(object, object.json()))) {
         eventsOf(object.collection())
             .add(
@@ -91,7 +94,7 @@ final class Site {
     return owner.exists() && owner.get("metadata", "deletionTimestamp") == null;
   }
 
-  static List<String> ownersOf(Watched object) {
+  static List<String> ownersOf(TrackedObject object) {
     return Trees.list(object.get("metadata", "ownerReferences")).stream()
         .map(reference -> String.valueOf(Trees.get(reference, "uid")))
         .toList();
@@ -138,19 +141,19 @@ final class Site {
     return object(Cluster.GROUP + "/v1", "Atomic", owner.name(), "spec: " + Json.write(FIRST_SPEC));
   }
 
-  HasMetadata newClaim(Watched which) {
+  HasMetadata newClaim(TrackedObject which) {
     return object("v1", "PersistentVolumeClaim", which.name(), "spec: " + CLAIM);
   }
 
-  HasMetadata newSecret(Watched which) {
+  HasMetadata newSecret(TrackedObject which) {
     return object("v1", "Secret", which.name(), "stringData: {value: first}");
   }
 
-  HasMetadata parse(String json, Store store) {
+  HasMetadata parse(String json, InformerStore store) {
     return store.copyOf(json, admin.getKubernetesSerialization());
   }
 
-  private HasMetadata workload(String kind, Watched which, String spec, String pod) {
+  private HasMetadata workload(String kind, TrackedObject which, String spec, String pod) {
     return object(
         "apps/v1",
         kind,
@@ -163,8 +166,9 @@ final class Site {
     return Cluster.object(admin, apiVersion, kind, namespace, name, content);
   }
 
-  private Watched watch(String api, String plural, String name) {
-    Watched object = new Watched(admin, api + "/namespaces/" + namespace + "/" + plural, name);
+  private TrackedObject watch(String api, String plural, String name) {
+    TrackedObject object =
+        new TrackedObject(admin, api + "/namespaces/" + namespace + "/" + plural, name);
     all.add(object);
     logged.put(object, Optional.empty());
     return object;

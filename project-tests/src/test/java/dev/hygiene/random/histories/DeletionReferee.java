@@ -9,12 +9,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges each write of a {@link DeletionRun} as it lands, and throws a {@link Fault} if something
- * that is wanted, needed or holds data is lost, by the write itself or by the garbage collector.
+ * Checks each write of a {@link DeletionRun} right after the server has stored it. It throws a
+ * {@link Fault} if the write, or the garbage collector after it, deletes an object that is wanted,
+ * that a pod needs, or that holds data.
+ *
+ * <p>For example, the user renames config-0 to config-1. Deleting config-0 is a fault while a pod
+ * of the old template runs, and keeping it is a fault once the history has settled.
  */
-final class LossReferee {
-  private final Site site;
-  private final Controllers controllers;
+final class DeletionReferee {
+  private final DeletionCluster cluster;
+  private final SimulatedControllers controllers;
 
   private final Tally tally;
 
@@ -24,32 +28,33 @@ final class LossReferee {
   /** The Deployment's first hash may come from an outdated copy of the Secret. */
   private boolean hasRolledSinceCreation;
 
-  LossReferee(Site site, Controllers controllers, Tally tally) {
-    this.site = site;
+  DeletionReferee(DeletionCluster cluster, SimulatedControllers controllers, Tally tally) {
+    this.cluster = cluster;
     this.controllers = controllers;
     this.tally = tally;
   }
 
-  /** To be called after the operator has written the object. */
-  void judge(Watched object) {
+  /** Must be called after the operator has written the object. */
+  void judge(TrackedObject object) {
     boolean existed = object.exists();
-    boolean ownerless = existed && Site.ownersOf(object).isEmpty();
+    boolean ownerless = existed && DeletionCluster.ownersOf(object).isEmpty();
     Object template = object.get("spec", "template");
     Set<String> needed = controllers.needed();
     object.refresh();
-    site.log();
+    cluster.log();
     if (existed && (!object.exists() || object.get("metadata", "deletionTimestamp") != null)) {
       judgeDeletion(object, needed, template);
-    } else if (object.equals(site.web)
+    } else if (object.equals(cluster.web)
         && !Objects.equals(template, object.get("spec", "template"))) {
       judgeRoll(template);
-    } else if (object.equals(site.job) && !existed && object.exists()) {
+    } else if (object.equals(cluster.job) && !existed && object.exists()) {
       judgeNewJob();
-    } else if (object.equals(site.claim) && ownerless) {
-      Fault.unless(List.of(), Site.ownersOf(object), "The owners of a claim that had none");
+    } else if (object.equals(cluster.claim) && ownerless) {
+      Fault.unless(
+          List.of(), DeletionCluster.ownersOf(object), "The owners of a claim that had none");
     }
-    for (Watched garbage : controllers.garbage()) {
-      // What has just been created for an owner that is gone holds nothing yet.
+    for (TrackedObject garbage : controllers.garbage()) {
+      // An object that was just created for a deleted owner holds no data, so it may be collected.
       if (existed || !garbage.equals(object)) {
         throw new Fault("The garbage collector deletes " + garbage.name());
       }
@@ -57,15 +62,17 @@ final class LossReferee {
     }
   }
 
-  /** Once all is settled, the owner has what it wants and the data that it once wanted. */
+  /**
+   * Requires that the wanted children exist, and that the others are gone unless they hold data.
+   */
   void requireSettled() {
     Set<String> wanted = wanted();
-    String uid = String.valueOf(site.owner.get("metadata", "uid"));
-    for (Watched object : site.all) {
+    String uid = String.valueOf(cluster.owner.get("metadata", "uid"));
+    for (TrackedObject object : cluster.all) {
       boolean mayStay =
           holdsData(object)
-              || !Site.ownersOf(object).contains(uid)
-              || (object.equals(site.database) && site.databaseClaim.exists());
+              || !DeletionCluster.ownersOf(object).contains(uid)
+              || (object.equals(cluster.database) && cluster.databaseClaim.exists());
       if (wanted.contains(object.name()) || !mayStay) {
         Fault.unless(
             wanted.contains(object.name()),
@@ -75,36 +82,36 @@ final class LossReferee {
     }
     Fault.unless(
         wantedNames(),
-        Controllers.namesIn(site.web.get("spec", "template")),
+        SimulatedControllers.namesIn(cluster.web.get("spec", "template")),
         "What the Deployment names");
     Fault.unless(
         true,
-        runsWantedImage(site.job.get("spec", "template")),
+        runsWantedImage(cluster.job.get("spec", "template")),
         "Whether the Job is the wanted one");
     tally.judgedPod();
-    Fault.unless(site.login.get("data"), rolledWith, "What the pods have read");
+    Fault.unless(cluster.login.get("data"), rolledWith, "What the pods have read");
   }
 
   private void judgeNewJob() {
-    if (runsWantedImage(site.job.get("spec", "template"))) {
+    if (runsWantedImage(cluster.job.get("spec", "template"))) {
       return;
     }
     // A request cannot have a precondition on another object, so the owner may be deleted between
     // the read that confirms it and the creation of the Job.
-    if (site.isOwnerAlive()) {
+    if (cluster.isOwnerAlive()) {
       throw new Fault("A Job starts that the owner does not want");
     }
     tally.excused(Tally.Excuse.OWNER_JUST_DELETED);
   }
 
-  private void judgeDeletion(Watched object, Set<String> needed, @Nullable Object template) {
+  private void judgeDeletion(TrackedObject object, Set<String> needed, @Nullable Object template) {
     String name = object.name();
     Fault.unless(false, holdsData(object), "Whether " + name + ", which holds data, is deleted");
     Fault.unless(
         false, needed.contains(name), "Whether " + name + " is deleted while a pod needs it");
     Fault.unless(
-        true, site.isOwnerAlive(), "Whether the owner is alive when " + name + " is deleted");
-    boolean replaced = object.equals(site.job) && !runsWantedImage(template);
+        true, cluster.isOwnerAlive(), "Whether the owner is alive when " + name + " is deleted");
+    boolean replaced = object.equals(cluster.job) && !runsWantedImage(template);
     Fault.unless(
         false,
         wanted().contains(name) && !replaced,
@@ -112,20 +119,20 @@ final class LossReferee {
   }
 
   private void judgeRoll(@Nullable Object before) {
-    boolean secretChanged = !Objects.equals(rolledWith, site.login.get("data"));
-    rolledWith = site.login.get("data");
+    boolean secretChanged = !Objects.equals(rolledWith, cluster.login.get("data"));
+    rolledWith = cluster.login.get("data");
     if (before == null) {
       hasRolledSinceCreation = false;
       return;
     }
     tally.judgedRoll();
-    Fault.unless(true, site.isOwnerAlive(), "Whether the owner is alive at a roll");
-    Fault.unless(false, DeletionRun.isPaused(site), "Whether a roll comes during a pause");
+    Fault.unless(true, cluster.isOwnerAlive(), "Whether the owner is alive at a roll");
+    Fault.unless(false, DeletionRun.isPaused(cluster), "Whether a roll comes during a pause");
     Fault.unless(
         wantedNames(),
-        Controllers.namesIn(site.web.get("spec", "template")),
+        SimulatedControllers.namesIn(cluster.web.get("spec", "template")),
         "What the pods roll to");
-    if (!secretChanged && wantedNames().equals(Controllers.namesIn(before))) {
+    if (!secretChanged && wantedNames().equals(SimulatedControllers.namesIn(before))) {
       if (hasRolledSinceCreation) {
         throw new Fault("The pods restart for no reason");
       }
@@ -134,21 +141,23 @@ final class LossReferee {
     hasRolledSinceCreation = true;
   }
 
-  private boolean holdsData(Watched object) {
-    return List.of(site.claim, site.databaseClaim, site.password, site.login).contains(object);
+  private boolean holdsData(TrackedObject object) {
+    return List.of(cluster.claim, cluster.databaseClaim, cluster.password, cluster.login)
+        .contains(object);
   }
 
   private boolean runsWantedImage(@Nullable Object template) {
-    return Json.write(template).contains("job:" + site.spec().get("job"));
+    return Json.write(template).contains("job:" + cluster.spec().get("job"));
   }
 
   private Set<String> wanted() {
-    return site.childrenFor(site.spec()).stream()
+    return cluster.childrenFor(cluster.spec()).stream()
         .map(child -> child.getMetadata().getName())
         .collect(toSet());
   }
 
   private List<String> wantedNames() {
-    return List.of("account-" + site.spec().get("account"), "config-" + site.spec().get("config"));
+    return List.of(
+        "account-" + cluster.spec().get("account"), "config-" + cluster.spec().get("config"));
   }
 }

@@ -14,73 +14,78 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays a history about deletions: two replicas whose copies of the owner lag, rolls that take
- * their time, claims, and a garbage collector.
+ * Runs a history about deletions. It has two replicas of the operator whose copies of the owner
+ * lag, rolls that take several steps, volume claims, and a garbage collector.
  */
 final class DeletionRun {
   /** How many names the ConfigMap and the service account can have. */
   static final int VERSIONS = 3;
 
   private final History history;
-  private final Site site;
+  private final DeletionCluster cluster;
   private final Connection connection;
-  private final Controllers controllers;
-  private final LossReferee referee;
+  private final SimulatedControllers controllers;
+  private final DeletionReferee referee;
   private final List<Replica> replicas = new ArrayList<>();
-  private final StringBuilder account = new StringBuilder();
+  private final StringBuilder transcript = new StringBuilder();
 
-  /** The object of the operator's last write, until the referee has seen what came of it. */
-  private @Nullable Watched written;
+  /** The object that the operator wrote last, until the referee has checked that write. */
+  private @Nullable TrackedObject written;
 
-  /** The library reports whatever a request's interceptor throws as a failure of its own. */
+  /**
+   * A fault that was found inside an HTTP interceptor. It is thrown after the pass, because the
+   * library would take it for a failed request.
+   */
   private @Nullable Fault fault;
 
   DeletionRun(
       History history,
-      Site site,
+      DeletionCluster cluster,
       Connection connection,
       Function<List<ObjectCache>, Hygiene> start,
       Tally tally) {
     this.history = history;
-    this.site = site;
+    this.cluster = cluster;
     this.connection = connection;
-    this.controllers = new Controllers(site);
-    this.referee = new LossReferee(site, controllers, tally);
-    replicas.add(new Replica(site, history.store(), start));
-    replicas.add(new Replica(site, history.store(), start));
+    this.controllers = new SimulatedControllers(cluster);
+    this.referee = new DeletionReferee(cluster, controllers, tally);
+    replicas.add(new Replica(cluster, history.store(), start));
+    replicas.add(new Replica(cluster, history.store(), start));
   }
 
-  static boolean isPaused(Site site) {
-    return "true".equals(site.owner.get("metadata", "annotations", RestartHash.PAUSE_ANNOTATION));
+  static boolean isPaused(DeletionCluster cluster) {
+    return "true"
+        .equals(cluster.owner.get("metadata", "annotations", RestartHash.PAUSE_ANNOTATION));
   }
 
-  /** What happened up to the first fault, and the fault; empty if there was none. */
+  /** Returns the transcript up to the first fault, with that fault; empty if there was none. */
   Optional<String> play() {
     try {
       begin();
       for (History.Step step : history.steps()) {
-        account.append("\n  ").append(step.action());
+        transcript.append("\n  ").append(step.action());
         take(step);
-        site.log();
+        cluster.log();
       }
-      account.append("\n  (the pause is lifted, the informers catch up, the roll finishes)");
+      transcript.append("\n  (the pause is lifted, the informers catch up, the roll finishes)");
       settle();
       return Optional.empty();
     } catch (Fault | KubernetesClientException e) {
-      return Optional.of(history.toString() + account + "\n" + "%.500s".formatted(e.getMessage()));
+      return Optional.of(
+          history.toString() + transcript + "\n" + "%.500s".formatted(e.getMessage()));
     } finally {
-      site.all.forEach(Watched::refresh);
-      site.all.forEach(Watched::delete);
+      cluster.all.forEach(TrackedObject::refresh);
+      cluster.all.forEach(TrackedObject::delete);
     }
   }
 
   private void begin() {
-    site.owner.create("flux", site.newOwner());
-    site.login.create("user", site.newSecret(site.login));
+    cluster.owner.create("flux", cluster.newOwner());
+    cluster.login.create("user", cluster.newSecret(cluster.login));
     if (history.adopted()) {
-      site.claim.create(Operator.PREDECESSOR, site.newClaim(site.claim));
+      cluster.claim.create(Operator.PREDECESSOR, cluster.newClaim(cluster.claim));
     }
-    site.log();
+    cluster.log();
     replicas.get(1).catchUp(informer -> true);
     catchUpAndReconcile();
   }
@@ -93,8 +98,9 @@ final class DeletionRun {
               String.valueOf(step.pick(1, VERSIONS)));
       case TOGGLE_DATA ->
           want(step.pick(0, 2) == 0 ? "claim" : "database", String.valueOf(step.pick(1, 2) == 0));
-      case PAUSE -> pause(!isPaused(site) && step.pick(0, 2) == 0);
-      case ROTATE -> site.login.set("user", "version " + site.login.count(), "stringData", "value");
+      case PAUSE -> pause(!isPaused(cluster) && step.pick(0, 2) == 0);
+      case ROTATE ->
+          cluster.login.set("user", "version " + cluster.login.count(), "stringData", "value");
       case RUN_CONTROLLERS -> note(controllers.run() ? "the roll finishes" : "a new pod starts");
       case SWITCH_REPLICA -> Collections.reverse(replicas);
       case RESTART_OPERATOR -> leader().restart();
@@ -111,22 +117,22 @@ final class DeletionRun {
 
   private void want(String field, String value) {
     note(field + " " + value);
-    site.owner.set("flux", value, "spec", field);
+    cluster.owner.set("flux", value, "spec", field);
   }
 
   private void pause(boolean paused) {
     note(String.valueOf(paused));
-    site.owner.set(
+    cluster.owner.set(
         "user", String.valueOf(paused), "metadata", "annotations", RestartHash.PAUSE_ANNOTATION);
   }
 
   private void orphanOrCreate(int request) {
-    if (site.owner.exists()) {
+    if (cluster.owner.exists()) {
       note("before request " + request + " of a pass");
       reconcile(request);
     } else {
       note("the owner is created again");
-      site.owner.create("flux", site.newOwner());
+      cluster.owner.create("flux", cluster.newOwner());
     }
   }
 
@@ -150,8 +156,8 @@ final class DeletionRun {
   /**
    * One pass of the leader.
    *
-   * @param orphanAt the read before which the owner is deleted, or after the pass if it has fewer;
-   *     negative for never
+   * @param orphanAt the number of the read before which the owner is deleted with the policy
+   *     Orphan. If the pass has fewer reads, that happens after it. Negative for no deletion
    */
   private void reconcile(int orphanAt) {
     AtomicInteger reads = new AtomicInteger();
@@ -160,7 +166,10 @@ final class DeletionRun {
           judgeLastWrite();
           if (!request.method().equals("GET")) {
             written =
-                site.all.stream().filter(object -> isOf(request, object)).findFirst().orElse(null);
+                cluster.all.stream()
+                    .filter(object -> isOf(request, object))
+                    .findFirst()
+                    .orElse(null);
           } else if (reads.getAndIncrement() == orphanAt) {
             controllers.orphan();
           }
@@ -172,19 +181,19 @@ final class DeletionRun {
       judgeLastWrite();
       throwFault();
     }
-    if (orphanAt >= 0 && site.owner.exists()) {
+    if (orphanAt >= 0 && cluster.owner.exists()) {
       controllers.orphan();
     }
   }
 
-  private static boolean isOf(HttpRequest request, Watched object) {
+  private static boolean isOf(HttpRequest request, TrackedObject object) {
     String path = request.uri().getPath();
     return path.equals(object.collection() + "/" + object.name())
         || path.equals(object.collection());
   }
 
   private void judgeLastWrite() {
-    Watched object = written;
+    TrackedObject object = written;
     written = null;
     try {
       if (object != null && fault == null) {
@@ -202,12 +211,12 @@ final class DeletionRun {
   }
 
   private void settle() {
-    if (!site.owner.exists()) {
-      site.owner.create("flux", site.newOwner());
+    if (!cluster.owner.exists()) {
+      cluster.owner.create("flux", cluster.newOwner());
     }
-    site.owner.set("user", null, "metadata", "annotations", RestartHash.PAUSE_ANNOTATION);
-    site.owner.set("flux", "true", "spec", "settled");
-    site.log();
+    cluster.owner.set("user", null, "metadata", "annotations", RestartHash.PAUSE_ANNOTATION);
+    cluster.owner.set("flux", "true", "spec", "settled");
+    cluster.log();
     catchUpAndReconcile();
     controllers.run();
     controllers.run();
@@ -225,7 +234,7 @@ final class DeletionRun {
     return replicas.get(0);
   }
 
-  private void note(String particulars) {
-    account.append(' ').append(particulars);
+  private void note(String details) {
+    transcript.append(' ').append(details);
   }
 }

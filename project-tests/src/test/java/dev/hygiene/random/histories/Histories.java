@@ -102,10 +102,10 @@ public final class Histories {
           return options.apply(builder).build();
         };
     if (history.has(Option.DELETIONS)) {
-      // A search lists a whole namespace, which other histories would fill.
+      // The library lists a whole namespace to find children, so each of these gets its own.
       return new DeletionRun(
               history,
-              new Site(plane.client(), plane.newNamespace()),
+              new DeletionCluster(plane.client(), plane.newNamespace()),
               connection,
               caches -> start.apply("operator", caches),
               tally)
@@ -117,7 +117,7 @@ public final class Histories {
         history.has(Option.ONE_CALL)
             ? cluster.all().stream().map(object -> object.asCache(history.store())).toList()
             : List.of();
-    return new Run(
+    return new HistoryRun(
             history, cluster, connection, () -> start.apply(cluster.manager(), caches), tally)
         .play();
   }

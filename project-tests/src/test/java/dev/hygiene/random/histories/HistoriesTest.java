@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class HistoriesTest {
   @Test
-  void thePromiseHoldsUnderRandomHistories() {
+  void noRandomHistoryMissesAChangeLosesDataOrCausesANeedlessRoll() {
     assertThat(Histories.play(ControlPlane.shared(), 0, 30, options -> options, new Tally(), true))
         .isEmpty();
   }

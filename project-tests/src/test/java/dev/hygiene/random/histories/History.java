@@ -10,17 +10,18 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A starting point and the steps that follow it. Any part of the steps is a history too.
+ * One random test case: a starting point and the steps that follow it. Any subset of the steps is a
+ * valid history too, which is what makes shrinking possible.
  *
  * @param onDelete whether the workload is a StatefulSet whose pods the operator deletes, and not a
  *     Deployment
  * @param keyed whether the primary's conditions are a keyed list, and not an atomic one
  * @param adopted whether an earlier operator without this library made the children
- * @param options those that the operator gives the library
+ * @param options the options that the operator gives the library
  */
 record History(
     long seed,
-    Store store,
+    InformerStore store,
     boolean onDelete,
     boolean keyed,
     boolean adopted,
@@ -28,9 +29,12 @@ record History(
     List<Step> steps) {
   static final int LENGTH = 40;
 
-  /** An action, and a number that picks among its forms. */
+  /** An action, and a random number that decides its details, such as which field to edit. */
   record Step(Action action, int number) {
-    /** The number's digit at this place, in base 12, so that it divides evenly among few forms. */
+    /**
+     * Chooses one of {@code forms} variants. Each place is one base-12 digit of the number, so the
+     * places are independent, and 2, 3 or 4 variants are equally likely.
+     */
     int pick(int place, int forms) {
       return number / (int) Math.pow(12, place) % forms;
     }
@@ -41,7 +45,10 @@ record History(
     }
   }
 
-  /** The history of a seed. Each leaves out some actions, so that the others meet more often. */
+  /**
+   * Generates the history of a seed. Each history leaves out some of the rarer actions, so that the
+   * remaining ones occur together more often.
+   */
   static History of(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     boolean onDelete = random.nextInt(4) == 0;
@@ -54,19 +61,24 @@ record History(
     if (seed % 3 == 2) {
       options = EnumSet.of(Option.DELETIONS);
     }
-    List<Action> urn = new ArrayList<>();
+    List<Action> weightedActions = new ArrayList<>();
     for (Action action : Action.values()) {
       if (action.isPossible(onDelete, options) && (action.weight > 4 || random.nextInt(5) < 3)) {
-        urn.addAll(Collections.nCopies(action.weight, action));
+        weightedActions.addAll(Collections.nCopies(action.weight, action));
       }
     }
     List<Step> steps =
-        Stream.generate(() -> new Step(urn.get(random.nextInt(urn.size())), random.nextInt(144)))
+        Stream.generate(
+                () ->
+                    new Step(
+                        weightedActions.get(random.nextInt(weightedActions.size())),
+                        random.nextInt(144)))
             .limit(LENGTH)
             .toList();
-    steps = steps.stream().flatMap(History::withLeadUp).limit(LENGTH).toList();
-    List<Store> stores = List.of(Store.values());
-    Store store = random.nextInt(3) == 0 ? Store.WHOLE : stores.get(random.nextInt(stores.size()));
+    steps = steps.stream().flatMap(History::withStepsBeforeUndo).limit(LENGTH).toList();
+    List<InformerStore> stores = List.of(InformerStore.values());
+    InformerStore store =
+        random.nextInt(3) == 0 ? InformerStore.WHOLE : stores.get(random.nextInt(stores.size()));
     return new History(
         seed, store, onDelete, random.nextInt(3) == 0, random.nextInt(4) == 0, options, steps);
   }
@@ -75,7 +87,7 @@ record History(
    * A rollout undo is hardest to handle when it undoes a config change some time after the roll.
    * Independent random steps hardly ever line up like that, so half of the undos get those steps.
    */
-  private static Stream<Step> withLeadUp(Step step) {
+  private static Stream<Step> withStepsBeforeUndo(Step step) {
     if (step.action() != Action.ROLLOUT_UNDO || step.pick(1, 2) == 0) {
       return Stream.of(step);
     }
@@ -92,12 +104,12 @@ record History(
     return options.contains(option);
   }
 
-  /** Whether the workload spells out an empty value, which the server drops. */
-  boolean spellsOutZero() {
+  /** Whether the workload sets an explicit empty value, which the server drops. */
+  boolean setsEmptyValue() {
     return seed % 2 == 0;
   }
 
-  /** A history that still fails, and from which no single step can be taken. */
+  /** Removes steps for as long as the history still fails, until every remaining step is needed. */
   History shrunk(Predicate<History> fails) {
     History smallest = this;
     for (int size = Math.max(1, steps.size() / 2); size > 0; ) {

@@ -10,20 +10,20 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Plays one history, step by step, and keeps an account of it. */
-final class Run {
+/** Runs one history step by step, and keeps a transcript to print if it fails. */
+final class HistoryRun {
   private final History history;
   private final Cluster cluster;
   private final Connection connection;
-  private final Wishes wishes = new Wishes();
+  private final WantedState wanted = new WantedState();
   private final Operator operator;
-  private final Others others;
-  private final WishedTemplate wished;
-  private final Restarts restarts;
+  private final OtherWriters others;
+  private final TemplateReferee templates;
+  private final RestartReferee restarts;
   private final Referee referee;
-  private final StringBuilder account = new StringBuilder();
+  private final StringBuilder transcript = new StringBuilder();
 
-  Run(
+  HistoryRun(
       History history,
       Cluster cluster,
       Connection connection,
@@ -32,32 +32,33 @@ final class Run {
     this.history = history;
     this.cluster = cluster;
     this.connection = connection;
-    this.operator = new Operator(start, history, cluster, wishes);
-    this.others = new Others(cluster, history);
-    this.wished = new WishedTemplate(history, cluster, wishes, tally);
-    this.restarts = new Restarts(cluster, wishes, wished, tally);
+    this.operator = new Operator(start, history, cluster, wanted);
+    this.others = new OtherWriters(cluster, history);
+    this.templates = new TemplateReferee(history, cluster, wanted, tally);
+    this.restarts = new RestartReferee(cluster, wanted, templates, tally);
     this.referee =
-        new Referee(cluster, wishes, wished, operator, connection, others, restarts, tally);
+        new Referee(cluster, wanted, templates, operator, connection, others, restarts, tally);
   }
 
-  /** What happened up to the first fault, and the fault; empty if there was none. */
+  /** Returns the transcript up to the first fault, with that fault; empty if there was none. */
   Optional<String> play() {
     try {
       begin();
       for (History.Step step : history.steps()) {
-        account.append("\n  ").append(step.action());
-        String particulars = take(step);
-        account.append(particulars.isEmpty() ? "" : " " + particulars);
+        transcript.append("\n  ").append(step.action());
+        String details = take(step);
+        transcript.append(details.isEmpty() ? "" : " " + details);
         cluster.pods.sync();
         restarts.observe();
-        wished.observe();
+        templates.observe();
       }
-      account.append("\n  (the pause is lifted, the informers catch up, the operator reconciles)");
+      transcript.append(
+          "\n  (the pause is lifted, the informers catch up, the operator reconciles)");
       referee.settle();
       return Optional.empty();
     } catch (Fault | KubernetesClientException fault) {
       return Optional.of(
-          history.toString() + account + "\n" + "%.500s".formatted(fault.getMessage()));
+          history.toString() + transcript + "\n" + "%.500s".formatted(fault.getMessage()));
     } finally {
       cluster.end();
     }
@@ -67,7 +68,7 @@ final class Run {
     cluster.primary.create("flux", cluster.newPrimary());
     cluster.deliver(true);
     if (history.adopted()) {
-      cluster.config.create(Operator.PREDECESSOR, operator.owned(cluster.newConfig(wishes.config)));
+      cluster.config.create(Operator.PREDECESSOR, operator.owned(cluster.newConfig(wanted.config)));
       cluster.workload.create(Operator.PREDECESSOR, operator.desiredWorkload());
       cluster.pods.sync();
     } else {
@@ -76,7 +77,7 @@ final class Run {
     cluster.deliver(true);
   }
 
-  /** Takes a step, and returns its particulars. */
+  /** Takes a step, and returns its details for the transcript. */
   private String take(History.Step step) {
     return switch (step.action()) {
       case WANT_CONFIG,
@@ -87,11 +88,11 @@ final class Run {
           WANT_STATUS,
           WANT_METADATA,
           PAUSE ->
-          wishes.change(step, history.store());
+          wanted.change(step, history.store());
       case WANT_SPARE -> wantSpare(step.pick(0, 3) == 0);
       case RECONCILE, RECONCILE_HALF, RECONCILE_UNHASHED ->
           run(() -> referee.reconcile(step.action(), step.pick(0, 2) == 0));
-      case CATCH_UP_AND_RECONCILE -> run(() -> referee.reconcileInformed(step.pick(0, 2) == 0));
+      case CATCH_UP_AND_RECONCILE -> run(() -> referee.catchUpAndReconcile(step.pick(0, 2) == 0));
       case RECONCILE_LOSING_REPLIES -> reconcileLosingReplies(step.pick(0, 3), 1 + step.pick(1, 2));
       case RECONCILE_OTHER_OWNER -> run(referee::reconcileOtherOwner);
       case RESTART_OPERATOR -> run(referee::restartOperator);
@@ -106,7 +107,7 @@ final class Run {
       case EVICT_POD, RESTART_CONTAINER ->
           cluster.pods.disrupt(step.pick(0, 12), step.action() == Action.EVICT_POD);
       case BLOCK_ROLLS -> blockRolls(step.pick(0, 3));
-      case WAIT_TWO_SECONDS -> run(Run::waitTwoSeconds);
+      case WAIT_TWO_SECONDS -> run(HistoryRun::waitTwoSeconds);
       case ROLLOUT_UNDO -> run(this::rolloutUndo);
       case DELETE -> delete(step.pick(0, 3));
       default -> throw new IllegalArgumentException(step + " is for a history of deletions");
@@ -119,7 +120,7 @@ final class Run {
   }
 
   private String wantSpare(boolean replaced) {
-    wishes.spare = !wishes.spare && !replaced;
+    wanted.spare = !wanted.spare && !replaced;
     if (replaced) {
       others.replaceSpare();
       return "the user's own";
@@ -127,7 +128,7 @@ final class Run {
     if (others.hasReplacedSpare()) {
       cluster.spare.delete();
     }
-    return String.valueOf(wishes.spare);
+    return String.valueOf(wanted.spare);
   }
 
   private String deliver(boolean all) {
@@ -148,9 +149,9 @@ final class Run {
   }
 
   private String blockRolls(int how) {
-    wishes.windowClosed = how == 1;
-    wishes.siblingRolls = how == 2;
-    cluster.showSibling(wishes.siblingRolls);
+    wanted.windowClosed = how == 1;
+    wanted.siblingRolls = how == 2;
+    cluster.setSiblingRolling(wanted.siblingRolls);
     return List.of("no more", "by the window", "by another roll").get(how);
   }
 
@@ -166,14 +167,15 @@ final class Run {
     if (others.rolloutUndo()) {
       restarts.rolledBack(
           !Objects.equals(podSpec, cluster.workload.get("spec", "template", "spec")));
-      wished.rolledBack();
+      templates.rolledBack();
     }
   }
 
   private String delete(int which) {
     if (which == 0) {
-      // The garbage collector is quick in an adopted history, and too slow in any other.
-      (history.adopted() ? cluster.all() : List.of(cluster.primary)).forEach(Watched::delete);
+      // Both cases occur on a cluster. In an adopted history the garbage collector deletes the
+      // children at once; in any other they are still there when the new primary arrives.
+      (history.adopted() ? cluster.all() : List.of(cluster.primary)).forEach(TrackedObject::delete);
       cluster.primary.create("flux", cluster.newPrimary());
       return "the primary";
     }

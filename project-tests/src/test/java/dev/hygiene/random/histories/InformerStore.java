@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What an informer keeps of an object. */
-enum Store {
+enum InformerStore {
   WHOLE,
   /** No informer: children are read, and only the primary is passed in. */
   NONE,
   WITHOUT_MANAGED_FIELDS,
   REDUCED("metadata.uid"),
-  /** Looks whole at a first glance. */
+  /** Keeps all the metadata by which a client might tell that a copy is complete. */
   REDUCED_WITH_BOOKKEEPING(
       "metadata.uid", "metadata.creationTimestamp", "metadata.managedFields", "spec.replicas"),
   METADATA_ONLY("metadata");
@@ -21,7 +21,7 @@ enum Store {
   @SuppressWarnings("ImmutableEnumChecker") // It is unmodifiable.
   private final List<String> kept;
 
-  Store(String... kept) {
+  InformerStore(String... kept) {
     this.kept = List.of(kept);
   }
 

@@ -38,15 +38,15 @@ final class Operator {
   private final KubernetesSerialization serialization = new KubernetesSerialization();
   private final History history;
   private final Cluster cluster;
-  private final Wishes wishes;
+  private final WantedState wanted;
   private final Random order;
   private Hygiene hygiene;
 
-  Operator(Supplier<Hygiene> start, History history, Cluster cluster, Wishes wishes) {
+  Operator(Supplier<Hygiene> start, History history, Cluster cluster, WantedState wanted) {
     this.start = start;
     this.history = history;
     this.cluster = cluster;
-    this.wishes = wishes;
+    this.wanted = wanted;
     this.order = new Random(history.seed());
     this.hygiene = start.get();
   }
@@ -58,16 +58,17 @@ final class Operator {
   /**
    * Sets the finalizer, the label and the conditions.
    *
-   * @param passOn whether each call gets the result of the one before, and not the informer's copy
+   * @param chainResults whether each call gets the result of the one before, and not the informer's
+   *     copy
    */
-  void reconcilePrimary(boolean passOn) {
+  void reconcilePrimary(boolean chainResults) {
     HasMetadata cached = requireNonNull(cluster.primary.cached(history.store()));
-    UnaryOperator<HasMetadata> next = result -> passOn ? result : cached;
-    (wishes.marked ? hygiene.addFinalizer(cached, MARK) : hygiene.removeFinalizer(cached, MARK))
+    UnaryOperator<HasMetadata> next = result -> chainResults ? result : cached;
+    (wanted.marked ? hygiene.addFinalizer(cached, MARK) : hygiene.removeFinalizer(cached, MARK))
         .map(next)
         .flatMap(
             live ->
-                wishes.marked
+                wanted.marked
                     ? hygiene.addLabels(live, Map.of(MARK, "yes"))
                     : hygiene.removeLabels(live, MARK))
         .map(next)
@@ -79,17 +80,17 @@ final class Operator {
   }
 
   void reconcileConfig() {
-    hygiene.apply(owned(cluster.newConfig(wishes.config)), cached(cluster.config));
+    hygiene.apply(owned(cluster.newConfig(wanted.config)), cached(cluster.config));
   }
 
   /** Applies all the children, and returns the workload's result. */
   ApplyResult<HasMetadata> reconcileChildren() {
     HasMetadata owner = requireNonNull(cluster.primary.cached(history.store()));
     owner.getMetadata().getAnnotations().putAll(annotations());
-    HasMetadata workload = cluster.newWorkload(wishes, order);
+    HasMetadata workload = cluster.newWorkload(wanted, order);
     List<HasMetadata> children =
-        new ArrayList<>(List.of(workload, cluster.newConfig(wishes.config)));
-    if (wishes.spare) {
+        new ArrayList<>(List.of(workload, cluster.newConfig(wanted.config)));
+    if (wanted.spare) {
       children.add(cluster.newSpare());
     }
     return hygiene
@@ -98,13 +99,15 @@ final class Operator {
         .of(workload);
   }
 
-  /** How the user holds rolls back. A closed window opens in two days. */
+  /**
+   * The primary's annotations by which the user delays rolls. A closed window opens in two days.
+   */
   private Map<String, String> annotations() {
     Map<String, String> annotations = new HashMap<>();
-    if (wishes.paused) {
+    if (wanted.paused) {
       annotations.put(RestartHash.PAUSE_ANNOTATION, "true");
     }
-    if (wishes.windowClosed) {
+    if (wanted.windowClosed) {
       annotations.put(
           WINDOW, LocalDate.now(ZoneOffset.UTC).plusDays(2).getDayOfWeek() + " 02:00-03:00");
     }
@@ -126,7 +129,7 @@ final class Operator {
   }
 
   /** Whether to delete a pod of an OnDelete workload. */
-  boolean isOutdated(HasMetadata applied, Pods.Pod pod) {
+  boolean isOutdated(HasMetadata applied, SimulatedPods.Pod pod) {
     ObjectMeta metadata =
         serialization.convertValue(Trees.get(pod.template(), "metadata"), ObjectMeta.class);
     return hash().decide(applied, new PodBuilder().withMetadata(metadata).build()).shouldRestart();
@@ -143,12 +146,12 @@ final class Operator {
   }
 
   HasMetadata desiredWorkload() {
-    return owned(cluster.newWorkload(wishes, order));
+    return owned(cluster.newWorkload(wanted, order));
   }
 
   HasMetadata owned(HasMetadata child) {
     child
-        .addOwnerReference(requireNonNull(cluster.primary.cached(Store.WHOLE)))
+        .addOwnerReference(requireNonNull(cluster.primary.cached(InformerStore.WHOLE)))
         .setController(true);
     return child;
   }
@@ -157,13 +160,13 @@ final class Operator {
     HasMetadata primary = cluster.newPrimary();
     primary.getMetadata().setAnnotations(annotations());
     return RestartHash.builder()
-        .add("config", cluster.newConfig(wishes.config))
+        .add("config", cluster.newConfig(wanted.config))
         .pausedBy(primary)
         .build();
   }
 
-  private @Nullable HasMetadata cached(Watched child) {
-    return history.store() == Store.NONE ? null : child.cached(history.store());
+  private @Nullable HasMetadata cached(TrackedObject child) {
+    return history.store() == InformerStore.NONE ? null : child.cached(history.store());
   }
 
   private List<Condition> conditionsFor(HasMetadata primary) {
@@ -173,18 +176,18 @@ final class Operator {
             .filter(
                 condition ->
                     !condition.getType().equals(DEGRADED)
-                        || wishes.conditions.containsKey(DEGRADED))
+                        || wanted.conditions.containsKey(DEGRADED))
             .toList();
     return Conditions.update(
         existing,
-        new TreeMap<>(wishes.conditions)
+        new TreeMap<>(wanted.conditions)
             .entrySet().stream()
                 .map(
-                    wish ->
+                    condition ->
                         new ConditionBuilder()
-                            .withType(wish.getKey())
+                            .withType(condition.getKey())
                             .withStatus("True")
-                            .withReason(wish.getValue())
+                            .withReason(condition.getValue())
                             .build())
                 .toArray(Condition[]::new));
   }

@@ -12,13 +12,13 @@ enum Option {
   IGNORE_ORDER,
   /** The operator and another controller each have a toleration. */
   SHARE_LIST,
-  /** Only the operator may shape the pod template. */
+  /** The operator removes whatever others add to the pod template. */
   EXCLUSIVE,
-  /** It takes over with adoptDesiredFrom, and not with adoptFrom. */
+  /** The operator takes over with adoptDesiredFrom, and not with adoptFrom. */
   ADOPT_DESIRED,
-  /** It gives the library its informers, and all its children in one call. */
+  /** The operator gives the library its informers, and calls applyChildren. */
   ONE_CALL,
-  /** Its rolls are debounced, and wait for a window and for another workload. */
+  /** Rolls are debounced, and wait for a maintenance window and for another workload's roll. */
   POLICIES,
   /** The history is a {@link DeletionRun}, in which no other option is set. */
   DELETIONS;

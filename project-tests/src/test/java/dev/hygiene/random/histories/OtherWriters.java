@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Everyone else who writes to the cluster, and a record of what must survive the operator. */
-final class Others {
+/** The writers other than the operator: another controller, and people with kubectl. */
+final class OtherWriters {
   static final String BY_HAND = "by-hand";
 
-  /** The manager of a rollback. */
+  /** The field manager of a rollout undo. */
   static final String KUBECTL = "kubectl";
 
   private static final String MANAGER = "other-controller";
@@ -25,13 +25,13 @@ final class Others {
   private final History history;
   private int lastRollback;
 
-  Others(Cluster cluster, History history) {
+  OtherWriters(Cluster cluster, History history) {
     this.cluster = cluster;
     this.history = history;
   }
 
-  /** All that others have written and the operator has no business with. */
-  Map<String, @Nullable Object> belongings() {
+  /** The values that others have written and that the operator must leave alone. */
+  Map<String, @Nullable Object> whatTheyWrote() {
     Map<String, @Nullable Object> theirs = new TreeMap<>();
     theirs.put("the user's spec", cluster.primary.get("spec"));
     theirs.put("their finalizer", finalizers().contains(THEIRS));
@@ -41,11 +41,11 @@ final class Others {
     theirs.put("their conditions", Set.copyOf(theirConditions()));
     theirs.put(
         "their replacement", hasReplacedSpare() ? cluster.spare.get("metadata", "uid") : null);
-    Template template = cluster.template();
+    StoredTemplate template = cluster.template();
     theirs.put("their tolerations", template.theirTolerations());
     theirs.put("their restart", template.restartedAt());
     if (!history.has(Option.EXCLUSIVE)) {
-      theirs.put("their variable", template.variables().get(Template.DEBUG));
+      theirs.put("their variable", template.variables().get(StoredTemplate.DEBUG));
     }
     return theirs;
   }
@@ -68,7 +68,7 @@ final class Others {
     return List.of("label", "key", "annotation").get(step.pick(0, 4) - 1) + " " + value;
   }
 
-  /** Takes the place of the operator's child, with an object that names the same owner. */
+  /** Replaces the operator's spare child by someone else's object that names the same owner. */
   void replaceSpare() {
     HasMetadata theirs = cluster.newSpare();
     theirs.addOwnerReference(
@@ -99,9 +99,10 @@ final class Others {
     return cluster.conditions().toString();
   }
 
-  /** Changes a field of the operator's. */
+  /** Changes a field that the operator owns. */
   String editByHand(History.Step step) {
-    // An adoption cannot know what a ConfigMap held before someone else's edit.
+    // The ConfigMap is edited only once the workload has been adopted. Before that, no operator
+    // could know what the ConfigMap held when the pods started.
     switch (step.pick(0, cluster.baseline() == null ? 3 : 4)) {
       case 0 -> {
         cluster.primary.set(
@@ -131,11 +132,11 @@ final class Others {
     }
   }
 
-  /** Puts a value in the place of the operator's valueFrom, or adds a variable at either end. */
+  /** Replaces the operator's valueFrom by a value, or adds a variable at either end of the list. */
   String editEnvByHand(History.Step step) {
     List<Object> env = new ArrayList<>(cluster.template().env());
     boolean swap = step.pick(0, 2) == 0;
-    String name = swap ? Template.POD : Template.DEBUG;
+    String name = swap ? StoredTemplate.POD : StoredTemplate.DEBUG;
     Object edited = Map.of("name", name, "value", BY_HAND);
     env.replaceAll(variable -> name.equals(Trees.get(variable, "name")) ? edited : variable);
     if (!env.contains(edited)) {
@@ -150,7 +151,7 @@ final class Others {
   }
 
   String writeOwnToleration(History.Step step) {
-    Template template = cluster.template();
+    StoredTemplate template = cluster.template();
     List<Object> tolerations = new ArrayList<>(template.tolerations());
     tolerations.removeAll(template.theirTolerations());
     String value = step.pick(0, 3) == 0 ? null : "v" + step.pick(0, 3);
@@ -179,12 +180,15 @@ final class Others {
         "template",
         "metadata",
         "annotations",
-        Template.RESTARTED_AT);
+        StoredTemplate.RESTARTED_AT);
   }
 
-  /** kubectl brings a Deployment's annotations back with its template, but not a StatefulSet's. */
+  /**
+   * Does what kubectl does: it restores the previous template, and for a Deployment also the
+   * annotations of that time. Returns false if there is no previous revision.
+   */
   boolean rolloutUndo() {
-    Pods.Revision previous = cluster.pods.previous();
+    SimulatedPods.Revision previous = cluster.pods.previous();
     if (previous != null) {
       List<Object> patch = new ArrayList<>(List.of(replace("/spec/template", previous.template())));
       if (!history.onDelete()) {
@@ -197,7 +201,7 @@ final class Others {
     return previous != null;
   }
 
-  /** Whether the operator's informer still lacks a rollback, so that it takes new pods for old. */
+  /** Whether the operator's informer still lacks a rollout undo, so that new pods look outdated. */
   boolean hasUnseenRollback() {
     return !cluster.workload.hasDelivered(lastRollback);
   }

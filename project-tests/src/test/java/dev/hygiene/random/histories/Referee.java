@@ -13,7 +13,17 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the operator act, and throws a {@link Fault} as soon as it breaks the promise. */
+/**
+ * Runs the operator's reconciles, and throws a {@link Fault} as soon as one does something wrong.
+ *
+ * <p>There are three levels of checks. No call may lose what others wrote, or roll pods without a
+ * reason. A reconcile whose informers have caught up must also leave everything as wanted. At the
+ * end of a history, further reconciles must write nothing.
+ *
+ * <p>For example, the user changes the config from "a" to "b". A reconcile with lagging informers
+ * may do nothing. Once they have caught up, one reconcile must store "b" and roll the pods, unless
+ * restarts are paused.
+ */
 final class Referee {
   private static final Object RECREATE = Map.of("type", "Recreate");
   private static final Object ROLLING_UPDATE =
@@ -24,72 +34,76 @@ final class Referee {
           Map.of("maxSurge", "25%", "maxUnavailable", "25%"));
 
   private final Cluster cluster;
-  private final Wishes wishes;
-  private final WishedTemplate wished;
+  private final WantedState wanted;
+  private final TemplateReferee templates;
   private final Operator operator;
   private final Connection connection;
-  private final Others others;
-  private final Restarts restarts;
+  private final OtherWriters others;
+  private final RestartReferee restarts;
   private final Tally tally;
 
   /** Whether the reconcile that is running began with informers that had caught up. */
-  private boolean informed;
+  private boolean informersCurrent;
 
   Referee(
       Cluster cluster,
-      Wishes wishes,
-      WishedTemplate wished,
+      WantedState wanted,
+      TemplateReferee templates,
       Operator operator,
       Connection connection,
-      Others others,
-      Restarts restarts,
+      OtherWriters others,
+      RestartReferee restarts,
       Tally tally) {
     this.tally = tally;
     this.cluster = cluster;
-    this.wishes = wishes;
-    this.wished = wished;
+    this.wanted = wanted;
+    this.templates = templates;
     this.operator = operator;
     this.connection = connection;
     this.others = others;
     this.restarts = restarts;
   }
 
-  /** One reconcile of the present state must mend everything that no wait holds back. */
-  void reconcileInformed(boolean passOn) {
+  /**
+   * Lets the informers catch up and reconciles. That must fix everything, except for a roll that a
+   * pause or a policy delays.
+   */
+  void catchUpAndReconcile(boolean chainResults) {
     if (operator.hasPolicies()) {
       // Each change is debounced for one pass.
       cluster.deliver(true);
-      reconcile(Action.RECONCILE, passOn);
+      reconcile(Action.RECONCILE, chainResults);
     }
     cluster.deliver(true);
-    informed = true;
+    informersCurrent = true;
     try {
-      reconcile(Action.RECONCILE, passOn);
+      reconcile(Action.RECONCILE, chainResults);
     } finally {
-      informed = false;
+      informersCurrent = false;
     }
-    requireObjectsAsWished();
-    if (!wishes.holdsRolls()) {
-      wished.require();
-      restarts.requirePodsAsWished();
+    requireObjectsAsWanted();
+    if (!wanted.holdsRolls()) {
+      templates.require();
+      restarts.requirePodsAsWanted();
     }
   }
 
-  /** One reconcile, in the form that the action names. */
-  void reconcile(Action form, boolean passOn) {
+  /** Reconciles once: fully, only up to the ConfigMap, or without a hash, as the action says. */
+  void reconcile(Action form, boolean chainResults) {
     if (!cluster.primary.isCached()) {
       return;
     }
-    watch(() -> operator.reconcilePrimary(passOn), cluster.primary);
+    checkedCall(() -> operator.reconcilePrimary(chainResults), cluster.primary);
     if (operator.makesOneCall()) {
       reconcileWorkload(true, this::reconcileChildren);
       return;
     }
-    watch(operator::recordBaseline, cluster.workload);
-    watch(operator::reconcileConfig, cluster.config);
-    // Without a hash there is no pause, and a workload that is created has nothing to go by.
+    checkedCall(operator::recordBaseline, cluster.workload);
+    checkedCall(operator::reconcileConfig, cluster.config);
+    // An apply without a hash knows of no pause, and a workload that it creates gets no record of
+    // what its pods read. So it is used only where neither matters.
     boolean unhashed =
-        form == Action.RECONCILE_UNHASHED && !wishes.holdsRolls() && cluster.workload.exists();
+        form == Action.RECONCILE_UNHASHED && !wanted.holdsRolls() && cluster.workload.exists();
     if (form == Action.RECONCILE || unhashed) {
       reconcileWorkload(!unhashed, () -> operator.reconcileWorkload(!unhashed));
     }
@@ -98,7 +112,7 @@ final class Referee {
   void reconcileOtherOwner() {
     if (cluster.config.exists()) {
       try {
-        watch(operator::reconcileOtherOwner, cluster.config);
+        checkedCall(operator::reconcileOtherOwner, cluster.config);
       } catch (ForeignObjectException refused) {
         return;
       }
@@ -108,17 +122,17 @@ final class Referee {
 
   void restartOperator() {
     operator.restart();
-    restarts.forgot();
+    restarts.operatorRestarted();
     cluster.deliver(true);
   }
 
-  /** Once everything is mended, there must be silence. */
+  /** Ends all waits and reconciles. After that, no reconcile may write anything. */
   void settle() {
-    wishes.paused = false;
-    wishes.windowClosed = false;
-    wishes.siblingRolls = false;
-    cluster.showSibling(false);
-    reconcileInformed(true);
+    wanted.paused = false;
+    wanted.windowClosed = false;
+    wanted.siblingRolls = false;
+    cluster.setSiblingRolling(false);
+    catchUpAndReconcile(true);
 
     int writes = connection.writes();
     reconcile(Action.RECONCILE, false);
@@ -131,40 +145,40 @@ final class Referee {
     Fault.unless(0, connection.writes() - writes, "Further writes, after a restart");
   }
 
-  private void requireObjectsAsWished() {
-    Fault.unless(wishes.config, cluster.config.get("data", "mode"), "The ConfigMap");
-    // That of an earlier primary is the garbage collector's business.
+  private void requireObjectsAsWanted() {
+    Fault.unless(wanted.config, cluster.config.get("data", "mode"), "The ConfigMap");
+    // A spare child of an earlier primary does not count: the garbage collector deletes it.
     boolean owned =
         String.valueOf(cluster.spare.get("metadata", "ownerReferences"))
             .contains(String.valueOf(cluster.primary.get("metadata", "uid")));
     Fault.unless(
-        wishes.spare, owned && !others.hasReplacedSpare(), "Whether the spare child exists");
-    Fault.unless(wishes.replicas, cluster.pods.running().size(), "The number of pods");
+        wanted.spare, owned && !others.hasReplacedSpare(), "Whether the spare child exists");
+    Fault.unless(wanted.replicas, cluster.pods.running().size(), "The number of pods");
     if (!cluster.isOnDelete()) {
       Fault.unless(
-          wishes.strategy.equals("Recreate") ? RECREATE : ROLLING_UPDATE,
+          wanted.strategy.equals("Recreate") ? RECREATE : ROLLING_UPDATE,
           cluster.workload.get("spec", "strategy"),
           "The strategy");
     }
     Fault.unless(
-        wishes.marked,
+        wanted.marked,
         Trees.list(cluster.primary.get("metadata", "finalizers")).contains(Operator.MARK),
         "Whether the finalizer is there");
     Fault.unless(
-        wishes.marked ? "yes" : null,
+        wanted.marked ? "yes" : null,
         cluster.primary.get("metadata", "labels", Operator.MARK),
         "The label");
     for (String type : List.of(Operator.READY, Operator.DEGRADED)) {
       Fault.unless(
-          wishes.conditions.get(type), cluster.conditions().get(type), "The condition " + type);
+          wanted.conditions.get(type), cluster.conditions().get(type), "The condition " + type);
     }
   }
 
-  /** Pods may start between any two of the call's writes. */
+  /** Calls applyChildren, and lets pods start between any two of its writes, as on a cluster. */
   private ApplyResult<HasMetadata> reconcileChildren() {
     Runnable follow =
         () -> {
-          cluster.all().forEach(Watched::refresh);
+          cluster.all().forEach(TrackedObject::refresh);
           cluster.pods.sync();
           restarts.observe();
         };
@@ -179,18 +193,18 @@ final class Referee {
 
   private void reconcileWorkload(boolean hashed, Supplier<ApplyResult<HasMetadata>> apply) {
     Object template = cluster.template().tree();
-    Restarts.RollVerdict verdict = restarts.verdictOnRoll(informed);
-    boolean informersLag = cluster.all().stream().anyMatch(Watched::isInformerBehind);
+    RestartReferee.RollVerdict verdict = restarts.verdictOnRoll(informersCurrent);
+    boolean informersLag = cluster.all().stream().anyMatch(TrackedObject::isInformerBehind);
     List<ApplyResult<HasMetadata>> answered = new ArrayList<>();
     try {
-      watch(() -> answered.add(apply.get()), cluster.workload);
+      checkedCall(() -> answered.add(apply.get()), cluster.workload);
     } catch (KubernetesClientException e) {
       connection.rethrowUnlessLost(e);
     }
 
     boolean rolled = !Objects.equals(template, cluster.template().tree());
     if (rolled && template != null) {
-      Fault.unless(false, wishes.holdsRolls(), "Whether the pods restart while they must wait");
+      Fault.unless(false, wanted.holdsRolls(), "Whether the pods restart while they must wait");
       restarts.judgeRoll(verdict, answered);
     }
     if (rolled && hashed) {
@@ -206,26 +220,30 @@ final class Referee {
         tally.excused(Tally.Excuse.INFORMERS_LAG);
         continue;
       }
-      if (informed) {
-        wished.applied();
+      if (informersCurrent) {
+        templates.applied();
       }
-      // In a list of children, an OnDelete workload's restart is pending until its pods are gone.
+      // applyChildren reports an OnDelete workload's restart as pending until its old pods are
+      // gone.
       boolean manual = cluster.isOnDelete() && operator.makesOneCall();
       Fault.unless(
           rolled && template != null && !manual,
           result.restart().shouldRestart(),
           "Whether the result reports a restart");
-      if (informed && wishes.holdsRolls() && !cluster.isOnDelete() && restarts.hasOutdatedPod()) {
+      if (informersCurrent
+          && wanted.holdsRolls()
+          && !cluster.isOnDelete()
+          && restarts.hasOutdatedPod()) {
         Fault.unless(true, result.restart().isPending(), "Whether the result reports the wait");
       }
       if (hashed) {
-        restarts.applied(informed && !wishes.holdsRolls());
+        restarts.applied(informersCurrent && !wanted.holdsRolls());
         cluster.pods.deleteIfOnDelete(pod -> isToBeDeleted(result.resource(), pod));
       }
     }
   }
 
-  private boolean isToBeDeleted(HasMetadata applied, Pods.Pod pod) {
+  private boolean isToBeDeleted(HasMetadata applied, SimulatedPods.Pod pod) {
     boolean outdated = operator.isOutdated(applied, pod);
     if (outdated && pod.template().equals(cluster.template().tree())) {
       if (!others.hasUnseenRollback()) {
@@ -236,9 +254,12 @@ final class Referee {
     return outdated;
   }
 
-  /** Runs a call that writes to one object, and must lose nothing that others wrote. */
-  private void watch(Runnable call, Watched object) {
-    Map<String, @Nullable Object> before = others.belongings();
+  /**
+   * Runs a call that may write the given object, and requires that it loses nothing that others
+   * wrote.
+   */
+  private void checkedCall(Runnable call, TrackedObject object) {
+    Map<String, @Nullable Object> before = others.whatTheyWrote();
     int writes = connection.writes();
     int workloadVersions = cluster.workload.count();
     try {
@@ -253,6 +274,6 @@ final class Referee {
         restarts.operatorWroteWorkload();
       }
     }
-    Fault.unless(before, others.belongings(), "What others wrote");
+    Fault.unless(before, others.whatTheyWrote(), "What others wrote");
   }
 }

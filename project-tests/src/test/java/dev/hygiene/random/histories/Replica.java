@@ -15,19 +15,20 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** One replica of the operator in a {@link DeletionRun}, with informers that lag each by itself. */
+/** One replica of the operator in a {@link DeletionRun}, with informers that lag independently. */
 final class Replica {
-  private final Site site;
-  private final Store store;
+  private final DeletionCluster cluster;
+  private final InformerStore store;
   private final Function<List<ObjectCache>, Hygiene> start;
   private final Map<String, Informer> informers = new TreeMap<>();
   private Hygiene hygiene;
 
-  Replica(Site site, Store store, Function<List<ObjectCache>, Hygiene> start) {
-    this.site = site;
+  Replica(
+      DeletionCluster cluster, InformerStore store, Function<List<ObjectCache>, Hygiene> start) {
+    this.cluster = cluster;
     this.store = store;
     this.start = start;
-    site.all.forEach(object -> informers.computeIfAbsent(object.collection(), Informer::new));
+    cluster.all.forEach(object -> informers.computeIfAbsent(object.collection(), Informer::new));
     this.hygiene = started();
   }
 
@@ -36,7 +37,7 @@ final class Replica {
     hygiene = started();
   }
 
-  /** Gives all that they have missed to the informers that are chosen by their place. */
+  /** Delivers all pending events to the informers whose index the predicate accepts. */
   void catchUp(IntPredicate chosen) {
     int place = 0;
     for (Informer informer : informers.values()) {
@@ -49,19 +50,19 @@ final class Replica {
   /** Reconciles the owner as the informer has it, if it has one. */
   void reconcile() {
     String json =
-        requireNonNull(informers.get(site.owner.collection())).objects.get(site.owner.name());
+        requireNonNull(informers.get(cluster.owner.collection())).objects.get(cluster.owner.name());
     if (json != null
-        && site.parse(json, Store.WHOLE) instanceof GenericKubernetesResource owner
+        && cluster.parse(json, InformerStore.WHOLE) instanceof GenericKubernetesResource owner
         && !owner.isMarkedForDeletion()) {
-      HasMetadata password = site.newSecret(site.password);
+      HasMetadata password = cluster.newSecret(cluster.password);
       password.addOwnerReference(owner).setController(true);
       hygiene.applyIfAbsent(password, null);
-      hygiene.applyChildren(owner, site.childrenFor(Trees.map(owner.get("spec"))));
+      hygiene.applyChildren(owner, cluster.childrenFor(Trees.map(owner.get("spec"))));
     }
   }
 
   private Hygiene started() {
-    return start.apply(store == Store.NONE ? List.of() : List.copyOf(informers.values()));
+    return start.apply(store == InformerStore.NONE ? List.of() : List.copyOf(informers.values()));
   }
 
   private final class Informer implements ObjectCache {
@@ -75,8 +76,8 @@ final class Replica {
     }
 
     void catchUp() {
-      List<Site.Event> events = site.eventsOf(collection);
-      for (Site.Event event : events.subList(delivered, events.size())) {
+      List<DeletionCluster.Event> events = cluster.eventsOf(collection);
+      for (DeletionCluster.Event event : events.subList(delivered, events.size())) {
         objects.compute(event.object().name(), (name, old) -> event.json().orElse(null));
         version = event.version().isEmpty() ? version : event.version();
       }
@@ -85,20 +86,20 @@ final class Replica {
 
     @Override
     public boolean watches(String apiVersion, String kind) {
-      return Watched.holds(collection, kind);
+      return TrackedObject.holds(collection, kind);
     }
 
     @Override
     public @Nullable HasMetadata get(String namespace, String name) {
       String json = objects.get(name);
-      return json == null ? null : site.parse(json, store);
+      return json == null ? null : cluster.parse(json, store);
     }
 
     @Override
     public List<HasMetadata> ownedBy(String uid) {
       return objects.values().stream()
-          .filter(json -> site.parse(json, Store.WHOLE).hasOwnerReferenceFor(uid))
-          .map(json -> site.parse(json, store))
+          .filter(json -> cluster.parse(json, InformerStore.WHOLE).hasOwnerReferenceFor(uid))
+          .map(json -> cluster.parse(json, store))
           .toList();
     }
 

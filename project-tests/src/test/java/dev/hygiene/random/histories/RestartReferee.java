@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * shows that the pod came after the edit, and not always that it came after the repair. If no
  * container has started since the edit, a roll is a fault.
  */
-final class Restarts {
+final class RestartReferee {
   private final Cluster cluster;
-  private final Wishes wishes;
-  private final WishedTemplate wished;
+  private final WantedState wanted;
+  private final TemplateReferee templates;
   private final Tally tally;
 
   /** The ConfigMap's value when the pods were last known to be up to date. */
@@ -34,9 +34,9 @@ final class Restarts {
    * The first time since then that the ConfigMap had another value, or was deleted; null if that
    * has not happened.
    */
-  private @Nullable Variation varied;
+  private @Nullable ConfigEdit firstEdit;
 
-  private record Variation(int version, Instant time) {}
+  private record ConfigEdit(int version, Instant time) {}
 
   /**
    * What a roll would amount to now.
@@ -66,13 +66,13 @@ final class Restarts {
   /** The unapplied values that the running operator wrote itself, and so can remember. */
   private final Set<Object> remembered = new HashSet<>();
 
-  Restarts(Cluster cluster, Wishes wishes, WishedTemplate wished, Tally tally) {
+  RestartReferee(Cluster cluster, WantedState wanted, TemplateReferee templates, Tally tally) {
     this.cluster = cluster;
-    this.wishes = wishes;
-    this.wished = wished;
+    this.wanted = wanted;
+    this.templates = templates;
     this.tally = tally;
-    this.rolledWith = wishes.config;
-    this.stored = wishes.config;
+    this.rolledWith = wanted.config;
+    this.stored = wanted.config;
   }
 
   /** Must be called after each step and after each of the operator's writes. */
@@ -85,7 +85,7 @@ final class Restarts {
     if (Objects.equals(now, stored)) {
       return;
     }
-    boolean byOperator = now != null && !now.equals(Others.BY_HAND);
+    boolean byOperator = now != null && !now.equals(OtherWriters.BY_HAND);
     if (!byOperator && unapplied.contains(stored) && !remembered.contains(stored)) {
       excuse(pod -> pod.read.equals(stored), Tally.Excuse.EDIT_WIPED);
     }
@@ -95,8 +95,9 @@ final class Restarts {
     if (byOperator) {
       remembered.add(now);
     }
-    if (varied == null && !rolledWith.equals(now)) {
-      varied = new Variation(cluster.config.count(), Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    if (firstEdit == null && !rolledWith.equals(now)) {
+      firstEdit =
+          new ConfigEdit(cluster.config.count(), Instant.now().truncatedTo(ChronoUnit.SECONDS));
     }
     stored = now;
   }
@@ -112,7 +113,7 @@ final class Restarts {
   }
 
   /** After a restart, the operator knows only the value that the ConfigMap holds now. */
-  void forgot() {
+  void operatorRestarted() {
     excuse(
         pod -> unapplied.contains(pod.read) && !pod.read.equals(stored),
         Tally.Excuse.OPERATOR_DIED);
@@ -125,7 +126,7 @@ final class Restarts {
    * @param settled whether its informers were current, and no pause or policy delayed a roll
    */
   void applied(boolean settled) {
-    unapplied.removeIf(value -> !(value.equals(stored) && value.equals(Others.BY_HAND)));
+    unapplied.removeIf(value -> !(value.equals(stored) && value.equals(OtherWriters.BY_HAND)));
     remembered.clear();
     if (settled) {
       rolled(true);
@@ -138,19 +139,19 @@ final class Restarts {
    * @param answered false if the server's reply was lost
    */
   void rolled(boolean answered) {
-    rolledWith = wishes.config;
-    varied =
+    rolledWith = wanted.config;
+    firstEdit =
         rolledWith.equals(stored)
             ? null
-            : varied == null ? new Variation(0, Instant.EPOCH) : varied;
+            : firstEdit == null ? new ConfigEdit(0, Instant.EPOCH) : firstEdit;
     rolledBack &= !answered;
     undoIsAmbiguous &= rolledBack;
   }
 
   /** Must be called before the operator applies the workload, since a roll replaces the pods. */
-  RollVerdict verdictOnRoll(boolean informed) {
-    boolean needed = wished.differs() || anyPod(pod -> !pod.read.equals(wishes.config));
-    return new RollVerdict(needed, excuseForRoll(informed), configVersions);
+  RollVerdict verdictOnRoll(boolean informersCurrent) {
+    boolean needed = templates.differs() || anyPod(pod -> !pod.read.equals(wanted.config));
+    return new RollVerdict(needed, excuseForRoll(informersCurrent), configVersions);
   }
 
   void judgeRoll(RollVerdict verdict, Object results) {
@@ -168,15 +169,15 @@ final class Restarts {
     }
   }
 
-  private Tally.@Nullable Excuse excuseForRoll(boolean informed) {
-    Variation edit = varied;
-    if (!wishes.config.equals(rolledWith)) {
+  private Tally.@Nullable Excuse excuseForRoll(boolean informersCurrent) {
+    ConfigEdit edit = firstEdit;
+    if (!wanted.config.equals(rolledWith)) {
       return Tally.Excuse.PODS_ALREADY_REPLACED;
     }
     if (edit != null && anyPod(pod -> pod.configVersion >= edit.version())) {
       return Tally.Excuse.EDIT_REVERTED;
     }
-    if (rolledBack && !(informed && startTimesShowThatUndoIsHarmless())) {
+    if (rolledBack && !(informersCurrent && startTimesShowThatUndoIsHarmless())) {
       return Tally.Excuse.ROLLOUT_UNDONE;
     }
     if (edit != null && anyPod(pod -> !pod.started.isBefore(edit.time().minusSeconds(1)))) {
@@ -196,28 +197,28 @@ final class Restarts {
         && !anyPod(pod -> pod.started.isBefore(clearlyLater));
   }
 
-  private boolean anyPod(Predicate<Pods.Pod> condition) {
+  private boolean anyPod(Predicate<SimulatedPods.Pod> condition) {
     return cluster.pods.running().stream().anyMatch(condition);
   }
 
   /** Requires that every pod has read the wanted config, unless it is excused. */
-  void requirePodsAsWished() {
-    for (Pods.Pod pod : cluster.pods.running()) {
+  void requirePodsAsWanted() {
+    for (SimulatedPods.Pod pod : cluster.pods.running()) {
       tally.judgedPod();
-      if (pod.excuse != null && !pod.read.equals(wishes.config)) {
+      if (pod.excuse != null && !pod.read.equals(wanted.config)) {
         tally.excused(pod.excuse);
       } else {
-        Fault.unless(wishes.config, pod.read, "What a pod has read");
+        Fault.unless(wanted.config, pod.read, "What a pod has read");
       }
     }
   }
 
   boolean hasOutdatedPod() {
     return cluster.pods.running().stream()
-        .anyMatch(pod -> pod.excuse == null && !pod.read.equals(wishes.config));
+        .anyMatch(pod -> pod.excuse == null && !pod.read.equals(wanted.config));
   }
 
-  private void excuse(Predicate<Pods.Pod> chosen, Tally.Excuse excuse) {
+  private void excuse(Predicate<SimulatedPods.Pod> chosen, Tally.Excuse excuse) {
     cluster.pods.running().stream()
         .filter(chosen)
         .filter(pod -> !pod.read.equals(rolledWith))

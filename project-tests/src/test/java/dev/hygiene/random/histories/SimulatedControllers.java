@@ -14,24 +14,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plays the garbage collector and the workloads' controllers for a {@link Site}. */
-final class Controllers {
+/** Simulates the garbage collector and the workloads' controllers for a {@link DeletionCluster}. */
+final class SimulatedControllers {
   private static final String MANAGER = "kube-controller-manager";
 
-  private final Site site;
+  private final DeletionCluster cluster;
 
   /** The templates of the Deployment's pods, oldest first. */
   private final List<Object> running = new ArrayList<>();
 
-  Controllers(Site site) {
-    this.site = site;
+  SimulatedControllers(DeletionCluster cluster) {
+    this.cluster = cluster;
   }
 
   /**
    * The ConfigMaps and service accounts without which a pod of the Deployment cannot start again.
    */
   Set<String> needed() {
-    return Stream.concat(running.stream(), Stream.ofNullable(site.web.get("spec", "template")))
+    return Stream.concat(running.stream(), Stream.ofNullable(cluster.web.get("spec", "template")))
         .flatMap(template -> namesIn(template).stream())
         .collect(toSet());
   }
@@ -47,19 +47,20 @@ final class Controllers {
   }
 
   /**
-   * Takes the Deployment's roll one step on, and gives the StatefulSet its claim.
+   * Advances the Deployment's roll by one step, and creates the StatefulSet's volume claim.
    *
    * @return whether the roll has finished
    */
   boolean run() {
-    if (site.database.exists() && !site.databaseClaim.exists()) {
-      HasMetadata claim = site.newClaim(site.databaseClaim);
+    if (cluster.database.exists() && !cluster.databaseClaim.exists()) {
+      HasMetadata claim = cluster.newClaim(cluster.databaseClaim);
       claim
-          .addOwnerReference(site.parse(site.database.json().orElseThrow(), Store.WHOLE))
+          .addOwnerReference(
+              cluster.parse(cluster.database.json().orElseThrow(), InformerStore.WHOLE))
           .setController(true);
-      site.databaseClaim.create(MANAGER, claim);
+      cluster.databaseClaim.create(MANAGER, claim);
     }
-    Object template = site.web.get("spec", "template");
+    Object template = cluster.web.get("spec", "template");
     if (template == null) {
       return true;
     }
@@ -69,11 +70,11 @@ final class Controllers {
     }
     running.add(template);
     int available = ready || running.size() > 1 ? 1 : 0;
-    site.web.set(
+    cluster.web.set(
         MANAGER,
         Map.of(
             "observedGeneration",
-            requireNonNull(site.web.get("metadata", "generation")),
+            requireNonNull(cluster.web.get("metadata", "generation")),
             "replicas",
             running.size(),
             "updatedReplicas",
@@ -83,39 +84,42 @@ final class Controllers {
             "availableReplicas",
             available),
         "status");
-    site.log();
+    cluster.log();
     return ready;
   }
 
-  /** Deletes the owner, takes its references off its dependents, and only then lets it go. */
+  /**
+   * Deletes the owner with the policy Orphan: the garbage collector first removes the owner
+   * references from its dependents, and only then does the owner disappear.
+   */
   void orphan() {
-    String uid = String.valueOf(site.owner.get("metadata", "uid"));
-    site.owner.deleteOrphaning();
-    site.log();
-    site.all.stream()
-        .filter(object -> Site.ownersOf(object).contains(uid))
+    String uid = String.valueOf(cluster.owner.get("metadata", "uid"));
+    cluster.owner.deleteOrphaning();
+    cluster.log();
+    cluster.all.stream()
+        .filter(object -> DeletionCluster.ownersOf(object).contains(uid))
         .forEach(object -> object.set(MANAGER, null, "metadata", "ownerReferences"));
-    site.owner.delete();
-    site.log();
+    cluster.owner.delete();
+    cluster.log();
   }
 
   /** The objects whose owners are all gone. */
-  List<Watched> garbage() {
+  List<TrackedObject> garbage() {
     Set<Object> alive =
-        site.all.stream().map(object -> object.get("metadata", "uid")).collect(toSet());
-    return site.all.stream()
+        cluster.all.stream().map(object -> object.get("metadata", "uid")).collect(toSet());
+    return cluster.all.stream()
         .filter(
             object ->
-                !Site.ownersOf(object).isEmpty()
-                    && Site.ownersOf(object).stream().noneMatch(alive::contains))
+                !DeletionCluster.ownersOf(object).isEmpty()
+                    && DeletionCluster.ownersOf(object).stream().noneMatch(alive::contains))
         .toList();
   }
 
-  void collect(Watched garbage) {
+  void collect(TrackedObject garbage) {
     garbage.delete();
-    if (garbage.equals(site.web)) {
+    if (garbage.equals(cluster.web)) {
       running.clear();
     }
-    site.log();
+    cluster.log();
   }
 }

@@ -15,10 +15,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the workload's controller and the kubelet. A container reads the ConfigMap once, as it
+ * Simulates the workload's controller and the kubelet. A container reads the ConfigMap once, as it
  * starts. Each pod is stored on the server, with its true start time.
  */
-final class Pods {
+final class SimulatedPods {
   private static final String KUBELET = "kubelet";
 
   /** A ReplicaSet or ControllerRevision, with the workload's annotations as it last had them. */
@@ -27,21 +27,21 @@ final class Pods {
   /** A running pod. */
   static final class Pod {
     private final Object template;
-    private final Watched stored;
+    private final TrackedObject stored;
     private int restarts;
 
-    /** The value that its container has read, and when. */
+    /** The value that its container read from the ConfigMap when it started. */
     Object read = "";
 
     Instant started = Instant.EPOCH;
 
-    /** How many versions the ConfigMap had had by then. */
+    /** How many versions the ConfigMap had had when the container started. */
     int configVersion;
 
-    /** Why nobody can know what it has read; null if the operator must. */
+    /** Why the operator cannot know what this pod has read; null if it must know. */
     Tally.@Nullable Excuse excuse;
 
-    private Pod(Object template, Watched stored) {
+    private Pod(Object template, TrackedObject stored) {
       this.template = template;
       this.stored = stored;
     }
@@ -51,21 +51,28 @@ final class Pods {
     }
   }
 
-  private final Watched workload;
-  private final Watched config;
+  private final TrackedObject workload;
+  private final TrackedObject config;
   private final boolean onDelete;
-  private final Supplier<Watched> nextPod;
+  private final Supplier<TrackedObject> nextPod;
   private final List<Pod> running = new ArrayList<>();
   private final List<Revision> revisions = new ArrayList<>();
 
-  Pods(Watched workload, Watched config, boolean onDelete, Supplier<Watched> nextPod) {
+  SimulatedPods(
+      TrackedObject workload,
+      TrackedObject config,
+      boolean onDelete,
+      Supplier<TrackedObject> nextPod) {
     this.workload = workload;
     this.config = config;
     this.onDelete = onDelete;
     this.nextPod = nextPod;
   }
 
-  /** Follows the stored objects. Scaling down ends the oldest pods, which hides the least. */
+  /**
+   * Starts and ends pods to match the stored workload. Scaling down ends the oldest pods, because
+   * the newer ones may have read a passing edit that the operator must notice.
+   */
   void sync() {
     Object template = workload.get("spec", "template");
     if (template == null) {
@@ -125,7 +132,7 @@ final class Pods {
     sync();
   }
 
-  /** What a rollback goes to; null if there has been only one revision. */
+  /** The revision that a rollout undo restores; null if there has been only one revision. */
   @Nullable Revision previous() {
     return revisions.size() < 2 ? null : revisions.get(revisions.size() - 2);
   }

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a stored pod template that the histories edit; all empty without a workload. */
-record Template(@Nullable Object tree) {
+record StoredTemplate(@Nullable Object tree) {
   /** The key of the operator's toleration. */
   static final String OURS = "ours";
 
@@ -49,7 +49,7 @@ record Template(@Nullable Object tree) {
   /** The values of the tolerations that the operator, or its predecessor, has written. */
   List<String> ourTolerations() {
     return tolerations().stream()
-        .filter(Template::isOurs)
+        .filter(StoredTemplate::isOurs)
         .map(toleration -> String.valueOf(Trees.get(toleration, "value")))
         .toList();
   }

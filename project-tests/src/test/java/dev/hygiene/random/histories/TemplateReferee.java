@@ -9,10 +9,10 @@ import java.util.stream.Stream;
  * Compares the stored pod template with the wanted one. It excuses two fields, because nothing on
  * the cluster shows who chose them.
  */
-final class WishedTemplate {
+final class TemplateReferee {
   private final History history;
   private final Cluster cluster;
-  private final Wishes wishes;
+  private final WantedState wanted;
   private final Tally tally;
 
   /** The toleration that the earlier operator wrote, if there was one. */
@@ -27,12 +27,12 @@ final class WishedTemplate {
   /** Whether the first toleration was dropped before that, so that it looks like someone else's. */
   private boolean firstTolerationMayStay;
 
-  WishedTemplate(History history, Cluster cluster, Wishes wishes, Tally tally) {
+  TemplateReferee(History history, Cluster cluster, WantedState wanted, Tally tally) {
     this.history = history;
     this.cluster = cluster;
-    this.wishes = wishes;
+    this.wanted = wanted;
     this.tally = tally;
-    this.firstToleration = wishes.toleration;
+    this.firstToleration = wanted.toleration;
   }
 
   /** Notes that the operator has applied the workload with current informers. */
@@ -50,69 +50,76 @@ final class WishedTemplate {
     // The server derives the default policy from the image's tag. Once the image has been changed
     // by hand, nothing shows that a policy which another manager owns was such a default.
     policyChosen =
-        Stream.of(Others.KUBECTL, Operator.PREDECESSOR)
+        Stream.of(OtherWriters.KUBECTL, Operator.PREDECESSOR)
                 .anyMatch(manager -> cluster.workload.isOwnedBy(manager, "imagePullPolicy"))
-            && (policyChosen || Others.BY_HAND.equals(cluster.template().image()));
+            && (policyChosen || OtherWriters.BY_HAND.equals(cluster.template().image()));
     firstTolerationMayStay |=
-        history.adopted() && !couldRecord && !wishes.toleration.equals(firstToleration);
+        history.adopted() && !couldRecord && !wanted.toleration.equals(firstToleration);
   }
 
-  /** Whether it differs in a way that is worth a roll, which a pull policy or an order is not. */
+  /**
+   * Whether the template differs in a way that justifies a roll. A default pull policy and the
+   * order of a list do not.
+   */
   boolean differs() {
-    Template stored = cluster.template();
-    return !wishes.image.equals(stored.image())
-        || !wishedVariables().equals(judgedVariables(stored))
-        || !wishedTolerations().equals(judgedTolerations(stored));
+    StoredTemplate stored = cluster.template();
+    return !wanted.image.equals(stored.image())
+        || !wantedVariables().equals(judgedVariables(stored))
+        || !wantedTolerations().equals(judgedTolerations(stored));
   }
 
-  /** Throws a {@link Fault} unless it is as wished. */
+  /** Throws a {@link Fault} unless the stored template is the wanted one. */
   void require() {
-    Template stored = cluster.template();
-    Fault.unless(wishes.image, stored.image(), "The image");
-    String defaultPolicy = wishes.image.endsWith(":latest") ? "Always" : "IfNotPresent";
+    StoredTemplate stored = cluster.template();
+    Fault.unless(wanted.image, stored.image(), "The image");
+    String defaultPolicy = wanted.image.endsWith(":latest") ? "Always" : "IfNotPresent";
     if (policyChosen && !defaultPolicy.equals(stored.pullPolicy())) {
       tally.excused(Tally.Excuse.PULL_POLICY);
     } else {
       Fault.unless(defaultPolicy, stored.pullPolicy(), "The pull policy");
     }
-    Fault.unless(wishedVariables(), judgedVariables(stored), "The environment");
-    Fault.unless(wishedTolerations(), judgedTolerations(stored), "The operator's tolerations");
+    Fault.unless(wantedVariables(), judgedVariables(stored), "The environment");
+    Fault.unless(wantedTolerations(), judgedTolerations(stored), "The operator's tolerations");
     if (!judgedTolerations(stored).equals(stored.ourTolerations())) {
       tally.excused(Tally.Excuse.LEFTOVER_TOLERATION);
     }
   }
 
-  /** As the server stores them: without the zero, and with the default. */
-  private Map<String, Object> wishedVariables() {
+  /**
+   * The variables as the server stores them: it drops an empty value, and adds fieldRef's
+   * apiVersion.
+   */
+  private Map<String, Object> wantedVariables() {
     Map<String, Object> variables = new TreeMap<>();
     variables.put("LEVEL", Map.of("name", "LEVEL", "value", "info"));
     Object field = Map.of("apiVersion", "v1", "fieldPath", "metadata.name");
     variables.put(
-        Template.POD, Map.of("name", Template.POD, "valueFrom", Map.of("fieldRef", field)));
-    if (history.spellsOutZero()) {
+        StoredTemplate.POD,
+        Map.of("name", StoredTemplate.POD, "valueFrom", Map.of("fieldRef", field)));
+    if (history.setsEmptyValue()) {
       variables.put("EMPTY", Map.of("name", "EMPTY"));
     }
     return variables;
   }
 
-  private Map<String, Object> judgedVariables(Template stored) {
+  private Map<String, Object> judgedVariables(StoredTemplate stored) {
     Map<String, Object> variables = stored.variables();
     if (!history.has(Option.EXCLUSIVE)) {
-      variables.remove(Template.DEBUG);
+      variables.remove(StoredTemplate.DEBUG);
     }
     return variables;
   }
 
-  private List<String> judgedTolerations(Template stored) {
+  private List<String> judgedTolerations(StoredTemplate stored) {
     return stored.ourTolerations().stream()
         .filter(
             value ->
-                value.equals(wishes.toleration)
+                value.equals(wanted.toleration)
                     || !(firstTolerationMayStay && value.equals(firstToleration)))
         .toList();
   }
 
-  private List<String> wishedTolerations() {
-    return history.has(Option.SHARE_LIST) ? List.of(wishes.toleration) : List.of();
+  private List<String> wantedTolerations() {
+    return history.has(Option.SHARE_LIST) ? List.of(wanted.toleration) : List.of();
   }
 }

@@ -20,19 +20,22 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One object as the server has it, and as an informer that lags behind has it. */
-final class Watched {
+final class TrackedObject {
   private final KubernetesClient admin;
   private final String collection;
   private final String name;
 
-  /** From the version that the informer has to the stored one; empty while there is no object. */
+  /**
+   * The object's versions as JSON, from the one that the informer has to the one that is stored. An
+   * empty entry means that the object did not exist.
+   */
   private final Deque<Optional<String>> versions = new ArrayDeque<>(List.of(Optional.empty()));
 
   private Map<String, Object> tree = Map.of();
   private int count;
   private String delivered = "0";
 
-  Watched(KubernetesClient admin, String collection, String name) {
+  TrackedObject(KubernetesClient admin, String collection, String name) {
     this.admin = admin;
     this.collection = collection;
     this.name = name;
@@ -64,7 +67,7 @@ final class Watched {
     return count;
   }
 
-  /** Whether the informer has got as far as this many. */
+  /** Whether the informer has received this many versions. */
   boolean hasDelivered(int number) {
     return count - (versions.size() - 1) >= number;
   }
@@ -90,7 +93,7 @@ final class Watched {
   }
 
   /** The informer's copy; null if it has none. */
-  @Nullable HasMetadata cached(Store store) {
+  @Nullable HasMetadata cached(InformerStore store) {
     return versions
         .getFirst()
         .map(json -> store.copyOf(json, admin.getKubernetesSerialization()))
@@ -98,11 +101,11 @@ final class Watched {
   }
 
   /** The informer as the library's cache. */
-  ObjectCache asCache(Store store) {
+  ObjectCache asCache(InformerStore store) {
     return new ObjectCache() {
       @Override
       public boolean watches(String apiVersion, String kind) {
-        return store != Store.NONE && holds(collection, kind);
+        return store != InformerStore.NONE && holds(collection, kind);
       }
 
       @Override
@@ -112,7 +115,7 @@ final class Watched {
 
       @Override
       public List<HasMetadata> ownedBy(String uid) {
-        HasMetadata whole = cached(Store.WHOLE);
+        HasMetadata whole = cached(InformerStore.WHOLE);
         return whole != null && whole.hasOwnerReferenceFor(uid)
             ? List.of(requireNonNull(cached(store)))
             : List.of();

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What the user, and the operator's own logic, want at present. */
-final class Wishes {
+final class WantedState {
   String config = "a";
   String image = "app:0";
   String toleration = "t0";
@@ -16,6 +16,7 @@ final class Wishes {
   /** Whether another workload of the operator is in a roll. */
   boolean siblingRolls;
 
+  /** Whether the spare child should exist. */
   boolean spare;
 
   /** The type of the Deployment's strategy; empty to leave it to the server. */
@@ -31,8 +32,8 @@ final class Wishes {
     return paused || windowClosed || siblingRolls;
   }
 
-  /** Takes a step that changes a wish, and returns them all. */
-  String change(History.Step step, Store store) {
+  /** Changes what the step names, and returns the whole wanted state for the transcript. */
+  String change(History.Step step, InformerStore store) {
     String reason = "R" + step.pick(0, 2);
     switch (step.action()) {
       case WANT_CONFIG -> config = List.of("a", "a", "b", "c").get(step.pick(0, 4));

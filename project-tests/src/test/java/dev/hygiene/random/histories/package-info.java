@@ -1,4 +1,7 @@
-/** Random histories on a real server, checked against a model of what each pod has read. */
+/**
+ * Model-based tests: random sequences of events on a real server, checked against a model of what
+ * each pod has read. docs/histories.md describes them.
+ */
 @NullMarked
 package dev.hygiene.random.histories;
 

@@ -1,4 +1,5 @@
-# What the pairs are made of. A kind has a fixed spec, and places in it, each with a group of aspects.
+# The material for random specs. Each kind has a fixed base spec, and `places`: paths in that spec, each
+# with a group of aspects. An aspect is one thing that can vary, such as the strategy.
 # An aspect lists alternatives: the fields to put at that place. The first is chosen most often.
 # An alternative with `only` is left out unless a field beside it has one of the listed values.
 kinds:
