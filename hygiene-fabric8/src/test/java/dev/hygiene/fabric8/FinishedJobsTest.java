@@ -144,4 +144,12 @@ class FinishedJobsTest extends WithOwner {
     reconcile(start.get(), reader, a.config("{a: '2'}"));
     assertThat(exists(job)).isTrue();
   }
+
+  @Test
+  void aPreviewDoesNotPredictThatItRunsAgain() {
+    runAndExpire(() -> reconcile(job));
+
+    assertThat(outcomes(reconcile(operator().observeOnly().build(), job)))
+        .containsExactly(Outcome.UNCHANGED);
+  }
 }

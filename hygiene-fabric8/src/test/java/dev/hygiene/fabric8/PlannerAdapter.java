@@ -3,11 +3,7 @@ package dev.hygiene.fabric8;
 import static dev.hygiene.fabric8.PlannerCase.MANAGER;
 
 import dev.hygiene.core.drift.Change;
-import dev.hygiene.core.internal.children.ChildLabels;
-import dev.hygiene.core.internal.children.OldPods;
-import dev.hygiene.core.internal.children.OwnerRecord;
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.merge.SharedLists;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
@@ -29,7 +25,7 @@ import dev.hygiene.core.internal.restart.ConfigWrites;
 import dev.hygiene.core.internal.restart.RunningPods;
 import dev.hygiene.core.internal.schema.OpenApi;
 import dev.hygiene.core.internal.schema.Schema;
-import dev.hygiene.core.internal.stored.RestartFormat;
+import dev.hygiene.core.internal.stored.OwnKeys;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -76,11 +72,7 @@ final class PlannerAdapter {
     this.options =
         new Options(
             MANAGER,
-            MetadataFilter.gitOps()
-                .ignoreAnnotations(RestartFormat.INPUTS, RestartFormat.HASH, OldPods.KEY)
-                .ignoreAnnotations(SharedLists.annotationOf(MANAGER).name())
-                .ignoreAnnotations(OwnerRecord.KEYS.toArray(String[]::new))
-                .ignoreLabels(ChildLabels.PREFIX + "*"),
+            OwnKeys.ignoredBy(MetadataFilter.gitOps()),
             new Predecessors(
                 Set.copyOf(testCase.option("adoptFrom")),
                 Set.copyOf(testCase.option("adoptDesiredFrom"))),
@@ -160,7 +152,7 @@ final class PlannerAdapter {
           "",
           MODELS.snapshot(ref, desired),
           fields,
-          hash == null ? null : hash.inputs(),
+          hash == null ? null : hash.inputsFor(desired, MetadataFilter.gitOps()),
           options.filter());
     }
     if (step.containsKey("applyStatus")) {

@@ -383,4 +383,16 @@ class PruningTest extends WithOwner {
     assertThat(heard.deletions)
         .containsExactly("it is no longer listed", "the operator asked for it");
   }
+
+  @Test
+  void aPreviewMeetsTheRefusalThatARealDeletionWould() {
+    reconcile(a.config("{}"));
+    Preview preview = new Preview();
+    try (KubernetesClient restricted = restrictedTo("[get, list, create, patch]")) {
+      Hygiene observing = Hygiene.builder(restricted, MANAGER).observeOnly(preview).build();
+
+      assertThatThrownBy(() -> reconcile(observing)).hasMessageContaining("cannot delete");
+    }
+    assertThat(preview.toString()).contains("refused", "cannot delete");
+  }
 }

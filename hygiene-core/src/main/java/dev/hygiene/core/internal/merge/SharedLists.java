@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * {@code [a, x, c]} and record {@code [a, c]}. Items are identified by their {@link ItemDigests}.
  */
 public final class SharedLists implements PatternWalk.Edit {
-  /** See {@link SharedItemsRecord#KEY}. */
-  public static final String KEY = SharedItemsRecord.KEY;
 
   /** How many dropped items of a pod template's list stay in the record. */
   private static final int DROPPED_ITEMS_KEPT = 10;
@@ -81,11 +79,6 @@ public final class SharedLists implements PatternWalk.Edit {
           .put(annotation.name(), SharedItemsRecord.format(lists.newRecord));
     }
     return lists.changed;
-  }
-
-  /** See {@link SharedItemsRecord#annotationOf}. */
-  public static Path annotationOf(String manager) {
-    return SharedItemsRecord.annotationOf(manager);
   }
 
   @Override

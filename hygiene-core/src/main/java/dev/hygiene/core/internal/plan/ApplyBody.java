@@ -15,6 +15,7 @@ import dev.hygiene.core.internal.restart.Rollout;
 import dev.hygiene.core.internal.schema.Canonical;
 import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.stored.GenerateNameMark;
+import dev.hygiene.core.internal.stored.SharedItemsRecord;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.LinkedHashMap;
@@ -105,7 +106,7 @@ record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<
     }
     if (!desired.fieldOptions().shareList().isEmpty()
         && shared.stream().allMatch(heldIn(desired, pair))) {
-      Path record = SharedLists.annotationOf(options.manager());
+      Path record = SharedItemsRecord.annotationOf(options.manager());
       if (!Objects.equals(record.valueIn(pair.desired()), record.valueIn(pair.live()))) {
         doubts.add(Difference.at(record, Change.Kind.UNSURE));
       }

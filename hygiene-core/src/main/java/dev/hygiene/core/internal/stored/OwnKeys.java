@@ -19,7 +19,7 @@ public final class OwnKeys {
             RestartFormat.INPUTS,
             RestartFormat.HASH,
             ReceiptAnnotation.PREFIX + "*",
-            "hygiene.dev/shared-items-*",
+            SharedItemsRecord.KEY + "*",
             OLD_PODS_NEED,
             OwnerRecord.KINDS + "*",
             OwnerRecord.JOBS + "*")

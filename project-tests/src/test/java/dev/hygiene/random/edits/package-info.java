@@ -1,0 +1,8 @@
+/**
+ * Random edits on a real server, each compared with a newly created object. docs/edits.md describes
+ * them.
+ */
+@NullMarked
+package dev.hygiene.random.edits;
+
+import org.jspecify.annotations.NullMarked;
