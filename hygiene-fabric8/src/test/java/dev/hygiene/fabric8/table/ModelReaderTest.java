@@ -144,7 +144,7 @@ class ModelReaderTest {
     ConfigMap map = new ConfigMapBuilder().withMetadata(named).build();
     map.setAdditionalProperty("other", named);
 
-    assertThat(Models.DEFAULT.snapshot(Names.of(map), map).tree())
+    assertThat(Content.strip(Models.DEFAULT.snapshot(Names.of(map), map).tree()))
         .isEqualTo(Content.strip(Models.DEFAULT.tree(map)));
   }
 

@@ -4,6 +4,7 @@ import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.stored.Marks;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param reference the owner reference that names the owner, whether or not it is sent
  * @param shared whether other owners may list the child too
  * @param spared whether it holds data that the author has not given up
+ * @param fingerprint what a receipt remembers of this. All the owners of a shared child use one
+ *     receipt, so each of them checks {@link #isJoined} too
  */
 public record Membership(
     ChildLabels labels,
@@ -30,7 +33,8 @@ public record Membership(
     Map<String, Object> reference,
     Cleanup cleanup,
     boolean shared,
-    boolean spared) {
+    boolean spared,
+    Fingerprint fingerprint) {
   private static final Path REFERENCES = Path.of("metadata", "ownerReferences");
 
   /** What deletes a child when its owner is deleted. */
@@ -38,6 +42,26 @@ public record Membership(
     GARBAGE_COLLECTOR,
     FINALIZER,
     NOTHING
+  }
+
+  /** Computes the fingerprint. */
+  public static Membership of(
+      ChildLabels labels,
+      ObjectRef child,
+      Map<String, Object> reference,
+      Cleanup cleanup,
+      boolean shared,
+      boolean spared) {
+    String owner =
+        shared ? "shared" : labels.ownerUid() + labels.set() + reference.get("blockOwnerDeletion");
+    return new Membership(
+        labels,
+        child,
+        reference,
+        cleanup,
+        shared,
+        spared,
+        Fingerprint.ofText(owner + cleanup + spared));
   }
 
   /** The value of the owner's label. */
@@ -51,7 +75,7 @@ public record Membership(
 
   /** The same in another set of the owner, given as its digest. */
   public Membership in(String set) {
-    return new Membership(labels.in(set), child, reference, cleanup, shared, spared);
+    return of(labels.in(set), child, reference, cleanup, shared, spared);
   }
 
   /** The labels that the child must have. */
@@ -62,14 +86,6 @@ public record Membership(
   /** What a stored copy of the child says about its owners. */
   public Marks marksIn(Map<String, Object> object) {
     return Marks.of(child, Trees.map(object.get("metadata")));
-  }
-
-  /**
-   * What a receipt must remember of this. All the owners of a shared child use one receipt, so each
-   * of them asks {@link #isJoined} too.
-   */
-  public String describe() {
-    return (shared ? "shared" : label() + reference.get("blockOwnerDeletion")) + cleanup + spared;
   }
 
   /** Whether the stored child is in this set of this owner. */

@@ -19,7 +19,6 @@ import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.Fingerprint;
-import dev.hygiene.core.internal.tree.FingerprintBuilder;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.core.internal.tree.Trees;
@@ -31,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An object, or a status, to apply. What is derived from it is worked out on first use. */
 public final class Desired implements Intent {
+  private static final Fingerprint HAS_RESTART_HASH = Fingerprint.ofText("has a restart hash");
+
   private final Target target;
   private final String subresource;
   private final Snapshot snapshot;
@@ -61,7 +62,8 @@ public final class Desired implements Intent {
     this.target = target;
     this.subresource = subresource;
     this.snapshot = snapshot;
-    this.fieldOptions = target.isSecret() ? fieldOptions.ofSecret() : fieldOptions;
+    this.fieldOptions =
+        target.isSecret() && !fieldOptions.isEmpty() ? fieldOptions.ofSecret() : fieldOptions;
     this.inputs = inputs;
     this.filter = filter;
   }
@@ -248,9 +250,7 @@ public final class Desired implements Intent {
    */
   Fingerprint fingerprint() {
     if (fingerprint == null) {
-      FingerprintBuilder builder = FingerprintBuilder.begin();
-      snapshot.addTo(builder);
-      fingerprint = builder.add(target.ref().apiVersion()).add(options()).build();
+      fingerprint = withOptions(snapshot.fingerprint());
     }
     return fingerprint;
   }
@@ -268,7 +268,8 @@ public final class Desired implements Intent {
               Path.ROOT,
               unordered.isEmpty() ? tree() : ListOrder.sorted(unordered, tree(), form),
               Shape.UNKNOWN);
-      meaning = Fingerprint.ofTree(Arrays.asList(canonical, target.ref().apiVersion(), options()));
+      meaning =
+          withOptions(Fingerprint.ofTree(Arrays.asList(canonical, target.ref().apiVersion())));
     }
     return meaning;
   }
@@ -282,10 +283,13 @@ public final class Desired implements Intent {
             inputs == null ? null : inputs.value()));
   }
 
-  private String options() {
-    return (fieldOptions.isEmpty() ? "" : fieldOptions.toString())
-        + (inputs == null ? "" : "#")
-        + (membership == null ? "" : membership.describe());
+  private Fingerprint withOptions(Fingerprint content) {
+    Fingerprint all =
+        fieldOptions.isEmpty() ? content : content.and(Fingerprint.ofText(fieldOptions.toString()));
+    // The snapshot of a status does not state the API version.
+    all = isStatus() ? all.and(Fingerprint.ofText(target.ref().apiVersion())) : all;
+    all = inputs == null ? all : all.and(HAS_RESTART_HASH);
+    return membership == null ? all : all.and(membership.fingerprint());
   }
 
   private Map<String, Object> read() {

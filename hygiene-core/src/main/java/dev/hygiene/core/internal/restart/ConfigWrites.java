@@ -96,9 +96,10 @@ public final class ConfigWrites {
   }
 
   private List<ConfigWrite> of(ObjectRef object) {
-    return notesOf(object).stream()
-        .map(note -> note.remembering(digests.getIfPresent(note.number())))
-        .toList();
+    List<ConfigWrite> all = new ArrayList<>(notesOf(object));
+    all.replaceAll(
+        note -> note.created() ? note : note.remembering(digests.getIfPresent(note.number())));
+    return all;
   }
 
   /** Drops what is remembered of the object. */

@@ -187,6 +187,7 @@ public final class References {
    */
   private static boolean shows(@Nullable List<String> subPaths, String file) {
     return subPaths == null
+        || subPaths.contains("")
         || subPaths.stream()
             .anyMatch(
                 subPath -> subPath.startsWith("..") || normal(file).startsWith(normal(subPath)));

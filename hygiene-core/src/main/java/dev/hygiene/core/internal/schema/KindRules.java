@@ -78,16 +78,16 @@ public final class KindRules {
    * pods.
    */
   public static boolean runsOnce(ApiKind kind) {
-    return kind.withGroup().equals("Job.batch");
+    return kind.is("Job", "batch");
   }
 
   /** Whether its pods and claims stay when it is replaced, for its successor to adopt. */
   public static boolean leavesPods(ApiKind kind) {
-    return kind.withGroup().equals("StatefulSet.apps");
+    return kind.is("StatefulSet", "apps");
   }
 
   /** The subresource through which its annotations change without a new generation. */
   public static String subresourceForAnnotations(ApiKind kind) {
-    return kind.withGroup().equals("Deployment.apps") ? "status" : "";
+    return kind.is("Deployment", "apps") ? "status" : "";
   }
 }

@@ -116,20 +116,18 @@ public final class RestartInputs {
   public Fingerprint fingerprint() {
     Fingerprint known = fingerprint;
     if (known == null) {
-      FingerprintBuilder builder = FingerprintBuilder.begin().addTree(inputs.size());
+      FingerprintBuilder builder = FingerprintBuilder.begin();
       inputs.forEach(
           (name, input) ->
               builder
                   .add(name)
                   .addTree(input.digest)
                   .add(input.source == null ? "" : input.source.uid()));
-      known =
-          builder
-              .addTree(List.copyOf(marks))
-              .addTree(List.copyOf(unusable))
-              .addTree(lacking)
-              .addTree(keys.author().keyBytes())
-              .build();
+      for (Set<String> names : List.of(marks, unusable, lacking.keySet())) {
+        builder.addTree(names.size());
+        names.forEach(builder::add);
+      }
+      known = builder.addTree(keys.author().keyBytes()).build();
       fingerprint = known;
     }
     return known;

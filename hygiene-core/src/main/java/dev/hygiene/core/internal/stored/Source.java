@@ -1,7 +1,5 @@
 package dev.hygiene.core.internal.stored;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Sha256;
@@ -10,40 +8,46 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The ConfigMap or Secret that an input was read from.
  *
- * @param namespace null if it is the workload's
+ * @param object has no namespace if it is in the workload's
  * @param uid empty if the author gave the object as desired, and not as stored
  * @param keys which of its keys count
  */
-public record Source(
-    String kind, @Nullable String namespace, String name, String uid, Predicate<String> keys) {
+public record Source(ObjectRef object, String uid, Predicate<String> keys) {
+  /** ConfigMap or Secret. */
+  public String kind() {
+    return object.kind();
+  }
+
+  /** Empty if the author's object has none. */
+  public String name() {
+    return object.name();
+  }
 
   /** Whether it is a Secret. */
   public boolean isSecret() {
-    return kind.equals("Secret");
+    return kind().equals("Secret");
   }
 
   Source withKeys(Predicate<String> chosen) {
-    return new Source(kind, namespace, name, uid, chosen);
+    return new Source(object, uid, chosen);
   }
 
   Source withUid(String found) {
-    return new Source(kind, namespace, name, found, keys);
+    return new Source(object, found, keys);
   }
 
   @Override
   public String toString() {
-    return kind + " " + name;
+    return kind() + " " + name();
   }
 
   /** The object, for a workload in this namespace. */
   public ObjectRef ref(String workloadNamespace) {
-    return new ObjectRef("v1", kind, requireNonNullElse(namespace, ""), name)
-        .orIn(workloadNamespace);
+    return object.orIn(workloadNamespace);
   }
 
   /**

@@ -13,6 +13,11 @@ public record ApiKind(String apiVersion, String kind) {
     return group.isEmpty() ? kind : kind + "." + group;
   }
 
+  /** Whether this is the named kind, in any version of its group. */
+  public boolean is(String name, String group) {
+    return kind.equals(name) && ObjectRef.groupOf(apiVersion).equals(group);
+  }
+
   @Override
   public String toString() {
     return apiVersion + "/" + kind;

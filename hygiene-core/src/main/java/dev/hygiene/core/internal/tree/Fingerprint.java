@@ -17,6 +17,11 @@ public record Fingerprint(long high, long low) {
     return FingerprintBuilder.begin().add(text).build();
   }
 
+  /** The fingerprint of two different things together, in either order. */
+  public Fingerprint and(Fingerprint other) {
+    return new Fingerprint(high ^ other.high, low ^ other.low);
+  }
+
   // Written by hand because a record's generated equals and hashCode are slow before the JIT
   // compiles their callers.
   @Override

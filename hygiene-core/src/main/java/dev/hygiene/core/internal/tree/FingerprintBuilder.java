@@ -80,6 +80,10 @@ public final class FingerprintBuilder {
   public FingerprintBuilder addTree(@Nullable Object tree) {
     if (tree instanceof String text) {
       add(text);
+    } else if (tree == null || tree instanceof Number || tree instanceof Boolean) {
+      addScalar(tree);
+    } else if (tree instanceof byte[] bytes) {
+      add(Base64.getEncoder().encodeToString(bytes));
     } else if (Trees.isMap(tree)) {
       Map<String, Object> map = Trees.map(tree);
       String[] keys = map.keySet().toArray(new String[0]);
@@ -95,21 +99,22 @@ public final class FingerprintBuilder {
         addTree(item);
       }
       addSymbol(']');
-    } else if (tree instanceof byte[] bytes) {
-      add(Base64.getEncoder().encodeToString(bytes));
     } else {
-      addScalar(tree);
+      add(tree.toString());
     }
     return this;
   }
 
   private void addScalar(@Nullable Object scalar) {
-    Object value = Trees.scalar(scalar);
-    if (value instanceof Long number && number >>> 28 == 0) {
-      addNumber(SMALL_NUMBER, number.intValue());
+    Object value = scalar instanceof Integer ? scalar : Trees.scalar(scalar);
+    long whole =
+        value instanceof Integer || value instanceof Long ? ((Number) value).longValue() : -1;
+    if (whole >>> 28 == 0) {
+      addNumber(SMALL_NUMBER, (int) whole);
       return;
     }
-    if (value == null || value instanceof Number || value instanceof Boolean) {
+    // A number that is not finite has become text, as in JSON.
+    if (!(value instanceof String)) {
       addSymbol(SCALAR);
     }
     add(String.valueOf(value));

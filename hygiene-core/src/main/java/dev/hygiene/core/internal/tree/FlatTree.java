@@ -33,6 +33,7 @@ public final class FlatTree implements Snapshot {
   private int next;
   private boolean holdsBlank;
   private boolean holdsEmptyList;
+  private @Nullable Fingerprint fingerprint;
 
   /** A copy of a tree. */
   public static FlatTree of(@Nullable Object tree) {
@@ -96,16 +97,21 @@ public final class FlatTree implements Snapshot {
   }
 
   @Override
-  public void addTo(FingerprintBuilder fingerprint) {
-    for (int i = 0; i < size; i++) {
-      if (parts[i] instanceof String text) {
-        fingerprint.add(text);
-      } else if (parts[i] instanceof Bracket bracket) {
-        fingerprint.addSymbol(bracket.symbol);
-      } else {
-        fingerprint.addTree(parts[i]);
+  public Fingerprint fingerprint() {
+    if (fingerprint == null) {
+      FingerprintBuilder builder = FingerprintBuilder.begin();
+      for (int i = 0; i < size; i++) {
+        if (parts[i] instanceof String text) {
+          builder.add(text);
+        } else if (parts[i] instanceof Bracket bracket) {
+          builder.addSymbol(bracket.symbol);
+        } else {
+          builder.addTree(parts[i]);
+        }
       }
+      fingerprint = builder.build();
     }
+    return fingerprint;
   }
 
   /** Whether the other tree has exactly these parts, in this order. */

@@ -1,19 +1,46 @@
 package dev.hygiene.core.internal.tree;
 
-/**
- * Names an object.
- *
- * @param namespace empty if it has none, or leaves it to the client
- */
-public record ObjectRef(String apiVersion, String kind, String namespace, String name) {
-  /** Its kind. */
+import org.jspecify.annotations.Nullable;
+
+/** Names an object. Immutable. It is a class and not a record only so that it can keep its key. */
+public final class ObjectRef {
+  private final String apiVersion;
+  private final String kind;
+  private final String namespace;
+  private final String name;
+  private @Nullable Fingerprint key;
+
+  /** The namespace is empty if the object has none, or leaves it to the client. */
+  public ObjectRef(String apiVersion, String kind, String namespace, String name) {
+    this.apiVersion = apiVersion;
+    this.kind = kind;
+    this.namespace = namespace;
+    this.name = name;
+  }
+
+  public String apiVersion() {
+    return apiVersion;
+  }
+
+  public String kind() {
+    return kind;
+  }
+
+  public String namespace() {
+    return namespace;
+  }
+
+  public String name() {
+    return name;
+  }
+
   public ApiKind apiKind() {
     return new ApiKind(apiVersion, kind);
   }
 
   /** The same name in another namespace. */
   public ObjectRef in(String other) {
-    return new ObjectRef(apiVersion, kind, other, name);
+    return other.equals(namespace) ? this : new ObjectRef(apiVersion, kind, other, name);
   }
 
   /** This name, in the given namespace if it states none. */
@@ -23,7 +50,12 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
 
   /** The key under which something is remembered about the object, in any version of its API. */
   public Fingerprint key() {
-    return key("");
+    Fingerprint known = key;
+    if (known == null) {
+      known = key("");
+      key = known;
+    }
+    return known;
   }
 
   /** The same, for one of several things that are remembered about it. */
@@ -46,6 +78,20 @@ public record ObjectRef(String apiVersion, String kind, String namespace, String
   /** The API group of an apiVersion; empty for the core group. */
   public static String groupOf(String apiVersion) {
     return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ObjectRef that
+        && name.equals(that.name)
+        && kind.equals(that.kind)
+        && namespace.equals(that.namespace)
+        && apiVersion.equals(that.apiVersion);
+  }
+
+  @Override
+  public int hashCode() {
+    return (name.hashCode() * 31 + namespace.hashCode()) * 31 + kind.hashCode();
   }
 
   @Override

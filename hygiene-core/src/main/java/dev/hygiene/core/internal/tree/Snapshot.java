@@ -11,10 +11,9 @@ public interface Snapshot {
   Map<String, Object> tree();
 
   /**
-   * Adds the content to a fingerprint. This is cheaper than building the tree, and map order
-   * counts.
+   * Equal for two objects that were written exactly alike, map order included. It builds no tree.
    */
-  void addTo(FingerprintBuilder fingerprint);
+  Fingerprint fingerprint();
 
   /** False if it certainly holds no empty list. */
   boolean mayHoldEmptyList();

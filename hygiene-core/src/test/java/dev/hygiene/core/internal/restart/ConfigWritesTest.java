@@ -12,6 +12,7 @@ import dev.hygiene.core.internal.stored.Digester;
 import dev.hygiene.core.internal.stored.EarlierFiles;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.stored.Source;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +83,8 @@ class ConfigWritesTest {
     ConfigWrites rewrites = new ConfigWrites();
     List<Source> sources =
         IntStream.range(0, 15)
-            .mapToObj(i -> new Source("ConfigMap", "ns", "c" + i, "", key -> true))
+            .mapToObj(
+                i -> new Source(new ObjectRef("v1", "ConfigMap", "ns", "c" + i), "", key -> true))
             .toList();
     sources.forEach(
         source -> rewrites.sending(source.ref("ns"), rewrites.next(), before, differences));

@@ -111,9 +111,7 @@ class SnapshotFingerprintTest {
   }
 
   private static Fingerprint fingerprint(List<Object> list) {
-    FingerprintBuilder builder = FingerprintBuilder.begin();
-    parts(list).addTo(builder);
-    return builder.build();
+    return parts(list).fingerprint();
   }
 
   private static FlatTree parts(Object value) {

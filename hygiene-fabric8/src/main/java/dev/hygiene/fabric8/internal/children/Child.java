@@ -19,21 +19,23 @@ import org.jspecify.annotations.Nullable;
  * @param given as the author gave it
  * @param named an object of its class that is sure to state its namespace
  * @param desired with its membership, and without a restart hash
- * @param key that of its name
  * @param inputs what its pods refer to; null if it has no pods
- * @param reads the ConfigMaps and Secrets among those
+ * @param reads the names of those objects, in the same order
  * @param recreated whether the author chose it for {@code recreateIfImmutable}
  */
 record Child(
     HasMetadata given,
     HasMetadata named,
     Desired desired,
-    Fingerprint key,
     @Nullable Map<References.Reference, References.Use> inputs,
     List<ObjectRef> reads,
     boolean recreated) {
   ObjectRef ref() {
     return desired.target().ref();
+  }
+
+  Fingerprint key() {
+    return ref().key();
   }
 
   Membership membership() {
@@ -42,7 +44,7 @@ record Child(
 
   /** The same child, marked for another set of its owner. */
   Child in(String set) {
-    return new Child(given, named, desired.as(membership().in(set)), key, inputs, reads, recreated);
+    return new Child(given, named, desired.as(membership().in(set)), inputs, reads, recreated);
   }
 
   int turn() {

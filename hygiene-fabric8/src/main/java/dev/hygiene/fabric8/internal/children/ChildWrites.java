@@ -21,6 +21,7 @@ import dev.hygiene.fabric8.internal.send.Confirmation;
 import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -128,14 +129,18 @@ final class ChildWrites {
     return requireNonNull(results.get(child.ref()));
   }
 
-  /** In the order in which they happened, but for those that a recreation would have mended. */
+  /**
+   * In the order in which they happened, except that those come last which a recreation would have
+   * mended.
+   */
   List<RuntimeException> errors() {
-    return errors.entrySet().stream()
-        .sorted(
-            Comparator.comparing(
-                error -> requireNonNull(listed.get(error.getKey())).progress() == Progress.SKIPPED))
-        .map(Map.Entry::getValue)
-        .toList();
+    List<Map.Entry<ObjectRef, RuntimeException>> all = new ArrayList<>(errors.entrySet());
+    all.sort(
+        Comparator.comparing(
+            error -> requireNonNull(listed.get(error.getKey())).progress() == Progress.SKIPPED));
+    List<RuntimeException> sorted = new ArrayList<>();
+    all.forEach(error -> sorted.add(error.getValue()));
+    return sorted;
   }
 
   /** The children that the server has refused, with its words. */

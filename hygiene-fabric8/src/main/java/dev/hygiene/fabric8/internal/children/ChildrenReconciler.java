@@ -1,7 +1,6 @@
 package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -19,7 +18,7 @@ import dev.hygiene.fabric8.internal.send.Writer;
 import dev.hygiene.fabric8.watch.OwnerName;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +34,7 @@ public final class ChildrenReconciler {
   private final Intents intents;
   private final OwnerWakeUps wakes;
   private final Listings listings;
+  private final OwnerRecord kinds;
   private final Cache<String, KnownChildren> owners =
       Caffeine.newBuilder().maximumSize(MAX_OWNERS).executor(Runnable::run).build();
 
@@ -45,6 +45,7 @@ public final class ChildrenReconciler {
     this.intents = new Intents(wiring);
     this.wakes = new OwnerWakeUps(wiring);
     this.listings = new Listings(wiring);
+    this.kinds = OwnerRecord.ofKinds(wiring.settings().options().manager());
   }
 
   /**
@@ -53,30 +54,61 @@ public final class ChildrenReconciler {
    * @param set its name; empty for the default set
    */
   public Results apply(HasMetadata owner, String set, List<Entry> listed, RestartHasher hasher) {
-    ChildrenRequest given = request(owner, set, listed);
-    synchronized (given.known()) {
-      given.known().begin(given.copyOf(owner), given.options().filter());
-      ChildrenRequest request = withOneSetEach(given);
-      // From here on every change wakes the owner, so none falls between a read and the end of the
-      // pass.
+    Target target = intents.existing(owner);
+    KnownChildren known = knownOf(target);
+    synchronized (known) {
+      ChildSet remembered = setOf(known, target, set);
+      List<Child> children =
+          new ChildFactory(wiring, intents, target, remembered).childrenOf(listed);
+      ChildrenRequest request =
+          new ChildrenRequest(
+              wiring,
+              writer,
+              owner,
+              target,
+              remembered,
+              children,
+              ChildrenRequest.locationsOf(children, target.ref()),
+              known,
+              wakes);
+      known.begin(request.copyOf(owner), request.options().filter());
+      keepEachInOneSet(request);
+      // From here on every change wakes the owner, so none is lost between a read and the end of
+      // the pass.
       wakes.register(request);
-      Results results = new ChildrenReconciliation(request, listings, hasher).run();
-      given.known().members.keySet().stream()
-          .filter(member -> given.known().setListing(member) == null)
-          .forEach(kept -> wakes.add(request, kept, false));
+      Results results =
+          new ChildrenReconciliation(request, new OwnerRecords(request, kinds), listings, hasher)
+              .run();
+      for (Fingerprint member : known.members.keySet()) {
+        if (known.setListing(member) == null) {
+          wakes.add(request, member, false);
+        }
+      }
       return results;
     }
   }
 
   /** Deletes what only the finalizer of an owner that is being deleted will. */
   public void cleanUp(HasMetadata owner) {
-    if (!owner.hasFinalizer(OwnerRecord.ofKinds(wiring.settings().options().manager()).key())) {
+    if (!owner.hasFinalizer(kinds.key())) {
       return;
     }
-    ChildrenRequest request = request(owner, "", List.of());
+    Target target = intents.existing(owner);
+    KnownChildren known = knownOf(target);
     Failures failures = new Failures();
-    synchronized (request.known()) {
-      new Finalization(request, new OwnerRecords(request), listings).run(failures);
+    synchronized (known) {
+      ChildrenRequest request =
+          new ChildrenRequest(
+              wiring,
+              writer,
+              owner,
+              target,
+              setOf(known, target, ""),
+              List.of(),
+              Set.of(),
+              known,
+              wakes);
+      new Finalization(request, new OwnerRecords(request, kinds), listings).run(failures);
     }
     RuntimeException failure = failures.after(List.of());
     if (failure != null) {
@@ -104,46 +136,49 @@ public final class ChildrenReconciler {
     wakes.forget(uid);
   }
 
-  private ChildrenRequest request(HasMetadata owner, String set, List<Entry> listed) {
-    Target target = intents.existing(owner);
-    ChildLabels labels =
-        ChildLabels.of(wiring.settings().options().manager(), target.ref(), target.uid(), set);
-    List<Child> children = new Ownership(wiring, intents, target, labels).childrenOf(listed);
-    KnownChildren known =
-        wiring.server().isDryRun()
-            ? new KnownChildren()
-            : requireNonNull(owners.get(target.uid(), unused -> new KnownChildren()));
-    return new ChildrenRequest(wiring, writer, owner, target, labels, children, known, wakes);
+  private KnownChildren knownOf(Target owner) {
+    if (owner.uid().isEmpty()) {
+      throw new IllegalArgumentException(
+          owner.ref()
+              + ": .metadata.uid is missing, so it can own nothing. Pass the owner as the server or an informer gave it.");
+    }
+    return wiring.server().isDryRun()
+        ? new KnownChildren()
+        : requireNonNull(owners.get(owner.uid(), unused -> new KnownChildren()));
+  }
+
+  private ChildSet setOf(KnownChildren known, Target owner, String name) {
+    return known.sets.computeIfAbsent(
+        name,
+        unused ->
+            new ChildSet(
+                ChildLabels.of(
+                    wiring.settings().options().manager(), owner.ref(), owner.uid(), name)));
   }
 
   /**
-   * A child that two sets go on listing is marked for the same one by both, or its label would flip
-   * for ever.
+   * If two sets go on listing one child, both label it for the same set. Otherwise its label would
+   * flip for ever.
    */
-  private static ChildrenRequest withOneSetEach(ChildrenRequest request) {
+  private static void keepEachInOneSet(ChildrenRequest request) {
     String set = request.labels().set();
-    Set<Fingerprint> again =
-        request.known().list(set, request.listed().stream().map(Child::key).collect(toSet()));
-    List<Child> children = new ArrayList<>();
-    for (Child child : request.listed()) {
-      String first =
-          again.contains(child.key())
-              ? requireNonNull(request.known().setListing(child.key()))
-              : set;
-      if (!first.equals(set)) {
-        request.warn(child + " is listed in two sets. Leave it out of one.");
-      }
-      children.add(first.equals(set) ? child : child.in(first));
-    }
-    return new ChildrenRequest(
-        request.wiring(),
-        request.writer(),
-        request.owner(),
-        request.target(),
-        request.labels(),
-        children,
-        request.known(),
-        request.wakes());
+    Set<Fingerprint> keys = new HashSet<>();
+    request.listed().forEach(child -> keys.add(child.key()));
+    Set<Fingerprint> before = request.known().list(set, keys);
+    request
+        .listed()
+        .replaceAll(
+            child -> {
+              String first =
+                  before.contains(child.key())
+                      ? requireNonNull(request.known().setListing(child.key()))
+                      : set;
+              if (first.equals(set)) {
+                return child;
+              }
+              request.warn(child + " is listed in two sets. Leave it out of one.");
+              return child.in(first);
+            });
   }
 
   /** A copy without a status, as from a reduced store, does not tell whether the Job had ended. */

@@ -8,15 +8,18 @@ import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.Location;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.ChildrenResult;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.ApplyResults;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One call of {@code applyChildren}, from top to bottom: find the marked children, note on the
@@ -37,10 +40,11 @@ final class ChildrenReconciliation {
   private final Failures failures = new Failures();
   private final List<ChildrenResult.Unlisted> unlisted = new ArrayList<>();
 
-  ChildrenReconciliation(ChildrenRequest request, Listings listings, RestartHasher hasher) {
+  ChildrenReconciliation(
+      ChildrenRequest request, OwnerRecords records, Listings listings, RestartHasher hasher) {
     this.request = request;
     this.listings = listings;
-    this.records = new OwnerRecords(request);
+    this.records = records;
     this.owner = new OwnerCheck(request);
     this.jobs = new JobRuns(request, records, owner);
     this.writes = new ChildWrites(request, owner, jobs, hasher);
@@ -63,10 +67,9 @@ final class ChildrenReconciliation {
     if (owner.objection() == null) {
       failures.attempt(this::updateOwner);
     }
-    return new Results(
-        request.listed().stream().map(writes::resultOf).toList(),
-        unlisted,
-        failures.after(writes.errors()));
+    List<ApplyResult<HasMetadata>> applied = new ArrayList<>();
+    request.listed().forEach(child -> applied.add(writes.resultOf(child)));
+    return new Results(applied, unlisted, failures.after(writes.errors()));
   }
 
   private Results forDeletedOwner() {
@@ -92,10 +95,8 @@ final class ChildrenReconciliation {
    * behind.
    */
   private void addFinalizer() {
-    List<Child> outside =
-        request.listed().stream()
-            .filter(child -> child.membership().cleanup() == Membership.Cleanup.FINALIZER)
-            .toList();
+    List<Child> outside = new ArrayList<>(request.listed());
+    outside.removeIf(child -> child.membership().cleanup() != Membership.Cleanup.FINALIZER);
     try {
       if (!outside.isEmpty()) {
         records.addFinalizer();
@@ -116,6 +117,9 @@ final class ChildrenReconciliation {
           new Pruning(request, owner, writes.results(), Map.of(), failures::add)
               .run(writes.listed()));
     }
+    if (results.isEmpty()) {
+      return;
+    }
     results.sort(
         Comparator.comparing(child -> Names.of(child.resource()), KindRules.ORDER_OF_DELETION));
     unlisted.addAll(results);
@@ -127,22 +131,33 @@ final class ChildrenReconciliation {
   }
 
   /**
-   * A location leaves the record, and the finalizer goes, only once a search has shown that nothing
-   * is left there.
+   * A location leaves the record, and the finalizer is removed, only once a search has shown that
+   * nothing is left there.
    */
   private void updateOwner() {
     KnownChildren known = request.known();
-    Set<Location> unknown = records.locations();
-    unknown.removeIf(
-        location -> known.searched.containsKey(location) && !known.forbidden.contains(location));
-    Set<Location> wanted = request.locations();
-    known.members.values().forEach(member -> wanted.add(request.locationOf(member.ref())));
-    wanted.addAll(unknown);
+    List<Location> kept = new ArrayList<>();
+    for (Location location : records.locations()) {
+      if (!known.searched.containsKey(location) || known.forbidden.contains(location)) {
+        kept.add(location);
+      }
+    }
+    boolean searchedAll = kept.isEmpty();
+    known.members.forEach(
+        (key, member) -> {
+          if (!request.labels().set().equals(known.setListing(key))) {
+            kept.add(request.locationOf(member.ref()));
+          }
+        });
+    Set<Location> wanted =
+        kept.isEmpty()
+            ? request.locations()
+            : Stream.concat(request.locations().stream(), kept.stream()).collect(toSet());
     known.searched.keySet().retainAll(wanted);
     records.setLocations(wanted);
     jobs.store();
     if (records.hasFinalizer()
-        && unknown.isEmpty()
+        && searchedAll
         && failures.isEmpty()
         && writes.errors().isEmpty()
         && known.members.values().stream().noneMatch(KnownChildren.Member::byFinalizer)) {

@@ -27,22 +27,27 @@ import java.util.Set;
  *
  * @param owner the copy from which the author made the list
  * @param listed in the author's order
+ * @param locations where those of them are that can ever be pruned
  */
 record ChildrenRequest(
     Wiring wiring,
     Writer writer,
     HasMetadata owner,
     Target target,
-    ChildLabels labels,
+    ChildSet set,
     List<Child> listed,
+    Set<Location> locations,
     KnownChildren known,
     OwnerWakeUps wakes) {
-  /** Where the listed children are that can ever be pruned. */
-  Set<Location> locations() {
+  ChildLabels labels() {
+    return set.labels;
+  }
+
+  static Set<Location> locationsOf(List<Child> listed, ObjectRef owner) {
     Set<Location> locations = new HashSet<>();
     for (Child child : listed) {
       if (child.membership().cleanup() != Membership.Cleanup.NOTHING) {
-        locations.add(locationOf(child.ref()));
+        locations.add(Location.of(child.ref(), owner));
       }
     }
     return locations;

@@ -29,9 +29,12 @@ final class Failures {
 
   /** The first error of all, with the others suppressed in it; null if there is none. */
   @Nullable RuntimeException after(Collection<RuntimeException> earlier) {
+    if (earlier.isEmpty() && errors.isEmpty()) {
+      return null;
+    }
     List<RuntimeException> all =
         Stream.concat(earlier.stream(), errors.stream()).distinct().toList();
     all.stream().skip(1).forEach(error -> all.get(0).addSuppressed(error));
-    return all.isEmpty() ? null : all.get(0);
+    return all.get(0);
   }
 }

@@ -39,7 +39,9 @@ record Finalization(ChildrenRequest request, OwnerRecords records, Listings list
             child -> {
               boolean spare =
                   orphaning
-                      || DataGuard.ofKind(request.wiring().settings(), child) != null
+                      || DataGuard.ofKind(
+                              request.wiring().settings(), member.ref().apiKind(), child)
+                          != null
                       || data.ofDependents(child) != null;
               request
                   .writer()

@@ -28,9 +28,8 @@ final class JobRuns {
     this.request = request;
     this.records = records;
     this.owner = owner;
-    this.record = OwnerRecord.ofJobs(request.labels());
-    this.runs =
-        request.known().jobs.computeIfAbsent(request.labels().set(), set -> new HashMap<>());
+    this.record = request.set().jobRecord;
+    this.runs = request.set().jobs;
   }
 
   static String nameOf(ObjectRef job) {
@@ -98,10 +97,11 @@ final class JobRuns {
 
   /** Brings the owner's record up to date, and drops the Jobs that are no longer listed. */
   void store() {
-    Map<String, JobRun> recorded = JobRun.in(records.items(record));
-    if (recorded.isEmpty() && runs.isEmpty()) {
+    Set<String> items = records.items(record);
+    if (items.isEmpty() && runs.isEmpty()) {
       return;
     }
+    Map<String, JobRun> recorded = JobRun.in(items);
     Map<String, JobRun> wanted = new HashMap<>(recorded);
     runs.values().stream()
         .filter(run -> run.isNewsTo(recorded.get(run.job())))

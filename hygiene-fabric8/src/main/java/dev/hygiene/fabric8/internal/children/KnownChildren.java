@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.children.OwnerState;
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.stored.JobRun;
 import dev.hygiene.core.internal.stored.Location;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
@@ -65,11 +64,11 @@ final class KnownChildren {
 
   final Map<Fingerprint, Cascade> cascades = new HashMap<>();
 
-  /** The ConfigMaps and Secrets that the last pass of each set has read. */
-  final Map<String, Map<ObjectRef, PodInputs.Digested>> inputs = new HashMap<>();
+  /** By the name that the author has given each. */
+  final Map<String, ChildSet> sets = new HashMap<>();
 
-  /** The Jobs that have a time to live, by set and then by name. */
-  final Map<String, Map<String, JobRun>> jobs = new HashMap<>();
+  /** The record of kinds on the owner, as it was last parsed. */
+  OwnerRecords.Parsed recorded = OwnerRecords.Parsed.NONE;
 
   /** The last copies of Jobs whose deletion an informer has reported, by name. It needs no lock. */
   final Map<String, HasMetadata> deletedJobs = new ConcurrentHashMap<>();
@@ -112,13 +111,12 @@ final class KnownChildren {
     return new Asked(time, state);
   }
 
-  /** Notes a set's list, and returns the children that its previous list had too. */
+  /** Notes a set's list, and returns its previous one. */
   Set<Fingerprint> list(String set, Set<Fingerprint> children) {
-    Set<Fingerprint> again = new HashSet<>(requireNonNullElse(lists.put(set, children), Set.of()));
-    again.retainAll(children);
-    // Two lists that delete each other's children never have one twice in a row.
-    deletions.keySet().removeAll(again);
-    return again;
+    Set<Fingerprint> before = requireNonNullElse(lists.put(set, children), Set.of());
+    // Two lists that delete each other's children never have the same child twice in a row.
+    deletions.keySet().removeIf(child -> before.contains(child) && children.contains(child));
+    return before;
   }
 
   /** The first set whose latest list has the child; null if none has. */

@@ -10,6 +10,7 @@ import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.fabric8.internal.model.Models;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +19,28 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes what one pass keeps on its owner: the {@link OwnerRecord}s and the finalizer.
  */
 final class OwnerRecords {
+  /**
+   * The record of kinds on one version of an owner.
+   *
+   * @param needsEdit whether an entry of managedFields must move to a newer API version, which any
+   *     edit does
+   */
+  record Parsed(
+      String resourceVersion,
+      @Nullable String annotation,
+      Set<Location> locations,
+      boolean needsEdit) {
+    static final Parsed NONE = new Parsed("", null, Set.of(), false);
+  }
+
   private final ChildrenRequest request;
   private final OwnerRecord kinds;
 
   private @Nullable HasMetadata owner;
 
-  OwnerRecords(ChildrenRequest request) {
+  OwnerRecords(ChildrenRequest request, OwnerRecord kinds) {
     this.request = request;
-    this.kinds = OwnerRecord.ofKinds(request.options().manager());
+    this.kinds = kinds;
     load(Lookup.Need.NEWEST);
   }
 
@@ -43,7 +58,22 @@ final class OwnerRecords {
   }
 
   Set<Location> locations() {
-    return Location.in(items(kinds));
+    return parsed().locations();
+  }
+
+  private Parsed parsed() {
+    if (owner == null) {
+      return Parsed.NONE;
+    }
+    String version = request.copyOf(owner).resourceVersion();
+    String annotation = Models.annotation(owner, kinds.key());
+    Parsed last = request.known().recorded;
+    // Copies of one version can differ, since an informer may strip annotations.
+    if (!version.equals(last.resourceVersion()) || !Objects.equals(annotation, last.annotation())) {
+      request.known().recorded =
+          new Parsed(version, annotation, Location.in(items(kinds)), hasOutdatedEntry(owner));
+    }
+    return request.known().recorded;
   }
 
   /** Whether another manager has written the record of kinds, which may then be from any time. */
@@ -52,15 +82,15 @@ final class OwnerRecords {
   }
 
   void addLocations(Set<Location> locations) {
-    update(
-        kinds,
-        Stream.concat(locations().stream(), locations.stream())
-            .map(String::valueOf)
-            .collect(toSet()));
+    if (!locations().containsAll(locations)) {
+      setLocations(Stream.concat(locations().stream(), locations.stream()).collect(toSet()));
+    }
   }
 
   void setLocations(Set<Location> locations) {
-    update(kinds, locations.stream().map(String::valueOf).collect(toSet()));
+    if (!locations().equals(locations) || parsed().needsEdit()) {
+      update(kinds, locations.stream().map(String::valueOf).collect(toSet()));
+    }
   }
 
   Set<String> items(OwnerRecord record) {
@@ -81,7 +111,7 @@ final class OwnerRecords {
     }
     Set<String> dropped = new HashSet<>(items(record));
     boolean same = dropped.equals(wanted);
-    if (same && !hasOutdatedEntry(owner)) {
+    if (same && !parsed().needsEdit()) {
       return;
     }
     String writer = same ? null : otherWriter(record, owner);

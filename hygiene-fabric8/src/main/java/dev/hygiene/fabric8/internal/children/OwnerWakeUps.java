@@ -152,18 +152,27 @@ final class OwnerWakeUps {
         requireNonNullElseGet(
             interests.get(uid),
             () -> new Interest(nameOf(request.target().ref()), new HashMap<>()));
-    forget(uid);
-    interest
-        .sets()
-        .compute(
-            set,
-            (unused, last) ->
-                new Dependencies(
-                    listed, inputs, new HashSet<>(), last == null ? Set.of() : last.added()));
+    Dependencies last = interest.sets().get(set);
+    Dependencies next =
+        new Dependencies(listed, inputs, new HashSet<>(), last == null ? Set.of() : last.added());
+    boolean same =
+        last != null
+            && last.others().equals(listed)
+            && last.read().equals(inputs)
+            && last.added().containsAll(last.addedBefore());
+    if (!same) {
+      forget(uid);
+    }
+    interest.sets().put(set, next);
+    // Putting it in again makes it the newest.
+    interests.remove(uid);
     interests.put(uid, interest);
-    interest
-        .objects()
-        .forEach(object -> interested.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid));
+    if (!same) {
+      interest
+          .objects()
+          .forEach(
+              object -> interested.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid));
+    }
     if (interests.size() > ChildrenReconciler.MAX_OWNERS) {
       forget(interests.keySet().iterator().next());
       if (!warned) {

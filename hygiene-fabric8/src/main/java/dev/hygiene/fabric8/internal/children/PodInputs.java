@@ -1,7 +1,6 @@
 package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.plan.Lookup;
@@ -50,8 +49,8 @@ final class PodInputs {
 
   PodInputs(ChildrenRequest request) {
     this.request = request;
-    this.lastPass =
-        requireNonNullElse(request.known().inputs.put(request.labels().set(), digested), Map.of());
+    this.lastPass = request.set().inputs;
+    request.set().inputs = digested;
   }
 
   /** The digests of an input; null if it does not exist. */

@@ -3,7 +3,6 @@ package dev.hygiene.fabric8.internal.children;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
-import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.Blockers;
@@ -54,7 +53,7 @@ final class Pruning {
   private final Consumer<RuntimeException> failed;
   private final UsageReader users;
   private final DataGuard data;
-  private final Set<String> listedUids;
+  private final Map<ObjectRef, ApplyResult<HasMetadata>> applied;
 
   /** The listed children that the server has refused, with its words. */
   private final Map<Child, String> refused;
@@ -76,10 +75,7 @@ final class Pruning {
     this.known = request.known();
     this.owner = owner;
     this.users = new UsageReader(request, applied);
-    this.listedUids =
-        applied.values().stream()
-            .map(result -> result.resource().getMetadata().getUid())
-            .collect(toSet());
+    this.applied = applied;
     this.refused = refused;
     this.failed = failed;
     this.data = new DataGuard(request.wiring());
@@ -118,10 +114,10 @@ final class Pruning {
   private void scanCaches() {
     for (HasMetadata object : request.wiring().live().caches().ownedBy(request.target().uid())) {
       ObjectRef ref = Names.of(object);
-      Fingerprint key = ref.key();
-      if (known.setListing(key) != null) {
+      if (applied.containsKey(ref) || known.setListing(ref.key()) != null) {
         continue;
       }
+      Fingerprint key = ref.key();
       String version = requireNonNullElse(object.getMetadata().getResourceVersion(), "");
       cachedVersions.put(key, version);
       if (!known.members.containsKey(key) && !known.dismissed.contains(version)) {
@@ -135,7 +131,7 @@ final class Pruning {
         }
       }
     }
-    known.dismissed.retainAll(Set.copyOf(cachedVersions.values()));
+    known.dismissed.retainAll(new HashSet<>(cachedVersions.values()));
   }
 
   private static boolean mayLackLabels(Copy cached) {
@@ -164,13 +160,18 @@ final class Pruning {
           } else if (!set.equals(request.labels().set())) {
             known.members.put(
                 ref.key(), new Member(ref, set, request.labels().isByFinalizer(marks)));
-          } else if (listedUids.contains(stored.getMetadata().getUid())) {
+          } else if (isListed(stored.getMetadata().getUid())) {
             // One object may be served under two API groups, as Events are.
             dismiss(ref, false);
           } else if (!stored.isMarkedForDeletion()) {
             candidates.put(ref, stored);
           }
         });
+  }
+
+  private boolean isListed(String uid) {
+    return applied.values().stream()
+        .anyMatch(result -> uid.equals(result.resource().getMetadata().getUid()));
   }
 
   private List<Unlisted> facts() {
@@ -184,7 +185,7 @@ final class Pruning {
               new Unlisted(
                   ref,
                   cascade == null
-                      ? DataGuard.ofKind(request.wiring().settings(), stored)
+                      ? DataGuard.ofKind(request.wiring().settings(), ref.apiKind(), stored)
                       : cascade.reason(),
                   blockers.computeIfAbsent(ref, unused -> blocks(ref, stored)),
                   known.deletionsOf(ref.key())));

@@ -13,15 +13,16 @@ import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
 import dev.hygiene.fabric8.internal.children.Listings.Listing;
 import dev.hygiene.fabric8.internal.live.Caches;
+import dev.hygiene.fabric8.internal.live.LiveObjects;
 import dev.hygiene.fabric8.internal.server.Endpoints;
 import dev.hygiene.fabric8.internal.server.Endpoints.Endpoint;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,13 +67,15 @@ final class Search {
       records.load(Lookup.Need.FRESH);
     }
     Set<Location> recorded = records.locations();
-    Set<Location> all = new HashSet<>(recorded);
-    all.addAll(listed);
-    Set<Location> unseen = new HashSet<>(all);
-    unseen.removeAll(known.searched.keySet());
+    Set<Location> all =
+        recorded.containsAll(listed)
+            ? recorded
+            : Stream.concat(recorded.stream(), listed.stream()).collect(toSet());
+    List<Location> unseen = new ArrayList<>(all);
+    unseen.removeIf(known.searched::containsKey);
     if (known.introduced) {
-      Set<ApiKind> hidden = kindsThatCachesHide();
-      all.forEach(location -> searchAgain(location, recorded.contains(location), hidden));
+      Asked now = known.at(request.now());
+      all.forEach(location -> searchAgain(location, recorded.contains(location), now));
     } else {
       introduce(all, recorded);
     }
@@ -125,17 +128,14 @@ final class Search {
             location -> location.kind().withGroup().equals(member.ref().apiKind().withGroup()));
   }
 
-  private void searchAgain(Location location, boolean recorded, Set<ApiKind> hidden) {
-    Asked now = known.at(request.now());
+  private void searchAgain(Location location, boolean recorded, Asked now) {
     Asked last = known.searched.get(location);
     if (last == null && !recorded) {
       known.searched.put(location, now);
     } else if (!known.forbidden.contains(location)
         && (last == null
             || known.overdue.contains(location)
-            || (last.isOld(now)
-                && (hidden.contains(location.kind())
-                    || !request.wiring().live().caches().watch(location.kind()))))) {
+            || (last.isOld(now) && !isCached(location.kind())))) {
       search(location, this::ownList);
     }
   }
@@ -256,13 +256,15 @@ final class Search {
     return served == null ? null : source.apply(served, namespace);
   }
 
-  /** A cache counts only for a kind of which it shows every listed child. */
-  private Set<ApiKind> kindsThatCachesHide() {
-    return request.listed().stream()
-        .map(Child::ref)
-        .filter(ref -> !request.wiring().live().isCached(ref))
-        .map(ObjectRef::apiKind)
-        .collect(toSet());
+  /** An informer counts only if it shows every listed child of its kind. */
+  private boolean isCached(ApiKind kind) {
+    LiveObjects live = request.wiring().live();
+    for (Child child : request.listed()) {
+      if (child.ref().kind().equals(kind.kind()) && live.isHidden(child.ref())) {
+        return false;
+      }
+    }
+    return live.caches().watch(kind);
   }
 
   /** Whether the copy of the owner may be from before an earlier process wrote the record. */

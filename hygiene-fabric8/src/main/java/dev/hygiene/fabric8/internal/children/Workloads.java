@@ -31,8 +31,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -79,16 +81,31 @@ final class Workloads {
   }
 
   private void prepare(Child workload, Lookup.Need need) {
-    stored.remove(workload.ref());
+    ObjectRef ref = workload.ref();
+    stored.remove(ref);
     writer
-        .find(workload.named(), need)
+        .find(workload.desired().target(), workload.named(), need)
         .flatMap(
             live ->
-                HashMigration.isDone(Models.annotation(live, RestartFormat.INPUTS))
+                isMigrated(ref, live)
                     ? Optional.of(live)
                     : writer.edit(
                         new MetadataEdit.ChildBaseline(hashed(workload, "").desired()), live))
-        .ifPresent(live -> stored.put(workload.ref(), live));
+        .ifPresent(live -> stored.put(ref, live));
+  }
+
+  private boolean isMigrated(ObjectRef workload, HasMetadata live) {
+    String baseline = Models.annotation(live, RestartFormat.INPUTS);
+    return request
+            .set()
+            .migrated
+            .compute(
+                workload,
+                (unused, known) ->
+                    Objects.equals(baseline, known) || HashMigration.isDone(baseline)
+                        ? baseline
+                        : null)
+        != null;
   }
 
   /**
@@ -221,12 +238,14 @@ final class Workloads {
   private Hashed hashed(Child workload, String uid) {
     String namespace = workload.ref().namespace();
     List<RestartHasher.Referenced> references = new ArrayList<>();
+    Iterator<ObjectRef> reads = workload.reads().iterator();
     requireNonNull(workload.inputs())
         .forEach(
-            (input, use) ->
-                references.add(
-                    new RestartHasher.Referenced(
-                        input.inputName(), use, () -> inputs.get(input.in(namespace)))));
+            (input, use) -> {
+              ObjectRef ref = reads.next();
+              references.add(
+                  new RestartHasher.Referenced(input.inputName(), use, () -> inputs.get(ref)));
+            });
     RestartHasher.Hashed built = hasher.of(workload.given(), references);
     RestartInputs hash = writer.keyed(built.inputs(), workload.named());
     List<HasMetadata> added = new ArrayList<>(built.added());

@@ -13,6 +13,7 @@ import dev.hygiene.core.internal.stored.Input;
 import dev.hygiene.core.internal.stored.OwnKeys;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.Source;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -59,9 +60,11 @@ public final class InputReader {
     ObjectMeta metadata = requireNonNullElseGet(object.getMetadata(), ObjectMeta::new);
     Source source =
         new Source(
-            object.getKind(),
-            metadata.getNamespace(),
-            requireNonNullElse(metadata.getName(), ""),
+            new ObjectRef(
+                "v1",
+                object.getKind(),
+                requireNonNullElse(metadata.getNamespace(), ""),
+                requireNonNullElse(metadata.getName(), "")),
             requireNonNullElse(metadata.getUid(), ""),
             key -> true);
     if (source.isSecret()) {

@@ -56,7 +56,10 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
 
   @Override
   public boolean watches(String apiVersion, String kind) {
-    return new ApiKind(apiVersion, kind).equals(watched)
+    ApiKind known = watched;
+    return known != null
+        && known.kind().equals(kind)
+        && known.apiVersion().equals(apiVersion)
         && informer.isRunning()
         && informer.hasSynced()
         && informer.isWatching();

@@ -210,7 +210,12 @@ public final class LiveObjects {
    * Whether an informer shows this object, as far as is known. One with a label selector may not.
    */
   public boolean isCached(ObjectRef ref) {
-    return caches.watch(ref.apiKind()) && !absences.isHidden(keyOf(ref));
+    return caches.watch(ref.apiKind()) && !isHidden(ref);
+  }
+
+  /** Whether a read has found this object although the informers lack it. */
+  public boolean isHidden(ObjectRef ref) {
+    return absences.isHidden(keyOf(ref));
   }
 
   /**

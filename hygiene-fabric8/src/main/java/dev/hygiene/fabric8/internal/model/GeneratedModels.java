@@ -12,6 +12,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,20 +35,22 @@ final class GeneratedModels {
     @Nullable Object get(Object model) {
       try {
         Object value = field.get(model);
-        return omitsEmpty && Trees.isEmpty(value) ? null : value;
+        return value == null || (omitsEmpty && isEmpty(value)) ? null : value;
       } catch (IllegalAccessException e) {
         throw new IllegalStateException(field + " was made accessible", e);
       }
     }
+
+    private static boolean isEmpty(Object container) {
+      return container instanceof ArrayList<?> list
+          ? list.isEmpty()
+          : container instanceof HashMap<?, ?> map ? map.isEmpty() : Trees.isEmpty(container);
+    }
   }
 
-  /**
-   * The properties of a class, with its unknown fields last.
-   *
-   * @param content those that are {@link Content}
-   */
+  /** The properties of a class, with its unknown fields last. */
   @SuppressWarnings("ArrayRecordComponent") // Walking a list is slower, and nothing compares these.
-  record Layout(Property[] all, Property[] content) {
+  record Layout(Property[] all) {
     /** False for a class that is no generated model. */
     boolean exists() {
       return all.length > 0;
@@ -58,16 +61,17 @@ final class GeneratedModels {
       new ClassValue<>() {
         @Override
         protected Layout computeValue(Class<?> type) {
-          Set<String> skipped =
-              type == ObjectMeta.class ? Content.SERVER_METADATA : Content.TYPE_FIELDS;
-          List<Property> all = propertiesOf(type);
-          return new Layout(
-              all.toArray(Property[]::new),
-              all.stream()
-                  .filter(property -> property.name() == null || !skipped.contains(property.name()))
-                  .toArray(Property[]::new));
+          return new Layout(propertiesOf(type).toArray(Property[]::new));
         }
       };
+
+  /** The properties of ObjectMeta that are {@link Content}. */
+  static final Property[] METADATA_CONTENT =
+      propertiesOf(ObjectMeta.class).stream()
+          .filter(
+              property ->
+                  property.name() == null || !Content.SERVER_METADATA.contains(property.name()))
+          .toArray(Property[]::new);
 
   private GeneratedModels() {}
 

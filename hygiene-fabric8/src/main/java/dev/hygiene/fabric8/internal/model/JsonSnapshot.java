@@ -1,6 +1,6 @@
 package dev.hygiene.fabric8.internal.model;
 
-import dev.hygiene.core.internal.tree.FingerprintBuilder;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Snapshot;
 import java.util.Map;
 
@@ -8,15 +8,10 @@ import java.util.Map;
  * An object of the author's own class, as the client serializes it. It is parsed only if it must be
  * compared.
  */
-record JsonSnapshot(String json, Models models) implements Snapshot {
+record JsonSnapshot(String json, Fingerprint fingerprint, Models models) implements Snapshot {
   @Override
   public Map<String, Object> tree() {
     return models.parse(json);
-  }
-
-  @Override
-  public void addTo(FingerprintBuilder fingerprint) {
-    fingerprint.add(json);
   }
 
   @Override

@@ -46,10 +46,10 @@ public final class ModelReader {
     return reader.tree;
   }
 
-  /** As {@link #read}, for only the {@link Content} of a generated model. */
-  static FlatTree readContent(HasMetadata model, KubernetesSerialization serialization) {
+  /** As {@link #read}, for a generated model without its {@link Content#SERVER_METADATA}. */
+  static FlatTree readDesired(HasMetadata model, KubernetesSerialization serialization) {
     ModelReader reader = new ModelReader(serialization);
-    reader.model(model, GeneratedModels.layoutOf(model.getClass()).content(), 0);
+    reader.model(model, GeneratedModels.layoutOf(model.getClass()).all(), 0);
     return reader.tree;
   }
 
@@ -111,7 +111,7 @@ public final class ModelReader {
       }
       tree.add(property.name());
       if (depth == 0 && value instanceof ObjectMeta) {
-        model(value, GeneratedModels.layoutOf(ObjectMeta.class).content(), 1);
+        model(value, GeneratedModels.METADATA_CONTENT, 1);
       } else {
         value(value, depth);
       }

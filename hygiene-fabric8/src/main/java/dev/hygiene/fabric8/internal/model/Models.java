@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.fields.FieldSet;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.tree.Content;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Snapshot;
@@ -98,7 +99,8 @@ public final class Models {
   }
 
   /**
-   * A copy of a desired object or status. That of a generated model has only its {@link Content}.
+   * A copy of a desired object or status. That of a generated model lacks its name and the server's
+   * metadata.
    *
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
@@ -106,14 +108,14 @@ public final class Models {
     try {
       if (desired instanceof HasMetadata model
           && GeneratedModels.layoutOf(model.getClass()).exists()) {
-        return ModelReader.readContent(model, serialization);
+        return ModelReader.readDesired(model, serialization);
       }
       String json =
           Limits.serialize(desired, Limits.MAX_CHARACTERS, () -> serialization.asJson(desired));
       if (json.length() > Limits.MAX_CHARACTERS) {
         throw Limits.tooLarge();
       }
-      return new JsonSnapshot(json, this);
+      return new JsonSnapshot(json, Fingerprint.ofText(json), this);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(ref + " " + e.getMessage(), e);
     }
@@ -236,10 +238,15 @@ public final class Models {
       return Content.strip(tree(live));
     }
     Map<String, Object> tree = new HashMap<>();
-    for (GeneratedModels.Property property : layout.content()) {
+    for (GeneratedModels.Property property : layout.all()) {
       String name = property.name();
       Object value =
-          METADATA.equals(name) || (!withStatus && STATUS.equals(name)) ? null : property.get(live);
+          name != null
+                  && (METADATA.equals(name)
+                      || Content.TYPE_FIELDS.contains(name)
+                      || (!withStatus && STATUS.equals(name)))
+              ? null
+              : property.get(live);
       if (value != null && name == null) {
         tree.putAll(Trees.map(read(value, null)));
       } else if (value != null) {

@@ -49,8 +49,8 @@ public final class DataGuard {
   }
 
   /** Why the object must not be deleted, for its kind alone; null if it may be. */
-  public static @Nullable String ofKind(Settings settings, HasMetadata object) {
-    return KindRules.holdsData(Names.of(object).apiKind()) && !settings.alsoPruned().test(object)
+  public static @Nullable String ofKind(Settings settings, ApiKind kind, HasMetadata object) {
+    return KindRules.holdsData(kind) && !settings.alsoPruned().test(object)
         ? "it holds data, and alsoPrune has not chosen it"
         : null;
   }

@@ -2,13 +2,13 @@ package dev.hygiene.fabric8.internal.send;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
@@ -49,18 +49,14 @@ public final class Intents {
   }
 
   Desired desired(HasMetadata object, ObjectRef ref, @Nullable RestartInputs inputs, String uid) {
-    return new Desired(
-        target(object, ref, uid),
-        "",
-        models.snapshot(ref, object),
-        settings.fieldOptions(object),
-        inputs,
-        settings.options().filter());
+    return desired(target(object, ref, uid), models.snapshot(ref, object), object, inputs);
   }
 
-  /** The intent to apply an object as a listed child. */
-  public Desired child(HasMetadata object, Membership membership) {
-    return desired(object, membership.child(), null, "").as(membership);
+  /** The intent to apply a snapshot of the object. */
+  public Desired desired(
+      Target target, Snapshot snapshot, HasMetadata object, @Nullable RestartInputs inputs) {
+    return new Desired(
+        target, "", snapshot, settings.fieldOptions(object), inputs, settings.options().filter());
   }
 
   /**
@@ -71,7 +67,8 @@ public final class Intents {
     return target(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
   }
 
-  private Target target(HasMetadata object, ObjectRef ref, String uid) {
+  /** The object of this name and uid, in the namespace that its kind calls for. */
+  public Target target(HasMetadata object, ObjectRef ref, String uid) {
     Kind kind = KINDS.get(models.classOf(object));
     ObjectRef scoped =
         kind.namespaced() ? ref.orIn(defaultNamespace) : kind.generic() ? ref : ref.in("");

@@ -120,7 +120,7 @@ final class Recreation {
   private void requireNoData(
       Call<?> call, HasMetadata old, RecreatePlan recreate, ImmutableFieldException why) {
 
-    String data = DataGuard.ofKind(wiring.settings(), old);
+    String data = DataGuard.ofKind(wiring.settings(), call.ref().apiKind(), old);
     data = data == null && !recreate.orphan() ? new DataGuard(wiring).ofDependents(old) : data;
     if (data != null) {
       throw notReplaced(call, why, data);

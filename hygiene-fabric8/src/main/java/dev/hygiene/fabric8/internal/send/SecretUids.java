@@ -10,7 +10,6 @@ import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.hash.SecretKeys;
-import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.server.Permission;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;
@@ -33,9 +32,11 @@ final class SecretUids {
   }
 
   /** Notes a Secret that has just been applied, which spares a read. */
-  void applied(HasMetadata secret) {
-    if (secret.getMetadata().getUid() != null) {
-      uids.put(Names.of(secret).key(), secret.getMetadata().getUid());
+  void applied(Fingerprint key, HasMetadata secret) {
+    String uid = secret.getMetadata().getUid();
+    if (uid != null && !uid.equals(uids.getIfPresent(key))) {
+      uids.put(key, uid);
+      SecretKeys.remember(uid);
     }
   }
 
@@ -53,19 +54,19 @@ final class SecretUids {
             return unkeyed(source, workload, "a bare pod's hash must be given it as it is stored");
           }
           ObjectRef ref = source.ref(namespace);
-          String uid =
-              mayAsk
-                  ? uids.get(ref.key(), unused -> read(ref, source, workload))
-                  : requireNonNullElse(uids.getIfPresent(ref.key()), "");
-          SecretKeys.remember(uid);
-          return uid;
+          return mayAsk
+              ? uids.get(ref.key(), unused -> read(ref, source, workload))
+              : requireNonNullElse(uids.getIfPresent(ref.key()), "");
         });
   }
 
   private String read(ObjectRef ref, Source source, HasMetadata workload) {
-    return Permission.orElse(
-        () -> Optional.ofNullable(wiring.server().get(ref)).map(Copy::uid).orElse(""),
-        () -> unkeyed(source, workload, "the operator may not read it"));
+    String uid =
+        Permission.orElse(
+            () -> Optional.ofNullable(wiring.server().get(ref)).map(Copy::uid).orElse(""),
+            () -> unkeyed(source, workload, "the operator may not read it"));
+    SecretKeys.remember(uid);
+    return uid;
   }
 
   private String unkeyed(Source source, HasMetadata workload, String why) {

@@ -136,7 +136,7 @@ public final class Writer {
 
   private void followUp(Call<?> call, ApplyResult<?> result, ApplyContext context) {
     if (call.intent().target().isSecret()) {
-      secrets.applied(result.resource());
+      secrets.applied(call.key(), result.resource());
     }
     if (KindRules.leavesPods(call.ref().apiKind()) && !result.restart().isPending()) {
       stuck.check(result.resource(), context);
@@ -261,12 +261,12 @@ public final class Writer {
 
   /** The stored object that has the name of this one; empty if there is none. */
   public <T extends HasMetadata> Optional<T> find(T named, Lookup.Need need) {
-    Target target = intents.existing(named);
-    return sender.look(
-        live.call(
-            new Lookup(new Target(target.ref(), target.shape(), target.builtIn(), ""), need),
-            named,
-            null));
+    return find(intents.target(named, Names.of(named), ""), named, need);
+  }
+
+  /** The same for a target that is known already. */
+  public <T extends HasMetadata> Optional<T> find(Target target, T like, Lookup.Need need) {
+    return sender.look(live.call(new Lookup(target, need), like, null));
   }
 
   /** Drops all that is remembered of an object. */

@@ -1,13 +1,14 @@
 package dev.hygiene.fabric8.internal.children;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.hygiene.core.internal.children.Membership;
-import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
-import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.DataGuard;
@@ -17,24 +18,46 @@ import dev.hygiene.fabric8.internal.server.Endpoints;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes children of an author's objects, and refuses those that cannot have the owner. It writes
  * nothing.
  */
-record Ownership(Wiring wiring, Intents intents, Target owner, ChildLabels labels) {
+record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) {
+  /**
+   * All that decides how an item of the list is tied to its owner, and what its pods read.
+   *
+   * @param spared whether it holds data that the author has not given up
+   */
+  record Item(
+      ObjectRef name,
+      Class<?> type,
+      Fingerprint content,
+      Membership.Cleanup cleanup,
+      boolean shared,
+      boolean spared) {}
+
+  /**
+   * What follows from an {@link Item}. See {@link Child} for the components.
+   *
+   * @param named null if the author's object states its namespace
+   */
+  record Derived(
+      Target target,
+      @Nullable HasMetadata named,
+      Membership membership,
+      @Nullable Map<References.Reference, References.Use> inputs,
+      List<ObjectRef> reads) {}
+
   List<Child> childrenOf(List<Entry> listed) {
-    if (owner.uid().isEmpty()) {
-      throw new IllegalArgumentException(
-          owner.ref()
-              + ": .metadata.uid is missing, so it can own nothing. Pass the owner as the server or an informer gave it.");
-    }
-    Fingerprint ownerKey = owner.ref().key();
+    Map<Item, Derived> derived = new HashMap<>();
     Set<Fingerprint> seen = new HashSet<>();
     List<Child> children = new ArrayList<>();
     for (Entry entry : listed) {
@@ -44,47 +67,60 @@ record Ownership(Wiring wiring, Intents intents, Target owner, ChildLabels label
             "%s: child %d of %d is null. Leave it out of the list."
                 .formatted(owner.ref(), children.size() + 1, listed.size()));
       }
-      ObjectRef ref = place(object, entry.cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR);
-      Fingerprint key = ref.key();
-      Names.requireAddressable(ref);
-      if (key.equals(ownerKey)) {
-        throw refusal(ref, ".metadata.name is that of the owner itself. Give it another name.");
-      }
-      if (!seen.add(key)) {
+      ObjectRef name = Names.of(object);
+      Snapshot snapshot = wiring.models().snapshot(name, object);
+      Item item =
+          new Item(
+              name,
+              object.getClass(),
+              snapshot.fingerprint(),
+              entry.cleanup(),
+              entry.shared(),
+              DataGuard.ofKind(wiring.settings(), name.apiKind(), object) != null);
+      Derived known = set.derived.get(item);
+      Derived child = known == null ? derive(item, object, snapshot) : known;
+      derived.put(item, child);
+      if (!seen.add(child.target().ref().key())) {
         throw new IllegalArgumentException(
-            ref + " is listed twice. Remove one, or change its .metadata.name.");
+            child.target().ref() + " is listed twice. Remove one, or change its .metadata.name.");
       }
-      children.add(child(object, ref, key, entry));
+      children.add(
+          new Child(
+              object,
+              requireNonNullElse(child.named(), object),
+              intents.desired(child.target(), snapshot, object, null).as(child.membership()),
+              child.inputs(),
+              child.reads(),
+              wiring.settings().recreated().test(object)));
     }
+    set.derived = derived;
+    set.migrated.keySet().removeIf(workload -> !seen.contains(workload.key()));
     return children;
   }
 
-  private Child child(HasMetadata object, ObjectRef ref, Fingerprint key, Entry entry) {
-    boolean spared = DataGuard.ofKind(wiring.settings(), object) != null;
-    Desired desired =
-        intents.child(
-            object,
-            new Membership(
-                labels,
-                ref,
-                reference(object, ref, entry.shared()),
-                entry.cleanup(),
-                entry.shared(),
-                spared));
-    Map<References.Reference, References.Use> inputs =
-        PodTemplates.hasPods(desired.tree()) ? References.of(desired.tree()) : null;
-    List<ObjectRef> reads = new ArrayList<>();
-    if (inputs != null) {
-      inputs.keySet().forEach(input -> reads.add(input.in(ref.namespace())));
+  private Derived derive(Item item, HasMetadata object, Snapshot snapshot) {
+    ObjectRef ref = place(object, item.cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR);
+    Names.requireAddressable(ref);
+    if (ref.key().equals(owner.ref().key())) {
+      throw refusal(ref, ".metadata.name is that of the owner itself. Give it another name.");
     }
-    return new Child(
-        object,
-        ref.equals(Names.of(object)) ? object : wiring.models().named(ref, object.getClass()),
-        desired,
-        key,
+    Map<String, Object> tree = snapshot.tree();
+    Map<References.Reference, References.Use> inputs =
+        PodTemplates.hasPods(tree) ? References.of(tree) : null;
+    return new Derived(
+        intents.target(object, ref, ""),
+        ref.equals(item.name()) ? null : wiring.models().named(ref, object.getClass()),
+        Membership.of(
+            set.labels,
+            ref,
+            reference(object, ref, item.shared()),
+            item.cleanup(),
+            item.shared(),
+            item.spared()),
         inputs,
-        reads,
-        wiring.settings().recreated().test(object));
+        inputs == null
+            ? List.of()
+            : inputs.keySet().stream().map(input -> input.in(ref.namespace())).toList());
   }
 
   /**

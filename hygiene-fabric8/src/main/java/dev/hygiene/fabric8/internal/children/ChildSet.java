@@ -1,0 +1,34 @@
+package dev.hygiene.fabric8.internal.children;
+
+import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.JobRun;
+import dev.hygiene.core.internal.stored.OwnerRecord;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What is remembered of one set of an owner's children, so that a pass derives nothing again from
+ * an object that has not changed. It holds no desired object and no data.
+ */
+final class ChildSet {
+  final ChildLabels labels;
+  final OwnerRecord jobRecord;
+
+  /** What the last pass has derived from each item of its list. */
+  Map<ChildFactory.Item, ChildFactory.Derived> derived = Map.of();
+
+  /** The ConfigMaps and Secrets that the last pass has read. */
+  Map<ObjectRef, PodInputs.Digested> inputs = Map.of();
+
+  /** For each workload, the last baseline that was found to need no migration. */
+  final Map<ObjectRef, String> migrated = new HashMap<>();
+
+  /** The Jobs that have a time to live, by name. */
+  final Map<String, JobRun> jobs = new HashMap<>();
+
+  ChildSet(ChildLabels labels) {
+    this.labels = labels;
+    this.jobRecord = OwnerRecord.ofJobs(labels);
+  }
+}
