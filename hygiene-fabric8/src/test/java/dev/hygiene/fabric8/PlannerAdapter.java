@@ -26,6 +26,7 @@ import dev.hygiene.core.internal.restart.RunningPods;
 import dev.hygiene.core.internal.schema.OpenApi;
 import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.core.internal.stored.OwnKeys;
+import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -157,7 +158,7 @@ final class PlannerAdapter {
     }
     if (step.containsKey("applyStatus")) {
       Map<String, Object> body = TestData.tree(Map.of("status", step.get("applyStatus")));
-      return new DesiredStatus(target, body, copy(cached), fields);
+      return new DesiredStatus(target, FlatTree.of(body), copy(cached), fields);
     }
     if (step.containsKey("labels")) {
       Map<String, String> labels = new HashMap<>();

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,17 +105,24 @@ public record Membership(
     if (cleanup == Cleanup.GARBAGE_COLLECTOR && !(spared && live != null && stored.isEmpty())) {
       byUid.put(labels.ownerUid(), reference);
     }
-    Stream.concat(
-            Trees.list(REFERENCES.valueIn(desired)).stream(),
-            live == null ? Stream.empty() : ofOtherOwners(live, owners))
-        .filter(other -> !labels.ownerUid().equals(uidOf(other)))
-        .forEach(other -> byUid.putIfAbsent(uidOf(other), other));
-    // Each owner would otherwise put its own reference first, and undo the others' order.
+    List<Object> others = new ArrayList<>(Trees.list(REFERENCES.valueIn(desired)));
+    if (live != null && (stored.size() != 1 || !labels.ownerUid().equals(uidOf(stored.get(0))))) {
+      others.addAll(ofOtherOwners(live, owners).toList());
+    }
+    for (Object other : others) {
+      if (!labels.ownerUid().equals(uidOf(other))) {
+        byUid.putIfAbsent(uidOf(other), other);
+      }
+    }
+    // The stored order is kept. Otherwise each owner would put its own reference first, and they
+    // would never settle.
     List<Object> ordered = new ArrayList<>();
-    stored.stream()
-        .map(other -> byUid.remove(uidOf(other)))
-        .filter(Objects::nonNull)
-        .forEach(ordered::add);
+    for (Object other : stored) {
+      Object kept = byUid.remove(uidOf(other));
+      if (kept != null) {
+        ordered.add(kept);
+      }
+    }
     ordered.addAll(byUid.values());
     return ordered;
   }

@@ -1,19 +1,34 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.fields.Copy;
-import java.util.Map;
+import dev.hygiene.core.internal.tree.FingerprintBuilder;
+import dev.hygiene.core.internal.tree.Snapshot;
 
 /**
  * A status to apply.
  *
- * @param body has the one field "status"
- * @param seen the copy from which the author made it
+ * @param snapshot of a map with the one field "status"
+ * @param seen the copy of the resource from which the author made the status
  */
-public record DesiredStatus(
-    Target target, Map<String, Object> body, Copy seen, FieldOptions fieldOptions)
+public record DesiredStatus(Target target, Snapshot snapshot, Copy seen, FieldOptions fieldOptions)
     implements Intent {
   /** The name of the field, and of its subresource. */
   public static final String STATUS = "status";
+
+  /**
+   * Equal for two calls that were made with the same status, from the same version and for the same
+   * version.
+   */
+  long fingerprint(Copy live) {
+    return FingerprintBuilder.begin()
+        .add(target.ref().apiVersion())
+        .add(seen.resourceVersion())
+        .add(live.resourceVersion())
+        .add(fieldOptions.isEmpty() ? "" : fieldOptions.toString())
+        .build()
+        .and(snapshot.fingerprint())
+        .high();
+  }
 
   @Override
   public String part() {

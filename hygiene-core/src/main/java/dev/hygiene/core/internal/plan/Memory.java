@@ -10,29 +10,38 @@ import org.jspecify.annotations.Nullable;
  *
  * @param object the receipt for the object itself
  * @param status the receipt for its status
- * @param conditions the types of condition that the author is known to write
  */
 public record Memory(
     Version version,
     @Nullable Receipt object,
     @Nullable Receipt status,
     LastSeenWorkload pods,
-    Set<String> conditions) {
+    LastStatus lastStatus) {
+  /**
+   * What the last call of applyStatus has shown.
+   *
+   * @param conditions the types of condition that the author is known to write
+   * @param settledCall the fingerprint of the call if it had nothing to send, or else 0
+   */
+  record LastStatus(Set<String> conditions, long settledCall) {
+    static final LastStatus NONE = new LastStatus(Set.of(), 0);
+  }
+
   /** Of an object that has not been seen. */
   public static final Memory NONE =
-      new Memory(Version.NONE, null, null, LastSeenWorkload.NONE, Set.of());
+      new Memory(Version.NONE, null, null, LastSeenWorkload.NONE, LastStatus.NONE);
 
   /** This memory, trusting no cached copy until the server has answered again. */
   public Memory inDoubt() {
     Version doubtful = new Version(version.uid(), version.number(), version.content(), true);
-    return new Memory(doubtful, object, status, pods, conditions);
+    return new Memory(doubtful, object, status, pods, lastStatus);
   }
 
   /** This memory at a newer version. No receipt carries over to another object of the same name. */
   Memory at(Version newer) {
     return newer.uid() == version.uid()
-        ? new Memory(newer, object, status, pods, conditions)
-        : new Memory(newer, null, null, pods.ofSuccessor(), Set.of());
+        ? new Memory(newer, object, status, pods, lastStatus)
+        : new Memory(newer, null, null, pods.ofSuccessor(), LastStatus.NONE);
   }
 
   @Nullable Receipt receiptFor(Desired desired) {
@@ -45,15 +54,15 @@ public record Memory(
       return this;
     }
     return desired.isStatus()
-        ? new Memory(version, object, receipt, pods, conditions)
-        : new Memory(version, receipt, status, pods, conditions);
+        ? new Memory(version, object, receipt, pods, lastStatus)
+        : new Memory(version, receipt, status, pods, lastStatus);
   }
 
   Memory with(LastSeenWorkload observation) {
-    return new Memory(version, object, status, observation, conditions);
+    return new Memory(version, object, status, observation, lastStatus);
   }
 
-  Memory withConditions(Set<String> types) {
-    return new Memory(version, object, status, pods, types);
+  Memory with(LastStatus last) {
+    return new Memory(version, object, status, pods, last);
   }
 }

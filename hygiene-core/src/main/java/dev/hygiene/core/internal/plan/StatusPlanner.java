@@ -17,20 +17,24 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
   private static final String STATUS = DesiredStatus.STATUS;
 
   Decision plan() {
-    Map<String, Object> body = withoutCarriedOver();
     Memory memory = live.memory();
+    long call = status.fingerprint(live.copy());
+    if (memory.lastStatus().settledCall() == call
+        && memory.status() != null
+        && memory.status().isAt(memory.version().number(), evidence.now())) {
+      return Decision.Quiet.of(live);
+    }
+    Map<String, Object> body = withoutCarriedOver(status.snapshot().tree());
+    Set<String> conditions = memory.lastStatus().conditions();
     List<Object> wanted = SharedConditions.in(body);
     Owners owners = conditionOwners();
     if (!wanted.isEmpty() || owners.ours() != null) {
       List<Object> stored = SharedConditions.in(live.copy().content(true));
       SharedConditions shared =
           SharedConditions.of(
-              wanted,
-              SharedConditions.in(status.seen().content(true)),
-              stored,
-              memory.conditions());
+              wanted, SharedConditions.in(status.seen().content(true)), stored, conditions);
       body = SharedConditions.with(body, shared.merge(wanted, stored, owners));
-      memory = memory.withConditions(shared.ourTypes());
+      conditions = shared.ourTypes();
     }
     Desired desired =
         new Desired(
@@ -41,11 +45,18 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
                 null,
                 options.filter())
             .under(evidence.schema());
-    return new ApplyPlanner(options, desired, new Live(live.copy(), live.trust(), memory), evidence)
-        .plan();
+    Live known =
+        new Live(live.copy(), live.trust(), memory.with(new Memory.LastStatus(conditions, 0)));
+    Decision decision = new ApplyPlanner(options, desired, known, evidence).plan();
+    return decision instanceof Decision.Quiet quiet
+        ? new Decision.Quiet(
+            quiet.pending(),
+            quiet.memory().with(new Memory.LastStatus(conditions, call)),
+            quiet.warnings())
+        : decision;
   }
 
-  private Map<String, Object> withoutCarriedOver() {
+  private Map<String, Object> withoutCarriedOver(Map<String, Object> body) {
     Copy seen = status.seen();
     // What a predecessor has not touched since the author read it is ours to take.
     Set<String> giving =
@@ -54,9 +65,9 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
             : Set.of();
     try {
       return new CarriedOver(seen.content(true), owners(seen, giving), owners(live.copy(), giving))
-          .removeFrom(status.body());
+          .removeFrom(body);
     } catch (IllegalArgumentException malformed) {
-      return status.body();
+      return body;
     }
   }
 

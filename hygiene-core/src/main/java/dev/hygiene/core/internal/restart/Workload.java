@@ -37,10 +37,7 @@ public record Workload(
 
   /** Reads the copy. */
   public static Workload of(Copy copy, String manager) {
-    return of(copy, copy.content(false), manager);
-  }
-
-  static Workload of(Copy copy, Map<String, Object> tree, String manager) {
+    Map<String, Object> tree = copy.content(false);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
     return new Workload(copy, tree, manager, BaselineNotes.strip(stored), BaselineNotes.in(stored));
   }

@@ -9,8 +9,10 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.internal.hash.InputReader;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
-import dev.hygiene.fabric8.internal.send.Writer;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -24,12 +26,8 @@ import org.jspecify.annotations.Nullable;
  * passes read it.
  */
 final class PodInputs {
-  /**
-   * One version of a ConfigMap or Secret.
-   *
-   * @param named has only the object's name
-   */
-  record Digested(HasMetadata named, String uid, String resourceVersion, DataDigests data) {
+  /** One version of a ConfigMap or Secret. */
+  record Digested(String uid, String resourceVersion, DataDigests data) {
     boolean isOf(HasMetadata object) {
       return uid.equals(object.getMetadata().getUid())
           && resourceVersion.equals(object.getMetadata().getResourceVersion());
@@ -99,7 +97,7 @@ final class PodInputs {
 
   /** Replaces an outdated input by what the server has. */
   void reload(ObjectRef input) {
-    set(input, request.writer().find(request.wiring().models().named(input), Lookup.Need.FRESH));
+    set(input, find(input, Lookup.Need.FRESH));
   }
 
   private void fetch(ObjectRef input) {
@@ -114,14 +112,12 @@ final class PodInputs {
     if (request.wiring().live().isCached(input)) {
       unconfirmed.add(input);
     }
-    Writer writer = request.writer();
+
     Digested last = lastPass.get(input);
     Optional<HasMetadata> newest =
         result != null
             ? Optional.of(result.resource())
-            : last == null
-                ? writer.find(request.wiring().models().named(input), Lookup.Need.WHOLE)
-                : writer.find(last.named(), Lookup.Need.NEWEST);
+            : last == null ? find(input, Lookup.Need.WHOLE) : find(input, Lookup.Need.NEWEST);
     if (last != null && newest.isPresent() && last.isOf(newest.get())) {
       digested.put(input, last);
     } else {
@@ -130,8 +126,16 @@ final class PodInputs {
           input,
           result == null && last == null
               ? newest
-              : newest.flatMap(copy -> writer.latest(copy, Lookup.Need.WHOLE)));
+              : newest.flatMap(copy -> request.writer().latest(copy, Lookup.Need.WHOLE)));
     }
+  }
+
+  private Optional<HasMetadata> find(ObjectRef input, Lookup.Need need) {
+    HasMetadata named = input.kind().equals("Secret") ? new Secret() : new ConfigMap();
+    named.setMetadata(new ObjectMeta());
+    named.getMetadata().setNamespace(input.namespace());
+    named.getMetadata().setName(input.name());
+    return request.writer().find(named, need);
   }
 
   private void set(ObjectRef input, Optional<HasMetadata> stored) {
@@ -143,7 +147,6 @@ final class PodInputs {
           digested.put(
               input,
               new Digested(
-                  request.wiring().models().named(input),
                   copy.uid(),
                   copy.resourceVersion(),
                   requireNonNull(InputReader.digestsOf(object))));

@@ -8,6 +8,7 @@ import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.DesiredStatus;
 import dev.hygiene.core.internal.plan.Intent;
 import dev.hygiene.core.internal.plan.Patch;
+import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
 import dev.hygiene.core.internal.tree.Trees;
@@ -42,9 +43,10 @@ record StatusWriter(Wiring wiring, Sender sender, UndeclaredFields undeclared) {
     } catch (UndeclaredFieldException first) {
       // An apply names one such field at a time. A merge patch drops them all, so its dry run
       // tells.
-      Patch merge = new Patch(Patch.Type.MERGE, DesiredStatus.STATUS, status.body(), false);
+      Map<String, Object> body = status.snapshot().tree();
+      Patch merge = new Patch(Patch.Type.MERGE, DesiredStatus.STATUS, body, false);
       Set<Path> missing = new LinkedHashSet<>();
-      collect(Path.ROOT, status.body(), dryRun(call, merge).content(true), missing);
+      collect(Path.ROOT, body, dryRun(call, merge).content(true), missing);
       if (missing.isEmpty()) {
         throw first;
       }
@@ -60,10 +62,13 @@ record StatusWriter(Wiring wiring, Sender sender, UndeclaredFields undeclared) {
 
   private <T extends HasMetadata> ApplyResult<T> write(
       Call<T> call, DesiredStatus status, List<FieldPath> without) {
-    Map<String, Object> body = without.isEmpty() ? status.body() : Trees.copyMap(status.body());
+    if (without.isEmpty()) {
+      return sender.send(call, ApplyContext.PLAIN);
+    }
+    Map<String, Object> body = status.snapshot().tree();
     without.forEach(path -> remove(body, Path.parse(path.toString()).steps()));
     Intent declared =
-        new DesiredStatus(status.target(), body, status.seen(), status.fieldOptions());
+        new DesiredStatus(status.target(), FlatTree.of(body), status.seen(), status.fieldOptions());
     ApplyResult<T> result = sender.send(call.with(declared), ApplyContext.PLAIN);
     return ApplyResults.with(result, result.outcome(), without);
   }

@@ -184,19 +184,21 @@ public final class Writer {
     Target target = intents.existing(resource);
     requireNonNull(
         status, () -> target.ref() + ": .status is null. Pass an empty one to clear it.");
-    Map<String, Object> body =
-        models.snapshot(target.ref(), Map.of(DesiredStatus.STATUS, status)).tree();
+
     // The server would drop the unknown fields, and so erase all of our status.
     if (status instanceof HasMetadata
-        || Trees.map(body.get(DesiredStatus.STATUS))
-            .keySet()
-            .containsAll(List.of("apiVersion", "kind", "metadata"))) {
+        || Trees.map(status).keySet().containsAll(List.of("apiVersion", "kind", "metadata"))) {
       throw new IllegalArgumentException(
           target.ref()
               + ": applyStatus was given a whole resource as .status. Pass only its status.");
     }
     ObjectCopy<T> copy = new ObjectCopy<>(resource, models);
-    DesiredStatus intent = new DesiredStatus(target, body, copy, settings.fieldOptions(resource));
+    DesiredStatus intent =
+        new DesiredStatus(
+            target,
+            models.snapshot(target.ref(), Map.of(DesiredStatus.STATUS, status)),
+            copy,
+            settings.fieldOptions(resource));
     return statuses.write(
         new Call<>(intent, live.keyOf(target.ref()), resource, copy, null), intent);
   }

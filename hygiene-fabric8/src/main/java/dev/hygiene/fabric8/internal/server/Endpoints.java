@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -45,6 +46,7 @@ public final class Endpoints {
 
   private final KubernetesClient client;
   private final Models models;
+  private final Map<Class<?>, String> plurals = new ConcurrentHashMap<>();
   private final Cache<ApiKind, Endpoint> discovered =
       Caffeine.newBuilder().maximumSize(MAX_KINDS).executor(Runnable::run).build();
 
@@ -58,10 +60,14 @@ public final class Endpoints {
     ApiKind kind = new ApiKind(object.getApiVersion(), object.getKind());
     Class<?> type = models.classOf(object);
     if (!GenericKubernetesResource.class.isAssignableFrom(type)) {
-      return new Endpoint(
-          kind,
-          object.getClass() == type ? object.getPlural() : HasMetadata.getPlural(type),
-          Namespaced.class.isAssignableFrom(type));
+      // fabric8 derives a plural from annotations and word rules, which takes longer than an idle
+      // apply.
+      String plural =
+          plurals.computeIfAbsent(
+              type,
+              unused ->
+                  object.getClass() == type ? object.getPlural() : HasMetadata.getPlural(type));
+      return new Endpoint(kind, plural, Namespaced.class.isAssignableFrom(type));
     }
     Endpoint known = discovered.getIfPresent(kind);
     return known == null ? discover(kind) : known;
