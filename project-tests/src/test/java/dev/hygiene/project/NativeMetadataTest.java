@@ -39,7 +39,7 @@ class NativeMetadataTest {
 
   /** The methods that find a member by its name. */
   private static final String LOOKUP =
-      "java/lang/Class\\.get(Declared)?(Method|Field)|.*/Reflection\\.element|.*/PlainBeans\\.field";
+      "java/lang/Class\\.get(Declared)?(Method|Field)|.*/Reflection\\.element";
 
   private static final String JACKSON_LOOKUP = ".*/Jackson\\.(ask|method)";
 

@@ -46,9 +46,9 @@ public final class Comparison {
   private final DesiredAndLive pair;
   private final List<Difference> differences = new ArrayList<>();
   private final Map<Path, Object> emptied = new LinkedHashMap<>();
-  private final List<Path> lastValues = new ArrayList<>();
+  private final List<Path> fieldsToNull = new ArrayList<>();
   private final List<Stray> strays = new ArrayList<>();
-  private final List<Difference> assumed = new ArrayList<>();
+  private final List<Difference> assumedEqual = new ArrayList<>();
 
   /** How many of the first differences the server would undo; see {@link ReplacedValue}. */
   private int undone;
@@ -91,8 +91,8 @@ public final class Comparison {
    * The scalar fields that we own in structs that desired makes empty. Sending them as null, rather
    * than leaving them out, keeps the server from deleting the struct.
    */
-  public List<Path> lastValues() {
-    return lastValues;
+  public List<Path> fieldsToNull() {
+    return fieldsToNull;
   }
 
   /** The fields and items that the apply would leave in place although they no longer fit. */
@@ -101,8 +101,8 @@ public final class Comparison {
   }
 
   /** The values that are written differently, and count as equal only if the shape is right. */
-  public List<Difference> assumed() {
-    return assumed;
+  public List<Difference> assumedEqual() {
+    return assumedEqual;
   }
 
   private void compareFields(Node struct) {
@@ -145,7 +145,7 @@ public final class Comparison {
 
   private void desiredField(Node field) {
     Object desired = field.desired();
-    if (Trees.isMap(desired) && !field.owners().granular()) {
+    if (Trees.isMap(desired) && !field.owners().hasOwnedChildren()) {
       // The server also merges into a struct that it filled in itself, such as a Deployment's
       // default strategy, although nobody owns any of its fields.
       StrayFields.find(field, strays);
@@ -244,14 +244,14 @@ public final class Comparison {
     Object live = node.live();
     Owners owners = node.owners();
     if (Trees.isMap(node.desired()) && (live == null || Trees.isMap(live))) {
-      return owners.granular()
+      return owners.hasOwnedChildren()
           || (!Trees.isEmpty(node.desired())
               && !owners.whole()
               && Stamps.mayHoldStamps(node.path()));
     }
     return Trees.isList(node.desired())
         && (live == null || Trees.isList(live))
-        && owners.granular();
+        && owners.hasOwnedChildren();
   }
 
   private void compareChildren(Node node) {
@@ -263,7 +263,7 @@ public final class Comparison {
   }
 
   private void assumeEqual(Node node) {
-    assumed.add(new Difference(node.path(), Kind.UNSURE, node.live(), node.desired()));
+    assumedEqual.add(new Difference(node.path(), Kind.UNSURE, node.live(), node.desired()));
     checkOwnership(node);
   }
 
@@ -342,7 +342,7 @@ public final class Comparison {
                 Path child = node.path().child(step);
                 Object value = node.liveFields().get(child.name());
                 if (!children.hasChildren() && !Trees.isMap(value) && !Trees.isList(value)) {
-                  lastValues.add(child);
+                  fieldsToNull.add(child);
                 }
               });
     }

@@ -50,7 +50,7 @@ public final class ForeignFields {
     boolean mayHoldExempt =
         Stamps.mayHoldStamps(path) || (!path.name().isEmpty() && leadsTo(exempt, path));
     if (node.desired() == null && covers(exclusive, path) && !mayHoldExempt) {
-      found.add(new Stray(path, Stray.Kind.INTRUDING));
+      found.add(new Stray(path, Stray.Kind.FOREIGN));
     } else if (node.owners().othersHaveChildren()
         && (covers(exclusive, path) || leadsTo(exclusive, path))) {
       if (node.liveItems().isEmpty()) {

@@ -22,9 +22,9 @@ public record Stray(Path path, Kind kind) {
      * The server would refuse it, or prefer it to our value, because of a field that desired sets
      * or drops.
      */
-    DISPLACING,
+    CONFLICTING,
     /** Another manager added it under a path that the author has declared exclusive. */
-    INTRUDING,
+    FOREIGN,
     /**
      * We own it and desired drops it, but the server never removes it, as with {@code clusterIP:
      * None}.

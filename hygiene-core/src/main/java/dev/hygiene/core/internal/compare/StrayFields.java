@@ -64,7 +64,7 @@ final class StrayFields {
               }
             });
     for (Stray stray : strays) {
-      if ((stray.kind() == Stray.Kind.DISPLACING || stray.kind() == Stray.Kind.INTRUDING)
+      if ((stray.kind() == Stray.Kind.CONFLICTING || stray.kind() == Stray.Kind.FOREIGN)
           && stray.path().parent().equals(struct.path())) {
         after.remove(stray.path().name());
       }
@@ -88,7 +88,7 @@ final class StrayFields {
   private void oneOf(List<String> members) {
     for (String name : members) {
       if (stays(name) && members.stream().anyMatch(member -> desired.get(member) != null)) {
-        add(name, Stray.Kind.DISPLACING);
+        add(name, Stray.Kind.CONFLICTING);
       }
     }
   }
@@ -96,14 +96,14 @@ final class StrayFields {
   /** Of the field and the siblings that forbid it, removes whichever desired does not set. */
   private void onlyIf(Relation relation) {
     if (stays(relation.field()) && holds(relation, live) && !holds(relation, after())) {
-      add(relation.field(), Stray.Kind.DISPLACING);
+      add(relation.field(), Stray.Kind.CONFLICTING);
     } else if (desired.get(relation.field()) != null
         && !holds(relation, after())
         && holds(relation, desired)) {
       relation.when().stream()
           .map(when -> when.path().get(0))
           .filter(this::stays)
-          .forEach(cause -> add(cause, Stray.Kind.DISPLACING));
+          .forEach(cause -> add(cause, Stray.Kind.CONFLICTING));
     }
   }
 
@@ -116,7 +116,7 @@ final class StrayFields {
         && owners.ours() != null
         && !owners.others().isEmpty()
         && !isValidWithoutOurFields()) {
-      found.add(new Stray(struct.path(), Stray.Kind.DISPLACING));
+      found.add(new Stray(struct.path(), Stray.Kind.CONFLICTING));
     }
   }
 
@@ -175,9 +175,9 @@ final class StrayFields {
    */
   private void alias(String first, String second) {
     if (stays(first) && changes(second)) {
-      add(first, Stray.Kind.DISPLACING);
+      add(first, Stray.Kind.CONFLICTING);
     } else if (stays(second) && live.containsKey(first) && isBlank(after().get(first))) {
-      add(second, Stray.Kind.DISPLACING);
+      add(second, Stray.Kind.CONFLICTING);
     }
   }
 

@@ -40,7 +40,7 @@ final class StrayItems {
         String value = Objects.toString(node.liveFields().get(relation.field()), "");
         boolean missing = value.isEmpty() ? !ours.isEmpty() : ours.contains("");
         if ((!value.isEmpty() && ours.contains(value)) || (required && missing)) {
-          found.add(new Stray(node.path(), Stray.Kind.DISPLACING));
+          found.add(new Stray(node.path(), Stray.Kind.CONFLICTING));
         }
       }
     }

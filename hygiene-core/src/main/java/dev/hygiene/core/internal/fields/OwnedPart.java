@@ -42,7 +42,7 @@ public final class OwnedPart {
     if (owners.ours() == null || live == null) {
       return null;
     }
-    if (!owners.granular()) {
+    if (!owners.hasOwnedChildren()) {
       return Trees.copy(live);
     }
     return live instanceof List ? items(Trees.list(live), owners) : fields(Trees.map(live), owners);

@@ -56,13 +56,13 @@ public record Owners(@Nullable FieldSet ours, List<FieldSet> others) {
    * Whether someone owns a child of the value, which proves that the server merges it child by
    * child.
    */
-  public boolean granular() {
+  public boolean hasOwnedChildren() {
     return oursHasChildren() || othersHaveChildren();
   }
 
   /** Whether the value is owned only as a whole: it is atomic, or was applied empty. */
   public boolean whole() {
-    return (ours != null || !others.isEmpty()) && !granular();
+    return (ours != null || !others.isEmpty()) && !hasOwnedChildren();
   }
 
   /** Whether no one owns anything there. */

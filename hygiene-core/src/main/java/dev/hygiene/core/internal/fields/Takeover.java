@@ -123,7 +123,7 @@ public final class Takeover {
   /**
    * Makes us the only owner of these fields and items, so that an apply without them removes them.
    */
-  public void seize(Collection<Path> roots, String subresource) {
+  public void takeSoleOwnership(Collection<Path> roots, String subresource) {
     Set<Path> seized = Set.copyOf(roots);
     entries.replaceAll(
         entry -> {

@@ -68,7 +68,7 @@ public final class ListOrder {
   private static List<Object> inLiveOrder(Node list) {
     List<Object> wanted = list.desiredItems();
     int[] stored =
-        list.owners().granular()
+        list.owners().hasOwnedChildren()
             ? list.items().stream()
                 .limit(wanted.size())
                 .mapToInt(node -> node.item().liveIndex())

@@ -85,7 +85,7 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
    */
   public List<Object> merge(List<Object> wanted, List<Object> stored, Owners owners) {
     Map<String, Object> wantedByType = byType(wanted);
-    if (owners.granular()) {
+    if (owners.hasOwnedChildren()) {
       // The server merges a keyed list, so we send only our own conditions.
       Set<String> ours = new HashSet<>(ourTypes);
       for (Item item : Pairing.of(List.of(), stored, owners)) {
@@ -101,9 +101,9 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
     Map<String, Object> storedByType = byType(stored);
     List<Object> merged = new ArrayList<>();
     for (String type :
-        owners.granular() ? wantedByType.keySet() : Trees.keys(storedByType, wantedByType)) {
+        owners.hasOwnedChildren() ? wantedByType.keySet() : Trees.keys(storedByType, wantedByType)) {
       Object condition =
-          owners.granular() || ourTypes.contains(type)
+          owners.hasOwnedChildren() || ourTypes.contains(type)
               ? withLiveTransitionTime(
                   wantedByType.get(type), seenByType.get(type), storedByType.get(type))
               : storedByType.get(type);

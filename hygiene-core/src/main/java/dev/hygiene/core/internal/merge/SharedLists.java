@@ -94,7 +94,7 @@ public final class SharedLists implements PatternWalk.Edit {
       return list.desired();
     }
     List<Set<String>> recorded = oldRecord.getOrDefault(name, List.of());
-    if (list.owners().granular()) {
+    if (list.owners().hasOwnedChildren()) {
       // The list has keys, so the server merges it.
       newRecord.put(name, recorded);
       return list.desired();

@@ -28,7 +28,7 @@ public final class StoredForm {
     boolean atomic =
         insideAtomic
             || node.owners().whole()
-            || (Trees.isList(node.live()) && !node.owners().granular());
+            || (Trees.isList(node.live()) && !node.owners().hasOwnedChildren());
     if (Trees.isMap(node.desired()) && Trees.isMap(node.live())) {
       if (node.desiredFields().containsKey(METADATA) || node.liveFields().containsKey(METADATA)) {
         Stamps.MAPS.forEach(map -> useLiveStamps(node, map, atomic));

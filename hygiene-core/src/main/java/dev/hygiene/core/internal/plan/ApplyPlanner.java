@@ -156,7 +156,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     List<Difference> compared = verdict.differences();
     // The CRD may have changed since its schema was read, so only the server may void an edit.
-    if ((compared.isEmpty() || desired.waits()) && !diff.assumed().isEmpty() && isEdited()) {
+    if ((compared.isEmpty() || desired.waits()) && !diff.assumedEqual().isEmpty() && isEdited()) {
       compared = Stream.concat(compared.stream(), diff.presumptions().stream()).toList();
     }
     if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
@@ -362,7 +362,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   private Receipt comparedReceipt(
       ThreeWayDiff diff, @Nullable List<String> held, @Nullable Long admitted) {
     return newReceipt(
-        diff.assumed().isEmpty() ? null : desired.meaning(),
+        diff.assumedEqual().isEmpty() ? null : desired.meaning(),
         0,
         held,
         requireNonNullElse(admitted, evidence.now()));

@@ -24,8 +24,10 @@ import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An object, or a status, to apply. What is derived from it is worked out on first use. */
@@ -242,6 +244,15 @@ public final class Desired implements Intent {
               schema.shape());
     }
     return stamps;
+  }
+
+  /** The stamps that the author has set, which are ignored. */
+  Set<String> ownStamps() {
+    return stamps()
+        .keysIn(
+            snapshot.mayHoldNestedMetadata()
+                ? tree()
+                : Collections.singletonMap("metadata", tree().get("metadata")));
   }
 
   /**

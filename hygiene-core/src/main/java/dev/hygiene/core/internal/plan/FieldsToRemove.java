@@ -116,7 +116,7 @@ record FieldsToRemove(List<Stray> seized, List<Path> held, List<Path> deferred, 
                       !options.isOurs(manager)
                           && !options.predecessors().givingDesired().contains(manager))
               .toList();
-      if (stray.kind() != Stray.Kind.INTRUDING && !theirs.isEmpty()) {
+      if (stray.kind() != Stray.Kind.FOREIGN && !theirs.isEmpty()) {
         contested.add(masks.show(stray.path()));
         rivals.addAll(theirs);
       }

@@ -10,9 +10,11 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 /** A bounded store of what is remembered, by {@link ObjectRef#key}. Safe across threads. */
 public final class Memories {
   private final Cache<Fingerprint, Memory> memories;
+  private final boolean keepsAny;
 
   /** A store for at most so many objects. */
   public Memories(long bound) {
+    this.keepsAny = bound > 0;
     this.memories = Caffeine.newBuilder().maximumSize(bound).executor(Runnable::run).build();
   }
 
@@ -23,13 +25,15 @@ public final class Memories {
 
   /** Records what the server has just said. The caller holds the object's lock. */
   public void put(Fingerprint object, Memory memory) {
-    memories.put(object, memory);
+    if (keepsAny) {
+      memories.put(object, memory);
+    }
   }
 
   /** Records what a cached copy showed, unless another thread has learned something meanwhile. */
   @SuppressWarnings("ReferenceEquality") // It spares most passes the comparison.
   public void offer(Fingerprint object, Memory before, Memory after) {
-    if (after != before && (before == Memory.NONE || !after.equals(before))) {
+    if (keepsAny && after != before && (before == Memory.NONE || !after.equals(before))) {
       memories.asMap().merge(object, after, (now, unused) -> now.equals(before) ? after : now);
     }
   }

@@ -68,18 +68,23 @@ public record Planner(Options options) {
         && (inputs == null || memory.pods().isUpToDate(version, inputs, evidence.inputs()));
   }
 
-  /** Moves our entries for metadata to the newest version that we use; null if they are there. */
+  /**
+   * Moves our entries of managedFields to the newest API version that we use; null if they are
+   * there.
+   */
   private @Nullable Decision mendVersions(Live live) {
     Copy copy = live.copy();
     Predicate<ManagedEntry> outdated =
         entry -> EntryVersions.isOursAndOlder(entry, options.manager(), copy.apiVersion());
-    if (copy.managedFields().stream().noneMatch(outdated)) {
-      return null;
+    for (ManagedEntry entry : copy.managedFields()) {
+      if (outdated.test(entry)) {
+        // A cache may keep only some entries, and the patch replaces them all.
+        return live.isFresh()
+            ? new Decision.NeedsOwners(Patch.managedFields(EntryVersions.move(copy, outdated)))
+            : new Decision.NeedsRead();
+      }
     }
-    // A cache may keep only some entries, and the patch replaces them all.
-    return live.isFresh()
-        ? new Decision.NeedsOwners(Patch.managedFields(EntryVersions.move(copy, outdated)))
-        : new Decision.NeedsRead();
+    return null;
   }
 
   /** Decides for an object that does not exist. Only an apply of the object itself creates it. */

@@ -4,7 +4,7 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
-import dev.hygiene.core.internal.merge.CarriedOver;
+import dev.hygiene.core.internal.merge.CopiedStatusFields;
 import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.tree.FlatTree;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
             ? options.predecessors().givingDesired()
             : Set.of();
     try {
-      return new CarriedOver(seen.content(true), owners(seen, giving), owners(live.copy(), giving))
+      return new CopiedStatusFields(seen.content(true), owners(seen, giving), owners(live.copy(), giving))
           .removeFrom(body);
     } catch (IllegalArgumentException malformed) {
       return body;

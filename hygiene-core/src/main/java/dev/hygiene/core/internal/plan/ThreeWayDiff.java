@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Desired compared with live and with the fields that we applied last, as if all pending changes of
  * ownership had been made. Whatever cannot be read in live counts as a difference.
  *
- * @param assumed see {@link Comparison#assumed}; empty for a built-in kind, whose shape is proven
+ * @param assumedEqual see {@link Comparison#assumedEqual}; empty for a built-in kind, whose shape is proven
  * @param emptied see {@link Comparison#emptied}
  * @param ownership what managedFields must be before the apply; null if they may stay
  * @param adoptedFrom the managers that give up fields in it
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 record ThreeWayDiff(
     DesiredAndLive pair,
     List<Difference> differences,
-    List<Difference> assumed,
+    List<Difference> assumedEqual,
     Map<Path, Object> emptied,
     @Nullable List<ManagedEntry> ownership,
     List<String> adoptedFrom,
@@ -127,9 +127,9 @@ record ThreeWayDiff(
   /** What is taken for the same only on the word of a schema or a class, which may be outdated. */
   List<Difference> presumptions() {
     Canonical canonical = pair.canonical();
-    return assumed.isEmpty()
+    return assumedEqual.isEmpty()
         ? assumed
-        : assumed.stream()
+        : assumedEqual.stream()
             .filter(
                 same ->
                     !METADATA.covers(same.path())
@@ -150,7 +150,7 @@ record ThreeWayDiff(
     }
     Owners present = Owners.of(live.managedFields(), options.manager(), desired.subresource());
     for (Stray stray : Comparison.of(pair.ownedBy(present)).strays()) {
-      if (stray.kind() == Stray.Kind.DISPLACING) {
+      if (stray.kind() == Stray.Kind.CONFLICTING) {
         paths.add(stray.path());
       }
     }
@@ -191,8 +191,8 @@ record ThreeWayDiff(
     ApplyBody body = ApplyBody.of(options, desired, live, takeover.owners(subresource));
     Comparison comparison = Comparison.of(body.pair());
     // A custom resource may store a null, so its emptied structs take a patch of their own.
-    if (desired.target().builtIn() && !comparison.lastValues().isEmpty()) {
-      body = body.withNullsAt(comparison.lastValues());
+    if (desired.target().builtIn() && !comparison.fieldsToNull().isEmpty()) {
+      body = body.withNullsAt(comparison.fieldsToNull());
       comparison = Comparison.of(body.pair());
     }
     DesiredAndLive pair = body.pair();
@@ -211,7 +211,7 @@ record ThreeWayDiff(
       seized.addAll(body.sharedWithTheirOwner(desired, live, options));
     }
     if (!seized.isEmpty()) {
-      takeover.seize(seized, subresource);
+      takeover.takeSoleOwnership(seized, subresource);
       pair = pair.ownedBy(takeover.owners(subresource));
       comparison = Comparison.of(pair);
     }
@@ -220,8 +220,8 @@ record ThreeWayDiff(
     for (Path path : strays.held()) {
       differences.add(new Difference(path, Change.Kind.REMOVED, path.valueIn(pair.live()), null));
     }
-    List<Difference> assumed =
-        new ArrayList<>(desired.target().builtIn() ? List.of() : comparison.assumed());
+    List<Difference> assumedEqual =
+        new ArrayList<>(desired.target().builtIn() ? List.of() : comparison.assumedEqual());
     if (desired.isStatus()) {
       differences.removeIf(
           difference ->
@@ -232,7 +232,7 @@ record ThreeWayDiff(
     } else if (desired.schema().hasStatus()
         && pair.owners().at(STATUS).ours() == null
         && differences.removeIf(ThreeWayDiff::isInStatus)) {
-      assumed.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
+      assumedEqual.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
     // Our field set is in the terms of the version that we applied last.
     for (ManagedEntry entry : live.managedFields()) {
@@ -248,7 +248,7 @@ record ThreeWayDiff(
     return new ThreeWayDiff(
         pair,
         differences,
-        assumed,
+        assumedEqual,
         comparison.emptied(),
         takeover.entries().equals(live.managedFields()) ? null : takeover.entries(),
         takeover.predecessors(),

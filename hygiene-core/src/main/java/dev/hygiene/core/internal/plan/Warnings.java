@@ -28,7 +28,7 @@ final class Warnings {
   static List<Warning> about(Desired desired, Map<String, Object> liveMetadata) {
     List<Warning> warnings = new ArrayList<>();
     Consumer<String> warn = text -> warnings.add(new Warning(text, false));
-    for (String key : desired.stamps().keysIn(desired.tree())) {
+    for (String key : desired.ownStamps()) {
       warn.accept(
           "%s is a tool's stamp, so changes to it are ignored. Pass inherited labels and annotations through MetadataFilter, or exempt the key there."
               .formatted(Text.value(key)));

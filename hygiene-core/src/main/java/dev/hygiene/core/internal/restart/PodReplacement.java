@@ -56,6 +56,11 @@ public enum PodReplacement {
         : BY_KIND.getOrDefault(kind.withGroup(), AUTOMATIC);
   }
 
+  /** Whether pods of this kind run to their end, as those of a Job do, and are never replaced. */
+  static boolean runsToCompletion(ApiKind kind) {
+    return BY_KIND.get(kind.withGroup()) == NOT_NEEDED;
+  }
+
   /** False for the built-in kinds in which no template ever replaces a pod. */
   static boolean rolls(ApiKind kind) {
     return !BY_KIND.containsKey(kind.withGroup());

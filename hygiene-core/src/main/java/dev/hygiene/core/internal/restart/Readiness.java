@@ -53,16 +53,13 @@ public final class Readiness {
           "ReplicationController",
           BY_READY);
 
-  /** Kinds that never replace a pod, and whose status says whether any is still at work. */
-  private static final Set<String> RUN_TO_COMPLETION = Set.of("Job.batch", "CronJob.batch");
-
   private static final Set<String> READY_TYPES = Set.of("Ready", "Available");
 
   private Readiness() {}
 
   /** Whether this is a built-in kind that runs pods. */
   public static boolean isWorkload(ApiKind kind) {
-    return COUNTS.containsKey(kind.withGroup()) || RUN_TO_COMPLETION.contains(kind.withGroup());
+    return COUNTS.containsKey(kind.withGroup()) || PodReplacement.runsToCompletion(kind);
   }
 
   /** False if no controller has written its status yet, so that it has no running pod. */
@@ -75,7 +72,7 @@ public final class Readiness {
   public static boolean isRolledOut(ApiKind kind, Copy workload) {
     Map<String, Object> tree = workload.content(true);
     Map<String, Object> status = Trees.map(tree.get("status"));
-    if (RUN_TO_COMPLETION.contains(kind.withGroup())) {
+    if (PodReplacement.runsToCompletion(kind)) {
       return !isSet(status.get("active"));
     }
     return hasObserved(status, workload.generation()) && isSettled(kind, tree);

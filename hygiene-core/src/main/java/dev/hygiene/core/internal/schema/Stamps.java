@@ -85,6 +85,9 @@ public final class Stamps {
   }
 
   private static Set<String> keysOfSelector(Map<String, Object> selector) {
+    if (selector.isEmpty()) {
+      return Set.of();
+    }
     Set<String> selectorKeys = new TreeSet<>(selector.keySet());
     selectorKeys.addAll(Trees.map(selector.get("matchLabels")).keySet());
     for (Object expression : Trees.list(selector.get("matchExpressions"))) {

@@ -92,6 +92,19 @@ public final class FlatTree implements Snapshot {
   }
 
   @Override
+  public boolean mayHoldNestedMetadata() {
+    int depth = 0;
+    for (int i = 0; i < size; i++) {
+      if (parts[i] instanceof Bracket bracket) {
+        depth += bracket == Bracket.END ? -1 : 1;
+      } else if (depth > 1 && "metadata".equals(parts[i])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
   public boolean mayHoldEmptyList() {
     return holdsEmptyList;
   }

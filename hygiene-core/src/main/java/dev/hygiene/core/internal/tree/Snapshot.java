@@ -15,6 +15,9 @@ public interface Snapshot {
    */
   Fingerprint fingerprint();
 
+  /** False if it certainly holds no metadata below the object's own, as a pod template does. */
+  boolean mayHoldNestedMetadata();
+
   /** False if it certainly holds no empty list. */
   boolean mayHoldEmptyList();
 

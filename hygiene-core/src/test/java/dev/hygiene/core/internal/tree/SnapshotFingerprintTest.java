@@ -110,6 +110,16 @@ class SnapshotFingerprintTest {
     assertThat(parts(Map.of("a", List.of(Map.of(), "[]"))).mayHoldEmptyList()).isFalse();
   }
 
+  @Test
+  void onlyMetadataBelowTheTopLevelCountsAsNested() {
+    assertThat(
+            parts(Map.of("metadata", Map.of("labels", Map.of()), "spec", List.of()))
+                .mayHoldNestedMetadata())
+        .isFalse();
+    assertThat(parts(Map.of("spec", List.of(Map.of("metadata", Map.of())))).mayHoldNestedMetadata())
+        .isTrue();
+  }
+
   private static Fingerprint fingerprint(List<Object> list) {
     return parts(list).fingerprint();
   }

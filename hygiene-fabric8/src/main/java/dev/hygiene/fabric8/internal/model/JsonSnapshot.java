@@ -15,6 +15,11 @@ record JsonSnapshot(String json, Fingerprint fingerprint, Models models) impleme
   }
 
   @Override
+  public boolean mayHoldNestedMetadata() {
+    return true;
+  }
+
+  @Override
   public boolean mayHoldEmptyList() {
     return json.contains("[]");
   }

@@ -23,6 +23,20 @@ public final class ModelShapes {
   private static final String MODELS = "io.fabric8.kubernetes.api.model.";
   private static final Map<Integer, ModelShapes> FORMATS = new ConcurrentHashMap<>();
 
+  private static final ClassValue<Boolean> BUILT_IN =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          // Gateway API and kustomize models share the package, but they are not built into the
+          // server.
+          String name = type.getName();
+          return name.startsWith(MODELS)
+              && type != GenericKubernetesResource.class
+              && !name.startsWith(MODELS + "gatewayapi.")
+              && !name.startsWith(MODELS + "kustomize.");
+        }
+      };
+
   private final boolean frozen;
   private final BuiltInTable table;
   private final Map<Class<?>, Shape> shapes = new ConcurrentHashMap<>();
@@ -44,12 +58,7 @@ public final class ModelShapes {
 
   /** Whether the class models a type that is compiled into the API server. */
   public static boolean isBuiltIn(Class<?> type) {
-    // Gateway API and kustomize models share the package, but they are not built into the server.
-    String name = type.getName();
-    return name.startsWith(MODELS)
-        && type != GenericKubernetesResource.class
-        && !name.startsWith(MODELS + "gatewayapi.")
-        && !name.startsWith(MODELS + "kustomize.");
+    return BUILT_IN.get(type);
   }
 
   /** The shape of a built-in model class; unknown for any other class. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownersThen the owners in that copy
  * @param ownersNow the owners in the latest copy
  */
-public record CarriedOver(@Nullable Object seen, Owners ownersThen, Owners ownersNow) {
+public record CopiedStatusFields(@Nullable Object seen, Owners ownersThen, Owners ownersNow) {
   private static final String STATUS = "status";
 
   /**
@@ -52,7 +52,7 @@ public record CarriedOver(@Nullable Object seen, Owners ownersThen, Owners owner
   }
 
   private static @Nullable Object keptPart(Node then, Node now) {
-    boolean merged = then.owners().granular() || now.owners().granular();
+    boolean merged = then.owners().hasOwnedChildren() || now.owners().hasOwnedChildren();
     if (merged && Trees.isMap(then.desired())) {
       return keptFields(then, now);
     }
@@ -81,6 +81,6 @@ public record CarriedOver(@Nullable Object seen, Owners ownersThen, Owners owner
 
   @Override
   public String toString() {
-    return "CarriedOver";
+    return "CopiedStatusFields";
   }
 }
