@@ -116,14 +116,13 @@ public final class CheckCommand implements Callable<Integer> {
       description = "Starts the operator, which is given a KUBECONFIG.")
   private List<String> command = new ArrayList<>();
 
-  private final CommandLine line;
+  private final CommandLine cli;
 
   private CheckCommand() {
-    line = new CommandLine(this).setExpandAtFiles(false).setStopAtPositional(true);
-    line.setExecutionExceptionHandler(
+    cli = new CommandLine(this).setExpandAtFiles(false).setStopAtPositional(true);
+    cli.setExecutionExceptionHandler(
         (e, unused, parsed) -> {
-          line.getErr()
-              .println("The check could not run: " + requireNonNullElse(e.getMessage(), e));
+          cli.getErr().println("The check could not run: " + requireNonNullElse(e.getMessage(), e));
           return COULD_NOT_RUN;
         });
   }
@@ -136,7 +135,7 @@ public final class CheckCommand implements Callable<Integer> {
   }
 
   static CommandLine commandLine() {
-    return new CheckCommand().line;
+    return new CheckCommand().cli;
   }
 
   @Override
@@ -149,7 +148,7 @@ public final class CheckCommand implements Callable<Integer> {
         check()
             .progress(
                 step ->
-                    line.getErr()
+                    cli.getErr()
                         .printf(
                             "%4d s  %s%n",
                             Duration.ofNanos(System.nanoTime() - start).toSeconds(), step))
@@ -185,7 +184,7 @@ public final class CheckCommand implements Callable<Integer> {
   }
 
   private void print(Report report) {
-    PrintWriter out = line.getOut();
+    PrintWriter out = cli.getOut();
     if (!report.restartMap().isEmpty()) {
       out.println("Restart map:\n" + String.join("\n", report.restartMap()).indent(2));
     }
@@ -199,10 +198,10 @@ public final class CheckCommand implements Callable<Integer> {
 
   private String describe(Finding finding) {
     Stream<String> options =
-        line.getParseResult().matchedOptionsSet().stream()
+        cli.getParseResult().matchedOptionsSet().stream()
             .filter(option -> !Set.of("--only", "--junit").contains(option.longestName()))
-            .flatMap(CheckCommand::asTyped);
-    // The script that starts the jar gives its own name.
+            .flatMap(CheckCommand::originalArguments);
+    // The wrapper script sets this property to its own name, so that the printed command uses it.
     String program = System.getProperty("check.program", "");
     return finding
         + "\n  Repeat with: "
@@ -220,7 +219,7 @@ public final class CheckCommand implements Callable<Integer> {
             .collect(joining(" "));
   }
 
-  private static Stream<String> asTyped(OptionSpec option) {
+  private static Stream<String> originalArguments(OptionSpec option) {
     return option.typeInfo().isBoolean()
         ? Stream.of(option.longestName())
         : option.originalStringValues().stream()

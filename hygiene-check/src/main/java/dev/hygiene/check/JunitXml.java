@@ -16,7 +16,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Writes a report in the form that CI systems show, with a test case for each step. */
+/** Writes a report as JUnit XML, which CI systems display, with a test case for each step. */
 final class JunitXml {
   private static final String SUITE = "hygiene-check";
 
@@ -37,19 +37,19 @@ final class JunitXml {
       for (String step : report.steps()) {
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", SUITE);
-        xml.writeAttribute("name", legal(step));
+        xml.writeAttribute("name", xmlSafe(step));
         List<Finding> findings = failed.get(step);
         if (findings != null) {
           xml.writeStartElement("failure");
-          xml.writeAttribute("message", legal(findings.get(0).summary()));
+          xml.writeAttribute("message", xmlSafe(findings.get(0).summary()));
           xml.writeCharacters(
-              legal(findings.stream().map(describe).collect(Collectors.joining("\n\n"))));
+              xmlSafe(findings.stream().map(describe).collect(Collectors.joining("\n\n"))));
           xml.writeEndElement();
         }
         xml.writeEndElement();
       }
       xml.writeStartElement("system-out");
-      xml.writeCharacters(legal(String.join("\n", report.restartMap())));
+      xml.writeCharacters(xmlSafe(String.join("\n", report.restartMap())));
       xml.writeEndDocument();
       xml.close();
     } catch (XMLStreamException e) {
@@ -57,8 +57,8 @@ final class JunitXml {
     }
   }
 
-  /** XML has no way to hold most control characters, such as those that colour a log. */
-  private static String legal(String text) {
+  /** Replaces the control characters that XML cannot hold, such as those that colour a log. */
+  private static String xmlSafe(String text) {
     return text.replaceAll("[\\p{Cntrl}\\x{FFFE}\\x{FFFF}&&[^\\n\\t]]", "?");
   }
 }

@@ -14,7 +14,8 @@ import org.w3c.dom.Element;
 
 class CheckCommandTest {
   @Test
-  void anExitIsAFindingThatQuotesTheOutputAlsoInJunitXml(@TempDir Path folder) throws Exception {
+  void anOperatorThatExitsIsReportedWithItsOutputOnTheConsoleAndInJunitXml(@TempDir Path folder)
+      throws Exception {
     Path file = folder.resolve("new folder/report.xml");
 
     Run run = Run.check(List.of("--junit", file.toString(), "--ignore-errors", "it's fine"), EXITS);
@@ -44,7 +45,7 @@ class CheckCommandTest {
     "--apply SITE/site.yaml -- true, install its CRD",
     "--crds SITE/crd.yaml --apply SITE/site.yaml -- no-such-operator, cannot be run",
   })
-  void whatCannotRunExitsWith2(String args, String message) {
+  void aCheckThatCannotRunExitsWith2(String args, String message) {
     Run run = Run.of(args.replace("SITE/", Run.SITE).split(" ", -1));
 
     assertThat(run.code()).as(run.toString()).isEqualTo(2);
@@ -52,7 +53,7 @@ class CheckCommandTest {
   }
 
   @Test
-  void aStepThatDoesNotExistIsNoPass() {
+  void anUnknownStepExitsWith2() {
     Run run = Run.check("--only crash:edit:1");
 
     assertThat(run.code()).as(run.toString()).isEqualTo(2);

@@ -20,11 +20,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Switches on faults in {@link SiteOperator}, and expects the check to find each of them. */
 class PlantedFaultsTest {
   private static final String EDIT = "--edit " + Run.SITE + "edited.yaml";
 
   @Test
-  void aRightOperatorPassesWithAllOptionsAndGetsARestartMap() {
+  void aCorrectOperatorPassesWithAllOptionsAndGetsARestartMap() {
     Run run = Run.check(EDIT + " --explore --crash");
 
     assertThat(run.code()).as(run.toString()).isZero();
@@ -38,7 +39,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void whatDiffersBetweenRuns() {
+  void findsAnOrderAndAStatusThatChangeAtEachRestart() {
     assertThat(Run.check("--only restarts", SHUFFLES, STAMPS_STATUS).findings("restarts"))
         .contains(
             "rolled pods after a restart",
@@ -49,7 +50,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void fightsWithGitOpsTools() {
+  void findsCopiedLabelsAndDefaultsWrittenIntoTheSpec() {
     Run run = Run.check("--only syncs:helm", COPIES_LABELS, WRITES_DEFAULTS);
 
     assertThat(run.findings("settle"))
@@ -59,13 +60,13 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void anEditThatIsMissed() {
+  void findsAnEditThatTheOperatorIgnores() {
     assertThat(Run.check(EDIT + " --only edit", IGNORES_EDITS).findings("edit:afresh"))
         .contains("ConfigMap/blog .data.title differs");
   }
 
   @Test
-  void effectsThatStayAndConfigThatRollsNothing() {
+  void findsEffectsThatAreNotUndoneAndConfigChangesWithoutARollout() {
     Run run =
         Run.check(
             "--explore --only explore",
@@ -96,7 +97,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aValueUnderWhichItNeverSettles() {
+  void findsAValueThatMakesTheOperatorLoop() {
     assertThat(
             Run.check("--explore --only explore:Site.spec.logLevel", LOOPS_IN_DEBUG)
                 .findings("explore:Site.spec.logLevel"))
@@ -104,7 +105,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void workThatACrashLeavesHalfDone() {
+  void findsChildrenThatAreMissingAfterACrash() {
     Run run = Run.check("--crash --only crash:creation:1", TRUSTS_FIRST_CHILD);
 
     assertThat(run.findings("crash:creation:1"))
@@ -112,7 +113,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void aPasswordThatACrashSplitsAndARolloutThatItLoses() {
+  void findsAPasswordGeneratedTwiceAndARolloutLostAfterACrash() {
     Run run = Run.check(EDIT + " --crash --only crash", GENERATES_TWICE, ROLLS_ON_WRITE);
 
     assertThat(run.findings("crash:creation:2"))
@@ -122,7 +123,7 @@ class PlantedFaultsTest {
   }
 
   @Test
-  void anOperatorThatMakesNothing() {
+  void findsAnOperatorThatCreatesNothing() {
     assertThat(Run.check("--timeout 8", IDLES).findings("settle")).contains("did nothing in 8 s");
   }
 

@@ -25,7 +25,7 @@ record Run(int code, String out, String err) {
     return new Run(code, out.toString(), err.toString());
   }
 
-  /** Checks the site operator. The options are split at spaces. */
+  /** Runs the check on {@link SiteOperator} with these faults. The options are split at spaces. */
   static Run check(String options, Fault... faults) {
     return check(List.of(options.split(" ", -1)), faults);
   }

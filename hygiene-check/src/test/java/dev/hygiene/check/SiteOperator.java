@@ -22,26 +22,46 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * A small operator that polls, and does not use the library. It is right, but for the faults that
- * its arguments name.
+ * A small operator that polls, and does not use the library. It is correct, except for the faults
+ * that its command-line arguments name.
  */
 final class SiteOperator {
   enum Fault {
     EXITS,
     IDLES,
     THROWS,
+
+    /** Orders the container's environment variables differently in each run. */
     SHUFFLES,
     COPIES_LABELS,
     WRITES_DEFAULTS,
+
+    /** Writes a status that differs in each run. */
     STAMPS_STATUS,
     IGNORES_EDITS,
+
+    /** Leaves the log level out of the config hash, so changing it rolls no pod. */
     HASHES_TITLE_ONLY,
+
+    /** Never removes an environment variable from the Deployment. */
     KEEPS_ENV,
+
+    /** Keeps the live replica count when the spec no longer sets one. */
     KEEPS_REPLICAS,
+
+    /** Never deletes the Service. */
     KEEPS_SERVICE,
+
+    /** Changes the pod template at every pass while the log level is debug. */
     LOOPS_IN_DEBUG,
+
+    /** Writes the Secrets only in a pass that also wrote the ConfigMap. */
     TRUSTS_FIRST_CHILD,
+
+    /** Gives a missing Secret a new password, even if the other Secret already has one. */
     GENERATES_TWICE,
+
+    /** Rolls the pods only in the pass that wrote the ConfigMap, instead of hashing its content. */
     ROLLS_ON_WRITE
   }
 
@@ -97,7 +117,7 @@ final class SiteOperator {
           "cannot log in with " + new String(Base64.getDecoder().decode((String) token), UTF_8));
     }
     if (wroteConfig || !has(Fault.TRUSTS_FIRST_CHILD)) {
-      passwords();
+      applyPasswordSecrets();
     }
     Object hash = has(Fault.HASHES_TITLE_ONLY) ? spec.get("title") : config;
     if (has(Fault.ROLLS_ON_WRITE) || (has(Fault.LOOPS_IN_DEBUG) && level.equals("debug"))) {
@@ -109,14 +129,14 @@ final class SiteOperator {
         "apps/v1",
         "Deployment",
         Map.of("spec", deployment(site, hash.toString(), live)));
-    service(Boolean.TRUE.equals(spec.get("expose")));
+    reconcileService(Boolean.TRUE.equals(spec.get("expose")));
     Object status = Map.of("phase", has(Fault.STAMPS_STATUS) ? "Up since " + seed : "Up");
     if (!status.equals(site.get("status"))) {
       rest.merge(SITE + "/status?fieldManager=site-operator", Map.of("status", status));
     }
   }
 
-  private void passwords() {
+  private void applyPasswordSecrets() {
     String fresh = Base64.getEncoder().encodeToString(UUID.randomUUID().toString().getBytes(UTF_8));
     Object password = fresh;
     for (String name : List.of("server", "client")) {
@@ -149,7 +169,7 @@ final class SiteOperator {
     if (has(Fault.COPIES_LABELS)) {
       labels.putAll(Trees.map(Trees.get(site, "metadata", "labels")));
     }
-    Object unset =
+    Object defaultReplicas =
         has(Fault.KEEPS_REPLICAS) && live != null ? Trees.get(live, "spec", "replicas") : 1;
     Object container =
         Map.of(
@@ -162,7 +182,7 @@ final class SiteOperator {
             "envFrom",
             List.of(Map.of("configMapRef", Map.of("name", "blog"))));
     return Map.of(
-        "replicas", Trees.map(site.get("spec")).getOrDefault("replicas", unset),
+        "replicas", Trees.map(site.get("spec")).getOrDefault("replicas", defaultReplicas),
         "selector", Map.of("matchLabels", Map.of("app", "blog")),
         "template",
             Map.of(
@@ -172,7 +192,7 @@ final class SiteOperator {
                 Map.of("containers", List.of(container))));
   }
 
-  private void service(boolean wanted) {
+  private void reconcileService(boolean wanted) {
     String path = CORE + "services/blog";
     if (wanted) {
       apply(path, "v1", "Service", Map.of("spec", Map.of("ports", List.of(Map.of("port", 80)))));
@@ -181,7 +201,10 @@ final class SiteOperator {
     }
   }
 
-  /** Writes unless the object says that it has this content, and says whether it wrote. */
+  /**
+   * Applies the object, unless its annotation holds the digest of this content. Returns whether it
+   * wrote.
+   */
   private boolean apply(String path, String apiVersion, String kind, Map<String, Object> content) {
     String digest = String.valueOf(Json.readObject(Json.write(content)).hashCode());
     if (digest.equals(Trees.get(rest.find(path), "metadata", "annotations", APPLIED))) {

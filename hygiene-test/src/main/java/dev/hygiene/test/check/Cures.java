@@ -3,7 +3,7 @@ package dev.hygiene.test.check;
 import dev.hygiene.test.Activity;
 import java.util.List;
 
-/** What is likely to help against each kind of finding. */
+/** The advice that each kind of finding prints as its likely cure. */
 final class Cures {
   static final String FAILURE =
       "Mend what the operator's output or status names. If it needs more objects, such as a Secret, add them to the manifests.";
@@ -26,8 +26,8 @@ final class Cures {
 
   private Cures() {}
 
-  /** For writes that nothing called for. */
-  static String forNoise(Activity activity) {
+  /** The advice for needless writes, chosen by what they changed. */
+  static String forNeedlessWrites(Activity activity) {
     List<Activity.Change> changes = activity.changes();
     if (changes.stream()
         .anyMatch(
@@ -45,9 +45,10 @@ final class Cures {
     return "Make children depend on the spec alone: sort what comes from a hash map or set, leave out times and resource versions, and keep a generated value once it is stored.";
   }
 
-  static String forLoop(Activity activity) {
+  /** The advice for an operator that did not settle. */
+  static String forNotSettled(Activity activity) {
     return activity.writes().isEmpty()
         ? "If the operator is only slow, or polls rarely, give it a longer --timeout."
-        : forNoise(activity);
+        : forNeedlessWrites(activity);
   }
 }

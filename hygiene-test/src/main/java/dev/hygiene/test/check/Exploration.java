@@ -14,25 +14,37 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through the fields of the user's custom resources, with one object for each kind. */
+/**
+ * The steps of {@link OperatorCheck#explore}: one {@link FieldExperiment} for each field that the
+ * CRD allows. Of each kind, only the largest manifest is explored.
+ *
+ * <p>Starting an operator is slow, so the experiments share one scenario for as long as each
+ * restores the original state. After one that does not, the scenario is closed and the next
+ * experiment starts a new one. Fields that the manifest sets come first, since the number of steps
+ * is limited.
+ *
+ * <p>For example, the step {@code explore:Site.spec.replicas} changes that field from 2 to 3 and
+ * back, and adds {@code Site/blog .spec.replicas: wrote Deployment/blog; rolled nothing} to the
+ * restart map.
+ */
 final class Exploration {
   private static final int MAX_FIELDS = 150;
 
-  private record Place(Map<String, Object> object, Field field) {
-    String step() {
+  private record ObjectField(Map<String, Object> object, SchemaField field) {
+    String stepName() {
       return "explore:" + object.get("kind") + field.path();
     }
   }
 
-  private final Bench bench;
-  private final List<Map<String, Object>> subjects;
+  private final CheckContext context;
+  private final List<Map<String, Object>> largestOfEachKind;
   private @Nullable Scenario scenario;
 
-  Exploration(Bench bench) {
-    this.bench = bench;
-    this.subjects =
+  Exploration(CheckContext context) {
+    this.context = context;
+    this.largestOfEachKind =
         List.copyOf(
-            bench.manifests.stream()
+            context.manifests.stream()
                 .collect(
                     Collectors.toMap(
                         object -> object.get("kind"),
@@ -43,61 +55,69 @@ final class Exploration {
                 .values());
   }
 
-  void play() {
+  void run() {
     List<Object> crds =
         Trees.list(
             Trees.get(
-                bench.rest().find("/apis/apiextensions.k8s.io/v1/customresourcedefinitions"),
+                context.rest().find("/apis/apiextensions.k8s.io/v1/customresourcedefinitions"),
                 "items"));
-    List<Place> all =
-        subjects.stream()
+    List<ObjectField> all =
+        largestOfEachKind.stream()
             .flatMap(
                 object ->
                     schemaOf(object, crds)
-                        .flatMap(schema -> Field.allOf(object, schema).stream())
-                        .map(field -> new Place(object, field)))
-            .sorted(Comparator.comparing(place -> place.field().value() == null))
+                        .flatMap(schema -> SchemaField.allOf(object, schema).stream())
+                        .map(field -> new ObjectField(object, field)))
+            .sorted(Comparator.comparing(target -> target.field().value() == null))
             .toList();
     if (all.isEmpty()) {
       throw new IllegalArgumentException(
           "There is nothing to explore: no manifest is a custom resource with a field.");
     }
-    List<Place> places = all.stream().filter(place -> bench.wants(place.step())).toList();
+    List<ObjectField> selected =
+        all.stream().filter(target -> context.isSelected(target.stepName())).toList();
     try {
-      for (Place place : places.subList(0, Math.min(places.size(), MAX_FIELDS))) {
-        if (!bench.step(place.step(), () -> explore(place))) {
-          bench.map(
-              State.Key.of(place.object())
+      for (ObjectField target : selected.subList(0, Math.min(selected.size(), MAX_FIELDS))) {
+        if (!context.runStep(target.stepName(), () -> explore(target))) {
+          context.addToRestartMap(
+              ClusterState.Key.of(target.object())
                   + " "
-                  + place.field().path()
+                  + target.field().path()
                   + ": the operator did not get through a change");
-          end();
+          closeScenario();
         }
       }
     } finally {
-      end();
+      closeScenario();
     }
-    if (places.size() > MAX_FIELDS) {
-      bench.map(
+    if (selected.size() > MAX_FIELDS) {
+      context.addToRestartMap(
           "Not explored: %d more fields. Those that a manifest sets come first."
-              .formatted(places.size() - MAX_FIELDS));
+              .formatted(selected.size() - MAX_FIELDS));
     }
   }
 
-  private void explore(Place place) {
+  private void explore(ObjectField target) {
     if (scenario == null) {
-      // Unlike a server-side apply, this removes a field even if the operator owns it too.
-      scenario = bench.begin(GitOpsTool.KUBECTL);
-      bench.start(scenario);
+      // Use kubectl's client-side apply. Unlike a server-side apply, it removes a field even if the
+      // operator owns that field too.
+      scenario = context.newScenario(GitOpsTool.KUBECTL);
+      context.startOperator(scenario);
     }
-    Trial trial = new Trial(bench, scenario, place.object(), place.field());
-    bench.map(State.Key.of(place.object()) + " " + place.field().path() + ": " + trial.run());
-    if (!trial.leftNoTrace()) {
-      end();
+    FieldExperiment experiment =
+        new FieldExperiment(context, scenario, target.object(), target.field());
+    context.addToRestartMap(
+        ClusterState.Key.of(target.object())
+            + " "
+            + target.field().path()
+            + ": "
+            + experiment.run());
+    if (!experiment.restoredOriginal()) {
+      closeScenario();
     }
   }
 
-  private void end() {
+  private void closeScenario() {
     if (scenario != null) {
       scenario.close();
       scenario = null;

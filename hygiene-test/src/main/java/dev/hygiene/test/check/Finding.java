@@ -1,12 +1,12 @@
 package dev.hygiene.test.check;
 
 /**
- * One thing that is wrong with an operator. It holds no value of a Secret.
+ * One problem that the check found in an operator. It contains no value of a Secret.
  *
- * @param step where it was found; {@link OperatorCheck#only} takes this to repeat it
+ * @param step the step that found it; pass this to {@link OperatorCheck#only} to repeat the step
  * @param summary one sentence
  * @param evidence lines that name the objects, fields and writers, or quote the operator's output
- * @param cure what is likely to help
+ * @param cure the likely fix
  */
 public record Finding(String step, String summary, String evidence, String cure) {
   @Override

@@ -7,10 +7,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * Runs an operator's process on a control plane of its own, and finds its needless writes, its
- * needless or missing rollouts, and signs that it does not work. It always plays creation, restarts
- * and GitOps syncs; the methods here add more. A path is a file or a folder, of YAML or JSON. Not
- * thread-safe.
+ * Runs an operator as a process on a control plane of its own, and finds needless writes, needless
+ * or missing rollouts, and signs that it does not work. It always tests creation, restarts and
+ * GitOps syncs; the methods here add more steps. Each path is a YAML or JSON file, or a folder of
+ * them. Not thread-safe.
  */
 public final class OperatorCheck {
   private final Settings settings;
@@ -33,13 +33,16 @@ public final class OperatorCheck {
     return this;
   }
 
-  /** Adds to the user's manifests. */
+  /** Adds manifests for the operator to act on. */
   public OperatorCheck apply(Path path) {
     settings.manifests.add(path);
     return this;
   }
 
-  /** Adds to the manifests that take the place of their namesakes, as one real edit. */
+  /**
+   * Adds edited manifests. They are all applied in one step, each replacing the manifest of the
+   * same kind and name.
+   */
   public OperatorCheck edit(Path path) {
     settings.edit.add(path);
     return this;
@@ -52,8 +55,8 @@ public final class OperatorCheck {
   }
 
   /**
-   * Also kills the process at each of its writes, and compares the end with that of an undisturbed
-   * run.
+   * Also kills the process at each of its writes, and compares the final state with that of a run
+   * without a crash.
    */
   public OperatorCheck crash() {
     settings.crash = true;
@@ -79,8 +82,9 @@ public final class OperatorCheck {
   }
 
   /**
-   * Says that running pods take in changes to a ConfigMap or Secret, so that those need no rollout.
-   * An operator can say so itself, with the annotation {@code hygiene.dev/reloaded-keys}.
+   * Declares that running pods reload a ConfigMap or Secret, so that a change to it needs no
+   * rollout. An operator can declare this itself, with the annotation {@code
+   * hygiene.dev/reloaded-keys}.
    *
    * @param input {@code NAME} or {@code NAME/KEY}
    */
@@ -89,7 +93,10 @@ public final class OperatorCheck {
     return this;
   }
 
-  /** Lines of the operator's output in which this is found are no sign of failure. */
+  /**
+   * Does not treat lines of the operator's output as errors if they contain a match of this
+   * pattern.
+   */
   public OperatorCheck ignoreErrors(Pattern pattern) {
     settings.ignoredErrors = settings.ignoredErrors.or(pattern.asPredicate());
     return this;
@@ -113,30 +120,30 @@ public final class OperatorCheck {
     return this;
   }
 
-  /** Is given a line as each step begins. */
+  /** Sets a listener that receives a line of text as each step begins. */
   public OperatorCheck progress(Consumer<String> listener) {
     settings.progress = listener;
     return this;
   }
 
   /**
-   * Runs the check, and ends the process and the servers. What is wrong with the operator is in the
-   * report.
+   * Runs the check, and then stops the operator and the control plane. Problems with the operator
+   * are returned in the report, and not thrown.
    *
    * @throws RuntimeException if the check cannot run, as for a malformed manifest or a command that
    *     does not exist
    */
   public Report run() {
-    try (Bench bench = new Bench(settings)) {
-      if (new Routine(bench).play()) {
-        if (settings.explore && bench.wants("explore")) {
-          new Exploration(bench).play();
+    try (CheckContext context = new CheckContext(settings)) {
+      if (new StandardSteps(context).run()) {
+        if (settings.explore && context.isSelected("explore")) {
+          new Exploration(context).run();
         }
-        if (settings.crash && bench.wants("crash")) {
-          new Crashes(bench).play();
+        if (settings.crash && context.isSelected("crash")) {
+          new CrashSteps(context).run();
         }
       }
-      return bench.report();
+      return context.report();
     }
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What an {@link OperatorCheck} found.
  *
- * @param steps the names of those that ran, in order
+ * @param steps the names of the steps that ran, in order
  * @param findings empty if the operator passed
  * @param restartMap for each explored field, a line on what was written and what rolled
  */

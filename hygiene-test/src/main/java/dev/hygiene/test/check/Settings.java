@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** What an {@link OperatorCheck} has been told; its methods explain each field. */
+/** The options of an {@link OperatorCheck}, whose methods document each field. */
 final class Settings {
   final List<String> command;
   final List<Path> crds = new ArrayList<>();

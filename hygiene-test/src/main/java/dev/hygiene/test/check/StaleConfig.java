@@ -12,16 +12,20 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds pods that go on with config which has changed between two states.
+ * Finds workloads whose pods keep running although a ConfigMap or Secret that they read changed
+ * between two states.
  *
- * @param reloaded names of ConfigMaps and Secrets, or {@code NAME/KEY}, that pods take in while
- *     they run
+ * @param reloaded the ConfigMaps and Secrets that running pods reload, as {@code NAME} or {@code
+ *     NAME/KEY}
  */
-record StaleConfig(State before, State after, Set<String> reloaded) {
+record StaleConfig(ClusterState before, ClusterState after, Set<String> reloaded) {
   private static final String RELOADED_KEYS = "hygiene.dev/reloaded-keys";
 
-  /** A line for each changed key that a workload reads, unless that is among the rollouts. */
-  List<String> despite(List<String> rollouts) {
+  /**
+   * One line for each changed key that a workload reads, unless that workload is among the
+   * rollouts.
+   */
+  List<String> staleKeys(List<String> rollouts) {
     List<String> lines = new ArrayList<>();
     after
         .children()
@@ -33,7 +37,7 @@ record StaleConfig(State before, State after, Set<String> reloaded) {
                     .forEach(
                         (reference, use) -> {
                           var config =
-                              new State.Key(
+                              new ClusterState.Key(
                                   reference.kind(), workload.namespace(), reference.name());
                           changedKeys(config)
                               .filter(use.keys())
@@ -51,8 +55,9 @@ record StaleConfig(State before, State after, Set<String> reloaded) {
     return lines;
   }
 
-  // A Job's pods end by themselves.
-  private boolean keptRunning(State.Key workload) {
+  // Whether the workload had pods both before and after. Jobs are left out, because their pods end
+  // by themselves.
+  private boolean keptRunning(ClusterState.Key workload) {
     return !Set.of("Job", "CronJob").contains(workload.kind())
         && Stream.of(before, after)
             .map(state -> state.get(workload))
@@ -62,12 +67,12 @@ record StaleConfig(State before, State after, Set<String> reloaded) {
                         && !Objects.equals(Trees.get(object, "spec", "replicas"), 0L));
   }
 
-  private static boolean wasRolled(State.Key workload, List<String> rollouts) {
-    // Deleting all pods of a selector records no name.
+  private static boolean wasRolled(ClusterState.Key workload, List<String> rollouts) {
+    // A request that deletes pods by label selector has no name, so it appears as "Pod/".
     return rollouts.contains(workload.toString()) || rollouts.contains("Pod/");
   }
 
-  private Stream<String> changedKeys(State.Key config) {
+  private Stream<String> changedKeys(ClusterState.Key config) {
     Map<String, Object> old = Source.files(config.kind(), before.get(config));
     Map<String, Object> now = Source.files(config.kind(), after.get(config));
     List<String> declared =
@@ -85,7 +90,7 @@ record StaleConfig(State before, State after, Set<String> reloaded) {
         .sorted();
   }
 
-  private Path pathOf(State.Key config, String key) {
+  private Path pathOf(ClusterState.Key config, String key) {
     return Path.of(
         Trees.get(after.get(config), "binaryData", key) == null ? "data" : "binaryData", key);
   }

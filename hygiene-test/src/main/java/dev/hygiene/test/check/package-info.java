@@ -1,4 +1,4 @@
-/** Judges an operator's process, in any language, by what it writes to a real API server. */
+/** Checks an operator process, written in any language, by what it writes to a real API server. */
 @NullMarked
 package dev.hygiene.test.check;
 

@@ -21,9 +21,11 @@ import java.util.stream.Stream;
  * What the steps of one check share: the control plane, the user's manifests, and the findings so
  * far.
  */
-final class Bench implements AutoCloseable {
-  /** So many times the quiet time goes by before something is said to be missing. */
-  private static final int PATIENCE = 4;
+final class CheckContext implements AutoCloseable {
+  /**
+   * Before reporting that something did not happen, the check waits this many times the quiet time.
+   */
+  private static final int LONG_WAIT_FACTOR = 4;
 
   final Settings settings;
   final List<Map<String, Object>> manifests;
@@ -33,9 +35,9 @@ final class Bench implements AutoCloseable {
   private final List<String> steps = new ArrayList<>();
   private final List<Finding> findings = new ArrayList<>();
   private final List<String> restartMap = new ArrayList<>();
-  private final Set<String> reported = new HashSet<>();
+  private final Set<String> reportedEvidence = new HashSet<>();
 
-  Bench(Settings settings) {
+  CheckContext(Settings settings) {
     this.settings = settings;
     List<Map<String, Object>> crds = read(settings.crds);
     manifests = read(settings.manifests);
@@ -62,10 +64,10 @@ final class Bench implements AutoCloseable {
   }
 
   /**
-   * A scenario in which the manifests are applied, and no operator runs yet. Close it before the
-   * next.
+   * A scenario in which the manifests are applied, and no operator runs yet. Scenarios share the
+   * control plane, so close each one before creating the next.
    */
-  Scenario begin(GitOpsTool tool) {
+  Scenario newScenario(GitOpsTool tool) {
     Scenario scenario =
         Scenario.alone(plane)
             .readyWorkloads()
@@ -83,31 +85,39 @@ final class Bench implements AutoCloseable {
     return scenario.applyYaml(Json.write(Map.of("kind", "List", "items", objects)));
   }
 
-  Activity start(Scenario scenario) {
+  Activity startOperator(Scenario scenario) {
     return scenario.startProcess(settings.command);
   }
 
-  /** Gives a slow operator more time. */
+  /** Waits again with a longer quiet time, in case the operator is only slow. */
   Activity waitLonger(Scenario scenario) {
     try {
-      return scenario.quietTime(settings.quietTime.multipliedBy(PATIENCE)).settle();
+      return scenario.quietTime(settings.quietTime.multipliedBy(LONG_WAIT_FACTOR)).settle();
     } finally {
       scenario.quietTime(settings.quietTime);
     }
   }
 
-  State state(Scenario scenario) {
-    return State.of(scenario.objects(), Stream.concat(manifests.stream(), edit.stream()).toList());
+  ClusterState state(Scenario scenario) {
+    return ClusterState.of(
+        scenario.objects(), Stream.concat(manifests.stream(), edit.stream()).toList());
   }
 
-  /** Whether the step, or one of the group of this name, is to run. */
-  boolean wants(String step) {
+  /**
+   * Whether {@link OperatorCheck#only} selects this step or group of steps. For example, {@code
+   * crash:edit} selects {@code crash}, which contains it, and {@code crash:edit:2}, which is part
+   * of it.
+   */
+  boolean isSelected(String step) {
     String only = settings.only;
     return only.isEmpty() || (only + ":").startsWith(step + ":") || step.startsWith(only + ":");
   }
 
-  /** Runs a step, and says whether the operator got through it. If not, that is a finding. */
-  boolean step(String name, Runnable body) {
+  /**
+   * Runs a step. If it throws an {@link AssertionError}, as when the operator exits or does not
+   * settle, adds that as a finding and returns false.
+   */
+  boolean runStep(String name, Runnable body) {
     steps.add(name);
     settings.progress.accept(name);
     try {
@@ -115,31 +125,37 @@ final class Bench implements AutoCloseable {
       return true;
     } catch (AssertionError e) {
       List<String> lines = String.valueOf(e.getMessage()).lines().toList();
-      add(
+      addFinding(
           lines.get(0),
           String.join("\n", lines.subList(1, lines.size())),
-          e instanceof Scenario.NotSettledError endless
-              ? Cures.forLoop(endless.activity())
+          e instanceof Scenario.NotSettledError notSettled
+              ? Cures.forNotSettled(notSettled.activity())
               : Cures.FAILURE);
       return false;
     }
   }
 
-  /** Adds a finding to the current step, unless there is no evidence that is new. */
-  void find(String summary, List<String> evidence, String cure) {
-    if (isNews(evidence)) {
-      add(summary, Text.list(evidence, "\n"), cure);
+  /**
+   * Adds a finding to the current step, unless the evidence is empty or has all been reported
+   * before.
+   */
+  void addFindingIfNew(String summary, List<String> evidence, String cure) {
+    if (recordEvidence(evidence)) {
+      addFinding(summary, Text.list(evidence, "\n"), cure);
     }
   }
 
-  /** The same, showing all that happened. */
-  void find(String summary, List<String> evidence, Activity activity, String cure) {
-    if (isNews(evidence)) {
-      add(summary, activity.toString(), cure);
+  /**
+   * Like the other overload, but the finding shows the whole activity. The evidence only decides
+   * whether the finding is new.
+   */
+  void addFindingIfNew(String summary, List<String> evidence, Activity activity, String cure) {
+    if (recordEvidence(evidence)) {
+      addFinding(summary, activity.toString(), cure);
     }
   }
 
-  void map(String line) {
+  void addToRestartMap(String line) {
     restartMap.add(line);
   }
 
@@ -160,11 +176,12 @@ final class Bench implements AutoCloseable {
     plane.close();
   }
 
-  private boolean isNews(List<String> evidence) {
-    return reported.addAll(evidence);
+  /** Remembers these lines, and returns whether any of them is new. */
+  private boolean recordEvidence(List<String> evidence) {
+    return reportedEvidence.addAll(evidence);
   }
 
-  private void add(String summary, String evidence, String cure) {
+  private void addFinding(String summary, String evidence, String cure) {
     findings.add(new Finding(steps.get(steps.size() - 1), summary, evidence, cure));
   }
 

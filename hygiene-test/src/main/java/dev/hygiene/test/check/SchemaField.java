@@ -15,46 +15,60 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a custom resource that its schema allows, whether or not the user has set it.
+ * A field of a custom resource that its CRD's schema allows, whether or not the user has set it. A
+ * list item counts as a field too.
  *
  * @param parent null for the object itself
  * @param value what the user has set there, or null
+ * @param optional whether the schema lets it be omitted; false for {@code spec} itself
  */
-record Field(
-    @Nullable Field parent,
+record SchemaField(
+    @Nullable SchemaField parent,
     Path path,
     Map<String, Object> schema,
     @Nullable Object value,
     boolean optional) {
-  private static final Set<String> ENVELOPE = Set.of("apiVersion", "kind", "metadata", "status");
+  private static final Set<String> UNEXPLORED_FIELDS =
+      Set.of("apiVersion", "kind", "metadata", "status");
 
-  /** The fields of an object: those that are set come first, and then those nearest to the top. */
-  static List<Field> allOf(Map<String, Object> object, Map<String, Object> schema) {
-    return new Field(null, Path.ROOT, schema, object, false)
+  /**
+   * The fields worth exploring: all leaves, and the optional objects and lists that are set. Those
+   * that are set come first, and then the others, shallowest first.
+   */
+  static List<SchemaField> allOf(Map<String, Object> object, Map<String, Object> schema) {
+    return new SchemaField(null, Path.ROOT, schema, object, false)
         .children()
-        .filter(field -> !ENVELOPE.contains(field.path.name()))
-        .flatMap(Field::withDescendants)
+        .filter(field -> !UNEXPLORED_FIELDS.contains(field.path.name()))
+        .flatMap(SchemaField::withDescendants)
         .filter(field -> field.isLeaf() || (field.isRemovable() && field.optional))
         .sorted(
-            Comparator.comparing((Field field) -> field.value == null)
+            Comparator.comparing((SchemaField field) -> field.value == null)
                 .thenComparing(field -> field.value == null ? field.path.size() : 0))
         .toList();
   }
 
-  /** Values that the schema may allow, other than the current one. */
+  /**
+   * Values other than the current one that the schema is likely to allow. Empty unless this is a
+   * leaf.
+   */
   List<Object> otherValues() {
-    return isLeaf() ? Values.other(schema, value, path) : List.of();
+    return isLeaf() ? SampleValues.alternatives(schema, value, path) : List.of();
   }
 
-  /** The whole object with this field set. What has to be there around it is added. */
+  /**
+   * A copy of the whole object with this field set, or removed if the value is null. Missing
+   * parents are created, with their required fields.
+   */
   Map<String, Object> setTo(@Nullable Object newValue) {
     if (parent == null) {
       return Trees.map(newValue);
     }
-    Object holder =
-        parent.value == null ? Values.least(parent.schema, parent.path) : Trees.copy(parent.value);
+    Object parentValue =
+        parent.value == null
+            ? SampleValues.minimal(parent.schema, parent.path)
+            : Trees.copy(parent.value);
     if (path.steps().get(path.size() - 1) instanceof Step.Index index) {
-      List<Object> items = Trees.list(holder);
+      List<Object> items = Trees.list(parentValue);
       if (index.position() < items.size()) {
         items.remove(index.position());
       }
@@ -62,17 +76,20 @@ record Field(
         items.add(index.position(), newValue);
       }
     } else {
-      Trees.map(holder).compute(path.name(), (name, old) -> newValue);
+      Trees.map(parentValue).compute(path.name(), (name, old) -> newValue);
     }
-    return parent.setTo(holder);
+    return parent.setTo(parentValue);
   }
 
-  /** Whether it is set, and it or something around it is optional. The whole spec is not. */
+  /** Whether this field is set, and either it or one of its ancestors is optional. */
   boolean isRemovable() {
     return value != null && parent != null && (optional || parent.isRemovable());
   }
 
-  /** The whole object without this field, or without the least that has to go with it. */
+  /**
+   * A copy of the whole object without this field or, if it is required, without its nearest
+   * optional ancestor.
+   */
   Map<String, Object> removed() {
     return optional ? setTo(null) : requireNonNull(parent).removed();
   }
@@ -81,28 +98,29 @@ record Field(
     return children().findAny().isEmpty();
   }
 
-  private Stream<Field> withDescendants() {
-    return Stream.concat(Stream.of(this), children().flatMap(Field::withDescendants));
+  private Stream<SchemaField> withDescendants() {
+    return Stream.concat(Stream.of(this), children().flatMap(SchemaField::withDescendants));
   }
 
-  private Stream<Field> children() {
-    boolean free = !schema.containsKey("type") && !schema.containsKey("x-kubernetes-int-or-string");
-    if ("array".equals(schema.get("type")) || (free && value instanceof List)) {
+  private Stream<SchemaField> children() {
+    boolean untyped =
+        !schema.containsKey("type") && !schema.containsKey("x-kubernetes-int-or-string");
+    if ("array".equals(schema.get("type")) || (untyped && value instanceof List)) {
       return isAppended() ? Stream.empty() : items();
     }
-    if (isAppended() || !("object".equals(schema.get("type")) || (free && Trees.isMap(value)))) {
+    if (isAppended() || !("object".equals(schema.get("type")) || (untyped && Trees.isMap(value)))) {
       return Stream.empty();
     }
     Map<String, Object> properties = Trees.map(schema.get("properties"));
     Set<String> names = Trees.keys(Trees.map(value), properties);
     if (schema.containsKey("additionalProperties")
         || (properties.isEmpty() && schema.containsKey("x-kubernetes-preserve-unknown-fields"))) {
-      names.add(Values.newKey(path));
+      names.add(SampleValues.newKey(path));
     }
     return names.stream()
         .map(
             name ->
-                new Field(
+                new SchemaField(
                     this,
                     path.field(name),
                     Trees.map(properties.getOrDefault(name, schema.get("additionalProperties"))),
@@ -111,8 +129,11 @@ record Field(
                         && !path.field(name).equals(Path.of("spec"))));
   }
 
-  /** The fullest item stands for all, and a new one is added at the end. */
-  private Stream<Field> items() {
+  /**
+   * The list items to explore: the largest existing one, to represent all, and a new one at the
+   * end.
+   */
+  private Stream<SchemaField> items() {
     List<Object> items = Trees.list(value);
     return IntStream.concat(
             IntStream.range(0, items.size())
@@ -123,7 +144,7 @@ record Field(
             IntStream.of(items.size()))
         .mapToObj(
             i ->
-                new Field(
+                new SchemaField(
                     this,
                     path.child(new Step.Index(i)),
                     Trees.map(schema.get("items")),
@@ -131,7 +152,10 @@ record Field(
                     true));
   }
 
-  /** Whether this is a new item after others, whose fields have been tried on one of those. */
+  /**
+   * Whether this is a new item in a list that has others. Its fields are not explored, because
+   * those of an existing item are.
+   */
   private boolean isAppended() {
     return value == null && parent != null && !Trees.list(parent.value).isEmpty();
   }

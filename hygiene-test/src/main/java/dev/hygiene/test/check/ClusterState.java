@@ -19,11 +19,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The objects of a scenario at one moment, in a form that can be compared with those of another.
+ * The objects of a scenario at one moment, normalised so that two runs can be compared. Uids,
+ * creation times and the status of children are dropped, owner references are reduced to kinds and
+ * names, and conditions are keyed by type.
  *
- * @param users the kinds and names of those that the user applied
+ * @param userObjects the objects that the user applied, each as {@code Kind/name}
  */
-record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
+record ClusterState(Map<ClusterState.Key, Map<String, Object>> objects, Set<String> userObjects) {
   record Key(String kind, String namespace, String name) {
     static Key of(Map<String, Object> object) {
       return new Key(
@@ -38,13 +40,16 @@ record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
     }
   }
 
-  /** A difference in one object. At the root, it is one that only one state has. */
+  /**
+   * A difference in one object. At the root path, it means that only one of the states has the
+   * object.
+   */
   record Delta(Key key, Difference difference) {
     Path path() {
       return difference.path();
     }
 
-    boolean isWhole() {
+    boolean isWholeObject() {
       return path().equals(Path.ROOT);
     }
 
@@ -53,8 +58,8 @@ record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
     }
   }
 
-  static State of(List<Map<String, Object>> objects, List<Map<String, Object>> manifests) {
-    Set<String> users =
+  static ClusterState of(List<Map<String, Object>> objects, List<Map<String, Object>> manifests) {
+    Set<String> userObjects =
         manifests.stream().map(manifest -> Key.of(manifest).toString()).collect(Collectors.toSet());
     Map<Key, Map<String, Object>> byKey = new LinkedHashMap<>();
     for (Map<String, Object> object : objects) {
@@ -68,7 +73,7 @@ record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
                   .map(owner -> Trees.get(owner, "kind") + "/" + Trees.get(owner, "name"))
                   .sorted()
                   .collect(joining(",")));
-      if (!users.contains(key.toString())) {
+      if (!userObjects.contains(key.toString())) {
         object.remove("status");
       } else if (Trees.get(object, "status", "conditions") instanceof List<?> conditions) {
         Map<String, Object> byType = new TreeMap<>();
@@ -78,22 +83,22 @@ record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
       }
       byKey.put(key, object);
     }
-    return new State(byKey, users);
+    return new ClusterState(byKey, userObjects);
   }
 
-  /** Without the user's objects. */
-  State children() {
+  /** This state without the user's objects. */
+  ClusterState children() {
     Map<Key, Map<String, Object>> children = new LinkedHashMap<>(objects);
-    children.keySet().removeIf(key -> users.contains(key.toString()));
-    return new State(children, users);
+    children.keySet().removeIf(key -> userObjects.contains(key.toString()));
+    return new ClusterState(children, userObjects);
   }
 
-  /** Empty if there is no such object. */
+  /** The object, or an empty map if it does not exist. */
   Map<String, Object> get(Key key) {
     return objects.getOrDefault(key, Map.of());
   }
 
-  List<Delta> differencesTo(State other) {
+  List<Delta> differencesTo(ClusterState other) {
     return Stream.concat(objects.keySet().stream(), other.objects.keySet().stream())
         .distinct()
         .flatMap(
@@ -109,8 +114,11 @@ record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
         : Diff.between(one, other);
   }
 
-  /** The object, the field and, as far as this state tells, who wrote it. Never the value. */
-  String describe(Key key, Path path, String how) {
+  /**
+   * A line for a finding: the object, the field, the problem and, if {@code managedFields} tell,
+   * who wrote the field. It never shows the value.
+   */
+  String describe(Key key, Path path, String problem) {
     List<ManagedEntry> entries = Diff.entries(get(key));
     List<ManagedEntry> owners = OwnerIndex.of(entries).owners(path);
     String writers =
@@ -124,7 +132,7 @@ record State(Map<State.Key, Map<String, Object>> objects, Set<String> users) {
     return key
         + (path.equals(Path.ROOT) ? "" : " " + path)
         + " "
-        + how
+        + problem
         + (writers.isEmpty() ? "" : " (written by " + writers + ")");
   }
 }

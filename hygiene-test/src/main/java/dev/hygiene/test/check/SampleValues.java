@@ -18,13 +18,16 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes up values for a schema. They are likely to be valid; the server has the last word. */
-final class Values {
+/**
+ * Generates values for a field from its OpenAPI schema. They are only likely to be valid, so
+ * callers try the next one if the server rejects one.
+ */
+final class SampleValues {
   private static final String PROBE = "probe";
 
   /**
-   * The first passes for a name, a label, a quantity and a duration. The others are for patterns
-   * and formats.
+   * Strings to try. The first is valid as a name, a label value, a quantity and a duration. The
+   * others are for fields with a pattern or a format.
    */
   private static final List<String> TEXTS =
       List.of(
@@ -50,29 +53,38 @@ final class Values {
 
   private static final Pattern LAST_DIGIT = Pattern.compile("\\d(?=\\D*$)");
   private static final Pattern LAST_LETTER = Pattern.compile("[a-zA-Z](?=[^a-zA-Z]*$)");
+
+  /** Finds the literal alternatives in a schema's pattern, such as a and b in {@code ^(a|b)$}. */
   private static final Pattern ALTERNATIVE = Pattern.compile("(?<=[(|^:])[\\w-]+(?=[)|$])");
 
-  private Values() {}
+  private SampleValues() {}
 
-  /** Whether the schema lists all that it allows, so that each is worth a try. */
-  static boolean areListed(Map<String, Object> schema) {
+  /** Whether the field is an enum or a boolean, so that each of its values is worth trying. */
+  static boolean isEnumerated(Map<String, Object> schema) {
     return schema.containsKey("enum") || "boolean".equals(schema.get("type"));
   }
 
-  /** Values other than the current one, the best first. */
-  static List<Object> other(Map<String, Object> schema, @Nullable Object current, Path path) {
+  /**
+   * Values other than the current one, or than the default if the field is unset. The most
+   * promising come first.
+   */
+  static List<Object> alternatives(
+      Map<String, Object> schema, @Nullable Object current, Path path) {
     Object from = Trees.scalar(current == null ? schema.get("default") : current);
     return candidates(schema, from, path).filter(value -> !value.equals(from)).distinct().toList();
   }
 
-  /** A value with nothing in it but what is required, and a name if it can have one. */
-  static @Nullable Object least(Map<String, Object> schema, Path path) {
+  /**
+   * The schema's default, or else a minimal value. An object gets only its required properties, and
+   * also a name if it is a list item that can have one.
+   */
+  static @Nullable Object minimal(Map<String, Object> schema, Path path) {
     return schema.containsKey("default")
         ? Trees.copy(schema.get("default"))
         : candidates(schema, null, path).findFirst().orElse(null);
   }
 
-  /** A key to add to a map. */
+  /** A key to add to a map. Resource limits and requests need the name of a real resource. */
   static String newKey(Path map) {
     return Set.of("limits", "requests").contains(map.name()) ? "cpu" : PROBE;
   }
@@ -88,28 +100,30 @@ final class Values {
     } else if ("integer".equals(type) || "number".equals(type) || from instanceof Number) {
       return numbers(schema, from);
     } else if ("object".equals(type)) {
-      return Stream.of(leastObject(schema, path));
+      return Stream.of(minimalObject(schema, path));
     } else if ("array".equals(type)) {
       List<Object> items = new ArrayList<>();
       if (bound(schema, "minItems", 0) > 0) {
-        items.add(least(Trees.map(schema.get("items")), path));
+        items.add(minimal(Trees.map(schema.get("items")), path));
       }
       return Stream.of(items);
     }
     Stream<Object> texts = texts(schema, Objects.toString(from, ""), path).map(text -> text);
-    return schema.containsKey("x-kubernetes-int-or-string") && from == null && !isAmount(path)
+    return schema.containsKey("x-kubernetes-int-or-string")
+            && from == null
+            && !isResourceQuantity(path)
         ? Stream.concat(numbers(schema, null), texts)
         : texts;
   }
 
-  private static Map<String, Object> leastObject(Map<String, Object> schema, Path path) {
+  private static Map<String, Object> minimalObject(Map<String, Object> schema, Path path) {
     Map<String, Object> object = new LinkedHashMap<>();
     Trees.map(schema.get("properties"))
         .forEach(
             (name, inner) -> {
               if (Trees.list(schema.get("required")).contains(name)
                   || (name.equals("name") && path.name().isEmpty())) {
-                object.put(name, least(Trees.map(inner), path.field(name)));
+                object.put(name, minimal(Trees.map(inner), path.field(name)));
               }
             });
     return object;
@@ -128,16 +142,17 @@ final class Values {
   private static Stream<String> texts(Map<String, Object> schema, String from, Path path) {
     String pattern = Objects.toString(schema.get("pattern"), "");
     int minLength = (int) bound(schema, "minLength", 0);
-    // A request must not be above its limit.
-    Stream<String> amounts =
-        isAmount(path)
+    // A resource request must not exceed its limit, so limits get a huge value and requests a tiny
+    // one.
+    Stream<String> quantities =
+        isResourceQuantity(path)
             ? Stream.of(path.parent().name().equals("limits") ? "7319Gi" : "1m")
             : Stream.empty();
     return Stream.of(
             from.matches("true|false") ? Stream.of("true", "false") : Stream.<String>empty(),
-            nextAt(LAST_DIGIT, from),
-            nextAt(LAST_LETTER, from),
-            amounts,
+            withCharacterChanged(LAST_DIGIT, from),
+            withCharacterChanged(LAST_LETTER, from),
+            quantities,
             TEXTS.stream(),
             ALTERNATIVE.matcher(pattern).results().map(MatchResult::group),
             Stream.of("p".repeat(Math.max(1, Math.min(minLength, 1000)))))
@@ -149,12 +164,16 @@ final class Values {
         .filter(matching(pattern));
   }
 
-  private static boolean isAmount(Path path) {
+  /** Whether the path is an entry of {@code limits} or {@code requests}. */
+  private static boolean isResourceQuantity(Path path) {
     return path.size() > 1 && !newKey(path.parent()).equals(PROBE);
   }
 
-  /** The text with one character replaced by its neighbour, which keeps its form. */
-  private static Stream<String> nextAt(Pattern place, String text) {
+  /**
+   * The text with the matched character replaced by the next digit or letter, so that it keeps its
+   * format: {@code web:1.4} becomes {@code web:1.5}. For 9, z and Z it takes the previous one.
+   */
+  private static Stream<String> withCharacterChanged(Pattern place, String text) {
     Matcher match = place.matcher(text);
     return match.find()
         ? Stream.of(
@@ -167,7 +186,7 @@ final class Values {
   private static Predicate<String> matching(String pattern) {
     try {
       return Pattern.compile(pattern).asPredicate();
-    } catch (PatternSyntaxException onlyGoReadsIt) {
+    } catch (PatternSyntaxException goOnlySyntax) {
       return text -> true;
     }
   }
