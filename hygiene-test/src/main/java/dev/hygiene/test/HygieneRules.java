@@ -25,12 +25,12 @@ public final class HygieneRules {
   }
 
   /**
-   * All the rules, less the findings that can do no harm in the imported program: a primitive, an
-   * initial value or a null in a part of a resource that the program never writes. Enforce this
-   * first in an existing operator.
+   * All the rules, without the findings that can do no harm in the imported program. Those are a
+   * primitive, an initial value or a serialised null in a part of a resource that the program never
+   * writes. Enforce this first in an existing operator.
    *
    * <p>Import the whole operator, without its tests. When unsure, the rule counts a finding as
-   * harmful, and so it does with all of them if the import holds only API types.
+   * harmful. So if only the API types are imported, every finding is harmful.
    */
   public static ArchRule harmfulOnly() {
     return new HygieneRule(
@@ -39,7 +39,10 @@ public final class HygieneRules {
         true);
   }
 
-  /** No primitive in an optional field of what users write. Required fields and status may. */
+  /**
+   * No primitive in an optional field that users write. Required fields and status may be
+   * primitive.
+   */
   public static ArchRule noOptionalPrimitives() {
     return rule(
         Rule.OPTIONAL_PRIMITIVES, "optional fields that users write should not be primitives");
@@ -47,7 +50,8 @@ public final class HygieneRules {
 
   /**
    * No initialiser, constructor, getter or {@code initSpec()} that gives a value to an optional
-   * field of what users write, or to any top-level one. It creates an instance of each API type.
+   * field that users write, or to any top-level field. The rule creates an instance of each API
+   * type to find out.
    */
   public static ArchRule noInitialValues() {
     return rule(Rule.INITIAL_VALUES, "fields that users omit should stay null");

@@ -50,7 +50,7 @@ class AdoptingRulesTest {
   }
 
   @Test
-  void anExceptionCoversItsPlaceAndItsRulesIfItHasAReason() {
+  void anExemptionCoversOnlyItsMemberAndItsRulesAndNeedsAReason() {
     assertThat(places(HygieneRules.all(), Gateway.class, Migration.class))
         .containsExactlyInAnyOrder("Listener.otherRule", "Listener.noReason", "Migration.other()");
     assertThat(messages(HygieneRules.all(), Gateway.class))

@@ -190,7 +190,7 @@ class ApiTypeRulesTest {
   }
 
   @Test
-  void aValueThatNoDocumentGaveIsRejectedWhereverItIsSet() {
+  void anInitialValueIsRejectedWhereverItIsSet() {
     assertThat(places(noInitialValues(), WithInitSpec.class))
         .containsExactlyInAnyOrder(
             "WithInitSpec.spec",
@@ -222,13 +222,13 @@ class ApiTypeRulesTest {
         .containsExactlyInAnyOrder("Always.written", "OneField.written");
     assertThat(places(noSerializedNulls(), OmitsNulls.class)).isEmpty();
 
-    var blanks =
+    var allNull =
         List.of(
             new Always(null, null),
             new OneField(null, null),
             new NonNull(null),
             new Unannotated(null));
-    assertThat(serialization.asJson(blanks))
+    assertThat(serialization.asJson(allNull))
         .isEqualTo("[{\"written\":null},{\"written\":null},{},{}]");
   }
 

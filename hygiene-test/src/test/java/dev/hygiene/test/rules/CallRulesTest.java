@@ -95,7 +95,7 @@ class CallRulesTest {
       client.resource(secrets.get(tunnel)).createOr(NonDeletingOperation::update);
     }
 
-    void namesakes(Tunnel tunnel, Map<String, Tunnel> cache) {
+    void unrelatedMethodsCalledReplace(Tunnel tunnel, Map<String, Tunnel> cache) {
       cache.replace("a".replace("b", "c"), tunnel);
     }
 
@@ -135,7 +135,7 @@ class CallRulesTest {
       operation.serverSideApply();
     }
 
-    void spelledOut(ConfigMap map) {
+    void defaultNameGivenExplicitly(ConfigMap map) {
       client.resource(map).fieldManager("fabric8").serverSideApply();
     }
 
@@ -179,7 +179,7 @@ class CallRulesTest {
   }
 
   @Test
-  void aMessageNamesTheLineTheHarmAndTheCure() {
+  void aMessageNamesTheLineTheHarmAndTheFix() {
     assertThat(messages(noDefaultFieldManager(), DefaultManager.class))
         .allSatisfy(
             message ->

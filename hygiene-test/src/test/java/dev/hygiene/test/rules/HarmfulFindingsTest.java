@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HarmfulFindingsTest {
-  private static final List<String> IN_A_BLANK = List.of("Tunnel.spec", "Spec.port");
+  private static final List<String> IN_A_NEW_INSTANCE = List.of("Tunnel.spec", "Spec.port");
   private static final List<String> EVERY_FINDING = List.of("Tunnel.spec", "Spec.port", "Extra.on");
   private static final String CLEANUP =
       "public DeleteControl cleanup(Tunnel t, Context<Tunnel> c) { return null; }";
@@ -117,7 +117,7 @@ class HarmfulFindingsTest {
   }
 
   @Test
-  void withoutItsControllerNothingIsKnownToBeHarmless() throws IOException {
+  void everyFindingIsHarmfulIfNoControllerOfItsKindIsImported() throws IOException {
     assertThat(harmful()).containsAll(EVERY_FINDING);
 
     program.add(
@@ -127,7 +127,7 @@ class HarmfulFindingsTest {
   }
 
   @Test
-  void aPartOfTheControllerThatWasNotImportedMayWrite() throws IOException {
+  void aDependentResourceThatWasNotImportedMakesEveryFindingHarmful() throws IOException {
     reconciler("");
     program
         .add(
@@ -141,7 +141,7 @@ class HarmfulFindingsTest {
   }
 
   @Test
-  void eachKindIsJudgedByItsOwnWritesAndASharedTypeByTheWorst() throws IOException {
+  void aTypeSharedByTwoKindsIsHarmfulIfEitherIsWritten() throws IOException {
     program.add("acme.Other", "class Other extends CustomResource<Extra, Void> {}");
     reconciler("client.resource(new Other()).create();");
 
@@ -153,26 +153,26 @@ class HarmfulFindingsTest {
     program.add(
         "acme.Other",
         """
-        class Other extends CustomResource<Wish, State> {
+        class Other extends CustomResource<OtherSpec, State> {
           Other(KubernetesClient c) { c.resources(Other.class).inform(); }
         }
         record State(@JsonInclude String phase, Extra alsoInASpec) {}
-        class Wish {
+        class OtherSpec {
           @JsonInclude public String size;
           @JsonInclude(JsonInclude.Include.NON_NULL) public String getURL() { return null; }
         }
         """);
     reconciler("");
 
-    assertThat(harmful()).containsExactlyInAnyOrder("State.phase", "Wish.getURL()");
-    assertThat(places(all())).contains("Wish.size");
+    assertThat(harmful()).containsExactlyInAnyOrder("State.phase", "OtherSpec.getURL()");
+    assertThat(places(all())).contains("OtherSpec.size");
   }
 
   @Test
-  void aFinalizerMakesHarmfulWhatANewInstanceHolds() throws IOException {
+  void aFinalizerMakesTheValuesOfANewInstanceHarmful() throws IOException {
     reconciler("", ", Cleaner<Tunnel>", CLEANUP);
 
-    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_BLANK);
+    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_NEW_INSTANCE);
   }
 
   @Test
@@ -181,11 +181,11 @@ class HarmfulFindingsTest {
     program.add(
         "acme.Child", "class Child extends CRUDNoGCKubernetesDependentResource<Secret, Tunnel> {}");
 
-    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_BLANK);
+    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_NEW_INSTANCE);
   }
 
   @Test
-  void theEventSourceCuresTheFinalizerOfItsOwnController() throws IOException {
+  void theHygieneEventSourceMakesAFinalizerHarmlessUnlessASubclassDropsIt() throws IOException {
     reconciler(
         "",
         ", Cleaner<Tunnel>",
@@ -195,21 +195,21 @@ class HarmfulFindingsTest {
               return Collections.singletonList(dev.hygiene.josdk.JosdkHygiene.eventSource(context));
             }
             """);
-    program.add("acme.Heir", "class Heir extends Operator {}");
+    program.add("acme.InheritingOperator", "class InheritingOperator extends Operator {}");
     assertThat(harmful()).isEmpty();
 
     program.add(
-        "acme.Rebel",
+        "acme.OverridingOperator",
         """
-        class Rebel extends Operator {
+        class OverridingOperator extends Operator {
           public List prepareEventSources(EventSourceContext<Tunnel> context) { return List.of(); }
         }
         """);
-    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_BLANK);
+    assertThat(harmful()).containsExactlyInAnyOrderElementsOf(IN_A_NEW_INSTANCE);
   }
 
   @Test
-  void theEventSourcesOfApplyChildrenGuardTheFinalizerToo() throws IOException {
+  void theEventSourcesOfApplyChildrenMakeAFinalizerHarmlessToo() throws IOException {
     reconciler(
         "",
         ", Cleaner<Tunnel>",
@@ -223,7 +223,7 @@ class HarmfulFindingsTest {
   }
 
   @Test
-  void theReportBlamesAWriteOfTheKindBeforeOneOfAnyKind() throws IOException {
+  void theReportPrefersAWriteOfTheSameKindToOneOfAnUnknownKind() throws IOException {
     reconciler("client.resource(any).create(); client.resource(tunnel).patch();");
 
     Throwable failure =

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocatingFindingsTest {
-  // What the rules of commit 91afb43 stored for the program below.
+  // The FreezingArchRule store that an earlier release (commit 91afb43) wrote for the program
+  // below. Users have committed such stores, so these lines must keep matching.
   private static final String RELEASED_STORE =
       """
       acme.Base.port is an optional primitive, so an omitted field cannot be told from one that is spelled out, and writing the object back can change the user's document. Use the boxed type, or mark it @Required. (Base.java:0)
@@ -112,7 +113,7 @@ class LocatingFindingsTest {
   }
 
   @Test
-  void aFindingIsAtTheLineThatBestShowsIt() throws IOException {
+  void eachFindingPointsToTheMostRelevantSourceLine() throws IOException {
     assertThat(locations(program.compile()))
         .containsExactlyInAnyOrder(
             "Tunnel.spec (Tunnel.java:3)",
@@ -157,20 +158,21 @@ class LocatingFindingsTest {
   }
 
   @Test
-  void aClassIsLocatedInItsFileWhateverThatIsCalled() throws IOException {
+  void aClassIsLocatedInASourceFileWithAnotherName() throws IOException {
     program.add("acme.Types", "\nclass Other extends CustomResource<Void, Void> { public int a; }");
 
     assertThat(locations(program.compile())).contains("Other.a (Types.java:2)");
   }
 
   @Test
-  void violationsThatTheReleaseFrozeStayFrozen() throws IOException {
-    assertThat(unfrozen(program.compile(), FreezingArchRule.freeze(HygieneRules.all()))).isEmpty();
+  void violationsFrozenByAnEarlierReleaseStayFrozen() throws IOException {
+    assertThat(newViolations(program.compile(), FreezingArchRule.freeze(HygieneRules.all())))
+        .isEmpty();
     assertThat(directory.resolve("frozen")).hasContent(RELEASED_STORE);
   }
 
   @Test
-  void aMatcherThatIgnoresLocationsServesClassesWithoutLines() throws IOException {
+  void ignoringLocationsKeepsViolationsFrozenInClassesWithoutLineNumbers() throws IOException {
     program.compile("-g:none");
     String location = " \\([^(]*\\)$";
     ArchRule rule =
@@ -178,11 +180,11 @@ class LocatingFindingsTest {
             .associateViolationLinesVia(
                 (a, b) -> a.replaceAll(location, "").equals(b.replaceAll(location, "")));
 
-    assertThat(unfrozen(program, rule)).isEmpty();
-    assertThat(unfrozen(program, FreezingArchRule.freeze(HygieneRules.all()))).hasSize(16);
+    assertThat(newViolations(program, rule)).isEmpty();
+    assertThat(newViolations(program, FreezingArchRule.freeze(HygieneRules.all()))).hasSize(16);
   }
 
-  private List<String> unfrozen(Sources compiled, ArchRule frozen) throws IOException {
+  private List<String> newViolations(Sources compiled, ArchRule frozen) throws IOException {
     Files.writeString(directory.resolve("frozen"), RELEASED_STORE);
     Files.writeString(
         directory.resolve("stored.rules"),

@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Checks each finding on classes that others wrote, by other means than the rules use. */
+/**
+ * Runs the rules on Strimzi's API classes, and confirms each finding independently, through {@code
+ * java.beans} and reflection.
+ */
 class RulesOnStrimziTest {
   private static final String MODEL = "io.strimzi.api.kafka.model.";
 
@@ -44,7 +47,7 @@ class RulesOnStrimziTest {
           StrimziPodSet.class);
 
   @Test
-  void eachOptionalPrimitiveIsOne() throws Exception {
+  void eachReportedPrimitiveIsPrimitiveAndOptional() throws Exception {
     List<String> places = places("is an optional primitive");
     for (String place : places) {
       Method getter = getter(place);
@@ -59,7 +62,7 @@ class RulesOnStrimziTest {
   }
 
   @Test
-  void eachInitialValueIsThereInANewInstance() throws Exception {
+  void eachReportedInitialValueIsSetInANewInstance() throws Exception {
     List<String> places = places("has a value in a new instance");
     for (String place : places) {
       Object value = getter(place).invoke(owner(place).getConstructor().newInstance());

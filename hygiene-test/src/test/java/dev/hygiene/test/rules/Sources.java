@@ -18,7 +18,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
-/** A small program, for tests that depend on its files, its lines or how it is compiled. */
+/**
+ * Writes and compiles a small Java program, for tests that depend on file names, line numbers or
+ * compiler options.
+ */
 final class Sources {
   private static final List<String> IMPORTS =
       List.of(
@@ -40,7 +43,10 @@ final class Sources {
     this.directory = directory;
   }
 
-  /** Adds the file of a class. Its package and imports go on the first line of the code. */
+  /**
+   * Adds the source file of a class. The package and imports are put on the code's first line, so
+   * that line numbers stay as written.
+   */
   Sources add(String className, String code) throws IOException {
     Path file = directory.resolve(className.replace('.', '/') + ".java");
     String head = "package " + className.substring(0, className.lastIndexOf('.')) + ";";
@@ -66,7 +72,10 @@ final class Sources {
     return with(classes -> rule.evaluate(classes).getFailureReport().getDetails());
   }
 
-  /** Imports the package {@code acme}. The other packages are only on the class path. */
+  /**
+   * Runs the action on ArchUnit's import of the package {@code acme}. The program's other packages
+   * are only on the class path.
+   */
   <T> T with(Function<JavaClasses, T> action) throws IOException {
     Thread thread = Thread.currentThread();
     ClassLoader original = thread.getContextClassLoader();

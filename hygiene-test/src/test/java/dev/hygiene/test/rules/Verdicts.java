@@ -15,7 +15,7 @@ final class Verdicts {
         .getDetails();
   }
 
-  /** The places at fault, such as {@code Spec.port}. */
+  /** The members that the rule reports, such as {@code Spec.port}. */
   static List<String> places(ArchRule rule, Class<?>... classes) {
     return messages(rule, classes).stream()
         .map(message -> message.replaceAll(" .*", "").replaceAll(".*\\$", ""))

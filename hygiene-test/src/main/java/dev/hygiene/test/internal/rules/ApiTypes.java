@@ -25,15 +25,23 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The classes that custom resources are made of. */
+/**
+ * Finds the API types: the imported custom resource classes, and every class that can be reached
+ * through their JSON properties.
+ *
+ * <p>It follows generics, arrays and subtypes, and stops at library classes and at types with a
+ * serializer of their own. For {@code Tunnel extends CustomResource<Spec, Status>}, where the spec
+ * has a {@code List<Route>}, it finds all four classes. All but {@code Status} are written by
+ * users.
+ */
 final class ApiTypes {
-  private static final Pattern FOREIGN =
+  private static final Pattern LIBRARY_CLASS =
       Pattern.compile(
           "(java|javax|jdk|kotlin|scala|io\\.fabric8|com\\.fasterxml|tools\\.jackson)\\..*");
 
   private final Map<String, List<JavaClass>> subtypes;
   private final Set<Class<?>> all = new LinkedHashSet<>();
-  private final Set<Class<?>> usersOwn = new LinkedHashSet<>();
+  private final Set<Class<?>> userWritten = new LinkedHashSet<>();
 
   private ApiTypes(Map<String, List<JavaClass>> subtypes) {
     this.subtypes = subtypes;
@@ -62,8 +70,8 @@ final class ApiTypes {
   }
 
   /** The properties that users write: all that can be reached without passing through status. */
-  Stream<Property> usersProperties() {
-    return concrete(usersOwn)
+  Stream<Property> userWrittenProperties() {
+    return concrete(userWritten)
         .flatMap(type -> Property.of(type).stream())
         .filter(property -> !property.isStatus());
   }
@@ -77,20 +85,20 @@ final class ApiTypes {
     return types().filter(Signatures::isKind);
   }
 
-  /** The classes that some of a resource's top-level properties are made of. */
-  Set<Class<?>> beneath(Class<?> resource, Predicate<Property> which) {
+  /** The classes that can be reached from the selected top-level properties of a resource. */
+  Set<Class<?>> reachableFrom(Class<?> resource, Predicate<Property> filter) {
     ApiTypes part = new ApiTypes(subtypes);
-    Property.of(resource).stream().filter(which).forEach(property -> part.visit(property, false));
+    Property.of(resource).stream().filter(filter).forEach(property -> part.visit(property, false));
     return part.all;
   }
 
-  /** Whether the class is the author's, and not the platform's or fabric8's. */
-  static boolean isOwn(Class<?> type) {
-    return !type.isPrimitive() && !type.isArray() && isOwn(type.getName());
+  /** Whether the class is the operator author's, rather than the JDK's, fabric8's or Jackson's. */
+  static boolean isOperatorClass(Class<?> type) {
+    return !type.isPrimitive() && !type.isArray() && isOperatorClass(type.getName());
   }
 
-  static boolean isOwn(String className) {
-    return !FOREIGN.matcher(className).matches();
+  static boolean isOperatorClass(String className) {
+    return !LIBRARY_CLASS.matcher(className).matches();
   }
 
   /** The class, its superclasses, and then their interfaces. */
@@ -106,7 +114,10 @@ final class ApiTypes {
     return levels;
   }
 
-  /** The nearest annotation of the kind: Jackson inherits all of its class annotations. */
+  /**
+   * The annotation on the class or its nearest supertype. Jackson treats all of its class
+   * annotations as inherited.
+   */
   static <A extends Annotation> Optional<A> inherited(Class<?> type, Class<A> kind) {
     return hierarchy(type).stream()
         .map(level -> level.getDeclaredAnnotation(kind))
@@ -118,45 +129,49 @@ final class ApiTypes {
     return types.stream().filter(type -> !Modifier.isAbstract(type.getModifiers()));
   }
 
-  private void visit(Class<?> type, boolean users) {
-    if (!isOwn(type) || isOpaque(type) || !(users ? usersOwn : all).add(type)) {
+  private void visit(Class<?> type, boolean writtenByUsers) {
+    if (!isOperatorClass(type)
+        || hasCustomJson(type)
+        || !(writtenByUsers ? userWritten : all).add(type)) {
       return;
     }
     all.add(type);
-    Property.of(type).forEach(property -> visit(property, users && !property.isStatus()));
+    Property.of(type).forEach(property -> visit(property, writtenByUsers && !property.isStatus()));
     Optional.ofNullable(type.getDeclaredAnnotation(JsonSubTypes.class))
-        .ifPresent(listed -> visitAll(listed, users));
+        .ifPresent(listed -> visitAll(listed, writtenByUsers));
     if (type.isSealed()) {
-      Stream.of(type.getPermittedSubclasses()).forEach(subtype -> visit(subtype, users));
+      Stream.of(type.getPermittedSubclasses()).forEach(subtype -> visit(subtype, writtenByUsers));
     }
     subtypes
         .getOrDefault(type.getName(), List.of())
-        .forEach(subtype -> visit(subtype.reflect(), users));
+        .forEach(subtype -> visit(subtype.reflect(), writtenByUsers));
   }
 
-  private void visit(Property property, boolean users) {
-    follow(property.type(), typeArguments(property.owner()), users);
-    property.annotation(JsonSubTypes.class).ifPresent(listed -> visitAll(listed, users));
+  private void visit(Property property, boolean writtenByUsers) {
+    follow(property.type(), typeArguments(property.owner()), writtenByUsers);
+    property.annotation(JsonSubTypes.class).ifPresent(listed -> visitAll(listed, writtenByUsers));
   }
 
-  private void visitAll(JsonSubTypes listed, boolean users) {
-    Stream.of(listed.value()).forEach(subtype -> visit(subtype.value(), users));
+  private void visitAll(JsonSubTypes listed, boolean writtenByUsers) {
+    Stream.of(listed.value()).forEach(subtype -> visit(subtype.value(), writtenByUsers));
   }
 
-  private void follow(@Nullable Type type, Map<Type, Type> arguments, boolean users) {
+  private void follow(@Nullable Type type, Map<Type, Type> arguments, boolean writtenByUsers) {
     if (type instanceof Class<?> plain) {
-      follow(plain.getComponentType(), arguments, users);
-      visit(plain, users);
+      follow(plain.getComponentType(), arguments, writtenByUsers);
+      visit(plain, writtenByUsers);
     } else if (type instanceof ParameterizedType generic) {
-      follow(generic.getRawType(), arguments, users);
-      Stream.of(generic.getActualTypeArguments()).forEach(inner -> follow(inner, arguments, users));
+      follow(generic.getRawType(), arguments, writtenByUsers);
+      Stream.of(generic.getActualTypeArguments())
+          .forEach(inner -> follow(inner, arguments, writtenByUsers));
     } else if (type instanceof GenericArrayType array) {
-      follow(array.getGenericComponentType(), arguments, users);
+      follow(array.getGenericComponentType(), arguments, writtenByUsers);
     } else if (type instanceof WildcardType wildcard) {
-      follow(wildcard.getUpperBounds()[0], arguments, users);
+      follow(wildcard.getUpperBounds()[0], arguments, writtenByUsers);
     } else if (type instanceof TypeVariable<?> variable) {
-      // A variable that no subclass binds was followed where its class is used.
-      follow(arguments.get(variable), arguments, users);
+      // If no subclass binds the variable, its argument was already followed where the generic
+      // class is used, as in a field of type Box<Route>.
+      follow(arguments.get(variable), arguments, writtenByUsers);
     }
   }
 
@@ -178,11 +193,14 @@ final class ApiTypes {
     return arguments;
   }
 
-  /** Whether its JSON is something other than its properties. */
-  private static boolean isOpaque(Class<?> type) {
+  /**
+   * Whether the class is serialised as something other than its properties: it is an enum, or has
+   * {@code @JsonValue} or a custom serializer.
+   */
+  private static boolean hasCustomJson(Class<?> type) {
     return type.isEnum()
         || hierarchy(type).stream()
-            .filter(ApiTypes::isOwn)
+            .filter(ApiTypes::isOperatorClass)
             .anyMatch(
                 level ->
                     Stream.of(level.getDeclaredAnnotations()).anyMatch(ApiTypes::namesASerializer)
@@ -192,11 +210,12 @@ final class ApiTypes {
                             .anyMatch(member -> member.isAnnotationPresent(JsonValue.class)));
   }
 
-  // The annotation belongs to jackson-databind, whose package differs between its major versions.
+  // Looked up by name, because @JsonSerialize is in a different package in Jackson 2 and 3.
   private static boolean namesASerializer(Annotation annotation) {
     try {
       return annotation.annotationType().getSimpleName().equals("JsonSerialize")
-          && isOwn((Class<?>) annotation.annotationType().getMethod("using").invoke(annotation));
+          && isOperatorClass(
+              (Class<?>) annotation.annotationType().getMethod("using").invoke(annotation));
     } catch (ReflectiveOperationException e) {
       return false;
     }

@@ -25,9 +25,12 @@ import org.objectweb.asm.tree.analysis.BasicValue;
 import org.objectweb.asm.tree.analysis.Frame;
 
 /**
- * A call of a method, or a reference to one.
+ * A method call or a method reference in the operator's bytecode.
  *
- * @param owner the callee's class, with slashes
+ * @param origin the class that contains it
+ * @param caller the compiled method that contains it, which may be a lambda's body
+ * @param owner the called method's class, with slashes between the parts of its name
+ * @param name the called method's name
  * @param operands the receiver, if there is one, and then the arguments
  */
 record Call(
@@ -36,8 +39,11 @@ record Call(
     Location location,
     String owner,
     String name,
-    List<Flow.Value> operands) {
-  /** The author's calls of the methods that the test accepts, given their owner and name. */
+    List<DataFlow.Value> operands) {
+  /**
+   * The calls in the operator's own classes to methods that the predicate accepts by owner and
+   * name.
+   */
   static Stream<Call> in(JavaClasses classes, BiPredicate<String, String> wanted) {
     return classes.stream()
         .filter(
@@ -48,45 +54,53 @@ record Call(
                             wanted.test(
                                 access.getTargetOwner().getName().replace('.', '/'),
                                 access.getName())))
-        .filter(type -> ApiTypes.isOwn(type.reflect()))
+        .filter(type -> ApiTypes.isOperatorClass(type.reflect()))
         .flatMap(type -> in(type, wanted).stream());
   }
 
   /** Whether any operand has the mark. */
-  boolean has(Flow.Mark mark) {
+  boolean has(DataFlow.Mark mark) {
     return operands.stream().anyMatch(operand -> operand.marks.contains(mark));
   }
 
-  /** The resource classes that an operand mentions. A method reference may lack the operand. */
+  /**
+   * The resource classes in an operand's type. Empty if there is no such operand, since a method
+   * reference has only those that it captures.
+   */
   Set<Class<?>> kinds(int operand) {
     return operand < operands.size() ? operands.get(operand).classes : Set.of();
   }
 
   /** Whether the calling method also calls a method of one of these names. */
-  boolean isBeside(Set<String> names) {
+  boolean callerAlsoCalls(Set<String> names) {
     return Stream.of(caller.instructions.toArray())
         .anyMatch(other -> other instanceof MethodInsnNode call && names.contains(call.name));
   }
 
-  /** Who calls what. */
+  /** Such as {@code acme.Operator.reconcile() calls update()}. */
   String describe() {
-    String method = author().map(JavaCodeUnit::getName).orElse(caller.name);
+    String method = sourceMethod().map(JavaCodeUnit::getName).orElse(caller.name);
     return origin.getName() + "." + method + "() calls " + name + "()";
   }
 
   Violation violation(String text) {
-    List<Annotation> exceptions =
-        author()
+    List<Annotation> exemptions =
+        sourceMethod()
             .flatMap(found -> found.tryGetAnnotationOfType(HygieneExempt.class))
             .<List<Annotation>>map(List::of)
             .orElse(List.of());
     return new Violation(
-        describe() + " " + text, List.of(origin.reflect()), List.of(location), exceptions, null);
+        describe() + " " + text, List.of(origin.reflect()), List.of(location), exemptions, null);
   }
 
-  // ArchUnit knows in which method a lambda was written. Without line numbers, only the caller's
-  // name tells one call from another; a lambda's is made from that of its method.
-  private Optional<JavaCodeUnit> author() {
+  /**
+   * The method in whose source code the call is written; for a lambda, the method around it.
+   *
+   * <p>ArchUnit knows that method, and its record of the call is found by line number. Without line
+   * numbers, the compiled method's name is used: a lambda in {@code run} is called {@code
+   * lambda$run$0}.
+   */
+  private Optional<JavaCodeUnit> sourceMethod() {
     return origin.getCodeUnitAccessesFromSelf().stream()
         .filter(
             access -> access.getLineNumber() == location.line() && access.getName().equals(name))
@@ -107,7 +121,7 @@ record Call(
     try {
       for (MethodNode method : file.node().methods) {
         Frame<BasicValue>[] frames =
-            new Analyzer<>(new Flow(signatures, type, method)).analyze(type, method);
+            new Analyzer<>(new DataFlow(signatures, type, method)).analyze(type, method);
         for (int i = 0; i < frames.length; i++) {
           AbstractInsnNode instruction = method.instructions.get(i);
           if (frames[i] != null) {
@@ -133,11 +147,11 @@ record Call(
       int count =
           Type.getArgumentCount(call.desc) + (call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1);
       return Optional.of(
-          new Call(origin, caller, location, call.owner, call.name, top(frame, count)));
+          new Call(origin, caller, location, call.owner, call.name, topOfStack(frame, count)));
     }
     if (instruction instanceof InvokeDynamicInsnNode dynamic) {
-      List<Flow.Value> captured = top(frame, Type.getArgumentCount(dynamic.desc));
-      return Flow.referencedMethod(dynamic)
+      List<DataFlow.Value> captured = topOfStack(frame, Type.getArgumentCount(dynamic.desc));
+      return DataFlow.referencedMethod(dynamic)
           .map(
               method ->
                   new Call(
@@ -146,9 +160,9 @@ record Call(
     return Optional.empty();
   }
 
-  private static List<Flow.Value> top(Frame<BasicValue> frame, int count) {
+  private static List<DataFlow.Value> topOfStack(Frame<BasicValue> frame, int count) {
     return IntStream.range(frame.getStackSize() - count, frame.getStackSize())
-        .mapToObj(i -> Flow.Value.of(frame.getStack(i)))
+        .mapToObj(i -> DataFlow.Value.of(frame.getStack(i)))
         .toList();
   }
 }

@@ -8,22 +8,29 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The rules on calls. They know JOSDK by name only, so it need not be on the class path. */
+/**
+ * The rules about method calls. They refer to the Java Operator SDK (JOSDK) only by name, so it
+ * need not be on the class path.
+ */
 final class CallChecks {
-  private static final String DSL = Flow.CLIENT + "dsl/";
+  private static final String DSL = DataFlow.CLIENT + "dsl/";
   static final String JOSDK = "io/javaoperatorsdk/operator/api/reconciler/";
-  private static final Set<String> REPLACING = Set.of("update", "replace", "createOrReplace");
-  private static final Set<String> JOSDK_PRIMARY =
+  private static final Set<String> REPLACE_METHODS = Set.of("update", "replace", "createOrReplace");
+  private static final Set<String> JOSDK_PRIMARY_WRITES =
       Set.of("patchResource", "patchResourceAndStatus", "updatePrimary", "jsonMergePatchPrimary");
-  private static final Set<String> JOSDK_ANY = Set.of("update", "jsonMergePatch");
-  private static final Set<String> APPLYING = Set.of("serverSideApply", "patch");
+  private static final Set<String> JOSDK_ANY_RESOURCE_WRITES = Set.of("update", "jsonMergePatch");
+  private static final Set<String> APPLY_METHODS = Set.of("serverSideApply", "patch");
 
   private CallChecks() {}
 
   /** Calls that send a whole custom resource. */
   static Stream<Violation> wholeObjectWrites(JavaClasses classes) {
     Set<String> names =
-        Stream.of(REPLACING, JOSDK_PRIMARY, JOSDK_ANY, Set.of("createOr"))
+        Stream.of(
+                REPLACE_METHODS,
+                JOSDK_PRIMARY_WRITES,
+                JOSDK_ANY_RESOURCE_WRITES,
+                Set.of("createOr"))
             .flatMap(Set::stream)
             .collect(Collectors.toSet());
     return Call.in(classes, (owner, name) -> names.contains(name))
@@ -36,13 +43,13 @@ final class CallChecks {
 
   /** Server-side applies that name no field manager. */
   static Stream<Violation> defaultManagers(JavaClasses classes) {
-    return Call.in(classes, (owner, name) -> owner.startsWith(DSL) && APPLYING.contains(name))
+    return Call.in(classes, (owner, name) -> owner.startsWith(DSL) && APPLY_METHODS.contains(name))
         .filter(
             call ->
                 call.name().equals("patch")
-                    ? call.has(Flow.Mark.APPLY)
-                        && !call.isBeside(Set.of("withFieldManager", "setFieldManager"))
-                    : call.has(Flow.Mark.NO_MANAGER))
+                    ? call.has(DataFlow.Mark.APPLY)
+                        && !call.callerAlsoCalls(Set.of("withFieldManager", "setFieldManager"))
+                    : call.has(DataFlow.Mark.NO_MANAGER))
         .map(
             call ->
                 call.violation(
@@ -50,31 +57,34 @@ final class CallChecks {
   }
 
   static boolean replaces(String owner, String method) {
-    return owner.startsWith(DSL) && REPLACING.contains(method);
+    return owner.startsWith(DSL) && REPLACE_METHODS.contains(method);
   }
 
   private static boolean writesWholeObject(Call call) {
     if (call.owner().startsWith(JOSDK)) {
-      return JOSDK_PRIMARY.contains(call.name())
-          ? !isAbout(call.operands(), type -> !Signatures.isCustom(type))
-          : JOSDK_ANY.contains(call.name())
-              && isAbout(call.operands().stream().skip(1).limit(1).toList(), Signatures::isCustom);
+      return JOSDK_PRIMARY_WRITES.contains(call.name())
+          ? !allKindsMatch(call.operands(), type -> !Signatures.isCustom(type))
+          : JOSDK_ANY_RESOURCE_WRITES.contains(call.name())
+              && allKindsMatch(
+                  call.operands().stream().skip(1).limit(1).toList(), Signatures::isCustom);
     }
     boolean replacing =
         replaces(call.owner(), call.name())
-            || (call.owner().startsWith(DSL) && call.has(Flow.Mark.REPLACER));
+            || (call.owner().startsWith(DSL) && call.has(DataFlow.Mark.REPLACE_METHOD_REFERENCE));
     return replacing
-        && !call.has(Flow.Mark.SUBRESOURCE)
-        && isAbout(call.operands(), Signatures::isCustom);
+        && !call.has(DataFlow.Mark.SUBRESOURCE)
+        && allKindsMatch(call.operands(), Signatures::isCustom);
   }
 
-  // Where a value may be of either sort, no finding is better than an untrue one.
-  private static boolean isAbout(List<Flow.Value> values, Predicate<Class<?>> sort) {
+  // Whether the values have known resource classes, and all of them match. A value that may be
+  // either a custom or a built-in resource matches neither, since no finding is better than a false
+  // one.
+  private static boolean allKindsMatch(List<DataFlow.Value> values, Predicate<Class<?>> test) {
     List<Class<?>> classes =
         values.stream()
             .flatMap(value -> value.classes.stream())
             .filter(type -> type != HasMetadata.class)
             .toList();
-    return !classes.isEmpty() && classes.stream().allMatch(sort);
+    return !classes.isEmpty() && classes.stream().allMatch(test);
   }
 }

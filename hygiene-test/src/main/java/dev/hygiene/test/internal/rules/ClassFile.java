@@ -26,7 +26,7 @@ record ClassFile(Class<?> type, ClassNode node) {
     return new ClassFile(type, node);
   }
 
-  /** The methods and constructors, less the compiler's bridges and lambda bodies. */
+  /** The methods and constructors, without synthetic ones such as bridges and lambda bodies. */
   Stream<MethodNode> methods() {
     return node.methods.stream().filter(method -> (method.access & Opcodes.ACC_SYNTHETIC) == 0);
   }

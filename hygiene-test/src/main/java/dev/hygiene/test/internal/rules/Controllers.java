@@ -11,7 +11,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which kinds a program controls, and how JOSDK adds their finalizers. It knows JOSDK by name. */
+/**
+ * Finds which kinds the imported program reconciles or watches, and for which of them the Java
+ * Operator SDK (JOSDK) adds a finalizer. It refers to JOSDK only by name.
+ */
 final class Controllers {
   private static final String API = "io.javaoperatorsdk.operator.api.reconciler.";
   static final String CONTEXT = API + "Context";
@@ -21,7 +24,7 @@ final class Controllers {
       "io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResource";
   private static final String DELETER = API + "dependent.Deleter";
 
-  private static final Set<String> WATCHING = Set.of("inform", "runnableInformer", "watch");
+  private static final Set<String> WATCH_METHODS = Set.of("inform", "runnableInformer", "watch");
 
   private final List<JavaClass> reconcilers;
   private final List<JavaClass> deleters;
@@ -35,7 +38,8 @@ final class Controllers {
                 reconcilers.stream().map(Controllers::primaryOf),
                 Call.in(
                         classes,
-                        (owner, name) -> owner.startsWith(Flow.CLIENT) && WATCHING.contains(name))
+                        (owner, name) ->
+                            owner.startsWith(DataFlow.CLIENT) && WATCH_METHODS.contains(name))
                     .map(call -> call.kinds(0)))
             .flatMap(Set::stream)
             .collect(Collectors.toSet());
@@ -48,13 +52,20 @@ final class Controllers {
         .filter(type -> type.isAssignableTo(supertype));
   }
 
-  /** Whether the import holds a controller of the kind, and so presumably all that writes it. */
-  boolean watch(Class<?> kind) {
+  /**
+   * Whether the imported classes reconcile or watch the kind. If so, they presumably include all
+   * the code that writes it.
+   */
+  boolean watches(Class<?> kind) {
     return watched.contains(kind);
   }
 
-  /** A reconciler whose finalizer JOSDK adds by applying a new instance of the kind. */
-  Optional<JavaClass> applyingABlank(Class<?> kind) {
+  /**
+   * A reconciler for which JOSDK adds a finalizer by applying a new instance of the kind, initial
+   * values included. That happens if it or a dependent resource cleans up, unless it registers an
+   * event source of {@code JosdkHygiene}.
+   */
+  Optional<JavaClass> reconcilerApplyingNewInstance(Class<?> kind) {
     boolean hasDeleter =
         deleters.stream()
             .anyMatch(
@@ -62,22 +73,23 @@ final class Controllers {
     return reconcilers.stream()
         .filter(type -> Signatures.mayBe(primaryOf(type), kind))
         .filter(type -> hasDeleter || type.isAssignableTo(API + "Cleaner"))
-        .filter(type -> !preparesEventSource(type))
+        .filter(type -> !registersHygieneEventSource(type))
         .findFirst();
   }
 
-  // A subclass that overrides prepareEventSources may drop what its parent returns.
-  private static boolean preparesEventSource(JavaClass reconciler) {
+  // Only the most specific prepareEventSources counts, since an override may drop what its parent
+  // returns.
+  private static boolean registersHygieneEventSource(JavaClass reconciler) {
     return reconciler.getClassHierarchy().stream()
         .filter(
             level ->
                 level.getMethods().stream()
                     .anyMatch(method -> method.getName().equals("prepareEventSources")))
         .limit(1)
-        .anyMatch(level -> createsEventSource(level));
+        .anyMatch(level -> createsHygieneEventSource(level));
   }
 
-  private static boolean createsEventSource(JavaClass type) {
+  private static boolean createsHygieneEventSource(JavaClass type) {
     return type.getCodeUnitAccessesFromSelf().stream()
         .anyMatch(
             access ->

@@ -17,11 +17,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Some of the hygiene rules as an ArchUnit rule.
+ * A selection of the hygiene rules, as one ArchUnit rule.
  *
- * <p>{@code FreezingArchRule} stores the lines of {@link #evaluate} under the description, and
- * ignores only their line numbers, so neither may change between releases. That is why verdicts
- * appear only as headings in the report of {@link #check}.
+ * <p>Users' {@code FreezingArchRule} stores hold the rule's description and the lines that {@link
+ * #evaluate} returns, and only line numbers are ignored in the comparison. So neither text may
+ * change between releases. That is why the verdicts, harmful or harmless, appear only as headings
+ * in the report of {@link #check}.
  */
 public record HygieneRule(String description, List<Rule> rules, boolean harmfulOnly)
     implements ArchRule {
@@ -29,8 +30,8 @@ public record HygieneRule(String description, List<Rule> rules, boolean harmfulO
   public EvaluationResult evaluate(JavaClasses classes) {
     Map<String, List<Violation>> findings = findings(classes);
     if (harmfulOnly) {
-      Harm harm = new Harm(classes);
-      findings.values().removeIf(violations -> !harm.of(violations).harmful());
+      HarmAssessor assessor = new HarmAssessor(classes);
+      findings.values().removeIf(violations -> !assessor.of(violations).harmful());
     }
     ConditionEvents events = ConditionEvents.Factory.create();
     findings.keySet().forEach(line -> events.add(SimpleConditionEvent.violated(line, line)));
@@ -56,7 +57,10 @@ public record HygieneRule(String description, List<Rule> rules, boolean harmfulO
     return new HygieneRule(newDescription, rules, harmfulOnly);
   }
 
-  /** Has no effect: finding nothing passes, and importing nothing fails. */
+  /**
+   * Has no effect: the rule always passes if it finds no API type, and always fails if no class was
+   * imported.
+   */
   @Override
   public ArchRule allowEmptyShould(boolean allowEmptyShould) {
     return this;
@@ -72,7 +76,10 @@ public record HygieneRule(String description, List<Rule> rules, boolean harmfulO
     return description;
   }
 
-  /** The violations by their line in a report. Classes that inherit a fault may share one. */
+  /**
+   * The violations, grouped by their line in the report. Classes that inherit the same fault may
+   * share a line.
+   */
   private Map<String, List<Violation>> findings(JavaClasses classes) {
     if (classes.isEmpty()) {
       throw new AssertionError(
@@ -101,21 +108,22 @@ public record HygieneRule(String description, List<Rule> rules, boolean harmfulO
   }
 
   private String report(JavaClasses classes) {
-    // The details lack what the user's archunit_ignore_patterns.txt hides.
+    // Take the lines from ArchUnit's report, which omits what the user's
+    // archunit_ignore_patterns.txt hides.
     List<String> lines = evaluate(classes).getFailureReport().getDetails();
     Map<String, List<Violation>> findings = findings(classes);
-    Harm harm = new Harm(classes);
+    HarmAssessor assessor = new HarmAssessor(classes);
     Map<Verdict, List<String>> sections =
         new TreeMap<>(
             comparing((Verdict verdict) -> !verdict.harmful()).thenComparing(Verdict::heading));
     int harmful = 0;
     for (String line : lines) {
       List<Violation> violations = requireNonNull(findings.get(line));
-      Verdict verdict = harm.of(violations);
+      Verdict verdict = assessor.of(violations);
       harmful += verdict.harmful() ? 1 : 0;
       sections
           .computeIfAbsent(verdict, key -> new ArrayList<>())
-          .add(line + violations.get(0).inheritance());
+          .add(line + violations.get(0).inheritedFromSuffix());
     }
     StringBuilder report =
         new StringBuilder(

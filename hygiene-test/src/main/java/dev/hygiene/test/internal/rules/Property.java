@@ -34,8 +34,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JSON property of an API type: a field, its accessors, or both.
  *
- * @param owner the class that was asked, which may have inherited it
- * @param annotations those of all its members, overridden ones included
+ * @param owner the class whose properties were listed, which may have inherited this one
+ * @param annotations those of its field, accessors and constructor parameter, including overridden
+ *     methods
  */
 record Property(
     Class<?> owner,
@@ -43,15 +44,18 @@ record Property(
     @Nullable Field field,
     @Nullable Method getter,
     List<Annotation> annotations) {
-  private static final Set<String> ENVELOPE = Set.of("apiVersion", "kind", "metadata");
+  private static final Set<String> STANDARD_FIELDS = Set.of("apiVersion", "kind", "metadata");
 
-  /** The properties that the class writes, less those that fabric8 gives to every resource. */
+  /**
+   * The properties that Jackson serialises for the class, without a resource's apiVersion, kind and
+   * metadata.
+   */
   static List<Property> of(Class<?> type) {
     Map<String, Field> fields = new LinkedHashMap<>();
     for (Class<?> level : ApiTypes.hierarchy(type)) {
       for (Field field : level.getDeclaredFields()) {
         boolean declared =
-            ApiTypes.isOwn(level)
+            ApiTypes.isOperatorClass(level)
                 || (level == CustomResource.class
                     && Set.of("spec", "status").contains(field.getName()));
         if (declared && !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
@@ -60,20 +64,23 @@ record Property(
       }
     }
     Map<String, Method> getters = new LinkedHashMap<>();
-    getters(type).forEach(getter -> getters.putIfAbsent(key(stem(getter)), getter));
+    getters(type).forEach(getter -> getters.putIfAbsent(key(propertyNameOf(getter)), getter));
     return Stream.concat(fields.keySet().stream(), getters.keySet().stream())
         .distinct()
         .sorted()
         .map(key -> assemble(type, fields.get(key), getters.get(key)))
-        .filter(Property::isWritten)
+        .filter(Property::isSerialized)
         .toList();
   }
 
-  /** The getters that the author's classes declare, each in its most specific form. */
+  /**
+   * The getters that the operator's own classes declare. Of an overridden getter, only the override
+   * is returned.
+   */
   static List<Method> getters(Class<?> type) {
     Map<String, Method> getters = new TreeMap<>();
     for (Class<?> level : ApiTypes.hierarchy(type)) {
-      if (ApiTypes.isOwn(level)) {
+      if (ApiTypes.isOperatorClass(level)) {
         Stream.of(level.getDeclaredMethods())
             .filter(Property::isGetter)
             .forEach(getter -> getters.putIfAbsent(getter.getName(), getter));
@@ -101,7 +108,7 @@ record Property(
   Class<?> declaringClass() {
     Class<?> declaring =
         field == null ? requireNonNull(getter).getDeclaringClass() : field.getDeclaringClass();
-    return ApiTypes.isOwn(declaring) ? declaring : owner;
+    return ApiTypes.isOperatorClass(declaring) ? declaring : owner;
   }
 
   Type type() {
@@ -121,7 +128,10 @@ record Property(
     return isTopLevel() && jsonName().equals("status");
   }
 
-  /** As the CRD generator reads it. Its annotation need not be on the class path. */
+  /**
+   * Whether fabric8's CRD generator marks it as required. {@code @Required} is matched by name, so
+   * it need not be on the class path.
+   */
   boolean isRequired() {
     return annotations.stream()
         .anyMatch(
@@ -134,9 +144,10 @@ record Property(
   }
 
   /**
-   * Whether it stands for unknown fields or tells subtypes apart, and so is no field of its own.
+   * Whether it is the map of unknown fields, or the discriminator of a subtype. The rules on
+   * initial values and nulls skip both.
    */
-  boolean isPlumbing() {
+  boolean isCatchAllOrDiscriminator() {
     return annotation(JsonAnyGetter.class).isPresent()
         || annotation(JsonAnySetter.class).isPresent()
         || ApiTypes.inherited(owner, JsonTypeInfo.class)
@@ -151,7 +162,7 @@ record Property(
         .orElse(name);
   }
 
-  private boolean isWritten() {
+  private boolean isSerialized() {
     boolean ignored =
         annotation(JsonIgnore.class).filter(JsonIgnore::value).isPresent()
             || annotation(JsonProperty.class)
@@ -174,11 +185,11 @@ record Property(
             || (field != null
                 && visibility.isVisible(field)
                 && !Modifier.isTransient(field.getModifiers()));
-    return visible && !ignored && !(isTopLevel() && ENVELOPE.contains(jsonName()));
+    return visible && !ignored && !(isTopLevel() && STANDARD_FIELDS.contains(jsonName()));
   }
 
   private static Property assemble(Class<?> type, @Nullable Field field, @Nullable Method getter) {
-    String name = field == null ? stem(requireNonNull(getter)) : field.getName();
+    String name = field == null ? propertyNameOf(requireNonNull(getter)) : field.getName();
     List<Annotation> annotations =
         new ArrayList<>(annotationsOf(type, getter == null ? name : getter.getName(), 0));
     if (field != null) {
@@ -209,7 +220,11 @@ record Property(
             || method.isAnnotationPresent(JsonGetter.class));
   }
 
-  private static String stem(Method getter) {
+  /**
+   * The property name that Jackson 2 derives from a getter, such as {@code port} from {@code
+   * getPort}.
+   */
+  private static String propertyNameOf(Method getter) {
     boolean component =
         getter.getDeclaringClass().isRecord()
             && Stream.of(getter.getDeclaringClass().getRecordComponents())

@@ -44,16 +44,16 @@ final class Signatures {
   }
 
   /** The resource classes in an erased type. */
-  Set<Class<?>> mentioned(org.objectweb.asm.Type erased) {
+  Set<Class<?>> resourceClasses(org.objectweb.asm.Type erased) {
     var element =
         erased.getSort() == org.objectweb.asm.Type.ARRAY ? erased.getElementType() : erased;
-    return load(element.getClassName()).map(type -> mentioned((Type) type)).orElse(Set.of());
+    return load(element.getClassName()).map(type -> resourceClasses((Type) type)).orElse(Set.of());
   }
 
   /** The resource classes anywhere in a generic type. {@code HasMetadata} stands for any kind. */
-  static Set<Class<?>> mentioned(Type type) {
+  static Set<Class<?>> resourceClasses(Type type) {
     Set<Class<?>> classes = new HashSet<>();
-    for (Type part : parts(type).toList()) {
+    for (Type part : nestedTypes(type).toList()) {
       Type bound = part instanceof TypeVariable<?> variable ? variable.getBounds()[0] : part;
       Type raw = bound instanceof ParameterizedType generic ? generic.getRawType() : bound;
       if (raw instanceof Class<?> plain
@@ -77,37 +77,46 @@ final class Signatures {
     while (arguments.containsKey(argument)) {
       argument = arguments.remove(argument);
     }
-    return mentioned(argument);
+    return resourceClasses(argument);
   }
 
-  /** Whether a value that mentions these resource classes may be of the kind. */
-  static boolean mayBe(Set<Class<?>> mentioned, Class<?> kind) {
-    return mentioned.isEmpty()
-        || mentioned.contains(GenericKubernetesResource.class)
-        || mentioned.stream().anyMatch(type -> type.isAssignableFrom(kind));
+  /**
+   * Whether a value whose type mentions these resource classes may be of the given kind. An empty
+   * set means that its kind is unknown.
+   */
+  static boolean mayBe(Set<Class<?>> resourceClasses, Class<?> kind) {
+    return resourceClasses.isEmpty()
+        || resourceClasses.contains(GenericKubernetesResource.class)
+        || resourceClasses.stream().anyMatch(type -> type.isAssignableFrom(kind));
   }
 
-  /** Whether the method's result shares a type variable with a parameter, or at -1 its receiver. */
-  static boolean passesOn(Method method, int parameter) {
+  /**
+   * Whether the method's return type shares a type variable with a parameter, as in {@code
+   * Resource<T> resource(T item)}.
+   *
+   * @param parameter the parameter's index, or -1 for the receiver
+   */
+  static boolean sharesTypeVariable(Method method, int parameter) {
     Set<Type> source =
         parameter < 0
             ? Set.of(method.getDeclaringClass().getTypeParameters())
-            : parts(method.getGenericParameterTypes()[parameter]).collect(Collectors.toSet());
-    return parts(method.getGenericReturnType())
+            : nestedTypes(method.getGenericParameterTypes()[parameter]).collect(Collectors.toSet());
+    return nestedTypes(method.getGenericReturnType())
         .anyMatch(part -> part instanceof TypeVariable && source.contains(part));
   }
 
-  /** Whether the class stands for one kind of object. */
+  /** Whether the class is a concrete resource class, and so stands for one kind. */
   static boolean isKind(Class<?> type) {
     return HasMetadata.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers());
   }
 
   static boolean isCustom(Class<?> type) {
     return type == CustomResource.class
-        || (HasMetadata.class.isAssignableFrom(type) && ApiTypes.isOwn(type));
+        || (HasMetadata.class.isAssignableFrom(type) && ApiTypes.isOperatorClass(type));
   }
 
-  private static Stream<Type> parts(Type type) {
+  /** The type and, recursively, its type arguments, wildcard bounds and array components. */
+  private static Stream<Type> nestedTypes(Type type) {
     Stream<Type> inner = Stream.empty();
     if (type instanceof ParameterizedType generic) {
       inner = Stream.of(generic.getActualTypeArguments());
@@ -118,7 +127,7 @@ final class Signatures {
     } else if (type instanceof Class<?> plain) {
       inner = Stream.ofNullable(plain.getComponentType());
     }
-    return Stream.concat(Stream.of(type), inner.flatMap(Signatures::parts));
+    return Stream.concat(Stream.of(type), inner.flatMap(Signatures::nestedTypes));
   }
 
   private <T> Stream<T> members(String owner, Function<Class<?>, T[]> declared) {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The rules on API types. */
 final class TypeChecks {
-  private static final String WRITE_BACK =
+  private static final String WRITE_BACK_RISK =
       "so an omitted field cannot be told from one that is spelled out, and writing the object back"
           + " can change the user's document.";
 
@@ -28,9 +28,9 @@ final class TypeChecks {
 
   /** Primitives that users may omit. */
   static Stream<Violation> optionalPrimitives(JavaClasses classes) {
-    Locator locator = new Locator();
+    SourceLocator locator = new SourceLocator();
     return new ApiTypes(classes)
-        .usersProperties()
+        .userWrittenProperties()
         .filter(property -> property.isPrimitive() && !property.isRequired())
         .map(
             property ->
@@ -41,20 +41,21 @@ final class TypeChecks {
                     property.field() == null
                         ? "is a primitive that a getter computes, so writing the object back can add it to the user's document. Mark the getter @JsonIgnore."
                         : "is an optional primitive, "
-                            + WRITE_BACK
+                            + WRITE_BACK_RISK
                             + " Use the boxed type, or mark it @Required."));
   }
 
   /** Fields that have a value although the user omitted them. */
   static Stream<Violation> initialValues(JavaClasses classes) {
-    Blank blank = new Blank();
-    Locator locator = new Locator();
+    EmptyInstances emptyInstances = new EmptyInstances();
+    SourceLocator locator = new SourceLocator();
     return new ApiTypes(classes)
-        .usersProperties()
-        .filter(property -> property.field() != null && !property.isPlumbing())
-        // JOSDK adds its finalizer by applying a new instance, required fields and all.
+        .userWrittenProperties()
+        .filter(property -> property.field() != null && !property.isCatchAllOrDiscriminator())
+        // Required fields may have an initial value, except at the top level: the Java Operator SDK
+        // adds its finalizer by applying a new instance, which sends them too.
         .filter(property -> property.isTopLevel() || !property.isRequired())
-        .filter(blank::hasValue)
+        .filter(emptyInstances::hasValue)
         .map(
             property ->
                 violation(
@@ -64,23 +65,26 @@ final class TypeChecks {
                     property.isTopLevel()
                         ? "has a value in a new instance, from an initialiser or initSpec(), so applying one, as JOSDK does to add a finalizer, can overwrite what the user wrote. Leave it null."
                         : "has a value in a new instance, "
-                            + WRITE_BACK
+                            + WRITE_BACK_RISK
                             + " Leave it null, and give the default with @CodeDefault."));
   }
 
   /** Properties that opt out of fabric8's default, which omits nulls. */
   static Stream<Violation> serializedNulls(JavaClasses classes) {
-    Locator locator = new Locator();
+    SourceLocator locator = new SourceLocator();
     ApiTypes types = new ApiTypes(classes);
     Set<Class<?>> inStatus =
         types
             .kinds()
-            .flatMap(kind -> types.beneath(kind, Property::isStatus).stream())
+            .flatMap(kind -> types.reachableFrom(kind, Property::isStatus).stream())
             .collect(Collectors.toSet());
     return types
         .properties()
         .filter(
-            property -> !property.isPrimitive() && !property.isPlumbing() && includesNull(property))
+            property ->
+                !property.isPrimitive()
+                    && !property.isCatchAllOrDiscriminator()
+                    && includesNull(property))
         .map(
             property ->
                 violation(
@@ -88,7 +92,7 @@ final class TypeChecks {
                     property.owner(),
                     property,
                     "is written as null when it is unset, which in a patch removes or resets the stored value. Use @JsonInclude(NON_NULL): its value is ALWAYS unless one is given."))
-        // Operators are there to write the status, so a null in it is sure to be sent.
+        // Every operator writes status, so a null in it is certain to be sent.
         .map(
             found ->
                 found.harmfulIf(
@@ -97,7 +101,7 @@ final class TypeChecks {
 
   /** Getters from which Jackson 2 and 3 derive different names. */
   static Stream<Violation> unstableNames(JavaClasses classes) {
-    Locator locator = new Locator();
+    SourceLocator locator = new SourceLocator();
     return new ApiTypes(classes)
         .types()
         .flatMap(
@@ -106,11 +110,12 @@ final class TypeChecks {
                     .flatMap(getter -> unstableName(locator, type, getter).stream()));
   }
 
-  private static Optional<Violation> unstableName(Locator locator, Class<?> type, Method getter) {
+  private static Optional<Violation> unstableName(
+      SourceLocator locator, Class<?> type, Method getter) {
     JsonNames names = JsonNames.of(getter.getName());
     List<Annotation> annotations =
         new ArrayList<>(Property.annotationsOf(type, getter.getName(), 0));
-    if (!names.differ() || annotations.stream().anyMatch(TypeChecks::settlesName)) {
+    if (!names.differ() || annotations.stream().anyMatch(TypeChecks::makesNameStable)) {
       return Optional.empty();
     }
     Optional<Field> field =
@@ -118,7 +123,7 @@ final class TypeChecks {
             .flatMap(level -> Stream.of(level.getDeclaredFields()))
             .filter(candidate -> candidate.getName().equals(names.jackson2()))
             .findFirst();
-    if (field.filter(linked -> bridges(linked, names)).isPresent()) {
+    if (field.filter(linked -> fieldKeepsNameStable(linked, names)).isPresent()) {
       return Optional.empty();
     }
     field.ifPresent(linked -> annotations.addAll(List.of(linked.getAnnotations())));
@@ -130,16 +135,17 @@ final class TypeChecks {
         new Violation(text, List.of(declaring, type), locator.locate(getter), annotations, null));
   }
 
-  private static boolean settlesName(Annotation annotation) {
+  private static boolean makesNameStable(Annotation annotation) {
     return (annotation instanceof JsonProperty property && !property.value().isEmpty())
         || (annotation instanceof JsonGetter getter && !getter.value().isEmpty())
         || (annotation instanceof JsonIgnore ignore && ignore.value())
         || annotation instanceof JsonAnyGetter;
   }
 
-  // Jackson 2 ties the getter to this field. Jackson 3 ends up with the same one property if it
-  // sees only the field, or if the field is renamed to what it calls the getter.
-  private static boolean bridges(Field field, JsonNames names) {
+  // Whether the field makes both Jacksons produce the same property. Jackson 2 links the getter to
+  // this field. Jackson 3 gives the same result if it sees only the field, or if @JsonProperty
+  // gives the field the name that Jackson 3 derives from the getter.
+  private static boolean fieldKeepsNameStable(Field field, JsonNames names) {
     JsonProperty property = field.getAnnotation(JsonProperty.class);
     return names.jackson3() == null
         ? property != null
@@ -160,11 +166,11 @@ final class TypeChecks {
   }
 
   private static Violation violation(
-      Locator locator, Class<?> place, Property property, String text) {
+      SourceLocator locator, Class<?> reportedClass, Property property, String text) {
     return new Violation(
-        place.getName() + "." + property.name() + " " + text,
-        List.of(place, property.declaringClass(), property.owner()),
-        locator.locate(place, property),
+        reportedClass.getName() + "." + property.name() + " " + text,
+        List.of(reportedClass, property.declaringClass(), property.owner()),
+        locator.locate(reportedClass, property),
         property.annotations(),
         property);
   }

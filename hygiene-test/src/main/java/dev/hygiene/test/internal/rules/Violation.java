@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One finding of a rule.
  *
- * @param text the place, the harm and the cure, on one line
- * @param owners the classes whose exceptions cover it; the first holds the place
- * @param locations the best first; the last is in the first class
+ * @param text the member at fault, the harm and the fix, on one line
+ * @param owners the classes whose {@code @HygieneExempt} covers it; the text names the first
+ * @param locations source lines, the most useful first; the last is in the class that the text
+ *     names
  * @param annotations those of the member at fault
- * @param harmfulIfWritten the property at fault, if it does no harm unless it is written
+ * @param harmfulIfWritten the property at fault, if it is harmless unless the program writes it;
+ *     null if the finding is always harmful
  */
 record Violation(
     String text,
@@ -24,45 +26,48 @@ record Violation(
     List<Location> locations,
     List<Annotation> annotations,
     @Nullable Property harmfulIfWritten) {
-  /** What to report, unless an exception covers it. */
+  /** The line to report. Empty if a {@code @HygieneExempt} with a reason covers the finding. */
   Optional<String> message(HygieneExempt.Rule rule) {
     Stream<Annotation> ofClasses =
         owners.stream()
-            .flatMap(Violation::nesting)
+            .flatMap(Violation::withEnclosingClasses)
             .flatMap(type -> Stream.of(type.getDeclaredAnnotations()));
-    List<HygieneExempt> exceptions =
+    List<HygieneExempt> exemptions =
         Stream.concat(annotations.stream(), ofClasses)
             .filter(HygieneExempt.class::isInstance)
             .map(HygieneExempt.class::cast)
-            .filter(exception -> List.of(exception.from()).contains(rule))
+            .filter(exemption -> List.of(exemption.from()).contains(rule))
             .toList();
-    if (exceptions.stream().anyMatch(exception -> !exception.reason().isBlank())) {
+    if (exemptions.stream().anyMatch(exemption -> !exemption.reason().isBlank())) {
       return Optional.empty();
     }
-    String blank = exceptions.isEmpty() ? "" : " Its @HygieneExempt needs a reason.";
-    return Optional.of(text + blank + " " + location());
+    String missingReason = exemptions.isEmpty() ? "" : " Its @HygieneExempt needs a reason.";
+    return Optional.of(text + missingReason + " " + location());
   }
 
-  /** This finding, harmful whatever the program writes if its property passes the test. */
+  /** This finding, marked as always harmful if its property passes the test. */
   Violation harmfulIf(Predicate<Property> test) {
     return harmfulIfWritten != null && test.test(harmfulIfWritten)
         ? new Violation(text, owners, locations, annotations, null)
         : this;
   }
 
-  /** Where the member is, if that is in another file than the message names. */
-  String inheritance() {
+  /**
+   * A suffix for the report that says where an inherited member is declared, if that is in another
+   * file.
+   */
+  String inheritedFromSuffix() {
     return locations.get(0).equals(location()) ? "" : ", inherited from " + locations.get(0);
   }
 
-  // Frozen violations are compared with their file names, so an inherited member is reported in
-  // the file of the class that the text names.
+  // FreezingArchRule compares file names too, so an inherited member is reported in the file of the
+  // class that the text names.
   private Location location() {
     Location named = locations.get(locations.size() - 1);
     return locations.stream().filter(named::sharesFileWith).findFirst().orElseThrow();
   }
 
-  private static Stream<Class<?>> nesting(Class<?> type) {
+  private static Stream<Class<?>> withEnclosingClasses(Class<?> type) {
     return Stream.iterate(type, Objects::nonNull, Class::getEnclosingClass);
   }
 }

@@ -1,4 +1,4 @@
-/** What the ArchUnit rules look for. No part of the API. */
+/** The analysis behind the ArchUnit rules of {@code HygieneRules}. Not part of the API. */
 @NullMarked
 package dev.hygiene.test.internal.rules;
 

@@ -16,17 +16,24 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Asks an instance made from no input what its properties hold, wherever the code sets them. */
-final class Blank {
+/**
+ * Detects initial values by creating an instance from empty input and reading its properties. That
+ * finds them wherever they are set: in an initialiser, a constructor, a getter or {@code
+ * initSpec()}.
+ */
+final class EmptyInstances {
   private final KubernetesSerialization serialization = new KubernetesSerialization();
   private final Map<Class<?>, Optional<Object>> instances = new HashMap<>();
 
-  /** Whether the property has a value that no document gave it. */
+  /**
+   * Whether the property has a value in such an instance, other than null, zero, false or an empty
+   * Optional.
+   */
   boolean hasValue(Property property) {
     return instances
         .computeIfAbsent(property.owner(), this::create)
         .flatMap(instance -> read(property, instance))
-        .filter(value -> !value.equals(Optional.empty()) && !value.equals(zero(property)))
+        .filter(value -> !value.equals(Optional.empty()) && !value.equals(zeroValue(property)))
         .isPresent();
   }
 
@@ -36,7 +43,8 @@ final class Blank {
           .filter(made -> made.getClass() == type)
           .or(() -> construct(type));
     } catch (RuntimeException needsInput) {
-      // A subtype needs its discriminator, and a record may insist on its required components.
+      // Deserialising {} fails for a subtype, which needs its type discriminator, and for a record
+      // that checks its required components.
       return construct(type);
     }
   }
@@ -61,7 +69,7 @@ final class Blank {
                       c ->
                           required.contains(c.getName()) && c.getType() == String.class
                               ? "x"
-                              : zero(c.getType()))
+                              : zeroValue(c.getType()))
                   .toArray()));
     } catch (ReflectiveOperationException e) {
       return Optional.empty();
@@ -83,11 +91,11 @@ final class Blank {
     }
   }
 
-  private static @Nullable Object zero(Property property) {
-    return zero(requireNonNull(property.field()).getType());
+  private static @Nullable Object zeroValue(Property property) {
+    return zeroValue(requireNonNull(property.field()).getType());
   }
 
-  private static @Nullable Object zero(Class<?> type) {
+  private static @Nullable Object zeroValue(Class<?> type) {
     return Array.get(Array.newInstance(type, 1), 0);
   }
 }

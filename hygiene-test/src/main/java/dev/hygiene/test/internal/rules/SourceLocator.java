@@ -14,11 +14,17 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Finds source lines for the members of API types. Class files have none for a field itself. */
-final class Locator {
+/**
+ * Finds source lines for the members of API types. A class file records no line for a field, so
+ * this looks for code that sets or reads it.
+ */
+final class SourceLocator {
   private final Map<Class<?>, ClassFile> files = new HashMap<>();
 
-  /** The lines of the class and its supertypes that deal with the property, the best first. */
+  /**
+   * The lines of the class and its supertypes that deal with the property, the most useful first:
+   * {@code initSpec()}, an initialiser, the getter, and the first line of the class.
+   */
   List<Location> locate(Class<?> type, Property property) {
     Method getter = property.getter();
     Field field = property.field();
@@ -40,7 +46,7 @@ final class Locator {
 
   private Stream<Location> search(Class<?> type, Function<ClassFile, Stream<Location>> lines) {
     return ApiTypes.hierarchy(type).stream()
-        .filter(ApiTypes::isOwn)
+        .filter(ApiTypes::isOperatorClass)
         .map(this::file)
         .flatMap(lines)
         .filter(location -> location.line() > 0);
@@ -63,29 +69,30 @@ final class Locator {
         .flatMap(
             constructor ->
                 Stream.of(constructor.instructions.toArray())
-                    .filter(instruction -> sets(instruction, field, file.type()))
-                    .flatMap(assignment -> sourcesOf(assignment, constructor)))
+                    .filter(instruction -> setsField(instruction, field, file.type()))
+                    .flatMap(assignment -> defaultAssignments(assignment, constructor)))
         .map(file::locate);
   }
 
-  private static boolean sets(AbstractInsnNode instruction, Field field, Class<?> type) {
+  private static boolean setsField(AbstractInsnNode instruction, Field field, Class<?> type) {
     if (instruction instanceof FieldInsnNode access) {
       return access.getOpcode() == Opcodes.PUTFIELD
           && access.name.equals(field.getName())
-          && isIn(type, access.owner);
+          && isInHierarchy(type, access.owner);
     }
     return instruction instanceof MethodInsnNode call
         && call.name.equalsIgnoreCase("set" + field.getName())
-        && isIn(type, call.owner);
+        && isInHierarchy(type, call.owner);
   }
 
-  private static boolean isIn(Class<?> type, String owner) {
+  private static boolean isInHierarchy(Class<?> type, String owner) {
     return ApiTypes.hierarchy(type).stream()
         .anyMatch(level -> level.getName().equals(owner.replace('/', '.')));
   }
 
-  // Passing a parameter on gives no default, but assigning to it does, as in a compact constructor.
-  private static Stream<AbstractInsnNode> sourcesOf(
+  // Storing a constructor parameter in the field sets no default. Assigning to that parameter does,
+  // as in a record's compact constructor, so those assignments are returned instead.
+  private static Stream<AbstractInsnNode> defaultAssignments(
       AbstractInsnNode assignment, MethodNode constructor) {
     if (assignment.getPrevious() instanceof VarInsnNode load) {
       return Stream.of(constructor.instructions.toArray())

@@ -14,15 +14,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What in a program may send more of a resource than its status, finalizers or labels. */
-final class Writes {
+/**
+ * Finds the places in a program that may write more of a resource than its status, finalizers or
+ * labels. These are calls of known write methods, dependent resources, and code that was not
+ * imported and so cannot be checked.
+ */
+final class PossibleWrites {
   private static final String JOSDK = CallChecks.JOSDK;
 
   /**
-   * Methods that write.
+   * A group of methods that write.
    *
-   * @param owner how the name of their class starts
-   * @param operand the one that tells which kind they write; a receiver counts as the first
+   * @param owner a prefix of their class's name
+   * @param operand the index of the operand whose type tells which kind they write; a receiver has
+   *     index 0
    */
   private record Methods(String owner, int operand, List<String> names) {
     Methods(String owner, int operand, String names) {
@@ -34,10 +39,10 @@ final class Writes {
     }
   }
 
-  private static final List<Methods> WRITING =
+  private static final List<Methods> WRITE_METHODS =
       List.of(
           new Methods(
-              Flow.CLIENT,
+              DataFlow.CLIENT,
               0,
               "accept create createOr createOrReplace edit patch raw replace serverSideApply update"),
           new Methods(JOSDK + "UpdateControl", 0, "patchResource patchResourceAndStatus"),
@@ -49,27 +54,30 @@ final class Writes {
               "conflictRetryingPatch create jsonMergePatch jsonMergePatchPrimary jsonPatch jsonPatchPrimary resourcePatch serverSideApply serverSideApplyPrimary update updatePrimary"),
           new Methods("dev/hygiene/fabric8/Hygiene", 1, "apply"));
 
-  /** The frameworks whose writes the table lists. */
-  private static final List<String> KNOWN =
+  /** The frameworks whose write methods are listed above, so that they need not be imported. */
+  private static final List<String> KNOWN_FRAMEWORKS =
       List.of("io.javaoperatorsdk.operator.", "dev.hygiene.fabric8.", "dev.hygiene.josdk.");
 
   /**
    * A place that may write.
    *
-   * @param kinds the resource classes that it mentions; none if it may write any
+   * @param kinds the resource classes that it may write; empty if it may write any
    */
   private record Write(String description, Set<Class<?>> kinds) {}
 
   private final List<Write> writes;
 
-  Writes(JavaClasses classes) {
+  PossibleWrites(JavaClasses classes) {
     writes =
-        Stream.of(calls(classes), dependents(classes), unseen(classes))
+        Stream.of(calls(classes), dependents(classes), notImported(classes))
             .flatMap(some -> some)
             .toList();
   }
 
-  /** A place that may write the kind. One that names its kind comes before one that does not. */
+  /**
+   * Describes a place that may write the kind. One that names this kind is preferred to one that
+   * may write any.
+   */
   Optional<String> of(Class<?> kind) {
     return writes.stream()
         .filter(write -> Signatures.mayBe(write.kinds, kind))
@@ -81,7 +89,10 @@ final class Writes {
 
   private static Stream<Write> calls(JavaClasses classes) {
     return Call.in(classes, (owner, name) -> methods(owner, name).isPresent())
-        .filter(call -> !call.has(Flow.Mark.SUBRESOURCE) || call.has(Flow.Mark.MAYBE_WHOLE))
+        .filter(
+            call ->
+                !call.has(DataFlow.Mark.SUBRESOURCE)
+                    || call.has(DataFlow.Mark.MAYBE_NOT_SUBRESOURCE))
         .map(
             call ->
                 new Write(
@@ -90,7 +101,7 @@ final class Writes {
   }
 
   private static Optional<Methods> methods(String owner, String name) {
-    return WRITING.stream().filter(methods -> methods.include(owner, name)).findFirst();
+    return WRITE_METHODS.stream().filter(methods -> methods.include(owner, name)).findFirst();
   }
 
   private static Stream<Write> dependents(JavaClasses classes) {
@@ -103,9 +114,12 @@ final class Writes {
                     Signatures.firstArgument(type, Controllers.KUBERNETES_DEPENDENT)));
   }
 
-  /** Code outside the import that is part of a controller, or is handed the means to write. */
-  private static Stream<Write> unseen(JavaClasses classes) {
-    Stream<JavaClass> parts =
+  /**
+   * Classes that were not imported but may write: reconcilers, dependent resources, and classes
+   * that are passed a resource, a client or a context.
+   */
+  private static Stream<Write> notImported(JavaClasses classes) {
+    Stream<JavaClass> controllerClasses =
         classes.stream()
             .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
             .map(Dependency::getTargetClass)
@@ -116,23 +130,24 @@ final class Writes {
     Stream<JavaClass> helpers =
         classes.stream()
             .flatMap(type -> type.getCodeUnitAccessesFromSelf().stream())
-            .filter(Writes::passesMeansToWrite)
+            .filter(PossibleWrites::passesResourceOrClient)
             .map(JavaCodeUnitAccess::getTargetOwner);
-    return Stream.concat(parts, helpers)
+    return Stream.concat(controllerClasses, helpers)
         .map(JavaClass::getName)
-        .filter(name -> !classes.contain(name) && ApiTypes.isOwn(name))
-        .filter(name -> KNOWN.stream().noneMatch(name::startsWith))
+        .filter(name -> !classes.contain(name) && ApiTypes.isOperatorClass(name))
+        .filter(name -> KNOWN_FRAMEWORKS.stream().noneMatch(name::startsWith))
         .map(name -> new Write("the import leaves out " + name, Set.of()));
   }
 
-  private static boolean passesMeansToWrite(JavaCodeUnitAccess<?> access) {
+  private static boolean passesResourceOrClient(JavaCodeUnitAccess<?> access) {
     return access.getTarget().getRawParameterTypes().stream()
         .map(JavaClass::getBaseComponentType)
         .anyMatch(
             type ->
                 type.isEquivalentTo(HasMetadata.class)
                     || type.isAssignableTo(CustomResource.class)
-                    || (type.isAssignableTo(HasMetadata.class) && ApiTypes.isOwn(type.getName()))
+                    || (type.isAssignableTo(HasMetadata.class)
+                        && ApiTypes.isOperatorClass(type.getName()))
                     || type.isAssignableTo(Client.class)
                     || type.getName().startsWith("io.fabric8.kubernetes.client.dsl.")
                     || type.isAssignableTo(Controllers.CONTEXT));

@@ -27,29 +27,44 @@ import org.objectweb.asm.tree.analysis.BasicInterpreter;
 import org.objectweb.asm.tree.analysis.BasicValue;
 
 /**
- * Follows values through one method. Erasure leaves {@code client.resource(x).update()} the same
- * call for every x, so each value carries the classes that its generic type mentions.
+ * A data-flow analysis of one method, run by ASM's {@code Analyzer}. It tells the rules which kind
+ * of resource a call acts on, and how the fabric8 operation was configured.
+ *
+ * <p>After erasure, {@code client.resource(x).update()} is the same bytecode for every {@code x}.
+ * So each reference is modelled as a {@link Value} with the resource classes in its generic type,
+ * and a set of {@link Mark}s. Where branches join, the values are united. Calls are not followed
+ * into other methods.
+ *
+ * <p>For example, in {@code client.resource(tunnel).fieldManager("ours").serverSideApply()}:
+ *
+ * <ol>
+ *   <li>The parameter {@code tunnel} has the class {@code Tunnel}, from the method's signature.
+ *   <li>{@code resource} returns a type that shares a type variable with its parameter, so the
+ *       result has that class too. As a new operation, it is marked {@link Mark#NO_MANAGER}.
+ *   <li>{@code fieldManager} removes the mark, so the apply is not reported.
+ * </ol>
  */
-final class Flow extends BasicInterpreter {
+final class DataFlow extends BasicInterpreter {
   static final String CLIENT = "io/fabric8/kubernetes/client/";
 
-  /** What is known of a value on at least one path to a place. */
+  /** A fact about a value that holds on at least one path to the current instruction. */
   enum Mark {
-    /** An operation that has no field manager of its own. */
+    /** An operation on which no field manager has been set. */
     NO_MANAGER,
     /** An operation on a subresource. */
     SUBRESOURCE,
     /** An operation that is on a subresource on some paths only. */
-    MAYBE_WHOLE,
-    /** The text of fabric8's default manager name. */
-    DEFAULT_NAME,
+    MAYBE_NOT_SUBRESOURCE,
+
+    /** The string {@code "fabric8"}, which is the default field manager. */
+    DEFAULT_MANAGER_NAME,
     /** The patch type of a server-side apply, or a context made with it. */
     APPLY,
     /** A reference to a method that writes a whole object. */
-    REPLACER
+    REPLACE_METHOD_REFERENCE
   }
 
-  /** A reference. */
+  /** An object reference: the resource classes that its type mentions, and its marks. */
   static final class Value extends BasicValue {
     final Set<Class<?>> classes;
     final Set<Mark> marks;
@@ -84,7 +99,7 @@ final class Flow extends BasicInterpreter {
   private final Signatures signatures;
   private final Map<Integer, Value> parameters = new HashMap<>();
 
-  Flow(Signatures signatures, String owner, MethodNode method) {
+  DataFlow(Signatures signatures, String owner, MethodNode method) {
     super(Opcodes.ASM9);
     this.signatures = signatures;
     Optional<java.lang.reflect.Type[]> generic =
@@ -92,7 +107,7 @@ final class Flow extends BasicInterpreter {
     Type[] erased = Type.getArgumentTypes(method.desc);
     int slot = (method.access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
     for (int i = 0; i < erased.length; i++) {
-      parameters.put(slot, declared(erased[i], generic.isPresent() ? generic.get()[i] : null));
+      parameters.put(slot, valueOfType(erased[i], generic.isPresent() ? generic.get()[i] : null));
       slot += erased[i].getSize();
     }
   }
@@ -100,7 +115,7 @@ final class Flow extends BasicInterpreter {
   @Override
   public @Nullable BasicValue newValue(@Nullable Type type) {
     BasicValue value = super.newValue(type);
-    return type != null && value != null && value.isReference() ? declared(type, null) : value;
+    return type != null && value != null && value.isReference() ? valueOfType(type, null) : value;
   }
 
   @Override
@@ -114,13 +129,15 @@ final class Flow extends BasicInterpreter {
     BasicValue value = super.newOperation(instruction);
     if (instruction instanceof LdcInsnNode constant) {
       if (constant.cst instanceof Type literal && literal.getSort() == Type.OBJECT) {
-        return declared(literal, null);
+        return valueOfType(literal, null);
       }
-      return constant.cst.equals("fabric8") ? Value.of(value).with(Mark.DEFAULT_NAME) : value;
+      return constant.cst.equals("fabric8")
+          ? Value.of(value).with(Mark.DEFAULT_MANAGER_NAME)
+          : value;
     }
     if (instruction instanceof FieldInsnNode field && value instanceof Value) {
       boolean apply = field.owner.startsWith(CLIENT) && field.name.equals("SERVER_SIDE_APPLY");
-      return apply ? read(field).with(Mark.APPLY) : read(field);
+      return apply ? valueOfField(field).with(Mark.APPLY) : valueOfField(field);
     }
     return value;
   }
@@ -130,14 +147,15 @@ final class Flow extends BasicInterpreter {
       throws AnalyzerException {
     BasicValue value = super.unaryOperation(instruction, operand);
     if (value instanceof Value cast && instruction.getOpcode() == Opcodes.CHECKCAST) {
-      // A cast to a resource class says all; one to Resource or HasMetadata names no kind.
+      // A cast to a concrete resource class decides the kind. A cast to Resource or HasMetadata
+      // does not, so the value keeps its classes.
       Value from = Value.of(operand);
       return cast.classes.stream().anyMatch(Signatures::isKind)
           ? cast
           : new Value(from.classes, union(from.marks, cast.marks));
     }
     return value instanceof Value && instruction instanceof FieldInsnNode field
-        ? read(field)
+        ? valueOfField(field)
         : value;
   }
 
@@ -157,22 +175,23 @@ final class Flow extends BasicInterpreter {
       return value;
     }
     if (instruction instanceof MethodInsnNode call) {
-      return returned(call, operands.stream().map(Value::of).toList());
+      return resultOf(call, operands.stream().map(Value::of).toList());
     }
     return referencedMethod(instruction)
             .filter(method -> CallChecks.replaces(method.getOwner(), method.getName()))
             .isPresent()
-        ? result.with(Mark.REPLACER)
+        ? result.with(Mark.REPLACE_METHOD_REFERENCE)
         : result;
   }
 
   @Override
   public BasicValue merge(BasicValue first, BasicValue second) {
     if (first instanceof Value one && second instanceof Value other) {
-      Value mix = new Value(either(one.classes, other.classes), union(one.marks, other.marks));
+      Value merged =
+          new Value(mergeClasses(one.classes, other.classes), union(one.marks, other.marks));
       boolean agree =
           one.marks.contains(Mark.SUBRESOURCE) == other.marks.contains(Mark.SUBRESOURCE);
-      return agree ? mix : mix.with(Mark.MAYBE_WHOLE);
+      return agree ? merged : merged.with(Mark.MAYBE_NOT_SUBRESOURCE);
     }
     return super.merge(first, second);
   }
@@ -187,52 +206,57 @@ final class Flow extends BasicInterpreter {
         : Optional.empty();
   }
 
-  private Value returned(MethodInsnNode call, List<Value> operands) {
+  private Value resultOf(MethodInsnNode call, List<Value> operands) {
     Optional<Method> method = signatures.method(call.owner, call.name, call.desc);
     Value result =
-        declared(
+        valueOfType(
             Type.getReturnType(call.desc), method.map(Method::getGenericReturnType).orElse(null));
     int receivers = call.getOpcode() == Opcodes.INVOKESTATIC ? 0 : 1;
     List<Set<Class<?>>> sources = new ArrayList<>();
     for (int i = 0; i < operands.size(); i++) {
-      if (method.isPresent() && Signatures.passesOn(method.get(), i - receivers)) {
+      if (method.isPresent() && Signatures.sharesTypeVariable(method.get(), i - receivers)) {
         sources.add(operands.get(i).classes);
       }
     }
     Set<Mark> marks = new HashSet<>(result.marks);
     if (call.owner.startsWith(CLIENT + "dsl/")) {
-      // An operation keeps its marks, and takes none from the object that it is given.
-      boolean context = call.owner.contains("/PatchContext");
+      // A chained call keeps the marks of its receiver, and takes none from its arguments. A
+      // PatchContext does take them, since the patch type is an argument.
+      boolean isPatchContext = call.owner.contains("/PatchContext");
       operands.stream()
-          .limit(context ? operands.size() : receivers)
+          .limit(isPatchContext ? operands.size() : receivers)
           .forEach(operand -> marks.addAll(operand.marks));
       if (call.name.equals("subresource") || call.name.equals("status")) {
         marks.add(Mark.SUBRESOURCE);
       }
-      if (call.name.equals("fieldManager") && !operands.get(1).marks.contains(Mark.DEFAULT_NAME)) {
+      if (call.name.equals("fieldManager")
+          && !operands.get(1).marks.contains(Mark.DEFAULT_MANAGER_NAME)) {
         marks.remove(Mark.NO_MANAGER);
       }
     }
-    Set<Class<?>> passedOn = sources.stream().reduce(Flow::either).orElse(Set.of());
+    Set<Class<?>> passedOn = sources.stream().reduce(DataFlow::mergeClasses).orElse(Set.of());
     return new Value(union(result.classes, passedOn), marks);
   }
 
-  private Value read(FieldInsnNode field) {
-    return declared(
+  private Value valueOfField(FieldInsnNode field) {
+    return valueOfType(
         Type.getType(field.desc), signatures.fieldType(field.owner, field.name).orElse(null));
   }
 
-  // fieldManager() returns a ServerSideApplicable, so any narrower operation has not been named.
-  private Value declared(Type erased, java.lang.reflect.@Nullable Type generic) {
+  // fieldManager() returns a ServerSideApplicable, so an operation of any other DSL type cannot
+  // have a field manager yet.
+  private Value valueOfType(Type erased, java.lang.reflect.@Nullable Type generic) {
     Set<Class<?>> classes =
-        generic == null ? signatures.mentioned(erased) : Signatures.mentioned(generic);
+        generic == null ? signatures.resourceClasses(erased) : Signatures.resourceClasses(generic);
     String name = erased.getInternalName();
-    boolean unnamed = name.startsWith(CLIENT + "dsl/") && !name.endsWith("/ServerSideApplicable");
-    return new Value(classes, unnamed ? Set.of(Mark.NO_MANAGER) : Set.of());
+    boolean lacksManager =
+        name.startsWith(CLIENT + "dsl/") && !name.endsWith("/ServerSideApplicable");
+    return new Value(classes, lacksManager ? Set.of(Mark.NO_MANAGER) : Set.of());
   }
 
-  // If one of two values is of an unknown kind, their mix may be of any.
-  private static Set<Class<?>> either(Set<Class<?>> first, Set<Class<?>> second) {
+  // An empty set means an unknown kind. If only one side is unknown, the result may be of any kind,
+  // which HasMetadata stands for.
+  private static Set<Class<?>> mergeClasses(Set<Class<?>> first, Set<Class<?>> second) {
     Set<Class<?>> both = union(first, second);
     return first.isEmpty() == second.isEmpty() ? both : union(both, Set.of(HasMetadata.class));
   }

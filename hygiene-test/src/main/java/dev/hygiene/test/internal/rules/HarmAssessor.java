@@ -7,25 +7,35 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Tells the findings that can do harm from those that cannot. When unsure, it says harmful. */
-final class Harm {
-  private static final Verdict ALWAYS =
+/**
+ * Decides whether a finding can do harm in the imported program. When unsure, it says harmful.
+ *
+ * <p>A Java default in a spec class is harmless until something writes it to the cluster. Take
+ * {@code Spec.port = 80} in the kind {@code Tunnel}. It is harmful if any code may write a Tunnel
+ * ({@link PossibleWrites}), if no imported code reconciles Tunnels so that the writers are unknown,
+ * or if the Java Operator SDK adds a finalizer by applying a new Tunnel that contains a spec
+ * ({@link Controllers}). Otherwise it is harmless.
+ */
+final class HarmAssessor {
+  private static final Verdict ALWAYS_HARMFUL =
       Verdict.harmful("these do not depend on what else the operator does.");
 
   /**
-   * A kind of custom resource, and the classes of its parts.
+   * A kind of custom resource, and the classes that it is made of.
    *
-   * @param inBlank those beneath the top-level properties that a new instance fills
+   * @param all the classes that can be reached from its properties
+   * @param inNewInstance those that can be reached from top-level properties which have a value in
+   *     a new instance
    */
-  private record Kind(Class<?> type, Set<Class<?>> all, Set<Class<?>> inBlank) {}
+  private record Kind(Class<?> type, Set<Class<?>> all, Set<Class<?>> inNewInstance) {}
 
   private final List<Kind> kinds;
-  private final Writes writes;
+  private final PossibleWrites writes;
   private final Controllers controllers;
 
-  Harm(JavaClasses classes) {
+  HarmAssessor(JavaClasses classes) {
     ApiTypes types = new ApiTypes(classes);
-    Blank blank = new Blank();
+    EmptyInstances emptyInstances = new EmptyInstances();
     kinds =
         types
             .kinds()
@@ -34,16 +44,19 @@ final class Harm {
                 kind ->
                     new Kind(
                         kind,
-                        types.beneath(kind, property -> true),
-                        types.beneath(
+                        types.reachableFrom(kind, property -> true),
+                        types.reachableFrom(
                             kind,
-                            property -> property.field() == null || blank.hasValue(property))))
+                            property ->
+                                property.field() == null || emptyInstances.hasValue(property))))
             .toList();
-    writes = new Writes(classes);
+    writes = new PossibleWrites(classes);
     controllers = new Controllers(classes);
   }
 
-  /** The worst verdict on any of the violations, in any kind that holds it. */
+  /**
+   * The worst verdict on any of the violations, over all kinds that contain the property at fault.
+   */
   Verdict of(List<Violation> violations) {
     return violations.stream().map(this::of).max(comparing(Verdict::harmful)).orElseThrow();
   }
@@ -51,13 +64,13 @@ final class Harm {
   private Verdict of(Violation violation) {
     Property property = violation.harmfulIfWritten();
     if (property == null) {
-      return ALWAYS;
+      return ALWAYS_HARMFUL;
     }
     return kinds.stream()
         .filter(kind -> kind.type() == property.owner() || kind.all().contains(property.owner()))
         .map(kind -> of(property, kind))
         .max(comparing(Verdict::harmful))
-        .orElse(ALWAYS);
+        .orElse(ALWAYS_HARMFUL);
   }
 
   private Verdict of(Property property, Kind kind) {
@@ -66,15 +79,16 @@ final class Harm {
     if (write.isPresent()) {
       return Verdict.harmful(write.get() + ", which may write the kind " + name + ".");
     }
-    if (!controllers.watch(kind.type())) {
+    if (!controllers.watches(kind.type())) {
       return Verdict.harmful(
           "no imported class reconciles or watches %s, so the rules cannot see what writes it. Import the whole operator."
               .formatted(name));
     }
-    boolean inBlank = kind.type() == property.owner() || kind.inBlank().contains(property.owner());
+    boolean inNewInstance =
+        kind.type() == property.owner() || kind.inNewInstance().contains(property.owner());
     return controllers
-        .applyingABlank(kind.type())
-        .filter(reconciler -> inBlank)
+        .reconcilerApplyingNewInstance(kind.type())
+        .filter(reconciler -> inNewInstance)
         .map(
             reconciler ->
                 Verdict.harmful(
