@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What happened in a step of a {@link Scenario}: an immutable value, with assertions. A failed
- * assertion lists who wrote which paths how often. No message shows the value of a field, except
- * for the operator's own words on a failure.
+ * What happened in one step of a {@link Scenario}: an immutable value, with assertions. A failed
+ * assertion lists who wrote which field paths, and how often. Messages never show the value of a
+ * field, except that they quote an error which the operator reported in a status.
  */
 public final class Activity {
   private static final int MAX_LINES = 25;
@@ -22,11 +22,12 @@ public final class Activity {
   /**
    * One change that the server stored.
    *
-   * @param writer its field manager; empty for a deletion, which records none
+   * @param writer the field manager that made it; empty for a deletion, for which the server
+   *     records none
    * @param action {@code created}, {@code deleted}, {@code added}, {@code changed}, {@code removed}
    *     or {@code reordered}
-   * @param object such as {@code Deployment/web}
-   * @param path empty if it is the whole object
+   * @param object the kind and name, such as {@code Deployment/web}
+   * @param path the changed field; empty if the whole object was created or deleted
    */
   public record Change(String writer, String action, String object, String path) {
     @Override
@@ -37,35 +38,38 @@ public final class Activity {
     }
   }
 
-  record Stored(Change change, boolean byOperator) {
+  record StoredChange(Change change, boolean byOperator) {
     /**
-     * The played tools' stamps and the played controllers' status would bury what the operator did.
+     * Whether the report lists this change. It leaves out the metadata that the simulated GitOps
+     * tools write and the status that the simulated controllers write, which would bury what the
+     * operator did.
      */
-    boolean isTelling() {
+    boolean isWorthReporting() {
       return byOperator
-          || !(change.path().startsWith(".metadata") || change.writer().equals(Readiness.MANAGER));
+          || !(change.path().startsWith(".metadata")
+              || change.writer().equals(ReadinessSimulator.FIELD_MANAGER));
     }
   }
 
-  record Sent(RequestLog.Request request, String summary) {}
+  record SentWrite(RequestLog.Request request, String summary) {}
 
   record Rollout(String workload, String cause) {}
 
-  private final List<Sent> sent;
-  private final List<Stored> changes;
+  private final List<SentWrite> sent;
+  private final List<StoredChange> changes;
   private final List<Rollout> rollouts;
   private final long generations;
-  private final List<String> undeclared;
+  private final List<String> undeclaredFields;
   private final List<String> alterations;
   private final List<String> copiedStamps;
   private final List<String> failures;
 
   Activity(
-      List<Sent> sent,
-      List<Stored> changes,
+      List<SentWrite> sent,
+      List<StoredChange> changes,
       List<Rollout> rollouts,
       long generations,
-      Collection<String> undeclared,
+      Collection<String> undeclaredFields,
       Collection<String> alterations,
       Collection<String> copiedStamps,
       Collection<String> failures) {
@@ -74,33 +78,36 @@ public final class Activity {
     this.changes = List.copyOf(changes);
     this.rollouts = List.copyOf(rollouts);
     this.generations = generations;
-    this.undeclared = undeclared.stream().distinct().toList();
+    this.undeclaredFields = undeclaredFields.stream().distinct().toList();
     this.alterations = alterations.stream().distinct().toList();
     this.copiedStamps = copiedStamps.stream().distinct().toList();
   }
 
   /**
-   * The writes that the operator sent, also those that were refused or changed nothing. Dry runs,
-   * Leases and access reviews are left out.
+   * The write requests that the operator sent, including those that were refused or changed
+   * nothing. Dry runs, Leases and access reviews are left out.
    */
   public List<RequestLog.Request> writes() {
-    return sent.stream().map(Sent::request).toList();
+    return sent.stream().map(SentWrite::request).toList();
   }
 
   /** What the operator's writes changed. */
   public List<Change> changes() {
-    return changes.stream().filter(Stored::byOperator).map(Stored::change).toList();
+    return changes.stream().filter(StoredChange::byOperator).map(StoredChange::change).toList();
   }
 
   /**
-   * The signs that the operator gets nowhere: it has made nothing, or the status of a user's object
-   * reports an error.
+   * The signs that the operator does not work: it has written no child object, or the status of one
+   * of the user's objects reports an error.
    */
   public List<String> failures() {
     return failures;
   }
 
-  /** The generations that the user's objects gained in all, whoever caused them. */
+  /**
+   * By how much {@code metadata.generation} rose, summed over the user's objects, whoever caused
+   * it.
+   */
   public long generations() {
     return generations;
   }
@@ -114,28 +121,32 @@ public final class Activity {
   }
 
   /**
-   * What the operator has altered in the user's objects since the scenario began, one line for each
-   * path. Status, and metadata that the manifest does not have, are the operator's to write.
+   * What the operator has changed in the user's objects since the scenario began, one line for each
+   * field path. Changes to status, and to metadata that the manifest does not set, do not count.
    */
   public List<String> alterations() {
     return alterations;
   }
 
-  /** Where a tool's stamp has stood on a child since the scenario began, one line for each path. */
+  /**
+   * Each place where a child object has carried a stamp since the scenario began, one line for each
+   * field path. A stamp is a label or annotation that a GitOps tool puts on the user's objects for
+   * its own bookkeeping, such as a checksum.
+   */
   public List<String> copiedStamps() {
     return copiedStamps;
   }
 
-  /** This activity and a later one, added up. */
+  /** Combines this activity with a later one. The result has only the later one's failures. */
   public Activity plus(Activity other) {
     return new Activity(
-        both(sent, other.sent),
-        both(changes, other.changes),
-        both(rollouts, other.rollouts),
+        concat(sent, other.sent),
+        concat(changes, other.changes),
+        concat(rollouts, other.rollouts),
         generations + other.generations,
-        both(undeclared, other.undeclared),
-        both(alterations, other.alterations),
-        both(copiedStamps, other.copiedStamps),
+        concat(undeclaredFields, other.undeclaredFields),
+        concat(alterations, other.alterations),
+        concat(copiedStamps, other.copiedStamps),
         other.failures);
   }
 
@@ -157,7 +168,7 @@ public final class Activity {
 
   /**
    * Asserts exactly these {@link #rollouts}, in any order. Name a workload twice if it should roll
-   * twice, and none if nothing should.
+   * twice, and pass no argument if nothing should roll.
    */
   public Activity assertRollouts(String... workloads) {
     List<String> expected = Arrays.stream(workloads).sorted().toList();
@@ -187,7 +198,7 @@ public final class Activity {
         + section(
             "Not in the installed CRD, so the server cannot store it. Install the CRD that belongs"
                 + " to this operator:",
-            undeclared.stream())
+            undeclaredFields.stream())
         + section(
             "The user's document was altered. Patch only what is the operator's, and never send the"
                 + " whole object back:",
@@ -196,25 +207,26 @@ public final class Activity {
             "A tool's stamp was copied to a child, in this step or an earlier one. Inherit labels and"
                 + " annotations through a MetadataFilter, such as hygiene.filter():",
             copiedStamps.stream())
-        + section("Rollouts:", counted(rollouts.stream().map(r -> r.workload() + ": " + r.cause())))
-        + section("The operator sent:", counted(sent.stream().map(Sent::summary)))
+        + section(
+            "Rollouts:", withCounts(rollouts.stream().map(r -> r.workload() + ": " + r.cause())))
+        + section("The operator sent:", withCounts(sent.stream().map(SentWrite::summary)))
         + section(
             "The server stored, by field manager:",
-            counted(
+            withCounts(
                 changes.stream()
-                    .filter(Stored::isTelling)
-                    .map(Stored::change)
+                    .filter(StoredChange::isWorthReporting)
+                    .map(StoredChange::change)
                     .map(Change::toString)));
   }
 
-  private Activity check(boolean holds, String message) {
-    if (!holds) {
+  private Activity check(boolean condition, String message) {
+    if (!condition) {
       throw new AssertionError(message + "\n" + this);
     }
     return this;
   }
 
-  private static Stream<String> counted(Stream<String> lines) {
+  private static Stream<String> withCounts(Stream<String> lines) {
     return lines
         .collect(Collectors.groupingBy(line -> line, LinkedHashMap::new, Collectors.counting()))
         .entrySet()
@@ -235,7 +247,7 @@ public final class Activity {
             joining("\n  ", "\n" + title + "\n  ", more > 0 ? "\n  and " + more + " more" : ""));
   }
 
-  private static <T> List<T> both(List<T> first, List<T> second) {
+  private static <T> List<T> concat(List<T> first, List<T> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -10,27 +10,32 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where an object lives, whatever version of its API is used.
+ * Identifies an object or a collection on the server, independently of the API version.
  *
  * @param group empty for the core API
+ * @param plural the resource's name in URLs, such as {@code deployments}
  * @param namespace empty for a cluster-scoped object
  * @param name empty for the whole collection
  */
 record Address(String group, String plural, String namespace, String name) {
-  private static final Pattern BUILT_IN =
+  private static final Pattern BUILT_IN_GROUP =
       Pattern.compile(
           "(admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|events|flowcontrol\\.apiserver|networking|node|rbac\\.authorization|resource|scheduling|storage)\\.k8s\\.io");
-  private static final Pattern PATH =
+  private static final Pattern RESOURCE_PATH =
       Pattern.compile(
           "/(?:api|apis/(?<group>[^/]+))/(?<version>[^/]+)"
               + "(?:/namespaces/(?<namespace>[^/]+)(?=/(?!status$|finalize$)))?"
               + "/(?<plural>[^/]+)(?:/(?<name>[^/]+))?(?:/(?<part>.*))?");
 
-  /** An address as a request names it; {@code part} is the subresource, or empty. */
-  record Target(Address address, String version, String part) {
-    /** What a request's path leads to, unless that is no resource. */
+  /**
+   * An address with the other parts of a request's URL: the API version and the subresource.
+   *
+   * @param subresource such as {@code status}; empty for the object itself
+   */
+  record Target(Address address, String version, String subresource) {
+    /** Parses a request's path. Empty if it names no resource, as with {@code /version}. */
     static Optional<Target> of(String path) {
-      Matcher match = PATH.matcher(path);
+      Matcher match = RESOURCE_PATH.matcher(path);
       if (!match.matches()) {
         return Optional.empty();
       }
@@ -42,7 +47,7 @@ record Address(String group, String plural, String namespace, String name) {
     }
 
     Target named(String name) {
-      return new Target(address.named(name), version, part);
+      return new Target(address.named(name), version, subresource);
     }
 
     String collectionPath() {
@@ -58,9 +63,9 @@ record Address(String group, String plural, String namespace, String name) {
     }
   }
 
-  /** Whether a CRD defines its kind. */
+  /** Whether this is a custom resource, judging by its API group. */
   boolean isCustom() {
-    return group.contains(".") && !BUILT_IN.matcher(group).matches();
+    return group.contains(".") && !BUILT_IN_GROUP.matcher(group).matches();
   }
 
   Address named(String other) {

@@ -4,7 +4,7 @@ import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.internal.Manifests;
 import dev.hygiene.test.internal.Rest;
-import dev.hygiene.test.internal.plane.Audit;
+import dev.hygiene.test.internal.plane.AuditWebhook;
 import dev.hygiene.test.internal.plane.Binaries;
 import dev.hygiene.test.internal.plane.Crds;
 import dev.hygiene.test.internal.plane.Servers;
@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
 /**
- * A real etcd and kube-apiserver, as child processes on loopback, behind a random token. They end
- * with the JVM, however it ends. There is no kubelet, so no pod ever runs. Thread-safe.
+ * A real etcd and kube-apiserver, run as child processes that listen on loopback. The API server
+ * requires a random token. The processes end with the JVM, even if it is killed. There is no
+ * kubelet, so no pod ever runs. Thread-safe.
  *
- * <p>The programs come from {@code KUBEBUILDER_ASSETS} if that is set. Otherwise they are installed
- * once under {@code XDG_CACHE_HOME}: from conda-forge where {@code micromamba} is on the PATH, in
- * the version that {@code HYGIENE_KUBERNETES_VERSION} names, else from an envtest release archive.
+ * <p>The binaries come from {@code KUBEBUILDER_ASSETS} if that is set. Otherwise they are installed
+ * once under {@code XDG_CACHE_HOME}. If {@code micromamba} is on the PATH they come from
+ * conda-forge, in the version that {@code HYGIENE_KUBERNETES_VERSION} names, and otherwise from an
+ * envtest release archive.
  */
 public final class ControlPlane implements AutoCloseable {
   private static @Nullable ControlPlane shared;
@@ -37,8 +39,8 @@ public final class ControlPlane implements AutoCloseable {
   private final KubernetesClient client;
   private final Rest rest;
   private final Crds crds;
-  private final AtomicInteger namespaces = new AtomicInteger();
-  private boolean controllersRun;
+  private final AtomicInteger namespaceCount = new AtomicInteger();
+  private boolean controllersStarted;
 
   private ControlPlane(boolean isShared) {
     this.isShared = isShared;
@@ -78,8 +80,9 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /**
-   * A fresh configuration for a service account, which is created if it does not exist. It can do
-   * only what role bindings allow it, and its default namespace is its own.
+   * A fresh configuration for a service account, which is created if it does not exist. The account
+   * can do only what role bindings allow it. The configuration's default namespace is the
+   * account's.
    */
   public Config configFor(String namespace, String serviceAccount) {
     String accounts = "/api/v1/namespaces/" + namespace + "/serviceaccounts";
@@ -119,14 +122,14 @@ public final class ControlPlane implements AutoCloseable {
 
   /** Creates an empty namespace, and returns its name. */
   public String newNamespace() {
-    String name = "test-" + namespaces.incrementAndGet();
+    String name = "test-" + namespaceCount.incrementAndGet();
     rest.send("POST", "/api/v1/namespaces", Map.of("metadata", Map.of("name", name)));
     return name;
   }
 
   /**
    * Installs the CRDs of a file, or of the YAML and JSON files beneath a folder, as {@link
-   * #installCrd} does. Objects of other kinds are passed over.
+   * #installCrd} does. Objects of other kinds are ignored.
    *
    * @throws IllegalArgumentException if there is no CRD
    */
@@ -144,7 +147,7 @@ public final class ControlPlane implements AutoCloseable {
     installCrd(Trees.map(Json.readObject(client.getKubernetesSerialization().asJson(crd))));
   }
 
-  Audit audit() {
+  AuditWebhook audit() {
     return servers.audit();
   }
 
@@ -158,10 +161,10 @@ public final class ControlPlane implements AutoCloseable {
    *
    * @throws TestAbortedException if the binaries lack kube-controller-manager, as envtest's do, so
    *     that JUnit skips the test and says why
-   * @throws IllegalStateException in its place, if the variable {@code CI} is {@code true}
+   * @throws IllegalStateException instead, if the environment variable {@code CI} is {@code true}
    */
   public synchronized void startControllers() {
-    if (controllersRun) {
+    if (controllersStarted) {
       return;
     }
     if (!servers.hasControllerManager()) {
@@ -172,13 +175,15 @@ public final class ControlPlane implements AutoCloseable {
           ? new IllegalStateException(reason)
           : new TestAbortedException(reason);
     }
-    // The garbage collector is the last to get going, and removes an object whose owner is absent.
-    String maps = "/api/v1/namespaces/" + newNamespace() + "/configmaps";
-    Object absent = Map.of("apiVersion", "v1", "kind", "ConfigMap", "name", "absent", "uid", "0");
-    Object orphan = Map.of("name", "orphan", "ownerReferences", List.of(absent));
-    rest.send("POST", maps, Map.of("metadata", orphan));
-    servers.startControllerManager(() -> rest.find(maps + "/orphan") == null);
-    controllersRun = true;
+    // The garbage collector is the last controller to start working. It deletes an object whose
+    // owner does not exist, so all are running once this orphan is gone.
+    String configMaps = "/api/v1/namespaces/" + newNamespace() + "/configmaps";
+    Object missingOwner =
+        Map.of("apiVersion", "v1", "kind", "ConfigMap", "name", "absent", "uid", "0");
+    Object orphan = Map.of("name", "orphan", "ownerReferences", List.of(missingOwner));
+    rest.send("POST", configMaps, Map.of("metadata", orphan));
+    servers.startControllerManager(() -> rest.find(configMaps + "/orphan") == null);
+    controllersStarted = true;
   }
 
   /**

@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * A tool that applies manifests, played with its own field manager, operation and stamps. Every
- * sync is of a new commit that leaves the manifests as they are.
+ * A tool that applies manifests. The tool itself is not run: it is simulated with its field
+ * manager, its kind of request, and its stamps, which are the labels and annotations that it adds
+ * for its own bookkeeping. Each sync simulates a new commit that leaves the manifests unchanged.
  */
 public enum GitOpsTool {
   /** Flux 1: client-side apply, with a garbage-collection mark and the manifest's checksum. */
@@ -27,7 +28,7 @@ public enum GitOpsTool {
   FLUX_2("kustomize-controller", Method.SERVER_SIDE) {
     @Override
     void stamp(Sync sync) {
-      sync.label("kustomize.toolkit.fluxcd.io/name", RELEASE);
+      sync.label("kustomize.toolkit.fluxcd.io/name", RELEASE_NAME);
       sync.label("kustomize.toolkit.fluxcd.io/namespace", "flux-system");
       sync.label("kustomize.toolkit.fluxcd.io/checksum", digest("commit " + sync.commit()));
     }
@@ -37,21 +38,21 @@ public enum GitOpsTool {
   ARGO_CD("argocd-controller", Method.CLIENT_SIDE) {
     @Override
     void stamp(Sync sync) {
-      sync.label("argocd.argoproj.io/instance", RELEASE);
-      sync.annotation("argocd.argoproj.io/tracking-id", RELEASE + ":" + sync.identity());
+      sync.label("argocd.argoproj.io/instance", RELEASE_NAME);
+      sync.annotation("argocd.argoproj.io/tracking-id", RELEASE_NAME + ":" + sync.identity());
     }
   },
 
   /**
-   * Helm 3: a patch against the last release, which leaves drift in a custom resource alone. Each
-   * sync is a new version of the chart.
+   * Helm 3: patches what differs from the previous release, so it does not undo drift in a custom
+   * resource. Each sync is a new version of the chart.
    */
-  HELM("helm", Method.RELEASE) {
+  HELM("helm", Method.HELM_RELEASE) {
     @Override
     void stamp(Sync sync) {
       sync.label("app.kubernetes.io/managed-by", "Helm");
-      sync.label("helm.sh/chart", RELEASE + "-1.0." + sync.commit());
-      sync.annotation("meta.helm.sh/release-name", RELEASE);
+      sync.label("helm.sh/chart", RELEASE_NAME + "-1.0." + sync.commit());
+      sync.annotation("meta.helm.sh/release-name", RELEASE_NAME);
       sync.annotation("meta.helm.sh/release-namespace", sync.namespace());
     }
   },
@@ -72,16 +73,26 @@ public enum GitOpsTool {
     }
   };
 
-  private static final String RELEASE = "apps";
+  private static final String RELEASE_NAME = "apps";
 
-  /** Where a tool learns which fields it once set and must now remove. */
+  /** How a tool applies, which decides where it looks up the fields that it must now remove. */
   enum Method {
+    /** Server-side apply: the server finds them in {@code managedFields}. */
     SERVER_SIDE,
+
+    /** Client-side apply: they are in the last-applied-configuration annotation. */
     CLIENT_SIDE,
-    RELEASE
+
+    /** Helm 3: they are in the manifest of the previous release. */
+    HELM_RELEASE
   }
 
-  /** One object on its way to the server. */
+  /**
+   * One object that is about to be applied, and the values from which tools derive their stamps.
+   *
+   * @param identity the object's group, kind, namespace and name, as in Argo CD's tracking id
+   * @param commit a number that rises with each sync
+   */
   record Sync(
       Map<String, Object> object,
       String identity,

@@ -18,45 +18,54 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every stored version of the objects that a scenario touches. It watches raw JSON, because a model
- * class would add the very defaults that the kit looks for.
+ * Records every stored version of the objects that a scenario touches. It watches raw JSON, because
+ * a model class would add the very defaults that the test kit looks for.
+ *
+ * <p>Watches are opened on demand. For example, when the operator first patches a Deployment,
+ * {@link Traffic} calls {@link #follow} before the server acts. The journal lists the namespace's
+ * Deployments and watches from that version, so the patch arrives as a {@link Revision} with the
+ * object before and after. Watch events arrive with a delay, so a step ends only once {@link
+ * #isCurrent} holds.
  */
 final class Journal {
   private final Rest rest;
-  private final Predicate<String> ours;
-  private final Map<Address, Feed> feeds = new ConcurrentHashMap<>();
+  private final Predicate<String> isExclusiveNamespace;
+  private final Map<Address, Watcher> watchers = new ConcurrentHashMap<>();
 
-  // Events take the journal's lock on the connection's own thread, so never hold it for a reply.
+  // Watch events take the journal's lock on the HTTP client's thread. Waiting for a reply while
+  // holding that lock could therefore deadlock.
   private final List<Revision> revisions = new ArrayList<>();
 
   /**
-   * An empty one.
+   * Creates a journal that watches nothing yet.
    *
-   * @param ours the namespaces in which nobody else works; an empty one stands for cluster scope
+   * @param isExclusiveNamespace whether only this scenario uses a namespace; the empty name stands
+   *     for cluster scope
    */
-  Journal(Rest rest, Predicate<String> ours) {
+  Journal(Rest rest, Predicate<String> isExclusiveNamespace) {
     this.rest = rest;
-    this.ours = ours;
+    this.isExclusiveNamespace = isExclusiveNamespace;
   }
 
   /**
-   * Records the target from now on; call it before writing there. In a namespace of ours that takes
-   * in the whole collection, and elsewhere only the object, since others work there too.
+   * Starts recording changes to the target; call it before writing there. In a namespace that only
+   * this scenario uses, the whole collection is watched. Elsewhere only the one object is, since
+   * other scenarios write there too.
    */
   void follow(Address.Target target) {
-    boolean own = ours.test(target.address().namespace());
-    Address.Target scope = own ? target.named("") : target;
-    if (own || !target.address().name().isEmpty()) {
-      feeds.computeIfAbsent(scope.address(), address -> newFeed(scope));
+    boolean exclusive = isExclusiveNamespace.test(target.address().namespace());
+    Address.Target scope = exclusive ? target.named("") : target;
+    if (exclusive || !target.address().name().isEmpty()) {
+      watchers.computeIfAbsent(scope.address(), address -> newWatcher(scope));
     }
   }
 
-  private @Nullable Feed newFeed(Address.Target scope) {
+  private @Nullable Watcher newWatcher(Address.Target scope) {
     try {
-      Map<String, Object> list = rest.find(query(scope));
-      return list == null ? null : new Feed(scope, list);
+      Map<String, Object> list = rest.find(listUrl(scope));
+      return list == null ? null : new Watcher(scope, list);
     } catch (KubernetesClientException e) {
-      // Some resources, such as bindings, can only be created.
+      // Some resources, such as bindings, can be created but not listed.
       if (e.getCode() == 405) {
         return null;
       }
@@ -88,13 +97,13 @@ final class Journal {
     return revisions.size();
   }
 
-  /** Whether every change that the server has stored so far has arrived. */
+  /** Whether the watches have delivered every change that the server has stored so far. */
   boolean isCurrent() {
-    return feeds.values().stream()
-        .allMatch(feed -> feed.hasCaughtUpWith(rest.find(query(feed.scope))));
+    return watchers.values().stream()
+        .allMatch(watcher -> watcher.hasCaughtUpWith(rest.find(listUrl(watcher.scope))));
   }
 
-  private static String query(Address.Target scope) {
+  private static String listUrl(Address.Target scope) {
     String name = scope.address().name();
     return scope.collectionPath()
         + "?fieldSelector="
@@ -105,28 +114,31 @@ final class Journal {
     return String.valueOf(Trees.get(object, "metadata", "name"));
   }
 
-  private final class Feed {
+  /** A list followed by a watch, of one collection or one object. */
+  private final class Watcher {
     private final Address.Target scope;
     private final Map<String, Map<String, Object>> objects = new HashMap<>();
-    private long seen;
+    private long lastSeenVersion;
     private CompletableFuture<Void> watch;
-    private @Nullable Object error;
+    private @Nullable Object expiryMessage;
 
-    Feed(Address.Target scope, Map<String, Object> list) {
+    Watcher(Address.Target scope, Map<String, Object> list) {
       this.scope = scope;
       for (Object item : Trees.list(list.get("items"))) {
-        // Items of a built-in list carry no kind, and those of a watch do.
+        // The items in a list of a built-in resource have no kind or apiVersion, but watch events
+        // do. Without these, the first change would seem to add both.
         Map<String, Object> object = Trees.map(item);
         object.putIfAbsent("apiVersion", list.get("apiVersion"));
         object.putIfAbsent("kind", String.valueOf(list.get("kind")).replaceFirst("List$", ""));
         objects.put(nameOf(object), object);
       }
-      seen = Revision.versionOf(list);
+      lastSeenVersion = Revision.versionOf(list);
       watch = open();
     }
 
     private CompletableFuture<Void> open() {
-      return rest.stream(query(scope) + "&watch=true&resourceVersion=" + seen, this::receive);
+      return rest.stream(
+          listUrl(scope) + "&watch=true&resourceVersion=" + lastSeenVersion, this::receive);
     }
 
     private void receive(String line) {
@@ -134,9 +146,9 @@ final class Journal {
       Map<String, Object> object = Trees.map(event.get("object"));
       synchronized (Journal.this) {
         if ("ERROR".equals(event.get("type")) && Objects.equals(object.get("code"), 410L)) {
-          error = object.get("message");
-        } else if (Revision.versionOf(object) > seen) {
-          seen = Revision.versionOf(object);
+          expiryMessage = object.get("message");
+        } else if (Revision.versionOf(object) > lastSeenVersion) {
+          lastSeenVersion = Revision.versionOf(object);
           boolean deleted = "DELETED".equals(event.get("type"));
           var before =
               deleted ? objects.remove(nameOf(object)) : objects.put(nameOf(object), object);
@@ -147,10 +159,10 @@ final class Journal {
 
     boolean hasCaughtUpWith(@Nullable Map<String, Object> list) {
       synchronized (Journal.this) {
-        if (error != null) {
+        if (expiryMessage != null) {
           throw new IllegalStateException(
               "Changes to %s were lost (%s). Do not restart the API server during a scenario."
-                  .formatted(scope.address(), error));
+                  .formatted(scope.address(), expiryMessage));
         }
         // The server ends a watch after a while, and when its CRD changes.
         if (watch.isDone()) {
@@ -158,8 +170,10 @@ final class Journal {
         }
         List<Object> items = Trees.list(Trees.get(list, "items"));
         Set<String> names = items.stream().map(Journal::nameOf).collect(Collectors.toSet());
-        return seen >= Revision.versionOf(list)
-            || (items.stream().allMatch(item -> Revision.versionOf(item) <= seen)
+        // A list's resourceVersion also rises with writes to other resources, which this watch
+        // never sees. So it is enough to have seen every item's version and every deletion.
+        return lastSeenVersion >= Revision.versionOf(list)
+            || (items.stream().allMatch(item -> Revision.versionOf(item) <= lastSeenVersion)
                 && names.containsAll(objects.keySet()));
       }
     }

@@ -10,15 +10,17 @@ final class MergePatch {
   private MergePatch() {}
 
   /**
-   * Sets what live lacks of wanted, and removes what was applied last time and is wanted no more.
+   * A patch that sets each wanted field which differs in the live object, and removes each field
+   * that was applied last time and is no longer wanted.
    */
   static Map<String, Object> threeWay(
-      Map<String, Object> last, Map<String, Object> wanted, Map<String, Object> live) {
+      Map<String, Object> lastApplied, Map<String, Object> wanted, Map<String, Object> live) {
     Map<String, Object> patch = new LinkedHashMap<>();
-    for (String key : Trees.keys(wanted, last)) {
+    for (String key : Trees.keys(wanted, lastApplied)) {
       Object value = wanted.get(key);
       if (value instanceof Map && live.get(key) instanceof Map) {
-        var inner = threeWay(Trees.map(last.get(key)), Trees.map(value), Trees.map(live.get(key)));
+        var inner =
+            threeWay(Trees.map(lastApplied.get(key)), Trees.map(value), Trees.map(live.get(key)));
         if (!inner.isEmpty()) {
           patch.put(key, inner);
         }

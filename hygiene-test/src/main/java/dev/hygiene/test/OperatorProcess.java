@@ -8,27 +8,31 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 
-/** An operator as a process. It and all that it starts end with this JVM, however that ends. */
-final class OperatorProcess implements Instance {
-  // The command gets a process group of its own, which is killed once our end of the standard input
-  // closes.
-  private static final String TETHER =
+/**
+ * An operator that runs as a process. It and all its child processes end with this JVM, even if the
+ * JVM is killed.
+ */
+final class OperatorProcess implements OperatorInstance {
+  // Runs the command in a process group of its own. A subshell kills that group when its standard
+  // input closes, which happens whenever this JVM ends.
+  private static final String KILL_WITH_JVM_SCRIPT =
       "set -m; exec 3<&0; \"$@\" </dev/null 3<&- & job=$!; (read -r _ <&3; kill -9 -$job) >/dev/null 2>&1 & set +m; wait $job 2>/dev/null";
-  private static final Duration GRACE = Duration.ofSeconds(3);
-  private static final Duration BETWEEN_SAMPLES = Duration.ofMillis(100);
+  private static final Duration GRACE_PERIOD = Duration.ofSeconds(3);
+  private static final Duration CPU_SAMPLE_INTERVAL = Duration.ofMillis(100);
 
   private final Process shell;
   private Duration cpuTime = Duration.ZERO;
-  private long sampled = System.nanoTime();
+  private long sampledAt = System.nanoTime();
 
   /**
-   * Starts the command with this kubeconfig, and without any variable that leads to another
-   * cluster.
+   * Starts the command with this kubeconfig. The {@code KUBERNETES_*} environment variables are
+   * removed, because they could point the operator at another cluster.
    */
   OperatorProcess(List<String> command, Path kubeconfig, Path log) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(
-                Stream.concat(Stream.of("bash", "-c", TETHER, "operator"), command.stream())
+                Stream.concat(
+                        Stream.of("bash", "-c", KILL_WITH_JVM_SCRIPT, "operator"), command.stream())
                     .toList())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
@@ -43,13 +47,13 @@ final class OperatorProcess implements Instance {
 
   @Override
   public Duration cpuTime() {
-    if (System.nanoTime() - sampled > BETWEEN_SAMPLES.toNanos()) {
+    if (System.nanoTime() - sampledAt > CPU_SAMPLE_INTERVAL.toNanos()) {
       cpuTime =
           shell
               .descendants()
               .flatMap(process -> process.info().totalCpuDuration().stream())
               .reduce(Duration.ZERO, Duration::plus);
-      sampled = System.nanoTime();
+      sampledAt = System.nanoTime();
     }
     return cpuTime;
   }
@@ -59,12 +63,12 @@ final class OperatorProcess implements Instance {
     return Duration.ofMillis(20);
   }
 
-  /** Ends it as a kubelet would: by a signal, and by force if that does not help. */
+  /** Stops it as a kubelet would: with SIGTERM, and with SIGKILL after a grace period. */
   @Override
   public void stop() {
     List<ProcessHandle> all = shell.descendants().toList();
     all.forEach(ProcessHandle::destroy);
-    Wait.until(GRACE, () -> !shell.isAlive());
+    Wait.until(GRACE_PERIOD, () -> !shell.isAlive());
     all.forEach(ProcessHandle::destroyForcibly);
     kill();
   }

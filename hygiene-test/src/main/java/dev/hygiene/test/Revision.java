@@ -29,7 +29,10 @@ record Revision(
     return Trees.get(after == null ? before : after, "kind") + "/" + address().name();
   }
 
-  /** The changed paths; none for a creation or deletion. */
+  /**
+   * The changed paths; none for a creation or deletion. In each, {@code live} is the old value and
+   * {@code desired} the new one.
+   */
   List<Difference> edits() {
     return before == null || after == null ? List.of() : Diff.between(before, after);
   }
@@ -45,7 +48,8 @@ record Revision(
   String writer() {
 
     OwnerIndex index = OwnerIndex.of(Diff.entries(Trees.map(after)));
-    // Whoever sets a value comes to own it. A removal leaves at most a changed entry behind.
+    // A manager that sets a value becomes its owner. Nobody owns a removed field, so for a removal
+    // the best evidence is the newest managedFields entry that changed.
     for (Difference edit : edits()) {
       List<ManagedEntry> owners = index.owners(edit.path());
       if (edit.desired() != null && owners.size() == 1) {
@@ -61,7 +65,10 @@ record Revision(
         .orElse("an unrecorded writer");
   }
 
-  /** An object's resourceVersion, which counts up across all objects of a lone etcd; else 0. */
+  /**
+   * An object's resourceVersion as a number, or 0 if it has none. With a single etcd, versions rise
+   * across all objects, so they are unique and can be compared.
+   */
   static long versionOf(@Nullable Object object) {
     return Trees.get(object, "metadata", "resourceVersion") instanceof String version
         ? Long.parseLong(version)

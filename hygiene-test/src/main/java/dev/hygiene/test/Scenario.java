@@ -17,30 +17,52 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Puts an operator through what GitOps does to it, in a namespace of its own on a real control
- * plane. Each step waits until the operator has settled, and returns what happened since the step
- * before. A step throws {@link AssertionError} if the operator exits or does nothing at all, and
- * {@link NotSettledError} if it does not stop.
+ * Tests an operator against simulated GitOps syncs, edits and restarts, in a namespace of its own
+ * on a real control plane. Each step waits until the operator has settled, which means that it has
+ * stopped writing, and returns an {@link Activity}: what happened since the previous step.
  *
- * <p>{@link ScenarioExtension} gives one to a JUnit test; other callers use {@link #on} and close
- * it. One thread drives a scenario, and any number of scenarios may run side by side.
+ * <pre>{@code
+ * scenario.installCrds(crds);
+ * scenario.startOperator(operator);
+ * scenario.apply(manifests);                       // the operator creates its children
+ * scenario.churn(20, FLUX_2).assertQuiet();        // 20 syncs and a restart cause no write
+ * scenario.apply(edited).assertRollouts("Deployment/web");
+ * }</pre>
+ *
+ * <p>A step throws {@link AssertionError} if the operator exits or does nothing at all, and {@link
+ * NotSettledError} if it does not settle.
+ *
+ * <p>{@link ScenarioExtension} gives a scenario to a JUnit test; other callers use {@link #on} and
+ * close it. One thread drives a scenario, and any number of scenarios may run side by side.
  */
 public final class Scenario implements AutoCloseable {
-  private static final Duration BETWEEN_SYNCS = Duration.ofMillis(100);
+  // Design: a step acts, waits and reports. Take apply(edited) as an example.
+  //  1. GitOpsRepository sends the manifests as the chosen tool would.
+  //  2. The operator, which Supervisor runs, reacts. Traffic records its requests, and Journal
+  //     records the changes that the server stores. Both are needed: a refused or no-op write
+  //     stores nothing, and a request does not show what it changed.
+  //  3. SettleDetector waits until neither has recorded anything for the quiet time.
+  //  4. FailureDetector and ActivityAnalyzer turn what both recorded since the previous step into
+  //     an Activity: here one PATCH, one changed image, and a rollout of Deployment/web.
+
+  private static final Duration QUIET_TIME_BETWEEN_SYNCS = Duration.ofMillis(100);
+
+  /** A position past every write, so that no failed write is given time to be retried. */
+  private static final int NO_WAIT_FOR_RETRIES = Integer.MAX_VALUE;
 
   /** Starts an operator. It is called again for each restart, and should keep no state. */
   @FunctionalInterface
   public interface Operator {
     /**
-     * Starts a new instance, and returns what stops it.
+     * Starts a new instance, and returns a handle that stops it when closed.
      *
      * @param client the client that the operator must use, or its writes are not seen
-     * @param namespace the only one that the operator should watch, and the client's default
+     * @param namespace the only namespace that the operator should watch, and the client's default
      */
     AutoCloseable start(KubernetesClient client, String namespace) throws Exception;
   }
 
-  /** The operator loops, or was still at work at the time limit. */
+  /** The operator is writing in a loop, or was still working at the time limit. */
   public static final class NotSettledError extends AssertionError {
     private static final long serialVersionUID = 1;
 
@@ -51,22 +73,22 @@ public final class Scenario implements AutoCloseable {
       this.activity = activity;
     }
 
-    /** What happened until the step was given up. */
+    /** What happened in the step before it failed. */
     public Activity activity() {
       return activity;
     }
   }
 
   private final ControlPlane plane;
-  private final KubernetesClient observer;
+  private final KubernetesClient kitClient;
   private final Rest rest;
   private final Journal journal;
   private final Traffic traffic;
-  private final Repository repository;
-  private final Findings findings;
-  private final Failures failures;
+  private final GitOpsRepository repository;
+  private final ActivityAnalyzer analyzer;
+  private final FailureDetector failureDetector;
   private final Supervisor supervisor;
-  private final Settling settling;
+  private final SettleDetector settleDetector;
 
   private Duration quietTime = Duration.ofMillis(500);
   private Duration timeLimit = Duration.ofSeconds(30);
@@ -83,15 +105,15 @@ public final class Scenario implements AutoCloseable {
     // An apply with an undeclared field gets a 500, which fabric8 would retry for 19 s.
     Config config = plane.config();
     config.setRequestRetryBackoffLimit(0);
-    observer = new KubernetesClientBuilder().withConfig(config).build();
-    rest = new Rest(observer);
+    kitClient = new KubernetesClientBuilder().withConfig(config).build();
+    rest = new Rest(kitClient);
     journal = new Journal(rest, name -> alone || name.equals(namespace));
     traffic = new Traffic(journal);
-    repository = new Repository(rest, journal, namespace, !alone);
+    repository = new GitOpsRepository(rest, journal, namespace, !alone);
     supervisor = new Supervisor(plane, rest, journal, traffic, repository);
-    findings = new Findings(rest, repository, supervisor::isOperators);
-    failures = new Failures(journal, repository);
-    settling = new Settling(journal, traffic, repository, supervisor);
+    analyzer = new ActivityAnalyzer(rest, repository, supervisor::isByOperator);
+    failureDetector = new FailureDetector(journal, repository);
+    settleDetector = new SettleDetector(journal, traffic, repository, supervisor);
   }
 
   /** A scenario in a new namespace of the control plane. */
@@ -101,8 +123,9 @@ public final class Scenario implements AutoCloseable {
 
   /**
    * A scenario on a {@linkplain ControlPlane#start private} control plane that nothing else uses
-   * meanwhile. Objects stay in their own namespaces, and the operator may watch all. Its namespace
-   * is that of the first manifests if they have just one, and else {@code default}.
+   * meanwhile. Objects stay in the namespaces that their manifests name, and the operator may watch
+   * all namespaces. The scenario's namespace is that of the first manifests if they name just one,
+   * and otherwise {@code default}.
    */
   public static Scenario alone(ControlPlane plane) {
     return new Scenario(plane, true);
@@ -113,20 +136,26 @@ public final class Scenario implements AutoCloseable {
     return repository.namespace();
   }
 
-  /** An administrator's client for the test itself, whose writes are not the operator's. */
+  /**
+   * An administrator's client for the test itself. Its requests are not counted as the operator's
+   * writes.
+   */
   public KubernetesClient client() {
     return plane.client();
   }
 
-  /** See {@link ControlPlane#installCrds}. CRDs are shared by all scenarios, and stay. */
+  /**
+   * See {@link ControlPlane#installCrds}. CRDs are shared by all scenarios, and stay installed
+   * after this one is closed.
+   */
   public Scenario installCrds(Path fileOrFolder) {
     plane.installCrds(fileOrFolder);
     return this;
   }
 
   /**
-   * How long the operator must rest to count as settled; half a second by default. Make it longer
-   * than any delay, debounce or polling period whose effect the test should see.
+   * How long the operator must be idle to count as settled; half a second by default. Make it
+   * longer than any delay, debounce or polling period whose effect the test should see.
    */
   public Scenario quietTime(Duration time) {
     quietTime = requirePositive(time);
@@ -139,13 +168,19 @@ public final class Scenario implements AutoCloseable {
     return this;
   }
 
-  /** The tool that {@link #apply} plays: the last one to have synced, and at first Flux 2. */
+  /**
+   * Chooses the tool that {@link #apply} simulates. Otherwise it is the tool that synced last, and
+   * at first Flux 2.
+   */
   public Scenario applyWith(GitOpsTool tool) {
     this.tool = tool;
     return this;
   }
 
-  /** Gives operators that start from now on the rights of this account of the namespace only. */
+  /**
+   * Runs operators that start from now on as this service account of the scenario's namespace, with
+   * only its rights.
+   */
   public Scenario runAs(String serviceAccount) {
     supervisor.runAs(serviceAccount);
     return this;
@@ -161,17 +196,17 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * For an operator whose work lies outside the cluster: making nothing is then no {@linkplain
-   * Activity#failures failure}.
+   * For an operator whose work lies outside the cluster: writing no child object is then not a
+   * {@linkplain Activity#failures failure}.
    */
   public Scenario expectNoChildren() {
-    failures.expectNoChildren();
+    failureDetector.expectNoChildren();
     return this;
   }
 
   /**
-   * Kills the operator's process once the server has stored so many more of its writes, Events
-   * aside. The step in which that happens starts it again, and goes on.
+   * Kills the operator's process once the server has stored this many more of its writes, not
+   * counting Events. The step in which that happens starts the process again, and continues.
    */
   public Scenario crashAfter(int writes) {
     if (writes < 1) {
@@ -182,12 +217,13 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Starts an operator. One that runs already is stopped first, so this also plays an upgrade: the
-   * new one is not blamed for the stamps that the old one copied, or for what that altered.
+   * Starts an operator. One that is already running is stopped first, so this also simulates an
+   * upgrade: the new operator is not blamed for the old one's {@linkplain Activity#copiedStamps
+   * copied stamps} and {@linkplain Activity#alterations alterations}.
    */
   public Activity startOperator(Operator operator) {
-    supervisor.use(operator);
-    return upgrade();
+    supervisor.setOperator(operator);
+    return startNewVersion();
   }
 
   /**
@@ -201,8 +237,8 @@ public final class Scenario implements AutoCloseable {
     if (command.isEmpty()) {
       throw new IllegalArgumentException("The operator's command is empty.");
     }
-    supervisor.use(List.copyOf(command));
-    return upgrade();
+    supervisor.setOperator(List.copyOf(command));
+    return startNewVersion();
   }
 
   /** Starts a new instance of the operator, stopping the one that runs, if any. */
@@ -211,7 +247,7 @@ public final class Scenario implements AutoCloseable {
     return settle();
   }
 
-  /** Stops the operator, for a change to be made while it is down. */
+  /** Stops the operator, so that the test can make a change while it is down. */
   public Scenario stopOperator() {
     supervisor.stop();
     return this;
@@ -234,11 +270,12 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Commits the manifests of a file or folder, and syncs once. Each takes the place of an earlier
-   * one of its kind and name, which makes a real edit; nothing is pruned. Objects are moved to the
-   * scenario's namespace, and CRDs among them are installed.
+   * Commits the manifests of a file or folder, and syncs once. Each replaces any earlier manifest
+   * of the same kind and name, which is how a test edits an object; nothing is pruned. Objects are
+   * moved to the scenario's namespace, and CRDs among them are installed.
    *
-   * @throws IllegalArgumentException if a manifest is malformed, with its file and place
+   * @throws IllegalArgumentException if a manifest is malformed; the message gives the file and
+   *     position
    */
   public Activity apply(Path fileOrFolder) {
     return commit(Manifests.read(fileOrFolder), fileOrFolder.toAbsolutePath().toString());
@@ -250,13 +287,14 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Syncs the unchanged manifests so many times, the tools taking turns, and then restarts the
-   * operator: one that waits for a new generation looks at labels only then.
+   * Syncs the unchanged manifests the given number of times, with the tools taking turns, and then
+   * restarts the operator. The restart matters because an operator that reconciles only new
+   * generations sees changed labels only when it starts.
    */
   public Activity churn(int syncs, GitOpsTool... tools) {
     supervisor.requireOperator();
     runSyncs(syncs, tools);
-    waitFor(quietTime, Integer.MAX_VALUE);
+    awaitSettled(quietTime, NO_WAIT_FOR_RETRIES);
     return restartOperator();
   }
 
@@ -268,7 +306,8 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * An error to throw, with this message and the end of what the operator's process has printed.
+   * Creates an error for the caller to throw, with this message and the last lines that the
+   * operator's process has printed.
    */
   public AssertionError failure(String message) {
     return supervisor.failure(message);
@@ -279,24 +318,25 @@ public final class Scenario implements AutoCloseable {
     if (supervisor.instance() != null && !repository.isEmpty()) {
       requireSignOfLife();
     }
-    waitFor(supervisor.instance() == null ? Duration.ZERO : quietTime, writesReported);
-    return report();
+    awaitSettled(supervisor.instance() == null ? Duration.ZERO : quietTime, writesReported);
+    return takeActivity();
   }
 
-  /** Stops the operator, and deletes what the scenario created, finalizers or not. */
+  /** Stops the operator, and deletes what the scenario created, without waiting for finalizers. */
   @Override
   public void close() {
     if (closed) {
       return;
     }
     closed = true;
-    try (observer) {
+    try (kitClient) {
       supervisor.close();
       Wait.until(timeLimit, journal::isCurrent);
       journal.revisions().stream()
           .filter(revision -> revision.before() == null)
           .map(Revision::target)
-          // Nothing would finish the deletion of a namespace.
+          // CRDs are shared with other scenarios. A namespace would stay Terminating, since no
+          // namespace controller runs by default.
           .filter(
               target ->
                   !Set.of("customresourcedefinitions", "namespaces")
@@ -306,22 +346,22 @@ public final class Scenario implements AutoCloseable {
     }
   }
 
-  private Activity upgrade() {
-    findings.forgive();
+  private Activity startNewVersion() {
+    analyzer.forgetEarlierFaults();
     return restartOperator();
   }
 
   private Activity commit(List<Map<String, Object>> objects, String source) {
-    List<Map<String, Object>> others =
+    List<Map<String, Object>> nonCrds =
         objects.stream().filter(object -> !Crds.isCrd(object)).toList();
-    if (others.isEmpty()) {
+    if (nonCrds.isEmpty()) {
       throw new IllegalArgumentException(source + " holds no object to apply.");
     }
     objects.stream().filter(Crds::isCrd).forEach(plane::installCrd);
     if (repository.isEmpty()) {
       writesBeforeManifests = traffic.writes().size();
     }
-    repository.commit(others, tool);
+    repository.commit(nonCrds, tool);
     return settle();
   }
 
@@ -335,10 +375,15 @@ public final class Scenario implements AutoCloseable {
     for (int i = 0; i < syncs; i++) {
       tool = tools[i % tools.length];
       repository.sync(tool);
-      waitFor(BETWEEN_SYNCS, Integer.MAX_VALUE);
+      awaitSettled(QUIET_TIME_BETWEEN_SYNCS, NO_WAIT_FOR_RETRIES);
     }
   }
 
+  /**
+   * Waits until the current instance has sent a request, and the operator has made a successful
+   * write since the first manifests were applied. Otherwise one that does nothing would pass as
+   * quiet.
+   */
   private void requireSignOfLife() {
     BooleanSupplier wrote =
         () ->
@@ -346,7 +391,8 @@ public final class Scenario implements AutoCloseable {
                 .skip(writesBeforeManifests)
                 .anyMatch(write -> write.succeeded() && !write.isEvent());
     if (!Wait.until(
-        timeLimit, () -> supervisor.tend() || (wrote.getAsBoolean() && traffic.hasConnected()))) {
+        timeLimit,
+        () -> supervisor.supervise() || (wrote.getAsBoolean() && traffic.hasConnected()))) {
       throw supervisor.failure(
           "The operator did nothing in %d s, which does not count as quiet: %s. %sCheck that it uses the given client, watches %s and has the rights that it needs.\n%s"
               .formatted(
@@ -358,14 +404,14 @@ public final class Scenario implements AutoCloseable {
                       ? ""
                       : "No custom resource has been applied yet: apply it together with what it needs, such as a Secret, or apply those before startOperator. ",
                   namespace(),
-                  report()));
+                  takeActivity()));
     }
   }
 
-  private void waitFor(Duration quiet, int retriesFrom) {
-    Optional<String> failure = settling.waitFor(quiet, timeLimit, retriesFrom);
+  private void awaitSettled(Duration quiet, int retriesFrom) {
+    Optional<String> failure = settleDetector.awaitSettled(quiet, timeLimit, retriesFrom);
     if (failure.isPresent()) {
-      Activity activity = report();
+      Activity activity = takeActivity();
       throw new NotSettledError(
           String.valueOf(
               supervisor
@@ -375,16 +421,16 @@ public final class Scenario implements AutoCloseable {
     }
   }
 
-  private Activity report() {
+  private Activity takeActivity() {
     List<Revision> revisions = journal.since(revisionsReported);
     List<Traffic.Write> writes = traffic.writes().stream().skip(writesReported).toList();
     revisionsReported += revisions.size();
     writesReported += writes.size();
-    List<String> wrong = failures.after(writes, supervisor.runsProcess());
-    return findings.of(
+    List<String> stepFailures = failureDetector.failuresAfterStep(writes, supervisor.runsProcess());
+    return analyzer.analyzeStep(
         writes,
         revisions,
-        supervisor.instance() == null || repository.isEmpty() ? List.of() : wrong);
+        supervisor.instance() == null || repository.isEmpty() ? List.of() : stepFailures);
   }
 
   private static Duration requirePositive(Duration time) {

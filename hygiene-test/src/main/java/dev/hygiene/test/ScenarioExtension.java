@@ -24,17 +24,21 @@ public final class ScenarioExtension implements ParameterResolver {
     if (parameter.getParameter().getType() == ControlPlane.class) {
       return ControlPlane.shared();
     }
-    // A store also answers from its parent's, so the key tells a test's scenario from its class's.
+    // A JUnit store falls back to its parent's values. With the unique id as key, a test does not
+    // get the scenario of its class.
     return context
         .getStore(ExtensionContext.Namespace.create(ScenarioExtension.class))
         .getOrComputeIfAbsent(
-            context.getUniqueId(), id -> new Held(Scenario.on(ControlPlane.shared())), Held.class)
+            context.getUniqueId(),
+            id -> new StoredScenario(Scenario.on(ControlPlane.shared())),
+            StoredScenario.class)
         .scenario();
   }
 
-  // JUnit before 5.13 closes only its own interface, which later versions deprecate.
+  // JUnit before 5.13 closes only a CloseableResource. Later versions deprecate that in favour of
+  // AutoCloseable, so this implements both.
   @SuppressWarnings("deprecation")
-  private record Held(Scenario scenario)
+  private record StoredScenario(Scenario scenario)
       implements ExtensionContext.Store.CloseableResource, AutoCloseable {
     @Override
     public void close() {

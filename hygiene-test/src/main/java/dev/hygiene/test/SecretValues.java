@@ -9,16 +9,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Keeps what Secrets have held out of text that an operator wrote. */
+/** Masks the values of Secrets in an operator's output and status messages. */
 final class SecretValues {
-  /** A shorter value would be found in any text, and give itself away by where it is masked. */
+  /**
+   * Shorter values are not masked. They occur in ordinary words, so the masks would reveal them.
+   */
   private static final int MIN_LENGTH = 4;
 
   private SecretValues() {}
 
   /**
-   * The text without any value, or line of a value, that a Secret has had: as it is, in base64 or
-   * as in JSON.
+   * Replaces with {@code ***} every value that a Secret has had in these revisions: in base64,
+   * escaped as in JSON, and each line of the plain text.
    */
   static String mask(String text, List<Revision> revisions) {
     return revisions.stream()

@@ -14,35 +14,48 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts and stops the operator of a scenario, and notices when it ends or shows no sign of life.
+ * Starts and stops the operator of a scenario, and notices when it exits or never gets started.
+ *
+ * <p>It keeps a launcher, so that the rest of the scenario can restart the operator without knowing
+ * whether that runs in this JVM ({@link InJvmOperator}) or as a process ({@link OperatorProcess}).
+ * It has no thread of its own: the loops that wait for the operator call {@link #supervise}.
+ *
+ * <p>For example, after {@code crashAfter(2)} the process is killed at its second write. The next
+ * call of {@link #supervise} sees that this was planned, starts a new process and returns true, so
+ * the wait starts over. Had the process exited by itself, that call would fail the step with the
+ * exit code and the last lines of output.
  */
-final class Supervisor implements Settling.Subject, AutoCloseable {
+final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final int OUTPUT_LINES = 30;
 
-  /** A shell's codes for a command that it cannot find or run. */
-  private static final Set<Integer> CANNOT_RUN = Set.of(126, 127);
+  /** The shell's exit codes for a command that it cannot execute or find. */
+  private static final Set<Integer> CANNOT_RUN_EXIT_CODES = Set.of(126, 127);
 
   private final ControlPlane plane;
   private final Journal journal;
   private final Traffic traffic;
-  private final Repository repository;
-  private final Processes processes;
-  private final Readiness readiness;
-  private @Nullable Supplier<Instance> launcher;
-  private @Nullable Instance instance;
+  private final GitOpsRepository repository;
+  private final ProcessLauncher processes;
+  private final ReadinessSimulator readiness;
+  private @Nullable Supplier<OperatorInstance> launcher;
+  private @Nullable OperatorInstance instance;
   private @Nullable String serviceAccount;
-  private boolean readies;
-  private Duration patience = START_LIMIT;
+  private boolean simulatesReadiness;
+  private Duration processStartLimit = START_LIMIT;
 
   Supervisor(
-      ControlPlane plane, Rest rest, Journal journal, Traffic traffic, Repository repository) {
+      ControlPlane plane,
+      Rest rest,
+      Journal journal,
+      Traffic traffic,
+      GitOpsRepository repository) {
     this.plane = plane;
     this.journal = journal;
     this.traffic = traffic;
     this.repository = repository;
-    this.processes = new Processes(plane, rest, traffic, this::hasRead);
-    this.readiness = new Readiness(rest, journal);
+    this.processes = new ProcessLauncher(plane, rest, traffic, this::hasReadUsersObjects);
+    this.readiness = new ReadinessSimulator(rest, journal);
   }
 
   void runAs(String account) {
@@ -50,30 +63,30 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
   }
 
   void readyWorkloads() {
-    readies = true;
+    simulatesReadiness = true;
   }
 
   void crashAfter(int writes) {
     processes.crashAfter(writes);
   }
 
-  void use(Scenario.Operator operator) {
+  void setOperator(Scenario.Operator operator) {
     launcher =
         () -> {
           String namespace = repository.namespace();
           Config config =
               serviceAccount == null ? plane.config() : plane.configFor(namespace, serviceAccount);
           config.setNamespace(namespace);
-          return RunningOperator.start(
+          return InJvmOperator.start(
               operator, () -> ControlPlane.newClient(config, traffic), namespace, START_LIMIT);
         };
   }
 
-  void use(List<String> command) {
+  void setOperator(List<String> command) {
     launcher = () -> processes.start(command, repository.namespace(), serviceAccount);
   }
 
-  Supplier<Instance> requireOperator() {
+  Supplier<OperatorInstance> requireOperator() {
     if (launcher == null) {
       throw new IllegalStateException("There is no operator. Call startOperator first.");
     }
@@ -81,38 +94,40 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
   }
 
   /**
-   * Starts a new instance. A process has started once it has read the user's objects, and has twice
-   * the time limit for that.
+   * Stops any running instance and starts a new one. A process counts as started once it has read
+   * the user's objects, and may take twice the time limit to do so.
    */
   void restart(Duration timeLimit) {
-    patience = timeLimit.multipliedBy(2);
+    processStartLimit = timeLimit.multipliedBy(2);
     restart();
   }
 
   private void restart() {
-    Supplier<Instance> next = requireOperator();
+    Supplier<OperatorInstance> next = requireOperator();
     stop();
     instance = next.get();
-    if (runsProcess() && !Wait.until(patience, () -> processes.hasCrashed() || hasStarted())) {
+    if (runsProcess()
+        && !Wait.until(processStartLimit, () -> processes.hasCrashed() || hasStarted())) {
       throw failure(
           "The operator did nothing in %d s: it did not read the user's objects. Check that it uses KUBECONFIG, and watches %s."
-              .formatted(patience.toSeconds(), repository.namespace()));
+              .formatted(processStartLimit.toSeconds(), repository.namespace()));
     }
   }
 
   private boolean hasStarted() {
     requireAlive();
-    return hasRead();
+    return hasReadUsersObjects();
   }
 
-  private boolean hasRead() {
+  /** Whether it has read the user's objects or, if there are none yet, has sent any request. */
+  private boolean hasReadUsersObjects() {
     return repository.isEmpty()
         ? traffic.hasConnected()
         : traffic.hasRead(repository::isOfPrimaryKind);
   }
 
   void stop() {
-    Instance stopping = instance;
+    OperatorInstance stopping = instance;
     instance = null;
     if (stopping != null) {
       stopping.stop();
@@ -124,8 +139,8 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
     return instance instanceof OperatorProcess;
   }
 
-  /** Whether neither the user nor the played controllers made this change. */
-  boolean isOperators(Revision revision) {
+  /** Whether neither a GitOps sync nor the simulated controllers made this change. */
+  boolean isByOperator(Revision revision) {
     return !repository.wrote(revision) && !readiness.wrote(revision);
   }
 
@@ -155,9 +170,9 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
   }
 
   @Override
-  public boolean tend() {
-    if (readies) {
-      readiness.catchUp();
+  public boolean supervise() {
+    if (simulatesReadiness) {
+      readiness.markNewObjectsReady();
     }
     if (runsProcess() && processes.hasCrashed()) {
       restart();
@@ -169,7 +184,9 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
 
   private void requireAlive() {
     OptionalInt code = runsProcess() ? processes.exitCode() : OptionalInt.empty();
-    if (code.isPresent() && CANNOT_RUN.contains(code.getAsInt()) && !traffic.hasConnected()) {
+    if (code.isPresent()
+        && CANNOT_RUN_EXIT_CODES.contains(code.getAsInt())
+        && !traffic.hasConnected()) {
       throw new IllegalArgumentException(
           "The operator's command cannot be run: " + processes.output().strip());
     }
@@ -179,7 +196,7 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
   }
 
   @Override
-  public @Nullable Instance instance() {
+  public @Nullable OperatorInstance instance() {
     return instance;
   }
 
@@ -189,17 +206,17 @@ final class Supervisor implements Settling.Subject, AutoCloseable {
   }
 
   @Override
-  public boolean lagsBehind() {
+  public boolean hasUnobservedGeneration() {
     return runsProcess()
         && journal.objects().entrySet().stream()
             .anyMatch(
                 object ->
                     repository.isOfPrimaryKind(object.getKey().address())
                         && Trees.get(object.getValue(), "status", "observedGeneration")
-                            instanceof Long seen
+                            instanceof Long observed
                         && Trees.get(object.getValue(), "metadata", "generation")
-                            instanceof Long stored
-                        && seen < stored);
+                            instanceof Long generation
+                        && observed < generation);
   }
 
   @Override

@@ -23,19 +23,35 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** What the operator asks of the server, and how the server answers. */
+/**
+ * Records the operator's requests and the server's answers. Thread-safe.
+ *
+ * <p>Requests are reported through {@link #sent} and {@link #answered}. For an operator in this JVM
+ * the class does that itself, as an interceptor of the operator's client. For a process, {@link
+ * ProcessLauncher} does it from the server's audit events.
+ *
+ * <p>For example, the operator patches {@code deployments/web}. Before the server acts, {@link
+ * #sent} makes the {@link Journal} watch Deployments, so that the change cannot be missed. The
+ * request is now pending, and the operator does not count as idle. The answer ends that, and adds a
+ * {@link Write} with the status code. Reads are only tallied, to tell whether a process has started
+ * and whether it watches or polls.
+ */
 final class Traffic implements Interceptor {
-  // A cancelled request is never answered.
-  private static final Duration ABANDONED = Duration.ofSeconds(15);
+  // A cancelled request is never answered, so one that is this old no longer counts as pending.
+  private static final Duration PENDING_TIMEOUT = Duration.ofSeconds(15);
 
-  // Leader election renews a Lease for ever, and a review or token request stores nothing.
-  private static final Pattern UNCOUNTED =
+  // Not counted as writes: leader election renews a Lease for ever, and an access review or token
+  // request stores nothing.
+  private static final Pattern UNCOUNTED_PATHS =
       Pattern.compile(
           "/apis/(coordination|authentication|authorization)\\.k8s\\.io/.*|/api/v1/.*/serviceaccounts/[^/]+/token");
 
   /**
-   * One write. Its code is 0 if there was no answer, and a process's has neither a body nor its
-   * type.
+   * One write request, and how it ended.
+   *
+   * @param contentType empty for a process, as is the request's body, since audit events have
+   *     neither
+   * @param code the HTTP status, or 0 if there was no answer
    */
   record Write(RequestLog.Request request, Address.Target target, String contentType, int code) {
     boolean succeeded() {
@@ -77,10 +93,12 @@ final class Traffic implements Interceptor {
   }
 
   /**
-   * Notes a request before the server acts on it.
+   * Records a request before the server acts on it.
    *
-   * @param name that of the object in its body, if it is known
-   * @param watch whether it is a watch, whose answer does not end
+   * @param id matches the request with its answer
+   * @param name the object's name from the body, since the URL of a create has none; empty if
+   *     unknown
+   * @param watch whether it is a watch, which stays open and so never counts as pending
    */
   void sent(String id, RequestLog.Request request, String name, boolean watch) {
     synchronized (this) {
@@ -103,7 +121,7 @@ final class Traffic implements Interceptor {
     asWrite(request, name, "", 0).ifPresent(this::follow);
   }
 
-  /** Notes the answer to a request, and returns it if it is a write that counts. */
+  /** Records the answer to a request. Returns the write, if the request counts as one. */
   Optional<Write> answered(
       String id, RequestLog.Request request, String name, String contentType, int code) {
     Optional<Write> write = asWrite(request, name, contentType, code);
@@ -147,7 +165,8 @@ final class Traffic implements Interceptor {
   }
 
   synchronized boolean isWaitingForServer() {
-    return pending.stream().anyMatch(p -> System.nanoTime() - p.since() < ABANDONED.toNanos());
+    return pending.stream()
+        .anyMatch(p -> System.nanoTime() - p.since() < PENDING_TIMEOUT.toNanos());
   }
 
   /** Whether the current instance of the operator has sent any request. */
@@ -155,7 +174,7 @@ final class Traffic implements Interceptor {
     return connected;
   }
 
-  /** Whether it has read or watched any of these. */
+  /** Whether the current instance has read or watched a matching address. */
   synchronized boolean hasRead(Predicate<Address> wanted) {
     return read.stream().anyMatch(wanted);
   }
@@ -164,7 +183,7 @@ final class Traffic implements Interceptor {
     return watched.stream().anyMatch(wanted);
   }
 
-  /** How often, since {@link #forgetPolls}, it has read the one of these that it has read most. */
+  /** The highest number of reads of any one matching address since {@link #forgetPolls}. */
   synchronized int polls(Predicate<Address> wanted) {
     return polls.entrySet().stream()
         .filter(poll -> wanted.test(poll.getKey()))
@@ -187,7 +206,7 @@ final class Traffic implements Interceptor {
 
   private static Optional<Write> asWrite(
       RequestLog.Request request, String name, String contentType, int code) {
-    if (!request.isWrite() || UNCOUNTED.matcher(request.path()).matches()) {
+    if (!request.isWrite() || UNCOUNTED_PATHS.matcher(request.path()).matches()) {
       return Optional.empty();
     }
     return Address.Target.of(request.path())

@@ -1,5 +1,6 @@
 /**
- * For test scope: a real control plane, a kit that proves an operator quiet, and ArchUnit rules.
+ * Tools for an operator's tests: a real control plane, scenarios that check that the operator makes
+ * no needless writes or rollouts, and ArchUnit rules.
  */
 @NullMarked
 package dev.hygiene.test;

@@ -48,7 +48,7 @@ class ControlPlaneTest {
   private final String namespace = plane.newNamespace();
 
   @Test
-  void theLogTellsWritesFromReadsAndDryRunsAndShowsNoBody() {
+  void theRequestLogSeparatesWritesFromReadsAndDryRunsAndPrintsNoBody() {
     RequestLog log = new RequestLog();
     try (KubernetesClient client = plane.newClient(log)) {
       Secret secret =
@@ -76,7 +76,7 @@ class ControlPlaneTest {
   }
 
   @Test
-  void anUpdatedCrdIsInForceAtOnce(@TempDir Path folder) throws IOException {
+  void anUpdatedCrdTakesEffectBeforeInstallReturns(@TempDir Path folder) throws IOException {
     Rest rest = new Rest(plane.client());
     for (int level = 1; level <= 3; level++) {
       Files.writeString(folder.resolve("dials.yml"), CRD.formatted(level));
@@ -181,7 +181,7 @@ class ControlPlaneTest {
   }
 
   @Test
-  void theDevelopersSettingsAreIgnored() {
+  void kubernetesSystemPropertiesAreIgnored() {
     System.setProperty(Config.KUBERNETES_IMPERSONATE_USERNAME, "developer");
     try (var client = plane.newClient(new RequestLog())) {
       assertThat(client.getConfiguration().getImpersonateUsername()).isNull();

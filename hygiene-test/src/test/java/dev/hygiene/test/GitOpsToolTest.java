@@ -35,7 +35,7 @@ class GitOpsToolTest {
     "HELM_4, helm, Apply, app.kubernetes.io/managed-by helm.sh/chart, meta.helm.sh/release-name meta.helm.sh/release-namespace",
     "KUBECTL, kubectl-client-side-apply, Update, '', " + LAST_APPLIED
   })
-  void eachToolSignsAndStampsAsTheRealOne(
+  void eachToolUsesTheFieldManagerLabelsAndAnnotationsOfTheRealOne(
       GitOpsTool tool,
       String manager,
       String operation,
@@ -54,7 +54,7 @@ class GitOpsToolTest {
 
   @ParameterizedTest
   @EnumSource
-  void anEditRemovesWhatTheToolSetAndKeepsWhatOthersDid(GitOpsTool tool, Scenario scenario) {
+  void anEditRemovesDroppedFieldsAndKeepsThoseOfOtherWriters(GitOpsTool tool, Scenario scenario) {
     scenario.applyWith(tool).applyYaml(SETTINGS.formatted("kept: a, dropped: b"));
     scenario
         .client()

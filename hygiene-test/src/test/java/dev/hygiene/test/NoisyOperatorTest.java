@@ -37,7 +37,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void defaultsWrittenBackIntoAListFightTheTool() {
+  void aDefaultWrittenIntoAListIsRevertedAndRewrittenAtEachSync() {
     scenario.startOperator(
         new WidgetOperator()
             .also(
@@ -61,7 +61,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void aDefaultThatNoToolTakesBackIsFoundToo() {
+  void aDefaultWrittenBackIsAnAlterationEvenIfNoToolRevertsIt() {
     scenario.startOperator(
         new WidgetOperator()
             .also(
@@ -107,7 +107,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void stampsThatComeAndGoRollThePodsEachTime() {
+  void copiedLabelsRollThePodsEachTimeAToolAddsOrRemovesThem() {
     scenario.startOperator(new WidgetOperator().copyingEveryLabel());
 
     Activity activity = scenario.sync(4, FLUX_1, KUBECTL);
@@ -171,7 +171,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void writesThatChangeNothingCountAndShowNoSecret() {
+  void noOpWritesAreCountedAndTheReportShowsNoSecretValue() {
     Secret secret =
         new SecretBuilder()
             .withNewMetadata()
@@ -208,7 +208,7 @@ class NoisyOperatorTest {
             .endSpec()
             .build();
     scenario.client().resource(pod).create();
-    var brutal =
+    var deleting =
         new WidgetOperator()
             .generationAware()
             .also(
@@ -217,12 +217,12 @@ class NoisyOperatorTest {
                   client.apps().deployments().withName("web").delete();
                 });
 
-    scenario.startOperator(brutal).assertRollouts("Pod/web-0");
+    scenario.startOperator(deleting).assertRollouts("Pod/web-0");
     scenario.restartOperator().assertRollouts("Deployment/web");
   }
 
   @Test
-  void anOperatorThatOnlyWatchesIsNotQuietButIdle() {
+  void anOperatorThatNeverWritesFailsTheStep() {
     scenario.timeLimit(Duration.ofSeconds(1));
 
     assertThatThrownBy(
@@ -233,7 +233,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void aSecretWithoutItsResourceIsNamedAsTheCauseOfIdleness() {
+  void applyingOnlyASecretFailsWithAHintToApplyTheCustomResource() {
     try (Scenario other = Scenario.on(ControlPlane.shared()).timeLimit(Duration.ofSeconds(1))) {
       other.startOperator((client, namespace) -> client.configMaps().inform());
 
@@ -265,7 +265,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void anOperatorThatDoesNotComeBackIsNotQuietButIdle() {
+  void anOperatorThatSendsNoRequestAfterARestartFailsTheStep() {
     scenario.startOperator(new WidgetOperator());
 
     assertThatThrownBy(

@@ -43,7 +43,7 @@ class QuietOperatorTest {
   }
 
   @Test
-  void aFinalizerAnAnnotationAndStatusAreTheOperatorsToWriteAndHoldUpNoCleanUp(Scenario scenario) {
+  void addingAFinalizerAnAnnotationAndStatusIsAllowedAndDoesNotBlockCleanUp(Scenario scenario) {
     scenario.installCrds(WIDGETS.resolve("crd.yaml")).apply(WIDGETS.resolve("widget.yaml"));
     scenario.startOperator(
         new WidgetOperator()
@@ -68,7 +68,7 @@ class QuietOperatorTest {
   }
 
   @Test
-  void anOperatorThatComputesForLongIsWaitedFor(Scenario scenario) {
+  void aStepWaitsForAnOperatorThatUsesTheCpuBeyondTheQuietTime(Scenario scenario) {
     scenario.installCrds(WIDGETS.resolve("crd.yaml")).apply(WIDGETS.resolve("widget.yaml"));
     var slow =
         new WidgetOperator()

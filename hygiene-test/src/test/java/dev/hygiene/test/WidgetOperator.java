@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 
-/** A tiny operator that keeps a Deployment for each Widget. It is quiet until given a fault. */
+/**
+ * A tiny operator that keeps a Deployment for each Widget. It makes no needless write unless a test
+ * adds a fault through one of its methods.
+ */
 final class WidgetOperator implements Scenario.Operator {
   static final Path FOLDER = Path.of("src/test/resources/widgets");
   static final ResourceDefinitionContext WIDGETS =
@@ -43,7 +46,7 @@ final class WidgetOperator implements Scenario.Operator {
     return this;
   }
 
-  /** Does this too at the end of each reconcile. */
+  /** Runs this extra step at the end of each reconcile. */
   WidgetOperator also(BiConsumer<KubernetesClient, GenericKubernetesResource> step) {
     extra = step;
     return this;

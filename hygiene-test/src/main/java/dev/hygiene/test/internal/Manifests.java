@@ -18,7 +18,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads manifests into JSON trees. */
 public final class Manifests {
-  private static final List<String> SERVERS_OWN =
+  private static final List<String> SERVER_SET_METADATA =
       List.of(
           "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink");
 
@@ -26,7 +26,8 @@ public final class Manifests {
 
   /**
    * The objects of a file, or of the YAML and JSON files beneath a folder in the order of their
-   * paths. Lists are unpacked, and what an export from a cluster adds is left out.
+   * paths. A {@code List} is replaced by its items. Status and server-set metadata, as in the
+   * output of {@code kubectl get}, are removed.
    */
   public static List<Map<String, Object>> read(Path fileOrFolder) {
     List<Map<String, Object>> objects = new ArrayList<>();
@@ -59,37 +60,37 @@ public final class Manifests {
   }
 
   private static void collect(
-      Map<String, Object> object, String place, List<Map<String, Object>> objects) {
-    if (requireText(object, place, "kind").endsWith("List")
+      Map<String, Object> object, String location, List<Map<String, Object>> objects) {
+    if (requireText(object, location, "kind").endsWith("List")
         && object.get("items") instanceof List<?> items) {
       for (int i = 0; i < items.size(); i++) {
-        collect(Trees.map(items.get(i)), place + ", item " + (i + 1), objects);
+        collect(Trees.map(items.get(i)), location + ", item " + (i + 1), objects);
       }
       return;
     }
-    if (requireText(object, place, "apiVersion").startsWith("kustomize.config.k8s.io/")) {
+    if (requireText(object, location, "apiVersion").startsWith("kustomize.config.k8s.io/")) {
       throw new IllegalArgumentException(
-          place + " is a kustomization. Render it with `kustomize build`, and use the result.");
+          location + " is a kustomization. Render it with `kustomize build`, and use the result.");
     }
-    requireText(object, place, "metadata", "name");
+    requireText(object, location, "metadata", "name");
     Map<String, Object> metadata = Trees.open(object, "metadata");
     for (String field : List.of("labels", "annotations")) {
       for (String key : Trees.map(metadata.get(field)).keySet()) {
-        requireText(object, place, "metadata", field, key);
+        requireText(object, location, "metadata", field, key);
       }
     }
-    SERVERS_OWN.forEach(metadata::remove);
+    SERVER_SET_METADATA.forEach(metadata::remove);
     object.remove("status");
     objects.add(object);
   }
 
-  private static String requireText(Map<String, Object> object, String place, String... names) {
+  private static String requireText(Map<String, Object> object, String location, String... names) {
     Object value = Trees.get(object, names);
     if (value instanceof String text) {
       return text;
     }
     throw new IllegalArgumentException(
-        place
+        location
             + ": "
             + FieldPath.of(names)
             + (value == null

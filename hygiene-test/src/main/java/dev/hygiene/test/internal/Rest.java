@@ -20,7 +20,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Talks to the server in JSON trees, so that no model class adds or drops a field on the way. */
+/**
+ * A minimal client for the API server that works on JSON trees, so that no model class adds or
+ * drops a field.
+ */
 public final class Rest {
   private static final String JSON = "application/json";
   private static final String MERGE_PATCH = "application/merge-patch+json";
@@ -32,15 +35,15 @@ public final class Rest {
     this.client = client;
   }
 
-  /** The object at the path, or null. */
+  /** Gets the object at the path, or null on a 404. */
   public @Nullable Map<String, Object> find(String path) {
     return find(path, JSON);
   }
 
-  /** The object at the path in the given media type, or null. */
+  /** Gets the object at the path in the given media type, or null on a 404. */
   public @Nullable Map<String, Object> find(String path, String accept) {
     HttpResponse<String> response = exchange(request(path).header("Accept", accept));
-    return response.code() == 404 ? null : tree("GET " + path, response);
+    return response.code() == 404 ? null : parseOrThrow("GET " + path, response);
   }
 
   /** Sends JSON, and returns the reply. */
@@ -50,7 +53,7 @@ public final class Rest {
 
   /** Sends a body of the given media type, and returns the reply. */
   public Map<String, Object> send(String method, String path, String type, Object body) {
-    return tree(
+    return parseOrThrow(
         method + " " + path, exchange(request(path).method(method, type, Json.write(body))));
   }
 
@@ -59,7 +62,10 @@ public final class Rest {
     return send("PATCH", path, MERGE_PATCH, patch);
   }
 
-  /** Deletes an object without waiting for its finalizers, as far as the server allows it. */
+  /**
+   * Removes an object's finalizers and deletes it with no grace period. Ignores the server's
+   * errors.
+   */
   public void purge(String path) {
     reply("PATCH", path, MERGE_PATCH, "{\"metadata\":{\"finalizers\":null}}");
     reply("DELETE", path, JSON, "{\"gracePeriodSeconds\":0}");
@@ -117,12 +123,12 @@ public final class Rest {
     }
   }
 
-  private static Map<String, Object> tree(String request, HttpResponse<String> response) {
+  private static Map<String, Object> parseOrThrow(String request, HttpResponse<String> response) {
     String body = response.body().strip();
     if (response.isSuccessful()) {
       return Trees.map(Json.readObject(body));
     }
-    // The server's message can quote what was sent.
+    // The server's message can quote the request, so for a Secret only the reason is shown.
     String detail = request.contains("/secrets") ? "reason" : "message";
     Object reason = body.startsWith("{") ? Trees.get(Json.readObject(body), detail) : body;
     throw new KubernetesClientException(request + " failed: " + reason, response.code(), null);

@@ -9,7 +9,7 @@ public final class Wait {
 
   private Wait() {}
 
-  /** Whether the condition came true within the limit. */
+  /** Waits for the condition, and returns whether it became true within the limit. */
   public static boolean until(Duration limit, BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
@@ -21,7 +21,7 @@ public final class Wait {
     return true;
   }
 
-  /** Sleeps. */
+  /** Sleeps, and turns an interruption into an unchecked exception. */
   public static void pause(Duration time) {
     try {
       Thread.sleep(time.toMillis());
@@ -30,7 +30,7 @@ public final class Wait {
     }
   }
 
-  /** Restores the thread's flag, and gives the exception to throw. */
+  /** Restores the thread's interrupt flag, and returns the exception to throw. */
   public static IllegalStateException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new IllegalStateException("Interrupted", cause);

@@ -19,14 +19,17 @@ import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Parses YAML into JSON trees, in kubectl's dialect. */
+/**
+ * Parses YAML into JSON trees as kubectl does, by the rules of YAML 1.1: {@code yes} is a boolean
+ * and {@code 0644} is octal.
+ */
 final class Yaml11 {
   private static final int MAX_VALUES = 1_000_000;
   private static final int MAX_DEPTH = 200;
   private static final int MAX_CHARACTERS = 32 << 20;
 
   private final String source;
-  private int values;
+  private int valueCount;
 
   private Yaml11(String source) {
     this.source = source;
@@ -38,16 +41,21 @@ final class Yaml11 {
     options.setAllowDuplicateKeys(false);
     options.setNestingDepthLimit(MAX_DEPTH);
     options.setCodePointLimit(MAX_CHARACTERS);
-    // What aliases expand to is bounded below.
+    // The number of aliases needs no limit, because toTree() limits the size of what they expand
+    // to.
     options.setMaxAliasesForCollections(Integer.MAX_VALUE);
     DumperOptions unused = new DumperOptions();
     Yaml yaml =
         new Yaml(
-            new SafeConstructor(options), new Representer(unused), unused, options, new Scalars());
+            new SafeConstructor(options),
+            new Representer(unused),
+            unused,
+            options,
+            new KubectlResolver());
     Yaml11 converter = new Yaml11(source);
     List<@Nullable Object> documents = new ArrayList<>();
     try {
-      yaml.loadAll(text).forEach(document -> documents.add(converter.tree(document, 0)));
+      yaml.loadAll(text).forEach(document -> documents.add(converter.toTree(document, 0)));
     } catch (MarkedYAMLException e) {
       // The exception's own message quotes the line, which may belong to a Secret.
       Mark mark = e.getProblemMark();
@@ -61,8 +69,8 @@ final class Yaml11 {
     return documents;
   }
 
-  private @Nullable Object tree(@Nullable Object node, int depth) {
-    if (++values > MAX_VALUES || depth > MAX_DEPTH) {
+  private @Nullable Object toTree(@Nullable Object node, int depth) {
+    if (++valueCount > MAX_VALUES || depth > MAX_DEPTH) {
       throw new IllegalArgumentException(
           "%s expands to more than %d values or %d levels. Look for aliases that repeat each other."
               .formatted(source, MAX_VALUES, MAX_DEPTH));
@@ -72,21 +80,24 @@ final class Yaml11 {
       fields.forEach(
           (key, value) -> {
             if (value != null) {
-              map.put(String.valueOf(tree(key, depth + 1)), tree(value, depth + 1));
+              map.put(String.valueOf(toTree(key, depth + 1)), toTree(value, depth + 1));
             }
           });
       return map;
     }
     if (node instanceof List<?> items) {
       List<Object> list = new ArrayList<>();
-      items.forEach(item -> list.add(tree(item, depth + 1)));
+      items.forEach(item -> list.add(toTree(item, depth + 1)));
       return list;
     }
     return Trees.scalar(node);
   }
 
-  /** YAML 1.1 less dates and base 60, which kubectl leaves as text. */
-  private static final class Scalars extends Resolver {
+  /**
+   * The scalar types of YAML 1.1 without dates and base-60 numbers, which kubectl leaves as
+   * strings.
+   */
+  private static final class KubectlResolver extends Resolver {
     @Override
     protected void addImplicitResolvers() {
       addImplicitResolver(Tag.BOOL, BOOL, "yYnNtTfFoO");

@@ -1,4 +1,4 @@
-/** What the parts of the test module share. No part of the API. */
+/** Utilities that the packages of this module share. Not part of the API. */
 @NullMarked
 package dev.hygiene.test.internal;
 

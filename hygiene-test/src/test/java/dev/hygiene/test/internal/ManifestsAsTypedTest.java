@@ -56,7 +56,7 @@ class ManifestsAsTypedTest {
 
   @ParameterizedTest
   @MethodSource("spellings")
-  void everySpellingGivesTheSameObject(byte[] bytes) throws IOException {
+  void everyEncodingAndYamlStyleGivesTheSameObject(byte[] bytes) throws IOException {
     Path file = Files.write(folder.resolve("a.yaml"), bytes);
 
     assertThat(Manifests.read(file)).containsExactly(EXPECTED);
@@ -80,13 +80,13 @@ class ManifestsAsTypedTest {
           "true"     | "true"
           {9000: a}  | {"9000":"a"}
           """)
-  void scalarsMeanWhatTheyMeanToKubectl(String yaml, String json) {
+  void scalarsAreParsedAsKubectlParsesThem(String yaml, String json) {
     assertThat(Json.write(Manifests.parse(HEAD + "value: " + yaml).get(0).get("value")))
         .isEqualTo(json);
   }
 
   @Test
-  void aFolderIsReadInOrderAndInDepth() throws IOException {
+  void aFolderIsReadRecursivelyInPathOrder() throws IOException {
     Files.writeString(folder.resolve("2.YML"), HEAD.replace(": a", ": second"));
     Files.writeString(Files.createDirectory(folder.resolve("1")).resolve("x.yaml"), HEAD);
     Files.writeString(folder.resolve("README.md"), "Not a manifest");
@@ -97,7 +97,7 @@ class ManifestsAsTypedTest {
   }
 
   @Test
-  void mistakesAreNamedWithTheirPlaceAndWithoutTheirLine() {
+  void anErrorGivesThePositionButDoesNotQuoteTheLine() {
     assertThatThrownBy(() -> Manifests.parse(HEAD + "data:\n  password: hunter2: x\n"))
         .hasMessageContaining("line 6")
         .hasMessageNotContaining("hunter2")
@@ -118,7 +118,7 @@ class ManifestsAsTypedTest {
   }
 
   @Test
-  void aliasesThatExplodeOrLoopAreRefused() {
+  void exponentialOrRecursiveAliasesAreRefused() {
     StringBuilder bomb = new StringBuilder(HEAD + "a0: &a0 [x]\n");
     for (int i = 1; i < 40; i++) {
       bomb.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));

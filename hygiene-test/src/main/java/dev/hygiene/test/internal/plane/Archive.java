@@ -23,13 +23,13 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
 /** An envtest release archive of the Kubernetes project. */
 record Archive(URI url, String sha512) {
-  private static final Pattern PROGRAM =
+  private static final Pattern BINARY_ENTRY =
       Pattern.compile("(?:\\./)?controller-tools/envtest/(\\w[\\w-]*)");
   private static final int TIMEOUT_MILLIS = 60_000;
   private static final int MEGABYTE = 1 << 20;
-  private static final int STEP = 5 * MEGABYTE;
+  private static final int PROGRESS_STEP_BYTES = 5 * MEGABYTE;
 
-  /** The archive for a platform, named as the properties os.name and os.arch name it. */
+  /** The archive for a platform, given the values of the system properties os.name and os.arch. */
   static Archive of(String os, String arch) {
     String platform =
         (os.startsWith("Mac") ? "darwin" : os.toLowerCase(Locale.ROOT))
@@ -77,7 +77,9 @@ record Archive(URI url, String sha512) {
         OutputStream out = Files.newOutputStream(file)) {
       long total = connection.getContentLengthLong();
       long done = 0;
-      for (byte[] chunk = in.readNBytes(STEP); chunk.length > 0; chunk = in.readNBytes(STEP)) {
+      for (byte[] chunk = in.readNBytes(PROGRESS_STEP_BYTES);
+          chunk.length > 0;
+          chunk = in.readNBytes(PROGRESS_STEP_BYTES)) {
         out.write(chunk);
         done += chunk.length;
         progress.accept(
@@ -90,7 +92,7 @@ record Archive(URI url, String sha512) {
   private static void extract(Path file, Path folder) throws IOException {
     try (var tar = new TarArchiveInputStream(new GZIPInputStream(Files.newInputStream(file)))) {
       for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-        Matcher program = PROGRAM.matcher(entry.getName());
+        Matcher program = BINARY_ENTRY.matcher(entry.getName());
         if (entry.isFile() && program.matches()) {
           Path target = folder.resolve(program.group(1));
           Files.copy(tar, target);

@@ -20,13 +20,14 @@ import org.apache.commons.io.file.PathUtils;
 
 /** Finds the folder that holds etcd and kube-apiserver, installing them once if need be. */
 public final class Binaries {
-  private static final String ASSETS = "KUBEBUILDER_ASSETS";
-  private static final String VERSION = "HYGIENE_KUBERNETES_VERSION";
+  private static final String ASSETS_VARIABLE = "KUBEBUILDER_ASSETS";
+  private static final String VERSION_VARIABLE = "HYGIENE_KUBERNETES_VERSION";
   private static final String DEFAULT_VERSION = "1.34.3";
-  private static final String COMPLETE = ".complete";
+  private static final String COMPLETION_MARKER = ".complete";
   private static final Duration INSTALL_LIMIT = Duration.ofMinutes(20);
 
-  // A file lock keeps other processes out, but throws when its own JVM holds it already.
+  // A file lock excludes other processes, but throws if this JVM already holds it, so threads take
+  // this lock first.
   private static final ReentrantLock INSTALLING = new ReentrantLock();
 
   private final Map<String, String> environment;
@@ -49,15 +50,16 @@ public final class Binaries {
   }
 
   Path folder() {
-    Optional<Path> assets = variable(ASSETS).map(Path::of).map(Path::toAbsolutePath);
+    Optional<Path> assets = variable(ASSETS_VARIABLE).map(Path::of).map(Path::toAbsolutePath);
     if (assets.isPresent()) {
-      requirePrograms(assets.get(), "Point " + ASSETS + " at a folder that has it, or unset it.");
+      requirePrograms(
+          assets.get(), "Point " + ASSETS_VARIABLE + " at a folder that has it, or unset it.");
       return assets.get();
     }
-    String version = variable(VERSION).orElse(DEFAULT_VERSION);
+    String version = variable(VERSION_VARIABLE).orElse(DEFAULT_VERSION);
     if (!version.matches("\\d+\\.\\d+\\.\\d+")) {
       throw new IllegalStateException(
-          VERSION
+          VERSION_VARIABLE
               + " is \""
               + version
               + "\". Set it to a version such as "
@@ -65,7 +67,7 @@ public final class Binaries {
               + ".");
     }
     Path prefix = cache().resolve("kubernetes-" + version);
-    if (Files.exists(prefix.resolve(COMPLETE))) {
+    if (Files.exists(prefix.resolve(COMPLETION_MARKER))) {
       return prefix.resolve("bin");
     }
     Optional<Path> micromamba = onPath("micromamba");
@@ -75,7 +77,7 @@ public final class Binaries {
     if (!version.equals(DEFAULT_VERSION)) {
       throw new IllegalStateException(
           "%s=%s needs micromamba on the PATH. Install it, or point %s at that version's programs."
-              .formatted(VERSION, version, ASSETS));
+              .formatted(VERSION_VARIABLE, version, ASSETS_VARIABLE));
     }
     Archive release = archive.get();
     Path target = cache().resolve(release.name());
@@ -86,10 +88,11 @@ public final class Binaries {
     void run() throws IOException;
   }
 
-  // The marker comes last, so what an interrupted installation left is never taken for whole.
+  // The marker file is written last, so an interrupted installation is never mistaken for a
+  // complete one.
   private Path installOnce(Path target, Installation installation) {
     Path bin = target.resolve("bin");
-    if (Files.exists(target.resolve(COMPLETE))) {
+    if (Files.exists(target.resolve(COMPLETION_MARKER))) {
       return bin;
     }
     INSTALLING.lock();
@@ -98,20 +101,20 @@ public final class Binaries {
         progress.accept("Waiting for another process that is installing into " + cache());
         lock.lock();
       }
-      if (!Files.exists(target.resolve(COMPLETE))) {
+      if (!Files.exists(target.resolve(COMPLETION_MARKER))) {
         if (Files.exists(target)) {
           PathUtils.deleteDirectory(target);
         }
         installation.run();
-        requirePrograms(bin, "Point " + ASSETS + " at a folder that has it.");
-        Files.createFile(target.resolve(COMPLETE));
+        requirePrograms(bin, "Point " + ASSETS_VARIABLE + " at a folder that has it.");
+        Files.createFile(target.resolve(COMPLETION_MARKER));
         progress.accept("Installed into " + target);
       }
       return bin;
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Cannot install etcd and kube-apiserver into %s: %s. If you have them, point %s at their folder."
-              .formatted(target, e, ASSETS),
+              .formatted(target, e, ASSETS_VARIABLE),
           e);
     } finally {
       INSTALLING.unlock();
@@ -135,7 +138,7 @@ public final class Binaries {
             "kubernetes-server=" + version,
             "kubernetes-client=" + version,
             "etcd");
-    Program program = Program.start(micromamba, arguments, environment, cache());
+    ChildProcess program = ChildProcess.start(micromamba, arguments, environment, cache());
     try {
       Duration step = Duration.ofSeconds(5);
       Duration spent = Duration.ZERO;
@@ -151,10 +154,10 @@ public final class Binaries {
     }
   }
 
-  private static void requirePrograms(Path folder, String cure) {
+  private static void requirePrograms(Path folder, String advice) {
     for (String name : List.of("etcd", "kube-apiserver")) {
       if (!Files.isExecutable(folder.resolve(name))) {
-        throw new IllegalStateException(folder + " has no executable " + name + ". " + cure);
+        throw new IllegalStateException(folder + " has no executable " + name + ". " + advice);
       }
     }
   }

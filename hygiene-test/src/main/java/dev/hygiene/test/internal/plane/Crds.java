@@ -13,16 +13,18 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Installs CustomResourceDefinitions, and waits until the server acts on them. */
+/**
+ * Installs CustomResourceDefinitions, and waits until the server serves them with their new schema.
+ */
 public final class Crds {
   private static final String PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/";
-  private static final String TABLE = "application/json;as=Table;v=v1;g=meta.k8s.io";
-  private static final String MARK = "HygieneInstalling";
+  private static final String TABLE_MEDIA_TYPE = "application/json;as=Table;v=v1;g=meta.k8s.io";
+  private static final String MARKER_COLUMN = "HygieneInstalling";
   private static final Duration LIMIT = Duration.ofMinutes(1);
 
   private final Rest rest;
 
-  /** Installs through the given connection. */
+  /** Creates an installer that sends its requests through the given client. */
   public Crds(Rest rest) {
     this.rest = rest;
   }
@@ -32,7 +34,7 @@ public final class Crds {
     return "CustomResourceDefinition".equals(object.get("kind"));
   }
 
-  /** Creates the CRD, or gives the installed one its spec. */
+  /** Creates the CRD, or replaces the spec of the installed one. */
   public synchronized void install(Map<String, Object> crd) {
     String name = String.valueOf(Trees.get(crd, "metadata", "name"));
     if (!isCrd(crd)) {
@@ -55,20 +57,21 @@ public final class Crds {
   }
 
   // Nothing in a CRD's status tells when the server has switched to a new schema. It switches
-  // printer columns at the same moment, so one is added and taken away again.
+  // printer columns at the same moment, so this adds a marker column, waits until a list shows it,
+  // and removes it again.
   private void update(String name, Map<String, Object> spec) {
     Map<String, Object> marked = Trees.copyMap(spec);
     for (Object version : Trees.list(marked.get("versions"))) {
       Trees.map(version)
           .put(
               "additionalPrinterColumns",
-              List.of(Map.of("name", MARK, "type", "string", "jsonPath", ".kind")));
+              List.of(Map.of("name", MARKER_COLUMN, "type", "string", "jsonPath", ".kind")));
     }
     Map<String, Object> crd = Map.of("spec", spec);
     replace(name, marked);
-    waitFor(name, () -> servedVersions(crd).allMatch(version -> showsMark(spec, version)));
+    waitFor(name, () -> servedVersions(crd).allMatch(version -> showsMarkerColumn(spec, version)));
     replace(name, spec);
-    waitFor(name, () -> servedVersions(crd).noneMatch(version -> showsMark(spec, version)));
+    waitFor(name, () -> servedVersions(crd).noneMatch(version -> showsMarkerColumn(spec, version)));
   }
 
   private @Nullable Object replace(String name, Map<String, Object> spec) {
@@ -76,14 +79,15 @@ public final class Crds {
     return rest.send("PATCH", PATH + name, "application/json-patch+json", patch).get("spec");
   }
 
-  private boolean showsMark(Map<String, Object> spec, String groupVersion) {
+  private boolean showsMarkerColumn(Map<String, Object> spec, String groupVersion) {
     String list = "/apis/" + groupVersion + "/" + Trees.get(spec, "names", "plural") + "?limit=1";
-    return Trees.list(Trees.get(rest.find(list, TABLE), "columnDefinitions")).stream()
-        .anyMatch(column -> MARK.equals(Trees.get(column, "name")));
+    return Trees.list(Trees.get(rest.find(list, TABLE_MEDIA_TYPE), "columnDefinitions")).stream()
+        .anyMatch(column -> MARKER_COLUMN.equals(Trees.get(column, "name")));
   }
 
-  // For five seconds after a CRD is established, the server holds each create back for two, for
-  // the sake of other replicas. There are none here, so the condition is backdated.
+  // For five seconds after a CRD is established, the server delays each create by two seconds, so
+  // that other API server replicas can catch up. There are none here, so this also backdates the
+  // condition to avoid the delay.
   private boolean isEstablished(String name) {
     Object status = Trees.get(rest.find(PATH + name), "status");
     for (Object condition : Trees.list(Trees.get(status, "conditions"))) {

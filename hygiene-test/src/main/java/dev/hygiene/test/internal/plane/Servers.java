@@ -33,18 +33,19 @@ public final class Servers implements AutoCloseable {
   private static final int ATTEMPTS = 3;
   private static final String CONTROLLER_MANAGER = "kube-controller-manager";
 
-  // Rarer collections save start-up time. Older etcd refuses to run on arm64 unless told to.
+  // Less frequent Go garbage collection shortens start-up. Older etcd refuses to run on arm64
+  // without the second variable.
   private static final Map<String, String> ENVIRONMENT =
       Map.of("GOGC", "300", "ETCD_UNSUPPORTED_ARCH", "arm64");
 
   private final Path bin;
   private final Path folder;
   private final String token = UUID.randomUUID().toString();
-  private final Audit audit;
+  private final AuditWebhook audit;
   private final int port;
   private final String etcdUrl;
   private final String peerUrl;
-  private final Map<String, Program> programs = new LinkedHashMap<>();
+  private final Map<String, ChildProcess> programs = new LinkedHashMap<>();
   private final Thread shutdownHook = new Thread(this::stop, "control-plane-shutdown");
   private boolean stopped;
 
@@ -59,7 +60,7 @@ public final class Servers implements AutoCloseable {
       peerUrl = "http://127.0.0.1:" + peer.getLocalPort();
     }
     folder = Files.createTempDirectory("control-plane-");
-    audit = new Audit(loopback);
+    audit = new AuditWebhook(loopback);
     Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
 
@@ -67,7 +68,7 @@ public final class Servers implements AutoCloseable {
   public static Servers start(Path bin) {
     for (int attempt = 1; ; attempt++) {
       try {
-        return attempt(bin);
+        return tryStart(bin);
       } catch (IOException | GeneralSecurityException e) {
         throw new IllegalStateException("Cannot prepare a control plane: " + e, e);
       } catch (IllegalStateException e) {
@@ -79,7 +80,7 @@ public final class Servers implements AutoCloseable {
     }
   }
 
-  private static Servers attempt(Path bin) throws IOException, GeneralSecurityException {
+  private static Servers tryStart(Path bin) throws IOException, GeneralSecurityException {
     Servers servers = new Servers(bin);
     try {
       servers.writeCredentials();
@@ -92,7 +93,9 @@ public final class Servers implements AutoCloseable {
     }
   }
 
-  /** The administrator's configuration, which takes nothing from the machine's own. */
+  /**
+   * The administrator's configuration. It takes nothing from the local kubeconfig or environment.
+   */
   public Config config() {
     Config config = Config.empty();
     config.setMasterUrl(url() + "/");
@@ -107,14 +110,14 @@ public final class Servers implements AutoCloseable {
     return folder.resolve("kubeconfig");
   }
 
-  /** What service accounts ask of the server. */
-  public Audit audit() {
+  /** The webhook that is told of the requests of service accounts. */
+  public AuditWebhook audit() {
     return audit;
   }
 
-  /** Starts kube-apiserver, ending the one that runs, and returns once it serves. */
+  /** Starts kube-apiserver, killing any that is running, and returns once it is ready. */
   public void startApiServer() {
-    Program apiServer =
+    ChildProcess apiServer =
         run(
             "kube-apiserver",
             "--etcd-servers=" + etcdUrl,
@@ -130,9 +133,10 @@ public final class Servers implements AutoCloseable {
             "--service-account-signing-key-file=" + folder.resolve("accounts.key"),
             "--service-account-issuer=https://127.0.0.1",
             "--service-cluster-ip-range=10.96.0.0/16",
-            // Without a controller, no namespace gets the default account that this plugin demands.
+            // This plugin rejects a pod unless its service account exists, and no controller
+            // creates the default one here.
             "--disable-admission-plugins=ServiceAccount",
-            // OpenShift has this one on, so an operator that passes here has the roles that it
+            // OpenShift enables this plugin, so an operator that passes here has the roles that it
             // needs there.
             "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
             "--allow-privileged=true",
@@ -141,14 +145,15 @@ public final class Servers implements AutoCloseable {
             "--audit-webhook-mode=blocking",
             "--enable-priority-and-fairness=false",
             "--profiling=false");
-    // The server writes its certificate before its key.
+    // The server writes its certificate before its key, so the certificate is complete once the key
+    // exists.
     waitFor(apiServer, () -> Files.exists(folder.resolve("apiserver.key")));
     Config config = config();
     config.setRequestRetryBackoffLimit(0);
     try (KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build()) {
       waitFor(
           apiServer,
-          () -> serves(client, "/readyz") && serves(client, "/api/v1/namespaces/default"));
+          () -> respondsAt(client, "/readyz") && respondsAt(client, "/api/v1/namespaces/default"));
     }
   }
 
@@ -157,7 +162,7 @@ public final class Servers implements AutoCloseable {
     return Files.isExecutable(bin.resolve(CONTROLLER_MANAGER));
   }
 
-  /** Starts kube-controller-manager, and returns once the condition shows it at work. */
+  /** Starts kube-controller-manager, and returns once the condition shows that it is working. */
   public void startControllerManager(BooleanSupplier working) {
     waitFor(
         run(
@@ -177,7 +182,7 @@ public final class Servers implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(shutdownHook);
     } catch (IllegalStateException shuttingDown) {
-      // The hook finds nothing left to do.
+      // Hooks cannot be removed during shutdown. This one does nothing, since stop() has run.
     }
   }
 
@@ -186,7 +191,7 @@ public final class Servers implements AutoCloseable {
       return;
     }
     stopped = true;
-    programs.values().forEach(Program::kill);
+    programs.values().forEach(ChildProcess::kill);
     audit.close();
     try {
       PathUtils.deleteDirectory(folder);
@@ -204,34 +209,36 @@ public final class Servers implements AutoCloseable {
         "--listen-peer-urls=" + peerUrl,
         "--initial-advertise-peer-urls=" + peerUrl,
         "--initial-cluster=default=" + peerUrl,
-        // A lone member still waits out an election timeout before it serves.
+        // Even a single etcd member waits for an election timeout before it serves, so keep that
+        // short.
         "--heartbeat-interval=40",
         "--election-timeout=200",
         "--unsafe-no-fsync");
   }
 
-  private synchronized Program run(String name, String... arguments) {
+  private synchronized ChildProcess run(String name, String... arguments) {
     if (stopped) {
       throw new IllegalStateException("This control plane is closed.");
     }
-    Optional.ofNullable(programs.get(name)).ifPresent(Program::kill);
-    Program program = Program.start(bin.resolve(name), List.of(arguments), ENVIRONMENT, folder);
+    Optional.ofNullable(programs.get(name)).ifPresent(ChildProcess::kill);
+    ChildProcess program =
+        ChildProcess.start(bin.resolve(name), List.of(arguments), ENVIRONMENT, folder);
     programs.put(name, program);
     return program;
   }
 
-  private void waitFor(Program program, BooleanSupplier ready) {
+  private void waitFor(ChildProcess program, BooleanSupplier ready) {
     if (!Wait.until(START_LIMIT, () -> allRunning() && ready.getAsBoolean())) {
       throw program.failure();
     }
   }
 
   private synchronized boolean allRunning() {
-    programs.values().forEach(Program::requireRunning);
+    programs.values().forEach(ChildProcess::requireRunning);
     return true;
   }
 
-  private static boolean serves(KubernetesClient client, String path) {
+  private static boolean respondsAt(KubernetesClient client, String path) {
     try {
       return client.raw(path) != null;
     } catch (KubernetesClientException notYet) {
@@ -246,7 +253,7 @@ public final class Servers implements AutoCloseable {
     KeyPair keys = generator.generateKeyPair();
     Files.writeString(folder.resolve("accounts.key"), pem("PRIVATE KEY", keys.getPrivate()));
     Files.writeString(folder.resolve("accounts.pub"), pem("PUBLIC KEY", keys.getPublic()));
-    Files.writeString(folder.resolve("audit-policy"), Audit.POLICY);
+    Files.writeString(folder.resolve("audit-policy"), AuditWebhook.POLICY);
     Files.writeString(folder.resolve("audit-webhook"), audit.kubeconfig());
     Files.writeString(folder.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
     Files.writeString(

@@ -1,4 +1,4 @@
-/** Installs and runs the programs of a control plane. No part of the API. */
+/** Installs and runs the programs of a control plane. Not part of the API. */
 @NullMarked
 package dev.hygiene.test.internal.plane;
 

@@ -81,7 +81,7 @@ class InstallingTest {
   }
 
   @Test
-  void theArchiveIsInstalledOnceHoweverManyAsk() throws IOException {
+  void concurrentCallersInstallTheArchiveOnce() throws IOException {
     var others =
         Stream.generate(() -> CompletableFuture.supplyAsync(this::locate)).limit(3).toList();
     Path bin = locate();
@@ -109,14 +109,14 @@ class InstallingTest {
   }
 
   @Test
-  void aFailedDownloadNamesTheWayOut() {
+  void aFailedDownloadSuggestsKubebuilderAssets() {
     server.removeContext("/storage");
 
     assertThatThrownBy(this::locate).hasMessageContaining("KUBEBUILDER_ASSETS");
   }
 
   @Test
-  void assetsComeFirstAndMustBeComplete() throws IOException {
+  void kubebuilderAssetsTakesPrecedenceAndMustHoldBothBinaries() throws IOException {
     environment.put("KUBEBUILDER_ASSETS", home.toString());
     script("etcd", "");
     assertThatThrownBy(this::locate).hasMessageContaining("no executable kube-apiserver");
@@ -153,7 +153,7 @@ class InstallingTest {
   }
 
   @Test
-  void windowsIsPointedToWsl() {
+  void onWindowsTheErrorSuggestsWsl() {
     assertThatThrownBy(() -> Archive.of("Windows 11", "amd64")).hasMessageContaining("WSL");
   }
 
@@ -170,7 +170,7 @@ class InstallingTest {
   }
 
   @Test
-  void aProgramEndsWithAJvmThatIsKilled() throws Exception {
+  void aChildProcessEndsWhenItsJvmIsKilled() throws Exception {
     script("etcd", "while :; do echo alive; /bin/sleep 0.05; done");
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Process jvm =
@@ -188,7 +188,7 @@ class InstallingTest {
 
       jvm.destroyForcibly();
 
-      // A dead process that nobody has reaped yet counts as alive, but has no command.
+      // ProcessHandle reports a zombie process as alive, but without a command.
       await().atMost(Duration.ofMinutes(1)).until(() -> program.info().command().isEmpty());
     } finally {
       jvm.destroyForcibly();
@@ -197,8 +197,8 @@ class InstallingTest {
 
   static final class Parent {
     public static void main(String[] args) throws IOException {
-      Program program =
-          Program.start(Path.of(args[0], "etcd"), List.of(), Map.of(), Path.of(args[0]));
+      ChildProcess program =
+          ChildProcess.start(Path.of(args[0], "etcd"), List.of(), Map.of(), Path.of(args[0]));
       Wait.until(Duration.ofMinutes(5), program::hasEnded);
     }
 

@@ -19,8 +19,20 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The user's manifests, and the syncs that bring them to the cluster. */
-final class Repository {
+/**
+ * Simulates the user's Git repository, and the GitOps tool that syncs it to the cluster.
+ *
+ * <p>It holds the manifests as the user wrote them. A sync copies each one, adds the tool's stamps
+ * (its bookkeeping labels and annotations), and sends the request that the real tool would. It
+ * remembers the stamps and the resourceVersions that its writes produced, so that the scenario can
+ * tell the user's changes from the operator's.
+ *
+ * <p>For example, a sync with {@link GitOpsTool#FLUX_2} applies {@code Widget/web} with a new
+ * checksum label, and the server answers with version 812. {@link #wrote} is then true for that
+ * revision, so it is not blamed on the operator. If the same label and value later appear on a
+ * Deployment, {@link #isStamp} shows that the operator copied them.
+ */
+final class GitOpsRepository {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
   private static final MetadataFilter FILTER = MetadataFilter.gitOps();
 
@@ -28,32 +40,33 @@ final class Repository {
 
   private final Rest rest;
   private final Journal journal;
-  private final boolean moves;
+  private final boolean overridesNamespace;
   private String namespace;
   private final Map<Address, Manifest> manifests = new LinkedHashMap<>();
 
-  // The audit's threads read this one.
+  // An immutable copy of the manifests' keys, because the audit webhook's threads read it.
   private volatile Set<Address> addresses = Set.of();
-  private final Map<Address, Map<String, Object>> helmRelease = new HashMap<>();
+  private final Map<Address, Map<String, Object>> lastHelmRelease = new HashMap<>();
   private final Set<Long> versionsWritten = new HashSet<>();
   private final Set<Map.Entry<String, Object>> stamps = new HashSet<>();
-  private int commit;
+  private int commitNumber;
 
   /**
-   * An empty one.
+   * Creates a repository with no manifests.
    *
-   * @param moves whether objects move to the namespace; otherwise it is for those that state none
+   * @param overridesNamespace if true, every namespaced object is moved to {@code namespace};
+   *     otherwise only those that name no namespace go there
    */
-  Repository(Rest rest, Journal journal, String namespace, boolean moves) {
-    this.moves = moves;
+  GitOpsRepository(Rest rest, Journal journal, String namespace, boolean overridesNamespace) {
+    this.overridesNamespace = overridesNamespace;
     this.rest = rest;
     this.journal = journal;
     this.namespace = namespace;
   }
 
   /**
-   * Adds the objects, each in place of its namesake, and syncs. A commit that the server refuses is
-   * taken back.
+   * Adds the objects, each replacing any manifest of the same kind and name, and syncs. If the
+   * server refuses one, the repository goes back to its previous manifests.
    */
   void commit(List<Map<String, Object>> objects, GitOpsTool tool) {
     Map<Address, Manifest> before = new LinkedHashMap<>(manifests);
@@ -69,34 +82,38 @@ final class Repository {
   }
 
   private void add(List<Map<String, Object>> objects) {
-    Set<String> named = new TreeSet<>();
+    Set<String> statedNamespaces = new TreeSet<>();
     for (Map<String, Object> object : objects) {
       if (Trees.get(object, "metadata", "namespace") instanceof String name && !name.isEmpty()) {
-        named.add(name);
+        statedNamespaces.add(name);
       }
     }
-    if (!moves) {
-      named.forEach(
+    if (!overridesNamespace) {
+      // Create the namespaces. The reply is ignored, since they may exist already.
+      statedNamespaces.forEach(
           name ->
               rest.reply(
                   "POST",
                   "/api/v1/namespaces",
                   "application/json",
                   Json.write(Map.of("metadata", Map.of("name", name)))));
-      namespace = manifests.isEmpty() && named.size() == 1 ? named.iterator().next() : namespace;
-    } else if (named.size() > 1) {
+      namespace =
+          manifests.isEmpty() && statedNamespaces.size() == 1
+              ? statedNamespaces.iterator().next()
+              : namespace;
+    } else if (statedNamespaces.size() > 1) {
       throw new IllegalArgumentException(
           "The manifests are in the namespaces "
-              + named
+              + statedNamespaces
               + ", and a scenario has one. Use one at a time.");
     }
     Map<Address, Manifest> added = new LinkedHashMap<>();
     for (Map<String, Object> object : objects) {
-      Manifest manifest = place(object);
+      Manifest manifest = resolve(object);
       Address address = manifest.target().address();
-      boolean replacedNamespace =
-          "Namespace".equals(object.get("kind")) && named.contains(address.name());
-      if (!replacedNamespace && added.put(address, manifest) != null) {
+      boolean definesStatedNamespace =
+          "Namespace".equals(object.get("kind")) && statedNamespaces.contains(address.name());
+      if (!definesStatedNamespace && added.put(address, manifest) != null) {
         throw new IllegalArgumentException(
             object.get("kind") + "/" + address.name() + " is in the manifests twice. Keep one.");
       }
@@ -105,18 +122,19 @@ final class Repository {
     addresses = Set.copyOf(manifests.keySet());
   }
 
-  /** Brings every manifest to the cluster, as the tool would after a new commit. */
+  /** Applies every manifest, as the tool would after a new commit. */
   void sync(GitOpsTool tool) {
-    commit++;
+    commitNumber++;
     for (Manifest manifest : manifests.values()) {
       journal.follow(manifest.target());
-      Map<String, Object> wanted = stamped(manifest, tool);
+      Map<String, Object> wanted = withStamps(manifest, tool);
       Map<String, Object> live = rest.find(manifest.target().path());
       Map<String, Object> reply =
           tool.method == GitOpsTool.Method.SERVER_SIDE
               ? applyOnServer(manifest.target(), wanted, live, tool)
               : applyOnClient(manifest.target(), wanted, live, tool);
-      // A write that changes nothing returns the version of whoever wrote last.
+      // A write that changes nothing returns the existing resourceVersion, which the operator may
+      // have produced.
       if (Revision.versionOf(reply) != Revision.versionOf(live)) {
         versionsWritten.add(Revision.versionOf(reply));
       }
@@ -129,15 +147,16 @@ final class Repository {
   }
 
   /**
-   * Whether the user has objects of this kind that are there to be reconciled: custom resources, if
-   * there are any.
+   * Whether the operator is expected to reconcile this kind. The primary kinds are those of the
+   * custom resources among the manifests or, if there are none, those of all the manifests.
    */
   boolean isOfPrimaryKind(Address address) {
     return (address.isCustom() || !hasCustomResource())
         && addresses.stream()
             .anyMatch(
-                ours ->
-                    ours.group().equals(address.group()) && ours.plural().equals(address.plural()));
+                applied ->
+                    applied.group().equals(address.group())
+                        && applied.plural().equals(address.plural()));
   }
 
   boolean hasCustomResource() {
@@ -148,12 +167,13 @@ final class Repository {
     return addresses.isEmpty();
   }
 
-  /** What the user wrote for the object, or null if it is none of theirs. */
+  /** The user's manifest of this object, or null if there is none. */
   @Nullable Map<String, Object> manifest(Address address) {
     Manifest manifest = manifests.get(address);
     return manifest == null ? null : manifest.object();
   }
 
+  /** Whether a sync made this revision. */
   boolean wrote(Revision revision) {
     return versionsWritten.contains(Revision.versionOf(revision.after()));
   }
@@ -163,7 +183,8 @@ final class Repository {
     return value instanceof String && stamps.contains(Map.entry(key, value));
   }
 
-  private Manifest place(Map<String, Object> object) {
+  /** Looks up the object's resource through API discovery, and sets its namespace. */
+  private Manifest resolve(Map<String, Object> object) {
     String apiVersion = String.valueOf(object.get("apiVersion"));
     Map<String, Object> metadata = Trees.open(object, "metadata");
     String name = String.valueOf(metadata.get("name"));
@@ -181,38 +202,46 @@ final class Repository {
                         "%s/%s: the server has no such kind in %s. Check the spelling, or install its CRD."
                             .formatted(object.get("kind"), name, apiVersion)));
     boolean namespaced = Objects.equals(resource.get("namespaced"), true);
-    String home =
-        !moves && metadata.get("namespace") instanceof String own && !own.isEmpty()
-            ? own
+    String targetNamespace =
+        !overridesNamespace
+                && metadata.get("namespace") instanceof String stated
+                && !stated.isEmpty()
+            ? stated
             : namespace;
-    metadata.compute("namespace", (key, old) -> namespaced ? home : null);
+    metadata.compute("namespace", (key, old) -> namespaced ? targetNamespace : null);
     Address address =
         new Address(
             apiVersion.substring(0, Math.max(slash, 0)),
             String.valueOf(resource.get("name")),
-            namespaced ? home : "",
+            namespaced ? targetNamespace : "",
             name);
     return new Manifest(new Address.Target(address, apiVersion.substring(slash + 1), ""), object);
   }
 
-  private Map<String, Object> stamped(Manifest manifest, GitOpsTool tool) {
+  private Map<String, Object> withStamps(Manifest manifest, GitOpsTool tool) {
     Map<String, Object> object = Trees.copyMap(manifest.object());
     Trees.map(Trees.get(object, "metadata", "annotations")).keySet().remove(LAST_APPLIED);
-    Address at = manifest.target().address();
+    Address address = manifest.target().address();
     String identity =
-        at.group() + "/" + object.get("kind") + ":" + at.namespace() + "/" + at.name();
-    var sync = new GitOpsTool.Sync(object, identity, Json.write(object), namespace, commit);
+        address.group()
+            + "/"
+            + object.get("kind")
+            + ":"
+            + address.namespace()
+            + "/"
+            + address.name();
+    var sync = new GitOpsTool.Sync(object, identity, Json.write(object), namespace, commitNumber);
     tool.stamp(sync);
     if (tool.method == GitOpsTool.Method.CLIENT_SIDE) {
       Trees.open(object, "metadata", "annotations");
       sync.annotation(LAST_APPLIED, Json.write(object) + "\n");
     }
-    remember(Trees.get(object, "metadata", "labels"), FILTER::isStampLabel);
-    remember(Trees.get(object, "metadata", "annotations"), FILTER::isStampAnnotation);
+    rememberStamps(Trees.get(object, "metadata", "labels"), FILTER::isStampLabel);
+    rememberStamps(Trees.get(object, "metadata", "annotations"), FILTER::isStampAnnotation);
     return object;
   }
 
-  private void remember(@Nullable Object keys, Predicate<String> isStamp) {
+  private void rememberStamps(@Nullable Object keys, Predicate<String> isStamp) {
     Trees.map(keys).entrySet().stream()
         .filter(entry -> isStamp.test(entry.getKey()))
         .forEach(entry -> stamps.add(Map.entry(entry.getKey(), entry.getValue())));
@@ -223,20 +252,25 @@ final class Repository {
       Map<String, Object> wanted,
       @Nullable Map<String, Object> live,
       GitOpsTool tool) {
-    Object last = null;
-    if (tool.method == GitOpsTool.Method.RELEASE) {
-      last = helmRelease.put(target.address(), wanted);
+    Object lastApplied = null;
+    if (tool.method == GitOpsTool.Method.HELM_RELEASE) {
+      lastApplied = lastHelmRelease.put(target.address(), wanted);
     } else if (Trees.get(live, "metadata", "annotations", LAST_APPLIED) instanceof String text) {
-      last = Json.readObject(text.strip());
+      lastApplied = Json.readObject(text.strip());
     }
     String query = "?fieldValidation=Strict&fieldManager=" + tool.manager;
     if (live == null) {
       return rest.send("POST", target.collectionPath() + query, wanted);
     }
-    boolean blind =
-        tool.method == GitOpsTool.Method.RELEASE && last != null && target.address().isCustom();
+    // Helm 3 patches a custom resource by comparing only the old and the new release, so it does
+    // not undo drift.
+    boolean ignoresLive =
+        tool.method == GitOpsTool.Method.HELM_RELEASE
+            && lastApplied != null
+            && target.address().isCustom();
     Map<String, Object> patch =
-        MergePatch.threeWay(Trees.map(last), wanted, blind ? Trees.map(last) : live);
+        MergePatch.threeWay(
+            Trees.map(lastApplied), wanted, ignoresLive ? Trees.map(lastApplied) : live);
     return patch.isEmpty() ? live : rest.merge(target.path() + query, patch);
   }
 
@@ -252,7 +286,8 @@ final class Repository {
     return rest.send("PATCH", path + "&force=true", "application/apply-patch+yaml", wanted);
   }
 
-  // Once Flux owns what kubectl set, its next apply removes whatever of that Git does not have.
+  // Flux merges kubectl's managedFields entries into its own. Its next apply then removes every
+  // field that kubectl set and Git does not have.
   private void takeOverFromKubectl(String path, Map<String, Object> live, String manager) {
     List<ManagedEntry> entries = new ArrayList<>(Diff.entries(live));
     Predicate<ManagedEntry> kubectl =

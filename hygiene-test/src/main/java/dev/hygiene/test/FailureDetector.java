@@ -11,21 +11,26 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Tells an operator that is quiet because it is done from one that is quiet because it gets
- * nowhere.
+ * Detects an operator that is quiet only because it does not work. There are two signs: it has
+ * written no child object, or the status of one of the user's objects reports an error.
  */
-final class Failures {
-  private static final Pattern BAD = Pattern.compile("(?i)error|fail(?!over)|exception");
-  private static final Set<String> STATES = Set.of("phase", "state", "status", "reason");
+final class FailureDetector {
+  private static final Pattern ERROR_WORD = Pattern.compile("(?i)error|fail(?!over)|exception");
+
+  /**
+   * Status fields whose value is searched for an error, as in {@code phase: Failed}. In any other
+   * field the name is searched, as in {@code lastError: timeout}.
+   */
+  private static final Set<String> STATE_FIELDS = Set.of("phase", "state", "status", "reason");
 
   private final Journal journal;
-  private final Repository repository;
+  private final GitOpsRepository repository;
   private boolean childrenExpected = true;
-  private boolean madeChild;
+  private boolean wroteChild;
   private boolean wroteStatus;
   private boolean succeededOnce;
 
-  Failures(Journal journal, Repository repository) {
+  FailureDetector(Journal journal, GitOpsRepository repository) {
     this.journal = journal;
     this.repository = repository;
   }
@@ -35,14 +40,15 @@ final class Failures {
   }
 
   /**
-   * What is wrong at the end of a step.
+   * The failures to report at the end of a step.
    *
-   * @param writes the step's
-   * @param strict false lets a status pass for a child, and a failure pass after any success, as a
-   *     test may provoke one
+   * @param writes the operator's writes in that step
+   * @param strict true for an operator process. If false, writing a status is enough in place of a
+   *     child, and errors are ignored once a status has been free of them, because a test may
+   *     provoke one on purpose
    */
-  List<String> after(List<Traffic.Write> writes, boolean strict) {
-    madeChild |=
+  List<String> failuresAfterStep(List<Traffic.Write> writes, boolean strict) {
+    wroteChild |=
         writes.stream()
             .anyMatch(
                 write ->
@@ -61,30 +67,30 @@ final class Failures {
                   && !status.isEmpty()) {
                 Optional<String> failure = failureIn(status);
                 failure.ifPresent(
-                    where ->
+                    description ->
                         reported.add(
                             object.get("kind")
                                 + "/"
                                 + target.address().name()
                                 + " reports a failure in .status"
-                                + SecretValues.mask(where, journal.revisions())));
+                                + SecretValues.mask(description, journal.revisions())));
                 wroteStatus = true;
                 succeededOnce |= failure.isEmpty();
               }
             });
     List<String> failures = new ArrayList<>(strict || !succeededOnce ? reported : List.of());
-    if (childrenExpected && !madeChild && (strict || !wroteStatus)) {
+    if (childrenExpected && !wroteChild && (strict || !wroteStatus)) {
       failures.add("the operator has made nothing for the user's objects");
     }
     return failures;
   }
 
-  /** The path, and what stands there. */
+  /** The first error in a status, as its field path and text, such as {@code .phase: Failed}. */
   private static Optional<String> failureIn(Map<String, Object> status) {
     Stream<String> conditions =
         Trees.list(status.get("conditions")).stream()
             .map(Trees::map)
-            .filter(Failures::isBad)
+            .filter(FailureDetector::isFailedCondition)
             .map(
                 condition ->
                     ".conditions[type=%s]: %s %s"
@@ -99,20 +105,23 @@ final class Failures {
                 field ->
                     field.getValue() instanceof String text
                         && !text.isEmpty()
-                        && isBad(STATES.contains(field.getKey()) ? text : field.getKey()))
+                        && mentionsError(
+                            STATE_FIELDS.contains(field.getKey()) ? text : field.getKey()))
             .map(field -> "." + field.getKey() + ": " + field.getValue());
     return Stream.concat(conditions, fields).findFirst();
   }
 
-  private static boolean isBad(Map<String, Object> condition) {
+  private static boolean isFailedCondition(Map<String, Object> condition) {
     String type = String.valueOf(condition.get("type"));
-    boolean negative = isBad(type) || Set.of("Degraded", "NotReady", "Stalled").contains(type);
-    return negative
+    boolean trueMeansFailure =
+        mentionsError(type) || Set.of("Degraded", "NotReady", "Stalled").contains(type);
+    return trueMeansFailure
         ? "True".equals(condition.get("status"))
-        : "False".equals(condition.get("status")) && isBad(String.valueOf(condition.get("reason")));
+        : "False".equals(condition.get("status"))
+            && mentionsError(String.valueOf(condition.get("reason")));
   }
 
-  private static boolean isBad(String word) {
-    return BAD.matcher(word).find() && !word.matches("(?i)no[ _-]?(error|fail).*");
+  private static boolean mentionsError(String word) {
+    return ERROR_WORD.matcher(word).find() && !word.matches("(?i)no[ _-]?(error|fail).*");
   }
 }

@@ -11,38 +11,40 @@ import java.util.List;
 import java.util.Map;
 
 /** A child process that logs to a file and does not outlive the JVM. */
-final class Program {
+final class ChildProcess {
   private static final int TAIL_LINES = 20;
 
-  // Shutdown hooks do not run when the JVM is killed, but its end of the child's standard input
-  // closes. The shell becomes the program, and leaves a subshell behind to wait for that.
-  private static final String TETHER =
+  // Shutdown hooks do not run when the JVM is killed, but the child's standard input is closed. So
+  // the shell starts a subshell that waits for that and then kills the program, and replaces itself
+  // with the program through exec.
+  private static final String KILL_WITH_JVM_SCRIPT =
       "exec 3<&0; (read -r line <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$@\" </dev/null 3<&-";
 
   private final String name;
   private final Path log;
   private final Process process;
 
-  private Program(String name, Path log, Process process) {
+  private ChildProcess(String name, Path log, Process process) {
     this.name = name;
     this.log = log;
     this.process = process;
   }
 
   /** Starts the program with just this environment, logging to NAME.log in the folder. */
-  static Program start(
+  static ChildProcess start(
       Path executable, List<String> arguments, Map<String, String> environment, Path folder) {
     String name = executable.getFileName().toString();
     Path log = folder.resolve(name + ".log");
     List<String> command =
-        new ArrayList<>(List.of("/bin/sh", "-c", TETHER, name, executable.toString()));
+        new ArrayList<>(
+            List.of("/bin/sh", "-c", KILL_WITH_JVM_SCRIPT, name, executable.toString()));
     command.addAll(arguments);
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
     try {
-      return new Program(name, log, builder.start());
+      return new ChildProcess(name, log, builder.start());
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot start " + executable, e);
     }
@@ -62,13 +64,17 @@ final class Program {
     }
   }
 
-  /** Why the program is of no use: it has ended, or else it is taking too long. */
+  /**
+   * An exception that says that the program has exited, or else was not ready in time, with the end
+   * of its log.
+   */
   IllegalStateException failure() {
     String what = hasEnded() ? "exited with code " + process.exitValue() : "was not ready in time";
     return new IllegalStateException(name + " " + what + ". The end of its log:\n" + tail());
   }
 
-  // Nothing here is worth saving, and kube-apiserver's graceful stop waits for open watches.
+  // Uses SIGKILL: no data needs saving, and kube-apiserver's graceful shutdown waits for open
+  // watches.
   void kill() {
     process.destroyForcibly().onExit().join();
   }

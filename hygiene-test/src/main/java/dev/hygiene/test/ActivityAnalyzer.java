@@ -22,57 +22,76 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what happened in each step of a scenario from its journal and the operator's traffic. */
-final class Findings {
-  private static final Path TEMPLATE = Path.of("spec", "template");
+/**
+ * Builds the {@link Activity} of each step from the operator's requests ({@link Traffic}) and the
+ * changes that the server stored ({@link Journal}).
+ *
+ * <p>An object that has a manifest is the user's, and is checked for alterations by the operator.
+ * Any other is a child, and is checked for stamps copied from the user's objects. Both lists carry
+ * over from step to step, because such faults mostly happen in the first reconcile.
+ *
+ * <p>For example, an operator copies Flux's checksum label into a Deployment's pod template. That
+ * one revision gives a change (the label was added), a copied stamp (the user's object had that key
+ * and value) and a rollout (the path is under {@code spec.template}).
+ */
+final class ActivityAnalyzer {
+  private static final Path POD_TEMPLATE = Path.of("spec", "template");
   private static final Path STATUS = Path.of("status");
   private static final Path METADATA = Path.of("metadata");
-  private static final Pattern UNDECLARED =
+  private static final Pattern UNDECLARED_FIELD_MESSAGE =
       Pattern.compile("unknown field \"([^\"]+)\"|\\.(\\S+): field not declared in schema");
 
   private final Rest rest;
-  private final Repository repository;
-  private final Predicate<Revision> isOperators;
+  private final GitOpsRepository repository;
+  private final Predicate<Revision> isByOperator;
   private final Set<Address> deleted = new HashSet<>();
   private final Set<String> alterations = new LinkedHashSet<>();
   private final Set<String> copiedStamps = new LinkedHashSet<>();
 
-  Findings(Rest rest, Repository repository, Predicate<Revision> isOperators) {
-    this.isOperators = isOperators;
+  ActivityAnalyzer(Rest rest, GitOpsRepository repository, Predicate<Revision> isByOperator) {
+    this.isByOperator = isByOperator;
     this.rest = rest;
     this.repository = repository;
   }
 
-  /** What an earlier version of the operator did is not held against the next. */
-  void forgive() {
+  /**
+   * Forgets the alterations and copied stamps so far, so that an upgraded operator is not blamed
+   * for them.
+   */
+  void forgetEarlierFaults() {
     alterations.clear();
     copiedStamps.clear();
   }
 
-  /** The activity of the next step. */
-  Activity of(List<Traffic.Write> writes, List<Revision> revisions, List<String> failures) {
-    List<Activity.Stored> changes = new ArrayList<>();
+  /** Builds the activity of one step. Call it once for each step, in order. */
+  Activity analyzeStep(
+      List<Traffic.Write> writes, List<Revision> revisions, List<String> failures) {
+    List<Activity.StoredChange> changes = new ArrayList<>();
     List<Activity.Rollout> rollouts = new ArrayList<>();
     long generations = 0;
     for (Revision revision : revisions) {
       Map<String, Object> manifest = repository.manifest(revision.address());
       if (manifest == null) {
-        findStamps(revision, Path.ROOT, revision.after());
+        findCopiedStamps(revision, Path.ROOT, revision.after());
       } else {
         generations += revision.generationsGained();
         findAlterations(revision, manifest, writes);
       }
       changesOf(revision)
-          .forEach(change -> changes.add(new Activity.Stored(change, isOperators.test(revision))));
+          .forEach(
+              change ->
+                  changes.add(new Activity.StoredChange(change, isByOperator.test(revision))));
       rollout(revision).ifPresent(rollouts::add);
     }
     writes.stream()
-        .filter(Findings::endsPod)
+        .filter(ActivityAnalyzer::deletesOrEvictsPod)
         .forEach(
             write ->
                 rollouts.add(new Activity.Rollout("Pod/" + write.address().name(), "deleted")));
-    List<Activity.Sent> sent =
-        writes.stream().map(write -> new Activity.Sent(write.request(), describe(write))).toList();
+    List<Activity.SentWrite> sent =
+        writes.stream()
+            .map(write -> new Activity.SentWrite(write.request(), describe(write)))
+            .toList();
     return new Activity(
         sent,
         changes,
@@ -103,12 +122,12 @@ final class Findings {
   }
 
   private static String describe(Traffic.Write write) {
-    String part = write.target().part();
-    // Each Event has a name of its own, which would hide how many there are.
+    String subresource = write.target().subresource();
+    // Each Event has a different name. Without the name, the report counts them all on one line.
     return write.request().method()
         + " "
         + (write.isEvent() ? write.address().named("") : write.address())
-        + (part.isEmpty() ? "" : "/" + part)
+        + (subresource.isEmpty() ? "" : "/" + subresource)
         + (write.succeeded()
             ? ""
             : write.code() == 0 ? ", unanswered" : ", refused with " + write.code());
@@ -124,52 +143,55 @@ final class Findings {
     if (deleted.remove(revision.address())) {
       return Optional.of(new Activity.Rollout(revision.label(), "deleted and created again"));
     }
-    // A template in the user's own custom resource starts no pod.
+    // A pod template in the user's own custom resource is only input for the operator, so changing
+    // it restarts no pod.
     if (revision.address().isCustom() && repository.manifest(revision.address()) != null) {
       return Optional.empty();
     }
     List<Path> paths =
-        revision.edits().stream().map(Difference::path).filter(TEMPLATE::covers).toList();
+        revision.edits().stream().map(Difference::path).filter(POD_TEMPLATE::covers).toList();
     return paths.isEmpty()
         ? Optional.empty()
         : Optional.of(new Activity.Rollout(revision.label(), Text.list(paths, ", ")));
   }
 
-  private static boolean endsPod(Traffic.Write write) {
+  private static boolean deletesOrEvictsPod(Traffic.Write write) {
     return write.succeeded()
         && write.address().group().isEmpty()
         && write.address().plural().equals("pods")
-        && (write.request().method().equals("DELETE") || write.target().part().equals("eviction"));
+        && (write.request().method().equals("DELETE")
+            || write.target().subresource().equals("eviction"));
   }
 
   private void findAlterations(
       Revision revision, Map<String, Object> manifest, List<Traffic.Write> writes) {
-    List<Traffic.Write> reaching =
+    List<Traffic.Write> operatorWrites =
         writes.stream()
             .filter(write -> write.succeeded() && write.address().equals(revision.address()))
-            .filter(write -> !write.target().part().equals("status"))
+            .filter(write -> !write.target().subresource().equals("status"))
             .toList();
-    if (reaching.isEmpty() || repository.wrote(revision)) {
+    if (operatorWrites.isEmpty() || repository.wrote(revision)) {
       return;
     }
     if (revision.after() == null
-        && reaching.stream().anyMatch(write -> write.request().method().equals("DELETE"))) {
+        && operatorWrites.stream().anyMatch(write -> write.request().method().equals("DELETE"))) {
       alterations.add("the operator deleted " + revision.label());
     }
     for (Difference edit : revision.edits()) {
       Path path = edit.path();
-      // Status is the operator's, and so is any finalizer, label or annotation that it adds.
-      boolean users =
+      // The operator may write status, and may add finalizers, labels and annotations. Changing
+      // metadata counts only if the manifest sets that key.
+      boolean belongsToUser =
           METADATA.covers(path)
               ? edit.live() != null && path.valueIn(manifest) != null
               : !STATUS.covers(path);
-      if (users) {
+      if (belongsToUser) {
         alterations.add(changeOf(revision.writer(), revision, edit).toString());
       }
     }
   }
 
-  private void findStamps(Revision child, Path path, @Nullable Object value) {
+  private void findCopiedStamps(Revision child, Path path, @Nullable Object value) {
     Trees.map(value)
         .forEach(
             (key, inner) -> {
@@ -177,16 +199,21 @@ final class Findings {
                   && !inner.equals(path.field(key).valueIn(child.before()))) {
                 copiedStamps.add(child.label() + " " + path.field(key));
               }
-              findStamps(child, path.field(key), inner);
+              findCopiedStamps(child, path.field(key), inner);
             });
     List<Object> items = Trees.list(value);
     for (int i = 0; i < items.size(); i++) {
-      findStamps(child, path.child(new Step.Index(i)), items.get(i));
+      findCopiedStamps(child, path.child(new Step.Index(i)), items.get(i));
     }
   }
 
-  // The server drops an undeclared field with at most a warning, and fabric8 discards the body of
-  // the 500 that an apply gets. A strict dry run of the same request names the field either way.
+  /**
+   * The fields that the operator sent and the installed CRD does not declare.
+   *
+   * <p>On an update the server drops such a field with at most a warning. On an apply it answers
+   * 500, and fabric8 discards the body of that reply. Repeating the request as a dry run with
+   * strict field validation names the field in both cases.
+   */
   private Set<String> undeclaredFields(List<Traffic.Write> writes) {
     Map<Address.Target, Traffic.Write> latest = new LinkedHashMap<>();
     writes.stream()
@@ -195,16 +222,16 @@ final class Findings {
         .forEach(write -> latest.put(write.target(), write));
     Set<String> fields = new LinkedHashSet<>();
     for (Traffic.Write write : latest.values()) {
-      String part = write.target().part();
+      String subresource = write.target().subresource();
       String path =
           write.target().path()
-              + (part.isEmpty() ? "" : "/" + part)
+              + (subresource.isEmpty() ? "" : "/" + subresource)
               + "?dryRun=All&fieldValidation=Strict&fieldManager=probe";
       String reply =
           rest.reply(write.request().method(), path, write.contentType(), write.request().body());
       Object status = Json.readObject(reply.strip());
       if ("Status".equals(Trees.get(status, "kind"))) {
-        UNDECLARED
+        UNDECLARED_FIELD_MESSAGE
             .matcher(String.valueOf(Trees.get(status, "message")))
             .results()
             .map(match -> requireNonNullElse(match.group(1), match.group(2)))

@@ -15,50 +15,50 @@ import java.util.function.Supplier;
  * An operator in this JVM. It is started in a thread group of its own, which the threads that it
  * and its client create inherit, so that their CPU time can be added up.
  */
-final class RunningOperator implements Instance {
+final class InJvmOperator implements OperatorInstance {
 
   private final ThreadGroup threads;
   private final KubernetesClient client;
   private final AutoCloseable handle;
 
-  private RunningOperator(ThreadGroup threads, KubernetesClient client, AutoCloseable handle) {
+  private InJvmOperator(ThreadGroup threads, KubernetesClient client, AutoCloseable handle) {
     this.threads = threads;
     this.client = client;
     this.handle = handle;
   }
 
-  static RunningOperator start(
+  static InJvmOperator start(
       Scenario.Operator operator,
-      Supplier<KubernetesClient> clients,
+      Supplier<KubernetesClient> clientFactory,
       String namespace,
       Duration limit) {
     ThreadGroup threads = new ThreadGroup("operator-" + namespace);
-    FutureTask<RunningOperator> start =
+    FutureTask<InJvmOperator> starting =
         new FutureTask<>(
             () -> {
-              KubernetesClient client = clients.get();
+              KubernetesClient client = clientFactory.get();
               try {
-                return new RunningOperator(threads, client, operator.start(client, namespace));
+                return new InJvmOperator(threads, client, operator.start(client, namespace));
               } catch (Exception e) {
                 client.close();
                 throw e;
               }
             });
-    Thread thread = new Thread(threads, start, threads.getName());
+    Thread thread = new Thread(threads, starting, threads.getName());
     thread.setDaemon(true);
     thread.start();
     try {
-      return start.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      return starting.get(limit.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       throw new IllegalStateException("The operator did not start: " + e.getCause(), e.getCause());
     } catch (TimeoutException e) {
-      start.cancel(true);
+      starting.cancel(true);
       throw new IllegalStateException(
           "The operator was still starting after %d s. Its factory must return, and leave the work to other threads."
               .formatted(limit.toSeconds()),
           e);
     } catch (InterruptedException e) {
-      start.cancel(true);
+      starting.cancel(true);
       throw Wait.interrupted(e);
     }
   }

@@ -27,12 +27,18 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the operator processes of one scenario, one after another, and hears their requests from the
- * server.
+ * Runs the operator processes of one scenario, one after another, and passes their requests on to
+ * {@link Traffic}.
+ *
+ * <p>A process can use any client, so its requests are observed on the server's side. It runs as a
+ * service account, and the API server reports that account's requests to an audit webhook in this
+ * JVM. The server waits for the webhook, which makes crashes exact: after {@code crashAfter(2)},
+ * the process is killed while the webhook handles the end of its second successful write. That
+ * write is stored, and the operator never gets the reply.
  */
-final class Processes implements AutoCloseable {
-  private static final String ADMINS_HOME = "kube-system";
-  private static final Map<Object, String> METHODS =
+final class ProcessLauncher implements AutoCloseable {
+  private static final String ADMIN_NAMESPACE = "kube-system";
+  private static final Map<Object, String> HTTP_METHOD_BY_VERB =
       Map.of(
           "create",
           "POST",
@@ -44,23 +50,23 @@ final class Processes implements AutoCloseable {
           "DELETE",
           "deletecollection",
           "DELETE");
-  private static final Duration RIGHTS_LIMIT = Duration.ofSeconds(30);
+  private static final Duration ROLE_BINDING_TIMEOUT = Duration.ofSeconds(30);
 
   private final ControlPlane plane;
   private final Rest rest;
   private final Traffic traffic;
   private final Path folder;
-  private final BooleanSupplier started;
-  private final Set<String> leases = ConcurrentHashMap.newKeySet();
+  private final BooleanSupplier hasStarted;
+  private final Set<String> leasePaths = ConcurrentHashMap.newKeySet();
   private final AtomicInteger writesUntilCrash = new AtomicInteger();
   private volatile @Nullable OperatorProcess process;
   private volatile boolean crashed;
   private volatile long startUpLines = -1;
   private String user = "";
-  private @Nullable String admin;
+  private @Nullable String adminAccount;
 
-  Processes(ControlPlane plane, Rest rest, Traffic traffic, BooleanSupplier started) {
-    this.started = started;
+  ProcessLauncher(ControlPlane plane, Rest rest, Traffic traffic, BooleanSupplier hasStarted) {
+    this.hasStarted = hasStarted;
     this.plane = plane;
     this.rest = rest;
     this.traffic = traffic;
@@ -70,20 +76,22 @@ final class Processes implements AutoCloseable {
   /**
    * Starts a process, whose default namespace is the given one.
    *
-   * @param account one of that namespace; null for an administrator's rights
+   * @param account a service account in that namespace; null for an administrator's rights
    */
-  Instance start(List<String> command, String namespace, @Nullable String account) {
-    String home = account == null ? ADMINS_HOME : namespace;
-    String name = account == null ? admin() : account;
+  OperatorInstance start(List<String> command, String namespace, @Nullable String account) {
+    String accountNamespace = account == null ? ADMIN_NAMESPACE : namespace;
+    String name = account == null ? adminAccount() : account;
     plane.audit().listen(user, null);
-    user = userOf(home, name);
-    plane.audit().listen(user, this::hear);
-    // Or its successor would wait for each to run out before it leads.
-    leases.forEach(rest::purge);
+    user = userOf(accountNamespace, name);
+    plane.audit().listen(user, this::onAuditEvent);
+    // Delete the previous process's Leases, or the new one would wait for them to expire before it
+    // becomes leader.
+    leasePaths.forEach(rest::purge);
     try {
       Path kubeconfig = Files.createDirectories(folder).resolve("kubeconfig");
-      Files.writeString(kubeconfig, kubeconfig(plane.configFor(home, name), namespace));
-      // A write that comes before the field is set must still find the process to kill.
+      Files.writeString(kubeconfig, kubeconfig(plane.configFor(accountNamespace, name), namespace));
+      // The process may write before the field below is set. The lock makes crash() wait for that,
+      // so that it kills the right process.
       synchronized (this) {
         crashed = false;
         startUpLines = -1;
@@ -100,7 +108,7 @@ final class Processes implements AutoCloseable {
     writesUntilCrash.set(writes);
   }
 
-  /** Whether {@link #crashAfter} has ended the latest process. */
+  /** Whether the latest process was killed because of {@link #crashAfter}. */
   synchronized boolean hasCrashed() {
     return crashed;
   }
@@ -109,7 +117,7 @@ final class Processes implements AutoCloseable {
     return process == null || crashed ? OptionalInt.empty() : process.exitCode();
   }
 
-  /** How many lines it had printed when it had started. */
+  /** How many lines the latest process had printed when it first read the user's objects. */
   long startUpLines() {
     return Math.max(0, startUpLines);
   }
@@ -126,22 +134,26 @@ final class Processes implements AutoCloseable {
   @Override
   public void close() {
     plane.audit().listen(user, null);
-    leases.forEach(rest::purge);
+    leasePaths.forEach(rest::purge);
   }
 
-  private void hear(Map<String, Object> event) {
+  /**
+   * Handles an audit event. The server sends one when it receives a request, and one when it is
+   * done.
+   */
+  private void onAuditEvent(Map<String, Object> event) {
     URI uri = URI.create(String.valueOf(event.get("requestURI")));
     String id = String.valueOf(event.get("auditID"));
     var request =
         new RequestLog.Request(
-            METHODS.getOrDefault(event.get("verb"), "GET"),
+            HTTP_METHOD_BY_VERB.getOrDefault(event.get("verb"), "GET"),
             uri.getPath(),
             requireNonNullElse(uri.getRawQuery(), ""),
             "");
     boolean watch = "watch".equals(event.get("verb"));
     if ("RequestReceived".equals(event.get("stage"))) {
       traffic.sent(id, request, "", watch);
-      if (startUpLines < 0 && started.getAsBoolean()) {
+      if (startUpLines < 0 && hasStarted.getAsBoolean()) {
         startUpLines = output().lines().count();
       }
     } else if (!watch) {
@@ -149,7 +161,7 @@ final class Processes implements AutoCloseable {
       int code =
           Trees.get(event, "responseStatus", "code") instanceof Long number ? number.intValue() : 0;
       if (request.isWrite() && "leases".equals(Trees.get(event, "objectRef", "resource"))) {
-        leases.add(request.path() + (request.method().equals("POST") ? "/" + name : ""));
+        leasePaths.add(request.path() + (request.method().equals("POST") ? "/" + name : ""));
       }
       if (traffic
               .answered(id, request, name, "", code)
@@ -166,9 +178,12 @@ final class Processes implements AutoCloseable {
     crashed = true;
   }
 
-  /** Only service accounts are audited, so this is one that may do everything. */
-  private String admin() {
-    if (admin == null) {
+  /**
+   * The name of a service account with cluster-admin rights, created on first use. The
+   * administrator's own token would not do, because only service accounts are audited.
+   */
+  private String adminAccount() {
+    if (adminAccount == null) {
       String name = "operator-" + folder.getFileName();
       rest.send(
           "POST",
@@ -179,34 +194,38 @@ final class Processes implements AutoCloseable {
               "roleRef",
               Map.of("kind", "ClusterRole", "name", "cluster-admin"),
               "subjects",
-              List.of(Map.of("kind", "ServiceAccount", "namespace", ADMINS_HOME, "name", name))));
-      Object question =
+              List.of(
+                  Map.of("kind", "ServiceAccount", "namespace", ADMIN_NAMESPACE, "name", name))));
+      // A new role binding takes effect only once the authorizer's cache has it.
+      Object accessReview =
           Map.of(
               "spec",
               Map.of(
                   "user",
-                  userOf(ADMINS_HOME, name),
+                  userOf(ADMIN_NAMESPACE, name),
                   "resourceAttributes",
                   Map.of("verb", "*", "resource", "*")));
       Wait.until(
-          RIGHTS_LIMIT,
+          ROLE_BINDING_TIMEOUT,
           () ->
               Boolean.TRUE.equals(
                   Trees.get(
                       rest.send(
-                          "POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", question),
+                          "POST",
+                          "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+                          accessReview),
                       "status",
                       "allowed")));
-      admin = name;
+      adminAccount = name;
     }
-    return admin;
+    return adminAccount;
   }
 
   private static String userOf(String namespace, String account) {
     return "system:serviceaccount:" + namespace + ":" + account;
   }
 
-  /** As JSON, which every language reads without a library. */
+  /** A kubeconfig in JSON, so that an operator needs no YAML parser to read it. */
   private static String kubeconfig(Config config, String namespace) throws IOException {
     Object cluster =
         Map.of(

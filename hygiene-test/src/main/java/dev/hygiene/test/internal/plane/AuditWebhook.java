@@ -19,10 +19,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears of each request that a service account makes, whatever its client's language or protocol.
- * The API server calls here before it serves a request and once it has, and waits both times.
+ * The API server's audit webhook. It is told of each request that a service account makes, whatever
+ * the client's language or protocol. The server calls it before it serves a request and again
+ * afterwards, and waits for the answer both times.
  */
-public final class Audit implements AutoCloseable {
+public final class AuditWebhook implements AutoCloseable {
   static final String POLICY =
       """
       apiVersion: audit.k8s.io/v1
@@ -42,19 +43,20 @@ public final class Audit implements AutoCloseable {
           });
   private final HttpServer server;
 
-  Audit(InetAddress loopback) throws IOException {
+  AuditWebhook(InetAddress loopback) throws IOException {
     server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
     server.setExecutor(threads);
     server.createContext(path, this::receive);
-    // The server's own thread is a daemon only if the one that starts it is.
+    // HttpServer's dispatcher thread is a daemon only if the thread that starts it is one.
     CompletableFuture.runAsync(server::start, threads).join();
   }
 
-  /** Passes on the audit events of a user; with null, no longer. */
+  /** Sets the listener for a user's audit events. Null removes it. */
   public void listen(String user, @Nullable Consumer<Map<String, Object>> listener) {
     listeners.compute(user, (unused, old) -> listener);
   }
 
+  /** The configuration that tells the API server where this webhook listens. */
   String kubeconfig() {
     return """
         apiVersion: v1
