@@ -8,9 +8,6 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyO
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
-import dev.hygiene.josdk.HygienicDependentResource;
-import io.fabric8.kubernetes.client.Client;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -23,6 +20,15 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.ChildrenResult;
+import dev.hygiene.fabric8.Roll;
+import dev.hygiene.fabric8.RollPolicy;
+import dev.hygiene.fabric8.dto.CrdCheck;
+import dev.hygiene.fabric8.internal.server.ApiServer;
+import dev.hygiene.fabric8.listen.KubernetesEvents;
+import dev.hygiene.josdk.HygienicDependentResource;
+import io.fabric8.kubernetes.client.Client;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,18 +95,53 @@ class ArchitectureTest {
                 .toList());
   }
 
-/** Internal packages may use the API's value types, such as ApplyResult, so that those need no twins. */
-@Test void packagesFormNoCycle() {
- slices().matching("dev.hygiene.(**)").should().beFreeOfCycles().ignoreDependency(resideInAPackage("dev.hygiene.fabric8.internal.."), belongToAnyOf(ApplyResult.class, ChildrenResult.Unlisted.class, Roll.class, RollPolicy.class)).check(LIBRARY); }
+  /**
+   * Internal packages may use the API's value types, such as ApplyResult, so that those need no
+   * twins.
+   */
+  @Test
+  void packagesFormNoCycle() {
+    slices()
+        .matching("dev.hygiene.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            resideInAPackage("dev.hygiene.fabric8.internal.."),
+            belongToAnyOf(
+                ApplyResult.class, ChildrenResult.Unlisted.class, Roll.class, RollPolicy.class))
+        .check(LIBRARY);
+  }
 
-/** A preview changes nothing only because all its writes go through the dry-run twin of ApiServer. */
-@Test void onlyTheServerPackageCallsTheClient() {
- noClasses().that().resideInAnyPackage("dev.hygiene.fabric8..", "dev.hygiene.josdk..").and().resideOutsideOfPackage("..internal.server").and().doNotBelongToAnyOf(KubernetesEvents.class, CrdCheck.class, HygienicDependentResource.class).and().doNotHaveSimpleName("FinalizerGuard")
-  .should().accessTargetWhere(targetOwner(assignableTo(Client.class)).and(not(target(name("getKubernetesSerialization"))))).check(LIBRARY);
- noClasses().that().resideOutsideOfPackage("..internal.server").and().haveNameNotMatching(".*\\.(Sender|Recreation|SavedCopies|ClaimGrowth|StuckRolls)")
-  .should().accessTargetWhere(targetOwner(assignableTo(ApiServer.class)).and(target(nameMatching("write|patch|create|delete.*")))).check(LIBRARY); }
-
-
+  /**
+   * A preview changes nothing only because all its writes go through the dry-run twin of ApiServer.
+   */
+  @Test
+  void onlyTheServerPackageCallsTheClient() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.hygiene.fabric8..", "dev.hygiene.josdk..")
+        .and()
+        .resideOutsideOfPackage("..internal.server")
+        .and()
+        .doNotBelongToAnyOf(KubernetesEvents.class, CrdCheck.class, HygienicDependentResource.class)
+        .and()
+        .doNotHaveSimpleName("FinalizerGuard")
+        .should()
+        .accessTargetWhere(
+            targetOwner(assignableTo(Client.class))
+                .and(not(target(name("getKubernetesSerialization")))))
+        .check(LIBRARY);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..internal.server")
+        .and()
+        .haveNameNotMatching(".*\\.(Sender|Recreation|SavedCopies|ClaimGrowth|StuckRolls)")
+        .should()
+        .accessTargetWhere(
+            targetOwner(assignableTo(ApiServer.class))
+                .and(target(nameMatching("write|patch|create|delete.*"))))
+        .check(LIBRARY);
+  }
 
   @Test
   void eachDependencyStaysWhereItBelongs() {

@@ -101,7 +101,9 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
     Map<String, Object> storedByType = byType(stored);
     List<Object> merged = new ArrayList<>();
     for (String type :
-        owners.hasOwnedChildren() ? wantedByType.keySet() : Trees.keys(storedByType, wantedByType)) {
+        owners.hasOwnedChildren()
+            ? wantedByType.keySet()
+            : Trees.keys(storedByType, wantedByType)) {
       Object condition =
           owners.hasOwnedChildren() || ourTypes.contains(type)
               ? withLiveTransitionTime(

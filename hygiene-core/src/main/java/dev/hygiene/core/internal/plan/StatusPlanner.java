@@ -64,7 +64,8 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
             ? options.predecessors().givingDesired()
             : Set.of();
     try {
-      return new CopiedStatusFields(seen.content(true), owners(seen, giving), owners(live.copy(), giving))
+      return new CopiedStatusFields(
+              seen.content(true), owners(seen, giving), owners(live.copy(), giving))
           .removeFrom(body);
     } catch (IllegalArgumentException malformed) {
       return body;

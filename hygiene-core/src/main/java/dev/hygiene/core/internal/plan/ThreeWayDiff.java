@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * Desired compared with live and with the fields that we applied last, as if all pending changes of
  * ownership had been made. Whatever cannot be read in live counts as a difference.
  *
- * @param assumedEqual see {@link Comparison#assumedEqual}; empty for a built-in kind, whose shape is proven
+ * @param assumedEqual see {@link Comparison#assumedEqual}; empty for a built-in kind, whose shape
+ *     is proven
  * @param emptied see {@link Comparison#emptied}
  * @param ownership what managedFields must be before the apply; null if they may stay
  * @param adoptedFrom the managers that give up fields in it
@@ -128,7 +129,7 @@ record ThreeWayDiff(
   List<Difference> presumptions() {
     Canonical canonical = pair.canonical();
     return assumedEqual.isEmpty()
-        ? assumed
+        ? assumedEqual
         : assumedEqual.stream()
             .filter(
                 same ->
@@ -232,7 +233,8 @@ record ThreeWayDiff(
     } else if (desired.schema().hasStatus()
         && pair.owners().at(STATUS).ours() == null
         && differences.removeIf(ThreeWayDiff::isInStatus)) {
-      assumedEqual.add(new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
+      assumedEqual.add(
+          new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
     // Our field set is in the terms of the version that we applied last.
     for (ManagedEntry entry : live.managedFields()) {
