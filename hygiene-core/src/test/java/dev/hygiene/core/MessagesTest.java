@@ -9,12 +9,13 @@ import dev.hygiene.core.field.FieldPath;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** How a change or a fight is printed, especially when its values are too long to show in full. */
 class MessagesTest {
   private static final FieldPath FILE = FieldPath.of("data", "app");
   private static final String HEAD = "# a long comment\n".repeat(30);
 
   @Test
-  void aLongValueShowsThePartThatDiffers() {
+  void aChangeToALongValuePrintsOnlyThePartThatDiffers() {
     var change =
         new Change(
             FILE,
@@ -29,19 +30,19 @@ class MessagesTest {
   }
 
   @Test
-  void soDoesAFight() {
+  void aFightOverLongValuesPrintsThePartsThatDiffer() {
     assertThat(new Fight(FILE, "us", HEAD + "ours", "them", HEAD + "theirs").toString())
         .containsSubsequence("ours\"", "theirs\"");
   }
 
   @Test
-  void aValueThatOnlyGrewShowsItsEnd() {
+  void aChangeThatAppendsToALongValuePrintsItsEnd() {
     assertThat(new Change(FILE, Change.Kind.CHANGED, HEAD, HEAD + "more", null).toString())
         .endsWith("more\"");
   }
 
   @Test
-  void noCharacterIsCutInHalf() {
+  void shorteningAValueNeverSplitsASurrogatePair() {
     for (String gap : List.of("", "x")) {
       String text = "\uD83D\uDE00".repeat(100) + gap;
       String line = new Change(FILE, Change.Kind.CHANGED, text + "a", text + "b", null).toString();
@@ -51,7 +52,7 @@ class MessagesTest {
   }
 
   @Test
-  void aRewrittenValueReadsFromSentToStored() {
+  void aValueRewrittenByTheServerIsPrintedAsSentThenStored() {
     assertThat(new Change(FieldPath.of("cpu"), Change.Kind.CHANGED, "500m", "10m", Change.SERVER))
         .hasToString(".cpu sent \"10m\" -> stored \"500m\"");
   }

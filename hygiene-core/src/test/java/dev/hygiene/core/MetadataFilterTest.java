@@ -42,7 +42,8 @@ class MetadataFilterTest {
     "annotation, hygiene.dev/pause-restarts, false, false",
     "annotation, prometheus.io/scrape, false, true"
   })
-  void shippedKeysFallInThreeClasses(String type, String key, boolean stamp, boolean inherited) {
+  void theDefaultFilterClassifiesEachKeyAsStampDirectiveOrInherited(
+      String type, String key, boolean stamp, boolean inherited) {
     boolean label = type.equals("label");
     Map<String, String> from = Map.of(key, "value");
 
@@ -52,7 +53,7 @@ class MetadataFilterTest {
   }
 
   @Test
-  void authorsAddKeysPrefixesAndDomainsForLabelsAndAnnotationsApart() {
+  void ignoredKeysPrefixesAndDomainsAreSetSeparatelyForLabelsAndAnnotations() {
     MetadataFilter custom =
         filter
             .ignoreLabels("build", "acme.io/build-*")
@@ -66,7 +67,7 @@ class MetadataFilterTest {
   }
 
   @Test
-  void theMoreSpecificPatternWinsAndTheAuthorBeatsTheDefaults() {
+  void theMoreSpecificPatternWinsAndCustomPatternsOverrideTheDefaults() {
     MetadataFilter custom =
         filter
             .keepLabels("acme.io/team", "acme.io/cost-*", "skaffold.dev/*")
@@ -92,7 +93,7 @@ class MetadataFilterTest {
   }
 
   @Test
-  void theOperatorsOwnLabelsWin() {
+  void theOperatorsOwnLabelsOverrideInheritedOnes() {
     Map<String, String> own =
         Map.of("app", "broker", "app.kubernetes.io/managed-by", "my-operator");
 

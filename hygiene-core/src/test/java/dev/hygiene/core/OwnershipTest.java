@@ -10,6 +10,7 @@ import dev.hygiene.core.internal.tree.Trees;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Reading from {@code managedFields} which field manager owns which path. */
 class OwnershipTest {
   private static final FieldManager FLUX = new FieldManager("flux", "Apply", "");
   private static final FieldManager KUBECTL = new FieldManager("kubectl", "Update", "");
@@ -29,7 +30,7 @@ class OwnershipTest {
           """)));
 
   @Test
-  void theOwnersOfAPath() {
+  void ownersOfReturnsTheManagersThatOwnAPath() {
     assertThat(ownership.ownersOf(FieldPath.of("metadata", "labels", "a.io/b")))
         .containsExactly(KUBECTL);
     assertThat(ownership.ownersOf(FieldPath.parse(".spec.selector.app")))
@@ -44,7 +45,7 @@ class OwnershipTest {
   }
 
   @Test
-  void thePathsOfAnOwner() {
+  void pathsOfReturnsThePathsThatAManagerOwns() {
     assertThat(ownership.pathsOf(FLUX))
         .map(FieldPath::toString)
         .containsExactly(
@@ -56,7 +57,7 @@ class OwnershipTest {
   }
 
   @Test
-  void aPatternCoversWhatLiesBeneathIt() {
+  void aPatternCoversEveryPathBelowIt() {
     FieldPath port = FieldPath.parse(".spec.ports[port=80,protocol=TCP].name");
 
     assertThat(Stream.of(".spec", ".spec.ports[*].name", ".spec.ports[port=80]", ".spec.*"))

@@ -25,17 +25,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Our parsers read back what we write, and answer any other text with a value or a clear refusal.
+ * The parsers of paths, field sets and quantities read back what the library writes. For any other
+ * text they return a value or throw a clear error.
  */
 class ParsersTest {
   @Property(seed = "1")
-  void everyPathReadsBack(@ForAll("paths") Path path) {
+  void everyPrintedPathParsesToTheSamePath(@ForAll("paths") Path path) {
     assertThat(Path.parse(path.toString())).isEqualTo(path);
     assertThat(path.toString()).hasLineCount(1);
   }
 
   @Property(seed = "2", tries = 3000)
-  void anyTextIsAPathOrIsRefusedWithTheCure(@ForAll("noise") String text) {
+  void anyTextParsesAsAPathOrIsRejectedWithAnExampleOfTheSyntax(@ForAll("noise") String text) {
     try {
       FieldPath path = FieldPath.parse(text);
       assertThat(FieldPath.parse(path.toString())).isEqualTo(path);
@@ -45,12 +46,12 @@ class ParsersTest {
   }
 
   @Property(seed = "3")
-  void everyFieldSetReadsBack(@ForAll("pathLists") List<Path> paths) {
+  void aFieldSetReturnsThePathsThatItWasBuiltFrom(@ForAll("pathLists") List<Path> paths) {
     assertThat(FieldSet.of(paths).paths()).containsExactlyInAnyOrderElementsOf(Set.copyOf(paths));
   }
 
   @Property(seed = "4", tries = 3000)
-  void anyKeyOfAFieldSetIsReadOrRefused(
+  void anyKeyInManagedFieldsIsParsedOrRejectedWithAClearError(
       @ForAll("prefixes") String prefix, @ForAll("noise") String text) {
     Map<String, Object> entry =
         Map.of(
@@ -67,7 +68,7 @@ class ParsersTest {
   }
 
   @Property(seed = "5", tries = 3000)
-  void anyTextIsAQuantityOfBoundedPrecisionOrNone(@ForAll("quantityNoise") String text) {
+  void onlyValidQuantitiesParseAndTheirPrecisionIsBounded(@ForAll("quantityNoise") String text) {
     BigDecimal value = Quantities.parse(text, 9);
 
     assertThat(value == null || value.scale() <= 9).isTrue();
@@ -76,7 +77,7 @@ class ParsersTest {
   }
 
   @Property(seed = "6")
-  void aQuantityIsWorthItsNumberTimesItsSuffix(@ForAll int number) {
+  void aQuantityEqualsItsNumberTimesItsSuffix(@ForAll int number) {
     assertThat(Quantities.parse(number + "Ki", 9))
         .isEqualByComparingTo(BigDecimal.valueOf(number * 1024L));
     assertThat(Quantities.parse(number + "000m", 9))
@@ -103,7 +104,7 @@ class ParsersTest {
   }
 
   @Test
-  void keysAreComparedByValueNotByText() {
+  void listItemKeysInAFieldSetAreComparedByValueNotByTheirJsonText() {
     FieldSet set =
         new FieldSet(
             Map.of("k:{\"b\":1.0, \"a\":\"\\u003c\"}", Map.of(), "x:later prefix", Map.of()));

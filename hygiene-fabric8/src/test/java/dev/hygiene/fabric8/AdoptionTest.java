@@ -9,7 +9,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A workload without a baseline rolls only for rewrites that its pods predate. */
+/**
+ * Adoption gives a running workload its first baseline. It rolls the workload only if the operator
+ * has changed an input since the pods started.
+ */
 class AdoptionTest extends OnRealServer {
   private boolean adoptionRolls(RestartHash.Builder hash) {
     return hygiene.apply(a.deployment(), null, hash.build()).restart().shouldRestart();
@@ -21,9 +24,10 @@ class AdoptionTest extends OnRealServer {
 
   @ParameterizedTest
   @CsvSource({"b,false", "a,true", "c,true"})
-  void aWorkloadThatStartedLateHasReadTheRewrite(String last, boolean rolls) {
+  void aWorkloadCreatedAfterAConfigUpdateRollsOnlyIfTheConfigChangesAgain(
+      String last, boolean rolls) {
     hygiene.apply(a.config("{k: a}"));
-    String rewritten =
+    String updatedAt =
         hygiene
             .apply(a.config("{k: b}"))
             .resource()
@@ -31,7 +35,7 @@ class AdoptionTest extends OnRealServer {
             .getManagedFields()
             .get(0)
             .getTime();
-    await().until(() -> Instant.now().isAfter(Instant.parse(rewritten).plusSeconds(1)));
+    await().until(() -> Instant.now().isAfter(Instant.parse(updatedAt).plusSeconds(1)));
     createAs("someone", a.deployment());
     hygiene.apply(a.config("{k: %s}".formatted(last)));
 
@@ -39,7 +43,7 @@ class AdoptionTest extends OnRealServer {
   }
 
   @Test
-  void soHasOneThatWeStartedOurselvesInTheSameSecond() {
+  void aWorkloadThatWeCreatedRightAfterAConfigUpdateDoesNotRoll() {
     hygiene.apply(a.config("{k: a}"));
     hygiene.apply(a.config("{k: b}"));
     hygiene.apply(a.deployment());
@@ -48,7 +52,7 @@ class AdoptionTest extends OnRealServer {
   }
 
   @Test
-  void aRewriteOfAKeyThatDoesNotCountRollsNothing() {
+  void updatingAKeyThatIsNotHashedDoesNotRoll() {
     applyAs(MANAGER, a.config("{k: a, log: info}"));
     applyAs(MANAGER, a.deployment());
     hygiene.apply(a.config("{k: a, log: debug}"));
@@ -60,7 +64,7 @@ class AdoptionTest extends OnRealServer {
   }
 
   @Test
-  void moreRewritesThanAreRememberedStillRoll() {
+  void aChangeStillRollsAfterMoreConfigUpdatesThanTheOperatorRemembers() {
     applyAs(MANAGER, a.config("{k: a, n: none}"));
     applyAs(MANAGER, a.deployment());
     IntStream.range(0, 20).forEach(n -> hygiene.apply(a.config("{k: b, n: n%d}".formatted(n))));

@@ -18,11 +18,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Where a workload cannot show what its pods have read, their start times decide. */
+/**
+ * When the workload object does not show which inputs its pods have read, the library lists the
+ * pods and decides by their start times.
+ */
 class AskingThePodsTest extends WithPods {
   private final Deployment web = a.deployment(READS_CONFIG);
   private final Deployment reader = a.deployment(READS_LOGIN);
 
+  /** How a container starts again without a roll, and so reads the current inputs. */
   enum Start {
     NONE,
     EVICTION,
@@ -30,11 +34,11 @@ class AskingThePodsTest extends WithPods {
     CRASH_OF_A_SIDECAR
   }
 
-  private ChildrenResult want(Hygiene operator, String value) {
+  private ChildrenResult reconcileWithConfig(Hygiene operator, String value) {
     return reconcile(operator, web, a.config("{k: %s}".formatted(value)));
   }
 
-  private void play(Start start, Pod pod) {
+  private void simulate(Start start, Pod pod) {
     switch (start) {
       case NONE -> {}
       case EVICTION -> {
@@ -48,33 +52,33 @@ class AskingThePodsTest extends WithPods {
 
   @ParameterizedTest
   @CsvSource({"NONE,false", "EVICTION,true", "CRASH,true", "CRASH_OF_A_SIDECAR,false"})
-  void anEditThatIsTakenBackInAPauseRollsOnlyIfAContainerHasReadIt(Start start, boolean rolls) {
+  void anEditRevertedDuringAPauseRollsOnlyIfAContainerHasReadIt(Start start, boolean rolls) {
     web.getSpec()
         .getTemplate()
         .getSpec()
         .getContainers()
         .add(new ContainerBuilder().withName("sidecar").withImage("proxy").build());
-    want(hygiene, "a");
+    reconcileWithConfig(hygiene, "a");
     Pod pod = startPod(web, "first");
-    nextSecond();
+    awaitNextSecond();
     pauseRestarts(true);
-    want(hygiene, "b");
-    play(start, pod);
+    reconcileWithConfig(hygiene, "b");
+    simulate(start, pod);
     Hygiene next = restarted();
 
-    assertThat(listsOfPods(sentBy(() -> want(next, "a")))).hasSize(1);
-    assertThat(listsOfPods(sentBy(() -> want(next, "a")))).isEmpty();
+    assertThat(podListRequests(sentBy(() -> reconcileWithConfig(next, "a")))).hasSize(1);
+    assertThat(podListRequests(sentBy(() -> reconcileWithConfig(next, "a")))).isEmpty();
     pauseRestarts(false);
-    assertThat(rolls(() -> want(restarted(), "a"))).isEqualTo(rolls);
-    assertThat(writtenBy(() -> want(restarted(), "a"))).isEmpty();
+    assertThat(rolls(() -> reconcileWithConfig(restarted(), "a"))).isEqualTo(rolls);
+    assertThat(writtenBy(() -> reconcileWithConfig(restarted(), "a"))).isEmpty();
   }
 
   @Test
-  void soDoesAUsersSecretThatIsPutBackWhileTheOperatorIsDown() {
+  void aSecretEditRevertedWhileTheOperatorIsDownRollsIfAContainerHasReadIt() {
     Secret login = createAs("user", a.secret("stringData: {used: a}"));
     reconcile(reader);
     Pod pod = startPod(reader, "first");
-    nextSecond();
+    awaitNextSecond();
     pauseRestarts(true);
     patchAs("user", login, "stringData: {used: b}");
     reconcile(reader);
@@ -87,34 +91,34 @@ class AskingThePodsTest extends WithPods {
 
   @ParameterizedTest
   @CsvSource({"NONE,true", "EVICTION,false"})
-  void theEndOfAPauseRollsNothingIfEveryPodHasStartedAgain(Start start, boolean rolls) {
-    want(hygiene, "a");
+  void unpausingDoesNotRollIfEveryPodHasStartedSinceTheEdit(Start start, boolean rolls) {
+    reconcileWithConfig(hygiene, "a");
     Pod pod = startPod(web, "first");
     pauseRestarts(true);
     now.set(Instant.now());
-    want(hygiene, "b");
-    nextSecond();
-    play(start, pod);
+    reconcileWithConfig(hygiene, "b");
+    awaitNextSecond();
+    simulate(start, pod);
     pauseRestarts(false);
 
-    assertThat(rolls(() -> want(restarted(), "b"))).isEqualTo(rolls);
-    assertThat(writtenBy(() -> want(restarted(), "b"))).isEmpty();
+    assertThat(rolls(() -> reconcileWithConfig(restarted(), "b"))).isEqualTo(rolls);
+    assertThat(writtenBy(() -> reconcileWithConfig(restarted(), "b"))).isEmpty();
   }
 
   @ParameterizedTest
   @CsvSource({"NONE,by-hand,false", "CRASH,by-hand,true", "NONE,null,false", "CRASH,null,true"})
-  void repairingAHandEditRollsOnlyIfAContainerHasStartedUnderIt(
+  void revertingAManualConfigEditRollsOnlyIfAContainerHasReadIt(
       Start start, String value, boolean rolls) {
-    want(hygiene, "a");
+    reconcileWithConfig(hygiene, "a");
     Pod pod = startPod(web, "first");
-    nextSecond();
-    report(web, true);
-    want(hygiene, "a");
+    awaitNextSecond();
+    setRolloutStatus(web, true);
+    reconcileWithConfig(hygiene, "a");
     patchAs("kubectl-edit", a.config("{}"), "data: {k: %s}".formatted(value));
-    play(start, pod);
+    simulate(start, pod);
 
-    assertThat(rolls(() -> want(hygiene, "a"))).isEqualTo(rolls);
-    assertThat(sentBy(() -> want(hygiene, "a")))
+    assertThat(rolls(() -> reconcileWithConfig(hygiene, "a"))).isEqualTo(rolls);
+    assertThat(sentBy(() -> reconcileWithConfig(hygiene, "a")))
         .noneMatch(RequestLog.Request::isWrite)
         .noneMatch(request -> request.path().endsWith("/pods"));
   }
@@ -128,15 +132,15 @@ class AskingThePodsTest extends WithPods {
         "stringData: {other: b} | false | false",
         "metadata: {labels: {saved: x}} | false | false"
       })
-  void anAdoptionRollsOnlyPodsThatAreOlderThanWhatTheyRead(
+  void adoptionRollsOnlyIfAKeyThatPodsUseHasChangedSinceTheyStarted(
       String edit, boolean startedSince, boolean rolls) {
     Secret login = createAs("user", a.secret("stringData: {used: a}"));
     applyAs(MANAGER, controlledBy(owner, a.deployment(READS_LOGIN)));
     Pod pod = startPod(reader, "first");
-    nextSecond();
+    awaitNextSecond();
     patchAs("issuer", login, edit);
     if (startedSince) {
-      nextSecond();
+      awaitNextSecond();
       startContainer(pod, "app");
     }
 
@@ -146,13 +150,14 @@ class AskingThePodsTest extends WithPods {
 
   @ParameterizedTest
   @CsvSource({"false,false", "false,true", "true,false", "true,true"})
-  void anUndoRollsOnlyIfAnOldPodHasSurvivedIt(boolean survived, boolean operatorRestarts) {
+  void aRolloutUndoLeadsToARollOnlyIfAPodStillRunsWithTheOldConfig(
+      boolean survived, boolean operatorRestarts) {
     StatefulSet db = a.of(StatefulSet.class, Fixtures.workload("", READS_CONFIG));
     reconcile(db, a.config("{k: a}"));
     PodTemplateSpec first = live(db).getSpec().getTemplate();
     Pod pod = startPod(db, "web-0");
     reconcile(db, a.config("{k: b}"));
-    nextSecond();
+    awaitNextSecond();
     patchAs("kubectl", db, "spec: {template: %s}".formatted(Fixtures.YAML.asJson(first)));
     if (!survived) {
       startContainer(pod, "app");
@@ -164,33 +169,40 @@ class AskingThePodsTest extends WithPods {
                 .restart()
                 .shouldRestart())
         .isEqualTo(survived);
-    assertThat(listsOfPods(sentBy(() -> reconcile(restarted(), db, a.config("{k: b}"))))).isEmpty();
+    assertThat(podListRequests(sentBy(() -> reconcile(restarted(), db, a.config("{k: b}")))))
+        .isEmpty();
   }
 
   @ParameterizedTest
   @CsvSource({"NONE,true", "CRASH,false"})
-  void theWayBackFromAStuckRollKeepsOldPodsOnlyIfTheyHaveNotReadTheEdit(
+  void revertingAStuckRollRestoresTheOldTemplateOnlyIfOldPodsHaveNotReadTheEdit(
       Start start, boolean keeps) {
-    want(hygiene, "a");
+    reconcileWithConfig(hygiene, "a");
     PodTemplateSpec first = live(web).getSpec().getTemplate();
     Pod pod = startPod(web, "first");
-    nextSecond();
-    want(hygiene, "broken");
-    report(web, false);
-    play(start, pod);
+    awaitNextSecond();
+    reconcileWithConfig(hygiene, "broken");
+    setRolloutStatus(web, false);
+    simulate(start, pod);
 
-    assertThat(want(hygiene, "a").of(web).resource().getSpec().getTemplate().equals(first))
+    assertThat(
+            reconcileWithConfig(hygiene, "a")
+                .of(web)
+                .resource()
+                .getSpec()
+                .getTemplate()
+                .equals(first))
         .isEqualTo(keeps);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void theFirstComingOfARequiredInputRollsOnlyIfItHasChangedSinceThePodsStarted(boolean changed) {
+  void aRequiredSecretThatAppearsLateRollsOnlyIfItChangedAfterThePodsStarted(boolean changed) {
     reconcile(reader);
     Secret login = createAs("issuer", a.secret("stringData: {used: a}"));
     startPod(reader, "first");
     if (changed) {
-      nextSecond();
+      awaitNextSecond();
       patchAs("issuer", login, "stringData: {used: b}");
     }
 
@@ -200,26 +212,26 @@ class AskingThePodsTest extends WithPods {
   }
 
   @Test
-  void theEndOfAPauseRollsAPodThatHasStartedUnderAHandEditDuringThePause() {
-    want(hygiene, "a");
+  void unpausingRollsIfAPodHasReadAManualEditDuringThePause() {
+    reconcileWithConfig(hygiene, "a");
     Pod pod = startPod(web, "first");
     pauseRestarts(true);
-    want(hygiene, "b");
-    nextSecond();
+    reconcileWithConfig(hygiene, "b");
+    awaitNextSecond();
     patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
-    play(Start.EVICTION, pod);
-    want(hygiene, "b");
+    simulate(Start.EVICTION, pod);
+    reconcileWithConfig(hygiene, "b");
     pauseRestarts(false);
 
-    assertThat(rolls(() -> want(restarted(), "b"))).isTrue();
+    assertThat(rolls(() -> reconcileWithConfig(restarted(), "b"))).isTrue();
   }
 
   @Test
-  void anAdoptionRollsNothingForAKeyThatAHashOfDesiredLacks() {
+  void adoptionDoesNotRollForAnotherWritersKeyThatIsNotInTheHash() {
     applyAs(MANAGER, a.config("{k: a}"));
     applyAs(MANAGER, web);
     startPod(web, "first");
-    nextSecond();
+    awaitNextSecond();
     patchAs("application", a.config("{}"), "data: {theirs: x}");
 
     assertThat(
@@ -233,12 +245,12 @@ class AskingThePodsTest extends WithPods {
   }
 
   @Test
-  void aWorkloadThatWasCreatedWithNoReplyHasReadTheRewriteBeforeIt() throws Exception {
+  void aWorkloadCreatedAfterOurConfigUpdateDoesNotRollWhenTheResponseWasLost() throws Exception {
     try (var network = new FaultyNetwork(admin, 0)) {
       Hygiene operator = Hygiene.create(network.client(), MANAGER);
       RestartHash hash = RestartHash.builder().add("config", a.config("{k: b}")).build();
       operator.apply(a.config("{k: a}"));
-      nextSecond();
+      awaitNextSecond();
       operator.apply(a.config("{k: b}"));
       network.loseReplies(2);
       assertThatThrownBy(() -> operator.apply(web, null, hash))
@@ -250,11 +262,11 @@ class AskingThePodsTest extends WithPods {
   }
 
   @Test
-  void aWorkloadThatOthersCreatedAfterOurRewriteHasReadIt() {
+  void aWorkloadThatOthersCreatedAfterOurConfigUpdateDoesNotRoll() {
     RestartHash hash = RestartHash.builder().add("config", a.config("{k: b}")).build();
     hygiene.apply(a.config("{k: a}"));
     hygiene.apply(a.config("{k: b}"));
-    nextSecond();
+    awaitNextSecond();
     createAs("someone", web);
     startPod(web, "first");
 
@@ -263,30 +275,30 @@ class AskingThePodsTest extends WithPods {
   }
 
   @Test
-  void anotherWorkloadsPodsAreNotAsked() {
-    want(hygiene, "a");
+  void podsOfAnotherWorkloadWithTheSameLabelsDoNotCauseARoll() {
+    reconcileWithConfig(hygiene, "a");
     startPod(web, "first");
-    nextSecond();
+    awaitNextSecond();
     patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
     Deployment canary = named("web-canary", Fixtures.YAML.clone(web));
     canary.getSpec().setTemplate(live(web).getSpec().getTemplate());
     startPod(createAs("user", canary), "theirs");
 
-    assertThat(rolls(() -> want(hygiene, "a"))).isFalse();
+    assertThat(rolls(() -> reconcileWithConfig(hygiene, "a"))).isFalse();
   }
 
   @Test
-  void withoutTheRightToListPodsItRollsAndSaysWhy() {
+  void withoutPermissionToListPodsTheWorkloadRollsAndTheReasonSaysWhy() {
     try (KubernetesClient restricted = restrictedTo("['*']")) {
       Hygiene operator = Hygiene.create(restricted, MANAGER);
-      want(operator, "a");
-      report(web, true);
+      reconcileWithConfig(operator, "a");
+      setRolloutStatus(web, true);
       patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
 
-      assertThat(want(operator, "a").of(web).restart().toString())
+      assertThat(reconcileWithConfig(operator, "a").of(web).restart().toString())
           .startsWith("restart: ")
           .contains("may not list pods");
-      assertThat(rolls(() -> want(operator, "a"))).isFalse();
+      assertThat(rolls(() -> reconcileWithConfig(operator, "a"))).isFalse();
     }
   }
 }

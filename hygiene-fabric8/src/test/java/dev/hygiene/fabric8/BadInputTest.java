@@ -24,6 +24,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Invalid arguments, malformed objects and oversized values are rejected clearly or handled safely.
+ */
 class BadInputTest extends OnRealServer {
   @ParameterizedTest
   @CsvSource(
@@ -33,7 +36,7 @@ class BadInputTest extends OnRealServer {
         "{apiVersion: v1, metadata: {name: a}} | .kind is missing",
         "{kind: ConfigMap, metadata: {name: a}} | .apiVersion is missing"
       })
-  void anObjectMustBeNamed(String yaml, String message) {
+  void anObjectWithoutANameKindOrApiVersionIsRejectedBeforeAnyRequest(String yaml, String message) {
     assertThatThrownBy(() -> hygiene.apply(a.generic(yaml)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(message);
@@ -41,7 +44,7 @@ class BadInputTest extends OnRealServer {
   }
 
   @Test
-  void liveMustBeTheSameObject() {
+  void aLiveCopyOfADifferentObjectIsRejected() {
     var live = hygiene.apply(a.config("{a: b}")).resource();
 
     for (HasMetadata other :
@@ -56,7 +59,7 @@ class BadInputTest extends OnRealServer {
     }
   }
 
-  static Stream<Consumer<ManagedFieldsEntry>> damage() {
+  static Stream<Consumer<ManagedFieldsEntry>> corruptions() {
     Function<String, Consumer<ManagedFieldsEntry>> fields =
         yaml -> entry -> entry.getFieldsV1().getAdditionalProperties().putAll(Fixtures.tree(yaml));
     return Stream.of(
@@ -70,11 +73,12 @@ class BadInputTest extends OnRealServer {
   }
 
   @ParameterizedTest
-  @MethodSource("damage")
-  void damagedManagedFieldsCountAsDriftAndHarmNoTemplate(Consumer<ManagedFieldsEntry> damage) {
+  @MethodSource("corruptions")
+  void damagedManagedFieldsCountAsDriftAndTheNextApplyStillWorks(
+      Consumer<ManagedFieldsEntry> corruption) {
     var stored = hygiene.apply(Fixtures.stamped(a.deployment(), "1")).resource();
     var damaged = live(stored);
-    damage.accept(damaged.getMetadata().getManagedFields().get(0));
+    corruption.accept(damaged.getMetadata().getManagedFields().get(0));
 
     assertThat(restarted().drift(a.deployment(), damaged).isEmpty()).isFalse();
     assertThat(
@@ -101,7 +105,7 @@ class BadInputTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(strings = {"1K", "one", "1e999999999", "''"})
-  void aBadQuantityIsLeftToTheServer(String quantity) {
+  void anInvalidQuantityCountsAsDriftSoThatTheServerValidatesIt(String quantity) {
     String yaml =
         "{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: %s}}}";
     var live = hygiene.apply(a.generic(yaml.formatted("1k"))).resource();
@@ -119,7 +123,7 @@ class BadInputTest extends OnRealServer {
   }
 
   @Test
-  void sizeAndDepthHaveLimits() {
+  void oversizedTooDeepAndCyclicObjectsAreRejectedBeforeAnyRequest() {
     var large = new ConfigMapBuilder(a.config("{}")).addToData("a", "x".repeat(9 << 20)).build();
     Object nested = "leaf";
     for (int i = 0; i < 100_000; i++) {
@@ -156,7 +160,7 @@ class BadInputTest extends OnRealServer {
   }
 
   @Test
-  void optionsAreCheckedWhenTheyAreGiven() {
+  void invalidOptionsAreRejectedByTheBuilderAtOnce() {
     for (String name : List.of("", " ", "a\nb", "x".repeat(129), "\u00fc".repeat(65))) {
       assertThatThrownBy(() -> Hygiene.create(client, name))
           .hasMessageContaining("cannot be a field manager's name");
@@ -192,18 +196,18 @@ class BadInputTest extends OnRealServer {
         "Upper_Case",
         "caf\u00e9"
       })
-  void aBadNameIsNamedAndLeadsToNoOtherObject(String name) {
-    var innocent = hygiene.apply(a.config("{a: b}")).resource();
+  void anInvalidNameAppearsInTheErrorAndNoOtherObjectIsWritten(String name) {
+    var unrelated = hygiene.apply(a.config("{a: b}")).resource();
     var desired = a.config("{a: c}");
     desired.getMetadata().setName(name);
 
     assertThatThrownBy(() -> hygiene.apply(desired))
         .hasMessageContainingAll("ConfigMap", "metadata.name", name);
-    assertThat(live(innocent)).isEqualTo(innocent);
+    assertThat(live(unrelated)).isEqualTo(unrelated);
   }
 
   @Test
-  void aValueThatNoMemoryCouldHoldIsRefusedWithoutBeingCopied() {
+  void aValueTooLargeForMemoryIsRejectedWithoutBeingCopied() {
     List<String> huge = Collections.nCopies(Integer.MAX_VALUE, "x".repeat(100));
     var builtIn = a.deployment();
     Fixtures.container(builtIn).setArgs(huge);

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
+/** How informers and other caches save requests, also when they lag behind or hide objects. */
 class CachesTest extends WithOwner {
   private static final String READS_BOTH =
       "envFrom: [{configMapRef: {name: config}}, {secretRef: {name: login, optional: true}}]";
@@ -41,20 +42,20 @@ class CachesTest extends WithOwner {
   }
 
   @Test
-  void aSteadyPassCostsNothingAndANewChildOneRequest() {
+  void anIdlePassSendsNoRequestAndANewChildSendsOne() {
     createAs("user", a.secret("stringData: {a: b}"));
     catchUp();
-    assertThat(brief(sentBy(() -> reconcile(cached, web, config))))
+    assertThat(methodsAndPaths(sentBy(() -> reconcile(cached, web, config))))
         .filteredOn(request -> !request.endsWith(API))
         .filteredOn(request -> !isList(request))
         .containsExactly("PATCH gadgets/one", "PATCH configmaps/config", "PATCH deployments/web");
     catchUp();
 
     assertThat(sentBy(() -> reconcile(cached, web, config))).isEmpty();
-    assertThat(brief(sentBy(() -> reconcile(withCaches(), web, config))))
+    assertThat(methodsAndPaths(sentBy(() -> reconcile(withCaches(), web, config))))
         .hasSize(2)
         .allMatch(this::isList);
-    assertThat(brief(sentBy(() -> reconcile(cached, web, config, extra))))
+    assertThat(methodsAndPaths(sentBy(() -> reconcile(cached, web, config, extra))))
         .containsExactly("PATCH configmaps/extra");
   }
 
@@ -80,18 +81,18 @@ class CachesTest extends WithOwner {
   }
 
   @Test
-  void aChildThatSomeoneDeletedIsMadeAgain() {
+  void aChildThatSomeoneDeletedIsRecreated() {
     reconcile(cached, web, config);
     delete(config);
     catchUp();
 
-    assertThat(brief(sentBy(() -> reconcile(cached, web, config))))
+    assertThat(methodsAndPaths(sentBy(() -> reconcile(cached, web, config))))
         .containsExactly("PATCH configmaps/config");
     assertThat(exists(config)).isTrue();
   }
 
   @Test
-  void everyOtherCallUsesTheCachesToo() {
+  void applyAndApplyIfAbsentUseTheCaches() {
     assertThat(sentBy(() -> cached.apply(config))).hasSize(1);
     catchUp();
 
@@ -108,7 +109,7 @@ class CachesTest extends WithOwner {
   }
 
   @Test
-  void objectsThatACacheHidesAreNeitherRewrittenNorMissed() {
+  void objectsMissingFromACacheAreNotRewrittenAndTheirChangesAreNoticed() {
     Secret login = createAs("user", a.secret("stringData: {a: b}"));
     reconcile(web, config, extra);
     List.of(configMaps, secrets, deployments).forEach(cache -> cache.catchUp().clear());
@@ -121,13 +122,13 @@ class CachesTest extends WithOwner {
   }
 
   @Test
-  void aMissingInputIsAskedForOnceAMinute() {
+  void aMissingInputIsReadFromTheServerOnceAMinute() {
     reconcile(cached, web, config);
     catchUp();
     createAs("user", a.secret("stringData: {a: b}"));
 
     assertThat(sentBy(() -> reconcile(cached, web, config))).isEmpty();
-    pass(Duration.ofSeconds(61));
+    advanceClock(Duration.ofSeconds(61));
     assertThat(rolls(() -> reconcile(cached, web, config))).isTrue();
   }
 
@@ -143,7 +144,7 @@ class CachesTest extends WithOwner {
   }
 
   @Test
-  void latestHasOurWrite() {
+  void latestReturnsTheResultOfOurOwnWriteOrDeletion() {
     var labelled = hygiene.addLabels(owner, Map.of("a", "b"));
 
     assertThat(sentBy(() -> assertThat(hygiene.latest(owner)).isEqualTo(labelled))).isEmpty();
@@ -152,45 +153,45 @@ class CachesTest extends WithOwner {
   }
 
   @Test
-  void andKnowsThatTheLastFinalizerHasGone() {
+  void latestIsEmptyAfterWeRemoveTheLastFinalizerOfADeletedObject() {
     hygiene.addFinalizer(owner, "example.com/hold");
     delete(owner);
-    var going = live(owner);
+    var terminating = live(owner);
 
-    hygiene.removeFinalizer(going, "example.com/hold");
+    hygiene.removeFinalizer(terminating, "example.com/hold");
 
-    assertThat(hygiene.latest(going)).isEmpty();
+    assertThat(hygiene.latest(terminating)).isEmpty();
   }
 
   @Test
-  void anInformerCountsOnlyWhileItRuns() {
+  void anInformerIsUsedAsACacheOnlyWhileItRuns() {
     hygiene.apply(config);
     SharedIndexInformer<ConfigMap> informer =
         admin.configMaps().inNamespace(namespace).runnableInformer(0);
-    Hygiene informed = operator().cache(informer).build();
+    Hygiene withInformer = operator().cache(informer).build();
 
-    assertThat(brief(sentBy(() -> informed.apply(config))))
+    assertThat(methodsAndPaths(sentBy(() -> withInformer.apply(config))))
         .containsExactly("GET configmaps/config");
     try (informer) {
       informer.run();
-      assertThat(sentBy(() -> informed.apply(config))).isEmpty();
+      assertThat(sentBy(() -> withInformer.apply(config))).isEmpty();
     }
     patchAs("user", config, "data: {a: defaced}");
-    assertThat(informed.apply(config).outcome()).isEqualTo(UPDATED);
+    assertThat(withInformer.apply(config).outcome()).isEqualTo(UPDATED);
   }
 
   @Test
-  void aRunningInformerOfGenericObjectsServesForPruning() {
+  void aRunningInformerOfGenericObjectsIsUsedForPruning() {
     var part = named("part", a.gadget(API, "{}"));
     var spare = named("spare", a.gadget(API, "{}"));
     reconcile(part, spare);
     try (var informer =
         admin.genericKubernetesResources(API, "Gadget").inNamespace(namespace).inform()) {
-      Hygiene informed = operator().cache(informer).build();
+      Hygiene withInformer = operator().cache(informer).build();
 
-      reconcile(informed, part);
+      reconcile(withInformer, part);
       assertThat(exists(spare)).isFalse();
-      assertThat(sentBy(() -> reconcile(informed, part))).isEmpty();
+      assertThat(sentBy(() -> reconcile(withInformer, part))).isEmpty();
     }
   }
 }

@@ -50,7 +50,7 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void eachSetPrunesOnlyItsOwnAndAllAreQuiet() {
+  void eachNamedSetPrunesOnlyItsOwnChildrenAndAnIdlePassWritesNothing() {
     Consumer<Hygiene> all =
         operator -> {
           reconcile(operator, Children.of(config).named("web, or: anything"));
@@ -90,7 +90,7 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void aChildInTwoSetsSettlesWithAWarning() {
+  void aChildListedInTwoSetsCausesOneWarningAndNoRepeatedWrites() {
     Runnable both =
         () ->
             List.of("one", "two")
@@ -99,11 +99,11 @@ class ChildOptionsTest extends WithOwner {
     both.run();
 
     assertThat(writtenBy(both)).isEmpty();
-    assertThat(heard.warnings).singleElement().asString().contains("two sets");
+    assertThat(listener.warnings).singleElement().asString().contains("two sets");
   }
 
   @Test
-  void aWorkloadOfAnotherSetKeepsWhatItNeeds() {
+  void aConfigMapIsNotPrunedWhileAWorkloadOfAnotherSetUsesIt() {
     reconcile(hygiene, Children.of(config).named("config"));
     reconcile(a.deployment(READS_CONFIG));
 
@@ -113,23 +113,23 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void aRetainedChildLosesItsReferenceWhoeverWroteItAndIsNeverPruned() {
+  void aRetainedChildLosesItsOwnerReferenceWhoeverWroteItAndIsNeverPruned() {
     createAs("old-operator", controlledBy(owner, claim()));
-    Hygiene eager = operator().alsoPrune(object -> true).build();
-    reconcile(eager, claim());
+    Hygiene pruningAll = operator().alsoPrune(object -> true).build();
+    reconcile(pruningAll, claim());
 
-    reconcile(eager, with(claim(), ChildOption.retained()));
+    reconcile(pruningAll, with(claim(), ChildOption.retained()));
     assertThat(ownersOf(claim())).isEmpty();
     assertThat(writtenBy(() -> reconcile(restarted(), with(claim(), ChildOption.retained()))))
         .isEmpty();
 
-    reconcile(eager);
+    reconcile(pruningAll);
     reconcile(operator().alsoPrune(object -> true).build());
     assertThat(exists(claim())).isTrue();
   }
 
   @Test
-  void noOptionSeizesAStrangersObject() {
+  void noChildOptionTakesOverAUsersObjectOfTheSameName() {
     ConfigMap theirs = createAs("user", a.config("{theirs: x}"));
 
     for (ChildOption option :
@@ -148,7 +148,7 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void aSharedChildIsQuietForAllItsOwnersAndGoesWithTheLast() {
+  void aSharedChildCausesNoRepeatedWritesAndIsDeletedWhenItsLastOwnerDropsIt() {
     HasMetadata other = anotherOwner();
     Consumer<Hygiene> both =
         operator ->
@@ -173,7 +173,7 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void anOwnerThatTheGarbageCollectorHasRemovedKeepsNoSharedChild() {
+  void aSharedChildIsPrunedOnceTheOtherOwnersReferenceHasBeenRemoved() {
     HasMetadata other = anotherOwner();
     reconcile(hygiene, with(config, ChildOption.shared()));
     hygiene.applyChildren(other, with(config, ChildOption.shared()));
@@ -190,35 +190,40 @@ class ChildOptionsTest extends WithOwner {
     assertThat(exists(config)).isFalse();
   }
 
-  private Children outside(HasMetadata... children) {
+  /** A Service, and these children with the option {@code cleanedUpByFinalizer()}. */
+  private Children serviceAndFinalizedChildren(HasMetadata... children) {
     Children set = Children.of(service());
     Stream.of(children).forEach(child -> set.add(child, ChildOption.cleanedUpByFinalizer()));
     return set;
   }
 
   @Test
-  void childrenOutsideTheNamespaceArePrunedAndTheFinalizerGoesWithTheLast() {
-    ConfigMap far = new Fixtures(PLANE.newNamespace()).config("{}");
-    reconcile(hygiene, outside(role, far));
-    assertThat(ownersOf(far)).isEmpty();
-    assertThat(writtenBy(() -> reconcile(restarted(), outside(role, far)))).isEmpty();
+  void childrenOutsideTheNamespaceArePrunedAndTheFinalizerIsRemovedWithTheLast() {
+    ConfigMap inOtherNamespace = new Fixtures(PLANE.newNamespace()).config("{}");
+    reconcile(hygiene, serviceAndFinalizedChildren(role, inOtherNamespace));
+    assertThat(ownersOf(inOtherNamespace)).isEmpty();
+    assertThat(
+            writtenBy(
+                () -> reconcile(restarted(), serviceAndFinalizedChildren(role, inOtherNamespace))))
+        .isEmpty();
 
-    reconcile(restarted(), outside(role));
-    assertThat(List.of(role, far)).map(this::exists).containsExactly(true, false);
+    reconcile(restarted(), serviceAndFinalizedChildren(role));
+    assertThat(List.of(role, inOtherNamespace)).map(this::exists).containsExactly(true, false);
     assertThat(live(owner).getFinalizers()).hasSize(1);
 
-    reconcile(restarted(), outside());
+    reconcile(restarted(), serviceAndFinalizedChildren());
     assertThat(exists(role)).isFalse();
     assertThat(live(owner).getFinalizers()).isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void theOwnersDeletionTakesThemAlongButNoData(boolean recordWiped) {
+  void deletingTheOwnerDeletesChildrenOutsideItsNamespaceExceptVolumeClaims(boolean recordWiped) {
     Fixtures elsewhere = new Fixtures(PLANE.newNamespace());
     PersistentVolumeClaim data = claim();
     data.getMetadata().setNamespace(elsewhere.namespace());
-    reconcile(hygiene, outside(role, elsewhere.config("{}"), data).named("far"));
+    reconcile(
+        hygiene, serviceAndFinalizedChildren(role, elsewhere.config("{}"), data).named("far"));
     if (recordWiped) {
       patchAs("argocd", owner, "metadata: {annotations: null}");
     }
@@ -233,8 +238,8 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void anOrphaningDeletionLeavesThem() {
-    reconcile(hygiene, outside(role));
+  void deletingTheOwnerWithTheOrphanPolicyKeepsAClusterScopedChild() {
+    reconcile(hygiene, serviceAndFinalizedChildren(role));
     orphan(service());
 
     hygiene.cleanUpChildren(live(owner));
@@ -244,19 +249,19 @@ class ChildOptionsTest extends WithOwner {
   }
 
   @Test
-  void noneIsCreatedForAnOwnerThatIsAlreadyCleanedUp() {
-    reconcile(hygiene, outside(role));
+  void noClusterScopedChildIsCreatedForAnOwnerThatIsAlreadyCleanedUp() {
+    reconcile(hygiene, serviceAndFinalizedChildren(role));
     HasMetadata cached = live(owner);
     delete(owner);
     restarted().cleanUpChildren(live(owner));
 
-    hygiene.applyChildren(cached, outside(role));
+    hygiene.applyChildren(cached, serviceAndFinalizedChildren(role));
 
     assertThat(exists(role)).isFalse();
   }
 
   @Test
-  void aSecondOwnerGetsSuchAChildOnlyIfItIsShared() {
+  void aClusterScopedChildCanHaveASecondOwnerOnlyIfItIsShared() {
     HasMetadata other = anotherOwner();
     reconcile(hygiene, with(role, ChildOption.cleanedUpByFinalizer()));
     assertThatThrownBy(

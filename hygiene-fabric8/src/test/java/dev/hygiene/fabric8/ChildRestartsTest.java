@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** {@code applyChildren} rolls a workload when a ConfigMap or Secret that its pods read changes. */
 class ChildRestartsTest extends WithOwner {
   private static final String READS_LOGIN =
       "env: [{name: P, valueFrom: {secretKeyRef: {name: login, key: used%s}}}]";
@@ -40,7 +41,7 @@ class ChildRestartsTest extends WithOwner {
         "configMap: {name: config, items: [{key: used, path: a}]}",
         "projected: {sources: [{configMap: {name: config, items: [{key: used, path: a}]}}]}"
       })
-  void onlyTheKeysThatPodsUseCount(String reference) {
+  void onlyAChangeToAKeyThatPodsUseRolls(String reference) {
     Deployment web = reference.startsWith("env") ? a.deployment(reference) : mounting(reference);
     reconcile(web, a.config("{used: a, other: a}"));
 
@@ -51,7 +52,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void inputsCountAsTheyAreStored() {
+  void inputsAreHashedAsStoredSoAKeyAddedByAnotherWriterRolls() {
     Deployment web = a.deployment(READS_CONFIG);
     reconcile(web, a.config("{ours: a}"));
 
@@ -64,7 +65,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void aSecretThatTheUserRotatesRollsAlsoWhileTheOperatorIsDown() {
+  void aRotatedSecretRollsEvenIfItWasRotatedWhileTheOperatorWasDown() {
     Secret login = createAs("user", a.secret("stringData: {used: a, other: a}"));
     Deployment web = a.deployment(READS_LOGIN.formatted(""));
     reconcile(web);
@@ -79,7 +80,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void anOptionalInputRollsWhenItComesAndWhenItGoes() {
+  void anOptionalInputRollsWhenItIsCreatedAndWhenItIsDeleted() {
     Deployment web = a.deployment(READS_LOGIN.formatted(", optional: true"));
     reconcile(web);
     assertThat(rolls(() -> reconcile(web))).isFalse();
@@ -91,7 +92,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void soDoesOneThatIsPruned() {
+  void pruningAnOptionalInputRollsOnce() {
     Deployment web = a.deployment(READS_LOGIN.formatted(", optional: true"));
     reconcile(web, a.secret("stringData: {used: a}"));
 
@@ -100,7 +101,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void runningPodsStayWhileARequiredInputIsMissing() {
+  void aDeletedRequiredInputRollsOnlyWhenItReturnsWithOtherData() {
     Secret login = createAs("user", a.secret("stringData: {used: a}"));
     Deployment web = a.deployment(READS_LOGIN.formatted(""));
     reconcile(web);
@@ -116,7 +117,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void oneThatWasMissingAtTheAdoptionRollsOnceWhenItComes() {
+  void aRequiredInputThatWasMissingAtAdoptionRollsOnceWhenItIsCreated() {
     Deployment web = a.deployment(READS_LOGIN.formatted(""));
     applyAs(MANAGER, controlledBy(owner, a.deployment(READS_LOGIN.formatted(""))));
     assertThat(rolls(() -> reconcile(web))).isFalse();
@@ -143,8 +144,11 @@ class ChildRestartsTest extends WithOwner {
     assertThat(rolls(() -> reconcile(restarted(), web, a.config("{a: '2'}")))).isTrue();
   }
 
-  /** The earlier version of an operator, with a hash of its own making. */
-  private void byHand(String data, boolean paused) {
+  /**
+   * Acts as an earlier version of the operator, which builds its own restart hash and calls {@code
+   * apply}.
+   */
+  private void applyWithCustomHash(String data, boolean paused) {
     pauseRestarts(paused);
     ConfigMap config = controlledBy(owner, a.config(data));
     hygiene.apply(config);
@@ -160,8 +164,8 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void movingFromAHandBuiltHashRollsNothing() {
-    byHand("{a: '1'}", false);
+  void switchingFromACustomHashToApplyChildrenDoesNotRoll() {
+    applyWithCustomHash("{a: '1'}", false);
     Hygiene next = restarted();
     Preview preview = new Preview();
 
@@ -179,8 +183,8 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void butAChangeThatComesWithTheMoveDoes() {
-    byHand("{a: '1'}", false);
+  void aConfigChangeMadeWhileSwitchingFromACustomHashRolls() {
+    applyWithCustomHash("{a: '1'}", false);
 
     assertThat(
             rolls(() -> reconcile(restarted(), a.deployment(READS_CONFIG), a.config("{a: '2'}"))))
@@ -188,9 +192,9 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void andSoDoesOneThatWasStillPending() {
-    byHand("{a: '1'}", false);
-    byHand("{a: '2'}", true);
+  void aRestartThatWasPendingBeforeSwitchingFromACustomHashRolls() {
+    applyWithCustomHash("{a: '1'}", false);
+    applyWithCustomHash("{a: '2'}", true);
 
     assertThat(
             rolls(() -> reconcile(restarted(), a.deployment(READS_CONFIG), a.config("{a: '2'}"))))
@@ -198,15 +202,15 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void theMoveRollsNothingWhereACacheHidesTheWorkload() {
-    var blind = new LaggingCache<>(admin, namespace, Deployment.class);
-    byHand("{a: '1'}", false);
+  void switchingFromACustomHashDoesNotRollWhenTheCacheLacksTheWorkload() {
+    var emptyCache = new LaggingCache<>(admin, namespace, Deployment.class);
+    applyWithCustomHash("{a: '1'}", false);
 
     assertThat(
             rolls(
                 () ->
                     reconcile(
-                        operator().cache(blind).build(),
+                        operator().cache(emptyCache).build(),
                         a.deployment(READS_CONFIG),
                         a.config("{a: '1'}"))))
         .isFalse();
@@ -238,7 +242,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void authorsLeaveOutWhatTheApplicationReloads() {
+  void aConfigMapLeftOutOfTheHashDoesNotRoll() {
     reconcile(a.deployment(READS_CONFIG), a.config("{a: '1'}"));
 
     assertThat(rollsWith("{a: '1'}", hash -> hash.leaveOut("ConfigMap/config"))).isFalse();
@@ -248,7 +252,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void orSomeKeysOfIt() {
+  void aKeyLeftOutOfTheHashDoesNotRollButOtherKeysDo() {
     reconcile(a.deployment(READS_CONFIG), a.config("{a: '1'}"));
 
     assertThat(
@@ -260,7 +264,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void authorsAddInputs() {
+  void anInputMarkedAsIntroducedRollsOnlyWhenItLaterChanges() {
     reconcile(a.deployment(READS_CONFIG), a.config("{}"));
 
     assertThat(rollsWith("{}", hash -> hash.add("vault", "v1").introduced("vault"))).isFalse();
@@ -276,7 +280,7 @@ class ChildRestartsTest extends WithOwner {
   }
 
   @Test
-  void theLabelsOfARestoreAreNotInheritedAndLeaveWithoutARoll() {
+  void velerosLabelsAreNotInheritedAndDroppingThemFromDesiredDoesNotRoll() {
     Map<String, String> labels =
         Map.of("app", "web", "velero.io/backup-name", "nightly", "velero.io/restore-name", "r1");
     Deployment inherited = a.deployment();

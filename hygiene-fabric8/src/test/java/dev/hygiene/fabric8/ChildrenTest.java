@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** The basics of {@code applyChildren}: owner references, validation, write order and results. */
 class ChildrenTest extends WithOwner {
   @Test
   void eachChildGetsAControllerReferenceAndTheOwnersNamespace() {
@@ -46,7 +47,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void aRestartWritesNothingAlsoWithAnOldCopyOfTheOwner() {
+  void anOperatorRestartWritesNothingEvenWithAStaleCopyOfTheOwner() {
     hygiene.applyChildren(owner, List.of(a.config("{}"), service()));
     Hygiene cached =
         operator()
@@ -61,7 +62,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void aDeploymentAsOwnerKeepsItsGenerationToo() {
+  void aDeploymentUsedAsAnOwnerKeepsItsGeneration() {
     Deployment parent = createAs("user", a.deployment());
 
     hygiene.applyChildren(parent, List.of(a.config("{}"), service()));
@@ -72,7 +73,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void theAuthorsOwnReferencesStay() {
+  void ownerReferencesSetInDesiredAreKept() {
     GenericKubernetesResource other = anotherOwner();
     ConfigMap config = a.config("{}");
     OwnerReference others = config.addOwnerReference(other);
@@ -136,20 +137,20 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void aClusterScopedOwnerHasChildrenAnywhereButGivesNoNamespace() {
+  void aClusterScopedOwnersChildrenMayBeInAnyNamespaceButMustStateIt() {
     Namespace parent = admin.namespaces().withName(namespace).get();
-    ConfigMap far = new Fixtures(PLANE.newNamespace()).config("{}");
-    hygiene.applyChildren(parent, List.of(a.config("{}"), far));
+    ConfigMap inOtherNamespace = new Fixtures(PLANE.newNamespace()).config("{}");
+    hygiene.applyChildren(parent, List.of(a.config("{}"), inOtherNamespace));
 
     restarted().applyChildren(live(parent), List.of(a.config("{}")));
 
-    assertThat(exists(far)).isFalse();
+    assertThat(exists(inOtherNamespace)).isFalse();
     assertThat(exists(a.config("{}"))).isTrue();
     assertRefused(parent, new Fixtures(null).config("{}"), "the owner has none to give");
   }
 
   @Test
-  void whatPodsReadIsWrittenFirst() {
+  void objectsThatPodsReadAreWrittenBeforeTheWorkload() {
     ServiceAccount account = a.of(ServiceAccount.class, "metadata: {name: web}");
 
     var writes =
@@ -161,7 +162,7 @@ class ChildrenTest extends WithOwner {
                     a.config("{}"),
                     account));
 
-    assertThat(brief(writes))
+    assertThat(methodsAndPaths(writes))
         .containsExactly(
             "PATCH gadgets/one",
             "PATCH serviceaccounts/web",
@@ -171,7 +172,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void theResultSaysWhatHappenedToEachAndWhy() {
+  void theResultSaysWhatHappenedToEachChildAndWhy() {
     reconcile(
         a.deployment(READS_CONFIG),
         a.config("{a: '1'}"),
@@ -200,7 +201,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void aFailureStopsOnlyTheWorkloadsThatReadWhatFailed() {
+  void aFailedWriteHoldsBackOnlyTheWorkloadsThatReadThatObject() {
     Deployment reader = a.deployment("envFrom: [{configMapRef: {name: broken}}]");
 
     assertThatThrownBy(
@@ -229,7 +230,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void aUsersObjectOfTheSameNameIsNotSeized() {
+  void aUsersObjectOfTheSameNameIsNotTakenOver() {
     Deployment theirs = createAs("user", a.deployment());
 
     assertThatThrownBy(() -> reconcile(a.deployment(READS_CONFIG)))
@@ -239,7 +240,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void anOwnerThatIsGoneOrGoingGetsNoChildren() {
+  void aDeletedOrTerminatingOwnerGetsNoChildren() {
     GenericKubernetesResource gone = anotherOwner();
     delete(gone);
     patchAs("user", owner, "metadata: {finalizers: [example.com/hold]}");
@@ -251,7 +252,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void aPreviewShowsAllOfItAndChangesNothing() {
+  void aPreviewShowsCreationsUpdatesDeletionsAndRollsAndChangesNothing() {
     reconcile(a.deployment(READS_CONFIG), a.config("{a: '1'}"), a.secret("data: {}"), claim());
     List<HasMetadata> stored =
         List.of(
@@ -276,7 +277,7 @@ class ChildrenTest extends WithOwner {
   }
 
   @Test
-  void theRefusalsOfOwnerReferencesNameTheMissingVerb() {
+  void aForbiddenOwnerReferenceErrorNamesTheMissingPermission() {
     String rule =
         "{apiGroups: ['*'], resources: [gadgets, configmaps], verbs: [get, list, create, patch]}";
     try (KubernetesClient restricted = withRules(rule)) {

@@ -14,6 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Updating one status condition without disturbing transition times or other controllers'
+ * conditions.
+ */
 class ConditionsTest extends OnRealServer {
   private static final String LONG_AGO = "2020-01-01T00:00:00Z";
 
@@ -40,7 +44,7 @@ class ConditionsTest extends OnRealServer {
   }
 
   @Test
-  void theTransitionTimeMovesOnlyWhenTheStatusFlips() {
+  void lastTransitionTimeChangesOnlyWhenTheStatusChanges() {
     List<Condition> existing =
         List.of(condition("Ready", "True", "A"), condition("Theirs", "False", "B"));
 
@@ -58,7 +62,7 @@ class ConditionsTest extends OnRealServer {
   }
 
   @Test
-  void aHugeMessageIsCutToWhatKubernetesTakes() {
+  void aHugeMessageIsTruncatedToTheKubernetesLimit() {
     assertThat(Conditions.of(a.config("{}"), "Ready", false, "A", "x".repeat(40_000)).getMessage())
         .hasSizeBetween(32_000 - 3, 32_768);
   }
@@ -82,7 +86,7 @@ class ConditionsTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void whatOthersAddChangeAndRemoveSurvivesAStaleCopy(boolean keyed) {
+  void othersChangesToConditionsSurviveOurWriteFromAStaleCopy(boolean keyed) {
     Hygiene other = Hygiene.create(admin, "other-controller");
     var theirs =
         set(
@@ -99,7 +103,8 @@ class ConditionsTest extends OnRealServer {
                 conditionsOf(stale).get(2),
                 condition("Added", "True", "New"))));
 
-    // The second and third write find the list ours, and the third agrees with the old copy.
+    // By the second and third write, our manager owns the list. The third write sets the condition
+    // that the stale copy already shows.
     for (String reason : List.of("B", "C", "A")) {
       set(hygiene, stale, condition("Ready", "False", reason));
       assertThat(reasons(stale))
@@ -111,7 +116,7 @@ class ConditionsTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aCopyWithoutConditionsLosesNoneAndMovesNoTime(boolean keyed) {
+  void writingFromACopyWithoutStatusKeepsOtherConditionsAndTransitionTimes(boolean keyed) {
     var stored =
         set(
             hygiene,

@@ -18,14 +18,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** No deletion, recreation, roll or new owner reference rests on a cached owner or input. */
+/**
+ * Before a deletion, a recreation, a roll or a new owner reference, the library confirms the cached
+ * owner or input with the server.
+ */
 class ConfirmFirstTest extends WithOwner {
   private static final String READS_LOGIN = "envFrom: [{secretRef: {name: login}}]";
 
   private final ConfigMap config = a.config("{a: b}");
 
   @Test
-  void anOrphanIsNotGivenBackToItsDeletedOwner() {
+  void anOrphanedChildGetsNoOwnerReferenceToItsDeletedOwner() {
     reconcile(config, claim());
     HasMetadata cached = live(owner);
     orphan(config, claim());
@@ -39,7 +42,7 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
-  void norWhenTheOwnerIsDeletedInTheMiddleOfAPass() {
+  void noOwnerReferenceIsAddedWhenTheOwnerIsDeletedInTheMiddleOfAPass() {
     Secret secret = a.secret("data: {}");
     reconcile(config, secret);
     patchAs("user", config, "metadata: {ownerReferences: null}");
@@ -59,7 +62,7 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
-  void anOldSpecNeitherRollsNorRecreates() {
+  void aStaleCopyOfTheOwnersSpecNeitherRollsNorRecreatesAChild() {
     List<Duration> requeues = new ArrayList<>();
     Supplier<Hygiene> replica =
         () ->
@@ -83,7 +86,7 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
-  void aPauseThatTheCopyLacksHoldsTheRoll() {
+  void aPauseAnnotationMissingFromTheCachedOwnerStillHoldsTheRollBack() {
     reconcile(a.deployment(READS_CONFIG), config);
     HasMetadata old = live(owner);
     pauseRestarts(true);
@@ -97,7 +100,7 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
-  void aNewStatusOrStampOnTheOwnerHoldsNothingBack() {
+  void aNewStatusOrGitOpsStampOnTheOwnerDoesNotDelayPruning() {
     reconcile(config);
     HasMetadata old = live(owner);
     patchStatusAs("controller", owner, "{phase: Ready}");
@@ -123,7 +126,7 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
-  void aLaggingInputRollsNothingBackAndANewerOneRollsOnce() {
+  void aStaleCachedInputDoesNotRollBackAndANewerValueRollsOnce() {
     Secret login = createAs("user", a.secret("stringData: {a: '1'}"));
     reconcile(a.deployment(READS_LOGIN));
     var lagging = new LaggingCache<>(admin, namespace, Secret.class);
@@ -140,40 +143,42 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
-  void anOrdinaryUpdateConfirmsNothing() {
+  void anOrdinaryUpdateSendsNoExtraReadToConfirmTheOwner() {
     var configMaps = new LaggingCache<>(admin, namespace, ConfigMap.class);
     Hygiene cached = operator().cache(configMaps).build();
     reconcile(cached, config);
     configMaps.catchUp();
     editOwner();
 
-    assertThat(brief(sentBy(() -> reconcile(cached, a.config("{a: c}")))))
+    assertThat(methodsAndPaths(sentBy(() -> reconcile(cached, a.config("{a: c}")))))
         .containsExactly("PATCH configmaps/config");
   }
 
   @Test
   @SuppressWarnings("unchecked") // A proxy has no type argument.
-  void anInformerThatHasLostItsWatchIsNoCache() {
+  void anInformerThatHasLostItsWatchIsNotUsedAsACache() {
     Secret login = createAs("user", a.secret("stringData: {a: '1'}"));
-    var frozen = admin.secrets().inNamespace(namespace).inform();
-    frozen.close();
+    var stopped = admin.secrets().inNamespace(namespace).inform();
+    stopped.close();
     var stillRunning =
         (SharedIndexInformer<Secret>)
             Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {SharedIndexInformer.class},
                 (proxy, method, arguments) ->
-                    method.getName().equals("isRunning") ? true : method.invoke(frozen, arguments));
-    Hygiene informed = operator().cache(stillRunning).build();
-    reconcile(informed, a.deployment(READS_LOGIN));
+                    method.getName().equals("isRunning")
+                        ? true
+                        : method.invoke(stopped, arguments));
+    Hygiene withInformer = operator().cache(stillRunning).build();
+    reconcile(withInformer, a.deployment(READS_LOGIN));
 
     patchAs("user", login, "stringData: {a: '2'}");
 
-    assertThat(rolls(() -> reconcile(informed, a.deployment(READS_LOGIN)))).isTrue();
+    assertThat(rolls(() -> reconcile(withInformer, a.deployment(READS_LOGIN)))).isTrue();
   }
 
   @Test
-  void theOperatorsOwnEditsOfTheOwnerHoldNothingBack() {
+  void theOperatorsOwnEditsOfTheOwnerDoNotDelayPruning() {
     reconcile(config);
     HasMetadata old = live(owner);
     hygiene.addLabels(old, Map.of("serving", "yes"));

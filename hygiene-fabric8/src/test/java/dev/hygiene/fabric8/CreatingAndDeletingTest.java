@@ -6,6 +6,10 @@ import dev.hygiene.test.RequestLog;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
+/**
+ * {@code applyIfAbsent}, {@code delete} and {@code wrote}, also when another writer races with
+ * them.
+ */
 class CreatingAndDeletingTest extends OnRealServer {
   @Test
   void applyIfAbsentCostsOneReadAndTouchesNothingThatExists() {
@@ -19,7 +23,7 @@ class CreatingAndDeletingTest extends OnRealServer {
   }
 
   @Test
-  void norOneThatAppearsAtTheLastMoment() throws IOException {
+  void applyIfAbsentDoesNotOverwriteAnObjectCreatedJustBeforeItsWrite() throws IOException {
     try (var network = new FaultyNetwork(admin, 0)) {
       network.beforeNextWrite(() -> createAs("user", a.config("{a: theirs}")));
 
@@ -30,7 +34,7 @@ class CreatingAndDeletingTest extends OnRealServer {
   }
 
   @Test
-  void deleteTakesAnEditedObjectButNeverItsSuccessor() throws IOException {
+  void deleteRemovesAnEditedObjectButNotANewOneWithTheSameName() throws IOException {
     try (var network = new FaultyNetwork(admin, 0)) {
       Hygiene racing = Hygiene.create(network.client(), MANAGER);
       var first = createAs("user", a.config("{a: b}"));
@@ -52,7 +56,7 @@ class CreatingAndDeletingTest extends OnRealServer {
   }
 
   @Test
-  void ourOwnWritesAreToldFromOthers() {
+  void wroteDistinguishesOurOwnWritesFromThoseOfOthers() {
     var created = hygiene.apply(a.config("{a: b}")).resource();
     var updated = hygiene.apply(a.config("{a: c}")).resource();
     var rivals = patchAs("rival", updated, "data: {a: d}");
@@ -66,7 +70,7 @@ class CreatingAndDeletingTest extends OnRealServer {
   }
 
   @Test
-  void aRivalsWriteJustBeforeOneOfOursThatChangesNothingIsNotOurs() throws IOException {
+  void wroteIsFalseForAnotherWritersChangeJustBeforeOurNoOpWrite() throws IOException {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -76,13 +80,13 @@ class CreatingAndDeletingTest extends OnRealServer {
     var before = hygiene.apply(a.gadget(api, "{a: b}")).resource();
     try (var network = new FaultyNetwork(admin, 0)) {
       network.serveSchemas(403, "");
-      Hygiene unsure = Hygiene.create(network.client(), MANAGER);
+      Hygiene withoutSchema = Hygiene.create(network.client(), MANAGER);
       network.beforeNextWrite(() -> patchAs("rival", before, "metadata: {labels: {x: z}}"));
 
-      var after = unsure.apply(a.gadget(api, "{a: b}")).resource();
+      var after = withoutSchema.apply(a.gadget(api, "{a: b}")).resource();
 
       assertThat(after.getMetadata().getLabels()).containsKey("x");
-      assertThat(unsure.wrote(before, after)).isFalse();
+      assertThat(withoutSchema.wrote(before, after)).isFalse();
     }
   }
 }

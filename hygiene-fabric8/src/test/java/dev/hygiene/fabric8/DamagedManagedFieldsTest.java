@@ -14,17 +14,20 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
-/** Entries in a version that the CRD has lost, and entries that someone has wiped. */
+/**
+ * {@code managedFields} entries in an API version that the CRD no longer has, and objects whose
+ * {@code managedFields} someone has cleared.
+ */
 class DamagedManagedFieldsTest extends WithOwner {
   private final String api = Fixtures.newApi();
   private final String beta = api + "beta1";
-  private final HasMetadata crd = Fixtures.gadgetCrd(api, ANYTHING, ANYTHING);
+  private final HasMetadata crd = Fixtures.gadgetCrd(api, SCHEMALESS, SCHEMALESS);
 
-  /** Serves these versions, and stores v1. */
+  /** Makes the CRD serve exactly these versions, with v1 as the storage version. */
   private void serve(String... versions) {
     String version =
         "{name: %s, served: true, storage: %s, subresources: {status: {}}, schema: {openAPIV3Schema: "
-            + ANYTHING
+            + SCHEMALESS
             + "}}";
     if (live(crd) == null) {
       PLANE.installCrd(crd);
@@ -50,7 +53,7 @@ class DamagedManagedFieldsTest extends WithOwner {
   }
 
   @Test
-  void ourEntriesOnTheUsersResourceFollowTheVersionThatWeUseButNeverBackwards() {
+  void ourEntriesOnTheOwnerMoveToTheNewerApiVersionAndNeverBack() {
     serve("v1beta1", "v1");
     HasMetadata old = applyAs("flux", a.gadget(beta, "{size: 1}"));
     hygiene.applyChildren(old, List.of(a.config("{}")));
@@ -64,7 +67,7 @@ class DamagedManagedFieldsTest extends WithOwner {
   }
 
   @Test
-  void anotherManagersEntriesInRemovedVersionsAreMended() {
+  void otherManagersEntriesInRemovedApiVersionsAreRepaired() {
     serve("v1alpha1", "v1beta1", "v1");
     hygiene.apply(a.gadget(api, "{size: 1}"));
     patchStatusAs("its-operator", a.gadget(beta, "{}"), "{phase: Ready}");
@@ -87,46 +90,46 @@ class DamagedManagedFieldsTest extends WithOwner {
     assertThat(managersOf(stored)).containsExactlyInAnyOrder(MANAGER, "its-operator", "user");
   }
 
-  private void wipe() {
+  private void clearManagedFields() {
     admin
         .resource(a.config("{}"))
         .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\":{\"managedFields\":[{}]}}");
   }
 
   @Test
-  void aChildTakesItsFieldsBackSoThatADroppedKeyGoes() {
+  void afterManagedFieldsAreClearedWeOwnAChildsKeysAgainAndCanRemoveThem() {
     reconcile(a.config("{a: x, b: x}"));
-    wipe();
+    clearManagedFields();
     reconcile(a.config("{a: x, b: x}"));
 
     reconcile(restarted(), a.config("{a: x}"));
 
     assertThat(live(a.config("{}")).getData()).containsOnlyKeys("a");
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
   }
 
   @Test
-  void aKeyThatWasDroppedBeforeThatIsNamed() {
+  void aKeyDroppedRightAfterManagedFieldsAreClearedIsNamedInAWarning() {
     reconcile(a.config("{a: x, b: x}"));
-    wipe();
+    clearManagedFields();
 
     reconcile(a.config("{a: x}"));
 
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains("although desired lacks them: .data.b.");
   }
 
   @Test
-  void aPlainApplyWarnsOfTheWipeAndOfEachKeyThatStays() {
+  void applyWarnsOfClearedManagedFieldsAndOfEachKeyThatItCannotRemove() {
     hygiene.apply(a.config("{a: x, b: x}"));
-    wipe();
+    clearManagedFields();
 
     hygiene.apply(a.config("{a: x, b: x}"));
     restarted().apply(a.config("{a: x}"));
 
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .satisfiesExactly(
             first -> assertThat(first).contains("no managedFields"),
             second -> assertThat(second).contains(".data.b"));

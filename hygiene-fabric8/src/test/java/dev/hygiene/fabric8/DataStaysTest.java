@@ -15,11 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** No route deletes a claim that the author has not chosen. */
+/**
+ * A PersistentVolumeClaim is never deleted, directly or by garbage collection, unless {@code
+ * alsoPrune} selects it or its owner.
+ */
 class DataStaysTest extends WithOwner {
   private final GenericKubernetesResource database = named("database", a.gadget(API, "{}"));
 
-  private Hygiene choosing(Class<?> type) {
+  private Hygiene alsoPruning(Class<?> type) {
     return operator().alsoPrune(type::isInstance).recreateIfImmutable(object -> true).build();
   }
 
@@ -34,7 +37,7 @@ class DataStaysTest extends WithOwner {
 
   @ParameterizedTest
   @ValueSource(classes = {PersistentVolumeClaim.class, StatefulSet.class})
-  void aStatefulSetThatOwnsClaimsIsPrunedOnlyIfItOrTheyAreChosen(Class<?> chosen) {
+  void aStatefulSetThatOwnsClaimsIsPrunedOnlyIfAlsoPruneSelectsItOrTheClaims(Class<?> selected) {
     reconcile(deletingItsClaims());
     createAs("controller", controlledBy(live(deletingItsClaims()), claim()));
 
@@ -45,12 +48,12 @@ class DataStaysTest extends WithOwner {
     assertThat(sentBy(this::reconcile))
         .noneMatch(request -> request.path().contains("persistentvolumeclaims"));
 
-    reconcile(choosing(chosen));
+    reconcile(alsoPruning(selected));
     assertThat(exists(deletingItsClaims())).isFalse();
   }
 
   @Test
-  void aCustomResourceThatOwnsAClaimThroughAnotherObjectStays() {
+  void aCustomResourceThatIndirectlyOwnsAClaimIsNotPruned() {
     GenericKubernetesResource harmless = named("harmless", a.gadget(API, "{}"));
     reconcile(database, harmless);
     StatefulSet set = createAs("its-operator", controlledBy(live(database), a.statefulSet("1Gi")));
@@ -62,41 +65,41 @@ class DataStaysTest extends WithOwner {
   }
 
   @Test
-  void anOperatorThatMayNotListClaimsPrunesOnlyWhatCannotOwnAny() {
+  void withoutPermissionToListClaimsOnlyChildrenThatCannotOwnAnyArePruned() {
     StatefulSet plain = named("plain", a.statefulSet("1Gi"));
     reconcile(database, deletingItsClaims(), plain);
 
     try (KubernetesClient restricted =
         restrictedTo("['*']", "{apiGroups: [apps], resources: [statefulsets], verbs: ['*']}")) {
-      reconcile(Hygiene.builder(restricted, MANAGER).listener(heard).build());
+      reconcile(Hygiene.builder(restricted, MANAGER).listener(listener).build());
     }
 
     assertThat(List.of(database, deletingItsClaims(), plain))
         .map(this::exists)
         .containsExactly(true, true, false);
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .hasSize(2)
         .allMatch(warning -> warning.contains("may not list PersistentVolumeClaim"));
   }
 
   @Test
-  void aClaimIsReplacedOnlyIfAlsoPruneChoosesItToo() {
+  void aClaimIsRecreatedOnlyIfAlsoPruneSelectsIt() {
     String uid = hygiene.apply(claim()).resource().getMetadata().getUid();
     PersistentVolumeClaim edited =
         claim().edit().editSpec().withAccessModes("ReadWriteMany").endSpec().build();
 
-    assertThatThrownBy(() -> choosing(Job.class).apply(edited))
+    assertThatThrownBy(() -> alsoPruning(Job.class).apply(edited))
         .isInstanceOf(ImmutableFieldException.class)
         .hasMessageContaining("alsoPrune");
     assertThat(uidOf(edited)).isEqualTo(uid);
 
     patchAs("kube-controller-manager", edited, "metadata: {finalizers: null}");
-    assertThat(choosing(PersistentVolumeClaim.class).apply(edited).outcome())
+    assertThat(alsoPruning(PersistentVolumeClaim.class).apply(edited).outcome())
         .isEqualTo(Outcome.CREATED);
   }
 
   @Test
-  void norIsACustomResourceThatOwnsOne() {
+  void aCustomResourceThatOwnsAClaimIsNotRecreatedUnlessAlsoPruneSelectsIt() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -106,12 +109,12 @@ class DataStaysTest extends WithOwner {
     createAs(
         "controller", controlledBy(hygiene.apply(a.gadget(api, "{zone: a}")).resource(), claim()));
 
-    assertThatThrownBy(() -> choosing(Job.class).apply(a.gadget(api, "{zone: b}")))
+    assertThatThrownBy(() -> alsoPruning(Job.class).apply(a.gadget(api, "{zone: b}")))
         .hasMessageContaining("would delete PersistentVolumeClaim");
   }
 
   @Test
-  void anExistingClaimGetsAnOwnerOnlyIfItIsChosenAndIsAMemberAllTheSame() {
+  void anExistingClaimBecomesAChildButGetsAnOwnerReferenceOnlyWithAlsoPrune() {
     hygiene.apply(claim());
 
     reconcile(claim());
@@ -119,7 +122,7 @@ class DataStaysTest extends WithOwner {
     assertThat(writtenBy(() -> reconcile(restarted(), claim()))).isEmpty();
     assertThat(reconcile(restarted()).unlisted()).singleElement().asString().contains("holds data");
 
-    reconcile(choosing(PersistentVolumeClaim.class), claim());
+    reconcile(alsoPruning(PersistentVolumeClaim.class), claim());
     assertThat(ownersOf(claim())).containsExactly("one");
   }
 }

@@ -18,7 +18,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** After an edit, the spec is that of an object created from desired. */
+/**
+ * After an update, the stored spec equals that of an object newly created from desired. No outdated
+ * default or conflicting field is left behind.
+ */
 class EveryEditLandsTest extends OnRealServer {
   private static final String FROM_SECRET =
       "env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]";
@@ -54,7 +57,7 @@ class EveryEditLandsTest extends OnRealServer {
     return workload("Deployment", "", "", container);
   }
 
-  private void edit(HasMetadata object, String pointer, String yaml) {
+  private void editByHand(HasMetadata object, String pointer, String yaml) {
     PatchContext context = PatchContext.of(PatchType.JSON);
     context.setFieldManager("kubectl-edit");
     admin
@@ -64,20 +67,24 @@ class EveryEditLandsTest extends OnRealServer {
             "[" + Fixtures.json("{op: add, path: '%s', value: %s}".formatted(pointer, yaml)) + "]");
   }
 
-  private void assertLands(HasMetadata desired) {
+  /**
+   * Applies desired, and checks that the spec changes in one generation to that of a new object,
+   * that a preview predicted it, and that applying again sends nothing.
+   */
+  private void assertUpdateMatchesAFreshCreate(HasMetadata desired) {
     HasMetadata before = live(desired);
     Preview preview = new Preview();
-    var foretold = operator().observeOnly(preview).build().apply(desired);
+    var previewed = operator().observeOnly(preview).build().apply(desired);
 
     var result = hygiene.apply(desired, before);
 
     assertThat(specOf(result.resource())).isEqualTo(specIfCreated(desired));
     assertThat(result.resource().getMetadata().getGeneration())
         .isEqualTo(before.getMetadata().getGeneration() + 1);
-    assertThat(foretold.changes()).isEqualTo(result.changes());
-    assertThat(foretold.restart()).isEqualTo(result.restart());
+    assertThat(previewed.changes()).isEqualTo(result.changes());
+    assertThat(previewed.restart()).isEqualTo(result.restart());
     assertThat(sentBy(() -> restarted().apply(desired, result.resource()))).isEmpty();
-    assertThat(heard.rewritten).isEmpty();
+    assertThat(listener.rewritten).isEmpty();
   }
 
   @ParameterizedTest
@@ -93,11 +100,11 @@ class EveryEditLandsTest extends OnRealServer {
       Deployment  | strategy: {},                       | strategy: {type: Recreate},
       DaemonSet   | ""                                  | updateStrategy: {type: OnDelete},
       """)
-  void aStrategyLosesItsDefaults(String kind, String first, String second) {
+  void changingTheStrategyRemovesTheOldStrategysDefaults(String kind, String first, String second) {
     hygiene.apply(workload(kind, first, "", ""));
 
-    assertLands(workload(kind, second, "", ""));
-    assertThat(heard.restarts).isEmpty();
+    assertUpdateMatchesAFreshCreate(workload(kind, second, "", ""));
+    assertThat(listener.restarts).isEmpty();
   }
 
   @ParameterizedTest
@@ -114,66 +121,69 @@ class EveryEditLandsTest extends OnRealServer {
       serviceAccountName: a,   | ""                  | serviceAccount: b,       | ""
       volumes: [{name: v}],    | ""                  | volumes: [{name: v, secret: {secretName: s}}], | ""
       """)
-  void soDoesAPodTemplate(String firstPod, String first, String secondPod, String second) {
+  void editingAPodTemplateRemovesDefaultsThatNoLongerApply(
+      String firstPod, String first, String secondPod, String second) {
     hygiene.apply(workload("Deployment", "", firstPod, first));
 
-    assertLands(workload("Deployment", "", secondPod, second));
+    assertUpdateMatchesAFreshCreate(workload("Deployment", "", secondPod, second));
   }
 
   @Test
-  void aStructThatIsEmptiedStaysInTheSameGeneration() {
+  void emptyingAStructKeepsItAsAnEmptyObjectAndTakesOneGeneration() {
     hygiene.apply(app("securityContext: {runAsUser: 1, capabilities: {drop: [ALL]}}"));
 
-    assertLands(app("securityContext: {}, args: [x]"));
-    assertLands(app("securityContext: {}"));
-    assertLands(app(""));
+    assertUpdateMatchesAFreshCreate(app("securityContext: {}, args: [x]"));
+    assertUpdateMatchesAFreshCreate(app("securityContext: {}"));
+    assertUpdateMatchesAFreshCreate(app(""));
   }
 
   @Test
-  void aDefaultIsNotDerivedAfreshFromAnotherWritersField() {
+  void aFieldAddedByAnotherWriterDoesNotMakeUsRecomputeADefault() {
     var policy = object("NetworkPolicy", "podSelector: {}");
     hygiene.apply(policy);
-    edit(policy, "/spec/egress", "[{}]");
+    editByHand(policy, "/spec/egress", "[{}]");
 
     assertThat(writtenBy(() -> restarted().apply(policy))).isEmpty();
   }
 
   @Test
-  void aProbeThatWeDropTakesWhatOthersTunedInItAlong() {
+  void droppingAProbeAlsoRemovesTheFieldsThatOthersSetInIt() {
     hygiene.apply(app("readinessProbe: {httpGet: {port: 80}}"));
-    edit(app(""), MAIN + "/readinessProbe", "{httpGet: {port: 80, path: /up}, periodSeconds: 3}");
+    editByHand(
+        app(""), MAIN + "/readinessProbe", "{httpGet: {port: 80, path: /up}, periodSeconds: 3}");
 
-    assertLands(app(""));
+    assertUpdateMatchesAFreshCreate(app(""));
   }
 
   @Test
-  void aTypeThatForbidsOurFieldGoes() {
+  void aManuallySetStrategyTypeThatForbidsOurFieldIsRemoved() {
     var surging = workload("Deployment", "strategy: {rollingUpdate: {maxSurge: 2}},", "", "");
     hygiene.apply(surging);
-    edit(surging, "/spec/strategy", "{type: Recreate}");
+    editByHand(surging, "/spec/strategy", "{type: Recreate}");
 
-    assertLands(surging);
+    assertUpdateMatchesAFreshCreate(surging);
   }
 
   @Test
-  void policyTypesFollowTheRulesBothWays() {
+  void networkPolicyTypesAreUpdatedWhenEgressRulesAreAddedOrRemoved() {
     hygiene.apply(object("NetworkPolicy", "podSelector: {}, ingress: [{}]"));
 
-    assertLands(object("NetworkPolicy", "podSelector: {}, ingress: [{}], egress: [{}]"));
-    assertLands(object("NetworkPolicy", "podSelector: {}, ingress: [{}]"));
+    assertUpdateMatchesAFreshCreate(
+        object("NetworkPolicy", "podSelector: {}, ingress: [{}], egress: [{}]"));
+    assertUpdateMatchesAFreshCreate(object("NetworkPolicy", "podSelector: {}, ingress: [{}]"));
   }
 
   @Test
-  void aDefaultThatStaysRightCostsNoSecondWrite() {
+  void aDefaultThatIsStillCorrectCausesNoSecondWrite() {
     hygiene.apply(app(""));
 
     assertThat(writtenBy(() -> hygiene.apply(app("image: 'app:2'")))).hasSize(1);
   }
 
   @Test
-  void aPullPolicyThatSomeoneChoseStays() {
+  void aPullPolicyThatSomeoneSetByHandIsKept() {
     hygiene.apply(app(""));
-    edit(app(""), MAIN + "/imagePullPolicy", "Always");
+    editByHand(app(""), MAIN + "/imagePullPolicy", "Always");
 
     hygiene.apply(app("image: 'app:latest'"));
     hygiene.apply(app("image: 'app:2'"));
@@ -182,16 +192,16 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
-  void oneThatCameWithARollbackFollowsTheImageAgain() {
+  void aDefaultPullPolicyLeftByARollbackIsRecomputedFromTheImage() {
     hygiene.apply(app("image: 'app:latest'"));
-    edit(app(""), "/spec/template/spec/containers", "[{name: app, image: 'app:0'}]");
+    editByHand(app(""), "/spec/template/spec/containers", "[{name: app, image: 'app:0'}]");
 
-    assertLands(app(""));
-    assertLands(app("image: 'app:latest'"));
+    assertUpdateMatchesAFreshCreate(app(""));
+    assertUpdateMatchesAFreshCreate(app("image: 'app:latest'"));
   }
 
   @Test
-  void aDefaultThatWasStaleAlreadyWaitsForTheNextRoll() {
+  void aPodDefaultThatWasAlreadyStaleIsRefreshedOnlyWithTheNextRoll() {
     applyAs(MANAGER, app("image: 'app:latest'"));
     var before = applyAs(MANAGER, app(""));
 
@@ -200,16 +210,16 @@ class EveryEditLandsTest extends OnRealServer {
 
     assertThat(Trees.get(specOf(scaled), "template"))
         .isEqualTo(Trees.get(specOf(before), "template"));
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains("[name=app].imagePullPolicy", "next roll");
 
-    assertLands(app("args: [x]"));
+    assertUpdateMatchesAFreshCreate(app("args: [x]"));
   }
 
   @Test
-  void norDoesAWebhooksFalseAlarmCureIt() throws Exception {
+  void aWebhookRewriteDoesNotRollPodsToRefreshAStaleDefault() throws Exception {
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
       applyAs(MANAGER, app("image: 'app:latest'"));
       var before = applyAs(MANAGER, app(""));
@@ -219,11 +229,11 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
-  void oneOutsideThePodsIsCuredAtOnce() {
+  void aStaleDefaultOutsideThePodTemplateIsRefreshedAtOnce() {
     applyAs(MANAGER, object("NetworkPolicy", "podSelector: {}"));
     applyAs(MANAGER, object("NetworkPolicy", "podSelector: {}, egress: [{}]"));
 
-    assertLands(object("NetworkPolicy", "podSelector: {}, egress: [{}]"));
+    assertUpdateMatchesAFreshCreate(object("NetworkPolicy", "podSelector: {}, egress: [{}]"));
   }
 
   @ParameterizedTest
@@ -237,40 +247,41 @@ class EveryEditLandsTest extends OnRealServer {
       readinessProbe: {httpGet: {port: 80}}                          | /readinessProbe | {tcpSocket: {port: 80}}
       ports: [{name: web, containerPort: 80}]                        | /ports          | [{name: web, containerPort: 8080}]
       """)
-  void aSwappedFieldIsSwappedBack(String container, String pointer, String swapped) {
+  void aContainerFieldReplacedByHandWithAConflictingOneIsRestored(
+      String container, String pointer, String swapped) {
     hygiene.apply(app(container));
-    edit(app(""), MAIN + pointer, swapped);
+    editByHand(app(""), MAIN + pointer, swapped);
 
-    assertLands(app(container));
+    assertUpdateMatchesAFreshCreate(app(container));
   }
 
   @Test
-  void soAreAStrategyAndABudgetsBound() {
+  void aStrategyOrDisruptionBudgetLimitReplacedByHandIsRestored() {
     var recreated = workload("Deployment", "strategy: {type: Recreate},", "", "");
     var budget = object("PodDisruptionBudget", "minAvailable: 1");
     List.of(recreated, budget).forEach(hygiene::apply);
-    edit(recreated, "/spec/strategy", "{type: RollingUpdate, rollingUpdate: {maxSurge: 2}}");
-    edit(budget, "/spec", "{maxUnavailable: 1}");
+    editByHand(recreated, "/spec/strategy", "{type: RollingUpdate, rollingUpdate: {maxSurge: 2}}");
+    editByHand(budget, "/spec", "{maxUnavailable: 1}");
 
-    assertLands(recreated);
-    assertLands(budget);
+    assertUpdateMatchesAFreshCreate(recreated);
+    assertUpdateMatchesAFreshCreate(budget);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "name: web,"})
-  void aServicesPortComesBackWithWhatWasAllocated(String name) {
+  void aServicePortEditedByHandIsRestoredWithItsAllocatedNodePort(String name) {
     var service = object("Service", "type: NodePort, ports: [{%s port: 80}]".formatted(name));
     var before = hygiene.apply(service).resource();
-    edit(service, "/spec/ports/0/port", "8080");
+    editByHand(service, "/spec/ports/0/port", "8080");
 
     assertThat(specOf(hygiene.apply(service).resource())).isEqualTo(specOf(before));
   }
 
   @Test
-  void anotherWritersOwnPortStays() {
+  void aServicePortAddedByAnotherWriterIsKept() {
     var service = object("Service", "ports: [{name: web, port: 80}]");
     hygiene.apply(service);
-    edit(service, "/spec/ports/-", "{name: metrics, port: 9090}");
+    editByHand(service, "/spec/ports/-", "{name: metrics, port: 9090}");
 
     var after = hygiene.apply(object("Service", "ports: [{name: web, port: 81}]")).resource();
 
@@ -278,53 +289,54 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
-  void withoutForceASwapIsAConflictAndNothingIsWritten() {
-    Hygiene polite = operator().failOnConflict().build();
-    polite.apply(app(FROM_SECRET));
-    edit(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
+  void withFailOnConflictAFieldReplacedByHandThrowsAndNothingIsWritten() {
+    Hygiene failingOnConflict = operator().failOnConflict().build();
+    failingOnConflict.apply(app(FROM_SECRET));
+    editByHand(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
     log.clear();
 
-    assertThatThrownBy(() -> polite.apply(app(FROM_SECRET)))
+    assertThatThrownBy(() -> failingOnConflict.apply(app(FROM_SECRET)))
         .isInstanceOf(FieldConflictException.class)
         .hasMessageContainingAll("env[name=A].value", "kubectl-edit");
     assertThat(log.writes()).isEmpty();
   }
 
   @Test
-  void aPauseHoldsTheRepairOfASwap() {
+  void aPauseDelaysRestoringAPodFieldThatWasReplacedByHand() {
     hygiene.apply(app(FROM_SECRET));
-    edit(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
+    editByHand(app(""), MAIN + "/env", "[{name: A, value: hotfix}]");
     var before = live(app(""));
-    var pause = a.pausing(true);
+    var pause = a.ownerWithPause(true);
 
     var held = hygiene.apply(app(FROM_SECRET), null, RestartHash.builder().pausedBy(pause).build());
 
     assertThat(held.restart().isPending()).isTrue();
     assertThat(specOf(held.resource())).isEqualTo(specOf(before));
-    assertLands(app(FROM_SECRET));
+    assertUpdateMatchesAFreshCreate(app(FROM_SECRET));
   }
 
   @Test
-  void aStrategyAndATemplateInDoubtAreSettledInOneWrite() {
+  void changingTheStrategyAndAStampedTemplateTogetherTakesOneGeneration() {
     hygiene.apply(Fixtures.stamped(a.deployment(), "abc"));
 
-    assertLands(workload("Deployment", "strategy: {type: Recreate},", "", "args: [x]"));
+    assertUpdateMatchesAFreshCreate(
+        workload("Deployment", "strategy: {type: Recreate},", "", "args: [x]"));
   }
 
   @Test
-  void aHeadlessServiceCannotGetAnAddress() {
+  void givingAHeadlessServiceAClusterIpIsRefusedAsImmutable() {
     hygiene.apply(object("Service", "clusterIP: None, ports: [{port: 80}]"));
-    var addressed = object("Service", "ports: [{port: 80}]");
+    var withClusterIp = object("Service", "ports: [{port: 80}]");
 
-    assertThatThrownBy(() -> hygiene.apply(addressed))
+    assertThatThrownBy(() -> hygiene.apply(withClusterIp))
         .isInstanceOf(ImmutableFieldException.class)
         .hasMessageContaining(".spec.clusterIP");
 
-    applyAs(MANAGER, addressed);
-    assertThat(hygiene.apply(addressed).outcome())
+    applyAs(MANAGER, withClusterIp);
+    assertThat(hygiene.apply(withClusterIp).outcome())
         .as("after a plain apply")
         .isEqualTo(Outcome.UNCHANGED);
-    assertThat(heard.warnings).singleElement().asString().contains(".spec.clusterIP");
+    assertThat(listener.warnings).singleElement().asString().contains(".spec.clusterIP");
     assertThat(
             hygiene
                 .apply(object("Service", "type: ExternalName, externalName: example.com"))
@@ -334,25 +346,25 @@ class EveryEditLandsTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(strings = {"null", "''"})
-  void aBlankKeyDuplicatesNoItem(String blank) {
+  void aNullOrEmptyListKeyDoesNotDuplicateTheItemInAGenericObject(String blank) {
     String ports = "ports: [{containerPort: 80, protocol: %s}]".formatted(blank);
     var created = hygiene.apply(app(ports)).resource();
 
     assertThat(sentBy(() -> restarted().apply(app(ports), created))).isEmpty();
-    assertLands(app(ports + ", args: [x]"));
+    assertUpdateMatchesAFreshCreate(app(ports + ", args: [x]"));
     assertThat(Fixtures.container(live(a.deployment())).getPorts()).hasSize(1);
   }
 
   @Test
-  void norInATypedObject() {
+  void anEmptyListKeyDoesNotDuplicateTheItemInATypedObject() {
     String ports = "ports: [{containerPort: 80, protocol: ''}]";
     hygiene.apply(a.deployment(ports));
 
-    assertLands(a.deployment(ports + ", args: [x]"));
+    assertUpdateMatchesAFreshCreate(a.deployment(ports + ", args: [x]"));
   }
 
   @Test
-  void norInACustomResource() {
+  void aNullListKeyDoesNotDuplicateTheItemInACustomResource() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -373,7 +385,7 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
-  void aClaimThatSomeoneGrewStaysGrown() {
+  void aClaimThatSomeoneExpandedKeepsItsLargerSize() {
     String name = "growing-" + namespace;
     admin
         .resource(
@@ -391,11 +403,11 @@ class EveryEditLandsTest extends OnRealServer {
         "binder",
         hygiene.apply(claim.apply("1Gi")).resource(),
         "{phase: Bound, capacity: {storage: 2Gi}}");
-    edit(claim.apply("1Gi"), "/spec/resources/requests/storage", "2Gi");
+    editByHand(claim.apply("1Gi"), "/spec/resources/requests/storage", "2Gi");
 
     assertThat(writtenBy(() -> hygiene.apply(claim.apply("1Gi")))).hasSizeLessThan(2);
     assertThat(writtenBy(() -> restarted().apply(claim.apply("1Gi")))).isEmpty();
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .isNotEmpty()
         .allMatch(warning -> warning.contains("requests.storage was raised"));
     assertThat(
@@ -408,23 +420,23 @@ class EveryEditLandsTest extends OnRealServer {
   }
 
   @Test
-  void aDesiredThatNeverSettlesIsNamedOnce() {
+  void aDesiredValueThatChangesOnEveryPassCausesOneWarning() {
     for (int pass = 0; pass < 12; pass++) {
       hygiene.apply(a.config("{fixed: a, renderedAt: '%d'}".formatted(pass)));
     }
 
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains("never settles: .data.renderedAt has");
   }
 
   @Test
-  void editsWithAQuietPassBetweenThemAreNot() {
+  void editsSeparatedByAnIdlePassCauseNoWarning() {
     for (int pass = 0; pass < 24; pass++) {
       hygiene.apply(a.config("{edited: '%d'}".formatted(pass / 2)));
     }
 
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
   }
 }

@@ -17,13 +17,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Lost responses, server errors, a server restart and concurrent callers neither lose nor repeat a
+ * change.
+ */
 class FaultsTest extends OnRealServer {
   private static RestartHash hash(Object value) {
     return RestartHash.builder().add("config", value).build();
   }
 
   @Test
-  void aLostReplyDoesNotHideTheWayBack() throws IOException {
+  void aChangeWhoseResponseWasLostCanStillBeReverted() throws IOException {
     try (var network = new FaultyNetwork(admin, 0)) {
       Hygiene flaky = Hygiene.create(network.client(), MANAGER);
       var cached = flaky.apply(a.config("{mode: a}")).resource();
@@ -40,7 +44,7 @@ class FaultsTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(ints = {-1, 409, 429, 500})
-  void aPassingFaultCostsNeitherTheRollNorASecondOne(int code) throws IOException {
+  void aTransientErrorIsRetriedAndTheWorkloadRollsExactlyOnce(int code) throws IOException {
     try (var network = new FaultyNetwork(admin, 3)) {
       Hygiene flaky = Hygiene.create(network.client(), MANAGER);
       var cached = flaky.apply(a.deployment(), null, hash("a")).resource();
@@ -56,7 +60,7 @@ class FaultsTest extends OnRealServer {
 
   @ParameterizedTest
   @CsvSource({"403,1", "409,10", "429,2", "500,2"})
-  void aLastingFaultIsThrownAndTheNextReconcileCatchesUp(int code, int attempts)
+  void aPersistentErrorIsThrownAndTheNextReconcileRollsOnce(int code, int attempts)
       throws IOException {
     try (var network = new FaultyNetwork(admin, 0)) {
       Hygiene flaky = Hygiene.create(network.client(), MANAGER);
@@ -73,7 +77,7 @@ class FaultsTest extends OnRealServer {
   }
 
   @Test
-  void theApiServerRestartsMidRun() throws Exception {
+  void eachEditRollsOnceWhileTheApiServerRestarts() throws Exception {
     try (ControlPlane plane = ControlPlane.start()) {
       Fixtures own = new Fixtures(plane.newNamespace());
       Hygiene operator = Hygiene.create(plane.client(), MANAGER);
@@ -117,7 +121,7 @@ class FaultsTest extends OnRealServer {
   }
 
   @Test
-  void sixteenThreadsThatDisagreeLeaveNoFalseReceipt() throws Exception {
+  void afterSixteenThreadsWriteDifferentValuesOnlyTheStoredOneShowsNoDrift() throws Exception {
     var cached = hygiene.apply(a.config("{writer: none}")).resource();
 
     Threads.together(
@@ -134,7 +138,7 @@ class FaultsTest extends OnRealServer {
   }
 
   @Test
-  void aRollWhoseReplyWasLostIsStillReportedAndNotRepeatedForAnAutoscaler() throws IOException {
+  void aRollWhoseResponseWasLostIsReportedAndNotRepeatedAfterScaling() throws IOException {
     try (var network = new FaultyNetwork(admin, 0)) {
       Hygiene flaky = Hygiene.create(network.client(), MANAGER);
       hygiene.apply(a.config("{k: a}"));

@@ -21,14 +21,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A proxy on loopback before the real server, which spoils the next writes in the ways that it is
- * told to.
+ * A loopback proxy in front of the real server, which injects the faults that a test has queued
+ * into the next writes.
  */
 final class FaultyNetwork implements AutoCloseable {
   private static final int LOSE_REPLY = -1;
   private static final int FORWARD = 0;
 
-  private record Fault(int code, Runnable meanwhile) {}
+  private record Fault(int code, Runnable beforeWrite) {}
 
   private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
   private final AtomicInteger schemaRequests = new AtomicInteger();
@@ -37,7 +37,7 @@ final class FaultyNetwork implements AutoCloseable {
   private final HttpServer server;
   private final KubernetesClient client;
 
-  /** With a client that retries so many times. */
+  /** Starts the proxy, with a client that retries a failed request this many times. */
   FaultyNetwork(KubernetesClient admin, int retries) throws IOException {
     this.admin = admin;
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -66,17 +66,17 @@ final class FaultyNetwork implements AutoCloseable {
     retryAfter.add(String.valueOf(seconds));
   }
 
-  /** The writes land, and then the connection breaks. */
+  /** Forwards the next writes to the server, and then closes the connection without a response. */
   void loseReplies(int times) {
     refuse(LOSE_REPLY, times);
   }
 
-  /** Another writer gets in between the operator's read and its next write. */
+  /** Runs this just before the next write is forwarded, to simulate a concurrent writer. */
   void beforeNextWrite(Runnable race) {
     faults.add(new Fault(FORWARD, race));
   }
 
-  /** Answers every request for a schema in the server's place. */
+  /** Answers every OpenAPI request with this response instead of forwarding it. */
   void serveSchemas(int code, String body) {
     server.createContext(
         "/openapi",
@@ -108,7 +108,7 @@ final class FaultyNetwork implements AutoCloseable {
       Fault fault = exchange.getRequestMethod().equals("GET") ? null : faults.poll();
       int code = fault == null ? FORWARD : fault.code();
       if (fault != null) {
-        fault.meanwhile().run();
+        fault.beforeWrite().run();
       }
       if (code > 0) {
         retryAfter.forEach(seconds -> exchange.getResponseHeaders().add("Retry-After", seconds));

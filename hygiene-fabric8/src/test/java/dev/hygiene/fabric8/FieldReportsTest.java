@@ -10,8 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Faults that operator authors have reported of other libraries, each reduced to its smallest
- * input.
+ * Bugs that operator authors have reported in other libraries, each reduced to its smallest input.
  */
 class FieldReportsTest extends OnRealServer {
   private static String deployment(String container) {
@@ -42,7 +41,7 @@ class FieldReportsTest extends OnRealServer {
 
   @ParameterizedTest
   @MethodSource("normalised")
-  void whatTheServerNormalisesIsNoDrift(String yaml) {
+  void valuesThatTheServerNormalisesAreNotDrift(String yaml) {
     var generic = a.generic(yaml);
     var live = hygiene.apply(generic).resource();
     HasMetadata model = Fixtures.YAML.unmarshal(Fixtures.YAML.asJson(generic));
@@ -53,7 +52,7 @@ class FieldReportsTest extends OnRealServer {
   }
 
   @Test
-  void eachQuantityIsComparedByValueWhateverIsAddedBesideIt() {
+  void aQuantityIsComparedByValueEvenWhenAnotherWriterAddsOneBesideIt() {
     var desired = a.deployment("resources: {requests: {cpu: 1000m}}");
     hygiene.apply(desired);
     var live =
@@ -66,7 +65,7 @@ class FieldReportsTest extends OnRealServer {
   }
 
   @Test
-  void fractionsOfACpuDiffer() {
+  void aChangeBetweenFractionsOfACpuIsDrift() {
     var live = hygiene.apply(a.deployment("resources: {requests: {cpu: 100m}}")).resource();
 
     assertThat(
@@ -75,7 +74,7 @@ class FieldReportsTest extends OnRealServer {
   }
 
   @Test
-  void zeroReplicasIsAValue() {
+  void zeroReplicasIsAppliedAndNotTreatedAsUnset() {
     hygiene.apply(a.deployment());
 
     assertThat(
@@ -88,7 +87,7 @@ class FieldReportsTest extends OnRealServer {
   }
 
   @Test
-  void aRemovedContainerIsRemoved() {
+  void aContainerDroppedFromDesiredIsRemoved() {
     hygiene.apply(a.deployment("}, {name: proxy, image: 'proxy:1'"));
 
     var result = restarted().apply(a.deployment());
@@ -99,7 +98,7 @@ class FieldReportsTest extends OnRealServer {
   }
 
   @Test
-  void aListThatTheBuilderNeverSetIsLeftAlone() {
+  void aListThatDesiredNeverSetKeepsOtherWritersItems() {
     var desired =
         a.of(ServiceAccount.class, "{metadata: {name: app}, automountServiceAccountToken: false}");
     hygiene.apply(desired);

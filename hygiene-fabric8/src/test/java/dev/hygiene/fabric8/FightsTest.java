@@ -20,9 +20,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Detecting a fight, in which two writers keep setting one field to different values, and backing
+ * off from it.
+ */
 class FightsTest extends OnRealServer {
   private final List<Duration> requeues = new ArrayList<>();
-  private final Hygiene patient =
+  private final Hygiene requeuing =
       operator().requeue((object, delay) -> requeues.add(delay)).build();
 
   private List<Outcome> fight(Hygiene operator, int rounds, Supplier<Deployment> rival) {
@@ -37,10 +41,10 @@ class FightsTest extends OnRealServer {
   }
 
   @Test
-  void byDefaultTheFightIsNamedOnceAndRepairsGoOn() {
+  void byDefaultAFightIsReportedOnceAndTheFieldIsStillRestoredEachTime() {
     assertThat(fight(hygiene, 6, this::tamper)).containsOnly(Outcome.UPDATED);
 
-    assertThat(heard.fights)
+    assertThat(listener.fights)
         .containsExactly(
             new Fight(
                 FieldPath.parse(".spec.template.spec.containers[name=app].image"),
@@ -51,31 +55,31 @@ class FightsTest extends OnRealServer {
   }
 
   @Test
-  void aRivalThatSharesOurNameIsNamedAsSuch() {
+  void aFightWithAWriterThatUsesOurManagerNameIsReportedAsSuch() {
     fight(hygiene, 3, () -> applyAs(MANAGER, Fixtures.withImage(a.deployment(), "twin:1")));
 
-    assertThat(heard.fights)
+    assertThat(listener.fights)
         .singleElement()
         .asString()
         .contains("another writer that is also named my-operator", "twin:1");
   }
 
   @Test
-  void aRivalWithANewValueEachTimeIsAFightToo() {
+  void aWriterThatSetsANewValueEachTimeCountsAsAFight() {
     AtomicInteger round = new AtomicInteger();
 
     assertThat(
             fight(
-                patient,
+                requeuing,
                 4,
                 () -> setImage("rival", a.deployment(), "rival:" + round.incrementAndGet())))
         .endsWith(Outcome.HELD_BACK);
-    assertThat(heard.fights).hasSize(1);
+    assertThat(listener.fights).hasSize(1);
   }
 
   @Test
-  void withARequeueRepairsSlowDownAndTheLastOneNeedsNoEvent() {
-    assertThat(fight(patient, 5, this::tamper))
+  void withARequeueRepairsBackOffAndResumeAfterTheDelay() {
+    assertThat(fight(requeuing, 5, this::tamper))
         .containsExactly(
             Outcome.UPDATED,
             Outcome.UPDATED,
@@ -84,55 +88,55 @@ class FightsTest extends OnRealServer {
             Outcome.HELD_BACK);
     assertThat(requeues).containsOnly(Duration.ofSeconds(20));
 
-    pass(requeues.get(0));
-    assertThat(Fixtures.container(patient.apply(a.deployment()).resource()).getImage())
+    advanceClock(requeues.get(0));
+    assertThat(Fixtures.container(requeuing.apply(a.deployment()).resource()).getImage())
         .isEqualTo("app:1");
-    assertThat(patient.apply(a.deployment(), tamper()).outcome()).isEqualTo(Outcome.HELD_BACK);
+    assertThat(requeuing.apply(a.deployment(), tamper()).outcome()).isEqualTo(Outcome.HELD_BACK);
   }
 
   @Test
-  void ourOwnChangeIsNeverHeldBack() {
-    fight(patient, 4, this::tamper);
+  void aChangeToDesiredIsAppliedAtOnceDuringAFight() {
+    fight(requeuing, 4, this::tamper);
 
     assertThat(
             Fixtures.container(
-                    patient.apply(Fixtures.withImage(a.deployment(), "app:2")).resource())
+                    requeuing.apply(Fixtures.withImage(a.deployment(), "app:2")).resource())
                 .getImage())
         .isEqualTo("app:2");
   }
 
   @Test
   void aOneOffEditIsRepairedAtOnceEvenDuringAFight() {
-    fight(patient, 4, this::tamper);
+    fight(requeuing, 4, this::tamper);
     var edited =
         patchAs(
             "kubectl-edit",
             a.deployment(),
             "spec: {template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, $patch: delete}, {name: other, image: x}]}}}");
 
-    assertThat(patient.apply(a.deployment(), edited).outcome()).isEqualTo(Outcome.UPDATED);
+    assertThat(requeuing.apply(a.deployment(), edited).outcome()).isEqualTo(Outcome.UPDATED);
   }
 
   @Test
-  void editsFarApartAndOurOwnChangesOfMindAreNoFight() {
+  void editsAnHourApartAndOurOwnAlternatingChangesAreNotAFight() {
     assertThat(
             fight(
-                patient,
+                requeuing,
                 5,
                 () -> {
-                  pass(Duration.ofHours(1));
+                  advanceClock(Duration.ofHours(1));
                   return tamper();
                 }))
         .containsOnly(Outcome.UPDATED);
     IntStream.range(0, 8)
-        .forEach(round -> patient.apply(Fixtures.scaled(a.deployment(), round % 2)));
+        .forEach(round -> requeuing.apply(Fixtures.scaled(a.deployment(), round % 2)));
 
-    assertThat(heard.fights).isEmpty();
+    assertThat(listener.fights).isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"kustomize-controller", "argocd-controller"})
-  void aBystanderNamesTwoOtherWriters(String second) {
+  void aFightWatcherReportsAFightBetweenTwoOtherWriters(String second) {
     Function<String, Deployment> version =
         name ->
             new DeploymentBuilder(Fixtures.withImage(a.deployment(), "app:" + name))
@@ -143,14 +147,14 @@ class FightsTest extends OnRealServer {
     applyAs("kustomize-controller", version.apply("a"));
 
     try (var unused =
-        client.apps().deployments().inNamespace(namespace).inform(FightWatcher.create(heard))) {
+        client.apps().deployments().inNamespace(namespace).inform(FightWatcher.create(listener))) {
       for (int round = 0; round < 3; round++) {
         applyAs(second, version.apply("b"));
         applyAs("kustomize-controller", version.apply("a"));
       }
-      await().atMost(Duration.ofMinutes(1)).until(() -> heard.fights.size() == 2);
+      await().atMost(Duration.ofMinutes(1)).until(() -> listener.fights.size() == 2);
     }
-    assertThat(heard.fights)
+    assertThat(listener.fights)
         .containsExactlyInAnyOrder(
             new Fight(
                 FieldPath.of("metadata", "labels", "kustomize.toolkit.fluxcd.io/name"),
@@ -168,8 +172,8 @@ class FightsTest extends OnRealServer {
   }
 
   @Test
-  void aBystanderTakesNeitherProgressNorAnAutoscalerForAFight() {
-    FightWatcher watcher = FightWatcher.create(heard);
+  void aFightWatcherIgnoresSuccessiveImageUpdatesAndAutoscaling() {
+    FightWatcher watcher = FightWatcher.create(listener);
     Deployment before = applyAs("flux", a.deployment());
     for (int round = 0; round < 10; round++) {
       admin.resource(before).scale(2 + round % 2);
@@ -178,6 +182,6 @@ class FightsTest extends OnRealServer {
       before = after;
     }
 
-    assertThat(heard.fights).isEmpty();
+    assertThat(listener.fights).isEmpty();
   }
 }

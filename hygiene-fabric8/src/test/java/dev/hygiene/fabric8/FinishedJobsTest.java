@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** A Job that its time to live has deleted does not run again. */
+/**
+ * A finished Job that was deleted because of {@code ttlSecondsAfterFinished} is not created again.
+ */
 class FinishedJobsTest extends WithOwner {
   private static final Duration TTL = Duration.ofHours(1);
 
@@ -39,12 +41,12 @@ class FinishedJobsTest extends WithOwner {
     pass.run();
     complete();
     pass.run();
-    pass(TTL);
+    advanceClock(TTL);
     delete(job);
   }
 
   @Test
-  void itRunsAgainOnlyWhenItsDesiredStateChanges() {
+  void anExpiredJobRunsAgainOnlyWhenItsDesiredStateChanges() {
     HasMetadata withoutRecord = live(owner);
     runAndExpire(() -> reconcile(job));
 
@@ -52,13 +54,13 @@ class FinishedJobsTest extends WithOwner {
         .asString()
         .contains("unchanged", "outlived its time to live");
     assertThat(writtenBy(() -> restarted().applyChildren(withoutRecord, List.of(job)))).isEmpty();
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
     assertThat(outcomes(reconcile(restarted(), expiring("image: 'app:2'"))))
         .containsExactly(Outcome.CREATED);
   }
 
   @Test
-  void withACacheAPassSendsNothingForIt() {
+  void withACacheAnExpiredJobCausesNoRequest() {
     var jobs = new LaggingCache<>(admin, namespace, Job.class);
     Hygiene cached = operator().cache(jobs).build();
     runAndExpire(
@@ -68,26 +70,26 @@ class FinishedJobsTest extends WithOwner {
         });
     jobs.catchUp();
     reconcile(cached, job);
-    pass(TTL);
+    advanceClock(TTL);
 
     assertThat(sentBy(() -> reconcile(cached, job))).isEmpty();
   }
 
   @Test
-  void oneThatEndedAndExpiredWhileTheOperatorWasDownIsReported() {
+  void aJobThatExpiredWhileTheOperatorWasDownIsReportedAndNotRunAgain() {
     reconcile(job);
     complete();
-    pass(TTL);
+    advanceClock(TTL);
     delete(job);
 
     reconcile(restarted(), job);
 
     assertThat(exists(job)).isFalse();
-    assertThat(heard.warnings).singleElement().asString().contains("To run it again");
+    assertThat(listener.warnings).singleElement().asString().contains("To run it again");
   }
 
   @Test
-  void oneThatIsDeletedByHandBeforeItsTimeRunsAgain() {
+  void aJobDeletedByHandBeforeItExpiresRunsAgain() {
     reconcile(job);
     delete(job);
     assertThat(outcomes(reconcile(restarted(), job))).containsExactly(Outcome.CREATED);
@@ -99,9 +101,9 @@ class FinishedJobsTest extends WithOwner {
   }
 
   @Test
-  void theEventOfADeletionTellsThatALongJobHadNotEnded() {
+  void aLongJobRunsAgainIfItsDeleteEventShowsThatItWasStillActive() {
     reconcile(job);
-    pass(TTL.multipliedBy(2));
+    advanceClock(TTL.multipliedBy(2));
     Job last = patchStatusAs("controller", job, "{active: 1}");
     delete(job);
 
@@ -111,7 +113,7 @@ class FinishedJobsTest extends WithOwner {
   }
 
   @Test
-  void leavingItOutOnceDropsItsRecord() {
+  void omittingAnExpiredJobForOnePassClearsItsRecordSoThatItCanRunAgain() {
     runAndExpire(() -> reconcile(job));
 
     reconcile(restarted());
@@ -121,7 +123,7 @@ class FinishedJobsTest extends WithOwner {
   }
 
   @Test
-  void aWipedRecordIsWrittenAgainFromMemory() {
+  void anExpiredJobsRecordIsRestoredWhenTheOwnersAnnotationsAreCleared() {
     runAndExpire(() -> reconcile(job));
     patchAs("argocd", owner, "metadata: {annotations: null}");
 
@@ -132,7 +134,7 @@ class FinishedJobsTest extends WithOwner {
   }
 
   @Test
-  void oneThatIsChosenForRecreationRunsAgainForANewInput() {
+  void withRecreateIfImmutableAnExpiredJobRunsAgainWhenItsInputChanges() {
     Job reader = expiring("image: 'app:1', " + READS_CONFIG);
     Supplier<Hygiene> start = () -> operator().recreateIfImmutable(Job.class::isInstance).build();
     runAndExpire(() -> reconcile(start.get(), reader, a.config("{a: '1'}")));
@@ -146,7 +148,7 @@ class FinishedJobsTest extends WithOwner {
   }
 
   @Test
-  void aPreviewDoesNotPredictThatItRunsAgain() {
+  void aPreviewReportsAnExpiredJobAsUnchanged() {
     runAndExpire(() -> reconcile(job));
 
     assertThat(outcomes(reconcile(operator().observeOnly().build(), job)))

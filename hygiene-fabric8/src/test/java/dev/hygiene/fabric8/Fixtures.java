@@ -14,9 +14,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Small objects in one namespace. */
+/** Builds small Kubernetes objects for tests, all in one namespace. */
 record Fixtures(String namespace) {
+  /** A stamp: a bookkeeping label that a GitOps tool, here Flux, changes on every sync. */
   static final String STAMP = "kustomize.toolkit.fluxcd.io/checksum";
+
   static final KubernetesSerialization YAML = new KubernetesSerialization();
 
   private static final AtomicInteger GROUPS = new AtomicInteger();
@@ -48,8 +50,8 @@ record Fixtures(String namespace) {
   }
 
   /**
-   * The CRD of the kind Gadget, with these schemas of its spec and status; a null status has no
-   * subresource.
+   * The CRD of the kind Gadget, with these schemas for its spec and status. If the status schema is
+   * null, the CRD has no status subresource.
    */
   static HasMetadata gadgetCrd(String api, String spec, String status) {
     String group = api.substring(0, api.indexOf('/'));
@@ -97,8 +99,8 @@ record Fixtures(String namespace) {
     return of(ConfigMap.class, "{metadata: {name: config}, data: %s}".formatted(data));
   }
 
-  /** A primary resource with the pause annotation. */
-  ConfigMap pausing(boolean paused) {
+  /** An owner whose pause-restarts annotation has this value. */
+  ConfigMap ownerWithPause(boolean paused) {
     return of(
         ConfigMap.class,
         "metadata: {name: primary, annotations: {hygiene.dev/pause-restarts: '%s'}}"
@@ -113,7 +115,7 @@ record Fixtures(String namespace) {
     return deployment("");
   }
 
-  /** A Deployment whose one container has these further fields. */
+  /** A Deployment whose only container has these extra fields, given as YAML. */
   Deployment deployment(String container) {
     return of(Deployment.class, workload("", container));
   }
@@ -128,7 +130,10 @@ record Fixtures(String namespace) {
             claims.formatted(storage), "resources: {limits: {memory: '%s'}}".formatted(storage)));
   }
 
-  /** The Deployment as an operator makes it that copies a GitOps tool's label everywhere. */
+  /**
+   * A copy with the {@link #STAMP} label on the Deployment and on its pod template, as built by an
+   * operator that copies all of its owner's labels.
+   */
   static Deployment stamped(Deployment deployment, String commit) {
     return new DeploymentBuilder(deployment)
         .editMetadata()

@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A listener that keeps what it hears. */
+/** A listener that records every notification, for tests to assert on. */
 final class Heard implements HygieneListener {
   final List<Outcome> writes = new CopyOnWriteArrayList<>();
   final List<RestartDecision> restarts = new CopyOnWriteArrayList<>();

@@ -9,10 +9,13 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import org.junit.jupiter.api.Test;
 
-/** What differs between fabric8's HTTP clients. CI runs this on the JDK's and on Vert.x. */
+/**
+ * Behaviour that differs between fabric8's HTTP clients. CI runs this on the JDK and Vert.x
+ * clients.
+ */
 class HttpClientTest extends WithOwner {
   @Test
-  void theClientIsTheOneThatTheBuildChose() {
+  void theTestsRunOnTheHttpClientThatTheBuildSelected() {
     assertThat(admin.getHttpClient().getClass().getSimpleName())
         .startsWith(System.getProperty("expected.http", "Jdk"));
   }
@@ -21,12 +24,14 @@ class HttpClientTest extends WithOwner {
   void fetchingASchemaLeavesTheConnectionOpenForTheNextRequest() {
     Config config = PLANE.config();
     config.setRequestRetryBackoffLimit(0);
-    try (KubernetesClient once = new KubernetesClientBuilder().withConfig(config).build()) {
+    try (KubernetesClient withoutRetries =
+        new KubernetesClientBuilder().withConfig(config).build()) {
       for (int start = 0; start < 40; start++) {
-        // A null may be the key of a list's item, which only the schema can tell.
+        // The null makes the library fetch the schema, since only the schema says whether that
+        // field is a list item's key.
         HasMetadata gadget = named("g" + start, a.gadget(API, "{ports: [{protocol: null}]}"));
 
-        assertThat(Hygiene.create(once, MANAGER).apply(gadget).outcome())
+        assertThat(Hygiene.create(withoutRetries, MANAGER).apply(gadget).outcome())
             .isEqualTo(Outcome.CREATED);
       }
     }

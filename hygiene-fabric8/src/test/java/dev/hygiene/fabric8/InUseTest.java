@@ -39,8 +39,8 @@ class InUseTest extends WithOwner {
     return object("ConfigMap", name);
   }
 
-  /** Plays the workload's controller. */
-  private void report(HasMetadata workload, String counts) {
+  /** Writes the status as the workload's controller would, with these pod counts. */
+  private void setStatus(HasMetadata workload, String counts) {
     patchStatusAs(
         "controller",
         workload,
@@ -62,11 +62,12 @@ class InUseTest extends WithOwner {
       ConfigMap             | volumes: [{name: v, projected: {sources: [{configMap: {name: %s}}]}}]
       PersistentVolumeClaim | volumes: [{name: v, persistentVolumeClaim: {claimName: %s}}]
       """)
-  void whatOldPodsNeedStaysUntilTheRollHasFinishedAlsoAcrossARestart(String kind, String pod) {
+  void anObjectThatOldPodsNeedIsKeptUntilTheRollFinishesAcrossOperatorRestarts(
+      String kind, String pod) {
     Supplier<Hygiene> start = () -> operator().alsoPrune(object -> true).build();
     HasMetadata web = workload("Deployment", pod.formatted("old"));
     reconcile(start.get(), web, object(kind, "old"), object(kind, "unused"));
-    report(web, DONE);
+    setStatus(web, DONE);
 
     reconcile(start.get(), web);
     assertThat(List.of(object(kind, "old"), object(kind, "unused")))
@@ -78,13 +79,13 @@ class InUseTest extends WithOwner {
             reconcile(
                 start.get(), workload("Deployment", pod.formatted("new")), object(kind, "new"));
     assertThat(pass.get().unlisted()).noneMatch(ChildrenResult.Unlisted::deleted);
-    report(web, ROLLING);
+    setStatus(web, ROLLING);
     assertThat(pass.get().unlisted())
         .singleElement()
         .asString()
         .contains("old kept", "has not finished its roll");
 
-    report(web, DONE);
+    setStatus(web, DONE);
     assertThat(pass.get().unlisted()).singleElement().asString().contains("old deleted");
     assertThat(exists(object(kind, "old"))).isFalse();
   }
@@ -98,34 +99,34 @@ class InUseTest extends WithOwner {
       StatefulSet | replicas: 1, readyReplicas: 1, updatedReplicas: 0 | updatedReplicas: 1
       DaemonSet   | desiredNumberScheduled: 2, currentNumberScheduled: 2, numberAvailable: 2, updatedNumberScheduled: 1 | updatedNumberScheduled: 2
       """)
-  void eachKindSaysInItsOwnWayWhenItsRollHasFinished(
+  void pruningWaitsUntilTheStatusOfEachWorkloadKindShowsAFinishedRoll(
       String kind, String unfinished, String finished) {
     reconcile(mounting(kind, "one"), config("one"));
-    report(mounting(kind, "one"), unfinished);
+    setStatus(mounting(kind, "one"), unfinished);
     reconcile(mounting(kind, "two"), config("two"));
-    report(mounting(kind, "two"), unfinished);
+    setStatus(mounting(kind, "two"), unfinished);
     reconcile(mounting(kind, "three"), config("three"));
-    report(mounting(kind, "three"), unfinished);
+    setStatus(mounting(kind, "three"), unfinished);
 
     assertThat(reconcile(mounting(kind, "three"), config("three")).unlisted())
         .hasSize(2)
         .noneMatch(ChildrenResult.Unlisted::deleted);
-    report(mounting(kind, "three"), finished);
+    setStatus(mounting(kind, "three"), finished);
     assertThat(reconcile(mounting(kind, "three"), config("three")).unlisted())
         .hasSize(2)
         .allMatch(ChildrenResult.Unlisted::deleted);
   }
 
   @Test
-  void aCachedStatusOfAnEarlierRollDeletesNothingAndWaitingCostsNothing() {
+  void aStaleFinishedStatusPrunesNothingAndWaitingForTheRollSendsNoRequest() {
     reconcile(mounting("Deployment", "one"), config("one"));
-    report(a.deployment(), DONE);
+    setStatus(a.deployment(), DONE);
     var deployments = new LaggingCache<>(admin, namespace, Deployment.class);
     var configMaps = new LaggingCache<>(admin, namespace, ConfigMap.class);
     reconcile(mounting("Deployment", "two"), config("two"));
-    report(a.deployment(), DONE);
+    setStatus(a.deployment(), DONE);
     List.of(deployments, configMaps).forEach(LaggingCache::catchUp);
-    report(a.deployment(), ROLLING);
+    setStatus(a.deployment(), ROLLING);
     Hygiene cached = operator().cache(deployments).cache(configMaps).build();
     Runnable pass = () -> reconcile(cached, mounting("Deployment", "two"), config("two"));
 
@@ -137,20 +138,20 @@ class InUseTest extends WithOwner {
   }
 
   @Test
-  void anAccountThatIsInUseKeepsItsPullSecret() {
+  void theImagePullSecretOfAServiceAccountInUseIsNotPruned() {
     HasMetadata account =
         a.of(ServiceAccount.class, "{metadata: {name: web}, imagePullSecrets: [{name: registry}]}");
     HasMetadata web = workload("Deployment", "serviceAccountName: web");
     reconcile(web, account, object("Secret", "registry"));
 
     assertThat(reconcile(web).unlisted()).hasSize(2).noneMatch(ChildrenResult.Unlisted::deleted);
-    assertThat(brief(writtenBy(this::reconcile)))
+    assertThat(methodsAndPaths(writtenBy(this::reconcile)))
         .startsWith(
             "DELETE deployments/web", "DELETE serviceaccounts/web", "DELETE secrets/registry");
   }
 
   @Test
-  void aPrunedWorkloadThatAFinalizerHoldsKeepsWhatItNeeds() {
+  void aConfigMapIsKeptWhileAFinalizerHoldsThePrunedWorkloadThatMountsIt() {
     reconcile(mounting("Deployment", "one"), config("one"));
     patchAs("backup", a.deployment(), "metadata: {finalizers: [example.com/hold]}");
 
@@ -164,12 +165,15 @@ class InUseTest extends WithOwner {
   }
 
   @Test
-  void aClaimThatAStatefulSetsPodMountsByItsTemplateStays() {
-    Hygiene eager = operator().alsoPrune(object -> true).build();
+  void aClaimThatAStatefulSetsPodUsesThroughAClaimTemplateIsNotPruned() {
+    Hygiene pruningAll = operator().alsoPrune(object -> true).build();
     reconcile(
-        eager, a.statefulSet("1Gi"), named("data-web-0", claim()), named("data-web-1", claim()));
+        pruningAll,
+        a.statefulSet("1Gi"),
+        named("data-web-0", claim()),
+        named("data-web-1", claim()));
 
-    assertThat(reconcile(eager, a.statefulSet("1Gi")).unlisted())
+    assertThat(reconcile(pruningAll, a.statefulSet("1Gi")).unlisted())
         .map(ChildrenResult.Unlisted::deleted)
         .containsExactly(false, true);
   }

@@ -21,13 +21,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Nothing that is stored on a workload or logged confirms a guess at a password. */
+/**
+ * Nothing that is stored on a workload or logged lets a reader check a guessed password. A Secret's
+ * digest is keyed with its uid for this reason.
+ */
 class KeyedDigestsTest extends WithPods {
   private final Deployment reader = a.deployment(READS_LOGIN);
   private final Secret login = a.secret("stringData: {used: summer}");
 
-  /** What anyone can compute from a right guess. */
-  private List<String> guesses(String name) {
+  /** The digests that anyone could compute after guessing the Secret's data correctly. */
+  private List<String> unkeyedDigests(String name) {
     RestartHash hash = RestartHash.builder().add(name, login).build();
     return Pattern.compile("[0-9a-f]{64}")
         .matcher(hash.value() + hash.annotations())
@@ -37,24 +40,24 @@ class KeyedDigestsTest extends WithPods {
   }
 
   @Test
-  void aReferencedSecretIsKeyed() {
+  void theDigestOfASecretThatPodsReferenceIsKeyed() {
     String uid = createAs("user", login).getMetadata().getUid();
     reconcile(reader);
 
     assertThat(baselineOf(reader)).startsWith("v2:");
     assertThat(Fixtures.YAML.asJson(live(reader)))
-        .doesNotContain(guesses("Secret/login"))
+        .doesNotContain(unkeyedDigests("Secret/login"))
         .doesNotContain(uid);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void soIsOneThatIsGivenAsDesired(boolean appliedByUs) {
+  void theDigestOfASecretPassedToTheHashAsADesiredObjectIsKeyed(boolean appliedByUs) {
     Supplier<RestartHash> hash = () -> RestartHash.builder().add("login", login).build();
     assertThat(appliedByUs ? hygiene.apply(login).resource() : createAs("user", login)).isNotNull();
     Deployment live = hygiene.apply(reader, null, hash.get()).resource();
 
-    assertThat(Fixtures.YAML.asJson(live)).doesNotContain(guesses("login"));
+    assertThat(Fixtures.YAML.asJson(live)).doesNotContain(unkeyedDigests("login"));
     assertThat(sentBy(() -> hygiene.apply(reader, live, hash.get()))).isEmpty();
     assertThat(writtenBy(() -> restarted().apply(reader, live, hash.get()))).isEmpty();
     assertThat(hash.get().decide(live)).isEqualTo(RestartDecision.NONE);
@@ -64,7 +67,7 @@ class KeyedDigestsTest extends WithPods {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void formatOneMovesToItAndRollsOnlyForAChange(boolean rotated) {
+  void anUnkeyedBaselineIsUpgradedToAKeyedOneAndRollsOnlyIfTheSecretChanged(boolean rotated) {
     createAs("user", login);
     RestartHash old =
         RestartHash.builder().add("Secret/login", login).introduced("applyChildren").build();
@@ -81,13 +84,13 @@ class KeyedDigestsTest extends WithPods {
     }
 
     assertThat(rolls(() -> reconcile(reader))).isEqualTo(rotated);
-    assertThat(baselineOf(reader)).startsWith("v2:").doesNotContain(guesses("Secret/login"));
+    assertThat(baselineOf(reader)).startsWith("v2:").doesNotContain(unkeyedDigests("Secret/login"));
     assertThat(writtenBy(() -> reconcile(restarted(), reader))).isEmpty();
   }
 
   /**
-   * The baseline is keyed by a Secret that this JVM has never seen, as after a restore from a
-   * backup.
+   * The baseline was keyed with the uid of a Secret that this JVM has never seen, as happens after
+   * a restore from a backup.
    */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
@@ -102,7 +105,7 @@ class KeyedDigestsTest extends WithPods {
                 RestartFormat.INPUTS,
                 baselineOf(reader).replaceFirst("[0-9a-f]{16}\\.", "0000000000000000.")));
     Pod pod = startPod(reader, "first");
-    nextSecond();
+    awaitNextSecond();
     delete(login);
     createAs("velero", login);
     if (!older) {
@@ -126,7 +129,7 @@ class KeyedDigestsTest extends WithPods {
   }
 
   @Test
-  void noEventHasASecretsUid() {
+  void aKubernetesEventDoesNotContainASecretsUid() {
     Secret stored = createAs("user", login);
     new KubernetesEvents(client, MANAGER).warning(stored, "something");
 
@@ -168,7 +171,7 @@ class KeyedDigestsTest extends WithPods {
   }
 
   @Test
-  void andARefusalDoesNotRepeatIt() {
+  void anErrorMessageDoesNotContainAValueWhoseNameSuggestsACredential() {
     hygiene.apply(job("image: a, env: [{name: PASSWORD, value: hunter1}]"));
 
     assertThatThrownBy(

@@ -6,7 +6,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A cache of one kind in one namespace, which catches up only when it is told to. */
+/**
+ * A cache of one kind in one namespace, which is refreshed only when a test calls {@link #catchUp}.
+ */
 final class LaggingCache<T extends HasMetadata> implements ObjectCache {
   private final KubernetesClient client;
   private final String namespace;
@@ -21,7 +23,10 @@ final class LaggingCache<T extends HasMetadata> implements ObjectCache {
     catchUp();
   }
 
-  /** Returns what it now holds, for a test to strip or remove. */
+  /**
+   * Reloads the cache and returns its mutable content, so that a test can strip fields or remove
+   * objects.
+   */
   List<T> catchUp() {
     var list = client.resources(type).inNamespace(namespace).list();
     objects = new ArrayList<>(list.getItems());

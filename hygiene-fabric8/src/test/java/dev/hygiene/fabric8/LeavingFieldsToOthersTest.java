@@ -16,9 +16,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * The option {@code leaveToOthers}, with which the operator sets a field once and then keeps its
+ * live value.
+ */
 class LeavingFieldsToOthersTest extends OnRealServer {
   @Test
-  void handingReplicasOverNeverResetsThem() {
+  void leavingReplicasToOthersNeverResetsThem() {
     hygiene.apply(Fixtures.scaled(a.deployment(), 3));
     Hygiene autoscaled = operator().leaveToOthers(".spec.replicas").build();
 
@@ -38,7 +42,7 @@ class LeavingFieldsToOthersTest extends OnRealServer {
   }
 
   @Test
-  void aStaleCopyDoesNotUndoTheOtherWriter() {
+  void applyingWithAStaleCopyDoesNotUndoTheAutoscalersChange() {
     Hygiene autoscaled = operator().leaveToOthers(".spec.replicas").build();
     var stale = autoscaled.apply(Fixtures.scaled(a.deployment(), 3)).resource();
     assertThat(stale.getSpec().getReplicas()).as("desired's value serves at creation").isEqualTo(3);
@@ -50,7 +54,7 @@ class LeavingFieldsToOthersTest extends OnRealServer {
   }
 
   @Test
-  void aPatternReachesIntoKeyedListsAndFieldsThatDesiredNoLongerHas() {
+  void aPatternMatchesInsideKeyedListsAndKeepsFieldsThatDesiredNoLongerHas() {
     hygiene.apply(a.deployment("resources: {limits: {cpu: 2, memory: 1Gi}}"));
     Hygiene resized =
         operator()
@@ -67,7 +71,7 @@ class LeavingFieldsToOthersTest extends OnRealServer {
   }
 
   @Test
-  void aPartOfAnAtomicListKeepsItsValue() {
+  void aFieldLeftToOthersInsideAnAtomicListKeepsItsLiveValue() {
     Function<String, GenericKubernetesResource> role =
         verbs ->
             a.generic(
@@ -87,19 +91,24 @@ class LeavingFieldsToOthersTest extends OnRealServer {
   }
 
   @Test
-  void onlyTheChosenObjectsAreAffected() {
-    Hygiene choosy =
+  void theOptionAffectsOnlyObjectsThatMatchItsPredicate() {
+    Hygiene statefulSetsOnly =
         operator().leaveToOthers(StatefulSet.class::isInstance, ".spec.replicas").build();
-    choosy.apply(Fixtures.scaled(a.deployment(), 3));
+    statefulSetsOnly.apply(Fixtures.scaled(a.deployment(), 3));
 
-    assertThat(choosy.apply(Fixtures.scaled(a.deployment(), 4)).resource().getSpec().getReplicas())
+    assertThat(
+            statefulSetsOnly
+                .apply(Fixtures.scaled(a.deployment(), 4))
+                .resource()
+                .getSpec()
+                .getReplicas())
         .isEqualTo(4);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {".stringData.password", ".data.password", ".stringData[*]", ".stringData"})
-  void aSecretsKeyIsLeftUnderEitherName(String pattern) {
+  void aSecretsKeyIsLeftToOthersByAPatternForDataOrForStringData(String pattern) {
     Hygiene generating = operator().leaveToOthers(pattern).build();
     var desired = a.secret("stringData: {password: initial}");
     generating.apply(desired);

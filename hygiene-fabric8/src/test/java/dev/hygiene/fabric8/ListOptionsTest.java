@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
+/** The options {@code ignoreOrder}, {@code shareList} and {@code exclusive}. */
 class ListOptionsTest extends OnRealServer {
   private static final String ENV = ".spec.template.spec.containers[*].env";
 
@@ -40,7 +41,7 @@ class ListOptionsTest extends OnRealServer {
             .formatted(Arrays.stream(secrets).map("{name: %s}"::formatted).collect(joining(", "))));
   }
 
-  private ServiceAccount theyList(String... secrets) {
+  private ServiceAccount anotherWriterSetsPullSecrets(String... secrets) {
     return patchAs(
         "platform",
         account(),
@@ -58,7 +59,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void anotherOrderAloneWritesNothingAndScalingKeepsTheStoredOne() {
+  void withIgnoreOrderReorderingWritesNothingAndScalingKeepsTheStoredOrder() {
     Hygiene unordered = operator().ignoreOrder(ENV).build();
     var before = unordered.apply(env(variable("A", "1"), variable("B", "2"))).resource();
     var swapped = env(variable("B", "2"), variable("A", "1"));
@@ -72,7 +73,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void anOrderThatChangesWhatAVariableMeansLands() {
+  void withIgnoreOrderAReorderingThatChangesVariableExpansionIsStillApplied() {
     Hygiene unordered = operator().ignoreOrder(ENV).build();
     unordered.apply(env(variable("B", "$(A)"), variable("A", "1"), variable("C", "2")));
 
@@ -91,7 +92,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void atomicListsMayBeInAnyOrderAtEachLevel() {
+  void ignoreOrderWorksOnNestedAtomicLists() {
     Function<String, HasMetadata> role =
         rules ->
             a.generic(
@@ -131,9 +132,9 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void ourEditOfASharedListReplacesOnlyOurItemAlsoAfterARestart() {
+  void ourEditOfASharedListReplacesOnlyOurItemEvenAfterAnOperatorRestart() {
     sharing().apply(account("ours"));
-    var theirs = theyList("first", "ours", "last");
+    var theirs = anotherWriterSetsPullSecrets("first", "ours", "last");
 
     assertThat(sentBy(() -> sharing().apply(account("ours"), theirs))).isEmpty();
     assertThat(secrets(sharing().apply(account("new")))).containsExactly("first", "new", "last");
@@ -152,20 +153,20 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void ourItemComesBackWhenTheyRemoveIt() {
+  void ourItemInASharedListIsRestoredWhenAnotherWriterRemovesIt() {
     Hygiene sharing = sharing();
     sharing.apply(account("ours"));
-    theyList("ours", "theirs");
+    anotherWriterSetsPullSecrets("ours", "theirs");
     var labelled = account("ours");
     labelled.getMetadata().setLabels(Map.of("a", "b"));
     sharing.apply(labelled);
 
-    assertThat(secrets(sharing.apply(labelled, theyList("theirs"))))
+    assertThat(secrets(sharing.apply(labelled, anotherWriterSetsPullSecrets("theirs"))))
         .containsExactly("theirs", "ours");
   }
 
   @Test
-  void anItemThatARollbackBringsBackIsStillOurs() {
+  void anOldItemThatARollbackRestoresToASharedListIsStillTreatedAsOurs() {
     Hygiene sharing = operator().shareList(".spec.template.spec.containers[*].args").build();
     sharing.apply(a.deployment("args: [old]"));
     sharing.apply(a.deployment("args: [new]"));
@@ -179,10 +180,10 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void anItemThatTheyAddAsWeWriteStays() throws IOException {
+  void anItemAddedToASharedListJustBeforeOurWriteIsKept() throws IOException {
     sharing().apply(account("ours"));
     try (var network = new FaultyNetwork(admin, 0)) {
-      network.beforeNextWrite(() -> theyList("ours", "theirs"));
+      network.beforeNextWrite(() -> anotherWriterSetsPullSecrets("ours", "theirs"));
 
       assertThat(
               secrets(
@@ -195,7 +196,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void twoOperatorsShareOneListAndAnItemFromBeforeTheOptionIsOurs() {
+  void twoOperatorsShareAListAndAnItemAppliedBeforeShareListIsOurs() {
     hygiene.apply(account("ours"));
     Hygiene other = Hygiene.builder(admin, "other").shareList(".imagePullSecrets").build();
     other.apply(account("theirs"));
@@ -206,7 +207,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void aSharedItemIsKnownDespiteTheDefaultsOfItsCrd() {
+  void ourItemInASharedListIsRecognisedAfterTheCrdAddsDefaultsToIt() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -233,7 +234,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void anExclusiveTemplateLosesWhatOthersAddButNotTheirRestart() {
+  void anExclusiveTemplateLosesOthersFieldsButKeepsTheRolloutRestartAnnotation() {
     Hygiene strict =
         operator()
             .exclusive(".spec.template")
@@ -265,7 +266,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void theDefaultsOfAnObjectsCreatorAreNoIntruders() {
+  void exclusiveKeepsServerDefaultsThatTheObjectsCreatorOwns() {
     var before = createAs("creator", a.deployment("ports: [{containerPort: 80}]"));
     Supplier<Hygiene> strict = () -> operator().exclusive(".spec").build();
 
@@ -278,7 +279,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void aDefaultThatOurEditMakesAnIntruderGoesInTheSameRoll() {
+  void exclusiveRemovesADefaultThatOurEditMakesOutdatedInTheSameRoll() {
     Supplier<Hygiene> strict = () -> operator().exclusive(".spec.template").build();
     strict.get().apply(a.deployment());
     patchAs(
@@ -294,7 +295,7 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void soDoesOneThatCameWithAnIntruder() {
+  void exclusiveRemovesADefaultTogetherWithTheForeignFieldThatCausedIt() {
     Supplier<Hygiene> strict = () -> operator().exclusive(".spec").build();
     var policy =
         a.generic(
@@ -307,12 +308,12 @@ class ListOptionsTest extends OnRealServer {
   }
 
   @Test
-  void aFightOverAListNamesTheOptions() {
+  void aFightOverAListSuggestsShareListAndIgnoreOrder() {
     hygiene.apply(account("ours"));
     for (int round = 0; round < 4; round++) {
-      hygiene.apply(account("ours"), theyList("ours", "theirs"));
+      hygiene.apply(account("ours"), anotherWriterSetsPullSecrets("ours", "theirs"));
     }
 
-    assertThat(heard.fights).singleElement().asString().contains("shareList", "ignoreOrder");
+    assertThat(listener.fights).singleElement().asString().contains("shareList", "ignoreOrder");
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** The built-in listeners: the log, Kubernetes Events and Micrometer metrics. */
 class ListenersTest extends OnRealServer {
   private List<Event> events(String in) {
     return admin.v1().events().inNamespace(in).list().getItems();
@@ -43,7 +44,7 @@ class ListenersTest extends OnRealServer {
   }
 
   @Test
-  void theLogSaysWhyAndIsSilentInSteadyState() {
+  void anUpdateLogsOneLineWithTheChangeAndAnIdlePassLogsNothing() {
     hygiene.apply(a.config("{a: b}"));
 
     assertThat(logOf(() -> hygiene.apply(a.config("{a: \"c\\nforged line\"}"))))
@@ -67,20 +68,20 @@ class ListenersTest extends OnRealServer {
                 () ->
                     Hygiene.builder(client, MANAGER)
                         .listener(failing)
-                        .listener(heard)
+                        .listener(listener)
                         .build()
                         .apply(a.config("{a: b}"))))
         .contains("broken listener");
-    assertThat(heard.writes).containsExactly(Outcome.CREATED);
+    assertThat(listener.writes).containsExactly(Outcome.CREATED);
   }
 
   @Test
-  void aFightIsOneEventOnTheObjectEvenAcrossARestart() {
+  void aFightCreatesOneEventOnTheObjectEvenAcrossAnOperatorRestart() {
     for (int start = 0; start < 2; start++) {
       fight(operator().listener(new KubernetesEvents(admin, MANAGER)).build());
     }
 
-    assertThat(heard.fights).hasSize(2);
+    assertThat(listener.fights).hasSize(2);
     assertThat(events(namespace))
         .singleElement()
         .satisfies(
@@ -93,7 +94,7 @@ class ListenersTest extends OnRealServer {
   }
 
   @Test
-  void eachRollIsAnEventOfItsOwn() {
+  void eachRollCreatesItsOwnEvent() {
     Hygiene operator =
         operator().listener(new KubernetesEvents(admin, "example.com/my-operator")).build();
     for (int edit = 0; edit < 3; edit++) {
@@ -109,7 +110,7 @@ class ListenersTest extends OnRealServer {
   }
 
   @Test
-  void eventsKeepWithinTheApisLimits() {
+  void eventsAreLimitedInNumberAndTruncatedToWhatTheApiAccepts() {
     var role =
         applyAs(
             "user",

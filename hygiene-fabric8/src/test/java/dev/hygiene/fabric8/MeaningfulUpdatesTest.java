@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Which informer updates {@link UpdateFilter} passes on to trigger a reconcile. */
 class MeaningfulUpdatesTest extends OnRealServer {
   private final UpdateFilter filter = UpdateFilter.create();
   private final Deployment before = applyAs("flux", a.deployment());
@@ -29,7 +30,7 @@ class MeaningfulUpdatesTest extends OnRealServer {
         "true  | metadata: {finalizers: [example.com/a]}",
         "true  | spec: {replicas: 0}"
       })
-  void onlyWhatMattersPasses(boolean meaningful, String patch) {
+  void realChangesPassTheFilterAndBookkeepingChangesDoNot(boolean meaningful, String patch) {
     var after = patchAs("tool", before, patch);
 
     assertThat(after).isNotEqualTo(before);
@@ -38,7 +39,7 @@ class MeaningfulUpdatesTest extends OnRealServer {
   }
 
   @Test
-  void statusPassesOnlyIfAskedFor() {
+  void aStatusChangePassesOnlyWithIncludingStatus() {
     var after = patchStatusAs("controller", before, "{observedGeneration: 1}");
 
     assertThat(filter.isMeaningful(before, after)).isFalse();
@@ -46,7 +47,7 @@ class MeaningfulUpdatesTest extends OnRealServer {
   }
 
   @Test
-  void statusThatIsNoSubresourceRaisesTheGenerationAndStillWakesNoOne() {
+  void aStatusChangeWithoutASubresourceIsFilteredOutDespiteTheNewGeneration() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(api, "{type: object, additionalProperties: {type: string}}", null));
@@ -58,7 +59,7 @@ class MeaningfulUpdatesTest extends OnRealServer {
   }
 
   @Test
-  void anInformerWakesForADeletionThatHasBegunAndNotForStamps() {
+  void aWrappedHandlerSeesADeletionBeginButNotAChangeOfGitOpsStamps() {
     hygiene.addFinalizer(before, "example.com/a");
     List<String> woken = new CopyOnWriteArrayList<>();
     ResourceEventHandler<Deployment> handler =
@@ -90,7 +91,7 @@ class MeaningfulUpdatesTest extends OnRealServer {
   }
 
   @Test
-  void anUpdateThatCannotBeReadPasses() {
+  void anUpdateOfAnObjectThatCannotBeSerializedPassesTheFilter() {
     var cyclic = a.gadget("example.com/v1", "{}");
     cyclic.setAdditionalProperty("spec", cyclic.getAdditionalProperties());
 

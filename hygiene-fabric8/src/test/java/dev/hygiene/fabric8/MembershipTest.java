@@ -19,7 +19,11 @@ import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** Pruning takes only what a list has had, and finds all of that. */
+/**
+ * Pruning deletes only objects that were once passed to {@code applyChildren}, and finds all of
+ * them. It relies on labels on each child, and on an annotation on the owner that records their
+ * kinds.
+ */
 class MembershipTest extends WithOwner {
   private final ConfigMap config = a.config("{a: b}");
   private final ConfigMap extra = named("extra", a.config("{}"));
@@ -33,7 +37,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void theStoredLabelsAndRecordStayAsTheyAreSpecified() {
+  void theChildLabelsAndTheOwnersAnnotationKeepTheirStoredFormat() {
     var labels =
         ChildLabels.of(
             "my-operator", new ObjectRef("a.example/v1", "Site", "shop", "web"), "uid", "");
@@ -52,7 +56,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void anUnmarkedObjectOfTheOwnerIsNamedAtTheFirstPassAndNeverDeleted() {
+  void anOwnedObjectWithoutChildLabelsIsReportedOnTheFirstPassAndNeverDeleted() {
     hygiene.apply(controlledBy(owner, extra));
     LaggingCache<ConfigMap> filtered = configMaps();
     filtered.catchUp().clear();
@@ -67,11 +71,11 @@ class MembershipTest extends WithOwner {
         .asString()
         .contains("config deleted");
     assertThat(exists(extra)).isTrue();
-    assertThat(heard.warnings).singleElement().asString().contains("extra");
+    assertThat(listener.warnings).singleElement().asString().contains("extra");
   }
 
   @Test
-  void aChildOfTheLastReleaseIsMarkedWithoutARollAndThenPruned() {
+  void aChildFromAnEarlierReleaseIsLabelledWithoutARollAndCanThenBePruned() {
     Deployment web = a.deployment(READS_CONFIG);
     hygiene.apply(controlledBy(owner, a.config("{a: b}")));
     hygiene.apply(controlledBy(owner, a.deployment(READS_CONFIG)));
@@ -86,11 +90,11 @@ class MembershipTest extends WithOwner {
     assertThat(List.of(web, config, service()))
         .map(this::exists)
         .containsExactly(false, false, true);
-    assertThat(heard.warnings).singleElement().asString().contains("Service");
+    assertThat(listener.warnings).singleElement().asString().contains("Service");
   }
 
   @Test
-  void aPlainApplyOfAChildLeavesItsMarksAndSeesNoDriftInThem() {
+  void aPlainApplyKeepsTheChildLabelsAndDoesNotCountThemAsDrift() {
     reconcile(config);
     ConfigMap plain = a.config("{a: b}");
     plain.getMetadata().setOwnerReferences(live(config).getMetadata().getOwnerReferences());
@@ -104,7 +108,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void theMarksAreNeitherInheritedNorHashed() {
+  void theChildLabelsAreNeitherInheritedNorHashed() {
     Service before = hygiene.apply(controlledBy(owner, service())).resource();
     reconcile(service());
 
@@ -114,7 +118,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aCopyOfAChildAndAChildWhoseReferenceWasRemovedStay() {
+  void aCopyOfAChildAndAChildWithoutItsOwnerReferenceAreNotPruned() {
     reconcile(config, extra);
     ConfigMap backup = named("backup", live(config));
     backup.getMetadata().setResourceVersion(null);
@@ -127,7 +131,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aRemovedLabelIsPutBack() {
+  void removedChildLabelsAreRestored() {
     reconcile(config);
     patchAs("user", config, "metadata: {labels: null}");
     reconcile(config);
@@ -137,7 +141,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aDroppedKindIsFoundAfterGitHasWipedTheRecord() {
+  void aDroppedKindIsPrunedAfterAGitOpsToolClearsTheOwnersAnnotations() {
     reconcile(config, service(), named("part", a.gadget(API, "{}")));
     patchAs("argocd", owner, "metadata: {annotations: null}");
 
@@ -148,7 +152,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aRecordThatGitHasPutBackIsNeitherBelievedNorFoughtOver() {
+  void aRecordOfKindsWrittenByAGitOpsToolIsNeitherTrustedNorOverwritten() {
     reconcile(config, service());
     patchAs(
         "flux",
@@ -160,14 +164,14 @@ class MembershipTest extends WithOwner {
 
     assertThat(exists(service())).isFalse();
     assertThat(live(owner).getMetadata().getResourceVersion()).isEqualTo(version);
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains("was written by flux", "Remove that annotation");
   }
 
   @Test
-  void anotherReplicasChildIsFoundThroughACacheWithoutAList() {
+  void aChildCreatedByAnotherReplicaIsFoundInTheCacheWithoutAListRequest() {
     LaggingCache<ConfigMap> cache = configMaps();
     Hygiene first = operator().cache(cache).build();
     reconcile(first, config);
@@ -180,7 +184,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void andBehindAFilteredCacheOnceTheOwnerHasSkippedAGeneration() {
+  void anotherReplicasChildMissingFromTheCacheIsFoundAfterASkippedOwnerGeneration() {
     LaggingCache<ConfigMap> cache = configMaps();
     Hygiene first = operator().cache(cache).build();
     reconcile(first, config);
@@ -195,10 +199,10 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void andWithoutACacheWithinAMinute() {
+  void withoutACacheAChildCreatedByAnotherReplicaIsFoundWithinAMinute() {
     reconcile(config);
     reconcile(restarted(), config, extra);
-    pass(Duration.ofMinutes(1));
+    advanceClock(Duration.ofMinutes(1));
 
     reconcile(config);
 
@@ -206,7 +210,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aStartListsEachKindOnceForAllOwnersAndNamespacesByLabel() {
+  void atStartupEachKindIsListedOnceByLabelForAllOwnersAndNamespaces() {
     List<HasMetadata> owners = new ArrayList<>(List.of(owner, anotherOwner()));
     owners.add(createAs("user", new Fixtures(PLANE.newNamespace()).gadget(API, "{}")));
     Function<HasMetadata, List<Secret>> children =
@@ -229,7 +233,7 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aSearchAsksOnlyForMetadata() {
+  void listingChildrenRequestsOnlyTheirMetadata() {
     List<String> accepted = new ArrayList<>();
     try (KubernetesClient watched =
         clientWith(
@@ -248,15 +252,17 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aChildThatTwoListsFightOverIsReportedAndNotDeletedAgain() {
+  void aChildThatTwoCallsKeepCreatingAndPruningIsReportedAndNoLongerDeleted() {
     for (int round = 0; round < 6; round++) {
       reconcile(config);
       reconcile(service());
     }
 
-    assertThat(heard.deletions).hasSize(6);
+    assertThat(listener.deletions).hasSize(6);
     assertThat(writtenBy(() -> reconcile(config))).isEmpty();
-    assertThat(heard.warnings).hasSize(2).allMatch(warning -> warning.contains("Children.named"));
+    assertThat(listener.warnings)
+        .hasSize(2)
+        .allMatch(warning -> warning.contains("Children.named"));
 
     editOwner();
     reconcile(config);
@@ -264,13 +270,13 @@ class MembershipTest extends WithOwner {
   }
 
   @Test
-  void aChildThatComesAndGoesWithOtherInputsIsDeletedEachTime() {
+  void aChildThatStaysListedForAnIdlePassIsPrunedEachTimeItIsDropped() {
     for (int round = 0; round < 6; round++) {
       reconcile(config);
       reconcile(config);
       reconcile();
     }
 
-    assertThat(heard.deletions).hasSize(6);
+    assertThat(listener.deletions).hasSize(6);
   }
 }

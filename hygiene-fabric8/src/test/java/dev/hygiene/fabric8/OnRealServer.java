@@ -17,20 +17,23 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 
 /**
- * Gives each test a namespace on the real server, an operator whose requests are counted, and other
- * writers.
+ * The base class for tests on the real API server. It gives each test its own namespace, an
+ * operator whose requests are recorded, and methods that write as other field managers.
  */
 abstract class OnRealServer {
   static final String MANAGER = "my-operator";
   static final ControlPlane PLANE = ControlPlane.shared();
 
   final RequestLog log = new RequestLog();
-  final Heard heard = new Heard();
+  final Heard listener = new Heard();
   final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
   final KubernetesClient admin;
   final KubernetesClient client;
   final String namespace;
+
+  /** Builds objects in the test's namespace, as in {@code a.deployment()}. */
   final Fixtures a;
+
   final Hygiene hygiene;
 
   OnRealServer() {
@@ -50,16 +53,16 @@ abstract class OnRealServer {
     client.close();
   }
 
-  /** The operator as it is after a start: with nothing remembered. */
+  /** A builder for a freshly started operator, which remembers nothing of earlier calls. */
   final HygieneBuilder operator() {
-    return Hygiene.builder(client, MANAGER).listener(heard).clock(now::get);
+    return Hygiene.builder(client, MANAGER).listener(listener).clock(now::get);
   }
 
   final Hygiene restarted() {
     return operator().build();
   }
 
-  final void pass(Duration time) {
+  final void advanceClock(Duration time) {
     now.updateAndGet(instant -> instant.plus(time));
   }
 
@@ -83,7 +86,7 @@ abstract class OnRealServer {
     return admin.resource(object).fieldManager(manager).forceConflicts().serverSideApply();
   }
 
-  /** A create by another program, which then owns every server default too. */
+  /** A create by another program, which then also owns every field that the server defaulted. */
   final <T extends HasMetadata> T createAs(String manager, T object) {
     admin.raw(
         Fixtures.collectionOf(object) + "?fieldManager=" + manager,
@@ -93,7 +96,8 @@ abstract class OnRealServer {
   }
 
   /**
-   * A patch by another program, given in YAML: strategic for built-in kinds, else a merge patch.
+   * A patch by another program, given in YAML. It is a strategic merge patch for built-in kinds,
+   * and a JSON merge patch for custom resources.
    */
   final <T extends HasMetadata> T patchAs(String manager, T object, String yaml) {
     return admin.resource(object).patch(context(manager, object), Fixtures.json(yaml));
@@ -117,11 +121,11 @@ abstract class OnRealServer {
     admin.resource(object).delete();
   }
 
-  /** The spec that the server gives a new object that is made from desired. */
+  /** The spec that the server would store if it created a new object from desired. */
   final Object specIfCreated(HasMetadata desired) {
-    HasMetadata twin = Fixtures.YAML.clone(desired);
-    twin.getMetadata().setName("twin");
-    return specOf(admin.resource(twin).dryRun().serverSideApply());
+    HasMetadata renamed = Fixtures.YAML.clone(desired);
+    renamed.getMetadata().setName("twin");
+    return specOf(admin.resource(renamed).dryRun().serverSideApply());
   }
 
   static Object specOf(HasMetadata object) {

@@ -8,7 +8,10 @@ import dev.hygiene.core.restart.RestartDecision;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import org.junit.jupiter.api.Test;
 
-/** The filter that the operator is built with also serves a restart hash that was given none. */
+/**
+ * A restart hash that has no metadata filter of its own uses the one that the operator was built
+ * with.
+ */
 class OneFilterTest extends OnRealServer {
   private static final MetadataFilter FILTER =
       MetadataFilter.gitOps().ignoreLabels("acme.io/*").keepLabels(Fixtures.STAMP);
@@ -34,7 +37,7 @@ class OneFilterTest extends OnRealServer {
   }
 
   @Test
-  void aStampOfTheOperatorsFilterRollsNothing() {
+  void aLabelThatTheOperatorsFilterIgnoresDoesNotRoll() {
     filtering.apply(a.deployment(), null, hash("acme.io/build", "1").build());
 
     assertThat(
@@ -52,7 +55,7 @@ class OneFilterTest extends OnRealServer {
   }
 
   @Test
-  void aBaselineFromTheDefaultFilterMovesOverWithoutARoll() {
+  void switchingFromTheDefaultFilterToACustomOneDoesNotRoll() {
     hygiene.apply(a.deployment(), null, hash("acme.io/build", "1").build());
 
     assertThat(rolls(filtering, hash("acme.io/build", "1"))).isFalse();
@@ -68,7 +71,7 @@ class OneFilterTest extends OnRealServer {
   }
 
   @Test
-  void decideAsksForTheFilterWhereItCouldNotAnswerWithoutIt() {
+  void decideThrowsIfTheBaselineNeedsAFilterThatTheHashWasNotGiven() {
     var workload =
         filtering.apply(a.deployment(), null, hash("acme.io/build", "1").build()).resource();
 
@@ -79,7 +82,7 @@ class OneFilterTest extends OnRealServer {
   }
 
   @Test
-  void aHashOfConfigMapsAloneGetsNoMark() {
+  void aCustomFilterAddsNothingToTheBaselineOfAHashOfConfigMapsOnly() {
     RestartHash hash = RestartHash.builder().add("config", a.config("{a: b}")).build();
 
     assertThat(

@@ -14,16 +14,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Every verb, given a copy that is at the stored version but lacks some of the object. */
+/**
+ * Every kind of write, given a cached copy that has the current resourceVersion but lacks some
+ * fields.
+ */
 class PartialCopiesTest extends OnRealServer {
   private static final String OURS = "example.com/ours";
   private static final String THEIRS = "example.com/theirs";
 
-  /** What an informer keeps. */
+  /** The fields that an informer with a reduced store keeps. */
   enum Store {
     NAME_ONLY(""),
     WITH_UID("metadata.uid"),
-    LOOKING_WHOLE("metadata.uid metadata.creationTimestamp metadata.managedFields"),
+    WITH_MANAGED_FIELDS_BUT_NO_CONTENT(
+        "metadata.uid metadata.creationTimestamp metadata.managedFields"),
     WITHOUT_MANAGED_FIELDS(
         "metadata.uid metadata.creationTimestamp metadata.labels metadata.annotations metadata.finalizers spec status"),
     METADATA("metadata"),
@@ -58,7 +62,7 @@ class PartialCopiesTest extends OnRealServer {
 
   @ParameterizedTest
   @EnumSource
-  void finalizersComeAndGoAndOthersStay(Store store) {
+  void ourFinalizerIsAddedAndRemovedAndOthersAreKept(Store store) {
     var stored = withMetadata("{finalizers: [%s]}".formatted(THEIRS));
 
     hygiene.addFinalizer(store.of(stored), OURS);
@@ -69,7 +73,7 @@ class PartialCopiesTest extends OnRealServer {
   }
 
   @Test
-  void aFinalizerThatNobodyOwnsStaysToo() {
+  void aFinalizerThatNoManagerOwnsIsKeptWhenTheCopyLacksIt() {
     var claim =
         applyAs(
             "flux",
@@ -86,7 +90,7 @@ class PartialCopiesTest extends OnRealServer {
 
   @ParameterizedTest
   @EnumSource(names = {"NAME_ONLY", "WITH_UID", "WITHOUT_MANAGED_FIELDS"})
-  void aDeletionThatTheCopyHidesIsSeen(Store store) {
+  void noFinalizerIsAddedToATerminatingObjectWhoseCopyLacksTheDeletionTimestamp(Store store) {
     var stored = withMetadata("{finalizers: [%s]}".formatted(OURS));
     delete(stored);
 
@@ -103,7 +107,7 @@ class PartialCopiesTest extends OnRealServer {
 
     assertThat(live(stored).getMetadata().getLabels()).containsOnlyKeys("c");
     assertThat(live(stored).getMetadata().getAnnotations()).isEmpty();
-    assertThat(heard.restarts).isEmpty();
+    assertThat(listener.restarts).isEmpty();
   }
 
   @ParameterizedTest
@@ -117,7 +121,7 @@ class PartialCopiesTest extends OnRealServer {
     restarted().applyStatus(store.of(stored), Map.of("replicas", 1));
 
     assertThat(live(stored).getStatus().getReadyReplicas()).isNull();
-    assertThat(heard.restarts).isEmpty();
+    assertThat(listener.restarts).isEmpty();
   }
 
   @ParameterizedTest
@@ -144,7 +148,7 @@ class PartialCopiesTest extends OnRealServer {
 
   @ParameterizedTest
   @EnumSource
-  void aBaselineIsNotRecordedOverTheStoredOne(Store store) {
+  void recordBaselineDoesNotOverwriteAStoredBaselineThatTheCopyLacks(Store store) {
     var stored = hygiene.apply(a.deployment(), null, hash("a")).resource();
     Hygiene restarted = restarted();
 
@@ -155,7 +159,7 @@ class PartialCopiesTest extends OnRealServer {
   }
 
   @Test
-  void aStrippedCopyCostsOneReadForEachVersion() {
+  void aCopyWithoutManagedFieldsCostsOneReadPerResourceVersion() {
     var stripped = withMetadata("{finalizers: [%s], labels: {a: b}}".formatted(OURS));
     stripped.getMetadata().setManagedFields(null);
     Runnable reconcile =
@@ -163,12 +167,12 @@ class PartialCopiesTest extends OnRealServer {
             hygiene.addLabels(hygiene.addFinalizer(stripped, OURS).orElseThrow(), Map.of("a", "b"));
 
     assertThat(sentBy(reconcile)).extracting(RequestLog.Request::method).containsExactly("GET");
-    pass(Duration.ofHours(1));
+    advanceClock(Duration.ofHours(1));
     assertThat(sentBy(reconcile)).isEmpty();
   }
 
   @Test
-  void theFilterPassesAnUpdateOfWhichTheCopiesShowNothing() {
+  void theUpdateFilterPassesANewVersionWhenTheCopiesAreTooReducedToCompare() {
     var before = applyAs("flux", a.deployment());
     var after = setImage("ci", before, "app:2");
     UpdateFilter filter = UpdateFilter.create();

@@ -8,10 +8,14 @@ import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** A pause holds a pod template back, and must not make us forget which items in it are ours. */
+/**
+ * While a pause holds back changes to a pod template, the library must still track which items of
+ * its shared lists are ours.
+ */
 class PausedSharedListsTest extends OnRealServer {
-  private final RestartHash paused = RestartHash.builder().pausedBy(a.pausing(true)).build();
-  private final RestartHash unpaused = RestartHash.builder().pausedBy(a.pausing(false)).build();
+  private final RestartHash paused = RestartHash.builder().pausedBy(a.ownerWithPause(true)).build();
+  private final RestartHash unpaused =
+      RestartHash.builder().pausedBy(a.ownerWithPause(false)).build();
 
   private Hygiene sharing() {
     return operator()
@@ -48,7 +52,7 @@ class PausedSharedListsTest extends OnRealServer {
   }
 
   @Test
-  void itemsThatAreAdoptedInAPauseAreOursAfterIt() {
+  void itemsTakenOverDuringAPauseAreOursAfterIt() {
     createAs("predecessor", withArgs("old", "theirs"));
     Hygiene sharing = sharing();
     sharing.apply(withArgs("old"), null, paused);
@@ -60,7 +64,7 @@ class PausedSharedListsTest extends OnRealServer {
   }
 
   @Test
-  void aListThatIsHeldBackGainsTheItemsThatAreAlreadyInIt() {
+  void duringAPauseOnlyItemsAlreadyInTheListAreRecordedAsOurs() {
     hygiene.apply(withArgs("old"), null, unpaused);
     Hygiene sharing = sharing();
 
@@ -74,7 +78,7 @@ class PausedSharedListsTest extends OnRealServer {
   }
 
   @Test
-  void theItemsOfAContainerThatGoesAndComesBackInAPauseAreStillOurs() {
+  void theItemsOfAContainerDroppedDuringAPauseAndThenRestoredAreStillOurs() {
     Hygiene sharing = sharing();
     sharing.apply(withSidecar("old"), null, unpaused);
 

@@ -25,7 +25,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each preview is held to a real run of the same calls. */
+/**
+ * A preview ({@code observeOnly}) changes nothing, and reports what a real run of the same calls
+ * does.
+ */
 class PreviewTest extends OnRealServer {
   private static final String OLD = "old-operator";
   private static final String FINALIZER = "example.com/cleanup";
@@ -33,32 +36,37 @@ class PreviewTest extends OnRealServer {
   private final Preview preview = new Preview();
   private final Hygiene observer = operator().observeOnly(preview).build();
 
-  private record Told(
+  private record Summary(
       Outcome outcome, List<Change> changes, RestartDecision restart, List<String> adoptedFrom) {}
 
-  /** Observes three passes, makes one for real, and returns what that did. */
-  private List<Told> foretold(
+  /**
+   * Previews the pass three times, runs it once for real, checks that all four results are equal,
+   * and returns them.
+   */
+  private List<Summary> assertPreviewMatchesRealRun(
       UnaryOperator<HygieneBuilder> options, Function<Hygiene, List<ApplyResult<?>>> pass) {
     Hygiene observing = options.apply(operator()).observeOnly(preview).build();
-    List<List<Told>> passes = new ArrayList<>();
+    List<List<Summary>> passes = new ArrayList<>();
     var before = stored();
     assertThat(
             writtenBy(
-                () -> IntStream.range(0, 3).forEach(i -> passes.add(told(pass.apply(observing))))))
+                () ->
+                    IntStream.range(0, 3)
+                        .forEach(i -> passes.add(summarize(pass.apply(observing))))))
         .isEmpty();
     assertThat(stored()).isEqualTo(before);
 
-    List<Told> real = told(pass.apply(options.apply(operator()).build()));
+    List<Summary> real = summarize(pass.apply(options.apply(operator()).build()));
 
     assertThat(passes).containsOnly(real);
     return real;
   }
 
-  private static List<Told> told(List<ApplyResult<?>> results) {
+  private static List<Summary> summarize(List<ApplyResult<?>> results) {
     return results.stream()
         .map(
             result ->
-                new Told(
+                new Summary(
                     result.outcome(), result.changes(), result.restart(), result.adoptedFrom()))
         .toList();
   }
@@ -79,75 +87,85 @@ class PreviewTest extends OnRealServer {
   }
 
   @Test
-  void creationsChangesAndRolls() {
-    assertThat(foretold(identity(), applying("{a: b}")))
-        .extracting(Told::outcome)
+  void aPreviewPredictsCreationsUpdatesAndRolls() {
+    assertThat(assertPreviewMatchesRealRun(identity(), applying("{a: b}")))
+        .extracting(Summary::outcome)
         .containsOnly(Outcome.CREATED);
     assertThat(preview.entries())
         .extracting(Preview.Entry::action)
         .containsExactly(Preview.Action.CREATE, Preview.Action.CREATE);
 
     var edit =
-        foretold(
+        assertPreviewMatchesRealRun(
             options -> options.listener(new KubernetesEvents(client, MANAGER)), applying("{a: c}"));
 
     assertThat(edit.get(1).restart().shouldRestart()).isTrue();
-    assertThat(heard.restarts).hasSize(4).containsOnly(edit.get(1).restart());
+    assertThat(listener.restarts).hasSize(4).containsOnly(edit.get(1).restart());
     assertThat(preview.toString())
         .startsWith("Objects seen: 2. Would create: 0, update: 2, delete: 0, roll: 1.")
         .contains("ConfigMap " + namespace + "/config: update\n  .data.a \"b\" -> \"c\"")
         .endsWith("\n  restart: ConfigMap config changed");
 
-    assertThat(foretold(identity(), applying("{a: c}")))
-        .extracting(Told::outcome)
+    assertThat(assertPreviewMatchesRealRun(identity(), applying("{a: c}")))
+        .extracting(Summary::outcome)
         .containsOnly(Outcome.UNCHANGED);
     assertThat(preview.entries()).isEmpty();
   }
 
   @ParameterizedTest
   @CsvSource({"'{a: b}', false", "'{a: c}', true"})
-  void aTakeoverOfWhatDesiredSets(String data, boolean rolls) {
+  void aPreviewPredictsATakeoverWithAdoptDesiredFrom(String data, boolean rolls) {
     createAs(OLD, a.config("{a: b, theirs: x}"));
     createAs(OLD, a.deployment());
 
-    var real = foretold(options -> options.adoptDesiredFrom(OLD).failOnConflict(), applying(data));
+    var real =
+        assertPreviewMatchesRealRun(
+            options -> options.adoptDesiredFrom(OLD).failOnConflict(), applying(data));
 
     assertThat(real.get(1).restart().shouldRestart()).isEqualTo(rolls);
   }
 
   @Test
-  void whatAdoptFromRemovesAndRolls() {
+  void aPreviewPredictsTheRemovalsAndTheRollThatAdoptFromCauses() {
     createAs(OLD, a.config("{a: b, theirs: x}"));
     createAs(OLD, a.deployment("env: [{name: A, value: b}]"));
 
-    var real = foretold(options -> options.adoptFrom(OLD), applying("{a: b}"));
+    var real = assertPreviewMatchesRealRun(options -> options.adoptFrom(OLD), applying("{a: b}"));
 
     assertThat(real.get(1).restart().reasons()).hasSize(2);
-    assertThat(heard.warnings).filteredOn(warning -> warning.contains(".data.theirs")).hasSize(4);
-    assertThat(heard.rewritten).isEmpty();
+    assertThat(listener.warnings)
+        .filteredOn(warning -> warning.contains(".data.theirs"))
+        .hasSize(4);
+    assertThat(listener.rewritten).isEmpty();
   }
 
   @Test
-  void anObjectWithoutManagedFields() {
+  void aPreviewPredictsTheTakeoverOfAnObjectWithoutManagedFields() {
     patchAs(OLD, createAs(OLD, a.config("{a: b}")), "metadata: {managedFields: [{}]}");
 
     assertThat(
-            foretold(options -> options.adoptDesiredFrom(OLD), applying("{a: c}"))
+            assertPreviewMatchesRealRun(
+                    options -> options.adoptDesiredFrom(OLD), applying("{a: c}"))
                 .get(0)
                 .adoptedFrom())
         .isNotEmpty();
   }
 
   @Test
-  void anInputThatIsNewToARunningWorkload() {
+  void aPreviewPredictsTheRollForAnInputCreatedAfterTheWorkload() {
     String created = createAs(OLD, a.deployment()).getMetadata().getCreationTimestamp();
     await().until(() -> Instant.now().isAfter(Instant.parse(created).plusSeconds(1)));
 
-    assertThat(foretold(identity(), applying("{a: b}")).get(1).restart().shouldRestart()).isTrue();
+    assertThat(
+            assertPreviewMatchesRealRun(identity(), applying("{a: b}"))
+                .get(1)
+                .restart()
+                .shouldRestart())
+        .isTrue();
   }
 
   @Test
-  void anOperatorThatCachesTheAnswersIsStillToldAtEveryPass() {
+  void passingAPreviewedResultBackAsTheLiveCopyStillReportsTheUpdate() {
     ConfigMap cached = hygiene.apply(a.config("{a: b}")).resource();
 
     for (int pass = 0; pass < 3; pass++) {
@@ -160,7 +178,7 @@ class PreviewTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void everyVerbAnswersAsIfItHadWritten(boolean exists) {
+  void previewedMetadataAndStatusEditsReturnTheObjectAsIfItHadBeenWritten(boolean exists) {
     Deployment web = (exists ? hygiene : observer).apply(a.deployment()).resource();
     var before = stored();
 
@@ -188,7 +206,7 @@ class PreviewTest extends OnRealServer {
   }
 
   @Test
-  void nothingIsDeleted() {
+  void aPreviewOfDeleteOrRemoveFinalizerDeletesNothing() {
     var held =
         hygiene.addFinalizer(hygiene.apply(a.config("{}")).resource(), FINALIZER).orElseThrow();
     delete(held);
@@ -205,16 +223,16 @@ class PreviewTest extends OnRealServer {
   }
 
   @Test
-  void anObjectInANamespaceThatIsYetToBeCreated() {
+  void anObjectInAMissingNamespaceIsPreviewedAsCreatedWithAWarning() {
     var result = observer.apply(new Fixtures(namespace + "-new").config("{a: b}"));
 
     assertThat(result.outcome()).isEqualTo(Outcome.CREATED);
     assertThat(observer.addFinalizer(result.resource(), FINALIZER)).isPresent();
-    assertThat(heard.warnings).singleElement().asString().contains("404", "namespace");
+    assertThat(listener.warnings).singleElement().asString().contains("404", "namespace");
   }
 
   @Test
-  void aRefusalIsThrownAndListedWithoutSecrets() {
+  void aRefusedWriteIsThrownAndListedInThePreviewWithoutSecretData() {
     hygiene.apply(a.secret("immutable: true, stringData: {key: hunter1}"));
 
     assertThatThrownBy(
@@ -226,7 +244,7 @@ class PreviewTest extends OnRealServer {
   }
 
   @Test
-  void otherWritesBecomeDryRuns() {
+  void aDryRunningClientSendsEveryWriteAsADryRun() {
     var config = hygiene.apply(a.config("{a: b}")).resource();
     var before = stored();
     KubernetesClient dry = preview.dryRunning(client);

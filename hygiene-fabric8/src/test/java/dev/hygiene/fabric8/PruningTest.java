@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** {@code applyChildren} deletes the children that are no longer listed, and nothing else. */
 class PruningTest extends WithOwner {
   private final ConfigMap config = a.config("{a: b}");
   private final ConfigMap extra = named("extra", a.config("{}"));
@@ -41,13 +42,13 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void aChildThatIsNoLongerListedIsDeletedUnderItsUid() {
+  void aChildThatIsNoLongerListedIsDeletedWithAUidPrecondition() {
     reconcile(config, extra);
     String uid = uidOf(extra);
 
     var writes = writtenBy(() -> reconcile(config));
 
-    assertThat(brief(writes)).containsExactly("DELETE configmaps/extra");
+    assertThat(methodsAndPaths(writes)).containsExactly("DELETE configmaps/extra");
     assertThat(Trees.get(Fixtures.tree(writes.get(0).body()), "preconditions", "uid"))
         .isEqualTo(uid);
     assertThat(exists(extra)).isFalse();
@@ -55,7 +56,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void soIsAWholeKindThatWasDroppedWhileTheOperatorWasDown() {
+  void childrenOfAKindDroppedWhileTheOperatorWasDownAreDeleted() {
     GenericKubernetesResource part = named("part", a.gadget(API, "{}"));
     reconcile(config, service(), part, a.deployment());
     assertThat(recordedKinds())
@@ -68,24 +69,24 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void anEmptyListDeletesAllAlsoWithAnOldCopyOfTheOwner() {
+  void anEmptyListDeletesAllChildrenEvenWithAStaleCopyOfTheOwner() {
     reconcile(config, a.deployment(READS_CONFIG));
 
     var writes = writtenBy(() -> restarted().applyChildren(owner, List.of()));
 
-    assertThat(brief(writes))
+    assertThat(methodsAndPaths(writes))
         .containsExactly("DELETE deployments/web", "DELETE configmaps/config", "PATCH gadgets/one");
     assertThat(recordedKinds()).isEmpty();
   }
 
   @Test
-  void aKindIsFoundInTheVersionThatIsServedNow() {
+  void aChildIsPrunedAfterItsCrdSwitchesToAnotherServedVersion() {
     String api = Fixtures.newApi();
-    HasMetadata crd = Fixtures.gadgetCrd(api, ANYTHING, null);
+    HasMetadata crd = Fixtures.gadgetCrd(api, SCHEMALESS, null);
     PLANE.installCrd(crd);
     reconcile(config, a.gadget(api, "{}"));
     String version =
-        "{name: %s, served: %s, storage: %s, schema: {openAPIV3Schema: " + ANYTHING + "}}";
+        "{name: %s, served: %s, storage: %s, schema: {openAPIV3Schema: " + SCHEMALESS + "}}";
     patchAs(
         "admin",
         crd,
@@ -113,7 +114,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void othersObjectsStay() {
+  void objectsOfOtherManagersOrOwnersAndUncontrolledObjectsAreNotPruned() {
     reconcile(config);
     ConfigMap anotherManagers =
         applyAs("other-operator", controlledBy(owner, named("theirs", a.config("{a: b}"))));
@@ -130,7 +131,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void twoManagersShareAnOwner() {
+  void twoOperatorsWithTheSameOwnerPruneOnlyTheirOwnChildren() {
     reconcile(config);
     reconcile(Hygiene.create(client, "second-operator"), extra, service());
 
@@ -141,7 +142,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void aUsersReplacementStaysThoughTheCacheShowsOurs() {
+  void aUsersReplacementOfAChildIsNotPrunedWhenTheCacheStillShowsOurs() {
     reconcile(config, extra);
     Hygiene cached =
         operator().cache(new LaggingCache<>(admin, namespace, ConfigMap.class)).build();
@@ -155,7 +156,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void soDoesOneThatComesAtTheLastMoment() throws IOException {
+  void aUsersReplacementCreatedJustBeforeOurDeleteIsNotPruned() throws IOException {
     reconcile(config, extra);
     try (FaultyNetwork network = new FaultyNetwork(admin, 0)) {
       network.beforeNextWrite(
@@ -172,7 +173,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void claimsNamespacesAndCrdsStayUnlessTheAuthorSaysOtherwise() {
+  void claimsNamespacesAndCrdsArePrunedOnlyIfAlsoPruneSelectsThem() {
     Namespace parent = admin.namespaces().withName(namespace).get();
     List<HasMetadata> data =
         List.of(
@@ -182,7 +183,7 @@ class PruningTest extends WithOwner {
                 .withName(namespace + "-child")
                 .endMetadata()
                 .build(),
-            Fixtures.gadgetCrd(Fixtures.newApi(), ANYTHING, null));
+            Fixtures.gadgetCrd(Fixtures.newApi(), SCHEMALESS, null));
     hygiene.applyChildren(parent, data);
     Hygiene next = restarted();
 
@@ -214,7 +215,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void norForAListThatWasMadeFromAnOldSpec() {
+  void nothingIsDeletedForAListBuiltFromAStaleCopyOfTheOwner() {
     List<Duration> requeues = new ArrayList<>();
     reconcile(config);
     GenericKubernetesResource old = live(owner);
@@ -236,7 +237,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void whatAPausedWorkloadStillReadsStaysUntilItRolls() {
+  void aConfigMapThatAPausedWorkloadStillReadsIsKeptUntilItRolls() {
     reconcile(config, a.deployment(READS_CONFIG));
     Deployment next = a.deployment("envFrom: [{configMapRef: {name: extra}}]");
 
@@ -252,19 +253,19 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void anOperatorThatMayNotListSaysSoOnceAndPrunesWhatItKnows() {
+  void withoutPermissionToListTheOperatorWarnsOnceAndPrunesTheChildrenItKnows() {
     try (KubernetesClient restricted = restrictedTo("[get, create, patch, delete]")) {
-      Hygiene operator = Hygiene.builder(restricted, MANAGER).listener(heard).build();
+      Hygiene operator = Hygiene.builder(restricted, MANAGER).listener(listener).build();
       reconcile(operator, config, extra);
       reconcile(operator, config);
 
       assertThat(exists(extra)).isFalse();
-      assertThat(heard.warnings).singleElement().asString().contains("may not list ConfigMap");
+      assertThat(listener.warnings).singleElement().asString().contains("may not list ConfigMap");
     }
   }
 
   @Test
-  void aRefusedDeletionStopsNoOtherAndIsThrownWithEveryResult() {
+  void aForbiddenDeletionDoesNotStopOthersAndItsExceptionCarriesAllResults() {
     reconcile(service(), extra, config);
     try (KubernetesClient restricted =
         restrictedTo("['*']", "{apiGroups: [''], resources: [services], verbs: [get, list]}")) {
@@ -280,7 +281,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void aKindThatDoesNotAnswerStopsNoOther() {
+  void failingRequestsForOneKindDoNotStopThePruningOfOthers() {
     reconcile(service(), extra);
     try (KubernetesClient failing =
         clientThatFails(request -> request.uri().getPath().contains("/services"))) {
@@ -303,7 +304,7 @@ class PruningTest extends WithOwner {
         "type: NodePort, ports: [{port: 80, nodePort: %1$d}]",
         "clusterIP: %2$s, ports: [{port: 80}]"
       })
-  void anOldChildThatHoldsWhatItsSuccessorNeedsGoesFirst(String spec) {
+  void anOldServiceIsDeletedFirstIfItsReplacementNeedsItsPortOrAddress(String spec) {
     Service old = service("old", "type: NodePort, ports: [{port: 80}]");
     var taken = reconcile(old).of(old).resource().getSpec();
     Service renamed =
@@ -316,7 +317,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void aBlockerStaysIfItsSuccessorIsInvalidTooAndAnotherChildStaysAnyway() {
+  void aFailedPassDeletesOnlyAnOldChildThatBlocksAValidReplacement() {
     Service old = service("old", "type: NodePort, ports: [{port: 80}]");
     int port =
         reconcile(old, service()).of(old).resource().getSpec().getPorts().get(0).getNodePort();
@@ -334,7 +335,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void anOldChildThatFillsAQuotaGoesFirst() {
+  void anOldChildIsDeletedFirstIfItFillsTheQuotaThatItsReplacementNeeds() {
     reconcile(config);
     ResourceQuota quota =
         applyAs(
@@ -360,7 +361,7 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void aPreviewMeetsTheRefusalOfADeletion() {
+  void aPreviewThrowsForAForbiddenDeletionAndListsTheChildAsRefused() {
     reconcile(config, extra);
     Preview preview = new Preview();
     try (KubernetesClient restricted = restrictedTo("[get, list, create, patch]")) {
@@ -375,17 +376,17 @@ class PruningTest extends WithOwner {
   }
 
   @Test
-  void eachDeletionIsHeardWithItsReason() {
+  void eachDeletionIsReportedToListenersWithItsReason() {
     reconcile(config, extra);
     reconcile(config);
     hygiene.delete(live(config));
 
-    assertThat(heard.deletions)
+    assertThat(listener.deletions)
         .containsExactly("it is no longer listed", "the operator asked for it");
   }
 
   @Test
-  void aPreviewMeetsTheRefusalThatARealDeletionWould() {
+  void aPreviewOfAForbiddenDeletionShowsTheServersError() {
     reconcile(a.config("{}"));
     Preview preview = new Preview();
     try (KubernetesClient restricted = restrictedTo("[get, list, create, patch]")) {

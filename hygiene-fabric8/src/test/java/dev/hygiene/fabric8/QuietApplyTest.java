@@ -19,9 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.NullAndEmptySource;
 
+/** The basics of {@code apply}: it writes only for a real change, and reports what changed. */
 class QuietApplyTest extends OnRealServer {
   @Test
-  void saysWhatHappenedAndWhy() {
+  void theResultReportsTheOutcomeAndEachChangedField() {
     assertThat(hygiene.apply(a.deployment()).outcome()).isEqualTo(Outcome.CREATED);
     assertThat(hygiene.apply(a.deployment()).outcome()).isEqualTo(Outcome.UNCHANGED);
 
@@ -38,7 +39,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void sendsNothingWithACachedCopyAndOneReadWithout() {
+  void anUnchangedObjectCostsNoRequestWithACachedCopyAndOneReadWithout() {
     var live = hygiene.apply(a.deployment()).resource();
 
     assertThat(sentBy(() -> hygiene.apply(a.deployment(), live))).isEmpty();
@@ -50,7 +51,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void changesNoObjectThatItIsGiven() {
+  void applyAndMetadataEditsDoNotMutateTheirArguments() {
     var live = hygiene.apply(Fixtures.stamped(a.deployment(), "1")).resource();
     var desired = Fixtures.scaled(Fixtures.stamped(a.deployment(), "2"), 3);
     String before = Fixtures.YAML.asJson(List.of(desired, live));
@@ -66,21 +67,21 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void aStampIsNoChangeAndWarnsOnce() {
+  void aGitOpsStampInDesiredIsNotAChangeAndCausesOneWarning() {
     var live = hygiene.apply(Fixtures.stamped(a.deployment(), "1")).resource();
 
     for (var desired : List.of(Fixtures.stamped(a.deployment(), "2"), a.deployment())) {
       assertThat(sentBy(() -> hygiene.apply(desired, live))).isEmpty();
       assertThat(restarted().drift(desired, live).changes()).isEmpty();
     }
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains(Fixtures.STAMP, "MetadataFilter");
   }
 
   @Test
-  void aDirectiveThatTheAuthorSetsIsAChange() {
+  void aGitOpsDirectiveSetInDesiredIsAChange() {
     var live = hygiene.apply(a.config("{a: b}")).resource();
     var guarded =
         new ConfigMapBuilder(a.config("{a: b}"))
@@ -96,7 +97,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void aStampThatTheSelectorUsesCountsAndWarns() {
+  void aGitOpsStampUsedInASelectorIsAChangeAndCausesAWarning() {
     Function<String, Service> service =
         commit ->
             a.of(
@@ -106,7 +107,7 @@ class QuietApplyTest extends OnRealServer {
     hygiene.apply(service.apply("c1"));
 
     assertThat(hygiene.apply(service.apply("c2")).changes()).hasSize(2);
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains(".spec.selector", Fixtures.STAMP);
@@ -129,7 +130,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void usersTextArrivesAsItIs() {
+  void specialCharactersInDataAndInTheManagerNameAreStoredUnchanged() {
     String text =
         "caf\u00e9 \ud83d\ude80 \u0085\u2028\u007f\ufeff\uffff \t\r\n\"'\\ <&> ${x} #: {a}  ";
     var desired =
@@ -170,7 +171,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void aStructThatLosesItsLastFieldStays() {
+  void aStructThatLosesItsLastFieldIsKeptAsAnEmptyObject() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -190,7 +191,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void whatOnlyTheServerKnowsIsAskedOnce() {
+  void aDifferenceThatMayBeACrdDefaultIsResolvedOnceAndThenRemembered() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -210,7 +211,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void aLongValueIsCutInItsLineButNotInTheChange() {
+  void aLongValueIsShortenedWhenPrintedButKeptWholeInTheChange() {
     var live = hygiene.apply(a.config("{a: b}")).resource();
 
     Change change =
@@ -221,7 +222,7 @@ class QuietApplyTest extends OnRealServer {
   }
 
   @Test
-  void anObjectWithoutANamespaceGoesToTheClientsOwn() {
+  void anObjectWithoutANamespaceIsCreatedInTheClientsNamespace() {
     var config = PLANE.config();
     config.setNamespace(namespace);
     var desired =

@@ -30,11 +30,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Counts the ReplicaSets and ControllerRevisions that the real controllers make. */
+/**
+ * Runs the real workload controllers, and counts rolls by the ReplicaSets and ControllerRevisions
+ * that they create.
+ */
 class RealRolloutsTest extends OnRealServer {
   private static final String OLD_HASH = "example.com/config-hash";
 
-  /** A control plane apart, because controllers would update the objects of every other test. */
+  /**
+   * A separate control plane, because its controllers would update the objects of all other tests.
+   */
   private static ControlPlane withControllers;
 
   enum Kind {
@@ -65,7 +70,8 @@ class RealRolloutsTest extends OnRealServer {
   }
 
   /**
-   * The workload with a further setting outside its template, and labels and annotations inside.
+   * A workload with an extra field in its spec, and these labels and annotations on its pod
+   * template.
    */
   private GenericKubernetesResource workload(
       Kind kind, String setting, Map<String, String> labels, Map<String, String> annotations) {
@@ -87,7 +93,10 @@ class RealRolloutsTest extends OnRealServer {
     return workload(kind, "", Map.of(), Map.of());
   }
 
-  /** As an earlier version of the operator left it: with a GitOps label and a hash of its own. */
+  /**
+   * The workload as an earlier version of the operator left it, with a GitOps label and a custom
+   * hash annotation.
+   */
   private GenericKubernetesResource legacy(Kind kind) {
     return workload(kind, "", Map.of(Fixtures.STAMP, "old"), Map.of(OLD_HASH, "123"));
   }
@@ -189,7 +198,7 @@ class RealRolloutsTest extends OnRealServer {
     reconcile(upgraded(), workload(kind), "{a: c}");
 
     assertThat(revisions(kind)).isEqualTo(2);
-    assertThat(heard.restarts)
+    assertThat(listener.restarts)
         .extracting(RestartDecision::reasons)
         .containsExactly(List.of("ConfigMap config changed"));
   }
@@ -225,7 +234,7 @@ class RealRolloutsTest extends OnRealServer {
     createAs("old-operator", a.config("{a: b}"));
     createAs("old-operator", legacy(kind));
     assertThat(revisions(kind)).isEqualTo(1);
-    var primary = a.pausing(true);
+    var primary = a.ownerWithPause(true);
     var edited = workload(kind, "minReadySeconds: 3,", Map.of("team", "a"), Map.of());
 
     for (String data : List.of("{a: c}", "{a: d}")) {
@@ -245,7 +254,7 @@ class RealRolloutsTest extends OnRealServer {
   }
 
   @Test
-  void twoReplicasThatOverlapRollOnceBetweenThem() throws Exception {
+  void twoOperatorReplicasApplyingTheSameChangeAtOnceRollOnlyOnce() throws Exception {
     Kind kind = Kind.DEPLOYMENT;
     reconcile(hygiene, workload(kind), "{a: b}");
     assertThat(revisions(kind)).isEqualTo(1);
@@ -255,7 +264,7 @@ class RealRolloutsTest extends OnRealServer {
         2, replica -> restarted().apply(workload(kind), cached, hash("{a: c}").build()));
 
     assertThat(revisions(kind)).isEqualTo(2);
-    assertThat(heard.restarts).hasSize(1);
+    assertThat(listener.restarts).hasSize(1);
   }
 
   @Test
@@ -263,7 +272,8 @@ class RealRolloutsTest extends OnRealServer {
     applyAs("admin", a.of(ServiceAccount.class, "metadata: {name: default}"));
     ConfigMap owner = createAs("user", a.config("{}"));
     Hygiene recreating = operator().recreateIfImmutable(StatefulSet.class::isInstance).build();
-    // A template that was written anew would lack this stamp, and have a hash.
+    // If the recreation built the pod template from desired, it would lose this label and gain a
+    // restart hash, and the pods would roll.
     StatefulSet old = WithOwner.controlledBy(owner, a.statefulSet("1Gi"));
     old.getSpec().getTemplate().getMetadata().getLabels().put(Fixtures.STAMP, "old");
     String uid = applyAs(MANAGER, old).getMetadata().getUid();
@@ -294,7 +304,7 @@ class RealRolloutsTest extends OnRealServer {
   }
 
   @Test
-  void theGarbageCollectorDeletesNoChildOfAnOwnerThatIsOrphanedDuringPasses() {
+  void childrenSurviveWhenTheOwnerIsDeletedWithTheOrphanPolicyDuringReconciles() {
     ConfigMap owner = createAs("user", a.config("{}"));
     List<Secret> children =
         IntStream.range(0, 10)

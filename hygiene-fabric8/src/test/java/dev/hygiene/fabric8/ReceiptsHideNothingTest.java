@@ -21,9 +21,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * A receipt is the library's memory that a live object already satisfies desired. It lets an apply
+ * skip the comparison, and must never cause a change to be missed.
+ */
 class ReceiptsHideNothingTest extends OnRealServer {
   @Test
-  void desiredGoesThereAndBackWhileTheCacheStandsStill() {
+  void revertingDesiredIsAppliedWhileTheCacheStillShowsTheOriginal() {
     var stale = hygiene.apply(a.config("{mode: a}")).resource();
     hygiene.apply(a.config("{mode: b}"), stale);
 
@@ -34,19 +38,19 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void aCacheThatLagsBehindOurOwnWriteCostsNoRequestForAWhile() {
+  void aCopyOlderThanOurOwnWriteCausesNoRequestAtFirstAndAReadLater() {
     var stale = hygiene.apply(a.config("{mode: a}")).resource();
     hygiene.apply(a.config("{mode: b}"), stale);
 
     assertThat(sentBy(() -> hygiene.apply(a.config("{mode: b}"), stale))).isEmpty();
-    pass(Duration.ofMinutes(2));
+    advanceClock(Duration.ofMinutes(2));
     assertThat(sentBy(() -> hygiene.apply(a.config("{mode: b}"), stale)))
         .extracting(RequestLog.Request::method)
         .containsExactly("GET");
   }
 
   @Test
-  void desiredIsMutatedInPlace() {
+  void desiredThatIsMutatedInPlaceIsAppliedAgain() {
     var desired = a.config("{mode: a}");
     var live = hygiene.apply(desired).resource();
 
@@ -56,7 +60,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void anOptionBeginsToApplyWhileNothingElseChanges() {
+  void anOptionWhosePredicateStartsToMatchTakesEffectOnAnUnchangedObject() {
     var strict = new AtomicBoolean();
     Hygiene operator = operator().exclusive(object -> strict.get(), ".data").build();
     operator.apply(a.config("{mode: a}"));
@@ -71,7 +75,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void theObjectIsDeletedAndCreatedAgainByAnother() {
+  void anObjectThatSomeoneDeletedAndRecreatedIsComparedAgain() {
     var first = hygiene.apply(a.config("{mode: a}")).resource();
     delete(first);
     var second = applyAs(MANAGER, a.config("{mode: b}"));
@@ -81,7 +85,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void aCopyOfADeletedObjectLeadsToANewOne() {
+  void applyingAChangeWithACopyOfADeletedObjectCreatesANewOne() {
     var deleted = hygiene.apply(a.config("{mode: a}")).resource();
     delete(deleted);
 
@@ -92,7 +96,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(strings = {"{mode: b}", "{mode: a, more: c}", "{}"})
-  void aTwinWritesUnderOurName(String data) {
+  void aChangeByAnotherWriterWithOurManagerNameIsReverted(String data) {
     hygiene.apply(a.config("{mode: a}"));
 
     var after = hygiene.apply(a.config("{mode: a}"), applyAs(MANAGER, a.config(data))).resource();
@@ -101,7 +105,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void anotherWriterReordersOurItems() {
+  void anotherWritersReorderingOfOurListItemsIsDetected() {
     var desired = a.deployment("env: [{name: A}, {name: B}]");
     hygiene.apply(desired);
     var reordered =
@@ -119,7 +123,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void anotherWriterRepeatsOneOfOurItems() {
+  void anotherWritersDuplicateOfOurListItemIsRemoved() {
     var desired = a.deployment("ports: [{containerPort: 80}]");
     hygiene.apply(desired);
     var repeated = applyAs("other", a.deployment("ports: [{containerPort: 80, protocol: ''}]"));
@@ -130,7 +134,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void anEmptyKeyedListThatNobodyOwnsDisappears() {
+  void anEmptyListThatAnotherWritersApplyRemovedIsRestored() {
     String api = Fixtures.newApi();
     String ports = "{type: array, x-kubernetes-list-type: set, items: {type: integer}}";
     PLANE.installCrd(
@@ -149,7 +153,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void aDefaultThatIsNowSpelledOutBecomesOursToRepair() {
+  void aDefaultThatDesiredNowSetsExplicitlyIsRestoredAfterAnEdit() {
     hygiene.apply(a.deployment());
     var desired = a.deployment("imagePullPolicy: IfNotPresent");
     hygiene.apply(desired);
@@ -164,13 +168,13 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void aRewrittenValueIsAppliedOnceAndReported() throws Exception {
+  void aValueThatAWebhookRewritesIsAppliedOnceAndReported() throws Exception {
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var result = hygiene.apply(a.deployment());
       assertThat(result.rewritten())
           .extracting(Change::live, Change::desired)
           .containsExactly(tuple(Webhook.MIRROR + "app:1", "app:1"));
-      assertThat(heard.rewritten).isEqualTo(result.rewritten());
+      assertThat(listener.rewritten).isEqualTo(result.rewritten());
 
       var later = patchStatusAs("controller", result.resource(), "{observedGeneration: 1}");
       assertThat(sentBy(() -> hygiene.apply(a.deployment(), later))).isEmpty();
@@ -181,7 +185,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
 
   @Test
   void aReceiptExpires() throws Exception {
-    assertReceiptIsLostBy((operator, live) -> pass(Duration.ofHours(7)));
+    assertReceiptIsLostBy((operator, live) -> advanceClock(Duration.ofHours(7)));
   }
 
   @Test
@@ -189,7 +193,9 @@ class ReceiptsHideNothingTest extends OnRealServer {
     assertReceiptIsLostBy(Hygiene::forget);
   }
 
-  /** No receipt on the object speaks of a masked value, so only the one in memory does. */
+  /**
+   * A masked value gets no stored receipt on the object, so the receipt in memory is the only one.
+   */
   private void assertReceiptIsLostBy(BiConsumer<Hygiene, Deployment> loss) throws Exception {
     Hygiene masking = operator().mask(Webhook.IMAGES).build();
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
@@ -203,7 +209,7 @@ class ReceiptsHideNothingTest extends OnRealServer {
   }
 
   @Test
-  void moreObjectsThanReceiptsAreStillJudgedRightly() {
+  void withMoreObjectsThanMaxReceiptsOnlyTheChangedOneIsWritten() {
     Hygiene small = operator().maxReceipts(2).build();
     List<ConfigMap> desired =
         IntStream.range(0, 10)

@@ -22,13 +22,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/**
+ * The option {@code recreateIfImmutable}, which deletes and recreates an object when an immutable
+ * field changes.
+ */
 class RecreatingTest extends WithOwner {
   private final Hygiene recreating = operator().recreateIfImmutable(object -> true).build();
   private final Job first = job("image: 'app:1'");
   private final Job second = job("image: 'app:2'");
 
   @Test
-  void aChosenObjectIsProvedDeletedUnderItsUidAndCreatedAnew() {
+  void aSelectedObjectIsValidatedByADryRunThenDeletedByUidAndCreatedAgain() {
     String uid = recreating.apply(first).resource().getMetadata().getUid();
     log.clear();
 
@@ -50,18 +54,20 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void anObjectThatWasNotChosenGetsTheTypedRefusal() {
-    Hygiene choosy = operator().recreateIfImmutable(StatefulSet.class::isInstance).build();
-    reconcile(choosy, first);
+  void anObjectThatIsNotSelectedThrowsImmutableFieldException() {
+    Hygiene statefulSetsOnly =
+        operator().recreateIfImmutable(StatefulSet.class::isInstance).build();
+    reconcile(statefulSetsOnly, first);
     String uid = uidOf(first);
 
-    assertThatThrownBy(() -> reconcile(choosy, second)).isInstanceOf(ImmutableFieldException.class);
+    assertThatThrownBy(() -> reconcile(statefulSetsOnly, second))
+        .isInstanceOf(ImmutableFieldException.class);
 
     assertThat(uidOf(first)).isEqualTo(uid);
   }
 
   @Test
-  void soDoesOneThatIsNotOurs() {
+  void anObjectCreatedBySomeoneElseIsNotRecreated() {
     Job theirs = createAs("user", first);
 
     for (int pass = 0; pass < 2; pass++) {
@@ -73,7 +79,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void aPredecessorsObjectIsOursToReplace() {
+  void anObjectCreatedByAManagerNamedInAdoptFromIsRecreated() {
     createAs("old-operator", first);
 
     assertThat(
@@ -87,7 +93,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void aTypoDeletesNothing() {
+  void anObjectIsNotDeletedIfItsReplacementIsInvalid() {
     recreating.apply(first);
     String uid = uidOf(first);
 
@@ -99,7 +105,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void norDoesAPassInWhichAnotherWriteFailed() {
+  void anObjectIsNotRecreatedInAPassInWhichAnotherWriteFailed() {
     reconcile(recreating, first);
     String uid = uidOf(first);
 
@@ -111,7 +117,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void aCrashBetweenTheTwoStepsIsSurvived() {
+  void afterACrashBetweenDeleteAndCreateTheNextPassCreatesTheObject() {
     reconcile(first, a.config("{}"));
     HygieneListener crash =
         new HygieneListener() {
@@ -134,22 +140,22 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void aPredecessorThatAFinalizerHoldsIsWaitedFor() {
+  void recreationWaitsWhileAFinalizerHoldsTheOldObject() {
     List<Duration> requeues = new ArrayList<>();
-    Hygiene patient =
+    Hygiene requeuing =
         operator()
             .recreateIfImmutable(Job.class::isInstance)
             .requeue((object, delay) -> requeues.add(delay))
             .build();
-    reconcile(patient, first, service());
+    reconcile(requeuing, first, service());
     patchAs("backup", first, "metadata: {finalizers: [example.com/hold]}");
 
-    assertThat(outcomes(reconcile(patient, second))).containsExactly(HELD_BACK);
+    assertThat(outcomes(reconcile(requeuing, second))).containsExactly(HELD_BACK);
     assertThat(requeues).hasSize(1);
     assertThat(exists(service())).isTrue();
 
     patchAs("backup", first, "metadata: {finalizers: null}");
-    assertThat(outcomes(reconcile(patient, second))).containsExactly(CREATED);
+    assertThat(outcomes(reconcile(requeuing, second))).containsExactly(CREATED);
   }
 
   private ConfigMap immutableConfig(String data) {
@@ -159,7 +165,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void theReadersOfARecreatedInputFollowItAndAPreviewSaysSo() {
+  void recreatingAConfigMapRestartsTheWorkloadsThatReadItAsPreviewed() {
     Job reader = job("image: 'app:1', " + READS_CONFIG);
     Deployment web = a.deployment(READS_CONFIG);
     reconcile(recreating, reader, web, immutableConfig("{a: '1'}"));
@@ -189,7 +195,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void choosingAJobDoesNotRunItAgain() {
+  void enablingTheOptionDoesNotRunAnUnchangedJobAgain() {
     Job reader = job("image: 'app:1', " + READS_CONFIG);
     reconcile(reader, a.config("{a: '1'}"));
     String uid = uidOf(reader);
@@ -201,7 +207,7 @@ class RecreatingTest extends WithOwner {
   }
 
   @Test
-  void aJobThatIsNoLongerChosenStaysAsItIs() {
+  void afterTheOptionIsDisabledAChangedInputLeavesTheJobUnchanged() {
     Job reader = job("image: 'app:1', " + READS_CONFIG);
     reconcile(recreating, reader, a.config("{a: '1'}"));
 

@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What no retry will help has a type, names its field, and is sent once. */
+/**
+ * A write that can never succeed throws a specific exception that names the field, and is not
+ * retried.
+ */
 class RefusalTypesTest extends OnRealServer {
   private static final String API = Fixtures.newApi();
   private static final String SCHEMA =
@@ -51,7 +54,10 @@ class RefusalTypesTest extends OnRealServer {
     PLANE.installCrd(Fixtures.gadgetCrd(API, SCHEMA, SCHEMA));
   }
 
-  /** An object of a kind such as "batch/v1 Job", or a Gadget. */
+  /**
+   * Builds an object. The kind is either an apiVersion and a kind, such as "batch/v1 Job", or
+   * "Gadget".
+   */
   private GenericKubernetesResource object(String kind, String content) {
     String[] type = (kind.contains(" ") ? kind : API + " " + kind).split(" ", 2);
     return a.generic(
@@ -59,7 +65,7 @@ class RefusalTypesTest extends OnRealServer {
             .formatted(type[0], type[1], namespace, content));
   }
 
-  private <E extends WriteRefusedException> E refused(
+  private <E extends WriteRefusedException> E assertRefused(
       Class<E> type, String path, int writes, ThrowingCallable call) {
     log.clear();
     Throwable thrown = catchThrowable(call);
@@ -75,8 +81,8 @@ class RefusalTypesTest extends OnRealServer {
     return type.cast(thrown);
   }
 
-  private InvalidObjectException invalid(String path, ThrowingCallable call) {
-    return refused(InvalidObjectException.class, path, 1, call);
+  private InvalidObjectException assertInvalid(String path, ThrowingCallable call) {
+    return assertRefused(InvalidObjectException.class, path, 1, call);
   }
 
   @ParameterizedTest
@@ -101,12 +107,13 @@ class RefusalTypesTest extends OnRealServer {
           Gadget | spec: {worded: <a/b>} | .spec.worded
           Gadget | spec: {grows: <2/1>} | .spec.grows
           """)
-  void anEditThatTheStoredValueRulesOut(String kind, String beforeAndAfter, String path) {
+  void aChangeThatTheStoredValueForbidsThrowsImmutableFieldException(
+      String kind, String beforeAndAfter, String path) {
     String choice = "<(.*?)/(.*?)>";
     hygiene.apply(object(kind, beforeAndAfter.replaceAll(choice, "$1")));
     var edited = object(kind, beforeAndAfter.replaceAll(choice, "$2"));
 
-    refused(ImmutableFieldException.class, path, 1, () -> hygiene.apply(edited));
+    assertRefused(ImmutableFieldException.class, path, 1, () -> hygiene.apply(edited));
   }
 
   @Test
@@ -117,7 +124,7 @@ class RefusalTypesTest extends OnRealServer {
     var small = object("v1 PersistentVolumeClaim", claim.formatted("1Gi"));
 
     assertThat(
-            refused(
+            assertRefused(
                 ImmutableFieldException.class,
                 ".spec.resources.requests.storage",
                 1,
@@ -144,19 +151,20 @@ class RefusalTypesTest extends OnRealServer {
           Gadget | spec: {color: is immutable} | .spec.color | supported values
           Gadget | spec: {text: bad} | .spec | failed rule
           """)
-  void anObjectThatCanNeverBeStored(String kind, String content, String path, String words) {
-    assertThat(invalid(path, () -> hygiene.apply(object(kind, content))))
+  void anInvalidObjectThrowsInvalidObjectExceptionWithTheFieldsPath(
+      String kind, String content, String path, String words) {
+    assertThat(assertInvalid(path, () -> hygiene.apply(object(kind, content))))
         .hasMessageContainingAll(namespace + "/" + namespace, words);
   }
 
   @Test
-  void whereTheServerNamesNoFieldTheEditIsBlamed() {
+  void ifTheServerNamesNoFieldTheErrorNamesTheChangedOne() {
     var lease = object("coordination.k8s.io/v1 Lease", "spec: {renewTime: soon}");
-    invalid(".", () -> hygiene.apply(lease));
+    assertInvalid(".", () -> hygiene.apply(lease));
 
     hygiene.apply(object("coordination.k8s.io/v1 Lease", "spec: {holderIdentity: a}"));
     lease.setAdditionalProperty("spec", Map.of("holderIdentity", "a", "renewTime", "soon"));
-    invalid(".spec.renewTime", () -> hygiene.apply(lease));
+    assertInvalid(".spec.renewTime", () -> hygiene.apply(lease));
   }
 
   @Test
@@ -164,7 +172,7 @@ class RefusalTypesTest extends OnRealServer {
     var desired = a.config("{}");
     desired.getMetadata().setName("Upper_Case");
 
-    var refusal = invalid(".metadata.name", () -> hygiene.apply(desired));
+    var refusal = assertInvalid(".metadata.name", () -> hygiene.apply(desired));
 
     assertThat(refusal.getCode()).isEqualTo(422);
     assertThat(refusal.getStatus().getDetails().getCauses())
@@ -173,41 +181,42 @@ class RefusalTypesTest extends OnRealServer {
   }
 
   @Test
-  void everyVerbIsRefusedAlike() {
+  void invalidMetadataStatusAndUpdatesAllThrowInvalidObjectException() {
     var live = hygiene.apply(object("Gadget", "spec: {}")).resource();
 
-    invalid(".metadata.labels", () -> hygiene.addLabels(live, Map.of("a", "b c")));
-    invalid(
+    assertInvalid(".metadata.labels", () -> hygiene.addLabels(live, Map.of("a", "b c")));
+    assertInvalid(
         ".metadata.annotations",
         () -> hygiene.addAnnotations(live, Map.of("a", "b".repeat(300_000))));
-    invalid(".metadata.finalizers", () -> hygiene.addFinalizer(live, "example.com/a b"));
-    invalid(".status.immutable", () -> hygiene.applyStatus(live, Map.of("immutable", 11)));
-    invalid(".status.text", () -> hygiene.applyStatus(live, Map.of("text", 1)));
+    assertInvalid(".metadata.finalizers", () -> hygiene.addFinalizer(live, "example.com/a b"));
+    assertInvalid(".status.immutable", () -> hygiene.applyStatus(live, Map.of("immutable", 11)));
+    assertInvalid(".status.text", () -> hygiene.applyStatus(live, Map.of("text", 1)));
 
     var stored = hygiene.apply(a.deployment()).resource();
-    invalid(
+    assertInvalid(
         ".spec.template.spec.containers[name=app].env",
         () -> restarted().apply(a.deployment("env: [{name: A}, {name: A}]"), stored));
   }
 
   @ParameterizedTest
   @CsvSource({"1700000, 1", "2200000, 1", "4000000, 0"})
-  void anObjectThatIsTooLarge(int size, int writes) {
+  void anOversizedObjectThrowsAnErrorThatNamesTheOversizedField(int size, int writes) {
     var gadget = object("Gadget", "spec: {}");
     gadget.setAdditionalProperty("spec", Map.of("text", "x".repeat(size), "color", "red"));
     var config = new ConfigMapBuilder(a.config("{a: b}")).addToData("c", "x".repeat(size)).build();
 
     assertThat(
-            refused(
+            assertRefused(
                 InvalidObjectException.class, ".spec.text", writes, () -> hygiene.apply(gadget)))
         .hasMessageContaining("too large");
     assertThat(
-            refused(InvalidObjectException.class, ".data.c", writes, () -> hygiene.apply(config)))
+            assertRefused(
+                InvalidObjectException.class, ".data.c", writes, () -> hygiene.apply(config)))
         .hasMessageContaining("too large");
   }
 
   @Test
-  void aStoredValueWhoseCrdChangedItsTypeIsToBeMended() {
+  void aStoredValueWhoseTypeTheCrdChangedThrowsAnErrorThatSaysToFixIt() {
     String api = "retyped.example.com/v1";
     String schema = "{type: object, properties: {size: {type: %s}}}";
     PLANE.installCrd(Fixtures.gadgetCrd(api, schema.formatted("string"), "{type: object}"));
@@ -215,9 +224,11 @@ class RefusalTypesTest extends OnRealServer {
     PLANE.installCrd(Fixtures.gadgetCrd(api, schema.formatted("integer"), "{type: object}"));
     var typed = a.of(Gadget.class, "{metadata: {name: one}, spec: {size: 1}}");
 
-    assertThat(invalid(".spec.size", () -> hygiene.apply(a.gadget(api, "{size: 1}"))))
+    assertThat(assertInvalid(".spec.size", () -> hygiene.apply(a.gadget(api, "{size: 1}"))))
         .hasMessageContaining("Mend the stored value");
-    assertThat(refused(InvalidObjectException.class, ".spec.size", 0, () -> hygiene.apply(typed)))
+    assertThat(
+            assertRefused(
+                InvalidObjectException.class, ".spec.size", 0, () -> hygiene.apply(typed)))
         .hasMessageContaining("Mend the stored value")
         .hasMessageNotContaining("PLANTED")
         .hasNoCause();
@@ -227,7 +238,7 @@ class RefusalTypesTest extends OnRealServer {
   }
 
   @Test
-  void aClashWithWhatAnotherManagerAddedNamesTheOptionThatRemovesIt() {
+  void anErrorCausedByAnotherManagersFieldSuggestsTheExclusiveOption() {
     var withVolume = a.deployment();
     withVolume
         .getSpec()
@@ -243,12 +254,13 @@ class RefusalTypesTest extends OnRealServer {
     assertThatThrownBy(() -> hygiene.apply(a.deployment()))
         .isInstanceOf(InvalidObjectException.class)
         .hasMessageContainingAll("volumeMounts[0].name", "kubectl-edit", "exclusive");
-    assertThat(invalid(".spec.replicas", () -> hygiene.apply(Fixtures.scaled(withVolume, -1))))
+    assertThat(
+            assertInvalid(".spec.replicas", () -> hygiene.apply(Fixtures.scaled(withVolume, -1))))
         .hasMessageNotContaining("exclusive");
   }
 
   @Test
-  void aMaskedValueReachesNeitherMessageNorStatus() {
+  void aMaskedValueAppearsInNeitherTheErrorMessageNorItsStatus() {
     Hygiene masking = operator().mask(".spec.tags").mask(".spec.color").build();
     Map.of(
             "spec: {tags: [PLANTED, PLANTED]}", ".spec.tags",
@@ -256,7 +268,7 @@ class RefusalTypesTest extends OnRealServer {
             "spec: {color: PLANTED}", ".spec.color")
         .forEach(
             (content, path) -> {
-              var refusal = invalid(path, () -> masking.apply(object("Gadget", content)));
+              var refusal = assertInvalid(path, () -> masking.apply(object("Gadget", content)));
 
               assertThat(refusal).hasNoCause().hasNoSuppressedExceptions();
               assertThat(refusal + " " + refusal.getStatus()).doesNotContain("PLANTED");
@@ -265,7 +277,7 @@ class RefusalTypesTest extends OnRealServer {
   }
 
   @Test
-  void whatMayPassHasNoType() {
+  void anErrorThatARetryMayFixStaysAPlainClientException() {
     String service = "spec: {type: NodePort, ports: [{port: 80, nodePort: 30017}]}";
     hygiene.apply(object("v1 Service", service));
     var second = object("v1 Service", service);
@@ -279,7 +291,7 @@ class RefusalTypesTest extends OnRealServer {
   }
 
   @Test
-  void norHasTheDenialOfAWebhook() throws Exception {
+  void aWebhookDenialStaysAPlainClientException() throws Exception {
     try (var unused = Webhook.refusing(admin, namespace)) {
       assertThatThrownBy(() -> hygiene.apply(a.deployment()))
           .isExactlyInstanceOf(KubernetesClientException.class)

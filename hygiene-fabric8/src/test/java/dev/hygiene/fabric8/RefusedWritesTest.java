@@ -22,8 +22,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Writes that are refused because of a field conflict, an immutable field or an object that belongs
+ * to someone else.
+ */
 class RefusedWritesTest extends OnRealServer {
-  private final Hygiene polite = operator().failOnConflict().build();
+  private final Hygiene failingOnConflict = operator().failOnConflict().build();
 
   private Secret child() {
     return new SecretBuilder(a.secret("stringData: {password: generated}"))
@@ -51,12 +55,12 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void aConflictNamesThePathsAndTheRivals() {
-    polite.apply(a.config("{a: '1', b.c: '1'}"));
+  void aConflictNamesThePathsAndTheOtherManagers() {
+    failingOnConflict.apply(a.config("{a: '1', b.c: '1'}"));
     patchAs("kubectl-edit", a.config("{}"), "data: {a: '2'}");
     applyAs("flux", a.config("{b.c: '2'}"));
 
-    assertThatThrownBy(() -> polite.apply(a.config("{a: '1', b.c: '1'}")))
+    assertThatThrownBy(() -> failingOnConflict.apply(a.config("{a: '1', b.c: '1'}")))
         .isInstanceOfSatisfying(
             FieldConflictException.class,
             e -> {
@@ -72,10 +76,10 @@ class RefusedWritesTest extends OnRealServer {
 
   @Test
   void aConflictInAListNamesTheItem() {
-    polite.apply(a.deployment());
+    failingOnConflict.apply(a.deployment());
     setImage("kubectl-set", a.deployment(), "app:2");
 
-    assertThatThrownBy(() -> polite.apply(a.deployment()))
+    assertThatThrownBy(() -> failingOnConflict.apply(a.deployment()))
         .hasMessageContaining(
             ".spec.template.spec.containers[name=app].image is owned by kubectl-set")
         .hasMessageContaining("leaveToOthers")
@@ -83,39 +87,43 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void aConflictOverAWholeListNamesTheOptionThatSharesIt() {
+  void aConflictOverAWholeListSuggestsShareList() {
     String account =
         "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, imagePullSecrets: [%s]}";
     applyAs("registry", a.generic(account.formatted("{name: theirs}")));
 
-    assertThatThrownBy(() -> polite.apply(a.generic(account.formatted("{name: ours}"))))
+    assertThatThrownBy(() -> failingOnConflict.apply(a.generic(account.formatted("{name: ours}"))))
         .hasMessageContaining("add items to .imagePullSecrets, use the option shareList");
   }
 
   @Test
-  void theOtherTwoMeaningsOfA409AreNoConflict() {
-    var stale = polite.apply(Fixtures.stamped(a.deployment(), "1")).resource();
+  void a409ForAStaleVersionOrADeletedObjectIsNotAFieldConflict() {
+    var stale = failingOnConflict.apply(Fixtures.stamped(a.deployment(), "1")).resource();
     patchAs("other", stale, "metadata: {labels: {a: b}}");
-    var updated = polite.apply(Fixtures.scaled(a.deployment(), 2), stale);
+    var updated = failingOnConflict.apply(Fixtures.scaled(a.deployment(), 2), stale);
     assertThat(updated.outcome()).as("a newer version").isEqualTo(Outcome.UPDATED);
 
     delete(stale);
-    assertThat(polite.apply(Fixtures.scaled(a.deployment(), 3), updated.resource()).outcome())
+    assertThat(
+            failingOnConflict
+                .apply(Fixtures.scaled(a.deployment(), 3), updated.resource())
+                .outcome())
         .as("a deleted object")
         .isEqualTo(Outcome.CREATED);
   }
 
   @Test
-  void ourOwnPatchesAreNoRival() {
-    polite.addLabels(polite.apply(a.config("{a: b}")).resource(), Map.of("team", "a"));
+  void ourOwnLabelPatchDoesNotConflictWithOurApply() {
+    failingOnConflict.addLabels(
+        failingOnConflict.apply(a.config("{a: b}")).resource(), Map.of("team", "a"));
     var desired = a.of(ConfigMap.class, "metadata: {name: config, labels: {team: b}}");
 
-    assertThat(polite.apply(desired).resource().getMetadata().getLabels())
+    assertThat(failingOnConflict.apply(desired).resource().getMetadata().getLabels())
         .containsEntry("team", "b");
   }
 
   @Test
-  void aUsersOwnSecretIsNotSeized() {
+  void aUsersSecretOfTheSameNameIsNotTakenOver() {
     var theirs =
         hygiene
             .addLabels(
@@ -130,7 +138,7 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void norIsOneThatAppearsBetweenOurReadAndOurWrite() throws IOException {
+  void aUsersSecretCreatedBetweenOurReadAndOurWriteIsNotTakenOver() throws IOException {
     try (var network = new FaultyNetwork(admin, 0)) {
       network.beforeNextWrite(
           () -> createAs("kubectl-create", a.secret("stringData: {password: mine}")));
@@ -141,7 +149,7 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void norIsOneThatHasReplacedOurs() {
+  void aUsersSecretThatHasReplacedOursIsNotTakenOver() {
     var stale = hygiene.apply(child()).resource();
     delete(stale);
     createAs("kubectl-create", a.secret("stringData: {password: mine}"));
@@ -164,7 +172,7 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void anImmutableFieldIsNamed() {
+  void anImmutableFieldErrorNamesTheField() {
     var reselected = a.deployment();
     reselected.getSpec().getSelector().getMatchLabels().put("tier", "a");
     reselected.getSpec().getTemplate().getMetadata().getLabels().put("tier", "a");
@@ -192,7 +200,7 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void aUidMismatchOrAnotherInvalidValueIsNotImmutable() {
+  void aUidMismatchOrAnInvalidValueIsNotReportedAsAnImmutableField() {
     var stale = hygiene.apply(a.config("{a: b}")).resource();
     delete(stale);
     applyAs(MANAGER, a.config("{a: b}"));
@@ -227,7 +235,7 @@ class RefusedWritesTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aChildThatAnotherOwnerControlsIsNotTaken(boolean asController) {
+  void aChildThatAnotherOwnerControlsIsNotTakenOver(boolean asController) {
     var stale = hygiene.apply(a.secret("stringData: {password: old}")).resource();
     var first = restarted().apply(childOfStored("primary", true)).resource();
 
@@ -238,7 +246,7 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void anOwnerThatWasCreatedAgainInheritsOnlyWhatWeCanHandOver() {
+  void aRecreatedOwnerGetsTheChildOnlyIfNoOtherManagerOwnsTheOldReference() {
     hygiene.apply(child());
     assertThat(
             hygiene
@@ -256,7 +264,7 @@ class RefusedWritesTest extends OnRealServer {
   }
 
   @Test
-  void anotherOwnerMayJoinAControllerThatStays() {
+  void aSecondOwnerMayBeAddedWhileAnotherManagerKeepsTheControllerReference() {
     applyAs("another-program", child());
 
     assertThat(

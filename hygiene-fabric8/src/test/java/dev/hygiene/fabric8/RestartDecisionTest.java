@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** When an apply with a restart hash rolls a workload, and which reasons it gives. */
 class RestartDecisionTest extends OnRealServer {
   private RestartHash.Builder hashOf(String data) {
     return RestartHash.builder().add("config", a.config(data));
@@ -41,7 +42,7 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void aChangedInputIsNamedInThePreviewAndInTheResult() {
+  void aChangedInputIsNamedByDecideDriftAndApply() {
     var live = apply(hashOf("{a: b}")).resource();
     RestartHash changed = hashOf("{a: c}").build();
     var expected = new RestartDecision(List.of("ConfigMap config changed"), "");
@@ -55,7 +56,7 @@ class RestartDecisionTest extends OnRealServer {
                     assertThat(hygiene.apply(a.deployment(), live, changed).restart())
                         .isEqualTo(expected)))
         .hasSize(1);
-    assertThat(heard.restarts).containsExactly(expected);
+    assertThat(listener.restarts).containsExactly(expected);
     assertThat(live(live).getSpec().getTemplate().getMetadata().getAnnotations())
         .containsEntry(RestartFormat.HASH, changed.value());
   }
@@ -71,7 +72,7 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void anInputThatThisVersionIntroducesIsFreeOnce() {
+  void addingOrRemovingAnInputMarkedAsIntroducedSkipsTheRollOnlyOnce() {
     var before = apply(hashOf("{a: b}").add("old", 1)).resource();
 
     var upgraded = apply(hashOf("{a: b}").add("new", "x").introduced("new", "old")).resource();
@@ -86,7 +87,7 @@ class RestartDecisionTest extends OnRealServer {
 
   @ParameterizedTest
   @CsvSource({"someone-else,false", "my-operator,true"})
-  void atAdoptionAnExtraKeyIsAnEditOnlyIfItWasOurs(String writer, boolean rolls) {
+  void atAdoptionAKeyMissingFromDesiredRollsOnlyIfWeHadAppliedIt(String writer, boolean rolls) {
     applyAs(MANAGER, a.config("{a: b}"));
     applyAs(writer, a.config("{a: b, extra: c}"));
     applyAs(MANAGER, a.deployment());
@@ -117,7 +118,7 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void addingAKeyRollsNothingAndChangingItRollsOnce() {
+  void addingADigestKeyDoesNotRollButChangingItDoes() {
     var plain = apply(hashOf("{a: b}")).resource();
 
     var keyed = apply(hashOf("{a: b}").key(new byte[16])).resource();
@@ -133,7 +134,7 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void aNewerFormatIsAdoptedWithAWarningAndTheNextChangeRolls() {
+  void aBaselineInANewerFormatIsReplacedWithAWarningAndTheNextChangeRolls() {
     apply(hashOf("{a: b}"));
     patchAs(
         MANAGER,
@@ -144,14 +145,14 @@ class RestartDecisionTest extends OnRealServer {
     assertThat(hashOf("{a: b}").build().decide(downgraded).shouldRestart()).isFalse();
     assertThat(apply(hashOf("{a: b}")).resource().getSpec().getTemplate())
         .isEqualTo(downgraded.getSpec().getTemplate());
-    assertThat(heard.warnings).singleElement().asString().contains("later release");
+    assertThat(listener.warnings).singleElement().asString().contains("later release");
     assertThat(writtenBy(() -> apply(hashOf("{a: b}")))).isEmpty();
     assertThat(apply(hashOf("{a: c}")).restart().shouldRestart()).isTrue();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "garbage", "v1:{", "v1:{\"inputs\":{\"config\":1}}"})
-  void aMalformedBaselineRollsOnceUnlessThePodsHashVouchesForThem(String malformed) {
+  void aMalformedBaselineRollsOnceUnlessTheTemplatesHashMatchesTheInputs(String malformed) {
     apply(hashOf("{a: b}"));
     annotate(RestartFormat.INPUTS, malformed);
     assertThat(apply(hashOf("{a: b}")).restart().shouldRestart()).isFalse();
@@ -165,7 +166,7 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void aPauseHoldsInputsAndTemplateWhileScalingGoesOn() {
+  void aPauseHoldsBackInputAndTemplateChangesButNotScaling() {
     var before =
         hygiene
             .apply(
@@ -174,7 +175,7 @@ class RestartDecisionTest extends OnRealServer {
                 hashOf("{a: b}").build())
             .resource();
     var desired = Fixtures.scaled(Fixtures.withImage(a.deployment(), "app:2"), 3);
-    RestartHash paused = hashOf("{a: c}").pausedBy(a.pausing(true)).build();
+    RestartHash paused = hashOf("{a: c}").pausedBy(a.ownerWithPause(true)).build();
 
     var held = hygiene.apply(desired, before, paused);
 
@@ -208,24 +209,24 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void aPendingRestartIsNotedAndReportedOnce() {
+  void aPendingRestartIsRecordedAndReportedOnce() {
     apply(hashOf("{a: b}"));
-    RestartHash paused = hashOf("{a: c}").pausedBy(a.pausing(true)).build();
+    RestartHash paused = hashOf("{a: c}").pausedBy(a.ownerWithPause(true)).build();
     var live = hygiene.apply(a.deployment(), null, paused).resource();
 
     assertThat(sentBy(() -> hygiene.apply(a.deployment(), live, paused))).isEmpty();
     hygiene.apply(
         a.deployment(), patchStatusAs("controller", live, "{observedGeneration: 1}"), paused);
 
-    assertThat(heard.restarts)
+    assertThat(listener.restarts)
         .containsExactly(
             new RestartDecision(List.of("ConfigMap config changed"), RestartDecision.PAUSED));
   }
 
   @Test
-  void anEditThatIsTakenBackDuringThePauseLeavesNoTrace() {
+  void anEditRevertedDuringAPauseLeavesTheWorkloadUnchanged() {
     var before = apply(hashOf("{a: b}")).resource();
-    apply(hashOf("{a: c}").pausedBy(a.pausing(true)));
+    apply(hashOf("{a: c}").pausedBy(a.ownerWithPause(true)));
 
     var after = apply(hashOf("{a: b}")).resource();
 
@@ -235,7 +236,7 @@ class RestartDecisionTest extends OnRealServer {
   }
 
   @Test
-  void aBarePodIsToldWhichPathsOfItsTemplateChanged() {
+  void theDecisionForABarePodNamesTheTemplatePathsThatChanged() {
     PodTemplateSpec template = a.deployment().getSpec().getTemplate();
     Pod pod =
         new PodBuilder()

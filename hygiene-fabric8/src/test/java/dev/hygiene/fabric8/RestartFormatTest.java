@@ -16,9 +16,9 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /**
- * Pins formats 1 and 2. These values are on users' clusters: if one moves, an upgrade restarts
- * their pods. They were computed from docs/restart-format.md by a program that shares no code with
- * the library.
+ * Pins versions 1 and 2 of the stored restart format. These values are on users' clusters, so if
+ * one changes, upgrading the library restarts their pods. They were computed from
+ * docs/restart-format.md by a program that shares no code with the library.
  */
 class RestartFormatTest {
   private final Fixtures a = new Fixtures("default");
@@ -36,7 +36,7 @@ class RestartFormatTest {
   }
 
   @Test
-  void goldenValues() {
+  void hashesMatchTheirGoldenValues() {
     Map<String, Object> map =
         Fixtures.tree(
             "{n: 1000, x: -0.25, s: '1', 'off': false, 'on': {}, none: null, list: [2, 1]}");

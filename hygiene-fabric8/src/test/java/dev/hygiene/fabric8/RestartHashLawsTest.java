@@ -27,9 +27,15 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-/** Both directions: no meaningless edit moves the hash, and every meaningful one does. */
+/**
+ * Property tests of the restart hash: every edit that changes the meaning of an input changes the
+ * hash, and no other edit does.
+ */
 class RestartHashLawsTest {
-  /** For each place in a container, several ways to say the same; "" leaves it out. */
+  /**
+   * For each of several container fields, equivalent ways to write it. An empty string omits the
+   * field.
+   */
   private static final List<List<String>> SAME =
       List.of(
           List.of("", "imagePullPolicy: IfNotPresent", "imagePullPolicy: ''"),
@@ -50,7 +56,7 @@ class RestartHashLawsTest {
               "livenessProbe: {httpGet: {port: 80}}",
               "livenessProbe: {httpGet: {port: 80, path: /, scheme: HTTP}, periodSeconds: 10, initialDelaySeconds: 0}"));
 
-  /** For each place above, something that means something else. */
+  /** For each entry of {@link #SAME}, a value with a different meaning. */
   private static final List<String> OTHER =
       List.of(
           "imagePullPolicy: Always",
@@ -85,7 +91,7 @@ class RestartHashLawsTest {
   }
 
   @Property(seed = "1", tries = 100)
-  void onlyATemplatesMeaningCounts(
+  void equivalentTemplatesHaveTheSameHashAndDifferentOnesDoNot(
       @ForAll @Size(8) List<@IntRange(max = 5) Integer> one,
       @ForAll @Size(8) List<@IntRange(max = 5) Integer> other,
       @ForAll @IntRange(max = 7) int changed) {
@@ -95,12 +101,13 @@ class RestartHashLawsTest {
   }
 
   @Property(seed = "2")
-  void mapOrderAndNumberTypesMoveNothing(@ForAll("trees") Object tree, @ForAll Random random) {
+  void mapOrderAndNumberTypesDoNotChangeTheHash(
+      @ForAll("trees") Object tree, @ForAll Random random) {
     assertThat(hash(respelled(tree, random))).isEqualTo(hash(tree));
   }
 
   @Property(seed = "3")
-  void everyEditToATreeMovesTheHash(
+  void everyEditToATreeChangesTheHash(
       @ForAll("trees") Object tree, @ForAll("trees") Object replacement, @ForAll Random random) {
     Object edited = edited(tree, replacement, random);
 
@@ -108,7 +115,7 @@ class RestartHashLawsTest {
   }
 
   @Property(seed = "4")
-  void filesCountByTheirBytesHoweverTheyAreGiven(
+  void aSecretIsHashedByItsBytesWhetherGivenAsDataOrStringData(
       @ForAll("files") Map<String, String> one, @ForAll("files") Map<String, String> other) {
     Map<String, String> encoded = new HashMap<>();
     other.forEach(

@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** Which parts of each type of input go into a restart hash. */
 class RestartInputsTest {
   private final Fixtures a = new Fixtures("default");
 
@@ -38,7 +39,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void aConfigMapOrSecretCountsByItsDataAlone() {
+  void aConfigMapOrSecretIsHashedByItsDataOnly() {
     var relabelled =
         a.generic(
             "{apiVersion: v1, kind: ConfigMap, metadata: {name: other, resourceVersion: '7', labels: {a: b}}, binaryData: {k: dg==}}");
@@ -54,7 +55,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void smallThingsThatMeanSomethingAllDiffer() {
+  void similarInputsWithDifferentMeaningsHaveDifferentHashes() {
     assertThat(
             Stream.of(
                     a.config("{}"),
@@ -93,7 +94,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void markedFieldsAndALaterVersionOfTheClassMoveNothing() {
+  void noRestartFieldsAndNewUnsetOrDefaultedFieldsDoNotChangeTheHash() {
     assertThat(
             List.of(
                 hash(new Spec("a", true, null, 3, Map.of("log.level", "debug"))),
@@ -105,7 +106,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void aWholeResourceCountsWithoutStampsStatusServerMetadataOrThePause() {
+  void aWholeResourceIsHashedWithoutStampsStatusServerMetadataOrThePauseAnnotation() {
     String yaml =
         "{apiVersion: example.com/v1, kind: Gadget, metadata: {name: a, %s}, spec: {a: 1}, status: {b: %s}}";
 
@@ -120,7 +121,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void theAuthorsOwnIgnoreListsCount() {
+  void aLabelThatACustomFilterIgnoresIsNotHashed() {
     PodTemplateSpec built = template("");
     built.getMetadata().getLabels().put("acme.io/build-id", "7");
 
@@ -135,7 +136,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void keysCanBeChosen() {
+  void addOnlyAndAddExceptSelectTheKeysToHash() {
     assertThat(
             RestartHash.builder()
                 .addOnly("input", a.config("{a: b, c: d}"), "a", "missing")
@@ -153,7 +154,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void whatATemplateRefersToIsFoundWithTheKeysThatItUses() {
+  void addReferencedByHashesEachReferencedObjectByTheKeysThatPodsUse() {
     PodTemplateSpec template =
         Fixtures.YAML.unmarshal(
             """
@@ -206,7 +207,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void aKeyHidesWhatGuessingWouldReveal() {
+  void aKeyedHashDiffersFromTheUnkeyedOneAndAShortKeyIsRejected() {
     Secret secret = a.secret("stringData: {password: hunter2}");
     RestartHash guess = RestartHash.builder().add("login", secret).build();
     RestartHash keyed = RestartHash.builder().add("login", secret).key(new byte[32]).build();
@@ -218,7 +219,7 @@ class RestartInputsTest {
   }
 
   @Test
-  void namesAreTextAndMustBeUnique() {
+  void inputNamesMayContainAnyCharacterAndMustBeUnique() {
     RestartHash odd = RestartHash.builder().add("a\",\n=b", 1).build();
 
     assertThat(

@@ -27,8 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The author's say in when pods roll. Each test is another operator, since {@code atMost} counts in
- * all namespaces.
+ * Roll policies, with which an operator limits or delays rolls. Each test uses its own field
+ * manager, because {@code atMost} counts an operator's rolls across all namespaces.
  */
 class RollPolicyTest extends WithPods {
   private static final Instant FRIDAY_NOON = Instant.parse("2027-01-01T12:00:00Z");
@@ -38,29 +38,29 @@ class RollPolicyTest extends WithPods {
   private final List<Duration> delays = new ArrayList<>();
 
   private HygieneBuilder with(RollPolicy policy) {
-    return Hygiene.builder(client, namespace).listener(heard).clock(now::get).rollPolicy(policy);
+    return Hygiene.builder(client, namespace).listener(listener).clock(now::get).rollPolicy(policy);
   }
 
   private Hygiene requeuing(RollPolicy policy) {
     return with(policy).requeue((object, delay) -> delays.add(delay)).build();
   }
 
-  private RestartDecision want(Hygiene operator, Deployment workload, String image) {
+  private RestartDecision reconcileWithImage(Hygiene operator, Deployment workload, String image) {
     Deployment desired = Fixtures.withImage(workload, image);
     return reconcile(operator, Children.of(desired).named(workload.getMetadata().getName()))
         .of(desired)
         .restart();
   }
 
-  private void start(Hygiene operator, Deployment... workloads) {
+  private void createRolledOut(Hygiene operator, Deployment... workloads) {
     for (Deployment workload : workloads) {
-      want(operator, workload, "app:1");
-      report(workload, true);
+      reconcileWithImage(operator, workload, "app:1");
+      setRolloutStatus(workload, true);
     }
   }
 
   @Test
-  void policiesAddUpAsTheManualShows() {
+  void severalPoliciesCanBeCombinedAsTheManualShows() {
     Hygiene hygiene =
         Hygiene.builder(client, "my-operator")
             .rollPolicy(RollPolicy.atMost(1))
@@ -70,32 +70,32 @@ class RollPolicyTest extends WithPods {
                         owner -> owner.getMetadata().getAnnotations().get("example.com/window"))
                     .onlyIf(roll -> !roll.followsEdit()))
             .build();
-    start(hygiene, first);
+    createRolledOut(hygiene, first);
 
-    assertThat(want(hygiene, first, "app:2").isPending()).isTrue();
+    assertThat(reconcileWithImage(hygiene, first, "app:2").isPending()).isTrue();
   }
 
   @Test
-  void atMostHoldsAcrossARestartAndWakesTheNext() {
+  void atMostHoldsAcrossAnOperatorRestartAndAFinishedRollWakesTheNextOwner() {
     Hygiene operator = requeuing(RollPolicy.atMost(1));
-    start(operator, first, second);
-    assertThat(want(operator, first, "app:2").shouldRestart()).isTrue();
-    assertThat(want(operator, second, "app:2").waitReason())
+    createRolledOut(operator, first, second);
+    assertThat(reconcileWithImage(operator, first, "app:2").shouldRestart()).isTrue();
+    assertThat(reconcileWithImage(operator, second, "app:2").waitReason())
         .as("before the controller has seen it")
         .contains("/first");
-    report(first, false);
+    setRolloutStatus(first, false);
     Hygiene next = requeuing(RollPolicy.atMost(1));
-    assertThat(want(next, second, "app:2").isPending()).isTrue();
+    assertThat(reconcileWithImage(next, second, "app:2").isPending()).isTrue();
 
     Deployment rolling = live(first);
-    report(first, true);
+    setRolloutStatus(first, true);
     assertThat(next.ownersToWake(rolling, live(first))).hasSize(1);
-    assertThat(want(next, second, "app:2").shouldRestart()).isTrue();
+    assertThat(reconcileWithImage(next, second, "app:2").shouldRestart()).isTrue();
     assertThat(delays).isNotEmpty();
   }
 
   @Test
-  void theNoteOfAWaitIsNoRoll() {
+  void atMostDoesNotCountRecordingAPendingRestartAsARoll() {
     Hygiene operator = requeuing(RollPolicy.atMost(1));
     List<Deployment> all =
         Stream.of("a", "b", "c").map(name -> named(name, a.deployment(READS_CONFIG))).toList();
@@ -107,21 +107,21 @@ class RollPolicyTest extends WithPods {
                 .filter(result -> result.restart().shouldRestart())
                 .count();
     assertThat(rollsFor.apply("one")).isZero();
-    all.forEach(workload -> report(workload, true));
+    all.forEach(workload -> setRolloutStatus(workload, true));
 
     for (Deployment workload : all) {
       assertThat(rollsFor.apply("two")).isOne();
       assertThat(rollsFor.apply("two")).isZero();
-      report(workload, true);
+      setRolloutStatus(workload, true);
     }
   }
 
   @Test
-  void rollsThatComeAtOnceTakeOnePlace() {
+  void atMostOneLetsOnlyOneOfSeveralConcurrentRollsStart() {
     Hygiene operator = with(RollPolicy.atMost(1)).build();
     List<Deployment> all =
         IntStream.range(0, 6).mapToObj(number -> named("w" + number, a.deployment())).toList();
-    all.forEach(workload -> report(operator.apply(workload).resource(), true));
+    all.forEach(workload -> setRolloutStatus(operator.apply(workload).resource(), true));
 
     var results =
         all.stream()
@@ -138,36 +138,37 @@ class RollPolicyTest extends WithPods {
   }
 
   @Test
-  void aStuckRollIsNamedAndItsOwnCureGoesOn() {
-    start(requeuing(roll -> Optional.empty()), first, second);
+  void atMostReportsAStuckRollAndLetsAFixForThatWorkloadThrough() {
+    createRolledOut(requeuing(roll -> Optional.empty()), first, second);
     for (Deployment workload : List.of(first, second)) {
-      want(requeuing(roll -> Optional.empty()), workload, "app:broken");
-      report(workload, false);
+      reconcileWithImage(requeuing(roll -> Optional.empty()), workload, "app:broken");
+      setRolloutStatus(workload, false);
     }
     Hygiene operator = requeuing(RollPolicy.atMost(1));
     Deployment third = named("third", a.deployment());
-    start(operator, third);
-    pass(Duration.ofMinutes(11));
+    createRolledOut(operator, third);
+    advanceClock(Duration.ofMinutes(11));
 
-    assertThat(want(operator, third, "app:2").waitReason()).contains("/first (stuck)");
-    assertThat(heard.warnings).anyMatch(warning -> warning.contains("/first is stuck"));
-    assertThat(want(operator, first, "app:2").shouldRestart()).isTrue();
+    assertThat(reconcileWithImage(operator, third, "app:2").waitReason())
+        .contains("/first (stuck)");
+    assertThat(listener.warnings).anyMatch(warning -> warning.contains("/first is stuck"));
+    assertThat(reconcileWithImage(operator, first, "app:2").shouldRestart()).isTrue();
   }
 
   @Test
-  void anotherOperatorsRollsDoNotCount() {
+  void atMostDoesNotCountAnotherOperatorsRolls() {
     hygiene.apply(first);
     hygiene.apply(Fixtures.withImage(first, "app:2"));
-    report(first, false);
+    setRolloutStatus(first, false);
     Hygiene operator = requeuing(RollPolicy.atMost(1));
-    report(operator.apply(second).resource(), true);
+    setRolloutStatus(operator.apply(second).resource(), true);
 
     assertThat(operator.apply(Fixtures.withImage(second, "app:2")).restart().shouldRestart())
         .isTrue();
   }
 
   @Test
-  void norDoWorkloadsWhoseStatusCountsNoUpdatedPods() {
+  void atMostDoesNotCountWorkloadsWhoseStatusHasNoUpdatedReplicas() {
     Hygiene operator = requeuing(RollPolicy.atMost(1));
     for (int replicas = 1; replicas <= 2; replicas++) {
       ReplicaSet set =
@@ -186,64 +187,64 @@ class RollPolicyTest extends WithPods {
             "{replicas: 2, readyReplicas: 2, observedGeneration: 2}");
       }
     }
-    start(operator, first);
+    createRolledOut(operator, first);
 
-    assertThat(want(operator, first, "app:2").shouldRestart()).isTrue();
+    assertThat(reconcileWithImage(operator, first, "app:2").shouldRestart()).isTrue();
   }
 
   @Test
-  void anOperatorThatIsConfinedToANamespaceCountsThere() {
+  void atMostWorksForAnOperatorRestrictedToOneNamespace() {
     try (KubernetesClient restricted = restrictedTo("['*']")) {
       Hygiene operator =
           Hygiene.builder(restricted, namespace).rollPolicy(RollPolicy.atMost(1)).build();
-      start(operator, first, second);
+      createRolledOut(operator, first, second);
 
       assertThat(
               Stream.of(first, second)
-                  .map(workload -> want(operator, workload, "app:2").isPending()))
+                  .map(workload -> reconcileWithImage(operator, workload, "app:2").isPending()))
           .containsExactly(false, true);
     }
   }
 
   @Test
-  void changesThatComeCloseTogetherMakeOneRoll() {
+  void debounceMergesChangesThatComeCloseTogetherIntoOneRoll() {
     Hygiene operator = requeuing(RollPolicy.debounce(Duration.ofSeconds(10)));
-    start(operator, first);
+    createRolledOut(operator, first);
     for (String image : List.of("app:2", "app:3", "app:3")) {
-      assertThat(want(operator, first, image).isPending()).isTrue();
-      pass(Duration.ofSeconds(6));
+      assertThat(reconcileWithImage(operator, first, image).isPending()).isTrue();
+      advanceClock(Duration.ofSeconds(6));
     }
 
     assertThat(delays).map(Duration::toSeconds).containsExactly(10L, 10L, 4L);
-    assertThat(want(operator, first, "app:3").shouldRestart()).isTrue();
-    assertThat(want(operator, first, "app:4").isPending()).isTrue();
+    assertThat(reconcileWithImage(operator, first, "app:3").shouldRestart()).isTrue();
+    assertThat(reconcileWithImage(operator, first, "app:4").isPending()).isTrue();
   }
 
   @Test
-  void changesThatNeverEndStillRoll() {
+  void debounceRollsEventuallyEvenIfChangesNeverStop() {
     Hygiene operator = requeuing(RollPolicy.debounce(Duration.ofSeconds(10)));
-    start(operator, first);
+    createRolledOut(operator, first);
 
     assertThat(
             IntStream.range(2, 15)
                 .filter(
                     tag -> {
-                      pass(Duration.ofSeconds(9));
-                      return want(operator, first, "app:" + tag).shouldRestart();
+                      advanceClock(Duration.ofSeconds(9));
+                      return reconcileWithImage(operator, first, "app:" + tag).shouldRestart();
                     }))
         .containsExactly(14);
   }
 
   @Test
-  void withoutARequeueTheHandlerOfInformersWakesTheOwner() {
+  void withoutARequeueTheWakingHandlerWakesTheOwnerWhenTheWaitEnds() {
     Hygiene operator = with(RollPolicy.debounce(Duration.ofMillis(50))).build();
     Queue<OwnerName> woken = new ConcurrentLinkedQueue<>();
     operator.waking(woken::add);
-    start(operator, first);
-    want(operator, first, "app:2");
+    createRolledOut(operator, first);
+    reconcileWithImage(operator, first, "app:2");
 
     await().untilAsserted(() -> assertThat(woken).map(OwnerName::name).containsExactly("one"));
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
   }
 
   @ParameterizedTest
@@ -260,44 +261,44 @@ class RollPolicyTest extends WithPods {
       })
   void aRollWaitsUntilItsWindowOpens(String window, int hours) {
     Hygiene operator = requeuing(RollPolicy.window(window));
-    start(operator, first);
+    createRolledOut(operator, first);
     now.set(FRIDAY_NOON);
 
-    assertThat(want(operator, first, "app:2").isPending()).isEqualTo(hours > 0);
+    assertThat(reconcileWithImage(operator, first, "app:2").isPending()).isEqualTo(hours > 0);
     assertThat(delays).isEqualTo(hours == 0 ? List.of() : List.of(Duration.ofHours(hours)));
-    pass(Duration.ofHours(hours));
-    want(requeuing(RollPolicy.window(window)), first, "app:2");
+    advanceClock(Duration.ofHours(hours));
+    reconcileWithImage(requeuing(RollPolicy.window(window)), first, "app:2");
     assertThat(Fixtures.container(live(first)).getImage()).isEqualTo("app:2");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"weekends", "25:00-26:00", "Sa 02:00-04:00", "02:00-04:00 Mars/Olympus"})
-  void aMalformedWindowIsRefusedOrHoldsTheRollAndSaysSo(String window) {
+  void aMalformedWindowThrowsIfConstantAndHoldsTheRollIfReadFromTheOwner(String window) {
     Hygiene operator = requeuing(RollPolicy.window(anyOwner -> window));
-    start(operator, first);
+    createRolledOut(operator, first);
 
     assertThatThrownBy(() -> RollPolicy.window(window))
         .hasMessageContainingAll(window, "Write it like");
-    assertThat(want(operator, first, "app:2").waitReason()).contains("malformed");
+    assertThat(reconcileWithImage(operator, first, "app:2").waitReason()).contains("malformed");
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aWindowCanSpareTheRollsThatTheUserAskedFor(boolean operatorRestarts) {
+  void aWindowCanExemptRollsCausedByTheUsersEditOfTheOwner(boolean operatorRestarts) {
     RollPolicy policy = RollPolicy.window("Sun 02:00-04:00").onlyIf(roll -> !roll.followsEdit());
     Hygiene old = requeuing(policy);
-    start(old, first);
+    createRolledOut(old, first);
     patchStatusAs(namespace, owner, "{observedGeneration: 1}");
     now.set(FRIDAY_NOON);
     Hygiene operator = operatorRestarts ? requeuing(policy) : old;
 
-    assertThat(want(operator, first, "app:upgraded").isPending()).isTrue();
+    assertThat(reconcileWithImage(operator, first, "app:upgraded").isPending()).isTrue();
     editOwner();
-    assertThat(want(operator, first, "app:edited").shouldRestart()).isTrue();
+    assertThat(reconcileWithImage(operator, first, "app:edited").shouldRestart()).isTrue();
   }
 
   @Test
-  void anAuthorsOwnPolicySeesTheRollAndIdlePassesDoNotAskIt() {
+  void aCustomPolicyReceivesTheRollAndIsNotCalledOnIdlePasses() {
     List<String> asked = new ArrayList<>();
     Hygiene operator =
         requeuing(
@@ -306,10 +307,10 @@ class RollPolicyTest extends WithPods {
               return Optional.of(
                   new RollPolicy.Wait("nobody has approved it", Duration.ofMinutes(5)));
             });
-    start(operator, first);
-    want(operator, first, "app:1");
+    createRolledOut(operator, first);
+    reconcileWithImage(operator, first, "app:1");
 
-    assertThat(want(operator, first, "app:2").toString())
+    assertThat(reconcileWithImage(operator, first, "app:2").toString())
         .endsWith("It waits because nobody has approved it");
     assertThat(asked).singleElement().asString().contains("/first", "image", "of one");
   }

@@ -12,6 +12,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * Edits of finalizers, labels, annotations and status, which must leave the rest of the user's
+ * object unchanged.
+ */
 class SafeEditsTest extends OnRealServer {
   private static final String OURS = "example.com/cleanup";
   private static final String API = Fixtures.newApi();
@@ -26,7 +30,7 @@ class SafeEditsTest extends OnRealServer {
   }
 
   @Test
-  void editsCarryNothingElseAndAreSentOnce() {
+  void metadataAndStatusEditsSendNoSpecAndAreSentOnlyOnce() {
     Consumer<GenericKubernetesResource> reconcile =
         live -> {
           var next = hygiene.addFinalizer(live, OURS).orElseThrow();
@@ -60,7 +64,7 @@ class SafeEditsTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aDeletedObjectIsNotBroughtBackAndItsSuccessorIsNotTouched(boolean recreated) {
+  void anEditNeitherRecreatesADeletedObjectNorTouchesANewOneWithItsName(boolean recreated) {
     delete(resource);
     var successor = recreated ? applyAs("flux", a.gadget(API, "{}")) : null;
 
@@ -85,14 +89,14 @@ class SafeEditsTest extends OnRealServer {
   }
 
   @Test
-  void manyWritersAddFinalizersAtOnce() throws Exception {
+  void finalizersAddedConcurrentlyAreAllKept() throws Exception {
     Threads.together(6, thread -> restarted().addFinalizer(resource, "example.com/f" + thread));
 
     assertThat(live(resource).getFinalizers()).hasSize(6);
   }
 
   @Test
-  void oursIsRemovedWhoeverAddedItEvenThroughACopyFromBeforeWeAddedIt() {
+  void ourFinalizerIsRemovedWhoeverAddedItEvenIfTheCopyLacksIt() {
     var added = patchAs("old-operator", resource, "metadata: {finalizers: [%s]}".formatted(OURS));
     assertThat(hygiene.removeFinalizer(added, OURS).orElseThrow().getFinalizers()).isEmpty();
 
@@ -120,7 +124,7 @@ class SafeEditsTest extends OnRealServer {
   }
 
   @Test
-  void aStatusFieldThatWeDropIsRemovedAndAStaleCopyHidesNothing() {
+  void aDroppedStatusFieldIsRemovedEvenIfTheStaleCopyLacksIt() {
     var stale = hygiene.applyStatus(resource, Map.of("phase", "Ready")).resource();
     hygiene.applyStatus(stale, Map.of("phase", "Failed", "error", "x"));
 
@@ -132,7 +136,7 @@ class SafeEditsTest extends OnRealServer {
   }
 
   @Test
-  void aMissingStatusSubresourceIsNamed() {
+  void applyStatusWithoutAStatusSubresourceSaysToEnableIt() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(api, "{type: object, additionalProperties: {type: string}}", null));

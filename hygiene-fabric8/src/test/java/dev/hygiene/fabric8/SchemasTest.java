@@ -54,7 +54,7 @@ class SchemasTest extends OnRealServer {
         "{ports: [{port: 53}, {port: 53, protocol: UDP}]}",
         "{ports: [{port: 80, protocol: null}]}"
       })
-  void whatTheServerFillsInCostsNoWriteAfterARestart(String spec) {
+  void crdDefaultsCauseNoWriteAfterAnOperatorRestart(String spec) {
     var live = hygiene.apply(a.gadget(api, spec)).resource();
 
     assertThat(writtenBy(() -> restarted().apply(a.gadget(api, spec), live))).isEmpty();
@@ -74,13 +74,13 @@ class SchemasTest extends OnRealServer {
         "{size: 1Gi} | {size: 1024Mi}",
         "{free: {metadata: {labels: {STAMP: a}}}} | {free: {metadata: {labels: {STAMP: b}}}}"
       })
-  void anEditLands(String before, String after) {
+  void aRealChangeIsDetectedAndApplied(String before, String after) {
     var live = hygiene.apply(a.gadget(api, before.replace("STAMP", Fixtures.STAMP))).resource();
     var edited = a.gadget(api, after.replace("STAMP", Fixtures.STAMP));
-    Hygiene informed = informed();
+    Hygiene withSchema = restartedWithSchema();
 
-    assertThat(informed.drift(edited, live).isEmpty()).isFalse();
-    assertThat(informed.apply(edited, live).resource().<Object>get("spec"))
+    assertThat(withSchema.drift(edited, live).isEmpty()).isFalse();
+    assertThat(withSchema.apply(edited, live).resource().<Object>get("spec"))
         .isNotEqualTo(live.get("spec"));
   }
 
@@ -94,7 +94,7 @@ class SchemasTest extends OnRealServer {
   }
 
   @Test
-  void aStatusThatOnlyItsSubresourceTakesIsIgnored() {
+  void aStatusInDesiredIsIgnoredIfTheCrdHasAStatusSubresource() {
     var desired = a.gadget(api, "{size: 1}");
     desired.setAdditionalProperty("status", Map.of("phase", "New"));
     var live = hygiene.apply(desired).resource();
@@ -103,7 +103,7 @@ class SchemasTest extends OnRealServer {
   }
 
   @Test
-  void twentyObjectsCostOneRequestAndDriftNone() {
+  void applyFetchesTheSchemaOnceForTwentyObjectsAndDriftNeverFetchesIt() {
     var desired = IntStream.range(0, 20).mapToObj(i -> named("g" + i)).toList();
     var live = desired.stream().map(gadget -> hygiene.apply(gadget).resource()).toList();
     Hygiene next = restarted();
@@ -117,7 +117,7 @@ class SchemasTest extends OnRealServer {
   }
 
   @Test
-  void anAccountThatMayReadNothingButUrlsGetsTheSchema() {
+  void aServiceAccountWithoutAnyRoleCanFetchTheSchema() {
     var live = hygiene.apply(a.gadget(api, PLAIN)).resource();
     try (var restricted =
         new KubernetesClientBuilder().withConfig(PLANE.configFor(namespace, "nobody")).build()) {
@@ -127,7 +127,7 @@ class SchemasTest extends OnRealServer {
   }
 
   @Test
-  void aStaleSchemaHidesNoEdit() {
+  void aChangeThatAStaleSchemaCallsANoOpIsStillApplied() {
     var live = hygiene.apply(a.gadget(api, "{rules: [{weight: 1}]}")).resource();
     publish(2);
 
@@ -141,8 +141,8 @@ class SchemasTest extends OnRealServer {
     var live = hygiene.apply(a.gadget(api, PLAIN)).resource();
     publish(2);
 
-    assertThat(informed().drift(a.gadget(api, PLAIN), live).isEmpty()).isFalse();
-    pass(Duration.ofHours(7));
+    assertThat(restartedWithSchema().drift(a.gadget(api, PLAIN), live).isEmpty()).isFalse();
+    advanceClock(Duration.ofHours(7));
     assertThat(
             hygiene
                 .apply(a.gadget(api, PLAIN), live)
@@ -162,22 +162,22 @@ class SchemasTest extends OnRealServer {
         "200 | {} | 1 | does not describe Gadget",
         "200 | x | 17000000 | larger than 16 MiB"
       })
-  void withoutASchemaEachObjectCostsAWriteAndTheOperatorSaysSoOnce(
+  void withoutASchemaEachObjectCostsOneWriteAndTheOperatorWarnsOnce(
       int code, String body, int times, String cause) throws IOException {
     var desired = List.of(named("a"), named("b"));
     var live = desired.stream().map(gadget -> hygiene.apply(gadget).resource()).toList();
     try (var network = new FaultyNetwork(admin, 3)) {
       network.serveSchemas(code, body.repeat(times));
-      Hygiene blind = Hygiene.builder(network.client(), MANAGER).listener(heard).build();
-      heard.writes.clear();
+      Hygiene withoutSchema = Hygiene.builder(network.client(), MANAGER).listener(listener).build();
+      listener.writes.clear();
 
       for (int pass = 0; pass < 6; pass++) {
-        blind.apply(desired.get(pass % 2), live.get(pass % 2));
+        withoutSchema.apply(desired.get(pass % 2), live.get(pass % 2));
       }
 
-      assertThat(heard.writes).containsExactly(Outcome.UNCHANGED, Outcome.UNCHANGED);
+      assertThat(listener.writes).containsExactly(Outcome.UNCHANGED, Outcome.UNCHANGED);
       assertThat(network.schemaRequests()).isOne();
-      assertThat(heard.warnings)
+      assertThat(listener.warnings)
           .singleElement()
           .asString()
           .contains("/openapi/v3/apis/" + api, cause);
@@ -190,14 +190,17 @@ class SchemasTest extends OnRealServer {
     return gadget;
   }
 
-  /** A restarted operator that has the schema, and knows nothing of the usual gadget. */
-  private Hygiene informed() {
+  /** A restarted operator that has fetched the schema, but has not seen the test's own gadget. */
+  private Hygiene restartedWithSchema() {
     Hygiene operator = restarted();
     operator.apply(named("twin"));
     return operator;
   }
 
-  /** Installs the CRD with this default for a weight, and waits until it is in force. */
+  /**
+   * Installs the CRD with this default for {@code weight}, and waits until the server publishes and
+   * applies it.
+   */
   private void publish(int weight) {
     PLANE.installCrd(
         Fixtures.gadgetCrd(

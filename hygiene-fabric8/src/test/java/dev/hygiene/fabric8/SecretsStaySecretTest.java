@@ -22,12 +22,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Plants a secret, provokes everything that can speak, and searches all that was said. */
+/**
+ * Puts a known secret value in an object, triggers every kind of output (logs, results, errors and
+ * events), and checks that the value appears in none of it.
+ */
 class SecretsStaySecretTest extends OnRealServer {
   private static final String PLANTED = "hunter2-PLANTED";
 
-  private final ByteArrayOutputStream said = new ByteArrayOutputStream();
-  private final PrintStream out = new PrintStream(said, true, UTF_8);
+  private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+  private final PrintStream out = new PrintStream(output, true, UTF_8);
   private final PrintStream stderr = System.err;
   private final Hygiene operator =
       operator()
@@ -45,7 +48,7 @@ class SecretsStaySecretTest extends OnRealServer {
     System.setErr(stderr);
   }
 
-  private void provoke(Callable<Object> action) {
+  private void runAndCapture(Callable<Object> action) {
     try {
       Object result = action.call();
       out.println(result);
@@ -58,10 +61,10 @@ class SecretsStaySecretTest extends OnRealServer {
     }
   }
 
-  private String everythingSaid() {
+  private String assertNoLeakAndGetOutput() {
     out.println(admin.v1().events().inNamespace(namespace).list().getItems());
-    out.println(List.of(heard.fights, heard.rewritten, heard.restarts, heard.warnings));
-    String all = said.toString(UTF_8);
+    out.println(List.of(listener.fights, listener.rewritten, listener.restarts, listener.warnings));
+    String all = output.toString(UTF_8);
     assertThat(all)
         .doesNotContain(
             "PLANTED", Base64.getEncoder().encodeToString(PLANTED.getBytes(UTF_8)), "314159265");
@@ -69,11 +72,11 @@ class SecretsStaySecretTest extends OnRealServer {
   }
 
   @Test
-  void aSecretsData() {
+  void aSecretsDataAppearsInNoOutput() {
     Secret secret = a.secret("stringData: {password: %s}".formatted(PLANTED));
-    FightWatcher bystander = FightWatcher.create(heard);
-    provoke(() -> operator.apply(a.secret("type: Opaque")));
-    provoke(() -> operator.apply(secret));
+    FightWatcher watcher = FightWatcher.create(listener);
+    runAndCapture(() -> operator.apply(a.secret("type: Opaque")));
+    runAndCapture(() -> operator.apply(secret));
     for (int round = 0; round < 4; round++) {
       Secret before = live(secret);
       Secret tampered =
@@ -82,38 +85,38 @@ class SecretsStaySecretTest extends OnRealServer {
               secret,
               "{metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: %1$s}}, stringData: {password: %1$s-2}}"
                   .formatted(PLANTED));
-      provoke(() -> operator.drift(secret, tampered));
-      provoke(() -> operator.apply(secret, tampered));
-      bystander.onUpdate(before, tampered);
-      bystander.onUpdate(tampered, patchAs("rival", secret, "metadata: {annotations: null}"));
+      runAndCapture(() -> operator.drift(secret, tampered));
+      runAndCapture(() -> operator.apply(secret, tampered));
+      watcher.onUpdate(before, tampered);
+      watcher.onUpdate(tampered, patchAs("rival", secret, "metadata: {annotations: null}"));
     }
-    provoke(() -> operator.apply(a.secret("type: Opaque")));
-    provoke(() -> operator.apply(a.secret("data: {password: '%s!'}".formatted(PLANTED))));
-    provoke(
+    runAndCapture(() -> operator.apply(a.secret("type: Opaque")));
+    runAndCapture(() -> operator.apply(a.secret("data: {password: '%s!'}".formatted(PLANTED))));
+    runAndCapture(
         () ->
             operator.apply(
                 a.generic(
                     "{apiVersion: v1, kind: Secret, metadata: {name: b}, data: {pin: 314159265}}")));
-    provoke(
+    runAndCapture(
         () ->
             operator.apply(
                 a.generic(
                     "{apiVersion: v1, kind: Secret, metadata: {name: b}, data: %s}"
                         .formatted(PLANTED))));
-    provoke(
+    runAndCapture(
         () ->
             operator.apply(
                 a.generic(
                     "{apiVersion: v1, kind: Secret, metadata: {name: b}, stringData: %s}"
                         .formatted(PLANTED))));
-    provoke(() -> RestartHash.builder().add("login", secret).build().annotations());
-    provoke(
+    runAndCapture(() -> RestartHash.builder().add("login", secret).build().annotations());
+    runAndCapture(
         () ->
             RestartHash.builder()
                 .add("login", a.secret("data: {password: '%s!'}".formatted(PLANTED)))
                 .build());
 
-    assertThat(everythingSaid())
+    assertThat(assertNoLeakAndGetOutput())
         .contains(
             "updated: .data",
             Change.MASKED,
@@ -124,47 +127,47 @@ class SecretsStaySecretTest extends OnRealServer {
   }
 
   @Test
-  void aPathThatTheAuthorMasks() {
+  void aValueAtAMaskedPathAppearsInNoOutput() {
     String env = "env: [{name: USER, value: visible}, {name: PASSWORD, value: %s}]";
-    provoke(() -> operator.apply(a.deployment()));
-    provoke(() -> operator.apply(a.deployment(env.formatted(PLANTED))));
-    provoke(() -> operator.apply(a.deployment(env.formatted(PLANTED + "-2"))));
+    runAndCapture(() -> operator.apply(a.deployment()));
+    runAndCapture(() -> operator.apply(a.deployment(env.formatted(PLANTED))));
+    runAndCapture(() -> operator.apply(a.deployment(env.formatted(PLANTED + "-2"))));
     Deployment stripped = live(a.deployment());
     stripped.getMetadata().setManagedFields(null);
-    provoke(() -> operator.drift(a.deployment(env.formatted(PLANTED)), stripped));
-    provoke(
+    runAndCapture(() -> operator.drift(a.deployment(env.formatted(PLANTED)), stripped));
+    runAndCapture(
         () ->
             operator.apply(
                 a.deployment(
                     env.formatted(
                         PLANTED + ", valueFrom: {fieldRef: {fieldPath: metadata.name}}"))));
-    provoke(() -> operator.apply(a.deployment()));
-    // The server answers a change to a Job with its whole template, stored and new.
+    runAndCapture(() -> operator.apply(a.deployment()));
+    // The server's error for a changed Job template quotes the whole template, both stored and new.
     String job =
         "{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a, %s}]}}}}";
-    provoke(() -> operator.apply(a.generic(job.formatted(env.formatted(PLANTED)))));
-    provoke(() -> operator.apply(a.generic(job.formatted(""))));
+    runAndCapture(() -> operator.apply(a.generic(job.formatted(env.formatted(PLANTED)))));
+    runAndCapture(() -> operator.apply(a.generic(job.formatted(""))));
 
-    assertThat(everythingSaid())
+    assertThat(assertNoLeakAndGetOutput())
         .contains(
             "visible", Change.MASKED, "message is withheld", ".spec.template cannot be changed");
   }
 
   @Test
-  void aRefusedEditOfMetadataOrStatus() throws Exception {
+  void aWebhookDenialOfAMetadataOrStatusEditDoesNotLeakMaskedValues() throws Exception {
     var whole =
         applyAs("flux", a.deployment("env: [{name: PASSWORD, value: %s}]".formatted(PLANTED)));
     try (var unused = Webhook.refusing(admin, namespace)) {
       for (var copy : List.of(whole, PartialCopiesTest.Store.METADATA.of(whole))) {
-        provoke(() -> operator.addLabels(copy, Map.of("a", "b")));
-        provoke(() -> operator.addFinalizer(copy, "example.com/a"));
-        provoke(() -> operator.recordBaseline(copy, RestartHash.builder().build()));
-        provoke(() -> operator.applyStatus(copy, Map.of("replicas", 1)));
+        runAndCapture(() -> operator.addLabels(copy, Map.of("a", "b")));
+        runAndCapture(() -> operator.addFinalizer(copy, "example.com/a"));
+        runAndCapture(() -> operator.recordBaseline(copy, RestartHash.builder().build()));
+        runAndCapture(() -> operator.applyStatus(copy, Map.of("replicas", 1)));
       }
     }
 
     assertThat(
-            everythingSaid()
+            assertNoLeakAndGetOutput()
                 .lines()
                 .filter(line -> line.matches(".*Exception: .*message is withheld.*")))
         .hasSize(8);
@@ -178,9 +181,9 @@ class SecretsStaySecretTest extends OnRealServer {
         "objectset.rio.cattle.io/applied | %s",
         "example.com/our-own-copy | {\"spec\":{\"value\":\"%s\"}}"
       })
-  void aToolsCopyOfTheManifest(String key, String text) {
-    FightWatcher bystander =
-        FightWatcher.create(heard).mask(".spec.template.spec.containers[*].env");
+  void aToolsCopyOfTheManifestInAnAnnotationIsMaskedInFightReports(String key, String text) {
+    FightWatcher watcher =
+        FightWatcher.create(listener).mask(".spec.template.spec.containers[*].env");
     for (HasMetadata object : List.of(a.secret("data: {}"), a.deployment())) {
       HasMetadata before = applyAs("flux", object);
       for (int round = 0; round < 8; round++) {
@@ -188,17 +191,17 @@ class SecretsStaySecretTest extends OnRealServer {
             "metadata: {annotations: {%s: '%s'}}"
                 .formatted(key, text.formatted(PLANTED + round % 2));
         HasMetadata after = patchAs("app" + round % 2, before, patch);
-        bystander.onUpdate(before, after);
+        watcher.onUpdate(before, after);
         before = after;
       }
     }
 
-    assertThat(heard.fights).hasSize(2);
-    assertThat(everythingSaid()).contains(key);
+    assertThat(listener.fights).hasSize(2);
+    assertThat(assertNoLeakAndGetOutput()).contains(key);
   }
 
   @Test
-  void aMisspeltOrMisplacedField() {
+  void aSecretValueInAMisspeltOrMisplacedFieldAppearsInNoOutput() {
     HasMetadata secret = hygiene.apply(a.secret("data: {}")).resource();
     HasMetadata deployment = hygiene.apply(a.deployment()).resource();
     for (String content :
@@ -208,14 +211,14 @@ class SecretsStaySecretTest extends OnRealServer {
               "{apiVersion: v1, kind: Secret, metadata: {name: login"
                   + content.formatted(PLANTED)
                   + "}");
-      provoke(() -> hygiene.drift(desired, secret));
-      provoke(() -> hygiene.apply(desired));
+      runAndCapture(() -> hygiene.drift(desired, secret));
+      runAndCapture(() -> hygiene.apply(desired));
     }
     for (String env :
         List.of("env: [{name: PASSWORD, valeu: %s}]", "Env: [{name: PASSWORD, value: %s}]")) {
-      provoke(() -> operator.drift(a.deployment(env.formatted(PLANTED)), deployment));
+      runAndCapture(() -> operator.drift(a.deployment(env.formatted(PLANTED)), deployment));
     }
 
-    assertThat(everythingSaid()).contains(".stringdata", ".password", "valeu", ".Env");
+    assertThat(assertNoLeakAndGetOutput()).contains(".stringdata", ".password", "valeu", ".Env");
   }
 }

@@ -7,7 +7,10 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** An author edits the status that was read, while another controller writes its own part. */
+/**
+ * The operator reads a status, edits it and applies all of it, while another controller writes its
+ * own fields of that status.
+ */
 class SharedStatusTest extends OnRealServer {
   private static final String STATUS =
       """
@@ -26,7 +29,7 @@ class SharedStatusTest extends OnRealServer {
     PLANE.installCrd(Fixtures.gadgetCrd(API, "{type: object}", STATUS.strip()));
   }
 
-  private GenericKubernetesResource theyApply(String status) {
+  private GenericKubernetesResource otherControllerApplies(String status) {
     return Hygiene.create(admin, "them").applyStatus(gadget, Fixtures.tree(status)).resource();
   }
 
@@ -36,11 +39,12 @@ class SharedStatusTest extends OnRealServer {
   }
 
   @Test
-  void whatTheyChangedSinceTheReadStays() {
+  void anotherControllersChangesSinceOurReadAreKept() {
     var read =
-        theyApply(
+        otherControllerApplies(
             "{theirs: a, detail: {x: a, gone: a}, plain: [a], members: [{name: m, state: a}, {name: gone}]}");
-    theyApply("{theirs: b, detail: {x: b}, plain: [b], members: [{name: m, state: b}]}");
+    otherControllerApplies(
+        "{theirs: b, detail: {x: b}, plain: [b], members: [{name: m, state: b}]}");
 
     hygiene.applyStatus(
         read,
@@ -52,16 +56,17 @@ class SharedStatusTest extends OnRealServer {
   }
 
   @Test
-  void whatWeCarriedOverStillGoesWhenTheyDropIt() {
-    hygiene.applyStatus(theyApply("{theirs: a}"), Fixtures.tree("{ours: o, theirs: a}"));
+  void anotherControllerCanStillRemoveAFieldThatWeSentBackUnchanged() {
+    hygiene.applyStatus(
+        otherControllerApplies("{theirs: a}"), Fixtures.tree("{ours: o, theirs: a}"));
 
-    theyApply("{}");
+    otherControllerApplies("{}");
 
     assertStatus("{ours: o}");
   }
 
   @Test
-  void aFieldOfOursComesBackThoughAnOldCopyStillShowsIt() {
+  void aFieldThatWeRemovedIsWrittenAgainEvenIfAStaleCopyStillShowsIt() {
     var old = hygiene.applyStatus(gadget, Fixtures.tree("{ours: o, plain: [a]}")).resource();
     hygiene.applyStatus(old, Fixtures.tree("{plain: [a]}"));
 
@@ -71,7 +76,7 @@ class SharedStatusTest extends OnRealServer {
   }
 
   @Test
-  void aStatusThatTheClassFilledInIsNotTakenForTheStoredOne() {
+  void aStatusThatExistsOnlyOnTheLocalCopyIsStillWritten() {
     var read = live(gadget);
     read.setAdditionalProperty("status", Map.of("ours", "Pending"));
 

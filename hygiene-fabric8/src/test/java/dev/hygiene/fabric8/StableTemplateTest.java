@@ -14,6 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/**
+ * A pod template stays exactly as it is stored until it has a real change, so that other updates
+ * roll no pods.
+ */
 class StableTemplateTest extends OnRealServer {
   private StatefulSet broker(int replicas, String storage, String commit) {
     StatefulSet broker = a.statefulSet(storage);
@@ -45,7 +49,7 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
-  void theNextRealRollSendsTheAuthorsTemplateButClaimsKeepTheirStamps() {
+  void aRealRollDropsStampsFromThePodTemplateButNotFromClaimTemplates() {
     hygiene.apply(broker(1, "1Gi", "abc"));
     var desired = broker(1, "1Gi", null);
     desired.getSpec().getTemplate().getSpec().getContainers().get(0).setImage("app:2");
@@ -62,7 +66,7 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
-  void claimsKeepTheirStampsThoughNobodyOwnsThem() {
+  void claimTemplatesKeepTheirStampsAfterManagedFieldsAreCleared() {
     var before =
         patchAs(
             "cleaner",
@@ -88,7 +92,7 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
-  void rolloutRestartIsNeitherUndoneNorDoubled() {
+  void kubectlRolloutRestartIsNeitherUndoneNorRepeated() {
     RestartHash hash = RestartHash.builder().add("config", "a").build();
     hygiene.apply(a.deployment(), null, hash);
     var restartedByHand =
@@ -104,7 +108,7 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
-  void aWebhookThatRewritesTheImageRollsNothingEvenAtARestart() throws Exception {
+  void aWebhookThatRewritesTheImageCausesNoRollAfterAnOperatorRestart() throws Exception {
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var before = applyAs(MANAGER, Fixtures.stamped(a.deployment(), "1"));
       RestartHash hash = RestartHash.builder().add("config", "a").build();
@@ -123,7 +127,7 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
-  void aCronJobsTemplateIsKeptToo() {
+  void changingACronJobsScheduleAndStampLeavesItsJobTemplateAlone() {
     BiFunction<String, String, GenericKubernetesResource> job =
         (schedule, commit) ->
             a.generic(
@@ -142,7 +146,7 @@ class StableTemplateTest extends OnRealServer {
   }
 
   @Test
-  void aHashThatTheAuthorPutsOnTheTemplateByHandStillRolls() {
+  void aRestartHashSetOnTheTemplateByHandStillRolls() {
     Function<String, Deployment> hashed =
         value -> {
           var deployment = a.deployment();

@@ -15,14 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every verb, given a copy that is older than the stored object. */
+/** Every kind of write, given a cached copy that is older than the stored object. */
 class StaleCopiesTest extends OnRealServer {
   private static RestartHash hash(String value) {
     return RestartHash.builder().add("config", value).build();
   }
 
   @Test
-  void oneVerbKnowsOfTheWritesOfAnother() {
+  void applyAndLabelEditsEachTakeTheOthersWritesIntoAccount() {
     var labelled = a.of(ConfigMap.class, "metadata: {name: config, labels: {a: b}}");
     var stale = hygiene.apply(labelled).resource();
 
@@ -36,7 +36,7 @@ class StaleCopiesTest extends OnRealServer {
   }
 
   @Test
-  void aLabelThatOnlyTheOldCopyHasIsSetWithTheOthers() {
+  void addLabelsAlsoSetsALabelThatIsCorrectOnlyInTheStaleCopy() {
     var stale = patchAs("user", applyAs("flux", a.config("{}")), "metadata: {labels: {a: '1'}}");
     patchAs("user", stale, "metadata: {labels: {a: '2'}}");
 
@@ -59,12 +59,12 @@ class StaleCopiesTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 2})
-  void aNewPodIsNotTakenForAnOldOne(int minutesOfLag) {
+  void aPodOfTheNewTemplateIsNotJudgedOutdatedBecauseOfAStaleCopy(int minutesOfLag) {
     var stale = hygiene.apply(a.statefulSet("1Gi"), null, hash("a")).resource();
     var rolled = hygiene.apply(a.statefulSet("1Gi"), stale, hash("b")).resource();
     Function<StatefulSet, Pod> podOf =
         set -> new PodBuilder().withMetadata(set.getSpec().getTemplate().getMetadata()).build();
-    pass(Duration.ofMinutes(minutesOfLag));
+    advanceClock(Duration.ofMinutes(minutesOfLag));
 
     var applied = hygiene.apply(a.statefulSet("1Gi"), stale, hash("b")).resource();
 
@@ -73,7 +73,7 @@ class StaleCopiesTest extends OnRealServer {
   }
 
   @Test
-  void anObjectWithoutANamespaceStaysWithItsCopyEvenOnceThatIsDeleted() {
+  void anObjectWithoutANamespaceUsesThatOfItsCopyEvenAfterADeletion() {
     var stale =
         applyAs(
             MANAGER,

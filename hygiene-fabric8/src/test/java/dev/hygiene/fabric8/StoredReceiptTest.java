@@ -18,13 +18,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What admission has rewritten costs no write at the operator's next start, and hides nothing. */
+/**
+ * When admission rewrites a value, the library stores a receipt in an annotation on the object. It
+ * prevents a write after an operator restart, and must never cause a change to be missed.
+ */
 class StoredReceiptTest extends OnRealServer {
   @Test
-  void aPinnedTagIsNotSentAgain() throws Exception {
+  void anImageThatAWebhookPinnedToADigestIsNotSentAgain() throws Exception {
     try (var unused = Webhook.pinningImages(admin, namespace)) {
       var live = hygiene.apply(a.deployment()).resource();
-      pass(Duration.ofHours(5));
+      advanceClock(Duration.ofHours(5));
 
       assertThat(imageOf(live)).startsWith("app:1@sha256:");
       assertThat(restarted().drift(a.deployment(), live).isEmpty()).isTrue();
@@ -41,9 +44,9 @@ class StoredReceiptTest extends OnRealServer {
       List<Duration> delays = new ArrayList<>();
       Hygiene operator = operator().requeue((object, delay) -> delays.add(delay)).build();
       var live = operator.apply(a.deployment()).resource();
-      pass(Duration.ofHours(4));
+      advanceClock(Duration.ofHours(4));
       operator.apply(a.deployment(), patchAs("user", live, "metadata: {labels: {team: a}}"));
-      pass(Duration.ofHours(2).plusMinutes(1));
+      advanceClock(Duration.ofHours(2).plusMinutes(1));
 
       var after = (operatorRestarts ? restarted() : operator).apply(a.deployment(), live(live));
 
@@ -55,24 +58,25 @@ class StoredReceiptTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void otherwiseADryRunRenewsTheReceipt(boolean onlyOnCreate) throws Exception {
+  void anExpiredReceiptIsRenewedByADryRunIfTheWebhookGivesNoNewValue(boolean onlyOnCreate)
+      throws Exception {
     try (var unused =
         onlyOnCreate
             ? Webhook.mirroringOnCreate(admin, namespace)
             : Webhook.mirroringImages(admin, namespace)) {
       var live = hygiene.apply(a.deployment()).resource();
-      pass(Duration.ofHours(7));
+      advanceClock(Duration.ofHours(7));
 
       assertThat(sentBy(() -> hygiene.apply(a.deployment(), live)))
           .anyMatch(request -> request.toString().contains("dryRun"));
       assertThat(live(live)).isEqualTo(live);
-      pass(Duration.ofHours(5));
+      advanceClock(Duration.ofHours(5));
       assertThat(sentBy(() -> hygiene.apply(a.deployment(), live))).isEmpty();
     }
   }
 
   @Test
-  void whatWasRewrittenOnCreateOnlyStays() throws Exception {
+  void aValueThatAWebhookRewritesOnlyOnCreateIsNotSentAgain() throws Exception {
     try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {
       var live = hygiene.apply(a.deployment()).resource();
 
@@ -82,7 +86,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void aPodThatItsRuntimeClassAddsToIsNotSentAgain() {
+  void aPodWhoseRuntimeClassAddsANodeSelectorIsNotSentAgain() {
     admin
         .resource(
             a.generic(
@@ -99,12 +103,12 @@ class StoredReceiptTest extends OnRealServer {
 
     assertThat(live.getSpec().getNodeSelector()).containsOnlyKeys("a", "b");
     assertThat(sentBy(() -> restarted().apply(pod, live))).isEmpty();
-    pass(Duration.ofHours(7));
+    advanceClock(Duration.ofHours(7));
     assertThat(restarted().apply(pod, live).outcome()).isEqualTo(Outcome.UNCHANGED);
   }
 
   @Test
-  void anEditElsewhereLeavesThePodsAlone() throws Exception {
+  void scalingKeepsAPodTemplateThatAWebhookRewrote() throws Exception {
     try (var unused = Webhook.pinningImages(admin, namespace)) {
       var before = hygiene.apply(a.deployment()).resource();
       var scaled = Fixtures.scaled(a.deployment(), 3);
@@ -118,7 +122,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void anEditOfDesiredLandsAndSoDoesTheWayBack() throws Exception {
+  void changingAndThenRevertingARewrittenImageAreBothApplied() throws Exception {
     try (var unused = Webhook.pinningImages(admin, namespace)) {
       var first = hygiene.apply(a.deployment()).resource();
 
@@ -131,7 +135,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void desiredThatCatchesUpWithTheRewriteTakesTheReceiptAway() throws Exception {
+  void theReceiptIsRemovedWhenDesiredChangesToTheRewrittenValue() throws Exception {
     try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {
       var first = hygiene.apply(a.deployment()).resource();
 
@@ -146,7 +150,7 @@ class StoredReceiptTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(strings = {MANAGER, "other"})
-  void anotherWritersEditIsRepaired(String writer) throws Exception {
+  void anotherWritersEditIsRevertedDespiteTheReceipt(String writer) throws Exception {
     try (var unused = Webhook.pinningImages(admin, namespace)) {
       hygiene.apply(a.deployment());
       var edited = applyAs(writer, Fixtures.withImage(a.deployment(), "app:9"));
@@ -158,7 +162,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void soIsAnotherWritersRepeatOfOneOfOurItems() throws Exception {
+  void anotherWritersDuplicateOfOurListItemIsRemovedDespiteTheReceipt() throws Exception {
     try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {
       var desired = a.deployment("ports: [{containerPort: 80}]");
       var stored = hygiene.apply(desired).resource();
@@ -175,7 +179,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void aCopyOfTheObjectDoesNotInheritTheReceipt() throws Exception {
+  void aReceiptIsIgnoredOnAnObjectWithAnotherUid() throws Exception {
     Deployment first;
     try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {
       first = hygiene.apply(a.deployment()).resource();
@@ -186,7 +190,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void thereIsNoneWhereNothingWasRewritten() {
+  void noReceiptIsStoredIfNothingWasRewritten() {
     assertThat(sentBy(() -> hygiene.apply(a.deployment())))
         .filteredOn(RequestLog.Request::isWrite)
         .hasSize(1);
@@ -194,24 +198,24 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void itWakesNobodyAndIsNoPartOfThePods() throws Exception {
+  void storingAReceiptTriggersNoReconcileAndLeavesThePodTemplateAlone() throws Exception {
     try (var unused = Webhook.mirroringOnCreate(admin, namespace)) {
-      var marked = hygiene.apply(a.deployment()).resource();
-      var unmarked =
-          new DeploymentBuilder(marked)
+      var withReceipt = hygiene.apply(a.deployment()).resource();
+      var withoutReceipt =
+          new DeploymentBuilder(withReceipt)
               .editMetadata()
               .withAnnotations(Map.of())
               .withResourceVersion("1")
               .endMetadata()
               .build();
 
-      assertThat(marked.getSpec().getTemplate().getMetadata().getAnnotations()).isEmpty();
-      assertThat(UpdateFilter.create().isMeaningful(unmarked, marked)).isFalse();
+      assertThat(withReceipt.getSpec().getTemplate().getMetadata().getAnnotations()).isEmpty();
+      assertThat(UpdateFilter.create().isMeaningful(withoutReceipt, withReceipt)).isFalse();
     }
   }
 
   @Test
-  void noneSpeaksOfAMaskedValue() throws Exception {
+  void noReceiptIsStoredForARewrittenValueThatIsMasked() throws Exception {
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var live = operator().mask(Webhook.IMAGES).build().apply(a.deployment()).resource();
 
@@ -220,7 +224,7 @@ class StoredReceiptTest extends OnRealServer {
   }
 
   @Test
-  void aMaskedValueBesideTheRewrittenOneCannotBeGuessedAndIsStillCompared() throws Exception {
+  void aMaskedValueIsLeftOutOfTheReceiptButItsChangesAreStillApplied() throws Exception {
     HygieneBuilder masking = operator().mask(".spec.template.spec.containers[*].env[*].value");
     try (var unused = Webhook.mirroringImages(admin, namespace)) {
       var first = masking.build().apply(a.deployment("env: [{name: PIN, value: '1'}]")).resource();
@@ -233,7 +237,10 @@ class StoredReceiptTest extends OnRealServer {
     }
   }
 
-  /** If this fails, an upgrade would send the pods of every such object to admission again. */
+  /**
+   * If this test fails, upgrading the library would send the pod template of every object with a
+   * stored receipt through admission again.
+   */
   @Test
   void aReceiptOfFormatOneIsStillRead() {
     Deployment live =

@@ -9,7 +9,10 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A StatefulSet's controller never replaces a pod of a broken revision that is not ready. */
+/**
+ * The StatefulSet controller never replaces an unready pod of a broken revision, so the roll stays
+ * stuck even after the template is fixed. The option {@code deleteStuckPods} deletes that pod.
+ */
 class StuckStatefulSetTest extends WithPods {
   private final StatefulSet db = a.of(StatefulSet.class, Fixtures.workload("replicas: 2,", ""));
   private final Hygiene deleting = operator().deleteStuckPods(set -> true).build();
@@ -36,23 +39,23 @@ class StuckStatefulSetTest extends WithPods {
   }
 
   @Test
-  void byDefaultItIsNamedWithTheCure() {
+  void byDefaultAWarningNamesTheStuckPodAndSaysToDeleteIt() {
     pod("web-0", "good", true);
     Pod broken = pod("web-1", "broken", false);
     reconcile(db);
     reconcile(db);
 
-    assertThat(heard.warnings).singleElement().asString().contains("web-1", "Delete that pod");
+    assertThat(listener.warnings).singleElement().asString().contains("web-1", "Delete that pod");
     assertThat(exists(broken)).isTrue();
   }
 
   @Test
-  void theOptionDeletesItAndNoOtherAndOnlyOnce() {
+  void deleteStuckPodsDeletesOnlyTheStuckPodAndOnlyOnce() {
     Pod good = pod("web-0", "good", true);
     Pod broken = pod("web-1", "broken", false);
     reconcile(deleting, db);
     assertThat(List.of(good, broken)).map(this::exists).containsExactly(true, false);
-    assertThat(heard.deletions).singleElement().asString().contains("outdated and not ready");
+    assertThat(listener.deletions).singleElement().asString().contains("outdated and not ready");
 
     Pod again = pod("web-1", "broken", false);
     reconcile(deleting, db);
@@ -60,16 +63,16 @@ class StuckStatefulSetTest extends WithPods {
   }
 
   @Test
-  void noneIsDeletedWhileAnUpdatedPodIsNotReady() {
+  void noPodIsDeletedWhileAnUpdatedPodIsNotReady() {
     List<Pod> pods = List.of(pod("web-0", "good", false), pod("web-1", "mended", false));
     reconcile(deleting, db);
 
     assertThat(pods).allMatch(this::exists);
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
   }
 
   @Test
-  void norOneThatHasBecomeReadySinceTheList() {
+  void aPodThatBecomesReadyJustBeforeTheDeleteIsKept() {
     Pod broken = pod("web-1", "broken", false);
     try (KubernetesClient racing =
         clientWith(

@@ -22,7 +22,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A replaced object differs from its predecessor only by the edit. */
+/**
+ * An object that {@code recreateIfImmutable} has recreated differs from the old one only by the
+ * change to desired.
+ */
 class SuccessorTest extends WithOwner {
   private static final String RESTARTED =
       "spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: noon}}}}";
@@ -31,8 +34,11 @@ class SuccessorTest extends WithOwner {
     return operator().recreateIfImmutable(object -> true);
   }
 
-  /** Plays a garbage collector that finishes an orphaning deletion at once. */
-  private Hygiene withQuickCollector() {
+  /**
+   * An operator whose orphaning deletions finish at once, as if the garbage collector had removed
+   * the finalizer.
+   */
+  private Hygiene withInstantGarbageCollector() {
     return recreating()
         .listener(
             new HygieneListener() {
@@ -44,7 +50,7 @@ class SuccessorTest extends WithOwner {
         .build();
   }
 
-  private StatefulSet set(String service) {
+  private StatefulSet statefulSetWithService(String service) {
     return a.statefulSet("1Gi").edit().editSpec().withServiceName(service).endSpec().build();
   }
 
@@ -59,17 +65,17 @@ class SuccessorTest extends WithOwner {
   }
 
   @Test
-  void whatOthersWroteStaysTheirsAndThePodsDoNotRoll() {
-    reconcile(set("a"));
-    admin.resource(set("a")).scale(5);
-    patchAs("kubectl-rollout", set("a"), RESTARTED);
+  void recreationKeepsOtherManagersFieldsAndOwnershipAndDoesNotRollPods() {
+    reconcile(statefulSetWithService("a"));
+    admin.resource(statefulSetWithService("a")).scale(5);
+    patchAs("kubectl-rollout", statefulSetWithService("a"), RESTARTED);
     patchAs(
         "injector",
-        set("a"),
+        statefulSetWithService("a"),
         "{metadata: {labels: {mesh: x}}, spec: {template: {spec: {containers: [{name: app, env: [{name: A, value: b}]}, {name: proxy, image: proxy}]}}}}");
-    StatefulSet before = live(set("a"));
+    StatefulSet before = live(statefulSetWithService("a"));
 
-    assertThat(outcomes(reconcile(withQuickCollector(), set("b"))))
+    assertThat(outcomes(reconcile(withInstantGarbageCollector(), statefulSetWithService("b"))))
         .containsExactly(Outcome.CREATED);
 
     StatefulSet after = live(before);
@@ -77,23 +83,23 @@ class SuccessorTest extends WithOwner {
     assertThat(after.getSpec()).isEqualTo(before.getSpec());
     assertThat(after.getMetadata().getLabels()).isEqualTo(before.getMetadata().getLabels());
     assertThat(managersOf(after)).containsExactlyInAnyOrder(MANAGER, "kubectl-rollout", "injector");
-    assertThat(writtenBy(() -> reconcile(restarted(), set("b")))).isEmpty();
+    assertThat(writtenBy(() -> reconcile(restarted(), statefulSetWithService("b")))).isEmpty();
     assertThat(savedCopies()).isEmpty();
   }
 
   @Test
-  void aSlowDeletionAndARestartLoseNothing() {
-    reconcile(set("a"));
-    patchAs("autoscaler", set("a"), "spec: {replicas: 5}");
+  void othersFieldsSurviveASlowDeletionAndAnOperatorRestart() {
+    reconcile(statefulSetWithService("a"));
+    patchAs("autoscaler", statefulSetWithService("a"), "spec: {replicas: 5}");
     PodTemplateSpec template =
-        patchAs("kubectl-rollout", set("a"), RESTARTED).getSpec().getTemplate();
+        patchAs("kubectl-rollout", statefulSetWithService("a"), RESTARTED).getSpec().getTemplate();
 
-    assertThat(outcomes(reconcile(recreating().build(), set("b"))))
+    assertThat(outcomes(reconcile(recreating().build(), statefulSetWithService("b"))))
         .containsExactly(Outcome.HELD_BACK);
-    patchAs("kube-controller-manager", set("a"), "metadata: {finalizers: null}");
-    reconcile(recreating().build(), set("c"));
+    patchAs("kube-controller-manager", statefulSetWithService("a"), "metadata: {finalizers: null}");
+    reconcile(recreating().build(), statefulSetWithService("c"));
 
-    assertThat(live(set("c")).getSpec())
+    assertThat(live(statefulSetWithService("c")).getSpec())
         .extracting(
             StatefulSetSpec::getServiceName,
             StatefulSetSpec::getReplicas,
@@ -103,12 +109,12 @@ class SuccessorTest extends WithOwner {
   }
 
   /**
-   * The first request after the deletion reads, the second creates, and the third hands fields
-   * back.
+   * After the deletion, the first request is a read, the second creates the object, and the third
+   * gives fields back to their managers.
    */
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4})
-  void aCrashAtAnyRequestAfterTheDeletionLosesNothing(int request) {
+  void othersFieldsSurviveACrashAtAnyRequestAfterTheDeletion(int request) {
     UnaryOperator<HygieneBuilder> options =
         builder -> builder.recreateIfImmutable(object -> true).leaveToOthers(".data[*]");
     options.apply(operator()).build().apply(login("Opaque"));
@@ -117,13 +123,13 @@ class SuccessorTest extends WithOwner {
         login("Opaque"),
         "{metadata: {labels: {team: a}}, stringData: {password: rotated}}");
     AtomicInteger sinceDeletion = new AtomicInteger();
-    try (KubernetesClient dying =
+    try (KubernetesClient failingClient =
         clientThatFails(
             next ->
                 (sinceDeletion.get() > 0 || next.method().equals("DELETE"))
                     && sinceDeletion.getAndIncrement() >= request)) {
-      Hygiene doomed = options.apply(Hygiene.builder(dying, MANAGER)).build();
-      assertThatThrownBy(() -> doomed.apply(login("example.com/login")))
+      Hygiene crashing = options.apply(Hygiene.builder(failingClient, MANAGER)).build();
+      assertThatThrownBy(() -> crashing.apply(login("example.com/login")))
           .isInstanceOf(KubernetesClientException.class);
     }
 
@@ -137,7 +143,7 @@ class SuccessorTest extends WithOwner {
   }
 
   @Test
-  void aFieldThatDesiredDropsLaterGoesFromTheSuccessorToo() {
+  void aFieldDroppedFromDesiredAfterARecreationIsRemoved() {
     hygiene.apply(a.config("{kept: a, dropped: b}").edit().withImmutable(true).build());
     patchAs("user", a.config("{}"), "metadata: {labels: {team: a}}");
     recreating().build().apply(a.config("{kept: c, dropped: b}"));
@@ -146,10 +152,10 @@ class SuccessorTest extends WithOwner {
   }
 
   @Test
-  void withoutAPlaceForTheCopyNothingIsDeleted() {
-    ConfigMap frozen = a.config("{a: '1'}").edit().withImmutable(true).build();
-    String uid = hygiene.apply(frozen).resource().getMetadata().getUid();
-    patchAs("user", frozen, "metadata: {labels: {team: a}}");
+  void nothingIsDeletedWithoutPermissionToSaveTheOldObjectInASecret() {
+    ConfigMap immutable = a.config("{a: '1'}").edit().withImmutable(true).build();
+    String uid = hygiene.apply(immutable).resource().getMetadata().getUid();
+    patchAs("user", immutable, "metadata: {labels: {team: a}}");
 
     try (KubernetesClient restricted = restrictedTo("['*']")) {
       Hygiene operator =
@@ -158,7 +164,7 @@ class SuccessorTest extends WithOwner {
           .isInstanceOf(ImmutableFieldException.class)
           .hasMessageContaining("create and delete Secrets");
     }
-    assertThat(uidOf(frozen)).isEqualTo(uid);
+    assertThat(uidOf(immutable)).isEqualTo(uid);
   }
 
   private PersistentVolumeClaim boundClaim(String name, boolean expandable) {
@@ -179,7 +185,7 @@ class SuccessorTest extends WithOwner {
   }
 
   @Test
-  void claimsGrowWithTheirTemplateWhereTheirClassAllowsIt() {
+  void claimsAreExpandedWithTheirTemplateIfTheStorageClassAllowsIt() {
     reconcile(a.statefulSet("1Gi"));
     var claims =
         List.of(
@@ -187,12 +193,12 @@ class SuccessorTest extends WithOwner {
             boundClaim("data-web-1", false),
             boundClaim("data-web-other-0", true));
 
-    reconcile(withQuickCollector(), a.statefulSet("2Gi"));
+    reconcile(withInstantGarbageCollector(), a.statefulSet("2Gi"));
 
     assertThat(claims)
         .map(claim -> live(claim).getSpec().getResources().getRequests().get("storage").toString())
         .containsExactly("2Gi", "1Gi", "1Gi");
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains("data-web-1 cannot grow", "allowVolumeExpansion");

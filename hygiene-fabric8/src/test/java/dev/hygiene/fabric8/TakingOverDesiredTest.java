@@ -13,19 +13,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * The option {@code adoptDesiredFrom}, which takes over from an earlier field manager only the
+ * fields that desired sets.
+ */
 class TakingOverDesiredTest extends OnRealServer {
   private static final String OLD = "fabric8-kubernetes-client";
   private static final String PROBE = "readinessProbe: {httpGet: {port: 80}}";
 
-  private final Hygiene heir = heir().build();
+  private final Hygiene adopting = adoptingOperator().build();
 
-  private HygieneBuilder heir() {
+  private HygieneBuilder adoptingOperator() {
     return operator().adoptDesiredFrom(OLD).failOnConflict();
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void nothingIsRemovedAndWhatDesiredDropsLaterGoes(boolean created) {
+  void theTakeoverRemovesNothingAndFieldsDroppedFromDesiredLaterAreRemoved(boolean created) {
     var old = a.config("{kept: a, changed: b, dropped: c, legacy: d}");
     patchAs(
         OLD,
@@ -33,31 +37,32 @@ class TakingOverDesiredTest extends OnRealServer {
         "{data: {blank: ''}, binaryData: {offsets: NDI=}}");
     var desired = a.config("{kept: a, changed: z, dropped: c}");
 
-    var first = heir.apply(desired);
+    var first = adopting.apply(desired);
 
     assertThat(first.adoptedFrom()).containsExactly(OLD);
     assertThat(first.toString()).contains("fields taken over from " + OLD);
     assertThat(first.resource().getData()).containsEntry("changed", "z").hasSize(5);
-    assertThat(sentBy(() -> heir().build().apply(desired, first.resource()))).isEmpty();
+    assertThat(sentBy(() -> adoptingOperator().build().apply(desired, first.resource()))).isEmpty();
 
-    var last = heir.apply(a.config("{}")).resource();
+    var last = adopting.apply(a.config("{}")).resource();
 
     assertThat(last.getData()).containsOnlyKeys("legacy", "blank");
     assertThat(last.getBinaryData()).containsEntry("offsets", "NDI=");
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
   }
 
   @Test
-  void anApplicationThatGoesOnWritingUnderThatNameCausesNoWrite() {
+  void anApplicationThatKeepsWritingUnderTheOldManagerNameCausesNoWrite() {
     createAs(OLD, a.config("{kept: a}"));
-    heir.apply(a.config("{kept: a}"));
+    adopting.apply(a.config("{kept: a}"));
     var live = patchAs(OLD, a.config("{}"), "{data: {offset: '7'}, binaryData: {more: NDI=}}");
 
-    assertThat(sentBy(() -> heir().build().apply(a.config("{kept: a}"), live))).isEmpty();
+    assertThat(sentBy(() -> adoptingOperator().build().apply(a.config("{kept: a}"), live)))
+        .isEmpty();
   }
 
   @Test
-  void aDroppedStructOrItemGoesWithTheDefaultsThatItsCreatorOwned() {
+  void aDroppedStructOrItemIsRemovedWithTheDefaultsThatTheOldManagerOwned() {
     String full = PROBE + ", ports: [{containerPort: 80}], env: [{name: A, value: b}]";
     createAs(OLD, a.deployment(full));
     var before =
@@ -66,12 +71,12 @@ class TakingOverDesiredTest extends OnRealServer {
             a.deployment(),
             "spec: {template: {spec: {containers: [{name: app, env: [{name: THEIRS, value: c}]}]}}}");
 
-    var first = heir.apply(a.deployment(full));
+    var first = adopting.apply(a.deployment(full));
 
     assertThat(first.resource().getSpec()).isEqualTo(before.getSpec());
     assertThat(first.restart().reasons()).isEmpty();
 
-    var container = Fixtures.container(heir.apply(a.deployment()).resource());
+    var container = Fixtures.container(adopting.apply(a.deployment()).resource());
 
     assertThat(container.getReadinessProbe()).isNull();
     assertThat(container.getPorts()).isEmpty();
@@ -80,9 +85,9 @@ class TakingOverDesiredTest extends OnRealServer {
 
   @Test
   void anObjectWithoutManagedFieldsIsTakenOverInOneCall() {
-    untracked(a.config("{changed: a, dropped: b, theirs: c}"));
+    createWithoutManagedFields(a.config("{changed: a, dropped: b, theirs: c}"));
 
-    assertThat(heir.apply(a.config("{changed: z, dropped: b}")).adoptedFrom())
+    assertThat(adopting.apply(a.config("{changed: z, dropped: b}")).adoptedFrom())
         .containsExactly("before-first-apply");
 
     assertThat(hygiene.apply(a.config("{changed: z}")).resource().getData())
@@ -90,39 +95,44 @@ class TakingOverDesiredTest extends OnRealServer {
   }
 
   @Test
-  void soIsOneThatHasNoFieldsAtAll() {
-    untracked(a.config("{}"));
+  void anEmptyObjectWithoutManagedFieldsIsTakenOver() {
+    createWithoutManagedFields(a.config("{}"));
 
-    assertThat(heir.apply(a.config("{a: b}")).resource().getData()).containsOnlyKeys("a");
+    assertThat(adopting.apply(a.config("{a: b}")).resource().getData()).containsOnlyKeys("a");
   }
 
   @Test
-  void soIsOneThatWasAppliedToSince() {
-    untracked(a.config("{dropped: b, theirs: c}"));
+  void fieldsThatTheServerAssignedToBeforeFirstApplyAreTakenOver() {
+    createWithoutManagedFields(a.config("{dropped: b, theirs: c}"));
     assertThat(managersOf(hygiene.apply(a.config("{dropped: b}")).resource()))
         .contains("before-first-apply");
 
-    heir.apply(a.config("{dropped: b}"));
+    adopting.apply(a.config("{dropped: b}"));
 
-    assertThat(heir.apply(a.config("{}")).resource().getData()).containsOnlyKeys("theirs");
+    assertThat(adopting.apply(a.config("{}")).resource().getData()).containsOnlyKeys("theirs");
   }
 
   @Test
-  void aStrangerWithoutManagedFieldsIsTakenOnlyIfTheAuthorSaysSo() {
-    untracked(a.config("{theirs: c}"));
+  void aForeignObjectWithoutManagedFieldsIsTakenOverOnlyFromBeforeFirstApply() {
+    createWithoutManagedFields(a.config("{theirs: c}"));
     var child =
         a.of(
             ConfigMap.class,
             "{metadata: {name: config, ownerReferences: [{apiVersion: v1, kind: Pod, name: p, uid: u, controller: true}]}}");
 
-    assertThatThrownBy(() -> heir.apply(child)).isInstanceOf(ForeignObjectException.class);
+    assertThatThrownBy(() -> adopting.apply(child)).isInstanceOf(ForeignObjectException.class);
     assertThat(managersOf(live(child))).isEmpty();
-    assertThat(heir().adoptDesiredFrom("before-first-apply").build().apply(child).outcome())
+    assertThat(
+            adoptingOperator()
+                .adoptDesiredFrom("before-first-apply")
+                .build()
+                .apply(child)
+                .outcome())
         .isEqualTo(Outcome.UPDATED);
   }
 
   @Test
-  void anEntryOfAnotherApiVersionGivesUpItsFieldsUnderEitherName() {
+  void fieldsOwnedInAnotherApiVersionAreTakenOverEvenIfTheirNamesDiffer() {
     String hpa =
         "{apiVersion: autoscaling/%s, kind: HorizontalPodAutoscaler, metadata: {name: web, labels: {%s}}, spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 5, %s}}";
     String metrics =
@@ -133,10 +143,10 @@ class TakingOverDesiredTest extends OnRealServer {
             hpa.formatted(
                 "v1", "theirs: x", "minReplicas: 2, targetCPUUtilizationPercentage: 50")));
 
-    heir.apply(
+    adopting.apply(
         a.of(HorizontalPodAutoscaler.class, hpa.formatted("v2", "", "minReplicas: 2, " + metrics)));
     var after =
-        heir.apply(a.of(HorizontalPodAutoscaler.class, hpa.formatted("v2", "", ""))).resource();
+        adopting.apply(a.of(HorizontalPodAutoscaler.class, hpa.formatted("v2", "", ""))).resource();
 
     assertThat(after.getSpec().getMinReplicas()).isEqualTo(1);
     assertThat(
@@ -146,27 +156,28 @@ class TakingOverDesiredTest extends OnRealServer {
   }
 
   @Test
-  void aSecretsKeysAreTakenHoweverTheyWereWritten() {
+  void aSecretsKeysThatWereAppliedAsStringDataAreTakenOver() {
     applyAs(OLD, a.secret("stringData: {dropped: a, theirs: b}"));
 
-    heir.apply(a.secret("stringData: {kept: c, dropped: a}"));
+    adopting.apply(a.secret("stringData: {kept: c, dropped: a}"));
 
-    assertThat(heir.apply(a.secret("stringData: {kept: c}")).resource().getData())
+    assertThat(adopting.apply(a.secret("stringData: {kept: c}")).resource().getData())
         .containsOnlyKeys("kept", "theirs");
   }
 
   @Test
-  void aFieldThatIsLeftToOthersIsNotTaken() {
+  void aFieldThatIsLeftToOthersIsNotTakenOver() {
     createAs(OLD, Fixtures.scaled(a.deployment(), 3));
-    Hygiene modest = heir().leaveToOthers(".spec.replicas").build();
-    modest.apply(Fixtures.scaled(a.deployment(), 2));
+    Hygiene leavingReplicas = adoptingOperator().leaveToOthers(".spec.replicas").build();
+    leavingReplicas.apply(Fixtures.scaled(a.deployment(), 2));
     var scaled = patchAs(OLD, a.deployment(), "spec: {replicas: 5}");
 
-    assertThat(writtenBy(() -> modest.apply(Fixtures.scaled(a.deployment(), 2), scaled))).isEmpty();
+    assertThat(writtenBy(() -> leavingReplicas.apply(Fixtures.scaled(a.deployment(), 2), scaled)))
+        .isEmpty();
   }
 
   @Test
-  void statusIsTakenTheSameWay() {
+  void onlyTheStatusFieldsThatWeSetAreTakenOver() {
     String api = Fixtures.newApi();
     String strings = "{type: object, additionalProperties: {type: string}}";
     PLANE.installCrd(Fixtures.gadgetCrd(api, strings, strings));
@@ -174,22 +185,22 @@ class TakingOverDesiredTest extends OnRealServer {
         patchStatusAs(
             OLD, createAs(OLD, a.gadget(api, "{a: b}")), "{phase: Ready, error: x, theirs: z}");
 
-    live = heir.applyStatus(live, Map.of("phase", "Ready", "error", "x")).resource();
-    live = heir.applyStatus(live, Map.of("phase", "Ready")).resource();
+    live = adopting.applyStatus(live, Map.of("phase", "Ready", "error", "x")).resource();
+    live = adopting.applyStatus(live, Map.of("phase", "Ready")).resource();
 
     assertThat(live.getAdditionalProperties())
         .containsEntry("status", Map.of("phase", "Ready", "theirs", "z"));
   }
 
   @Test
-  void anApplicationsKeysInAnInputRollNothing() {
+  void extraKeysOfTheOldManagerInAnInputDoNotRoll() {
     createAs(OLD, a.config("{kept: a, offset: '7'}"));
     var before = createAs(OLD, a.deployment());
     var config = a.config("{kept: a}");
 
-    heir.apply(config);
+    adopting.apply(config);
     var result =
-        heir.apply(a.deployment(), before, RestartHash.builder().add("config", config).build());
+        adopting.apply(a.deployment(), before, RestartHash.builder().add("config", config).build());
 
     assertThat(result.resource().getSpec()).isEqualTo(before.getSpec());
   }
@@ -201,14 +212,14 @@ class TakingOverDesiredTest extends OnRealServer {
 
     operator().adoptFrom(OLD).build().apply(a.config("{kept: a}"));
 
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .singleElement()
         .asString()
         .contains(OLD, ": .binaryData.offsets.", "adoptDesiredFrom")
         .doesNotContain("NDI=");
   }
 
-  private void untracked(ConfigMap config) {
+  private void createWithoutManagedFields(ConfigMap config) {
     assertThat(managersOf(patchAs(OLD, createAs(OLD, config), "metadata: {managedFields: [{}]}")))
         .isEmpty();
   }

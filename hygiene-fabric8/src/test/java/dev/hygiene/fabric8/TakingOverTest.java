@@ -15,10 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/**
+ * The option {@code adoptFrom}, which takes over an earlier field manager's fields and removes
+ * those that desired does not set.
+ */
 class TakingOverTest extends OnRealServer {
   private static final String OLD = "old-operator";
 
-  private final Hygiene heir = operator().adoptFrom(OLD, "kubectl-client-side-apply").build();
+  private final Hygiene adopting = operator().adoptFrom(OLD, "kubectl-client-side-apply").build();
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
@@ -28,8 +32,8 @@ class TakingOverTest extends OnRealServer {
         patchAs("user", created ? createAs(OLD, old) : applyAs(OLD, old), "data: {theirs: c}");
     var desired = a.config("{kept: a}");
 
-    Drift preview = heir.drift(desired, live);
-    var result = heir.apply(desired, live);
+    Drift preview = adopting.drift(desired, live);
+    var result = adopting.apply(desired, live);
 
     assertThat(preview.changes())
         .filteredOn(change -> change.kind() == Change.Kind.REMOVED)
@@ -44,17 +48,17 @@ class TakingOverTest extends OnRealServer {
   }
 
   @Test
-  void itWorksAfterWeHaveAppliedWithoutIt() {
+  void fieldsAreTakenOverEvenAfterAnEarlierApplyWithoutTheOption() {
     createAs(OLD, a.config("{kept: a, dropped: b}"));
     assertThat(hygiene.apply(a.config("{kept: z}")).resource().getData()).containsKey("dropped");
 
-    assertThat(heir.apply(a.config("{kept: z}")).resource().getData()).containsOnlyKeys("kept");
+    assertThat(adopting.apply(a.config("{kept: z}")).resource().getData()).containsOnlyKeys("kept");
   }
 
   @Test
-  void aLaterWriterOfTheSameNameKeepsItsFields() {
+  void fieldsWrittenUnderTheOldManagerNameAfterTheTakeoverAreKept() {
     createAs(OLD, a.config("{kept: a}"));
-    heir.apply(a.config("{kept: a}"));
+    adopting.apply(a.config("{kept: a}"));
     patchAs(OLD, a.config("{}"), "{metadata: {labels: {by: another-program}}, data: {theirs: b}}");
 
     var after = operator().adoptFrom(OLD).build().apply(a.config("{kept: z}"));
@@ -71,7 +75,7 @@ class TakingOverTest extends OnRealServer {
             ConfigMap.class,
             "{metadata: {name: config, finalizers: [example.com/x], ownerReferences: [{apiVersion: v1, kind: Pod, name: p, uid: u}]}, data: {a: b}}"));
 
-    var after = heir.apply(a.config("{a: c}")).resource();
+    var after = adopting.apply(a.config("{a: c}")).resource();
 
     assertThat(after.getFinalizers()).containsExactly("example.com/x");
     assertThat(after.getMetadata().getOwnerReferences()).hasSize(1);
@@ -80,7 +84,7 @@ class TakingOverTest extends OnRealServer {
   }
 
   @Test
-  void noPodRollsForAnOldPullPolicyOrARestartRequest() {
+  void theTakeoverKeepsAnOldPullPolicyAndRestartAnnotationSoThatNoPodRolls() {
     createAs(OLD, Fixtures.withImage(a.deployment("ports: [{containerPort: 80}]"), "app:latest"));
     setImage(OLD, a.deployment(), "app:1");
     var before =
@@ -90,7 +94,7 @@ class TakingOverTest extends OnRealServer {
             "spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: then}}}}");
     assertThat(Fixtures.container(before).getImagePullPolicy()).isEqualTo("Always");
 
-    var result = heir.apply(a.deployment("ports: [{containerPort: 80}]"));
+    var result = adopting.apply(a.deployment("ports: [{containerPort: 80}]"));
 
     assertThat(result.changes()).noneMatch(change -> change.kind().altersValue());
     assertThat(result.resource().getSpec()).isEqualTo(before.getSpec());
@@ -109,12 +113,12 @@ class TakingOverTest extends OnRealServer {
         a.of(Service.class, "{metadata: {name: web}, spec: {type: NodePort, ports: [{port: 80}]}}");
     var before = createAs(OLD, desired);
 
-    assertThat(heir.apply(desired).resource().getSpec()).isEqualTo(before.getSpec());
+    assertThat(adopting.apply(desired).resource().getSpec()).isEqualTo(before.getSpec());
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void statusIsTakenOverToo(boolean objectFirst) {
+  void theOldManagersStatusFieldsAreTakenOver(boolean objectFirst) {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -124,11 +128,11 @@ class TakingOverTest extends OnRealServer {
     var live =
         patchStatusAs(OLD, createAs(OLD, a.gadget(api, "{a: b}")), "{phase: Ready, legacy: x}");
     if (objectFirst) {
-      live = heir.apply(a.gadget(api, "{a: b}"), live).resource();
+      live = adopting.apply(a.gadget(api, "{a: b}"), live).resource();
       assertThat(managersOf(live)).containsOnly(MANAGER);
     }
 
-    var after = heir.applyStatus(live, Map.of("phase", "Ready")).resource();
+    var after = adopting.applyStatus(live, Map.of("phase", "Ready")).resource();
 
     assertThat(after.getAdditionalProperties())
         .containsEntry("status", Map.of("phase", "Ready"))
@@ -136,7 +140,7 @@ class TakingOverTest extends OnRealServer {
   }
 
   @Test
-  void aConcurrentWriterLosesNothing() throws IOException {
+  void aFieldWrittenByAnotherManagerDuringTheTakeoverIsKept() throws IOException {
     createAs(OLD, a.config("{kept: a, dropped: b}"));
     try (var network = new FaultyNetwork(admin, 0)) {
       network.beforeNextWrite(() -> patchAs("user", a.config("{}"), "data: {theirs: c}"));

@@ -10,9 +10,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Desired sets what cannot stand beside a predecessor's field. A dry run changes no ownership, so
- * the server would refuse one. Each template has a new stamp, which alone must not roll it, and
- * that is what calls for a dry run.
+ * A takeover in which desired sets a field that excludes one of the old manager's fields, such as
+ * {@code valueFrom} in place of {@code value}. A dry run transfers no ownership, so the server
+ * would see both fields and reject it. Each test also changes a GitOps stamp on the pod template. A
+ * stamp alone must not roll the pods, which is what makes the library want a dry run.
  */
 class TakingOverWithASwapTest extends OnRealServer {
   private static final String OLD = "old-operator";
@@ -21,17 +22,18 @@ class TakingOverWithASwapTest extends OnRealServer {
     return Fixtures.stamped(a.of(Deployment.class, Fixtures.workload(spec, container)), commit);
   }
 
-  private void assertLands(Supplier<HygieneBuilder> heir, HasMetadata old, HasMetadata desired) {
+  private void assertTakeoverMatchesAFreshCreate(
+      Supplier<HygieneBuilder> adopting, HasMetadata old, HasMetadata desired) {
     createAs(OLD, old);
-    var foretold = heir.get().observeOnly(new Preview()).build().apply(desired);
+    var previewed = adopting.get().observeOnly(new Preview()).build().apply(desired);
 
-    var result = heir.get().build().apply(desired);
+    var result = adopting.get().build().apply(desired);
 
     assertThat(specOf(result.resource())).isEqualTo(specIfCreated(desired));
     assertThat(result.restart().shouldRestart()).isTrue();
-    assertThat(foretold.changes()).isEqualTo(result.changes());
-    assertThat(foretold.restart()).isEqualTo(result.restart());
-    assertThat(writtenBy(() -> heir.get().build().apply(desired))).isEmpty();
+    assertThat(previewed.changes()).isEqualTo(result.changes());
+    assertThat(previewed.restart()).isEqualTo(result.restart());
+    assertThat(writtenBy(() -> adopting.get().build().apply(desired))).isEmpty();
   }
 
   @ParameterizedTest
@@ -46,15 +48,16 @@ class TakingOverWithASwapTest extends OnRealServer {
       true  | readinessProbe: {httpGet: {port: 80}} | replicas: 1,                | readinessProbe: {tcpSocket: {port: 80}}
       false | readinessProbe: {httpGet: {port: 80}} | replicas: 1,                | readinessProbe: {tcpSocket: {port: 80}}
       """)
-  void itLandsAsPreviewed(boolean whole, String oldContainer, String spec, String container) {
-    assertLands(
-        () -> whole ? operator().adoptFrom(OLD) : operator().adoptDesiredFrom(OLD),
+  void aTakeoverThatReplacesAMutuallyExclusiveFieldSucceedsAsPreviewed(
+      boolean adoptAll, String oldContainer, String spec, String container) {
+    assertTakeoverMatchesAFreshCreate(
+        () -> adoptAll ? operator().adoptFrom(OLD) : operator().adoptDesiredFrom(OLD),
         deployment("", oldContainer, "abc"),
         deployment(spec, container, "def"));
   }
 
   @Test
-  void soItDoesWhereOnlyACrdKnowsTheRule() {
+  void aTakeoverThatSwitchesACrdsOneOfFieldSucceedsAsPreviewed() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -65,7 +68,7 @@ class TakingOverWithASwapTest extends OnRealServer {
     String spec =
         "{%s: 1, template: {metadata: {labels: {%s: %s}}, spec: {containers: [{name: app, image: '%s'}]}}}";
 
-    assertLands(
+    assertTakeoverMatchesAFreshCreate(
         () -> operator().adoptFrom(OLD),
         a.gadget(api, spec.formatted("canary", Fixtures.STAMP, "abc", "app:1")),
         a.gadget(api, spec.formatted("blueGreen", Fixtures.STAMP, "def", "app:2")));

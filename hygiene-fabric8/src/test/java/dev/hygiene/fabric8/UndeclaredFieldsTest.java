@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** Fields that the operator sets and the installed CRD or Kubernetes version does not declare. */
 class UndeclaredFieldsTest extends OnRealServer {
   private static final String OUTDATED =
       "{type: object, properties: {phase: {type: string}, nodes: {type: array, items: {type: object, properties: {name: {type: string}}}}}}";
@@ -36,7 +37,7 @@ class UndeclaredFieldsTest extends OnRealServer {
   }
 
   @Test
-  void theDeclaredPartOfAStatusLandsAndTheRestIsReportedOnce() {
+  void theDeclaredPartOfAStatusIsStoredAndTheRestIsReportedOnce() {
     var live = applyAs("flux", a.gadget(api, "{}"));
 
     assertThat(
@@ -52,7 +53,7 @@ class UndeclaredFieldsTest extends OnRealServer {
         .isEqualTo(Fixtures.tree("{phase: Ready, nodes: [{name: a}, {name: b}]}"));
     assertThat(sentBy(() -> operator.applyStatus(after, status("Ready")))).isEmpty();
     assertThat(sentBy(() -> operator.applyStatus(after, status("Failed")))).hasSize(1);
-    assertThat(heard.undeclared)
+    assertThat(listener.undeclared)
         .singleElement()
         .extracting(Throwable::getMessage)
         .isEqualTo(
@@ -61,16 +62,16 @@ class UndeclaredFieldsTest extends OnRealServer {
   }
 
   @Test
-  void updatingTheCrdHealsAStatusWithoutARestart() {
+  void afterTheCrdIsUpdatedTheWholeStatusIsStoredWithoutAnOperatorRestart() {
     var live =
         operator.applyStatus(applyAs("flux", a.gadget(api, "{}")), status("Ready")).resource();
-    pass(requeues.get(0));
+    advanceClock(requeues.get(0));
     operator.applyStatus(live, status("Ready"));
     assertThat(requeues).containsExactly(Duration.ofSeconds(30), Duration.ofSeconds(60));
-    assertThat(heard.undeclared).hasSize(1);
+    assertThat(listener.undeclared).hasSize(1);
 
     PLANE.installCrd(Fixtures.gadgetCrd(api, CURRENT, CURRENT));
-    pass(requeues.get(1));
+    advanceClock(requeues.get(1));
 
     var result = operator.applyStatus(live, status("Ready"));
     assertThat(result.undeclared()).isEmpty();
@@ -78,7 +79,7 @@ class UndeclaredFieldsTest extends OnRealServer {
   }
 
   @Test
-  void anObjectIsRefusedWithOneRequestAndTriedAgainLater() {
+  void anObjectWithAnUndeclaredFieldIsSentOnceAndRetriedOnlyAfterADelay() {
     var desired = a.gadget(api, "{phase: a, extra: b}");
     Runnable refused =
         () ->
@@ -91,12 +92,12 @@ class UndeclaredFieldsTest extends OnRealServer {
     assertThat(sentBy(refused)).isEmpty();
 
     PLANE.installCrd(Fixtures.gadgetCrd(api, CURRENT, CURRENT));
-    pass(requeues.get(0));
+    advanceClock(requeues.get(0));
     assertThat(operator.apply(desired).outcome()).isEqualTo(Outcome.CREATED);
   }
 
   @Test
-  void aCorrectedObjectIsNotHeldBack() {
+  void anObjectIsAppliedAtOnceWhenTheUndeclaredFieldIsRemoved() {
     assertThatThrownBy(() -> operator.apply(a.deployment("imagePolicy: Always")))
         .hasMessageContaining(
             ".spec.template.spec.containers[name=app].imagePolicy is unknown to this version of Kubernetes");

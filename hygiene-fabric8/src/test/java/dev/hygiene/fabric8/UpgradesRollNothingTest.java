@@ -11,12 +11,16 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
-/** What the first release left on workloads, under today's rules. */
+/**
+ * Upgrading the library rolls no pods. The first release let children inherit keys such as {@code
+ * app.kubernetes.io/version}. These retired keys are no longer inherited, but are still in the
+ * templates of running workloads.
+ */
 class UpgradesRollNothingTest extends OnRealServer {
   private static final String VERSION = "app.kubernetes.io/version";
   private static final String HEALTH = "argocd.argoproj.io/ignore-healthcheck";
   private static final MetadataFilter TODAY = MetadataFilter.gitOps();
-  private static final MetadataFilter RELEASED = TODAY.frozenAt(1);
+  private static final MetadataFilter FIRST_RELEASE = TODAY.frozenAt(1);
 
   private StatefulSet inheriting(MetadataFilter filter, String version) {
     StatefulSet set = a.statefulSet("1Gi");
@@ -31,13 +35,13 @@ class UpgradesRollNothingTest extends OnRealServer {
     return set;
   }
 
-  private static ObjectMeta pods(StatefulSet set) {
+  private static ObjectMeta podMetadata(StatefulSet set) {
     return set.getSpec().getTemplate().getMetadata();
   }
 
   @Test
   void keysThatAreNoLongerInheritedStayOnPodsUntilTheNextRealRoll() {
-    var before = applyAs(MANAGER, inheriting(RELEASED, "1.0"));
+    var before = applyAs(MANAGER, inheriting(FIRST_RELEASE, "1.0"));
 
     var upgraded = hygiene.apply(inheriting(TODAY, "1.0")).resource();
 
@@ -47,33 +51,37 @@ class UpgradesRollNothingTest extends OnRealServer {
 
     var next = inheriting(TODAY, "2.0");
     next.getSpec().setReplicas(3);
-    assertThat(pods(hygiene.apply(next).resource())).isEqualTo(pods(before));
+    assertThat(podMetadata(hygiene.apply(next).resource())).isEqualTo(podMetadata(before));
 
     next.getSpec().getTemplate().getSpec().getContainers().get(0).setImage("app:2");
     var rolled = hygiene.apply(next).resource();
 
-    assertThat(pods(rolled).getLabels()).containsOnlyKeys("app");
-    assertThat(pods(rolled).getAnnotations()).isEmpty();
+    assertThat(podMetadata(rolled).getLabels()).containsOnlyKeys("app");
+    assertThat(podMetadata(rolled).getAnnotations()).isEmpty();
   }
 
   @Test
-  void aVersionLabelThatTheOperatorSetsItselfCounts() {
-    applyAs(MANAGER, inheriting(RELEASED, "1.0"));
+  void aVersionLabelThatTheOperatorSetsItselfIsAppliedAndRolls() {
+    applyAs(MANAGER, inheriting(FIRST_RELEASE, "1.0"));
     var own = inheriting(TODAY, "1.0");
-    pods(own).setLabels(TODAY.inheritLabels(Map.of(), Map.of("app", "web", VERSION, "3.9")));
+    podMetadata(own).setLabels(TODAY.inheritLabels(Map.of(), Map.of("app", "web", VERSION, "3.9")));
 
     var result = hygiene.apply(own);
 
-    assertThat(pods(result.resource()).getLabels()).containsEntry(VERSION, "3.9");
+    assertThat(podMetadata(result.resource()).getLabels()).containsEntry(VERSION, "3.9");
     assertThat(result.restart().shouldRestart()).isTrue();
-    assertThat(heard.warnings).isEmpty();
+    assertThat(listener.warnings).isEmpty();
   }
 
   @Test
-  void norDoesAHashOfTheTemplateMove() {
-    var released = inheriting(RELEASED, "1.0");
+  void aHashOfThePodTemplateDoesNotRollForKeysThatAreNoLongerInherited() {
+    var released = inheriting(FIRST_RELEASE, "1.0");
     var before =
-        operator().filter(RELEASED).build().apply(released, null, ofTemplate(released)).resource();
+        operator()
+            .filter(FIRST_RELEASE)
+            .build()
+            .apply(released, null, ofTemplate(released))
+            .resource();
     var today = inheriting(TODAY, "1.0");
 
     assertThat(ofTemplate(today).decide(before).reasons()).isEmpty();
@@ -85,7 +93,7 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void aHashThatReplacesAnotherRollsNothingOnceAndThenCounts() {
+  void replacingOneHashWithAnotherSkipsTheRollOnlyOnce() {
     var before = hygiene.apply(a.deployment(), null, of("old")).resource();
 
     var moved = restarted().apply(a.deployment(), before, of("new").replacing("method", of("old")));
@@ -98,7 +106,7 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void anEditDuringTheReplacementRolls() {
+  void anInputThatChangesWhileTheHashIsReplacedRolls() {
     hygiene.apply(a.deployment(), null, of("old"));
 
     var result =
@@ -116,7 +124,7 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void soDoesDroppingOneThatItHasSentItself() {
+  void aVersionLabelThatTheOperatorSetItselfIsRemovedWhenDesiredDropsIt() {
     var created = hygiene.apply(versioned(a.deployment())).resource();
     assertThat(created.getMetadata().getGenerateName()).isNull();
     assertThat(created.getMetadata().getAnnotations()).isEmpty();
@@ -131,7 +139,7 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void alsoInTheTemplateOfACustomResource() {
+  void aVersionLabelThatTheOperatorSetInACustomResourcesTemplateCanBeRemoved() {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
@@ -146,7 +154,7 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void aKeyThatTheFirstReleaseSentIsTheOperatorsOwnFromTheNextWriteOn() {
+  void aRetiredKeyThatDesiredStillSetsCanBeRemovedAfterTheNextWrite() {
     var before = applyAs(MANAGER, versioned(a.deployment()));
     assertThat(sentBy(() -> hygiene.apply(versioned(a.deployment()), before))).isEmpty();
 
@@ -159,25 +167,25 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void aKeyOfItsOwnDoesNotCostTheLeftoversBesideIt() {
-    var before = applyAs(MANAGER, inheriting(RELEASED, "1.0"));
+  void settingOneRetiredKeyInDesiredKeepsTheOtherRetiredKeysInTheTemplate() {
+    var before = applyAs(MANAGER, inheriting(FIRST_RELEASE, "1.0"));
     var own = inheriting(TODAY, "1.0");
-    pods(own).setLabels(pods(before).getLabels());
+    podMetadata(own).setLabels(podMetadata(before).getLabels());
     own.getSpec().setReplicas(3);
 
     var scaled = hygiene.apply(own).resource();
 
-    assertThat(pods(scaled)).isEqualTo(pods(before));
+    assertThat(podMetadata(scaled)).isEqualTo(podMetadata(before));
     assertThat(sentBy(() -> restarted().apply(own, scaled))).isEmpty();
   }
 
   @Test
-  void aDropThatAPauseHoldsBackIsNotForgotten() {
+  void aVersionLabelDroppedDuringAPauseIsRemovedAfterIt() {
     hygiene.apply(versioned(a.deployment()), null, of("same"));
     var scaled = a.deployment();
     scaled.getSpec().setReplicas(0);
 
-    var owner = a.pausing(true);
+    var owner = a.ownerWithPause(true);
 
     var held =
         hygiene.apply(
@@ -189,7 +197,7 @@ class UpgradesRollNothingTest extends OnRealServer {
   }
 
   @Test
-  void anotherWritersGenerateNameStays() {
+  void anotherWritersGenerateNameIsKeptWhenDesiredSetsARetiredKey() {
     var theirs = a.deployment();
     theirs.getMetadata().setGenerateName("web-");
     applyAs("other", theirs);

@@ -24,7 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The rolls that wait by default, and those that no write can make. */
+/**
+ * Rolls that wait even without a roll policy, and restarts that stay pending because writing the
+ * workload replaces no pods.
+ */
 class WaitingRollsTest extends WithPods {
   private final Deployment web = a.deployment(READS_CONFIG);
   private final List<Duration> delays = new ArrayList<>();
@@ -41,7 +44,7 @@ class WaitingRollsTest extends WithPods {
         "containers: [{name: app, image: a}], volumes: [{name: v, secret: {secretName: login, items: [{key: used, path: p}]}}]",
         "containers: [{name: app, image: a}], volumes: [{name: v, projected: {sources: [{secret: {name: login, items: [{key: used, path: p}]}}]}}]"
       })
-  void aRollWaitsForARequiredKeyAlsoAcrossARestart(String pod) {
+  void aRollWaitsForAMissingRequiredKeyEvenAcrossAnOperatorRestart(String pod) {
     Deployment reader = withPod(pod);
     Secret login = createAs("user", a.secret("stringData: {used: a}"));
     reconcile(reader);
@@ -58,7 +61,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void aNewTemplateWaitsForAnObjectThatItRequiresAndScalingGoesOn() {
+  void aNewTemplateWaitsForAMissingRequiredSecretWhileScalingIsApplied() {
     reconcile(a.deployment());
     Deployment reader = Fixtures.scaled(a.deployment(READS_LOGIN), 3);
 
@@ -73,35 +76,36 @@ class WaitingRollsTest extends WithPods {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aHashThatIsBuiltByHandWaitsOnlyForWhatIsReallyMissing(boolean exists) {
+  void aCustomHashThatLacksARequiredSecretWaitsOnlyIfTheSecretDoesNotExist(boolean exists) {
     Deployment reader = a.deployment(READS_LOGIN);
     if (exists) {
       createAs("user", a.secret("stringData: {used: a}"));
     }
-    RestartHash blind =
+    RestartHash withoutInputs =
         RestartHash.builder()
             .addReferencedBy(reader.getSpec().getTemplate(), name -> null, name -> null)
             .build();
-    report(hygiene.apply(reader, null, blind).resource(), true);
+    setRolloutStatus(hygiene.apply(reader, null, withoutInputs).resource(), true);
     startPod(reader, "first");
 
-    assertThat(rolls(() -> hygiene.apply(Fixtures.withImage(reader, "app:2"), null, blind)))
+    assertThat(rolls(() -> hygiene.apply(Fixtures.withImage(reader, "app:2"), null, withoutInputs)))
         .isEqualTo(exists);
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .filteredOn(warning -> warning.contains("was given none"))
         .hasSize(exists ? 1 : 0);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void podsThatHaveNeverStartedWaitForNothingAndDoNotRollWhenTheyCan(boolean onlyTheKeyIsMissing) {
+  void podsThatNeverStartedTakeEditsAtOnceAndDoNotRollWhenTheirInputAppears(
+      boolean onlyTheKeyIsMissing) {
     if (onlyTheKeyIsMissing) {
       applyAs("issuer", a.secret("data: {}"));
     }
     reconcile(a.deployment(READS_LOGIN));
     Deployment edited = Fixtures.withImage(a.deployment(READS_LOGIN), "app:2");
     if (onlyTheKeyIsMissing) {
-      report(edited, true);
+      setRolloutStatus(edited, true);
     }
 
     assertThat(rolls(() -> reconcile(edited))).isTrue();
@@ -113,7 +117,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void noPodRollsOntoAnEditWhoseRepairIsHeldBack() {
+  void anotherWritersConfigEditDoesNotRollPodsWhileItsRepairIsHeldBack() {
     reconcile(requeuing, web, a.config("{k: ours}"));
     PodTemplateSpec before = live(web).getSpec().getTemplate();
     ChildrenResult last = null;
@@ -123,7 +127,7 @@ class WaitingRollsTest extends WithPods {
     }
 
     assertThat(last.of(web).restart().waitReason()).contains("config is held back");
-    pass(Duration.ofMinutes(1));
+    advanceClock(Duration.ofMinutes(1));
     assertThat(reconcile(requeuing, web, a.config("{k: ours}")).of(web).restart())
         .isEqualTo(RestartDecision.NONE);
     assertThat(live(web).getSpec().getTemplate()).isEqualTo(before);
@@ -139,16 +143,16 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void anApplicationThatRewritesItsConfigMeetsABrakeThatLosesNothing() {
+  void rollsCausedByAnApplicationRewritingItsConfigAreDelayedButNotLost() {
     assertThat(rollsInALoop("application", this::restarted)).isEqualTo(6);
 
     assertThat(rolls(() -> reconcile(requeuing, web, a.config("{k: a}")))).isFalse();
-    assertThat(heard.warnings)
+    assertThat(listener.warnings)
         .anyMatch(
             warning ->
                 warning.contains("\"started\" of ConfigMap config")
                     && warning.contains("leaveOut"));
-    pass(delays.get(0));
+    advanceClock(delays.get(0));
     assertThat(rolls(() -> reconcile(requeuing, web, a.config("{k: a}")))).isTrue();
     patchAs("application", a.config("{}"), "data: {started: again}");
     assertThat(rolls(() -> reconcile(requeuing, web, a.config("{k: a}")))).isFalse();
@@ -156,7 +160,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void aPersonWithKubectlMeetsNone() {
+  void rollsCausedByRepeatedKubectlEditsAreNeverDelayed() {
     assertThat(rollsInALoop("kubectl-edit", () -> hygiene)).isEqualTo(10);
   }
 
@@ -182,7 +186,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void aBaselineThatCountedTheHiddenKeysMovesWithoutARoll() {
+  void aBaselineThatHashedKeysHiddenByASubPathIsMigratedWithoutARoll() {
     Deployment mounting =
         withPod(
             "containers: [{name: app, image: a, volumeMounts: [{name: v, mountPath: /a, subPath: a}]}], volumes: [{name: v, configMap: {name: config}}]");
@@ -207,11 +211,12 @@ class WaitingRollsTest extends WithPods {
     delete(old);
     startPod(set, "new");
     assertThat(pass.get()).isEqualTo(RestartDecision.NONE);
-    assertThat(listsOfPods(sentBy(() -> assertThat(pass.get().isPending()).isFalse()))).isEmpty();
+    assertThat(podListRequests(sentBy(() -> assertThat(pass.get().isPending()).isFalse())))
+        .isEmpty();
   }
 
   @Test
-  void soIsThatOfAnOnDeleteStatefulSet() {
+  void theRestartOfAnOnDeleteStatefulSetIsPendingUntilItsPodsAreUpdated() {
     StatefulSet set =
         a.of(
             StatefulSet.class,
@@ -220,22 +225,22 @@ class WaitingRollsTest extends WithPods {
     Supplier<RestartDecision> pass = () -> reconcile(set, a.config("{k: b}")).of(set).restart();
 
     assertThat(pass.get().waitReason()).contains("OnDelete");
-    report(set, false);
+    setRolloutStatus(set, false);
     assertThat(pass.get().isPending()).isTrue();
-    report(set, true);
+    setRolloutStatus(set, true);
     assertThat(pass.get()).isEqualTo(RestartDecision.NONE);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "metadata: {type: object},"})
-  void andThatOfACustomWorkloadWithNoRoomForTheHash(String metadata) {
+  void aRestartIsPendingUntilANewPodStartsIfTheCrdAllowsNoTemplateAnnotations(String metadata) {
     String api = Fixtures.newApi();
     PLANE.installCrd(
         Fixtures.gadgetCrd(
             api,
             "{type: object, properties: {selector: %2$s, template: {type: object, properties: {%s spec: %s}}}}"
-                .formatted(metadata, ANYTHING),
-            ANYTHING));
+                .formatted(metadata, SCHEMALESS),
+            SCHEMALESS));
     await()
         .ignoreExceptions()
         .until(() -> admin.raw("/openapi/v3/apis/" + api).contains("template"));
@@ -251,7 +256,7 @@ class WaitingRollsTest extends WithPods {
 
     assertThat(pass.get().waitReason()).contains("CRD allows no annotations");
     assertThat(writtenBy(() -> assertThat(pass.get().isPending()).isTrue())).isEmpty();
-    nextSecond();
+    awaitNextSecond();
     startContainer(
         createAs(
             "controller",
@@ -263,12 +268,12 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void anInputThatNothingWatchesIsNamedOnceAndLookedAtAgain() {
+  void anInputThatNoInformerWatchesCausesOneWarningAndIsPolled() {
     Secret login = createAs("user", a.secret("stringData: {used: a}"));
     reconcile(requeuing, a.deployment(READS_LOGIN));
     reconcile(requeuing, a.deployment(READS_LOGIN));
 
-    assertThat(heard.warnings).singleElement().asString().contains("login", "Watch Secrets");
+    assertThat(listener.warnings).singleElement().asString().contains("login", "Watch Secrets");
     assertThat(delays).containsExactly(Duration.ofMinutes(1), Duration.ofMinutes(1));
     requeuing.ownersToWake(null, login);
     reconcile(requeuing, a.deployment(READS_LOGIN));
@@ -276,7 +281,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void anObjectThatTheAuthorAddsWakesItsReadersAndAnOldCopyRollsNothing() {
+  void aChangeToACustomInputWakesTheOwnerAndAStaleCopyOfItDoesNotRoll() {
     Secret first = createAs("user", a.secret("stringData: {used: a}"));
     Consumer<Secret> pass =
         licence ->
@@ -293,7 +298,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void oneThatChangesBeforeTheFirstPassHasNamedItIsLookedAtAgain() {
+  void aCustomInputThatChangedBeforeTheFirstPassCausesARequeue() {
     Secret first = createAs("user", a.secret("stringData: {used: a}"));
     patchAs("user", first, "stringData: {used: b}");
 
@@ -308,7 +313,7 @@ class WaitingRollsTest extends WithPods {
   }
 
   @Test
-  void ourOwnWriteWakesTheOwnerIfNoPassHasHashedIt() {
+  void ourOwnWriteToAnInputWakesTheOwnerIfNoPassHasHashedIt() {
     Secret first = hygiene.apply(controlledBy(owner, a.secret("stringData: {used: a}"))).resource();
     reconcile(a.deployment(READS_LOGIN));
     Secret second =

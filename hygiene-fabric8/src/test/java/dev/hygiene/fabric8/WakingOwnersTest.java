@@ -14,6 +14,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Which owners {@code ownersToWake} and {@code waking} select for a reconcile when an object
+ * changes.
+ */
 class WakingOwnersTest extends WithOwner {
   private final Deployment web =
       a.deployment("envFrom: [{configMapRef: {name: config}}, {secretRef: {name: login}}]");
@@ -49,7 +53,7 @@ class WakingOwnersTest extends WithOwner {
   }
 
   @Test
-  void aReferencedSecretWakesAllWhoReadItAlsoWhenItAppears() {
+  void creatingOrChangingASecretWakesEveryOwnerWhosePodsReadIt() {
     Secret login = a.secret("stringData: {a: b}");
     reconcile(web);
     GenericKubernetesResource other = anotherOwner();
@@ -65,7 +69,7 @@ class WakingOwnersTest extends WithOwner {
   }
 
   @Test
-  void ourOwnWritesWakeOnlyOtherReaders() {
+  void ourOwnWritesWakeOnlyOtherOwnersWhosePodsReadTheObject() {
     assertThat(wokenBy(config, () -> reconcile(web, config))).isEmpty();
     assertThat(wokenBy(web, () -> reconcile(web, a.config("{a: '2'}")))).isEmpty();
     assertThat(wokenBy(web, () -> reconcile(config))).isEmpty();
@@ -75,7 +79,7 @@ class WakingOwnersTest extends WithOwner {
   }
 
   @Test
-  void theHandlerServesPlainInformers() {
+  void theWakingHandlerWorksWithAPlainInformer() {
     List<String> woken = new CopyOnWriteArrayList<>();
     try (var informer =
         admin
@@ -96,7 +100,7 @@ class WakingOwnersTest extends WithOwner {
   }
 
   @Test
-  void aPassThatWasHeldBackForAnOldOwnerIsRepeatedWithoutARequeue() {
+  void withoutARequeueAPassHeldBackByAStaleOwnerWakesThatOwnerAgain() {
     List<OwnerName> woken = new CopyOnWriteArrayList<>();
     hygiene.waking(woken::add);
     reconcile(a.config("{}"));

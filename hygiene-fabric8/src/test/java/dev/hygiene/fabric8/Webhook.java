@@ -44,12 +44,15 @@ final class Webhook implements AutoCloseable {
   private final KubernetesClient admin;
   private final HasMetadata registration;
 
-  /** Sends their image to a mirror. */
+  /** Rewrites each Deployment's image to point to a mirror registry. */
   static Webhook mirroringImages(KubernetesClient admin, String namespace) throws Exception {
     return new Webhook(admin, namespace, Webhook::mirror);
   }
 
-  /** Pins their image to a digest, which is another one each time, as that of a moving tag. */
+  /**
+   * Pins each Deployment's image to a digest. The digest is different every time, as if the tag
+   * kept moving.
+   */
   static Webhook pinningImages(KubernetesClient admin, String namespace) throws Exception {
     AtomicInteger count = new AtomicInteger();
     return new Webhook(
@@ -64,7 +67,7 @@ final class Webhook implements AutoCloseable {
                         : "%s@sha256:%064d".formatted(image, count.incrementAndGet())));
   }
 
-  /** Sends their image to a mirror, but only when they are created. */
+  /** Rewrites a Deployment's image to point to a mirror registry, on creation only. */
   static Webhook mirroringOnCreate(KubernetesClient admin, String namespace) throws Exception {
     return new Webhook(
         admin,
@@ -75,7 +78,7 @@ final class Webhook implements AutoCloseable {
                 : Map.of("allowed", true));
   }
 
-  /** Gives their pod template another label at every write. */
+  /** Sets a label on the pod template to a new value on every write. */
   static Webhook labellingEachTemplateAnew(KubernetesClient admin, String namespace)
       throws Exception {
     AtomicInteger count = new AtomicInteger();
@@ -85,7 +88,7 @@ final class Webhook implements AutoCloseable {
         object -> allow("/spec/template/metadata/labels/nonce", "n" + count.incrementAndGet()));
   }
 
-  /** Refuses every write, with a message that repeats the whole object. */
+  /** Denies every write, with a message that quotes the whole object. */
   static Webhook refusing(KubernetesClient admin, String namespace) throws Exception {
     return new Webhook(
         admin,

@@ -22,8 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Where no pod is found, going back to the baseline's inputs rolls if the workload shows that one
- * may have read others.
+ * An input changes and then returns to its value in the baseline. If no pods can be found, the
+ * workload rolls only when its own fields show that a pod may have started in between, and so read
+ * the other value.
  */
 class WhatPodsHaveReadTest extends OnRealServer {
   private Hygiene operator = hygiene;
@@ -41,7 +42,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   private RestartHash.Builder hash(String value, boolean paused) {
     return RestartHash.builder()
         .add("config", a.config("{k: %s}".formatted(value)))
-        .pausedBy(a.pausing(paused));
+        .pausedBy(a.ownerWithPause(paused));
   }
 
   private ApplyResult<Deployment> reconcile(String value, boolean paused) {
@@ -86,7 +87,8 @@ class WhatPodsHaveReadTest extends OnRealServer {
 
   @ParameterizedTest
   @MethodSource("starts")
-  void aPodThatStartsDuringThePauseMakesTheWayBackRollOnce(Start start, boolean operatorRestarts) {
+  void revertingAnEditRollsOnceIfAPodStartedWithItDuringThePause(
+      Start start, boolean operatorRestarts) {
     reconcile("a", false);
     reconcile("b", true);
     start(start);
@@ -102,7 +104,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void aStaleCopyDoesNotHideThatStart() {
+  void aStaleCopyDoesNotHideARolloutRestartDuringThePause() {
     var stale = reconcile("a", false).resource();
     reconcile("b", true);
     start(Start.ROLLOUT_RESTART);
@@ -111,7 +113,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void aStartBeforeTheEditAndAScaleDownAfterItRollNothing() {
+  void aPodStartBeforeARevertedEditAndAScaleDownAfterItDoNotRoll() {
     desired = Fixtures.scaled(desired, 3);
     reconcile("a", false);
     start(Start.ROLLOUT_RESTART);
@@ -124,7 +126,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void afterARolloutUndoTheOldInputsRoll(boolean operatorRestarts) {
+  void afterARolloutUndoApplyingTheOldInputsRollsOnce(boolean operatorRestarts) {
     var first = reconcile("a", false).resource();
     reconcile("b", false);
     undoTo(first);
@@ -135,7 +137,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void anUndoThatWipesTheMarkDoesNotCancelTheRoll() {
+  void aRolloutUndoThatRestoresTheOldBaselineDoesNotCancelAPendingRoll() {
     var first = reconcile("a", false).resource();
     start(Start.ROLLOUT_RESTART);
     reconcile("b", true);
@@ -145,7 +147,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void aWorkloadRestoredFromABackupIsNoRollback() {
+  void aWorkloadRestoredFromABackupIsNotMistakenForARolloutUndo() {
     var backup = reconcile("a", false).resource();
     delete(backup);
     backup.getMetadata().setManagedFields(null);
@@ -157,7 +159,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void noLaterTemplateTakesTheDoubtfulPodsForItsOwn() {
+  void anOldTemplateIsNotReusedIfItsPodsMayHaveReadOtherInputs() {
     var first = reconcile("a", false).resource().getSpec().getTemplate();
     start(Start.SCALE_BY_OPERATOR);
     reconcile("c", false);
@@ -166,7 +168,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void theMarkIsStoredAsTheFormatSays() {
+  void theMixedFlagAndTheHashSuffixAreStoredInTheSpecifiedFormat() {
     String baseline =
         reconcile("a", false).resource().getMetadata().getAnnotations().get(RestartFormat.INPUTS);
     start(Start.SCALE_BY_OPERATOR);
@@ -218,7 +220,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void aRepairThatIsHeldBackStillTellsOfThePendingRestart() {
+  void aRepairHeldBackByAFightStillReportsThePendingRestart() {
     operator = operator().requeue((object, delay) -> {}).build();
     desired = Fixtures.scaled(desired, 1);
     reconcile("a", false);
@@ -233,11 +235,11 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void ourOwnRollsAreNoFight() {
+  void ourOwnAlternatingRollsAreNotReportedAsAFight() {
     IntStream.range(0, 8).forEach(round -> reconcile(round % 2 == 0 ? "a" : "b", false));
 
-    assertThat(heard.restarts).hasSize(7);
-    assertThat(heard.fights).isEmpty();
+    assertThat(listener.restarts).hasSize(7);
+    assertThat(listener.fights).isEmpty();
   }
 
   @Test
@@ -250,7 +252,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
       operator.addLabels(live(desired), Map.of("team", "a"));
     }
 
-    assertThat(heard.restarts)
+    assertThat(listener.restarts)
         .hasSize(2)
         .allSatisfy(
             restart ->
@@ -267,7 +269,7 @@ class WhatPodsHaveReadTest extends OnRealServer {
 
   @ParameterizedTest
   @EnumSource(names = {"ROLLOUT_RESTART", "SCALE_BY_SUBRESOURCE"})
-  void repairingAHandEditRollsOnlyIfPodsStartedUnderIt(Start start) {
+  void revertingAManualConfigEditRollsOnlyIfPodsStartedInBetween(Start start) {
     reconcile("a", false);
     patchAs("kubectl-edit", a.config("{}"), "data: {k: by-hand}");
     start(start);
@@ -278,10 +280,10 @@ class WhatPodsHaveReadTest extends OnRealServer {
   }
 
   @Test
-  void aRewriteThatIsRefusedAtEveryPassRollsNothingMore() {
-    var frozen = a.config("{k: a}");
-    frozen.setImmutable(true);
-    applyAs("user", frozen);
+  void aConfigUpdateThatIsRefusedOnEveryPassCausesNoFurtherRoll() {
+    var immutable = a.config("{k: a}");
+    immutable.setImmutable(true);
+    applyAs("user", immutable);
     operator.apply(desired, null, hash("b", false).build());
 
     for (int pass = 0; pass < 2; pass++) {

@@ -24,19 +24,22 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 
-/** Tests of an owner's children. The owner is a custom resource. */
+/**
+ * The base class for tests of {@code applyChildren}. It creates an owner, which is a custom
+ * resource.
+ */
 abstract class WithOwner extends OnRealServer {
   static final String API = Fixtures.newApi();
-  static final String ANYTHING = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+  static final String SCHEMALESS = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
   static final String READS_CONFIG = "envFrom: [{configMapRef: {name: config}}]";
 
   static {
-    PLANE.installCrd(Fixtures.gadgetCrd(API, ANYTHING, ANYTHING));
+    PLANE.installCrd(Fixtures.gadgetCrd(API, SCHEMALESS, SCHEMALESS));
   }
 
   final GenericKubernetesResource owner = createAs("user", a.gadget(API, "{size: 1}"));
 
-  /** A reconcile of the owner as it is stored now. */
+  /** Applies these children for the owner as it is currently stored. */
   final ChildrenResult reconcile(Hygiene operator, HasMetadata... children) {
     return operator.applyChildren(live(owner), List.of(children));
   }
@@ -108,8 +111,8 @@ abstract class WithOwner extends OnRealServer {
   }
 
   /**
-   * A client that may do all this to gadgets, ConfigMaps and Deployments, may own, and has these
-   * further rules.
+   * A client that may use these verbs on gadgets, ConfigMaps and Deployments, may update a gadget's
+   * finalizers (which setting an owner reference needs), and has these extra RBAC rules.
    */
   final KubernetesClient restrictedTo(String verbs, String... rules) {
     return withRules(
@@ -117,7 +120,7 @@ abstract class WithOwner extends OnRealServer {
             .formatted(verbs, String.join(", ", rules)));
   }
 
-  /** A client with only these rules, of which one must let it read the owner. */
+  /** A client with only these RBAC rules. One of them must allow it to read the owner. */
   final KubernetesClient withRules(String rules) {
     applyAs(
         "admin", a.of(Role.class, "{metadata: {name: operator}, rules: [%s]}".formatted(rules)));
@@ -132,11 +135,11 @@ abstract class WithOwner extends OnRealServer {
     return restricted;
   }
 
-  /** A client whose chosen requests fail as if the server were down. */
-  static KubernetesClient clientThatFails(Predicate<HttpRequest> chosen) {
+  /** A client whose matching requests fail as if the server were down. */
+  static KubernetesClient clientThatFails(Predicate<HttpRequest> shouldFail) {
     return clientWith(
         request -> {
-          if (chosen.test(request)) {
+          if (shouldFail.test(request)) {
             throw new KubernetesClientException("The server is down.", 503, null);
           }
         });
@@ -169,7 +172,8 @@ abstract class WithOwner extends OnRealServer {
   }
 
   /**
-   * Plays the garbage collector, as it carries out a deletion of the owner with the policy Orphan.
+   * Deletes the owner with the Orphan policy, and then does the garbage collector's work: removes
+   * the children's owner references and the owner's finalizer.
    */
   final void orphan(HasMetadata... children) {
     admin.resource(owner).withPropagationPolicy(DeletionPropagation.ORPHAN).delete();
@@ -179,14 +183,14 @@ abstract class WithOwner extends OnRealServer {
     admin
         .resource(live(owner))
         .edit(
-            going -> {
-              going.removeFinalizer("orphan");
-              return going;
+            terminating -> {
+              terminating.removeFinalizer("orphan");
+              return terminating;
             });
   }
 
   /** The method and the last two parts of the path of each request. */
-  static List<String> brief(List<RequestLog.Request> requests) {
+  static List<String> methodsAndPaths(List<RequestLog.Request> requests) {
     return requests.stream()
         .map(
             request ->

@@ -15,14 +15,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /**
- * Tests that play a workload's controller and the kubelet, on Pod objects that the real server
- * stores.
+ * The base class for tests that need pods. It writes the Pod objects and statuses that a workload's
+ * controller and the kubelet would write.
  */
 abstract class WithPods extends WithOwner {
   static final String READS_LOGIN =
       "env: [{name: P, valueFrom: {secretKeyRef: {name: login, key: used}}}]";
 
-  /** Starts a pod of the workload's stored template, with all containers started now. */
+  /**
+   * Creates a pod from the workload's stored template, and marks all its containers as started now.
+   */
   final Pod startPod(HasMetadata workload, String name) {
     Object template = Trees.get(Models.DEFAULT.tree(live(workload)), "spec", "template");
     Pod pod = Fixtures.YAML.convertValue(template, Pod.class);
@@ -50,8 +52,11 @@ abstract class WithPods extends WithOwner {
     admin.resource(stored).updateStatus();
   }
 
-  /** The server keeps times in whole seconds. */
-  final void nextSecond() {
+  /**
+   * Timestamps have one-second precision, so a step counts as later only if it is in a later
+   * second.
+   */
+  final void awaitNextSecond() {
     long second = Instant.now().getEpochSecond();
     await()
         .pollInterval(Duration.ofMillis(20))
@@ -59,8 +64,10 @@ abstract class WithPods extends WithOwner {
     now.set(Instant.now());
   }
 
-  /** Writes the status of a workload with one pod. */
-  final void report(HasMetadata workload, boolean rolledOut) {
+  /**
+   * Writes the status of a one-replica workload whose roll has finished, or still has an old pod.
+   */
+  final void setRolloutStatus(HasMetadata workload, boolean rolledOut) {
     patchStatusAs(
         "controller",
         workload,
@@ -72,7 +79,7 @@ abstract class WithPods extends WithOwner {
     return live(workload).getMetadata().getAnnotations().get(RestartFormat.INPUTS);
   }
 
-  static List<String> listsOfPods(List<RequestLog.Request> requests) {
+  static List<String> podListRequests(List<RequestLog.Request> requests) {
     return requests.stream()
         .map(RequestLog.Request::path)
         .filter(path -> path.endsWith("/pods"))

@@ -9,9 +9,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
+/** The timers that wake a primary resource after a delay. */
 class AlarmsTest {
   @Test
-  void theEarliestRequestWinsInEitherOrder() {
+  void theEarlierOfTwoAlarmsFiresWhicheverWasSetFirst() {
     List<ResourceID> woken = new CopyOnWriteArrayList<>();
     var alarms = new Alarms<ResourceID>(woken::add);
     var first = new ResourceID("first");

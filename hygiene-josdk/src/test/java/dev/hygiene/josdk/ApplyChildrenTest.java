@@ -25,7 +25,7 @@ class ApplyChildrenTest extends SiteScenario {
   }
 
   @Test
-  void ourOwnWritesAndStampsWakeNoOne() {
+  void ourOwnWritesAndGitOpsStampsTriggerNoReconcile() {
     patch(site(), "{\"spec\":{\"pages\":{\"index\":\"new\"},\"hosts\":[\"b.example.com\"]}}");
     await().until(() -> object(ConfigMap.class, "a.example.com").get() == null);
     patch(pages(), "{\"metadata\":{\"annotations\":{\"argocd.argoproj.io/tracking-id\":\"x\"}}}");
@@ -37,7 +37,7 @@ class ApplyChildrenTest extends SiteScenario {
   }
 
   @Test
-  void aUsersSecretRollsTheServerWhenItComesAndWhenItIsRotated() {
+  void aUsersSecretRollsTheDeploymentWhenItIsCreatedAndWhenItIsRotated() {
     scenario
         .client()
         .secrets()
@@ -57,7 +57,7 @@ class ApplyChildrenTest extends SiteScenario {
   }
 
   @Test
-  void aChildIsRepairedAndMadeAgain() {
+  void anEditedChildIsRestoredAndADeletedOneIsRecreatedWithoutARoll() {
     patch(pages(), "{\"data\":{\"index\":\"defaced\"}}");
     await().until(() -> pages().get().getData().get("index").equals("hello"));
 

@@ -17,8 +17,12 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Children that are retained or cleaned up by a finalizer, in an operator that runs on JOSDK. */
 class ChildOptionsTest extends SiteScenario {
-  /** It is no Cleaner, so the SDK tells it nothing of a deletion. */
+  /**
+   * This reconciler does not implement Cleaner, so the SDK does not call it when the primary is
+   * deleted.
+   */
   static class WithRole implements Reconciler<Site> {
     @Override
     public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
@@ -48,7 +52,7 @@ class ChildOptionsTest extends SiteScenario {
   }
 
   @Test
-  void aClusterScopedChildIsMadeAgainAndGoesWithThePrimary() {
+  void aClusterScopedChildIsRecreatedIfDeletedAndIsDeletedWithThePrimary() {
     start(new WithRole());
     scenario.applyYaml(SITE);
     role().delete();
@@ -62,7 +66,7 @@ class ChildOptionsTest extends SiteScenario {
   }
 
   @Test
-  void alsoWhenThePrimaryWasDeletedWhileTheOperatorWasDown() {
+  void aClusterScopedChildIsDeletedIfThePrimaryWasDeletedWhileTheOperatorWasDown() {
     start(new WithRole());
     scenario.applyYaml(SITE);
     scenario.stopOperator();

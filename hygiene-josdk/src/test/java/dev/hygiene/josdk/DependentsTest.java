@@ -24,9 +24,10 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** An operator whose JOSDK workflow uses the library's dependent resources. */
 class DependentsTest extends SiteScenario {
   @Test
-  void syncsAndARestartWriteNothingAndAnEditRollsOnce() {
+  void gitOpsSyncsAndAnOperatorRestartWriteNothingAndAnEditRollsOnce() {
     start(new SiteReconciler());
     scenario.applyYaml(SITE);
     assertThat(List.of(pages().get(), server().get()))
@@ -108,7 +109,7 @@ class DependentsTest extends SiteScenario {
   }
 
   @Test
-  void anObjectThatMerelyHasAChildsNameIsLeftAlone() {
+  void anotherPrimarysObjectWithTheSameNameIsLeftAlone() {
     var reconciler = new Observed();
     start(reconciler);
     scenario.applyYaml(SITE);
@@ -132,7 +133,7 @@ class DependentsTest extends SiteScenario {
   }
 
   @Test
-  void theConflictPolicyApplies() {
+  void failOnConflictAppliesToDependents() {
     var reconciler = new Observed(HygieneBuilder::failOnConflict);
     start(reconciler);
     scenario.applyYaml(SITE);
@@ -148,7 +149,7 @@ class DependentsTest extends SiteScenario {
   }
 
   @Test
-  void aControllerWithoutTheEventSourceIsRefusedWithTheCure() {
+  void aControllerWithoutTheEventSourceIsRejectedWithAnErrorThatSaysHowToAddIt() {
     var reconciler =
         new SiteReconciler() {
           @Override

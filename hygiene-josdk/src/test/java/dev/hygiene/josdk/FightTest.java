@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.hygiene.core.drift.Outcome;
 import org.junit.jupiter.api.Test;
 
+/** Backing off when another writer keeps changing a field of a dependent resource. */
 class FightTest extends SiteScenario {
   @Test
   void aRepairThatIsHeldBackIsMadeLaterWithoutAnEvent() {

@@ -27,6 +27,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Plain JOSDK can overwrite the user's spec when it adds its finalizer. The library's event source
+ * prevents that, and leaves the reconciler's own patches as they are.
+ */
 class FinalizerTest extends SiteScenario {
   static class Finalizing implements Reconciler<Site>, Cleaner<Site> {
     final AtomicInteger reconciles = new AtomicInteger();
@@ -43,14 +47,14 @@ class FinalizerTest extends SiteScenario {
     }
   }
 
-  static class Ported extends Finalizing {
+  static class WithEventSource extends Finalizing {
     @Override
     public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
       return List.of(JosdkHygiene.eventSource(context));
     }
   }
 
-  static class Patching extends Ported {
+  static class Patching extends WithEventSource {
     @Override
     public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
       var partial = new Site();
@@ -63,7 +67,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void theSdkAloneWipesTheUsersListAndResetsReplicas() {
+  void plainJosdkClearsTheUsersListAndResetsReplicasWhenItAddsItsFinalizer() {
     start(new Finalizing());
     scenario.applyYaml(SITE);
 
@@ -72,8 +76,8 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void theEventSourceKeepsWhatTheUserWrote() {
-    var reconciler = new Ported();
+  void withTheEventSourceAddingTheFinalizerKeepsTheUsersSpec() {
+    var reconciler = new WithEventSource();
     start(reconciler);
     scenario.applyYaml(SITE).assertDocumentsUnchanged();
 
@@ -88,8 +92,8 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void initialisersDoNotFillInWhatTheUserLeftOut() {
-    start(new Ported());
+  void fieldInitialisersDoNotFillInWhatTheUserLeftOut() {
+    start(new WithEventSource());
     scenario.applyYaml(SITE.replace("replicas: 3", "").replace("hosts: [a.example.com]", ""));
 
     assertThat(site().get().getFinalizers()).hasSize(1);
@@ -97,7 +101,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void anEditThatRacesWithTheFinalizerStaysAsWritten() {
+  void aUsersEditJustBeforeTheFinalizerWriteIsKept() {
     var edited = new AtomicBoolean();
     // The SDK clones the primary after it has read it, and before it adds the finalizer.
     var editing =
@@ -111,7 +115,7 @@ class FinalizerTest extends SiteScenario {
           }
         };
     start(
-        new Ported(),
+        new WithEventSource(),
         client -> new Operator(o -> o.withKubernetesClient(client).withResourceCloner(editing)));
     scenario.applyYaml(SITE);
 
@@ -120,7 +124,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void aPrimaryThatIsDeletedMeanwhileIsNotCreatedAgain() throws Exception {
+  void aPrimaryDeletedJustBeforeTheFinalizerWriteIsNotRecreated() throws Exception {
     var deleting =
         new Cloner() {
           @Override
@@ -135,7 +139,7 @@ class FinalizerTest extends SiteScenario {
 
     try (var unused =
         run(
-            new Ported(),
+            new WithEventSource(),
             new Operator(o -> o.withKubernetesClient(client).withResourceCloner(deleting)))) {
       await().until(() -> !log.writes().isEmpty());
       scenario.settle();
@@ -145,7 +149,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void patchesOfCodeThatIsNotPortedStayServerSideApplies() {
+  void aReconcilersOwnUpdateControlPatchesRemainServerSideApplies() {
     scenario.applyYaml(SITE);
     patch(site().subresource("status"), "{\"status\":{\"theirs\":\"x\"}}");
 
@@ -163,7 +167,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void aClientThatCannotBeGuardedIsRefusedWithTheSetting() {
+  void aClientThatCannotBeInterceptedIsRejectedUnlessSsaForThePrimaryIsOff() {
     KubernetesClient foreign =
         new KubernetesClientImpl(
             (HttpClient)
@@ -176,18 +180,23 @@ class FinalizerTest extends SiteScenario {
 
     synchronized (REGISTERING) {
       assertThatThrownBy(
-              () -> new Operator(o -> o.withKubernetesClient(foreign)).register(new Ported()))
+              () ->
+                  new Operator(o -> o.withKubernetesClient(foreign))
+                      .register(new WithEventSource()))
           .hasMessageContainingAll("Site", "quarkus.operator-sdk.enable-ssa=false");
       assertThat(
               new Operator(
                       o -> o.withKubernetesClient(foreign).withUseSSAToPatchPrimaryResource(false))
-                  .register(new Ported()))
+                  .register(new WithEventSource()))
           .isNotNull();
     }
   }
 
-  /** Labels its primary while that has an index page, by a patch that otherwise sets nothing. */
-  static class Labelling extends Ported {
+  /**
+   * Labels the primary while it has an index page. Without that page its patch sets nothing, and so
+   * looks like the SDK's finalizer write.
+   */
+  static class Labelling extends WithEventSource {
     @Override
     public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
       var patch = new Site();
@@ -204,7 +213,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
-  void anAuthorsPatchThatLooksLikeTheFinalizerWriteIsSentAsItIs() {
+  void aReconcilersPatchThatLooksLikeTheFinalizerWriteIsSentUnchanged() {
     start(new Labelling());
     scenario.applyYaml(SITE);
     await().until(() -> site().get().getMetadata().getLabels().containsKey("serving"));

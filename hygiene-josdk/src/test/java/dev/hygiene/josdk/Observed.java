@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** The manual's operator, with options, and a record of its reconciles. */
+/** A {@link SiteReconciler} that takes options, and records its reconciles, results and errors. */
 class Observed extends SiteReconciler {
   final AtomicInteger reconciles = new AtomicInteger();
   final List<ApplyResult<?>> results = new CopyOnWriteArrayList<>();

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The manual's operator on {@code applyChildren}. */
+/** The manual's example operator, written with one call to {@code applyChildren}. */
 public class OneCallReconciler implements Reconciler<Site> {
   @Override
   public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
@@ -30,7 +30,10 @@ public class OneCallReconciler implements Reconciler<Site> {
         context, new Site.Status(site.getMetadata().getGeneration(), "served"));
   }
 
-  /** A server that reads the pages and a user's Secret, and a ConfigMap for each host. */
+  /**
+   * A Deployment that reads the pages and a user's Secret, the pages' ConfigMap, and a ConfigMap
+   * for each host.
+   */
   private static List<HasMetadata> children(Site site) {
     Deployment server = SiteObjects.server(site, Map.of());
     server

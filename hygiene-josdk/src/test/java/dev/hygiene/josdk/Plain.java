@@ -10,7 +10,7 @@ import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
 
-/** The manual's operator before the change. */
+/** The manual's example operator on plain JOSDK, before it uses this library. */
 @ControllerConfiguration(name = "sites")
 @Workflow(
     dependents = {

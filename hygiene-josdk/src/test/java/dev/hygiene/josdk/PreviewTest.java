@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** A preview ({@code observeOnly}) of an operator that runs on JOSDK. */
 class PreviewTest extends SiteScenario {
   private final Preview preview = new Preview();
 
@@ -63,7 +64,7 @@ class PreviewTest extends SiteScenario {
   }
 
   @Test
-  void itForetellsTheSwitchFromThePlainOperator() {
+  void aPreviewPredictsTheChangesOfSwitchingFromThePlainOperator() {
     start(new Plain());
     scenario.applyYaml(SITE);
     scenario.stopOperator().applyYaml(SITE.replace("hello", "hi"));
@@ -81,7 +82,7 @@ class PreviewTest extends SiteScenario {
   }
 
   @Test
-  void aDependentThatIsNoLongerWantedStays() {
+  void aPreviewListsTheDeletionOfAnUnwantedDependentButDoesNotDeleteIt() {
     start(new SiteReconciler());
     scenario.applyYaml(SITE);
 

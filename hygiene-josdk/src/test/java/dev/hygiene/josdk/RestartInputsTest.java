@@ -28,11 +28,12 @@ import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
+/** Which changes to a ConfigMap or Secret roll a dependent Deployment. */
 class RestartInputsTest extends SiteScenario {
   private static final String INJECTION = "{\"data\":{\"ca.crt\":\"%s\"}}";
 
   @Test
-  void aValueThatThePlatformInjectsRolls() {
+  void aKeyThatAnotherWriterInjectsIntoAnInputRolls() {
     start(new SiteReconciler());
     scenario.applyYaml(SITE);
 
@@ -42,15 +43,15 @@ class RestartInputsTest extends SiteScenario {
   }
 
   @Test
-  void butNotAtTheUpgradeFromAHashOfDesired() {
+  void upgradingFromAHashOfDesiredDoesNotRollForAKeyThatWasAlreadyInjected() {
     scenario.applyYaml(SITE);
     Site site = site().get();
-    Hygiene released = Hygiene.create(scenario.client(), "sites");
+    Hygiene earlierVersion = Hygiene.create(scenario.client(), "sites");
     ConfigMap pages = SiteObjects.pages(site);
     Deployment server = SiteObjects.server(site, Map.of("team", "web"));
     List.of(pages, server).forEach(child -> child.addOwnerReference(site));
-    released.apply(pages);
-    released.apply(server, null, RestartHash.builder().add("pages", pages).build());
+    earlierVersion.apply(pages);
+    earlierVersion.apply(server, null, RestartHash.builder().add("pages", pages).build());
     patch(pages(), INJECTION.formatted("first"));
 
     start(new SiteReconciler()).assertRollouts();
@@ -61,16 +62,16 @@ class RestartInputsTest extends SiteScenario {
   }
 
   @Test
-  void aPasswordThatIsMadeAnewButLeftToOthersRollsNothing() {
-    assertQuietAtEachPass(new Generating());
+  void aPasswordRegeneratedOnEveryPassDoesNotRollIfItIsLeftToOthers() {
+    assertRepeatedReconcilesDoNotRoll(new Generating());
   }
 
   @Test
-  void norDoesACacheThatDropsTheData() {
-    assertQuietAtEachPass(new Frugal());
+  void aCacheThatStripsConfigMapDataDoesNotCauseARoll() {
+    assertRepeatedReconcilesDoNotRoll(new CachingWithoutData());
   }
 
-  private void assertQuietAtEachPass(Observed reconciler) {
+  private void assertRepeatedReconcilesDoNotRoll(Observed reconciler) {
     start(reconciler);
     scenario.applyYaml(SITE);
     for (int pass = 0; pass < 3; pass++) {
@@ -136,14 +137,14 @@ class RestartInputsTest extends SiteScenario {
   }
 
   @KubernetesDependent(informer = @Informer(itemStore = WithoutData.class))
-  public static class FrugalPages extends SiteReconciler.Pages {}
+  public static class PagesCachedWithoutData extends SiteReconciler.Pages {}
 
   @Workflow(
       dependents = {
-        @Dependent(name = "pages", type = FrugalPages.class),
+        @Dependent(name = "pages", type = PagesCachedWithoutData.class),
         @Dependent(type = SiteReconciler.Server.class, dependsOn = "pages")
       })
-  static class Frugal extends Observed {}
+  static class CachingWithoutData extends Observed {}
 
   public static class SecretServer extends SiteReconciler.Server {
     @Override

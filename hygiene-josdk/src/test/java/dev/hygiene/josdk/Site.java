@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** A resource class with initialisers, as many existing operators have. */
+/** A custom resource whose spec has field initialisers, as in many existing operators. */
 @Group("test.hygiene.dev")
 @Version("v1")
 public class Site extends CustomResource<Site.Spec, Site.Status> implements Namespaced {

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import java.util.Map;
 
+/** Builds the desired children of a {@link Site}. */
 final class SiteObjects {
   private SiteObjects() {}
 

@@ -13,7 +13,7 @@ import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.List;
 
-/** The operator of the manual. */
+/** The manual's example operator, written with dependent resources. */
 @ControllerConfiguration(name = "sites")
 @Workflow(
     dependents = {

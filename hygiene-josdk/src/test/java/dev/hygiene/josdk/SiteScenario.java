@@ -23,7 +23,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A namespace on the real server, and ways to run an operator of sites in it. */
+/**
+ * The base class for tests that run an operator for {@link Site}s in their own namespace on the
+ * real API server.
+ */
 @ExtendWith(ScenarioExtension.class)
 abstract class SiteScenario {
   static final String SITE =
@@ -39,7 +42,8 @@ abstract class SiteScenario {
         pages: {index: hello, about: us}
       """;
 
-  // The SDK keeps its converters in unguarded static maps.
+  // Controllers are registered under this lock, because the SDK keeps its configuration converters
+  // in static maps that are not thread-safe.
   static final Object REGISTERING = new Object();
 
   Scenario scenario;
@@ -63,7 +67,10 @@ abstract class SiteScenario {
     return scenario.startOperator((client, namespace) -> run(reconciler, make.apply(client)));
   }
 
-  /** Starts an operator that the scenario does not watch, as one that stores nothing must be. */
+  /**
+   * Starts an operator that the scenario does not track. An operator that stores nothing, such as a
+   * preview, has to be started this way.
+   */
   AutoCloseable run(Reconciler<Site> reconciler, Operator operator) {
     synchronized (REGISTERING) {
       operator.register(

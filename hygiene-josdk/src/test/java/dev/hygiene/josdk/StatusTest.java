@@ -14,12 +14,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Writing the primary resource's status through {@link JosdkHygiene}. */
 class StatusTest extends SiteScenario {
   private static final String NOTE =
       "{\"metadata\":{\"annotations\":{\"example.com/note\":\"%d\"}}}";
 
   @Test
-  void theSdkAloneWritesAnUnchangedStatus() {
+  void plainJosdkWritesAnUnchangedStatus() {
     start(new Plain());
     scenario.applyYaml(SITE);
 
@@ -83,7 +84,7 @@ class StatusTest extends SiteScenario {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void whatAnotherControllerChangedSinceTheReadStays(boolean readsLatest) {
+  void anotherControllersStatusChangeSinceOurReadIsKept(boolean readsLatest) {
     scenario.applyYaml(SITE);
     patch(site().subresource("status"), "{\"status\":{\"theirs\":\"old\"}}");
 
@@ -112,7 +113,7 @@ class StatusTest extends SiteScenario {
   }
 
   @Test
-  void anErrorLeavesTheStatusOnceItIsMended() {
+  void anErrorStatusIsRemovedOnceTheReconcileSucceeds() {
     scenario.applyYaml(SITE.replace("replicas: 3", "replicas: -1"));
     patch(site().subresource("status"), "{\"status\":{\"theirs\":\"x\"}}");
 

@@ -8,6 +8,10 @@ import io.javaoperatorsdk.operator.Operator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/**
+ * Checks that the JOSDK and fabric8 versions on the class path are the ones that the build
+ * selected.
+ */
 class VersionsTest {
   @Test
   void theTestsRunOnTheVersionsThatTheBuildNames() {

@@ -26,15 +26,16 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
+/** Which updates to a primary resource or its dependents trigger a reconcile. */
 class WakeUpTest extends SiteScenario {
   @Test
-  void aPrimaryWakesForTheUsersOwnMetadataOnly() {
+  void aPrimaryIsReconciledForTheUsersMetadataButNotForStampsOrStatus() {
     assertWakesForOwnMetadataOnly(new Observed());
   }
 
   @Test
-  void soDoesOneThatIsNotGenerationAwareWithTheFilter() {
-    assertWakesForOwnMetadataOnly(new Unaware(options -> {}));
+  void withMeaningfulUpdatesAControllerThatIsNotGenerationAwareIgnoresStampsAndStatus() {
+    assertWakesForOwnMetadataOnly(new NotGenerationAware(options -> {}));
   }
 
   private void assertWakesForOwnMetadataOnly(Observed reconciler) {
@@ -63,7 +64,7 @@ class WakeUpTest extends SiteScenario {
   }
 
   @Test
-  void stampsOnAChildWakeNoOneButTamperingDoes() {
+  void stampsOnAChildTriggerNoReconcileButASpecEditDoes() {
     var reconciler = new Observed();
     start(reconciler);
     scenario.applyYaml(SITE);
@@ -80,12 +81,12 @@ class WakeUpTest extends SiteScenario {
   }
 
   @Test
-  void ourOwnWritesWakeNoOne() {
+  void ourOwnWritesTriggerNoReconcile() {
     assertOneReconcileForEachEdit(new Observed());
   }
 
   @Test
-  void norThoseThroughASharedInformerOrToThePrimary() {
+  void ourOwnWritesToThePrimaryOrSeenByASharedInformerTriggerNoReconcile() {
     assertOneReconcileForEachEdit(new Sharing());
   }
 
@@ -105,9 +106,10 @@ class WakeUpTest extends SiteScenario {
   }
 
   @Test
-  void aFilterGivenAmongTheOptionsServesLabelsAndWakeUpsToo() {
+  void theFilterInTheOptionsGovernsBothInheritedLabelsAndReconcileTriggers() {
     var reconciler =
-        new Unaware(options -> options.filter(MetadataFilter.gitOps().ignoreLabels("build")));
+        new NotGenerationAware(
+            options -> options.filter(MetadataFilter.gitOps().ignoreLabels("build")));
     start(reconciler);
     scenario.applyYaml(SITE.replace("team: web", "team: web, build: '1'"));
     int before = reconciler.reconciles.get();
@@ -122,8 +124,8 @@ class WakeUpTest extends SiteScenario {
   }
 
   @Test
-  void theAuthorsOwnFiltersStillNarrow() {
-    var reconciler = new Deaf();
+  void aCustomOnUpdateFilterStillSuppressesReconciles() {
+    var reconciler = new IgnoringUpdates();
     start(reconciler);
     scenario.applyYaml(SITE);
     int before = reconciler.reconciles.get();
@@ -143,17 +145,17 @@ class WakeUpTest extends SiteScenario {
   }
 
   @KubernetesDependent(informer = @Informer(onUpdateFilter = Never.class))
-  public static class DeafPages extends SiteReconciler.Pages {}
+  public static class PagesIgnoringUpdates extends SiteReconciler.Pages {}
 
   @ControllerConfiguration(informer = @Informer(onUpdateFilter = Never.class))
-  @Workflow(dependents = @Dependent(type = DeafPages.class))
-  static class Deaf extends Observed {}
+  @Workflow(dependents = @Dependent(type = PagesIgnoringUpdates.class))
+  static class IgnoringUpdates extends Observed {}
 
   @ControllerConfiguration(
       generationAwareEventProcessing = false,
       informer = @Informer(onUpdateFilter = MeaningfulUpdates.class))
-  static class Unaware extends Observed {
-    Unaware(Consumer<HygieneBuilder> options) {
+  static class NotGenerationAware extends Observed {
+    NotGenerationAware(Consumer<HygieneBuilder> options) {
       super(options);
     }
   }

@@ -24,9 +24,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
+/**
+ * JOSDK's workflow features with the library's dependent resources: conditions, caches and bulk
+ * dependents.
+ */
 class WorkflowTest extends SiteScenario {
   @Test
-  void conditionsGateAndDeleteDependents() {
+  void workflowConditionsDelayAndDeleteDependents() {
     var secret = object(Secret.class, "hosts");
     start(new Gated());
     scenario.applyYaml(SITE);
@@ -55,7 +59,7 @@ class WorkflowTest extends SiteScenario {
   }
 
   @Test
-  void bulkDependentsWithoutOwnerReferencesAreQuietToo() {
+  void bulkDependentsWithoutOwnerReferencesAreNotRewrittenAndAreCleanedUp() {
     start(new Bulk());
     scenario.applyYaml(SITE);
     scenario.restartOperator().assertQuiet();

@@ -40,12 +40,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-/** Reading a model by its fields gives what fabric8's serialization gives. */
+/** Reading a fabric8 model directly from its fields gives the same tree as serializing it. */
 class ModelReaderTest {
   private final KubernetesSerialization serialization = new KubernetesSerialization();
 
   @Test
-  void everySpecimenAsWrittenAndAsStored() {
+  void everySpecimenIsReadAsSerializedBeforeAndAfterTheServerAddsDefaults() {
     ControlPlane plane = ControlPlane.shared();
     Server server = new Server(plane.client());
     List<HasMetadata> objects = new ArrayList<>();
@@ -63,7 +63,8 @@ class ModelReaderTest {
   }
 
   @Test
-  void everyFieldOfEveryModelWhenUnsetEmptyAndSet() throws ReflectiveOperationException {
+  void everyFieldOfEveryModelIsReadAsSerializedWhenUnsetEmptyOrSet()
+      throws ReflectiveOperationException {
     Set<Class<?>> models = new HashSet<>();
     ServiceLoader.load(KubernetesResource.class).stream()
         .forEach(kind -> collect(kind.type(), models));
@@ -86,7 +87,7 @@ class ModelReaderTest {
   }
 
   @Test
-  void unknownFieldsAreKeptAndReplaceKnownOnes() {
+  void additionalPropertiesAreKeptAndOverrideDeclaredFields() {
     ConfigMap map = new ConfigMapBuilder().withImmutable(true).build();
     map.setAdditionalProperty("immutable", false);
     map.setAdditionalProperty("future", Map.of("items", List.of(1, "two", Map.of(), List.of())));
@@ -97,7 +98,7 @@ class ModelReaderTest {
   record Own(@JsonProperty("renamed") String name) {}
 
   @Test
-  void nullsAndTheAuthorsOwnValuesInsideAModel() {
+  void nullsAndCustomValuesInsideAModelAreReadAsSerialized() {
     for (Object value :
         Arrays.asList(
             null,
@@ -129,7 +130,7 @@ class ModelReaderTest {
   }
 
   @Test
-  void aGenericObjectIsReadLikeAnyOther() {
+  void aGenericObjectIsReadAsSerialized() {
     var object =
         serialization.unmarshal(
             "{\"apiVersion\": \"example.com/v1\", \"kind\": \"Gadget\", \"metadata\": {\"name\": \"a\", \"labels\": {}}, \"spec\": {\"items\": [{}, [], \"\"]}}",
@@ -139,7 +140,7 @@ class ModelReaderTest {
   }
 
   @Test
-  void onlyAnObjectsOwnMetadataLosesItsName() {
+  void aSnapshotDropsTheNameFromTopLevelMetadataButNotFromNestedMetadata() {
     ObjectMeta named = new ObjectMetaBuilder().withName("a").addToLabels("b", "c").build();
     ConfigMap map = new ConfigMapBuilder().withMetadata(named).build();
     map.setAdditionalProperty("other", named);
@@ -176,7 +177,7 @@ class ModelReaderTest {
   }
 
   @Test
-  void anAuthorsClassGivesWhatItsSerialisationDoes() {
+  void aCustomResourceClassIsReadAsSerialized() {
     for (var object :
         List.of(new Plain(), new WithField(), new WithGetter(), new WithAnnotation())) {
       object.setMetadata(new ObjectMetaBuilder().withName("a").addToLabels("b", "c").build());
@@ -191,7 +192,7 @@ class ModelReaderTest {
   }
 
   @Test
-  void theTreeIsASnapshot() {
+  void mutatingAModelDoesNotChangeATreeAlreadyReadFromIt() {
     ConfigMap map = new ConfigMapBuilder().addToData("key", "before").build();
     FlatTree tree = ModelReader.read(map, serialization);
     map.getData().put("key", "after");
@@ -199,7 +200,10 @@ class ModelReaderTest {
     assertThat(Trees.get(tree.build(), "data", "key")).isEqualTo("before");
   }
 
-  /** A few models cannot be serialized while they are empty, and then cannot be read either. */
+  /**
+   * A few models throw when they are serialized empty. Reading them must then throw the same
+   * exception type.
+   */
   private void assertReadAsSerialized(Object object) {
     assertThat(outcomeOf(() -> ModelReader.read(object, serialization).build()))
         .as(object.getClass().getName())

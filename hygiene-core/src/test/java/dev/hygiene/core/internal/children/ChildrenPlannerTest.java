@@ -14,12 +14,13 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** The order in which an owner's children are written and deleted, planned without a server. */
 class ChildrenPlannerTest {
   private static final ObjectRef CONFIG = new ObjectRef("v1", "ConfigMap", "shop", "config");
   private static final ObjectRef SERVICE = new ObjectRef("v1", "Service", "shop", "service");
   private static final ObjectRef WEB = new ObjectRef("apps/v1", "Deployment", "shop", "web");
 
-  /** A Deployment that reads a ConfigMap, and a Service. */
+  /** The listed children: a Deployment, the ConfigMap that it reads, and a Service. */
   private static List<Listed> listed(Progress web, Progress config, Progress service) {
     return List.of(
         new Listed(WEB, 4, List.of(CONFIG), web),
@@ -27,7 +28,7 @@ class ChildrenPlannerTest {
         new Listed(SERVICE, 2, List.of(), service));
   }
 
-  private static String brief(List<Action> plan) {
+  private static String describe(List<Action> plan) {
     return plan.stream()
         .map(action -> action.verb() + " " + action.child().name())
         .collect(joining(" + "));
@@ -47,9 +48,9 @@ class ChildrenPlannerTest {
       PENDING,    WRITTEN,   WRITTEN, newer, WAIT web
       WRITTEN,    WRITTEN,   WRITTEN, ,      ''
       """)
-  void theNextWritesFollowFromWhatHasBeenWritten(
+  void theNextWritesDependOnTheProgressOfEachChild(
       Progress web, Progress config, Progress service, String objection, String expected) {
-    assertThat(brief(ChildrenPlanner.writes(listed(web, config, service), objection)))
+    assertThat(describe(ChildrenPlanner.writes(listed(web, config, service), objection)))
         .isEqualTo(expected);
   }
 
@@ -66,7 +67,7 @@ class ChildrenPlannerTest {
       FAILED,    ,     true,  0, ,      DELETE
       FAILED,    data, true,  0, ,      KEEP
       """)
-  void anUnlistedChildIsDeletedOnlyIfNothingSpeaksAgainstIt(
+  void anUnlistedChildIsDeletedOnlyIfNoSafetyRuleKeepsIt(
       Progress service,
       String data,
       boolean blocks,
@@ -97,7 +98,7 @@ class ChildrenPlannerTest {
       exceeded quota: q, requested: count/ingresses.networking.k8s.io=1, used: 2 | true
       exceeded quota: q, requested: requests.storage=1Gi, used: 2               | false
       """)
-  void aRefusalMustShowThatTheOldChildIsItsCause(String refusal, boolean blocks) {
+  void anOldChildCountsAsABlockerOnlyIfTheServersErrorPointsToIt(String refusal, boolean blocks) {
     var old = new ObjectRef("networking.k8s.io/v1", "Ingress", "shop", "old");
 
     assertThat(Blockers.blocks(old, Map.of(), Map.of(), refusal)).isEqualTo(blocks);

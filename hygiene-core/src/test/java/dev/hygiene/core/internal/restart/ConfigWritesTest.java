@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** The size-limited record of the operator's own writes to ConfigMaps and Secrets. */
 class ConfigWritesTest {
   private record ConfigMapOf(Map<String, Object> data) implements Copy {
     @Override
@@ -69,25 +70,25 @@ class ConfigWritesTest {
     }
   }
 
-  private static Copy withKeys(String value) {
+  private static Copy withTenThousandKeys(String value) {
     return new ConfigMapOf(
         IntStream.range(0, 10_000).boxed().collect(Collectors.toMap(i -> "key-" + i, i -> value)));
   }
 
   @Test
-  void anEditIsNotMissedWhenThereIsNoRoomLeftForItsKeys() {
-    Copy before = withKeys("a");
-    Copy after = withKeys("b");
+  void anEditStillCausesARestartWhenTheRecordIsTooFullToKeepItsKeys() {
+    Copy before = withTenThousandKeys("a");
+    Copy after = withTenThousandKeys("b");
     List<Difference> differences = Diff.between(before.content(false), after.content(false));
 
-    ConfigWrites rewrites = new ConfigWrites();
+    ConfigWrites configWrites = new ConfigWrites();
     List<Source> sources =
         IntStream.range(0, 15)
             .mapToObj(
                 i -> new Source(new ObjectRef("v1", "ConfigMap", "ns", "c" + i), "", key -> true))
             .toList();
     sources.forEach(
-        source -> rewrites.sending(source.ref("ns"), rewrites.next(), before, differences));
+        source -> configWrites.sending(source.ref("ns"), configWrites.next(), before, differences));
 
     List<EarlierFiles> remembered = new ArrayList<>();
     for (Source source : sources) {
@@ -101,10 +102,10 @@ class ConfigWritesTest {
               Map.of(),
               false);
       Map<String, EarlierFiles> earlier =
-          rewrites
+          configWrites
               .historyOf(inputs, "ns")
               .withStored(Map.of("c", after))
-              .before(rewrite -> true, inputs, manager -> true);
+              .before(write -> true, inputs, manager -> true);
       remembered.addAll(earlier.values());
 
       assertThat(inputs.assess(null, null, Map.of(), earlier).reasons())

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class FingerprintsTellTreesApartTest {
   @Test
-  void exactlyAsTheFrozenEncodingDoes() {
+  void twoTreesShareAFingerprintExactlyWhenTheyShareAStoredDigest() {
     List<Object> leaves =
         Arrays.asList(
             null,

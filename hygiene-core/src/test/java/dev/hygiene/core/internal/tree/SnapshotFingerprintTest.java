@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * A receipt knows desired by its fingerprint, so two trees with one fingerprint would hide a
- * change.
+ * A receipt identifies the desired state by its fingerprint. If two different trees had the same
+ * fingerprint, a change from one to the other would be missed.
  */
 class SnapshotFingerprintTest {
   /**
-   * Values that resemble each other, brackets or lengths, and texts around each length at which the
-   * encoding changes.
+   * Values that could be confused with each other or with the encoding's own brackets and length
+   * prefixes, and strings just below and above each length at which the encoding changes.
    */
   private static final List<Object> ITEMS =
       List.of(
@@ -55,7 +55,7 @@ class SnapshotFingerprintTest {
           Map.of());
 
   @Test
-  void everyListOfUpToThreeItemsHasItsOwn() {
+  void everyListOfUpToThreeItemsHasADistinctFingerprint() {
     List<List<Object>> lists = new ArrayList<>(List.of(List.of()));
     for (int i = 0; lists.get(i).size() < 3; i++) {
       for (Object item : ITEMS) {
@@ -69,7 +69,7 @@ class SnapshotFingerprintTest {
   }
 
   @Test
-  void oneThatIsBegunWithinAnotherOrNeverEndedDisturbsNoOther() {
+  void aNestedOrAbandonedBuilderDoesNotAffectOtherFingerprints() {
     Fingerprint ofA = fingerprint(List.of("a"));
     Fingerprint ofB = fingerprint(List.of("b"));
 
@@ -83,7 +83,7 @@ class SnapshotFingerprintTest {
   }
 
   @Test
-  void partsAreOfTheirOwnTreeOnly() {
+  void aFlatTreeMatchesOnlyTheTreeThatItWasBuiltFrom() {
     List<Object> trees = new ArrayList<>(ITEMS);
     for (Object item : ITEMS) {
       trees.addAll(
@@ -98,23 +98,23 @@ class SnapshotFingerprintTest {
     }
 
     for (Object tree : trees) {
-      FlatTree parts = parts(tree);
-      assertThat(trees.stream().filter(parts::isOf).distinct()).containsExactly(tree);
+      FlatTree flat = flatten(tree);
+      assertThat(trees.stream().filter(flat::isOf).distinct()).containsExactly(tree);
     }
-    assertThat(parts(List.of(1)).isOf(Collections.singletonList(null))).isFalse();
+    assertThat(flatten(List.of(1)).isOf(Collections.singletonList(null))).isFalse();
   }
 
   @Test
   void anEmptyListIsNoticedAtAnyDepth() {
-    assertThat(parts(Map.of("a", List.of(List.of(), 1))).mayHoldEmptyList()).isTrue();
-    assertThat(parts(Map.of("a", List.of(Map.of(), "[]"))).mayHoldEmptyList()).isFalse();
+    assertThat(flatten(Map.of("a", List.of(List.of(), 1))).mayHoldEmptyList()).isTrue();
+    assertThat(flatten(Map.of("a", List.of(Map.of(), "[]"))).mayHoldEmptyList()).isFalse();
   }
 
   private static Fingerprint fingerprint(List<Object> list) {
-    return parts(list).fingerprint();
+    return flatten(list).fingerprint();
   }
 
-  private static FlatTree parts(Object value) {
+  private static FlatTree flatten(Object value) {
     FlatTree tree = FlatTree.of(value);
     assertThat(tree.build()).isEqualTo(value);
     return tree;

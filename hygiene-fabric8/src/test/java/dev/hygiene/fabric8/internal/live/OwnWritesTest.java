@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OwnWritesTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 501, 10_000, 10_600})
-  void theLastTenThousandAreKnown(int count) {
+  void onlyTheLastTenThousandWritesAreRemembered(int count) {
     OwnWrites writes = new OwnWrites();
     Patch patch = new Patch(Patch.Type.APPLY, "", Map.of(), true);
     for (int i = 0; i < count; i++) {

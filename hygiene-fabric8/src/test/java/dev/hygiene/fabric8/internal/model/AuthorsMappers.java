@@ -16,7 +16,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 
-/** Kept apart from their test, since JUnit reads its methods also where Jackson 2 is missing. */
+/**
+ * Jackson 2 mappers with the customisations that an operator might make. They are not in {@link
+ * ClientsMapperDecidesTest}, because JUnit inspects that class's methods even when Jackson 2 is not
+ * on the class path.
+ */
 final class AuthorsMappers {
   private AuthorsMappers() {}
 
@@ -35,7 +39,7 @@ final class AuthorsMappers {
     int maxCount;
   }
 
-  static class Shouting extends JsonSerializer<Object> {
+  static class ExclamationMarkSerializer extends JsonSerializer<Object> {
     @Override
     public void serialize(Object value, JsonGenerator out, SerializerProvider provider)
         throws IOException {
@@ -66,14 +70,14 @@ final class AuthorsMappers {
         Named.of("a mix-in that ignores", new ObjectMapper().addMixIn(Spec.class, Ignoring.class)),
         Named.of(
             "a mix-in that formats", new ObjectMapper().addMixIn(Spec.class, Formatting.class)),
-        Named.of("a serializer for the class", shouting(Spec.class)),
-        Named.of("a serializer for text", shouting(String.class)),
-        Named.of("a serializer for a primitive", shouting(int.class)),
-        Named.of("a serializer for lists", shouting(List.class)));
+        Named.of("a serializer for the class", withCustomSerializerFor(Spec.class)),
+        Named.of("a serializer for text", withCustomSerializerFor(String.class)),
+        Named.of("a serializer for a primitive", withCustomSerializerFor(int.class)),
+        Named.of("a serializer for lists", withCustomSerializerFor(List.class)));
   }
 
-  private static ObjectMapper shouting(Class<?> type) {
+  private static ObjectMapper withCustomSerializerFor(Class<?> type) {
     return new ObjectMapper()
-        .registerModule(new SimpleModule().addSerializer(type, new Shouting()));
+        .registerModule(new SimpleModule().addSerializer(type, new ExclamationMarkSerializer()));
   }
 }

@@ -17,7 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What an author has set up on the client's mapper holds for the author's classes. */
+/**
+ * Customisations of the client's Jackson mapper apply to the operator's own classes, but not to
+ * fabric8's generated models.
+ */
 @Tag("jackson2")
 class ClientsMapperDecidesTest {
   @Group("example.com")
@@ -26,7 +29,7 @@ class ClientsMapperDecidesTest {
 
   @ParameterizedTest
   @MethodSource("dev.hygiene.fabric8.internal.model.AuthorsMappers#serializations")
-  void theSpecIsWhatTheMapperWrites(KubernetesSerialization serialization) {
+  void aCustomResourcesSpecIsSerializedByTheClientsMapper(KubernetesSerialization serialization) {
     Models models = new Models(serialization);
     Gadget gadget = new Gadget();
     gadget.setMetadata(new ObjectMetaBuilder().withName("a").build());
@@ -42,7 +45,7 @@ class ClientsMapperDecidesTest {
   abstract static class HidingWorkingDir {}
 
   @Test
-  void aNullElsewhereInAModelDoesNotChangeHowItIsRead() {
+  void aMixInIsIgnoredForAGeneratedModelWithOrWithoutANullAnnotation() {
     Models hiding = new Models(AuthorsMappers.withMixIn(Container.class, HidingWorkingDir.class));
     Pod pod =
         new PodBuilder()
