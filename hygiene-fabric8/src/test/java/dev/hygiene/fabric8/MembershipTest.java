@@ -44,7 +44,7 @@ class MembershipTest extends WithOwner {
     var child = new ObjectRef("v1", "ConfigMap", "shop", "pages");
 
     assertThat(
-            new Membership(labels, child, Map.of(), Membership.Cleanup.FINALIZER, false, false)
+            Membership.of(labels, child, Map.of(), Membership.Cleanup.FINALIZER, false, false)
                 .ownLabels())
         .isEqualTo(
             Map.of(
