@@ -113,10 +113,11 @@ class SnapshotFingerprintTest {
   @Test
   void onlyMetadataBelowTheTopLevelCountsAsNested() {
     assertThat(
-            parts(Map.of("metadata", Map.of("labels", Map.of()), "spec", List.of()))
+            flatten(Map.of("metadata", Map.of("labels", Map.of()), "spec", List.of()))
                 .mayHoldNestedMetadata())
         .isFalse();
-    assertThat(parts(Map.of("spec", List.of(Map.of("metadata", Map.of())))).mayHoldNestedMetadata())
+    assertThat(
+            flatten(Map.of("spec", List.of(Map.of("metadata", Map.of())))).mayHoldNestedMetadata())
         .isTrue();
   }
 
