@@ -7,6 +7,7 @@ import dev.hygiene.test.RequestLog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import java.time.Duration;
 import java.util.Map;
@@ -179,5 +180,16 @@ class PartialCopiesTest extends OnRealServer {
 
     assertThat(filter.isMeaningful(Store.WITH_UID.of(before), Store.WITH_UID.of(after))).isTrue();
     assertThat(filter.isMeaningful(Store.WITH_UID.of(after), Store.WITH_UID.of(after))).isFalse();
+  }
+
+  @Test
+  void aSettledWorkloadIsReturnedWithItsTemplateWhenTheCacheStripsThat() {
+    RestartHash hash = RestartHash.builder().add("mode", "fast").build();
+    Deployment stored = hygiene.apply(a.deployment(), null, hash).resource();
+    hygiene.apply(a.deployment(), stored, hash);
+    Deployment stripped = new DeploymentBuilder(stored).withSpec(null).build();
+
+    assertThat(hygiene.apply(a.deployment(), stripped, hash).resource().getSpec())
+        .isEqualTo(stored.getSpec());
   }
 }

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.fields;
 
+import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -59,5 +60,13 @@ public interface Copy {
    */
   default Map<String, Object> content(boolean withStatus, Map<String, Object> like) {
     return content(withStatus);
+  }
+
+  /**
+   * Whether the content has a value at this path of fields. It may answer without converting the
+   * object.
+   */
+  default boolean has(Path path) {
+    return path.valueIn(content(false)) != null;
   }
 }

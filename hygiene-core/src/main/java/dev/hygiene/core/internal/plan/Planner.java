@@ -5,6 +5,7 @@ import dev.hygiene.core.internal.fields.EntryVersions;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.restart.LastSeenWorkload;
+import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.Rollout;
 import dev.hygiene.core.internal.stored.GenerateNameMark;
 import dev.hygiene.core.internal.stored.RestartInputs;
@@ -65,7 +66,9 @@ public record Planner(Options options) {
         && receipt.isAt(version, evidence.now())
         && receipt.fingerprint().equals(desired.fingerprint())
         && live.mayUseReceiptFor(desired)
-        && (inputs == null || memory.pods().isUpToDate(version, inputs, evidence.inputs()));
+        && (inputs == null
+            || (memory.pods().isUpToDate(version, inputs, evidence.inputs())
+                && PodTemplates.showsPods(live.copy())));
   }
 
   /**

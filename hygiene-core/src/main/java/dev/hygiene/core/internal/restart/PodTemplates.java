@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.restart;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.compare.DesiredAndLive;
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.schema.DefaultRule;
 import dev.hygiene.core.internal.schema.Shape;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the pod template of any kind of workload. */
 public final class PodTemplates {
 
+  /** Where nearly all workloads have them. */
+  private static final Path CONTAINERS = Path.of("spec", "template", "spec", "containers");
+
   private PodTemplates() {}
 
   /** Where the object keeps its pod template, or null if it has none. */
@@ -34,6 +38,14 @@ public final class PodTemplates {
   /** Whether the object is a workload or a bare pod. */
   public static boolean hasPods(Map<String, Object> object) {
     return podsOf(object) != null;
+  }
+
+  /**
+   * Whether a copy of a workload or a bare pod has its containers. An informer may have stripped
+   * them.
+   */
+  public static boolean showsPods(Copy copy) {
+    return copy.has(CONTAINERS) || hasPods(copy.content(false));
   }
 
   /** Where the object says what its pods run: in its template, or a bare pod's spec; or null. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.hygiene.core.internal.tree.Content;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.lang.reflect.AnnotatedElement;
@@ -77,6 +78,32 @@ final class GeneratedModels {
 
   static Layout layoutOf(Class<?> type) {
     return LAYOUTS.get(type);
+  }
+
+  /**
+   * Whether a value is found at this path of fields, through nothing but generated models and maps.
+   */
+  static boolean certainlyHas(Object model, Path path) {
+    return valueAt(model, path) != null;
+  }
+
+  private static @Nullable Object valueAt(Object model, Path path) {
+    if (path.size() == 0) {
+      return model;
+    }
+    Object parent = valueAt(model, path.parent());
+    if (parent == null || Trees.isMap(parent)) {
+      return Trees.map(parent).get(path.name());
+    }
+    for (Property property : layoutOf(parent.getClass()).all()) {
+      if (property.name() == null) {
+        return Trees.map(property.get(parent)).get(path.name());
+      }
+      if (property.name().equals(path.name())) {
+        return property.get(parent);
+      }
+    }
+    return null;
   }
 
   private static List<Property> propertiesOf(Class<?> type) {

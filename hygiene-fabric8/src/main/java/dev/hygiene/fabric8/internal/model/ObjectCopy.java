@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -93,5 +94,10 @@ public final class ObjectCopy<T extends HasMetadata> implements Copy {
     }
     withoutStatus = withoutStatus == null ? models.liveTree(object, false, like) : withoutStatus;
     return withoutStatus;
+  }
+
+  @Override
+  public boolean has(Path path) {
+    return GeneratedModels.certainlyHas(object, path) || Copy.super.has(path);
   }
 }

@@ -17,7 +17,11 @@ public record Wiring(
     Listeners listeners = new Listeners(settings.listeners(), preview);
     ApiServer server =
         preview
-            ? new DryRunApiServer(client, models, settings.options(), listeners)
+            ? new DryRunApiServer(
+                client,
+                models,
+                settings.options(),
+                (object, text) -> listeners.tell(listener -> listener.warning(object, text)))
             : new ApiServer(client, models, settings.options());
     return new Wiring(
         settings,

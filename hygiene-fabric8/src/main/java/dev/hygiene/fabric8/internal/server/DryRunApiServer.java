@@ -12,7 +12,6 @@ import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.listen.Listeners;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -21,6 +20,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +34,16 @@ import org.jspecify.annotations.Nullable;
  * back, it is taken to exist, and the label is predicted without a request.
  */
 public final class DryRunApiServer extends ApiServer {
-  private final Listeners listeners;
+  private final BiConsumer<HasMetadata, String> warn;
 
   /** Sends no request. */
   public DryRunApiServer(
-      KubernetesClient client, Models models, Options options, Listeners listeners) {
+      KubernetesClient client,
+      Models models,
+      Options options,
+      BiConsumer<HasMetadata, String> warn) {
     super(client, models, options);
-    this.listeners = listeners;
+    this.warn = warn;
   }
 
   @Override
@@ -112,7 +115,7 @@ public final class DryRunApiServer extends ApiServer {
       String warning =
           "the server answered the dry run of its creation with %d. That is harmless if it needs another object that the operator would create first, such as a namespace or a role; otherwise check the operator's permissions."
               .formatted(e.getCode());
-      listeners.tell(listener -> listener.warning(like, warning));
+      warn.accept(like, warning);
       return predicted(ref, like, Trees.map(patch.content()));
     }
   }
