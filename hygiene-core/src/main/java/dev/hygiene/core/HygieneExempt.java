@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Excepts a property, a method, or a class with its nested classes from some of the ArchUnit rules
+ * Exempts a property, a method, or a class and its nested classes from some of the ArchUnit rules
  * in {@code hygiene-test}. It has no effect on the running operator.
  */
 @Documented
@@ -17,14 +17,17 @@ public @interface HygieneExempt {
   /** The rules that do not apply here. */
   Rule[] from();
 
-  /** Why the harm cannot come about here, or is accepted. A blank reason excepts nothing. */
+  /**
+   * Why breaking the rules is harmless or acceptable here. With a blank reason, nothing is
+   * exempted.
+   */
   String reason();
 
   /** The rules, each named for what it forbids. */
   enum Rule {
-    /** A primitive in an optional field of what users write. */
+    /** A primitive type for an optional field of a resource that users write. */
     OPTIONAL_PRIMITIVES,
-    /** An initialiser that gives such a field a value. */
+    /** An initialiser on an optional field of a resource that users write. */
     INITIAL_VALUES,
     /** A property that is written as {@code null}. */
     SERIALIZED_NULLS,

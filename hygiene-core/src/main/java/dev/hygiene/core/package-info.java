@@ -1,5 +1,6 @@
 /**
- * Decisions on JSON trees, with no client and no I/O, and the annotations that main code carries.
+ * The part of the library that needs no Kubernetes client: decisions on JSON trees, and annotations
+ * for an operator's own classes.
  */
 @NullMarked
 package dev.hygiene.core;

@@ -19,25 +19,31 @@ public record Change(
     @Nullable Object live,
     @Nullable Object desired,
     @Nullable String lastWriter) {
-  /** Stands for a value that must not be shown. */
+  /** Replaces a value that must not be shown. */
   public static final String MASKED = "<masked>";
 
-  /** The last writer of a value that the server or an admission step put in place of ours. */
+  /**
+   * The {@link #lastWriter} of a value that the server or a webhook stored in place of the one
+   * sent.
+   */
   public static final String SERVER = "the server or an admission step";
 
   /** The kinds of difference. */
   public enum Kind {
-    /** Wanted, and not stored. */
+    /** Desired has the field, and the live object does not. */
     ADDED,
-    /** Stored with another value. */
+    /** The live object has another value than desired. */
     CHANGED,
-    /** Ours, and no longer wanted. */
+    /** The operator owns the field, and desired no longer has it. */
     REMOVED,
-    /** Our items of a list stand in another order. */
+    /** The operator's items of a list are stored in another order. */
     REORDERED,
-    /** The value is right, but we do not own it yet. */
+    /** The value is right, but the operator does not own the field yet. */
     CLAIMED,
-    /** No longer wanted, but the value stays: it is a default, or another manager owns it too. */
+    /**
+     * Desired no longer has the field, but its value stays: it is a default, or another manager
+     * owns it too.
+     */
     RELEASED,
     /** Only the server can tell whether this is a change. */
     UNSURE;
@@ -48,7 +54,7 @@ public record Change(
     }
   }
 
-  /** One line. Of a long value it shows the part that differs. */
+  /** The change on one line. A long value is cut to the part that differs. */
   @Override
   public String toString() {
     if (SERVER.equals(lastWriter)) {

@@ -7,8 +7,8 @@ import java.util.List;
 /**
  * What an apply would do.
  *
- * @param changes why it would be sent; empty if there is no need
- * @param restart whether it would restart pods, as far as that can be told without the server
+ * @param changes the differences that it would be sent for; empty if nothing would be sent
+ * @param restart whether it would restart pods, as far as that is known without a request
  */
 public record Drift(List<Change> changes, RestartDecision restart) {
   /** Copies the changes. */

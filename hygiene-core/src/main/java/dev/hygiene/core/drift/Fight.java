@@ -37,7 +37,9 @@ public record Fight(
         .formatted(path, writer, wish(value, rivalValue), other, wish(rivalValue, value), cure());
   }
 
-  /** A list that is replaced as a whole shows as one value, or by the positions of its items. */
+  /**
+   * The advice for the message. An atomic list appears as one value, or as a path with an index.
+   */
   private String cure() {
     boolean list =
         value instanceof List

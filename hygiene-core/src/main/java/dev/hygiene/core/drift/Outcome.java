@@ -4,21 +4,25 @@ package dev.hygiene.core.drift;
 public enum Outcome {
   /** The object did not exist. */
   CREATED,
-  /** The stored object changed, if only in who owns its fields. */
+  /** The stored object changed, even if only in its managedFields. */
   UPDATED,
-  /** There was nothing to do, or the server found nothing to do. */
+  /** Nothing was sent, or the request changed nothing. */
   UNCHANGED,
   /**
-   * The write has to wait: a rival keeps undoing this repair, the object that it replaces is still
-   * being deleted, or the owner has changed since it was read. A requeue has been asked for, if the
-   * operator has one. In a failed pass, a child also waits for another that could not be written.
+   * The write has to wait, because another writer keeps undoing it, the object that it replaces is
+   * still being deleted, or the owner has changed since it was read. A requeue has been requested,
+   * if the operator has set one up. In a failed {@code applyChildren}, a child may also wait for
+   * another that could not be written.
    */
   HELD_BACK,
   /**
-   * The object whose status was to be written has been deleted, or a child's owner is gone or
-   * going.
+   * The object whose status was to be written has been deleted, or a child's owner has been or is
+   * being deleted.
    */
   GONE,
-  /** The write threw. Only the result of a failed {@code applyChildren} has this outcome. */
+  /**
+   * The write threw an exception. Only the result of a failed {@code applyChildren} has this
+   * outcome.
+   */
   FAILED
 }

@@ -1,4 +1,4 @@
-/** What differs between a desired and a live object, and what became of it. */
+/** Differences between a desired and a live object, and the outcome of an apply. */
 @NullMarked
 package dev.hygiene.core.drift;
 

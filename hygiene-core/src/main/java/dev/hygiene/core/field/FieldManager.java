@@ -1,7 +1,7 @@
 package dev.hygiene.core.field;
 
 /**
- * A writer, as managedFields tells them apart.
+ * A writer of an object, as managedFields identify it.
  *
  * @param name the field manager's name
  * @param operation {@code Apply} for server-side apply, {@code Update} for every other write

@@ -24,7 +24,7 @@ public final class FieldPath {
     this.path = path;
   }
 
-  /** The path through the named fields. Names are taken as they are, dots included. */
+  /** The path through the named fields. Each name is one step, even if it contains dots. */
   public static FieldPath of(String... names) {
     return new FieldPath(Path.of(names));
   }

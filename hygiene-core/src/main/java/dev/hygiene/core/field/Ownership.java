@@ -45,7 +45,7 @@ public final class Ownership {
     return managers(entries);
   }
 
-  /** The writers that own the path, something beneath it, or an atomic value that holds it. */
+  /** The writers that own the path, something beneath it, or an atomic value that contains it. */
   public List<FieldManager> ownersOf(FieldPath path) {
     return managers(index.owners(path.steps()));
   }

@@ -10,13 +10,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One layer of rules on keys. An exact key beats a wildcard, and a longer wildcard a shorter one.
+ * Classifies label or annotation keys, by either the author's patterns or the shipped ones. An
+ * exact key takes precedence over a wildcard, and a longer wildcard over a shorter one.
  */
 final class KeyRules {
-  // Lookups are quicker if every layer has the same classes of map and list.
+  // Not Map.of() and List.of(): the JIT makes lookups faster if all instances use the same classes.
   static final KeyRules NONE = new KeyRules(new HashMap<>(), new ArrayList<>());
 
-  /** The classes of labels and annotations. */
+  /** See {@link MetadataFilter}. */
   enum KeyClass {
     STAMP,
     DIRECTIVE,

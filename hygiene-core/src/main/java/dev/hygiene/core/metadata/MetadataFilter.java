@@ -74,27 +74,34 @@ public final class MetadataFilter {
     this.annotations = annotations;
   }
 
-  /** Knows the keys of Flux, Argo CD, Helm, kubectl and a dozen other deployment tools. */
+  /**
+   * The filter that knows the keys of Flux, Argo CD, Helm, kubectl and a dozen other deployment
+   * tools.
+   */
   public static MetadataFilter gitOps() {
     return shipped(Table.CURRENT);
   }
 
-  /** Makes these labels stamps. */
+  /** Treats these labels as stamps, so that they are not inherited and never count as changes. */
   public MetadataFilter ignoreLabels(String... patterns) {
     return new MetadataFilter(labels.with(KeyClass.STAMP, patterns), annotations);
   }
 
-  /** Makes these annotations stamps. */
+  /**
+   * Treats these annotations as stamps, so that they are not inherited and never count as changes.
+   */
   public MetadataFilter ignoreAnnotations(String... patterns) {
     return new MetadataFilter(labels, annotations.with(KeyClass.STAMP, patterns));
   }
 
-  /** Exempts these labels: they are the user's own. */
+  /** Treats these labels as the user's own, so that they are inherited and count as changes. */
   public MetadataFilter keepLabels(String... patterns) {
     return new MetadataFilter(labels.with(KeyClass.OWN, patterns), annotations);
   }
 
-  /** Exempts these annotations: they are the user's own. */
+  /**
+   * Treats these annotations as the user's own, so that they are inherited and count as changes.
+   */
   public MetadataFilter keepAnnotations(String... patterns) {
     return new MetadataFilter(labels, annotations.with(KeyClass.OWN, patterns));
   }
@@ -112,7 +119,10 @@ public final class MetadataFilter {
     return labels.inherit(from, Map.of());
   }
 
-  /** The inherited labels and the operator's own, which win and are never filtered. */
+  /**
+   * The inherited labels plus the operator's {@code own}, which take precedence and are never
+   * filtered.
+   */
   public Map<String, String> inheritLabels(
       @Nullable Map<String, String> from, Map<String, String> own) {
     return labels.inherit(from, own);
@@ -123,7 +133,10 @@ public final class MetadataFilter {
     return annotations.inherit(from, Map.of());
   }
 
-  /** The inherited annotations and the operator's own, which win and are never filtered. */
+  /**
+   * The inherited annotations plus the operator's {@code own}, which take precedence and are never
+   * filtered.
+   */
   public Map<String, String> inheritAnnotations(
       @Nullable Map<String, String> from, Map<String, String> own) {
     return annotations.inherit(from, own);
@@ -140,8 +153,8 @@ public final class MetadataFilter {
   }
 
   /**
-   * This filter with the shipped keys as a version of the restart hash format froze them, so that
-   * keys added to the library later move no hash. The restart hash calls this itself.
+   * This filter with only the shipped keys that a version of the restart hash format uses, so that
+   * keys which later releases add do not change a hash. The restart hash calls this itself.
    */
   public MetadataFilter frozenAt(int format) {
     MetadataFilter frozen = shipped(format);

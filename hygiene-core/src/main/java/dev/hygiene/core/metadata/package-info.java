@@ -1,4 +1,4 @@
-/** Which labels and annotations are bookkeeping of tools. */
+/** Tells the labels and annotations of deployment tools from the user's own. */
 @NullMarked
 package dev.hygiene.core.metadata;
 

@@ -7,16 +7,17 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Keeps a DTO property out of the restart hash: replicas, or a setting that pods reload live.
- * Unmarked properties restart, so forgetting the mark is safe.
+ * Keeps a DTO property out of the restart hash, for example the replicas or a setting that pods
+ * reload while they run. A change to any other property restarts the pods, so forgetting this
+ * annotation never loses a change.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD, ElementType.RECORD_COMPONENT})
 public @interface NoRestart {
   /**
-   * On a map, the keys to leave out, where {@code *} matches any text; its other keys still
-   * restart. By default the whole property is left out.
+   * For a map, the keys to leave out, where {@code *} matches any text. A change to its other keys
+   * still restarts the pods. By default the whole property is left out.
    */
   String[] keys() default {};
 }

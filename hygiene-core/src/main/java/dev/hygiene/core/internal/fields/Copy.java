@@ -5,29 +5,29 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A stored object as some caller holds it, so perhaps old or incomplete. It converts only what is
- * asked for. Its trees share parts with the caller's object and must never be edited. Text that the
- * copy lacks is empty.
+ * A copy of a stored object, which may be outdated or incomplete. It converts only the parts that
+ * are asked for. Its trees share parts with the caller's object and must never be edited. A string
+ * that the copy lacks is returned as empty.
  */
 public interface Copy {
-  /** Equals no other version, and cannot be ordered. */
+  /**
+   * Stands for a resourceVersion that is missing or not a number. It matches no version, and is
+   * neither older nor newer than any.
+   */
   long NO_VERSION = -1;
 
-  /** The version of the API that the copy is written in. */
   String apiVersion();
 
-  /** Tells this object from earlier and later ones of its name. */
   String uid();
 
-  /** As the server wrote it. */
   String resourceVersion();
 
-  /** The resourceVersion as a number; {@link #NO_VERSION} if it is missing or no number. */
+  /** The resourceVersion as a number, or {@link #NO_VERSION}. */
   default long version() {
     return versionOf(resourceVersion());
   }
 
-  /** The same for any resourceVersion. */
+  /** Parses a resourceVersion, or returns {@link #NO_VERSION}. */
   static long versionOf(String resourceVersion) {
     try {
       return resourceVersion.isEmpty() ? NO_VERSION : Long.parseLong(resourceVersion);
@@ -36,27 +36,29 @@ public interface Copy {
     }
   }
 
-  /** As the server wrote it, so it sorts as text. */
+  /** In the server's RFC 3339 form, so timestamps can be compared as strings. */
   String creationTimestamp();
 
-  /** 0 for a kind that has none. */
+  /** The generation, or 0 for a kind that has none. */
   long generation();
 
-  /** Whether deletion has begun. */
+  /** Whether it has a deletionTimestamp. */
   boolean isDeleting();
 
-  /** The entries of managedFields. */
   List<ManagedEntry> managedFields();
 
   /** Labels, annotations, finalizers and owner references. */
   Map<String, Object> metadata();
 
-  /** All that writers can set: no identity, and none of the server's own metadata. */
+  /**
+   * Everything that writers can set. That excludes apiVersion, kind, name, namespace, and the
+   * metadata that the server maintains.
+   */
   Map<String, Object> content(boolean withStatus);
 
   /**
-   * The same. It may share fields with a tree that nobody edits, where they are equal, which saves
-   * building and comparing them.
+   * Like {@link #content(boolean)}, but it may reuse the subtrees of {@code like} that are equal,
+   * which saves building and comparing them. Nobody may edit {@code like} afterwards.
    */
   default Map<String, Object> content(boolean withStatus, Map<String, Object> like) {
     return content(withStatus);

@@ -27,11 +27,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Desired beside live, after the author's options have taken from live what they must.
+ * Desired and live, after options such as {@code leaveToOthers}, {@code ignoreOrder} and {@code
+ * shareList} have copied values from live into desired.
  *
- * @param grown quantities that are left as another writer has raised them
- * @param shared the shared lists that change
- * @param nulled fields that are sent as null, to keep the empty struct around them
+ * @param grown quantities that cannot be lowered, and keep the higher value of another writer
+ * @param shared the shared lists that the apply changes
+ * @param nulled fields that are sent as null, so that the server keeps their emptied parent
  */
 record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<Path> nulled) {
   static ApplyBody of(Options options, Desired desired, Copy live, Owners owners) {
@@ -52,7 +53,7 @@ record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<
     return pair.desired();
   }
 
-  /** The two sides with no option applied. Desired shares its parts, so it must not be edited. */
+  /** Desired and live with no option applied. The trees are shared, so they must not be edited. */
   static DesiredAndLive asWritten(Desired desired, Copy live, Owners owners) {
     boolean withStatus = ThreeWayDiff.coversStatus(desired, live);
     Map<String, Object> stored = live.content(withStatus, desired.tree());
@@ -68,7 +69,7 @@ record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<
     return new DesiredAndLive(tree, stored, desired.shape(), owners, new Canonical(stamps));
   }
 
-  /** Tells which paths are in a pod template that a wait keeps as it is. */
+  /** Selects the paths in the pod template, if a waiting roll means that it must not change. */
   static Predicate<Path> heldIn(Desired desired, DesiredAndLive pair) {
     Path template = heldTemplate(desired, pair);
     return path -> Rollout.isInTemplate(template, path);
@@ -82,8 +83,8 @@ record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<
     return new ApplyBody(pair.withNullsAt(fields), grown, shared, fields);
   }
 
-  /** The shared lists that change now, and that another manager has written last. */
-  List<Path> sharedWithTheirOwner(Desired desired, Copy live, Options options) {
+  /** The shared lists that this apply changes and that another manager owns. */
+  List<Path> sharedListsOwnedByOthers(Desired desired, Copy live, Options options) {
     List<ManagedEntry> others =
         live.managedFields().stream()
             .filter(entry -> !entry.manager().equals(options.manager()))
@@ -94,24 +95,25 @@ record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<
         .toList();
   }
 
-  /** Reasons to write that a comparison of the two sides does not find. */
-  List<Difference> doubts(Desired desired, Options options, List<Difference> found) {
-    List<Difference> doubts = ChildMarks.missing(desired, pair.live());
+  /** Reasons to write that {@code found}, the result of the comparison, does not include. */
+  List<Difference> otherDifferences(Desired desired, Options options, List<Difference> found) {
+    List<Difference> otherDifferences = ChildMarks.missing(desired, pair.live());
     for (Path path : nulled) {
-      // A stored default does not show whether we sent it, or a null.
+      // If the stored value equals the default, live does not show whether we last sent that value
+      // or a null. So the null is sent.
       if (path.valueIn(pair.live()) != null
           && found.stream().map(Difference::path).noneMatch(path::equals)) {
-        doubts.add(Difference.at(path, Change.Kind.RELEASED));
+        otherDifferences.add(Difference.at(path, Change.Kind.RELEASED));
       }
     }
     if (!desired.fieldOptions().shareList().isEmpty()
         && shared.stream().allMatch(heldIn(desired, pair))) {
       Path record = SharedItemsRecord.annotationOf(options.manager());
       if (!Objects.equals(record.valueIn(pair.desired()), record.valueIn(pair.live()))) {
-        doubts.add(Difference.at(record, Change.Kind.UNSURE));
+        otherDifferences.add(Difference.at(record, Change.Kind.UNSURE));
       }
     }
-    return doubts;
+    return otherDifferences;
   }
 
   private static ApplyBody edited(Options options, Desired desired, DesiredAndLive written) {

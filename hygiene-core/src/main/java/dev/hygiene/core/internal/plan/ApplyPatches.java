@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The requests of one apply, in order: ownership, emptied values, the apply itself. */
+/**
+ * Builds the requests of one apply. In order, they are a patch of managedFields, a patch that
+ * empties maps and lists, and the apply itself. The first two are seldom needed.
+ */
 final class ApplyPatches {
   private ApplyPatches() {}
 
@@ -34,8 +37,9 @@ final class ApplyPatches {
       patches.add(Patch.json(desired.subresource(), emptied));
     }
 
-    // An apply that owes nothing to live may overtake other writers, however busy they are. The
-    // status of a custom resource ignores the uid, so only the version keeps it off a successor.
+    // If the body uses no value from the live object, send it without a resourceVersion, so that
+    // other writers cause no conflict. A status always has one: the server ignores the uid in a
+    // custom resource's status, so only the version keeps it off a new object of the same name.
     boolean independent =
         live.isFresh()
             && !desired.isStatus()

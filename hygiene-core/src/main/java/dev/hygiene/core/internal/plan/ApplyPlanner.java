@@ -30,7 +30,28 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans an apply to an existing object: by its receipt if that will do, or else by comparison. */
+/**
+ * Plans an apply to an object that exists. Each step may end in a question, and once that is
+ * answered the planning starts again from the top.
+ *
+ * <ol>
+ *   <li>If the apply has a restart hash, {@link RestartChecker} finds out whether the inputs call
+ *       for a roll.
+ *   <li>If no roll is to be made, the baseline is right and a {@link Receipt} is valid, there is
+ *       nothing to send.
+ *   <li>{@link ThreeWayDiff} compares, and a {@link StoredReceipt} removes the differences that a
+ *       webhook caused. If none is left, the result is a new receipt.
+ *   <li>The write is refused if the object is someone else's, or if a field that is in the way
+ *       cannot be removed.
+ *   <li>{@link Rollout} chooses the pod template to send, and {@link ApplyPatches} builds the
+ *       requests.
+ * </ol>
+ *
+ * <p>For example, a ConfigMap has changed, and the desired Deployment has not. Step 1 finds that a
+ * roll is due, so the receipt is skipped. Step 3 finds no drift, but the restart hash and the
+ * baseline must change. Once the roll policies permit it, the plan is one apply with those two
+ * annotations.
+ */
 record ApplyPlanner(Options options, Desired desired, Live live, Evidence evidence) {
 
   Decision plan() {
@@ -44,16 +65,16 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         : quiet(receipt, RestartCheck.NONE, List.of());
   }
 
-  /** A receipt speaks only of desired, so the inputs are checked at every call. */
+  /** A receipt does not cover the restart inputs, so they are checked before the receipt is. */
   private Decision planWithHash(RestartInputs inputs, Workload workload) {
     boolean atBaseline =
         inputs.annotation().equals(workload.baseline()) && PodTemplates.hasPods(workload.tree());
     if (evidence.mayAsk() && !atBaseline && !live.showsAll(false)) {
       return new Decision.NeedsRead();
     }
-    Decision unhindered = planWithoutWaitFor(inputs, workload);
-    if (unhindered != null) {
-      return unhindered;
+    Decision withoutWait = planWithoutWaitFor(inputs, workload);
+    if (withoutWait != null) {
+      return withoutWait;
     }
     RestartQuestions questions = new RestartQuestions(options, desired, live, workload, evidence);
     RestartCheck check = questions.check(desired.replacementOf(workload), permit());
@@ -68,9 +89,9 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   }
 
   /**
-   * The plan that does not wait for an input which has always been missing, since no pod can have
-   * started without it. Null if there is no such input, or if pods run all the same: it may have
-   * come and gone unseen.
+   * Plans without waiting for a required input that has always been missing: no pod can have
+   * started without it, so a roll harms none. Returns null if there is no such input, or if pods
+   * are running anyway, since the input may then have existed for a while without our seeing it.
    */
   private @Nullable Decision planWithoutWaitFor(RestartInputs inputs, Workload workload) {
     RestartInputs awaited = inputs.notLacking(workload::hasNeverHad);
@@ -84,7 +105,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     if (pods != null && !pods.equals(RunningPods.NONE)) {
       return null;
     }
-    Desired next = desired.with(awaited, desired.target().uid()).under(evidence.schema());
+    Desired next = desired.with(awaited, desired.target().uid()).withSchema(evidence.schema());
     Decision decision = new ApplyPlanner(options, next, live, evidence).plan();
     return pods == null && decision instanceof Decision.NeedsPermit
         ? new Decision.NeedsPods(RunningPods.selectorOf(workload))
@@ -100,7 +121,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         : RestartChecker.Permit.GRANTED;
   }
 
-  /** The receipt, if desired is the same and either the version or our fields are too. */
+  /** The receipt, if it is for this desired state, and the version or our fields are unchanged. */
   private @Nullable Receipt validReceipt() {
     Receipt receipt = receipt();
     if (receipt == null || !live.mayUseReceiptFor(desired)) {
@@ -110,7 +131,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     boolean valid =
         (version != Copy.NO_VERSION && version == receipt.version())
             || (receipt.fields() != 0
-                && receipt.fields() == ThreeWayDiff.fieldsOf(options, desired, live.copy()));
+                && receipt.fields()
+                    == ThreeWayDiff.fingerprintOfOurFields(options, desired, live.copy()));
     return valid ? receipt.renewed(version, desired) : null;
   }
 
@@ -119,11 +141,18 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return receipt != null && receipt.isFor(desired, evidence.now()) ? receipt : null;
   }
 
+  /** Whether the author has changed the desired state since the last receipt. */
   private boolean isEdited() {
     Receipt last = live.memory().receiptFor(desired);
     return last != null && !last.isAbout(desired);
   }
 
+  /**
+   * Compares desired with live.
+   *
+   * @param ofInputs the result of the restart check; {@link RestartCheck#NONE} without a hash
+   * @param rolling whether the pods are known to roll, so that stale defaults can be removed too
+   */
   private Decision compare(RestartCheck ofInputs, boolean rolling) {
     if (evidence.mayAsk() && !live.showsOwners()) {
       return new Decision.NeedsRead();
@@ -131,7 +160,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     ThreeWayDiff diff = ThreeWayDiff.of(options, desired, live.copy(), rolling);
     if (evidence.mayAskForSchemaOf(desired.target())
         && (diff.maySchemaExplain(desired)
-            || !diff.presumptions().isEmpty()
+            || !diff.equalOnlyByShape().isEmpty()
             || ofInputs.due()
             || (!diff.differences().isEmpty()
                 && (desired.inputs() != null || desired.mayHoldBlankKey())))) {
@@ -139,6 +168,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     StoredReceipt.Verdict verdict =
         new StoredReceipt(options, desired, live.copy(), diff).verdict();
+    // A stored receipt expires, because the webhook may give other values by now. A dry run then
+    // shows whether it still holds.
     Long admitted = verdict.explained().isEmpty() ? null : lastAdmission();
     if (admitted != null && evidence.now() - admitted >= Receipt.LIFETIME) {
       Boolean renewed = evidence.renewed();
@@ -155,15 +186,16 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
               : verdict;
     }
     List<Difference> compared = verdict.differences();
-    // The CRD may have changed since its schema was read, so only the server may void an edit.
+    // If only the cached schema says that the author's edit has no effect, it is still sent,
+    // because the CRD may have been upgraded.
     if ((compared.isEmpty() || desired.waits()) && !diff.assumedEqual().isEmpty() && isEdited()) {
-      compared = Stream.concat(compared.stream(), diff.presumptions().stream()).toList();
+      compared = Stream.concat(compared.stream(), diff.equalOnlyByShape().stream()).toList();
     }
     if (live.trust() == Live.Trust.STALE && compared.isEmpty()) {
       compared = List.of(Difference.at(Path.of("metadata", "resourceVersion"), Change.Kind.UNSURE));
     }
     if (desired.inputs() == null && compared.isEmpty()) {
-      // A preview remembers nothing and warns of nothing.
+      // A call of drift leaves no receipt and gives no warnings.
       return evidence.mayAsk()
           ? quiet(comparedReceipt(diff, null, admitted), RestartCheck.NONE, warnings(diff))
           : Decision.Quiet.of(live);
@@ -182,7 +214,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
             desired.waits(),
             diff.inTheWay(options, desired, live.copy()),
             verdict.keptPods());
-    if (!diff.strays().deferred().isEmpty() && rollout.isCertain(evidence.dryRun())) {
+    if (!diff.toRemove().deferred().isEmpty() && rollout.isCertain(evidence.dryRun())) {
       return compare(ofInputs, true);
     }
     if (rollout.differences().isEmpty() && rollout.templateChanges().isEmpty()) {
@@ -191,27 +223,27 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
           check,
           warnings(diff));
     }
-    Decision obstacle = evidence.mayAsk() ? obstacle(diff, rollout) : null;
-    return obstacle != null ? obstacle : mend(diff, rollout, admitted);
+    Decision questionOrRefusal = evidence.mayAsk() ? questionOrRefusal(diff, rollout) : null;
+    return questionOrRefusal != null ? questionOrRefusal : planWrite(diff, rollout, admitted);
   }
 
-  /** When admission last saw this desired state, in milliseconds. */
+  /** When the admission webhooks last saw this desired state, in epoch milliseconds. */
   private long lastAdmission() {
     Receipt last = live.memory().receiptFor(desired);
     return last == null ? 1000 * WriteTime.secondOf(workload().appliedAt()) : last.time();
   }
 
-  /** What must be known before anything is sent, or forbids sending it. */
-  private @Nullable Decision obstacle(ThreeWayDiff diff, Rollout rollout) {
-    if (!isWholeEnough(diff)) {
+  /** A question that must be answered before the write, or a refusal of it; null if neither. */
+  private @Nullable Decision questionOrRefusal(ThreeWayDiff diff, Rollout rollout) {
+    if (!isCopyCompleteEnough(diff)) {
       return new Decision.NeedsRead();
     }
     Decision.Refusal refusal = Owner.objection(options, desired, live.copy());
     if (refusal == null) {
-      refusal = diff.strays().refusal(options, live.copy(), options.masksFor(desired));
+      refusal = diff.toRemove().refusal(options, live.copy(), options.masksFor(desired));
     }
     if (refusal != null) {
-      // A refusal is not tried again, so it must not rest on an old copy.
+      // A refusal is not retried, so it must not be based on a copy that may be outdated.
       return live.isFresh() ? refusal : new Decision.NeedsRead();
     }
     if (live.copy().managedFields().isEmpty()
@@ -221,14 +253,14 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
           new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true));
     }
     Map<String, Object> question =
-        evidence.dryRun() == null ? rollout.question(!diff.strays().deferred().isEmpty()) : null;
+        evidence.dryRun() == null ? rollout.question(!diff.toRemove().deferred().isEmpty()) : null;
     return question == null
         ? null
         : new Decision.NeedsDryRun(
             new Patch(Patch.Type.APPLY, desired.subresource(), question, true), diff.differences());
   }
 
-  private boolean isWholeEnough(ThreeWayDiff diff) {
+  private boolean isCopyCompleteEnough(ThreeWayDiff diff) {
     // A cache may keep only some entries of managedFields, and a takeover replaces them all.
     if (diff.ownership() != null || !diff.readable()) {
       return live.isFresh();
@@ -238,12 +270,13 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         : live.showsAll(ThreeWayDiff.coversStatus(desired, live.copy()));
   }
 
-  private Decision mend(ThreeWayDiff diff, Rollout rollout, @Nullable Long admitted) {
+  private Decision planWrite(ThreeWayDiff diff, Rollout rollout, @Nullable Long admitted) {
     Masks masks = options.masksFor(desired);
     List<Path> changed = rollout.templateChanges().stream().map(Difference::path).toList();
     Map<String, Object> dryRun = evidence.dryRun();
     boolean confirmed = !changed.isEmpty() && (dryRun == null || rollout.templateDiffersIn(dryRun));
-    // A dry run comes before the takeover, so it cannot show what that lets us remove.
+    // The dry run is sent before the takeover, so it does not show the fields that the takeover
+    // lets us remove.
     boolean expected =
         confirmed
             || (diff.ownership() != null
@@ -302,6 +335,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
           path.equals(ThreeWayDiff.MANAGED_FIELDS) && !diff.adoptedFrom().isEmpty()
               ? String.join(", ", diff.adoptedFrom())
               : owners.lastWriter(path);
+      // A repair undoes another writer's edit, as opposed to carrying out an edit of desired.
       boolean isRepair =
           options.manager().equals(writer)
               ? satisfiedBefore && !Rollout.isRestartAnnotation(path)
@@ -311,7 +345,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return reasons;
   }
 
-  /** What goes only because a predecessor's fields have become ours. */
+  /** The fields that the apply removes only because they were taken over with adoptFrom. */
   private List<FieldPath> lostByTakeover(ThreeWayDiff diff, Masks masks) {
     if (diff.adoptedFrom().isEmpty()) {
       return List.of();
@@ -330,7 +364,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
   }
 
   /**
-   * The keys of a map that goes as a whole, such as a ConfigMap's data; or else the path itself.
+   * For a map that is removed as a whole, such as a ConfigMap's data, the paths of its keys. For
+   * any other value, its own path.
    */
   private static Stream<Path> partsOf(Difference removal) {
     Path path = removal.path();
@@ -358,7 +393,11 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     return new Decision.Quiet(pending, memory, warnings);
   }
 
-  /** Good for this version. Where a shape was relied on, its meaning tells an edit from noise. */
+  /**
+   * A receipt from a comparison alone, which is valid only for this version. If the comparison
+   * relied on a schema, it keeps the meaning too, so that {@link #isEdited} can tell a real edit
+   * from a changed stamp.
+   */
   private Receipt comparedReceipt(
       ThreeWayDiff diff, @Nullable List<String> held, @Nullable Long admitted) {
     return newReceipt(
@@ -368,11 +407,11 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         requireNonNullElse(admitted, evidence.now()));
   }
 
-  /** One that the server has confirmed outlives the version. */
+  /** A receipt that also holds for later versions, as long as our fields do not change. */
   private Receipt confirmedReceipt(@Nullable List<String> held) {
     return newReceipt(
         desired.meaning(),
-        ThreeWayDiff.fieldsOf(options, desired, live.copy()),
+        ThreeWayDiff.fingerprintOfOurFields(options, desired, live.copy()),
         held,
         evidence.now());
   }

@@ -17,14 +17,14 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to an apply the {@link ChildLabels} and the record of {@link OldPods}. Both are stamps,
- * which a comparison does not see. A plain apply of a child keeps them, so that it can be used
- * beside a list.
+ * Adds the {@link ChildLabels} and the {@link OldPods} annotation to an apply's body. Both are
+ * stamps, so the comparison ignores them. A plain {@code apply} of a child keeps the stored ones,
+ * so that it can be mixed with {@code applyChildren}.
  */
 final class ChildMarks {
   private ChildMarks() {}
 
-  /** The labels that a listed child lacks. */
+  /** The labels that a child of {@code applyChildren} should have, and the live object lacks. */
   static List<Difference> missing(Desired desired, Map<String, Object> live) {
     List<Difference> missing = new ArrayList<>();
     Membership membership = desired.membership();
@@ -39,7 +39,7 @@ final class ChildMarks {
     return missing;
   }
 
-  /** Whether the marks for this body depend on the status, which a cached copy may lack. */
+  /** Whether the {@link OldPods} annotation depends on the status, which a cached copy may lack. */
   static boolean dependOnStatus(
       Options options, Desired desired, Copy live, Map<String, Object> body) {
     return !labels(options, desired, live).isEmpty()
@@ -47,7 +47,7 @@ final class ChildMarks {
   }
 
   /**
-   * The body with its marks; the same body if the object is no child.
+   * The body with the labels and the annotation; unchanged if the object is not a child.
    *
    * @param live null if the object is to be created
    */

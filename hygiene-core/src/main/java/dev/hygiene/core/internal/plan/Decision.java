@@ -32,7 +32,7 @@ public sealed interface Decision
     }
   }
 
-  /** The object is to be deleted, if it is still at this version. */
+  /** The object is to be deleted, with its resourceVersion as a precondition. */
   record Delete(String reason) implements Decision {}
 
   /** The object that was to be edited has been deleted, and perhaps replaced by another. */
@@ -41,66 +41,70 @@ public sealed interface Decision
   /** The write must not be made, and trying again will not help. */
   sealed interface Refusal extends Decision {}
 
-  /** Desired drops values that the server would keep. */
+  /** Desired drops fields that the server never removes. */
   record Immutable(List<FieldPath> paths) implements Refusal {}
 
-  /** Other managers' fields stand in the way of desired's, and the author chose not to force. */
+  /** Other managers own fields that must be removed, and the author has turned force off. */
   record Conflict(List<FieldPath> paths, List<String> rivals) implements Refusal {}
 
   /**
-   * The object is not ours to write.
+   * The object belongs to someone else.
    *
-   * @param owner the one that desired names
-   * @param controller the other owner that controls it, if there is one
-   * @param labelled whether only another owner's label shows it
+   * @param owner the owner that desired names
+   * @param controller the other owner that controls the object, if there is one
+   * @param labelled whether the only sign of the other owner is its label
    */
   record Foreign(String owner, @Nullable String controller, boolean labelled) implements Refusal {}
 
-  /** A decision to send patches, in earnest or as a dry run. */
+  /** A decision to send patches, for real or as a dry run. */
   sealed interface Patches extends Decision permits Plan, NeedsDryRun, NeedsOwners {
     /** The requests, in order. */
     List<Patch> patches();
 
-    /** The request that stores the values. Any before it only clear its way. */
+    /** The request that stores the values. Any earlier ones only prepare for it. */
     default Patch lastPatch() {
       return patches().get(patches().size() - 1);
     }
 
-    /** What they are to change, not masked. */
+    /** What the patches are meant to change. The values are not masked. */
     List<Difference> differences();
   }
 
-  /** The planner must know more, and is to be asked again. */
+  /** The planner needs more information, and must be called again with it. */
   sealed interface Question extends Decision {}
 
-  /** The copy cannot be trusted with this question. */
+  /** The copy may be too old or incomplete for this decision, so the object must be read. */
   record NeedsRead() implements Question {}
 
-  /** What the server makes of this custom resource depends on its schema. */
+  /** The decision depends on the custom resource's schema. */
   record NeedsSchema() implements Question {}
 
-  /** Only the start times of the pods with these labels tell what they have read. */
+  /**
+   * The pods with these labels must be listed, since their start times tell what they have read.
+   */
   record NeedsPods(String selector) implements Question {}
 
   /**
-   * The write would roll pods, and the author's policies may have it wait.
+   * The write would roll pods, so the author's roll policies must be asked whether it has to wait.
    *
-   * @param brake null unless it must wait for that
+   * @param brake the backoff after repeated rolls; null if none applies
    */
   record NeedsPermit(List<String> reasons, @Nullable RollBackoff brake) implements Question {}
 
   /**
-   * These objects hold what a workload's pods read, by input name, and show when that was written.
+   * The ConfigMaps and Secrets that a workload's pods read must be fetched, to see what they hold
+   * and when it was written.
    *
-   * @param required whether a baseline is to be made from them, so that doing without would lose a
-   *     roll
+   * @param objects by input name
+   * @param required whether a baseline is to be made from them. A failed read could then lose a
+   *     roll, so it must not be ignored
    */
   record NeedsInputs(Map<String, ObjectRef> objects, boolean required) implements Question {}
 
   /**
-   * The object's managedFields must be mended first, by a patch that changes nothing else. Either
-   * our entries are in an old version of the API, or fields are to be taken over and there are no
-   * entries: an empty apply then makes the server list them.
+   * The object's managedFields must first be repaired, by a patch that changes nothing else. Either
+   * our entries are in an old API version, or fields are to be taken over from an object that has
+   * no entries. In that case an empty apply makes the server list them.
    */
   record NeedsOwners(Patch patch) implements Question, Patches {
     @Override
@@ -115,11 +119,11 @@ public sealed interface Decision
   }
 
   /**
-   * A {@link StoredReceipt} has expired. It holds on if admission would store the same at these
-   * paths again.
+   * A {@link StoredReceipt} has expired. It is renewed if a dry run shows that admission would
+   * still store the same values at these paths.
    */
   record NeedsRenewal(Patch patch, List<Path> rewritten) implements Question {
-    /** Whether a dry run has left at those paths what is stored. */
+    /** Whether the reply to the dry run has the stored values at all the rewritten paths. */
     public boolean isShownBy(Copy reply, Copy live) {
       return rewritten.stream()
           .allMatch(

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An object, or a status, to apply. What is derived from it is worked out on first use. */
+/** An object or a status to apply. Its tree and fingerprints are computed on first use. */
 public final class Desired implements Intent {
   private static final Fingerprint HAS_RESTART_HASH = Fingerprint.ofText("has a restart hash");
 
@@ -70,8 +70,8 @@ public final class Desired implements Intent {
     this.filter = filter;
   }
 
-  /** The same snapshot, as the server treats it under this schema; with null, under none. */
-  Desired under(@Nullable Schema published) {
+  /** A copy that is compared under the given schema, or under none if that is null. */
+  Desired withSchema(@Nullable Schema published) {
     Schema next = requireNonNullElse(published, Schema.NONE);
     if (next.shape() == schema.shape()) {
       return this;
@@ -85,9 +85,7 @@ public final class Desired implements Intent {
     return other;
   }
 
-  /**
-   * The same with a restart hash, for the one object that the uid means: see {@link Target#uid}.
-   */
+  /** A copy with these restart inputs, for the object with this {@link Target#uid}. */
   public Desired with(@Nullable RestartInputs hash, String uid) {
     Desired other =
         new Desired(
@@ -103,7 +101,7 @@ public final class Desired implements Intent {
     return other;
   }
 
-  /** The same, with a roll that must wait for this reason, unless it has an earlier one. */
+  /** A copy whose roll must wait for this reason. An earlier reason takes precedence. */
   public Desired waiting(String reason) {
     if (reason.isEmpty()) {
       return this;
@@ -113,19 +111,19 @@ public final class Desired implements Intent {
     return other;
   }
 
-  /** The same in the light of the schema and of the answer to a request for a roll. */
-  Desired given(Evidence evidence) {
-    return waiting(requireNonNullElse(evidence.waitReason(), "")).under(evidence.schema());
+  /** A copy with the evidence's schema, and with the wait that a roll policy has asked for. */
+  Desired withAnswers(Evidence evidence) {
+    return waiting(requireNonNullElse(evidence.waitReason(), "")).withSchema(evidence.schema());
   }
 
-  /** The same as a listed child of an owner. */
+  /** A copy that is applied as a child of an owner, as in {@code applyChildren}. */
   public Desired as(Membership child) {
     Desired other = with(inputs, target.uid());
     other.membership = child;
     return other;
   }
 
-  /** How it is tied to the owner whose list has it; null for a plain apply. */
+  /** How the child is tied to its owner; null outside {@code applyChildren}. */
   public @Nullable Membership membership() {
     return membership;
   }
@@ -148,7 +146,7 @@ public final class Desired implements Intent {
                 "ownerReferences", (key, given) -> references.isEmpty() ? null : references));
   }
 
-  /** A digest of the spec that may be stored, since it is the same under every release. */
+  /** A digest of the spec. It may be stored, because every release computes the same one. */
   public String digestOfSpec(String salt) {
     Object spec = Trees.get(new Canonical(stamps()).of(Path.ROOT, tree(), Shape.UNKNOWN), "spec");
     return Encoding.hex(Arrays.asList(salt, spec), 16);
@@ -158,7 +156,7 @@ public final class Desired implements Intent {
     return schema;
   }
 
-  /** The server's word on a custom resource counts for more than its class's. */
+  /** The shape from the server's schema if there is one, and otherwise from the Java class. */
   Shape shape() {
     return schema.exists() ? schema.shape() : target.shape();
   }
@@ -196,7 +194,7 @@ public final class Desired implements Intent {
     return !waitReason().isEmpty();
   }
 
-  /** Whether its pod template has room for the restart hash, as far as the schema is known. */
+  /** False if the CRD's schema is known to allow no restart hash on the pod template. */
   boolean carriesHash() {
     return schema.closedTemplates().isEmpty()
         || !schema
@@ -210,7 +208,8 @@ public final class Desired implements Intent {
   }
 
   /**
-   * Whether the key of a list's item may be blank, which must not be sent: see {@link BlankKeys}.
+   * Whether a list item may have a null or empty key field, which must not be sent: see {@link
+   * BlankKeys}.
    */
   boolean mayHoldBlankKey() {
     return snapshot.mayHoldBlank() && BlankKeys.mayBeIn(tree(), target.builtIn());
@@ -234,7 +233,7 @@ public final class Desired implements Intent {
 
   Stamps stamps() {
     if (stamps == null) {
-      // An author who puts the hash on the template by hand means it to count.
+      // The restart hash is normally a stamp, but one that the author sets by hand is compared.
       boolean byHand = inputs == null && PodTemplates.hashOf(tree()) != null;
       stamps =
           Stamps.in(
@@ -246,8 +245,8 @@ public final class Desired implements Intent {
     return stamps;
   }
 
-  /** The stamps that the author has set, which are ignored. */
-  Set<String> ownStamps() {
+  /** The keys of the stamps in the author's object, for a warning that they are ignored. */
+  Set<String> stampsSetByAuthor() {
     return stamps()
         .keysIn(
             snapshot.mayHoldNestedMetadata()
@@ -256,8 +255,9 @@ public final class Desired implements Intent {
   }
 
   /**
-   * Equal for two applies whose objects and options were written exactly alike. It is cheap, since
-   * it builds no tree.
+   * Equal for two applies with exactly the same object, map order included, and the same options.
+   * It covers whether there is a restart hash, but not its inputs or a wait. It is cheap, since it
+   * builds no tree.
    */
   Fingerprint fingerprint() {
     if (fingerprint == null) {
@@ -267,8 +267,9 @@ public final class Desired implements Intent {
   }
 
   /**
-   * Equal for two snapshots that differ only in stamps, map order and ignored list order. Defaults
-   * spelled out do count, because they make a field ours to repair.
+   * Like {@link #fingerprint}, but stamps, map order and the order of {@code ignoreOrder} lists do
+   * not change it. Setting a field to its default value does, because we then own the field and
+   * must repair it.
    */
   public Fingerprint meaning() {
     if (meaning == null) {
@@ -285,7 +286,7 @@ public final class Desired implements Intent {
     return meaning;
   }
 
-  /** Equal for two snapshots whose pods would be the same, and read the same. */
+  /** A fingerprint of the pod template, without its stamps, and of the restart inputs. */
   public Fingerprint meaningOfPods() {
     Object form = new Canonical(stamps()).of(Path.ROOT, tree(), Shape.UNKNOWN);
     return Fingerprint.ofTree(

@@ -7,7 +7,7 @@ import dev.hygiene.core.internal.tree.Snapshot;
 /**
  * A status to apply.
  *
- * @param snapshot of a map with the one field "status"
+ * @param snapshot a map whose only field is {@code status}
  * @param seen the copy of the resource from which the author made the status
  */
 public record DesiredStatus(Target target, Snapshot snapshot, Copy seen, FieldOptions fieldOptions)
@@ -16,8 +16,8 @@ public record DesiredStatus(Target target, Snapshot snapshot, Copy seen, FieldOp
   public static final String STATUS = "status";
 
   /**
-   * Equal for two calls that were made with the same status, from the same version and for the same
-   * version.
+   * A fingerprint of the status and its options, and of the resourceVersions of the author's copy
+   * and the live one. It does not cover the content of either copy.
    */
   long fingerprint(Copy live) {
     return FingerprintBuilder.begin()

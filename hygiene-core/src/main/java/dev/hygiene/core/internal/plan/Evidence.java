@@ -8,17 +8,20 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the planner is told besides the object itself.
+ * What the planner knows besides the object itself, including the answers to its questions so far.
+ * An answer is null until its question has been asked.
  *
- * @param now in milliseconds
- * @param dryRun the content that the server would store, once {@link Decision.NeedsDryRun} has been
- *     answered
- * @param ownersMended whether {@link Decision.NeedsOwners} has been answered
- * @param schema that of a custom resource; null if the server has not been asked for it
+ * @param now in epoch milliseconds
+ * @param dryRun the answer to {@link Decision.NeedsDryRun}: the content that the server would store
+ * @param ownersMended whether the patch of {@link Decision.NeedsOwners} has been sent
+ * @param schema a custom resource's schema, from the cache or as the answer to {@link
+ *     Decision.NeedsSchema}
  * @param pods the answer to {@link Decision.NeedsPods}
- * @param waitReason the answer to {@link Decision.NeedsPermit}: empty if the roll may go on
- * @param renewed the answer to {@link Decision.NeedsRenewal}
- * @param mayAsk false for a preview that sends nothing, which must take every doubt as a change
+ * @param waitReason the answer to {@link Decision.NeedsPermit}: empty if the roll may go ahead
+ * @param renewed the answer to {@link Decision.NeedsRenewal}: whether the stored receipt still
+ *     holds
+ * @param mayAsk false if no request may be sent, as for {@code drift}. Whatever is uncertain then
+ *     counts as a change
  */
 public record Evidence(
     long now,
@@ -30,13 +33,13 @@ public record Evidence(
     @Nullable String waitReason,
     @Nullable Boolean renewed,
     boolean mayAsk) {
-  /** Before any question has been answered. */
+  /** The evidence before any question has been answered. */
   public static Evidence of(
       long now, InputHistory inputs, @Nullable Schema schema, boolean mayAsk) {
     return new Evidence(now, inputs, null, false, schema, null, null, null, mayAsk);
   }
 
-  /** The answer to {@link Decision.NeedsInputs}: those that exist, by the input's name. */
+  /** Adds the answer to {@link Decision.NeedsInputs}: the objects that exist, by input name. */
   public Evidence withInputs(Map<String, Copy> stored) {
     return new Evidence(
         now,
@@ -50,45 +53,42 @@ public record Evidence(
         mayAsk);
   }
 
-  /** The answer to {@link Decision.NeedsDryRun}. */
   public Evidence withDryRun(Copy reply) {
     return new Evidence(
         now, inputs, reply.content(false), ownersMended, schema, pods, waitReason, renewed, mayAsk);
   }
 
-  /** After the answer to {@link Decision.NeedsOwners}, which is the new live object. */
+  /**
+   * Notes that the patch of {@link Decision.NeedsOwners} was sent. Its reply is the new live copy.
+   */
   public Evidence withOwnersMended() {
     return new Evidence(now, inputs, dryRun, true, schema, pods, waitReason, renewed, mayAsk);
   }
 
-  /** The answer to {@link Decision.NeedsSchema}. */
   public Evidence withSchema(Schema published) {
     return new Evidence(
         now, inputs, dryRun, ownersMended, published, pods, waitReason, renewed, mayAsk);
   }
 
-  /** The answer to {@link Decision.NeedsPods}. */
   public Evidence withPods(RunningPods listed) {
     return new Evidence(
         now, inputs, dryRun, ownersMended, schema, listed, waitReason, renewed, mayAsk);
   }
 
-  /** The answer to {@link Decision.NeedsPermit}. */
   public Evidence withWait(String reason) {
     return new Evidence(now, inputs, dryRun, ownersMended, schema, pods, reason, renewed, mayAsk);
   }
 
-  /** The answer to {@link Decision.NeedsRenewal}. */
   public Evidence withRenewal(boolean holds) {
     return new Evidence(now, inputs, dryRun, ownersMended, schema, pods, waitReason, holds, mayAsk);
   }
 
-  /** The same for a plan that must be made without another question. */
-  Evidence complete() {
+  /** A copy that allows no further question, and has no dry run. */
+  Evidence withoutQuestions() {
     return new Evidence(now, inputs, null, ownersMended, schema, pods, waitReason, renewed, false);
   }
 
-  /** Whether the answer to {@link Decision.NeedsSchema} would be news. */
+  /** Whether the target is a custom resource whose schema is unknown and may be asked for. */
   boolean mayAskForSchemaOf(Target target) {
     return mayAsk && schema == null && !target.builtIn();
   }

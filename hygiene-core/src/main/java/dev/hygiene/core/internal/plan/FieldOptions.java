@@ -8,11 +8,13 @@ import java.util.stream.Stream;
 /** The path patterns that the author has given for one object, by option. */
 public record FieldOptions(
     List<Path> leftToOthers, List<Path> ignoreOrder, List<Path> shareList, List<Path> exclusive) {
-  /** No pattern at all. */
   public static final FieldOptions NONE =
       new FieldOptions(List.of(), List.of(), List.of(), List.of());
 
-  /** Those that apply to a status, which has no annotation to record shared items in. */
+  /**
+   * The options for a status. It has no annotation in which to record shared items, and no
+   * exclusive paths.
+   */
   FieldOptions ofStatus() {
     return new FieldOptions(leftToOthers, ignoreOrder, List.of(), List.of());
   }
@@ -21,13 +23,13 @@ public record FieldOptions(
     return new FieldOptions(fold(leftToOthers), ignoreOrder, shareList, fold(exclusive));
   }
 
-  /** Whether a write may be needed though our own fields are untouched. */
-  boolean watchOthers() {
+  /** Whether another writer can make a write necessary without touching our own fields. */
+  boolean dependsOnOthersFields() {
     return !shareList.isEmpty() || !exclusive.isEmpty();
   }
 
-  /** Where others may write, also inside an exclusive path. */
-  List<Path> open() {
+  /** The paths that others may write, even inside an exclusive path. */
+  List<Path> openToOthers() {
     return Stream.concat(leftToOthers.stream(), shareList.stream()).toList();
   }
 
@@ -35,7 +37,6 @@ public record FieldOptions(
     return paths.stream().map(SecretData::fold).toList();
   }
 
-  /** Whether no option applies. */
   public boolean isEmpty() {
     return leftToOthers.isEmpty()
         && ignoreOrder.isEmpty()

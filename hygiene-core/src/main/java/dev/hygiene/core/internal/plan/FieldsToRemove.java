@@ -21,19 +21,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is to become of the fields that an apply alone cannot remove. An apply removes only what its
- * manager owns, so they are seized in managedFields first, and then left out.
+ * Decides what to do with the {@link Stray} fields, which an apply alone would not remove. The
+ * server removes an omitted field only if the applying manager is its sole owner. So the plan first
+ * makes such a field ours in managedFields, and the apply then leaves it out.
  *
- * @param seized those that go with this write
- * @param held those that a pause keeps for now
- * @param deferred stale defaults in a pod template, which wait for a roll that has another cause
- * @param fixed those that the server never lets go
+ * <p>For example, desired changes a Deployment's strategy to {@code Recreate}. The server has
+ * defaulted {@code rollingUpdate}, which nobody owns, and refuses the two together. So {@code
+ * rollingUpdate} is in {@code removedNow}.
+ *
+ * @param removedNow the fields that this write takes over and removes
+ * @param held fields in a pod template that must not change while its roll waits
+ * @param deferred stale defaults in a pod template. Removing them would roll the pods, so they stay
+ *     until a roll has another cause
+ * @param unremovable the fields that the server never removes
  */
-record FieldsToRemove(List<Stray> seized, List<Path> held, List<Path> deferred, List<Stray> fixed) {
+record FieldsToRemove(
+    List<Stray> removedNow, List<Path> held, List<Path> deferred, List<Stray> unremovable) {
   static final FieldsToRemove NONE = new FieldsToRemove(List.of(), List.of(), List.of(), List.of());
 
   /**
-   * Sorts what a comparison has found, and what the author's exclusive paths add to that.
+   * Classifies the stray fields that a comparison has found, and others' fields under the author's
+   * exclusive paths.
    *
    * @param rolling whether the pods roll anyway
    */
@@ -47,21 +55,22 @@ record FieldsToRemove(List<Stray> seized, List<Path> held, List<Path> deferred, 
     List<Stray> all = new ArrayList<>();
     FieldOptions patterns = desired.fieldOptions();
     if (!patterns.exclusive().isEmpty()) {
-      all.addAll(ForeignFields.in(pair, patterns.exclusive(), patterns.open(), options.filter()));
+      all.addAll(
+          ForeignFields.in(pair, patterns.exclusive(), patterns.openToOthers(), options.filter()));
     }
     for (Stray stray : found) {
-      if (isOursToJudge(stray, patterns, live)) {
+      if (mayRemove(stray, patterns, live)) {
         all.add(stray);
       }
     }
     if (all.isEmpty()) {
       return NONE;
     }
-    FieldsToRemove strays =
+    FieldsToRemove result =
         new FieldsToRemove(
             new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     Path template = PodTemplates.find(pair.live());
-    Predicate<Path> paused = ApplyBody.heldIn(desired, pair);
+    Predicate<Path> isHeld = ApplyBody.heldIn(desired, pair);
     Set<Path> seen = new HashSet<>();
     for (Stray stray : all) {
       Path path = stray.path();
@@ -69,24 +78,26 @@ record FieldsToRemove(List<Stray> seized, List<Path> held, List<Path> deferred, 
         continue;
       }
       if (stray.kind() == Stray.Kind.FIXED || stray.kind() == Stray.Kind.STUCK) {
-        strays.fixed.add(stray);
+        result.unremovable.add(stray);
       } else if (stray.kind() == Stray.Kind.STALE
           && !rolling
           && Rollout.isInTemplate(template, path)) {
-        strays.deferred.add(path);
-      } else if (!paused.test(path)) {
-        strays.seized.add(stray);
+        result.deferred.add(path);
+      } else if (!isHeld.test(path)) {
+        result.removedNow.add(stray);
       } else if (stray.kind() != Stray.Kind.INHERITED) {
-        strays.held.add(path);
+        result.held.add(path);
       }
     }
-    return strays;
+    return result;
   }
 
-  /** The paths of all that stand in the way of desired. */
+  /** The paths of the fields that may conflict with desired for as long as they are stored. */
   List<Path> inTheWay() {
     return Stream.concat(
-            seized.stream().filter(stray -> stray.kind() != Stray.Kind.INHERITED).map(Stray::path),
+            removedNow.stream()
+                .filter(stray -> stray.kind() != Stray.Kind.INHERITED)
+                .map(Stray::path),
             held.stream())
         .toList();
   }
@@ -94,27 +105,27 @@ record FieldsToRemove(List<Stray> seized, List<Path> held, List<Path> deferred, 
   /** Why the write must not be made; null if it may. */
   Decision.@Nullable Refusal refusal(Options options, Copy live, Masks masks) {
     List<FieldPath> dropped =
-        fixed.stream()
+        unremovable.stream()
             .filter(stray -> stray.kind() == Stray.Kind.FIXED)
             .map(stray -> masks.show(stray.path()))
             .toList();
     if (!dropped.isEmpty()) {
       return new Decision.Immutable(dropped);
     }
-    if (options.force() || seized.isEmpty()) {
+    if (options.force() || removedNow.isEmpty()) {
       return null;
     }
     OwnerIndex owners = OwnerIndex.ofReadable(live.managedFields());
     List<FieldPath> contested = new ArrayList<>();
     Set<String> rivals = new TreeSet<>();
-    for (Stray stray : seized) {
+    for (Stray stray : removedNow) {
       List<String> theirs =
           owners.owners(stray.path()).stream()
               .map(ManagedEntry::manager)
               .filter(
                   manager ->
                       !options.isOurs(manager)
-                          && !options.predecessors().givingDesired().contains(manager))
+                          && !options.predecessors().givingUpDesiredFields().contains(manager))
               .toList();
       if (stray.kind() != Stray.Kind.FOREIGN && !theirs.isEmpty()) {
         contested.add(masks.show(stray.path()));
@@ -124,8 +135,11 @@ record FieldsToRemove(List<Stray> seized, List<Path> held, List<Path> deferred, 
     return contested.isEmpty() ? null : new Decision.Conflict(contested, List.copyOf(rivals));
   }
 
-  /** A value that someone applied is no default, and one that is left to others is theirs. */
-  private static boolean isOursToJudge(Stray stray, FieldOptions patterns, Copy live) {
+  /**
+   * False for a field that the author leaves to others, and for a supposed default that some
+   * manager has in fact applied.
+   */
+  private static boolean mayRemove(Stray stray, FieldOptions patterns, Copy live) {
     return patterns.leftToOthers().stream().noneMatch(pattern -> pattern.covers(stray.path()))
         && ((stray.kind() != Stray.Kind.OUTDATED && stray.kind() != Stray.Kind.INHERITED)
             || OwnerIndex.ofReadable(live.managedFields()).owners(stray.path()).stream()

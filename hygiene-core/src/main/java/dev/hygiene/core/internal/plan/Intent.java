@@ -8,10 +8,12 @@ public sealed interface Intent permits Desired, DesiredStatus, MetadataEdit, Loo
   /** The {@link #part} of an apply of the object itself. */
   String OBJECT = "";
 
-  /** The object that it asks it of. */
   Target target();
 
-  /** Names what it is about, within the object: a later intent of the same part replaces it. */
+  /**
+   * Names the part of the object that the call writes, such as the status or one finalizer. A later
+   * intent for the same part supersedes this one.
+   */
   String part();
 
   /** The inputs of its restart hash, if it has one. */

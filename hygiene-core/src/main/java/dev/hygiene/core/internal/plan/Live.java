@@ -14,18 +14,26 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A copy of an object, and the one judge of how far it can be trusted. Every verb sees its object
- * through this. A copy from a cache may be older than our own write, may be of an earlier object of
- * the same name, and may lack whatever an informer strips or a reduced store leaves out.
+ * A copy of a stored object, with the rules on how far it can be trusted. A copy from a cache may
+ * be older than our own last write, may be of a deleted object with the same name, and may lack
+ * fields that the informer strips.
  *
- * @param memory what is remembered of the object, brought up to date with the copy
+ * <p>Age is judged against {@link Memory#version}. If our last write returned resourceVersion 7 and
+ * the informer still has 6, the copy is {@link Trust#STALE} and the planner asks for a read.
+ *
+ * <p>Completeness is judged by the {@code shows} methods, and only where a decision needs it. If
+ * the copy's managedFields name {@code .data.key} and the copy has no such value, it may have been
+ * stripped. It then counts as complete only if its content equals the server's last reply.
+ *
+ * @param memory what is remembered of the object, updated to the copy's version unless that is
+ *     stale
  */
 public record Live(Copy copy, Trust trust, Memory memory) {
-  /** What a first look says of a copy. */
+  /** How far a copy can be trusted, judging by its source and its metadata alone. */
   public enum Trust {
-    /** It has just come from the server. */
+    /** The server has just returned it. */
     FRESH,
-    /** Nothing newer is known. It may still lack fields: see {@link Live#shows}. */
+    /** No newer version is known. It may still lack fields: see {@link Live#showsAll}. */
     CACHED,
     /** It lacks metadata that every stored object has, so it may lack anything. */
     REDUCED,
@@ -38,7 +46,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
     return new Live(copy, Trust.FRESH, memory.at(Version.of(copy, Version.contentOf(copy))));
   }
 
-  /** A copy that a caller had. */
+  /** A copy from an informer, from the author, or from an earlier reply. */
   public static Live cached(Copy copy, Memory memory) {
     Version known = memory.version();
     Version shown = Version.of(copy, 0);
@@ -56,22 +64,23 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   }
 
   /**
-   * Whether to go by a cache that lacks the object.
+   * Whether an object that is missing from a cache may be treated as absent without a read.
    *
-   * @param version up to which the cache has seen all events
-   * @param confirmed whether the server has lately said the same
+   * @param version the resourceVersion up to which the cache has seen all events
+   * @param confirmed whether the server has recently answered 404 for the object
    */
   public static boolean believesAbsence(
       Intent intent, Memory memory, long version, boolean confirmed) {
     Lookup.Need need = intent instanceof Lookup lookup ? lookup.need() : null;
-    // The server refuses a creation if the object does exist, so that needs no confirmation.
+    // If the object does exist, the server refuses the request that would create it. So a wrong
+    // guess is safe for an apply, as long as the cache has seen our own last write.
     boolean checked = intent instanceof Desired || need == Lookup.Need.TENTATIVE;
     return (confirmed && need != Lookup.Need.FRESH)
         || (checked && version >= memory.version().number());
   }
 
   /**
-   * The object that a call is about: desired's, in the copy's namespace if it states none.
+   * The reference of the desired object. If that has no namespace, it gets the copy's.
    *
    * @throws IllegalArgumentException if the copy is of another object
    */
@@ -89,8 +98,9 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   }
 
   /**
-   * False if the copy is stale, or if desired's owner has yet to join a child that shares one
-   * receipt among its owners.
+   * False if the copy is stale, or if it is a shared child that lacks this owner's label. All
+   * owners of a shared child use one receipt, so the receipt does not show that this one has
+   * applied it.
    */
   boolean mayUseReceiptFor(Desired desired) {
     Membership membership = desired.membership();
@@ -104,12 +114,12 @@ public record Live(Copy copy, Trust trust, Memory memory) {
     return trust == Trust.FRESH;
   }
 
-  /** Whether it is another object than the one that the target means. */
+  /** Whether the copy has another uid than the target, as after a deletion and a new creation. */
   public boolean isSuccessorOf(Target target) {
     return !target.uid().isEmpty() && !target.uid().equals(copy.uid());
   }
 
-  /** Whether it tells who owns what. */
+  /** Whether the copy's managedFields are known. Informers often strip them. */
   boolean showsOwners() {
     return isFresh() || !copy.managedFields().isEmpty();
   }
@@ -119,7 +129,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
     return masks.hideAnyOf(copy.content(true)) || (!masks.patterns().isEmpty() && !showsAll(true));
   }
 
-  /** Whether it has all that is stored, with or without the status. */
+  /** Whether the copy has every stored field, with or without the status. */
   boolean showsAll(boolean withStatus) {
     return isFresh()
         || (trust == Trust.CACHED
@@ -127,12 +137,12 @@ public record Live(Copy copy, Trust trust, Memory memory) {
                 || isAsServerSentIt()));
   }
 
-  /** Whether it has all that is stored in one field of its metadata, such as the finalizers. */
+  /** Whether the copy has the whole of one metadata field, such as the finalizers. */
   boolean showsMetadata(String field) {
     return shows(Path.of("metadata", field), Map.of("metadata", copy.metadata()));
   }
 
-  /** Whether it has all of the stored status. */
+  /** Whether the copy has the whole stored status. */
   boolean showsStatus() {
     return shows(Path.of(DesiredStatus.STATUS), copy.content(true));
   }
@@ -142,8 +152,9 @@ public record Live(Copy copy, Trust trust, Memory memory) {
   }
 
   /**
-   * Whether every field that managedFields name is there. A whole copy can fail this, since a zero
-   * is owned but not stored; that costs a read.
+   * Whether the tree has every field that managedFields list under the path. A complete copy can
+   * fail this test, because the server records an owner for a zero value that it does not store.
+   * That costs only a read.
    */
   private boolean hasOwned(Path path, Map<String, Object> tree, boolean withStatus) {
     List<ManagedEntry> entries = copy.managedFields();

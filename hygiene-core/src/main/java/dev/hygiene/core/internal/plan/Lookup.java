@@ -2,17 +2,15 @@ package dev.hygiene.core.internal.plan;
 
 /** Asks for an object as it is stored, and changes nothing. */
 public record Lookup(Target target, Need need) implements Intent {
-  /** How good the answer must be. */
+  /** How current and complete the returned copy must be. */
   public enum Need {
-    /**
-     * As {@link #NEWEST}, but a cache that lacks the object is believed, as it is for a creation.
-     */
+    /** Like {@link #NEWEST}, but an object that the cache lacks counts as absent without a read. */
     TENTATIVE,
     /** No older than our own writes. */
     NEWEST,
-    /** That, and with all but its status. */
+    /** Like {@link #NEWEST}, and with no field stripped except perhaps the status. */
     WHOLE,
-    /** From the server. */
+    /** Read from the server now. */
     FRESH
   }
 

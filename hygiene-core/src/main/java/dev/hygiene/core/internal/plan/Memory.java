@@ -5,8 +5,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that an operator remembers of one object. Losing it costs comparisons and reads, and at worst
- * a restart that was not needed.
+ * Everything that the operator remembers about one object. Losing it costs comparisons and reads,
+ * and at worst an unnecessary restart.
  *
  * @param object the receipt for the object itself
  * @param status the receipt for its status
@@ -18,26 +18,27 @@ public record Memory(
     LastSeenWorkload pods,
     LastStatus lastStatus) {
   /**
-   * What the last call of applyStatus has shown.
+   * What is remembered from the last call of {@code applyStatus}.
    *
-   * @param conditions the types of condition that the author is known to write
-   * @param settledCall the fingerprint of the call if it had nothing to send, or else 0
+   * @param conditions the condition types that the author is known to write
+   * @param settledCall the call's {@link DesiredStatus#fingerprint} if it had nothing to send;
+   *     otherwise 0
    */
   record LastStatus(Set<String> conditions, long settledCall) {
     static final LastStatus NONE = new LastStatus(Set.of(), 0);
   }
 
-  /** Of an object that has not been seen. */
+  /** The memory of an object that has never been seen. */
   public static final Memory NONE =
       new Memory(Version.NONE, null, null, LastSeenWorkload.NONE, LastStatus.NONE);
 
-  /** This memory, trusting no cached copy until the server has answered again. */
+  /** A memory under which every cached copy is stale, until the server next returns the object. */
   public Memory inDoubt() {
     Version doubtful = new Version(version.uid(), version.number(), version.content(), true);
     return new Memory(doubtful, object, status, pods, lastStatus);
   }
 
-  /** This memory at a newer version. No receipt carries over to another object of the same name. */
+  /** The memory at a newer version. If the uid has changed, the receipts are dropped. */
   Memory at(Version newer) {
     return newer.uid() == version.uid()
         ? new Memory(newer, object, status, pods, lastStatus)
@@ -58,8 +59,8 @@ public record Memory(
         : new Memory(version, receipt, status, pods, lastStatus);
   }
 
-  Memory with(LastSeenWorkload observation) {
-    return new Memory(version, object, status, observation, lastStatus);
+  Memory with(LastSeenWorkload workload) {
+    return new Memory(version, object, status, workload, lastStatus);
   }
 
   Memory with(LastStatus last) {

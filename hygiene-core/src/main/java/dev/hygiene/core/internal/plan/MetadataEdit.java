@@ -40,7 +40,10 @@ public sealed interface MetadataEdit extends Intent {
     }
   }
 
-  /** Changes a record on an owner. Items that another replica has added meanwhile stay. */
+  /**
+   * Adds and drops items of an {@link OwnerRecord}. Items that another replica of the operator has
+   * added in the meantime stay.
+   */
   record Items(Target target, OwnerRecord record, Set<String> added, Set<String> dropped)
       implements MetadataEdit {
     @Override
@@ -49,7 +52,10 @@ public sealed interface MetadataEdit extends Intent {
     }
   }
 
-  /** Gives a workload a baseline in the terms of a hash that is made from its references. */
+  /**
+   * Prepares a workload's baseline for {@code applyChildren}, which derives the restart inputs from
+   * the pod template. It converts the baseline of a hand-built hash, or stores a first one.
+   */
   record ChildBaseline(Desired workload) implements MetadataEdit {
     @Override
     public Target target() {
@@ -67,7 +73,10 @@ public sealed interface MetadataEdit extends Intent {
     }
   }
 
-  /** Gives a workload that has no baseline one of what its inputs held before our rewrites. */
+  /**
+   * Stores a first baseline on a workload that has none. It records what the inputs held before our
+   * own writes to them.
+   */
   record FirstBaseline(Target target, RestartInputs inputs) implements MetadataEdit {
     @Override
     public String part() {

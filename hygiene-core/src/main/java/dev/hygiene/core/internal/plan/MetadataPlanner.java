@@ -59,7 +59,8 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (edit.wanted()) {
       finalizers.add(edit.name());
     }
-    // Admission adds finalizers that nobody owns, so only the server knows that our list is whole.
+    // Admission can add finalizers that have no owner in managedFields, so a stripped copy might go
+    // unnoticed. The test operation has the server confirm that our list is complete.
     String pointer = "/metadata/finalizers";
     Patch patch =
         Patch.json(
@@ -80,7 +81,8 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     if (after.equals(stored)) {
       return quiet();
     }
-    // A workload's patch is guarded, so that a change to its template in the reply is the patch's.
+    // A workload's patch always has a resourceVersion, so that any change to the template in the
+    // reply is known to come from this patch.
     boolean guarded = !live.isFresh() || PodTemplates.hasPods(live.copy().content(false));
     Object content = Map.of(METADATA, Map.of(edit.map(), new TreeMap<>(edit.wanted())));
     return write(
@@ -165,7 +167,8 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
   }
 
   private Decision write(MetadataEdit edit, Patch patch, String field, Object after) {
-    // The reply is compared with the copy, to see whether a webhook has rolled pods.
+    // The copy must be complete, because the reply is compared with it to see whether a webhook has
+    // rolled the pods.
     if (!live.showsAll(false)) {
       return new Decision.NeedsRead();
     }

@@ -8,13 +8,12 @@ import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.metadata.MetadataFilter;
 
 /**
- * What the author chose about every object.
+ * The author's options that apply to every object.
  *
- * @param force whether fields are taken from other managers
+ * @param force whether an apply takes conflicting fields from other managers
  */
 public record Options(
     String manager, MetadataFilter filter, Predecessors predecessors, Masks masks, boolean force) {
-  /** The masks for the object of an intent. */
   public Masks masksFor(Intent intent) {
     Target target = intent.target();
     return masks.forKind(
@@ -24,9 +23,9 @@ public record Options(
   }
 
   /**
-   * These options, taking back what desired sets from the two stand-ins that can hold our own
-   * fields: the manager that creates a successor, and the one that gets a child's fields after its
-   * managedFields were wiped.
+   * These options, extended to take desired's fields back from the two placeholder managers that
+   * can hold them: {@link RecreatePlan#MANAGER}, and {@link Predecessors#UNTRACKED} if a child's
+   * managedFields were cleared. Adding the first as a predecessor brings in the second.
    */
   Options reclaiming(Desired desired, Copy live) {
     Membership membership = desired.membership();

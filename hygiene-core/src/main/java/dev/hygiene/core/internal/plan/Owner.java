@@ -17,8 +17,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An owner reference, and the one rule on whose object it is: an operator neither seizes an object
- * that merely has the name of its child, nor takes a child from the owner that controls it.
+ * An owner reference, and the rule that keeps an operator from overwriting someone else's object.
+ * Say that desired is the ConfigMap {@code a-config}, controlled by Kafka {@code a}, and an object
+ * of that name exists.
+ *
+ * <ul>
+ *   <li>If another owner controls it, the apply is refused. The exception is an earlier Kafka
+ *       {@code a} that was deleted, if we alone applied that reference.
+ *   <li>Otherwise, if it has the reference or the label of Kafka {@code a}, it is ours.
+ *   <li>If it has neither, it is ours only if managedFields show that we or a named predecessor
+ *       wrote it. So a user's ConfigMap that merely has the same name is refused.
+ * </ul>
+ *
+ * <p>An apply that names no owner is never refused.
  */
 public record Owner(String apiVersion, String kind, String name, String uid, boolean controller) {
   /** Why desired must not be applied to live; null if it may be. */
@@ -36,13 +47,13 @@ public record Owner(String apiVersion, String kind, String name, String uid, boo
     Owner ours = wanted.stream().filter(Owner::controller).findFirst().orElse(null);
     Owner theirs = controllerOf(stored);
     if (theirs != null && wanted.stream().noneMatch(owner -> owner.uid.equals(theirs.uid))) {
-      // An owner that was deleted and created again inherits the children that we gave to the
-      // first.
-      boolean heir = wanted.stream().anyMatch(theirs::hasNameOf);
-      if (wouldBeRemoved(theirs, live, options) ? !heir : ours != null) {
+      // An owner that was deleted and created again has a new uid, and inherits the children that
+      // we applied for the old one.
+      boolean recreated = wanted.stream().anyMatch(theirs::hasNameOf);
+      if (wouldBeRemoved(theirs, live, options) ? !recreated : ours != null) {
         return new Decision.Foreign(
             requireNonNullElse(ours, wanted.get(0)).toString(),
-            theirs + (heir ? " with the uid " + theirs.uid : ""),
+            theirs + (recreated ? " with the uid " + theirs.uid : ""),
             false);
       }
     }
@@ -55,12 +66,13 @@ public record Owner(String apiVersion, String kind, String name, String uid, boo
       if (marks.labels().containsKey(membership.labels().ownerKey())) {
         return null;
       }
-      // An object that no garbage collector deletes has no controller reference to protect it.
+      // A child that our finalizer cleans up has no owner reference, so only its label shows that
+      // it has another owner.
       if (!membership.shared() && membership.labels().isClaimedByFinalizer(marks)) {
         return new Decision.Foreign(claimant.toString(), null, true);
       }
     }
-    return showsUs(live.managedFields(), options)
+    return wasWrittenByUs(live.managedFields(), options)
         ? null
         : new Decision.Foreign(claimant.toString(), null, false);
   }
@@ -88,7 +100,8 @@ public record Owner(String apiVersion, String kind, String name, String uid, boo
   }
 
   /**
-   * The owner of an object in this namespace. If its kind has no namespaces, requests ignore it.
+   * A reference to the owner of an object in this namespace. Requests ignore the namespace if the
+   * owner is cluster-scoped.
    */
   public ObjectRef in(String namespace) {
     return new ObjectRef(apiVersion, kind, namespace, name);
@@ -109,7 +122,7 @@ public record Owner(String apiVersion, String kind, String name, String uid, boo
         && name.equals(other.name);
   }
 
-  /** An apply that leaves a reference out removes it, if nobody else owns it. */
+  /** Whether our apply is the reference's only manager, so that leaving it out removes it. */
   private static boolean wouldBeRemoved(Owner owner, Copy live, Options options) {
     Path reference =
         Path.of("metadata", "ownerReferences").child(new Step.Key(Map.of("uid", owner.uid)));
@@ -118,14 +131,14 @@ public record Owner(String apiVersion, String kind, String name, String uid, boo
         && owners.stream().allMatch(entry -> entry.isApplyOf(options.manager(), ""));
   }
 
-  static boolean showsUs(List<ManagedEntry> entries, Options options) {
+  static boolean wasWrittenByUs(List<ManagedEntry> entries, Options options) {
     return entries.isEmpty()
         ? options.predecessors().namesUntracked()
-        : entries.stream().anyMatch(entry -> showsUs(entry, options));
+        : entries.stream().anyMatch(entry -> wasWrittenByUs(entry, options));
   }
 
   /** Putting a label or a finalizer on a user's object does not make it ours. */
-  private static boolean showsUs(ManagedEntry entry, Options options) {
+  private static boolean wasWrittenByUs(ManagedEntry entry, Options options) {
     return entry.isApplyOf(options.manager(), "")
         || options.predecessors().names(entry.manager())
         || (entry.manager().equals(options.manager())

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subresource empty for the object itself
  * @param content a tree; for a JSON patch, the list of its operations
- * @param guarded whether the object must still be at the version that the plan was made from
+ * @param guarded whether the request has the resourceVersion as a precondition. A JSON patch always
+ *     has
  */
 public record Patch(Type type, String subresource, Object content, boolean guarded) {
-  /** The ways to patch an object. */
   public enum Type {
     APPLY,
     MERGE,
@@ -29,7 +29,10 @@ public record Patch(Type type, String subresource, Object content, boolean guard
     return new Patch(Type.JSON, subresource, operations, true);
   }
 
-  /** Replaces all entries. The status subresource ignores them, so this goes to the object. */
+  /**
+   * Replaces all of managedFields. The status subresource ignores them, so this always patches the
+   * object itself.
+   */
   public static Patch managedFields(List<ManagedEntry> entries) {
     Object trees = entries.stream().map(ManagedEntry::toTree).toList();
     return json("", List.of(operation("replace", "/metadata/managedFields", trees)));
@@ -44,7 +47,7 @@ public record Patch(Type type, String subresource, Object content, boolean guard
     return operation;
   }
 
-  /** The same request, on no condition but the uid. */
+  /** A copy whose only precondition is the uid. */
   public Patch unguarded() {
     return new Patch(type, subresource, content, false);
   }

@@ -11,12 +11,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A write, as a value: what to send, why, and what follows for the pods.
+ * A planned write: what to send, why, and what it means for the pods.
  *
  * @param patches the requests, in order. Most plans have one
- * @param reasons why it is needed; empty for a creation
- * @param restart what follows if the server stores the patches as they are
- * @param memory what to remember while it is on its way, since its reply can be lost
+ * @param reasons why the write is needed; empty for a creation
+ * @param restart what happens to the pods if the server stores the patches unchanged
+ * @param memory what to remember before sending, in case the reply is lost
  * @param apply what {@link Review} needs to know of an apply; null for an edit of metadata
  */
 public record Plan(
@@ -30,32 +30,34 @@ public record Plan(
     implements Decision.Patches {
 
   /**
-   * One difference that the write mends.
+   * One difference that the write removes.
    *
-   * @param change the difference as it may be shown
+   * @param change the difference with its secret values masked
    * @param isRepair whether another writer caused it
    */
   public record Reason(Difference difference, Change change, boolean isRepair) {}
 
   /**
-   * A takeover that comes with the write.
+   * A takeover that is part of the write.
    *
    * @param from the managers that give up fields
-   * @param removed what they wrote, and the write removes
+   * @param removed their fields that the write removes, because desired lacks them
    */
   public record TakenOver(List<String> from, List<FieldPath> removed) {
     static final TakenOver NOTHING = new TakenOver(List.of(), List.of());
   }
 
   /**
-   * The particulars of an apply.
+   * The details of an apply.
    *
-   * @param satisfiedBefore whether the object once satisfied this very desired state
-   * @param changesTemplate whether it is meant to change the pod template
-   * @param displaces whether the server would refuse it without the change of ownership before it
+   * @param satisfiedBefore whether a receipt shows that the object once satisfied this desired
+   *     state
+   * @param changesTemplate whether the apply is meant to change the pod template
+   * @param displaces whether the server may refuse the apply without the ownership patch before it
    * @param held see {@link Receipt#held}
-   * @param admitted when admission last saw desired, if a {@link StoredReceipt} keeps this write
-   *     from showing it again
+   * @param admitted when admission last saw desired, if a {@link StoredReceipt} explains some
+   *     differences. The new receipt keeps that time, so that this write does not postpone its
+   *     expiry
    */
   public record Apply(
       Desired desired,
@@ -101,12 +103,14 @@ public record Plan(
     return restart.isPending() ? restart : RestartDecision.NONE;
   }
 
-  /** Whether it is meant to change the pod template. */
   public boolean changesTemplate() {
     return apply != null && apply.changesTemplate();
   }
 
-  /** Whether it only puts back what another writer has undone, so that it may wait. */
+  /**
+   * Whether the write only restores what another writer has changed. Only such a write may be held
+   * back in a fight.
+   */
   public boolean onlyRepairs() {
     return apply != null && apply.satisfiedBefore() && reasons.stream().allMatch(Reason::isRepair);
   }

@@ -16,8 +16,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a call must send. It is pure: it changes nothing and calls nothing back, and what it
- * needs from the server it returns as a {@link Decision}, to be asked again with the answer.
+ * Decides what a call must send. It is a pure function of the {@link Intent}, the {@link Live}
+ * object and the {@link Evidence}. If it needs something from the server, it returns a {@link
+ * Decision.Question}. The caller fetches the answer and calls it again.
+ *
+ * <p>For example, an operator applies a Deployment with a new image, and the informer's copy is
+ * older than our last write. The first call returns {@link Decision.NeedsRead}. Given the fresh
+ * copy, the second finds that the pods would roll, and returns {@link Decision.NeedsPermit}. Given
+ * the permit, the third returns a {@link Plan}. On the next pass, the receipt of that write
+ * matches, and the answer is {@link Decision.Quiet} without any comparison.
  */
 public record Planner(Options options) {
   /** Decides for an object that exists. */
@@ -38,7 +45,8 @@ public record Planner(Options options) {
     if (intent instanceof Removal removal) {
       return removal.plan(options, live);
     }
-    Decision outdated = evidence.mayAsk() && !evidence.ownersMended() ? mendVersions(live) : null;
+    Decision outdated =
+        evidence.mayAsk() && !evidence.ownersMended() ? migrateEntryVersions(live) : null;
     if (outdated != null) {
       return outdated;
     }
@@ -48,14 +56,15 @@ public record Planner(Options options) {
     if (intent instanceof DesiredStatus status) {
       return new StatusPlanner(options, status, live, evidence).plan();
     }
-    Desired desired = ((Desired) intent).given(evidence);
+    Desired desired = ((Desired) intent).withAnswers(evidence);
     return new ApplyPlanner(options.reclaiming(desired, live.copy()), desired, live, evidence)
         .plan();
   }
 
   /**
-   * Whether an earlier call found nothing to do for this very version, desired state and restart
-   * inputs. An idle pass ends here, without building a tree of either object.
+   * Whether a receipt covers exactly this resourceVersion and desired state, and the pods are known
+   * to have read these restart inputs. An idle pass ends here, usually without building a tree of
+   * either object.
    */
   private static boolean isSettled(Desired desired, Live live, Evidence evidence) {
     Memory memory = live.memory();
@@ -72,10 +81,10 @@ public record Planner(Options options) {
   }
 
   /**
-   * Moves our entries of managedFields to the newest API version that we use; null if they are
-   * there.
+   * Asks to move the managedFields entries of our metadata patches to the API version of this call.
+   * Returns null if none is in an older version. See {@link EntryVersions} for the reason.
    */
-  private @Nullable Decision mendVersions(Live live) {
+  private @Nullable Decision migrateEntryVersions(Live live) {
     Copy copy = live.copy();
     Predicate<ManagedEntry> outdated =
         entry -> EntryVersions.isOursAndOlder(entry, options.manager(), copy.apiVersion());
@@ -99,7 +108,7 @@ public record Planner(Options options) {
         && (written.inputs() != null || written.mayHoldBlankKey())) {
       return new Decision.NeedsSchema();
     }
-    Desired desired = written.under(evidence.schema());
+    Desired desired = written.withSchema(evidence.schema());
     Map<String, Object> body = ChildMarks.add(options, desired, null, firstBody(options, desired));
     return creation(
         desired,

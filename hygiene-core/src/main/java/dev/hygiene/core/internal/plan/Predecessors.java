@@ -15,22 +15,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The earlier managers that the author has named, and what is taken from each.
+ * The earlier field managers that the author has named, to take fields over from.
  *
- * @param whole those whose every field becomes ours, and so goes if desired lacks it
- * @param partial those that give up only what desired sets
+ * @param whole those of {@code adoptFrom}. All their fields become ours, and so are removed if
+ *     desired lacks them
+ * @param partial those of {@code adoptDesiredFrom}. Only the fields that desired sets become ours
  */
 public record Predecessors(Set<String> whole, Set<String> partial) {
-  /** To whom the first apply gives the fields of an object that has no managedFields. */
+  /**
+   * The manager to which the server gives all existing fields when an object without managedFields
+   * is first applied.
+   */
   static final String UNTRACKED = "before-first-apply";
 
-  /** These, and one more that gives up what desired sets. */
+  /** A copy with one more {@link #partial} manager. */
   Predecessors and(String manager) {
     return new Predecessors(
         whole, Stream.concat(partial.stream(), Stream.of(manager)).collect(toSet()));
   }
 
-  /** Whether the author has named this manager. */
   boolean names(String manager) {
     return whole.contains(manager) || partial.contains(manager);
   }
@@ -40,19 +43,25 @@ public record Predecessors(Set<String> whole, Set<String> partial) {
     return names(UNTRACKED);
   }
 
-  /** Whether anything is to be taken from an object without managedFields. */
+  /** Whether fields are to be taken over from an object without managedFields. */
   boolean takesUntracked() {
     return namesUntracked() || !partial.isEmpty();
   }
 
-  /** Those that give up what desired sets. The server may have forgotten a named one's name. */
-  Set<String> givingDesired() {
+  /**
+   * The {@link #partial} managers, plus {@link #UNTRACKED} if there are any: once managedFields
+   * have been cleared, their fields are listed under that name.
+   */
+  Set<String> givingUpDesiredFields() {
     return partial.isEmpty()
         ? Set.of()
         : Stream.concat(partial.stream(), Stream.of(UNTRACKED)).collect(toSet());
   }
 
-  /** Takes all that the whole ones own, apart from what would roll pods by going. */
+  /**
+   * Takes over all fields of the {@link #whole} managers, except those whose removal would roll
+   * pods for no reason.
+   */
   void takeWhole(
       Takeover takeover, String subresource, DesiredAndLive pair, MetadataFilter filter) {
     takeover.from(
@@ -67,11 +76,12 @@ public record Predecessors(Set<String> whole, Set<String> partial) {
   }
 
   /**
-   * Takes what desired sets. Defaults beside it become nobody's, as in an object that we created:
-   * while they have an owner, they keep the struct around them from going when desired drops it.
+   * Takes over the fields that desired sets. The defaults next to them lose their owner, as in an
+   * object that we created. A default that has an owner would keep its parent from being removed
+   * when desired drops the parent.
    */
   void takeDesired(Takeover takeover, String subresource, DesiredAndLive pair) {
-    for (ManagedEntry entry : takeover.entriesOf(givingDesired(), subresource)) {
+    for (ManagedEntry entry : takeover.entriesOf(givingUpDesiredFields(), subresource)) {
       Overlap overlap = Overlap.of(pair, requireNonNull(entry.fields()));
       if (!overlap.desired().isEmpty()) {
         Set<Path> left = new LinkedHashSet<>(entry.paths());

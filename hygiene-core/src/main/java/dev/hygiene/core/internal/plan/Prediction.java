@@ -10,11 +10,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a plan would do to an object's tree, where a dry run cannot show it. Edits are in place. */
+/**
+ * Predicts a plan's effect for a preview, where a dry run cannot show it. It edits the given tree
+ * in place.
+ */
 public final class Prediction {
   private Prediction() {}
 
-  /** Makes all the plan's changes. The server would add its defaults. */
+  /** Makes all the plan's changes. It does not add the defaults that the server would. */
   public static void change(Plan plan, Map<String, Object> object) {
     for (Difference difference : plan.differences()) {
       if (difference.desired() != null) {
@@ -24,10 +27,10 @@ public final class Prediction {
     remove(plan, object);
   }
 
-  /** Makes only its removals, some of which a dry run misses because they follow a takeover. */
+  /** Makes only the plan's removals. A dry run misses those that depend on a takeover. */
   public static void remove(Plan plan, Map<String, Object> object) {
     List<Difference> differences = plan.differences();
-    // Backwards, so that positions in a list stay true.
+    // Backwards, so that removing an item does not shift the indexes that are still to come.
     for (int i = differences.size() - 1; i >= 0; i--) {
       Difference difference = differences.get(i);
       Path path = difference.path();

@@ -7,16 +7,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says that one version of an object satisfies one desired state, so that the two need not be
- * compared again.
+ * A note in memory that one version of an object satisfies one desired state, so that the two need
+ * not be compared again.
  *
- * @param fingerprint the desired state as it was written
- * @param meaning the desired state without its stamps and map order; null if it was never sent, and
- *     no schema was relied on
- * @param fields a fingerprint of our fields in the server's reply; 0 if there was no reply
- * @param time when it was found out, in milliseconds
- * @param held null unless a wait has left the pod template unmended; then the reasons to restart
- *     that this gives, and the receipt is good only during the wait
+ * <p>For example, an apply returns resourceVersion 7. While the cache shows 7 and the author builds
+ * the same object, {@code version} and {@code fingerprint} match. If Flux then changes a stamp that
+ * the author copies, the fingerprint differs but {@code meaning} still matches. If a controller
+ * updates the status to version 8, the version differs but {@code fields} still matches. In both
+ * cases the receipt is {@link #renewed}.
+ *
+ * @param fingerprint the {@link Desired#fingerprint} of the desired state
+ * @param meaning its {@link Desired#meaning}; null if the receipt comes from a comparison that
+ *     needed neither the server nor a schema, and so can simply be repeated
+ * @param fields the {@link ThreeWayDiff#fingerprintOfOurFields} of an object that the server has
+ *     confirmed; 0 if there was only a comparison
+ * @param time when the receipt's lifetime began, in epoch milliseconds
+ * @param held null unless a waiting roll has kept changes out of the pod template. It is then the
+ *     restart reasons that those changes give, and the receipt is valid only while the roll waits
  */
 public record Receipt(
     long version,
@@ -25,15 +32,18 @@ public record Receipt(
     long fields,
     long time,
     @Nullable List<String> held) {
-  /** Webhooks and CRDs change, so what they did to a write is not believed for ever. */
+  /**
+   * In milliseconds. Receipts expire because a changed webhook or CRD may store the same body
+   * differently.
+   */
   public static final long LIFETIME = Duration.ofHours(6).toMillis();
 
-  /** Whether this receipt is about the desired state, for some version of the object. */
+  /** Whether the receipt is still valid and was made for this desired state, at any version. */
   boolean isFor(Desired desired, long now) {
     return now - time < LIFETIME && (held == null || desired.waits()) && isAbout(desired);
   }
 
-  /** Whether it is for this version, whether or not a roll waits. */
+  /** Whether the receipt is for this version, has not expired, and does not depend on a wait. */
   boolean isAt(long liveVersion, long now) {
     return version == liveVersion
         && version != Copy.NO_VERSION
@@ -41,13 +51,13 @@ public record Receipt(
         && now - time < LIFETIME;
   }
 
-  /** Whether it was made for this desired state, however long ago. */
+  /** Whether the receipt was made for this desired state, even if it has expired. */
   boolean isAbout(Desired desired) {
     return fingerprint.equals(desired.fingerprint())
         || (meaning != null && meaning.equals(desired.meaning()));
   }
 
-  /** This receipt, found to hold for a later version or another spelling of desired too. */
+  /** This receipt for a later version or an equivalent desired state. It keeps its expiry time. */
   Receipt renewed(long newVersion, Desired desired) {
     return newVersion == version && fingerprint.equals(desired.fingerprint())
         ? this

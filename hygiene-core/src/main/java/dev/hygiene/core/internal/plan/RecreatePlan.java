@@ -24,20 +24,20 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * How to replace an object whose edit was refused as immutable. The successor is what the edit
- * would have left, had the server allowed it: our own apply, and beside it what others have
- * written.
+ * How to delete and recreate an object after the server has refused to change an immutable field.
+ * The new object, its <em>successor</em>, is what the edit would have produced: our own apply, plus
+ * the fields that others have written.
  *
- * <p>We must not come to own their part, or our next apply would remove it. Say that an autoscaler
- * has set 5 replicas and desired states none. The successor is then created with 5 under a stand-in
- * {@link #MANAGER}, and {@link #ownership} gives each field back to its writer. After a crash
- * between those two requests, the next apply takes its own fields from the stand-in and leaves the
- * rest.
+ * <p>We must not become the owner of their fields, or our next apply would remove them. Say that an
+ * autoscaler has set 5 replicas and desired sets none. The successor is then created with 5 under
+ * the placeholder {@link #MANAGER}, and {@link #ownership} gives each field back to its writer. If
+ * the operator crashes between those two requests, its next apply takes its own fields from the
+ * placeholder and leaves the rest.
  *
  * @param creation our own apply, which is all that is sent if there is nothing else to keep
  * @param whole the successor's content
- * @param theirs the entries of the managers whose fields are kept
- * @param inherits whether it has a value that only the old object can give
+ * @param theirs the managedFields entries of the other managers whose fields are kept
+ * @param inherits whether the successor has a value that is known only from the old object
  * @param orphan whether the old object's pods and claims stay, for the successor to adopt
  */
 public record RecreatePlan(
@@ -53,7 +53,8 @@ public record RecreatePlan(
   private static final Path REPLICAS = Path.of("spec", "replicas");
 
   /**
-   * What these write, such as the volume that a claim is bound to, holds only for the old object.
+   * Their fields are not kept. Values such as the volume that a claim is bound to are valid only
+   * for the old object.
    */
   private static final Set<String> CONTROL_PLANE =
       Set.of("kube-controller-manager", "kube-scheduler", "kubelet", "k3s");
@@ -61,30 +62,33 @@ public record RecreatePlan(
   /** Whether this manager, or one that it takes over from, has written the object. */
   public static boolean isOurs(Options options, Desired desired, Copy live) {
     List<ManagedEntry> writers =
-        live.managedFields().stream().filter(entry -> !holdsOnlyStrays(entry, desired)).toList();
-    return Owner.showsUs(writers, options.reclaiming(desired, live));
+        live.managedFields().stream()
+            .filter(entry -> !ownsOnlyFieldsToRemove(entry, desired))
+            .toList();
+    return Owner.wasWrittenByUs(writers, options.reclaiming(desired, live));
   }
 
-  /** The successor of an object, which may be gone by now. */
+  /** Plans the successor of an object, which may already have been deleted. */
   public static RecreatePlan of(
       Options options, Desired edit, Copy old, Memory memory, Evidence evidence) {
-    Desired desired = edit.with(edit.inputs(), "").given(evidence);
+    Desired desired = edit.with(edit.inputs(), "").withAnswers(evidence);
     Options reclaiming = options.reclaiming(desired, old);
     ThreeWayDiff diff = ThreeWayDiff.of(reclaiming, desired, old);
     Decision update =
-        new ApplyPlanner(reclaiming, desired, Live.fresh(old, memory), evidence.complete()).plan();
+        new ApplyPlanner(reclaiming, desired, Live.fresh(old, memory), evidence.withoutQuestions())
+            .plan();
     Map<String, Object> applied =
         update instanceof Plan plan
             ? plan.body()
             : Trees.map(OwnedPart.of(diff.pair().live(), diff.pair().owners()));
-    // Pods that stay have read what the baseline says. New ones read the inputs as they are now.
+    // Orphaned pods keep running, so the old baseline stays true. New pods read the current inputs.
     boolean orphan = KindRules.leavesPods(desired.target().ref().apiKind());
     Map<String, Object> ours =
         Rollout.first(applied, orphan ? null : desired.inputs(), desired.carriesHash());
 
     List<ManagedEntry> entries = requireNonNullElse(diff.ownership(), old.managedFields());
     List<ManagedEntry> theirs = entries.stream().filter(entry -> isKept(entry, options)).toList();
-    // A finalizer is another controller's business with the old object.
+    // Finalizers are not copied, because their controllers added them for the old object.
     Map<String, Object> stored =
         Trees.withMetadata(old.content(false), metadata -> metadata.remove("finalizers"));
     DesiredAndLive pair =
@@ -104,7 +108,8 @@ public record RecreatePlan(
       OthersFields.add(pair.ownedBy(new Owners(entry.fields(), rest)));
     }
     LeftToOthers.copyStored(desired.fieldOptions().leftToOthers(), pair);
-    // The scale subresource records no owner for replicas that had none.
+    // The scale subresource records no owner if the replicas had none before, so any count other
+    // than the default is kept.
     if (pair.owners().at(REPLICAS).ours() == null
         && REPLICAS.valueIn(stored) instanceof Number count
         && count.intValue() != 1) {
@@ -115,17 +120,17 @@ public record RecreatePlan(
         desired, Planner.creation(desired, ours, memory), pair.desired(), theirs, inherits, orphan);
   }
 
-  /** Why it must not end pods now; empty if it may, or ends none. */
+  /** Why the replacement must wait; empty if it need not, or if the pods keep running. */
   public String waitReason() {
     return orphan ? "" : desired.waitReason();
   }
 
-  /** Whether our own apply creates all of the successor. */
+  /** Whether the successor has no fields of other managers, so that our own apply creates it. */
   public boolean isAllOurs() {
     return whole.equals(creation.body());
   }
 
-  /** The managedFields for a successor that the stand-in has just created. */
+  /** The managedFields to store on a successor that {@link #MANAGER} has just created. */
   public List<ManagedEntry> ownership(String manager, Copy created) {
     List<ManagedEntry> entries = new ArrayList<>(created.managedFields());
     entries.removeIf(entry -> entry.manager().equals(MANAGER));
@@ -167,12 +172,13 @@ public record RecreatePlan(
   }
 
   /**
-   * Our own apply repeats what is left to others and the items of shared lists, as they are stored.
+   * Whether our own apply has values from the old object, in fields that are left to others or in
+   * shared lists.
    */
   private static boolean repeatsStoredValues(
       Options options, Desired desired, DesiredAndLive successor) {
     Map<String, Object> fresh = Planner.firstBody(options, desired);
-    return desired.fieldOptions().open().stream()
+    return desired.fieldOptions().openToOthers().stream()
         .anyMatch(
             path ->
                 !path.valuesIn(fresh)
@@ -182,10 +188,10 @@ public record RecreatePlan(
   }
 
   /**
-   * A refused apply may have seized {@link FieldsToRemove} first, which does not make the object
-   * ours.
+   * Whether the entry only records our taking over {@link FieldsToRemove} for an apply that was
+   * then refused. Such an entry does not make the object ours.
    */
-  private static boolean holdsOnlyStrays(ManagedEntry entry, Desired desired) {
+  private static boolean ownsOnlyFieldsToRemove(ManagedEntry entry, Desired desired) {
     return entry.time().isEmpty()
         && entry.paths().stream().allMatch(path -> path.valueIn(desired.tree()) == null);
   }

@@ -12,11 +12,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks for the deletion of the very object that the target's uid names.
+ * Asks to delete the object that has the target's uid.
  *
- * @param labels if not null, the set that the object must still be in. A child that has other
- *     owners too is then not deleted, and only loses its ties to this one
- * @param spare whether to cut those ties and delete nothing, even if it has no other owner
+ * @param labels for pruning, the set of children that the object must still be in; otherwise null.
+ *     A child that has other owners too is not deleted. It only loses this owner's label and
+ *     reference
+ * @param spare whether to remove only that label and reference, even if the child has no other
+ *     owner
  */
 public record Removal(Target target, String reason, @Nullable ChildLabels labels, boolean spare)
     implements Intent {

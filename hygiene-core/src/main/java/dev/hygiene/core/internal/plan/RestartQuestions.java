@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link RestartChecker} on a live workload, and turns what it lacks into a question. */
+/**
+ * Runs a {@link RestartChecker} on a live workload, and turns any information that the check lacks
+ * into a question.
+ */
 record RestartQuestions(
     Options options, Intent intent, Live live, Workload workload, Evidence evidence) {
   RestartCheck check(PodReplacement replacement, RestartChecker.Permit permit) {
@@ -40,7 +43,8 @@ record RestartQuestions(
     return switch (need) {
       case STATUS -> new Decision.NeedsRead();
       case INPUTS -> inputs();
-      // A cache may hide a new template, by which old pods are told from new.
+      // Old pods are told from new ones by the current template, and a cached copy may have an
+      // older one.
       case PODS ->
           live.isFresh()
               ? new Decision.NeedsPods(RunningPods.selectorOf(workload))
@@ -48,10 +52,7 @@ record RestartQuestions(
     };
   }
 
-  /**
-   * The question for the stored ConfigMaps and Secrets; null if that is answered, or there are
-   * none.
-   */
+  /** Asks for the stored ConfigMaps and Secrets; null if they have been read, or there are none. */
   @Nullable Decision inputs() {
     if (!evidence.mayAsk() || evidence.inputs().stored() != null) {
       return null;

@@ -23,13 +23,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a plan, read from the server's reply and not from the plan.
+ * What a write actually did, read from the server's reply. That can differ from the plan, because
+ * the server adds defaults and webhooks rewrite values.
  *
- * @param rewritten values that the server stored differently
- * @param incomplete whether the apply must be sent once more
- * @param doubtsSchema whether the reply holds what a schema, or a newer one, may explain
- * @param receipt how the {@link StoredReceipt} must change, if it must
- * @param memory what to remember from now on, with the receipt
+ * <p>For example, we apply the image {@code app:1} and a webhook stores {@code app@sha256:ab}.
+ * Comparing desired with the reply finds that difference, which is reported in {@code rewritten}.
+ * The new {@link Receipt} in {@code memory} keeps the next call from sending the tag again, and the
+ * annotation in {@code receipt} does so after the operator restarts.
+ *
+ * @param rewritten the values that the server stored differently from how they were sent
+ * @param incomplete whether the apply must be sent once more, because it removed too much
+ * @param doubtsSchema whether the schema should be fetched, because it may explain a difference
+ *     between desired and the reply
+ * @param receipt the change to make to the {@link StoredReceipt} annotation; null if none
+ * @param memory what to remember from now on, including the new receipt
  */
 public record Review(
     Outcome outcome,
@@ -65,13 +72,13 @@ public record Review(
     if (apply == null) {
       return new Review(outcome, restart, List.of(), false, false, null, memory);
     }
-    Desired desired = apply.desired().under(evidence.schema());
+    Desired desired = apply.desired().withSchema(evidence.schema());
     Receipt receipt =
         new Receipt(
             memory.version().number(),
             desired.fingerprint(),
             desired.meaning(),
-            ThreeWayDiff.fieldsOf(options, desired, reply),
+            ThreeWayDiff.fingerprintOfOurFields(options, desired, reply),
             requireNonNullElse(apply.admitted(), evidence.now()),
             apply.held());
     ThreeWayDiff diff = ThreeWayDiff.of(options, desired, reply);
@@ -82,7 +89,7 @@ public record Review(
                     apply.held() == null
                         || !Rollout.isInTemplate(stored.template(), difference.path()))
             .toList();
-    // Extra fields in the reply are defaults, and no news.
+    // Extra fields in the reply are defaults, so they are not reported as rewritten.
     List<Change> rewritten =
         left.stream()
             .filter(
@@ -91,20 +98,21 @@ public record Review(
             .map(difference -> masks.show(difference, Change.SERVER))
             .toList();
     LastSeenWorkload pods =
-        observe(desired, plan, memory.pods(), before == null, stored, roll != null, evidence);
+        lastSeenAfter(desired, plan, memory.pods(), before == null, stored, roll != null, evidence);
     return new Review(
         outcome,
         restart,
         rewritten,
-        droppedTooMuch(plan, left),
+        lostParentOfDroppedField(plan, left),
         !desired.target().builtIn() && diff.maySchemaExplain(desired),
         new StoredReceipt(options, desired, reply, diff).update(apply.held() != null),
         memory.with(desired, receipt).with(pods));
   }
 
   /**
-   * This review for a dry run, whose reply keeps its version whatever would change. Of several
-   * patches it tries only the last, so what that stores differently means nothing.
+   * Corrects the review for a dry run. Its reply keeps the old resourceVersion, so the content
+   * decides the outcome. If the plan has several patches only the last was tried, so differences in
+   * the reply are not reported as rewritten.
    */
   public Review asDryRun(Plan plan, @Nullable Copy before, Copy reply) {
     boolean several = plan.patches().size() > 1;
@@ -124,7 +132,7 @@ public record Review(
   }
 
   static String templateChanged(List<Path> paths, Masks masks) {
-    // Reasons never hold values.
+    // A set member's path contains its value, and a restart reason must never show a value.
     return "pod template changed at "
         + Text.list(
             paths.stream().map(Path::withoutMember).map(masks::show).distinct().toList(), ", ");
@@ -134,7 +142,8 @@ public record Review(
     if (before == null) {
       return Outcome.CREATED;
     }
-    // The reply to an edit that lets a deletion finish still has the last version.
+    // Removing the last finalizer deletes the object, and the reply keeps the old resourceVersion.
+    // So the metadata is compared too.
     return before.resourceVersion().equals(reply.resourceVersion())
             && before.metadata().equals(reply.metadata())
         ? Outcome.UNCHANGED
@@ -161,8 +170,8 @@ public record Review(
         List.of(templateChanged(paths, masks) + " by the server or a webhook"), "");
   }
 
-  /** The workload after the write. */
-  private static LastSeenWorkload observe(
+  /** What to remember of the workload after the write. */
+  private static LastSeenWorkload lastSeenAfter(
       Desired desired,
       Plan plan,
       LastSeenWorkload last,
@@ -172,14 +181,15 @@ public record Review(
       Evidence evidence) {
     long latest = evidence.inputs().latest();
     if (desired.inputs() == null) {
-      // Should the workload be adopted later, its pods are younger than every rewrite so far.
-      boolean renewed =
+      // These pods start after all our writes to ConfigMaps and Secrets so far. Remembering that
+      // prevents a needless roll if the workload gets a restart hash later.
+      boolean hasNewPods =
           (created || rolled)
               && PodTemplates.hasPods(stored.tree())
               && latest > 0
               && stored.isAdoption();
-      return renewed || plan.restart().isPending()
-          ? last.next(stored, renewed ? latest : last.rewrite(), evidence.now(), plan.pending())
+      return hasNewPods || plan.restart().isPending()
+          ? last.next(stored, hasNewPods ? latest : last.rewrite(), evidence.now(), plan.pending())
           : last;
     }
     LastSeenWorkload expected = last.expected();
@@ -190,17 +200,20 @@ public record Review(
         plan.pending());
   }
 
-  /** Dropping a field can take the struct around it along, which only a second apply puts back. */
-  private static boolean droppedTooMuch(Plan plan, List<Difference> left) {
-    Set<Path> holders = new HashSet<>();
+  /**
+   * When an apply drops a field, the server may remove its parent too, although desired still has
+   * it. Only a second apply puts the parent back.
+   */
+  private static boolean lostParentOfDroppedField(Plan plan, List<Difference> left) {
+    Set<Path> parents = new HashSet<>();
     for (Difference difference : plan.differences()) {
-      Path holder = difference.path().parent();
-      while (difference.desired() == null && holders.add(holder)) {
-        holder = holder.parent();
+      Path parent = difference.path().parent();
+      while (difference.desired() == null && parents.add(parent)) {
+        parent = parent.parent();
       }
     }
     return left.stream()
         .anyMatch(
-            missing -> missing.kind() == Change.Kind.ADDED && holders.contains(missing.path()));
+            missing -> missing.kind() == Change.Kind.ADDED && parents.contains(missing.path()));
   }
 }

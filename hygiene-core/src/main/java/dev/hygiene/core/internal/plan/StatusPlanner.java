@@ -12,7 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Plans a status as an apply, once all that is others' has been left as it is stored. */
+/**
+ * Plans {@code applyStatus}. It first makes sure that the body overwrites nothing of other
+ * controllers', and then hands it to {@link ApplyPlanner} like any other apply.
+ *
+ * <p>For example, the author reads {@code {phase: Pending, address: a}}, where another controller
+ * owns the address, and applies {@code {phase: Ready, address: a}}. The author did not change the
+ * address, so {@link CopiedStatusFields} leaves it out and only the phase is sent. Conditions are
+ * merged by type, in {@link SharedConditions}.
+ *
+ * <p>The body depends on the live object, so it would have to be built before a receipt could be
+ * checked. To avoid that, a call that had nothing to send is remembered by its {@link
+ * DesiredStatus#fingerprint}, and the same call is then answered without parsing the status.
+ */
 record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence evidence) {
   private static final String STATUS = DesiredStatus.STATUS;
 
@@ -24,7 +36,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
         && memory.status().isAt(memory.version().number(), evidence.now())) {
       return Decision.Quiet.of(live);
     }
-    Map<String, Object> body = withoutCarriedOver(status.snapshot().tree());
+    Map<String, Object> body = withoutCopiedFields(status.snapshot().tree());
     Set<String> conditions = memory.lastStatus().conditions();
     List<Object> wanted = SharedConditions.in(body);
     Owners owners = conditionOwners();
@@ -44,7 +56,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
                 status.fieldOptions().ofStatus(),
                 null,
                 options.filter())
-            .under(evidence.schema());
+            .withSchema(evidence.schema());
     Live known =
         new Live(live.copy(), live.trust(), memory.with(new Memory.LastStatus(conditions, 0)));
     Decision decision = new ApplyPlanner(options, desired, known, evidence).plan();
@@ -56,16 +68,17 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
         : decision;
   }
 
-  private Map<String, Object> withoutCarriedOver(Map<String, Object> body) {
+  private Map<String, Object> withoutCopiedFields(Map<String, Object> body) {
     Copy seen = status.seen();
-    // What a predecessor has not touched since the author read it is ours to take.
-    Set<String> giving =
+    // If the author's copy is current, fields of an adoptDesiredFrom manager do not count as copied
+    // from another controller, so that the apply takes them over.
+    Set<String> givingUp =
         seen.resourceVersion().equals(live.copy().resourceVersion())
-            ? options.predecessors().givingDesired()
+            ? options.predecessors().givingUpDesiredFields()
             : Set.of();
     try {
       return new CopiedStatusFields(
-              seen.content(true), owners(seen, giving), owners(live.copy(), giving))
+              seen.content(true), owners(seen, givingUp), owners(live.copy(), givingUp))
           .removeFrom(body);
     } catch (IllegalArgumentException malformed) {
       return body;
@@ -80,7 +93,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     }
   }
 
-  /** The owners as if all that adoptFrom names had been taken over, less some managers. */
+  /** The owners of the status as if adoptFrom had been carried out, ignoring the given managers. */
   private Owners owners(Copy copy, Set<String> without) {
     Takeover takeover =
         new Takeover(copy.managedFields(), options.manager(), status.target().ref().apiVersion());

@@ -24,18 +24,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The receipt that outlives the operator: an annotation which says that the server made our stored
- * fields out of this very desired state. docs/what-the-server-adds.md specifies it. It is stored on
- * clusters, so any change to its digests may restart users' pods.
+ * A receipt that survives a restart of the operator. It is an annotation which says that our stored
+ * fields are what the server made of exactly this desired state.
+ *
+ * <p>For example, a webhook stores the image {@code app:1} as {@code app@sha256:ab}. After the
+ * apply, {@link #update} gives a digest of the uid, the desired pod template and our fields in the
+ * stored one. A restarted operator finds that the image differs, but {@link #verdict} computes the
+ * same digest and drops the difference. Once desired says {@code app:2}, or someone edits the
+ * stored image, the digest no longer matches and the difference counts.
+ *
+ * <p>docs/what-the-server-adds.md specifies the format. The digests are stored on clusters, so any
+ * change to how they are computed may restart users' pods.
  */
 record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff diff) {
 
   /**
-   * A comparison in the light of the receipt.
+   * The result of checking a comparison against the receipt.
    *
-   * @param differences those that it does not explain
-   * @param keptPods the pods' part of the object, if a write must send that as it is stored
-   * @param explained the paths of the others
+   * @param differences the differences that the receipt does not explain
+   * @param keptPods the path of the pod template or pod spec, if a write must send it as it is
+   *     stored so that the webhook does not rewrite it again; otherwise null
+   * @param explained the paths of the differences that the receipt explains
    */
   record Verdict(List<Difference> differences, @Nullable Path keptPods, List<Path> explained) {}
 
@@ -50,7 +59,7 @@ record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff d
     Masks now = options.masksFor(desired);
     for (Scope scope : Scope.values()) {
       String part = scope.partIn(stored);
-      // A receipt from before credentials were masked by default has them in its digests.
+      // Older releases did not mask credentials by default, so their digests include them.
       Masks masks =
           Stream.of(now, now.withoutCredentials())
               .filter(tried -> part != null && part.equals(part(scope, tried)))
@@ -66,7 +75,8 @@ record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff d
           keptPods = pods();
         }
       } else if (part != null && left.stream().noneMatch(isIn(scope))) {
-        // Were it left, it would hide the way back to the earlier desired state.
+        // An outdated receipt must be removed. Otherwise it would match again if the author
+        // returned to the earlier desired state, and hide that change.
         left.add(Difference.at(annotation(), Change.Kind.UNSURE));
       }
     }
@@ -74,9 +84,10 @@ record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff d
   }
 
   /**
-   * For the reply to an apply, the change to the annotation that it calls for, or null.
+   * How the annotation must change after an apply, given the diff with its reply; null if it is
+   * right.
    *
-   * @param held whether a wait has kept desired's pod template from being sent
+   * @param held whether a waiting roll has kept desired's pod template from being sent
    */
   @Nullable Difference update(boolean held) {
     String stored = stored();
@@ -96,12 +107,14 @@ record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff d
         : Difference.between(annotation(), stored, wanted);
   }
 
-  /** Without a schema, what has been added to a custom resource may be a mere default. */
+  /** Without a schema, an extra field in a custom resource may be just a default. */
   private boolean isNoDefault(Difference difference) {
     return difference.desired() != null || desired.target().builtIn() || desired.schema().exists();
   }
 
-  /** A receipt speaks only of values that we own and that its digests cover. */
+  /**
+   * Selects the differences that a receipt can explain: unmasked values in this scope that we own.
+   */
   private Predicate<Difference> isRewriteIn(Scope scope, Masks masks) {
     if (diff.differences().isEmpty()) {
       return difference -> false;
@@ -113,7 +126,7 @@ record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff d
             difference ->
                 owners.owners(difference.path()).stream()
                     .anyMatch(entry -> entry.isApplyOf(options.manager(), Intent.OBJECT)))
-        // What a schema fills in is for the schema to say, since its CRD may be upgraded.
+        // A custom resource's defaults are left to its schema, since the CRD may be upgraded.
         .and(difference -> desired.target().builtIn() || difference.kind() != Change.Kind.REMOVED);
   }
 
@@ -135,17 +148,20 @@ record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff d
             && (pods != null && pods.covers(difference.path())) == (scope == Scope.PODS);
   }
 
-  /** Masked values never reach a digest, so none can be guessed from it. */
+  /**
+   * The digest of one scope. Masked values are left out, so that it cannot be used to guess them.
+   */
   private String part(Scope scope, Masks masks) {
     DesiredAndLive pair = diff.pair();
-    Object wanted = cut(masks.show(Path.ROOT, pair.desired()), scope);
+    Object wanted = treeOfScope(masks.show(Path.ROOT, pair.desired()), scope);
     Object ours =
-        cut(OwnedPart.withRepeats(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
+        treeOfScope(
+            OwnedPart.withRepeats(masks.show(Path.ROOT, pair.live()), pair.owners()), scope);
     return scope.part(live.uid(), wanted, ours);
   }
 
-  private @Nullable Object cut(@Nullable Object object, Scope scope) {
-    Canonical stampless = new Canonical(desired.under(null).stamps());
+  private @Nullable Object treeOfScope(@Nullable Object object, Scope scope) {
+    Canonical stampless = new Canonical(desired.withSchema(null).stamps());
     Map<String, Object> tree = Trees.map(stampless.of(Path.ROOT, Trees.map(object), Shape.UNKNOWN));
     tree.remove(DesiredStatus.STATUS);
     Path pods = pods();

@@ -9,13 +9,12 @@ import dev.hygiene.core.internal.tree.ObjectRef;
  * The object that a call is about.
  *
  * @param builtIn whether its kind is compiled into the API server
- * @param uid the one object of this name that is meant; empty for whichever exists
+ * @param uid the uid that the object must have; empty for any object of this name
  */
 public record Target(ObjectRef ref, Shape shape, boolean builtIn, String uid) {
-  /** As the uid, means an object that is yet to be created, and so none that exists. */
+  /** A uid that no existing object has, for a call that may only create. */
   public static final String UNBORN = "-";
 
-  /** Whether it is a Secret. */
   public boolean isSecret() {
     return SecretData.isSecret(ref.apiVersion(), ref.kind());
   }

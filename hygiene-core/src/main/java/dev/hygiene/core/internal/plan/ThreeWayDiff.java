@@ -30,16 +30,22 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Desired compared with live and with the fields that we applied last, as if all pending changes of
- * ownership had been made. Whatever cannot be read in live counts as a difference.
+ * Compares three things: desired, live, and the fields that managedFields say we applied last. The
+ * comparison assumes that the ownership changes which precede the apply have been made. Whatever
+ * cannot be read in live counts as a difference.
+ *
+ * <p>For example, desired has the labels {@code a: 1, b: 2} and live has {@code a: 1, c: 3, d: 4},
+ * of which we own {@code a} and {@code c}. Then {@code b} is added and {@code c} is removed, while
+ * {@code d} is another manager's and no difference. If the author has named that manager in {@code
+ * adoptFrom}, {@code ownership} makes {@code d} ours, and it is removed too.
  *
  * @param assumedEqual see {@link Comparison#assumedEqual}; empty for a built-in kind, whose shape
- *     is proven
+ *     is tested against the real server
  * @param emptied see {@link Comparison#emptied}
- * @param ownership what managedFields must be before the apply; null if they may stay
- * @param adoptedFrom the managers that give up fields in it
+ * @param ownership the managedFields to store before the apply; null if they need no change
+ * @param adoptedFrom the earlier managers from which {@code ownership} takes fields
  * @param grown see {@link ApplyBody#grown}
- * @param readable whether live could be compared at all
+ * @param readable false if live has another API version or unreadable managedFields
  */
 record ThreeWayDiff(
     DesiredAndLive pair,
@@ -48,7 +54,7 @@ record ThreeWayDiff(
     Map<Path, Object> emptied,
     @Nullable List<ManagedEntry> ownership,
     List<String> adoptedFrom,
-    FieldsToRemove strays,
+    FieldsToRemove toRemove,
     List<Path> grown,
     boolean readable) {
   private static final Path METADATA = Path.of("metadata");
@@ -60,7 +66,12 @@ record ThreeWayDiff(
     return of(options, desired, live, false);
   }
 
-  /** The same, where the pods may be rolling anyway, so that their stale defaults can go too. */
+  /**
+   * Compares desired with live.
+   *
+   * @param rolling whether the pods roll anyway, so that stale defaults in their template can be
+   *     removed too
+   */
   static ThreeWayDiff of(Options options, Desired desired, Copy live, boolean rolling) {
     if (!desired.target().ref().apiVersion().equals(live.apiVersion())) {
       return unsure(API_VERSION, desired, live);
@@ -79,7 +90,7 @@ record ThreeWayDiff(
    * A fingerprint of our fields in a live object: which they are, their values, and the order of
    * our list items. 0 if we have none, or they cannot be read.
    */
-  static long fieldsOf(Options options, Desired desired, Copy live) {
+  static long fingerprintOfOurFields(Options options, Desired desired, Copy live) {
     Owners owners = Owners.of(live.managedFields(), options.manager(), desired.subresource());
     FieldSet ours = owners.ours();
     if (ours == null) {
@@ -87,14 +98,16 @@ record ThreeWayDiff(
     }
     try {
       Map<String, Object> tree = live.content(ours.field(DesiredStatus.STATUS) != null);
-      // Nobody owns an empty keyed list, so only a comparison shows that one of ours has gone. Nor
-      // do our fields show what others have done to a shared or an exclusive path.
-      boolean watchOthers = desired.fieldOptions().watchOthers();
+      // managedFields record no owner for an empty keyed list, so only a comparison shows that one
+      // of ours was removed. Our fields also do not show what others have added to a shared list or
+      // an exclusive path.
+      boolean dependsOnOthersFields = desired.fieldOptions().dependsOnOthersFields();
       List<String> missing =
-          !desired.mayHoldEmptyList() && !watchOthers
+          !desired.mayHoldEmptyList() && !dependsOnOthersFields
               ? List.of()
               : of(options, desired, live).differences.stream()
-                  .filter(difference -> watchOthers || difference.kind() == Change.Kind.ADDED)
+                  .filter(
+                      difference -> dependsOnOthersFields || difference.kind() == Change.Kind.ADDED)
                   .map(difference -> difference.path().toString())
                   .sorted()
                   .toList();
@@ -107,7 +120,8 @@ record ThreeWayDiff(
   }
 
   /**
-   * Where status is a subresource, as in every built-in kind, the server ignores it in an apply.
+   * Whether the apply can set the status. The server ignores the status in an apply of the object
+   * itself if it is a subresource, as it is in every built-in kind.
    */
   static boolean coversStatus(Desired desired, Copy live) {
     return desired.isStatus()
@@ -115,7 +129,7 @@ record ThreeWayDiff(
             && !anyEntry(live, entry -> entry.subresource().equals(DesiredStatus.STATUS)));
   }
 
-  // Streams took a fifth of the time that a small object's comparison takes.
+  // A loop, because streams took a fifth of the time of comparing a small object.
   private static boolean anyEntry(Copy live, Predicate<ManagedEntry> test) {
     for (ManagedEntry entry : live.managedFields()) {
       if (test.test(entry)) {
@@ -125,8 +139,8 @@ record ThreeWayDiff(
     return false;
   }
 
-  /** What is taken for the same only on the word of a schema or a class, which may be outdated. */
-  List<Difference> presumptions() {
+  /** The values that count as equal only because of a schema or a class, which may be outdated. */
+  List<Difference> equalOnlyByShape() {
     Canonical canonical = pair.canonical();
     return assumedEqual.isEmpty()
         ? assumedEqual
@@ -141,11 +155,11 @@ record ThreeWayDiff(
   }
 
   /**
-   * The fields for which the server may refuse desired as long as ownership has not changed, as in
-   * a dry run.
+   * The fields that may make the server refuse desired until the ownership changes are made. A dry
+   * run is sent without those changes.
    */
   List<Path> inTheWay(Options options, Desired desired, Copy live) {
-    List<Path> paths = new ArrayList<>(strays.inTheWay());
+    List<Path> paths = new ArrayList<>(toRemove.inTheWay());
     if (adoptedFrom.isEmpty()) {
       return paths;
     }
@@ -158,7 +172,8 @@ record ThreeWayDiff(
     if (desired.target().builtIn()) {
       return paths;
     }
-    // No table has a CRD's rules. In its pod template, though, a guess could roll pods.
+    // A CRD's validation rules are unknown, so any removed field may be in the way. The pod
+    // template is excepted, because a wrong guess there could roll pods.
     Path template = PodTemplates.find(pair.live());
     for (Difference difference : differences) {
       if (difference.kind() == Change.Kind.REMOVED
@@ -169,7 +184,10 @@ record ThreeWayDiff(
     return paths;
   }
 
-  /** Whether a custom resource's schema could explain a difference away. */
+  /**
+   * Whether a custom resource's schema might show that a difference is none: an extra value may be
+   * a default, the status a subresource, and a nested label or annotation a stamp.
+   */
   boolean maySchemaExplain(Desired desired) {
     return !differences.isEmpty()
         && differences.stream()
@@ -191,34 +209,35 @@ record ThreeWayDiff(
     Takeover takeover = takeOver(options, desired, live);
     ApplyBody body = ApplyBody.of(options, desired, live, takeover.owners(subresource));
     Comparison comparison = Comparison.of(body.pair());
-    // A custom resource may store a null, so its emptied structs take a patch of their own.
+    // A custom resource might store the null, so its structs are emptied by a JSON patch instead.
     if (desired.target().builtIn() && !comparison.fieldsToNull().isEmpty()) {
       body = body.withNullsAt(comparison.fieldsToNull());
       comparison = Comparison.of(body.pair());
     }
     DesiredAndLive pair = body.pair();
-    FieldsToRemove strays =
+    FieldsToRemove toRemove =
         FieldsToRemove.of(options, desired, live, pair, comparison.strays(), rolling);
-    List<Path> seized = new ArrayList<>();
-    for (Stray stray : strays.seized()) {
-      seized.add(stray.path());
+    List<Path> takenOver = new ArrayList<>();
+    for (Stray stray : toRemove.removedNow()) {
+      takenOver.add(stray.path());
     }
     Membership membership = desired.membership();
     if (membership != null) {
-      seized.addAll(membership.unwantedReferences(pair.live()));
+      takenOver.addAll(membership.unwantedReferences(pair.live()));
     }
     if (!options.force()) {
-      // That others have added to a shared list is no conflict.
-      seized.addAll(body.sharedWithTheirOwner(desired, live, options));
+      // Another manager's items in a shared list must not cause a conflict, so we take the list
+      // over first.
+      takenOver.addAll(body.sharedListsOwnedByOthers(desired, live, options));
     }
-    if (!seized.isEmpty()) {
-      takeover.takeSoleOwnership(seized, subresource);
+    if (!takenOver.isEmpty()) {
+      takeover.takeSoleOwnership(takenOver, subresource);
       pair = pair.ownedBy(takeover.owners(subresource));
       comparison = Comparison.of(pair);
     }
     List<Difference> differences = new ArrayList<>(comparison.differences());
-    differences.addAll(body.doubts(desired, options, comparison.differences()));
-    for (Path path : strays.held()) {
+    differences.addAll(body.otherDifferences(desired, options, comparison.differences()));
+    for (Path path : toRemove.held()) {
       differences.add(new Difference(path, Change.Kind.REMOVED, path.valueIn(pair.live()), null));
     }
     List<Difference> assumedEqual =
@@ -236,7 +255,8 @@ record ThreeWayDiff(
       assumedEqual.add(
           new Difference(STATUS, Change.Kind.UNSURE, null, STATUS.valueIn(pair.desired())));
     }
-    // Our field set is in the terms of the version that we applied last.
+    // Our entry lists its fields in the API version of our last apply, so it cannot be compared
+    // with another version.
     for (ManagedEntry entry : live.managedFields()) {
       if (entry.isApplyOf(options.manager(), subresource)
           && !entry.apiVersion().equals(live.apiVersion())) {
@@ -254,14 +274,14 @@ record ThreeWayDiff(
         comparison.emptied(),
         takeover.entries().equals(live.managedFields()) ? null : takeover.entries(),
         takeover.predecessors(),
-        strays,
+        toRemove,
         body.grown(),
         true);
   }
 
   /**
-   * A value that nobody owns may come from the class, as from {@code initStatus()}, and not from
-   * the server.
+   * False for a custom resource's status value that no manager owns. It may come from the Java
+   * class, for example from {@code initStatus()}, and not from the server.
    */
   private static boolean isStored(Path path, Desired desired, Copy live) {
     return desired.target().builtIn()

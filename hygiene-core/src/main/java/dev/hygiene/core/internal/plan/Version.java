@@ -5,13 +5,14 @@ import dev.hygiene.core.internal.tree.Fingerprint;
 import java.util.List;
 
 /**
- * The newest version of an object that this operator knows to have existed.
+ * The newest version of an object that this operator has seen.
  *
- * @param uid the hash code of its uid, which the server draws at random
+ * @param uid the hash code of its uid. Uids are random, so that is enough to tell them apart
  * @param number see {@link Copy#version}
- * @param content a fingerprint of its content as the server sent it; 0 if only a cache showed it
- * @param doubtful whether it may be outdated with no event to come: a write went unanswered, or the
- *     object was found to be gone
+ * @param content a fingerprint of its content as the server returned it; 0 if this version was seen
+ *     only in a cache
+ * @param doubtful whether the stored object may differ although the cache does not show it: a write
+ *     has had no reply, or the object was found to be deleted
  */
 public record Version(int uid, long number, long content, boolean doubtful) {
 

@@ -1,8 +1,8 @@
 package dev.hygiene.core.internal.plan;
 
 /**
- * Something to tell the author once.
+ * A warning that the author is given once.
  *
- * @param ofObject whether it is about this one object, and not about a habit of the operator
+ * @param ofObject true if it is about this one object, false if it is about the operator's code
  */
 public record Warning(String text, boolean ofObject) {}

@@ -21,14 +21,14 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Finds an author's habits that cost restarts, and what an apply leaves unmended. */
+/** Warns of mistakes in desired that can cause restarts, and of fields that an apply cannot fix. */
 final class Warnings {
   private Warnings() {}
 
   static List<Warning> about(Desired desired, Map<String, Object> liveMetadata) {
     List<Warning> warnings = new ArrayList<>();
     Consumer<String> warn = text -> warnings.add(new Warning(text, false));
-    for (String key : desired.ownStamps()) {
+    for (String key : desired.stampsSetByAuthor()) {
       warn.accept(
           "%s is a tool's stamp, so changes to it are ignored. Pass inherited labels and annotations through MetadataFilter, or exempt the key there."
               .formatted(Text.value(key)));
@@ -52,12 +52,12 @@ final class Warnings {
     List<Warning> warnings = new ArrayList<>();
     BiConsumer<Path, String> warn =
         (path, text) -> warnings.add(new Warning(masks.show(path) + text, true));
-    for (Path path : diff.strays().deferred()) {
+    for (Path path : diff.toRemove().deferred()) {
       warn.accept(
           path,
           " is a default that was derived from an earlier value. Deriving it again would roll the pods, so that waits for their next roll. To choose now, set the field.");
     }
-    for (Stray stray : diff.strays().fixed()) {
+    for (Stray stray : diff.toRemove().unremovable()) {
       warn.accept(
           stray.path(),
           " keeps a value that desired no longer has, and that cannot be changed. Set it again, or delete the object so that it is created anew.");
@@ -71,8 +71,8 @@ final class Warnings {
   }
 
   /**
-   * After managedFields were wiped, the server gives every field to a stand-in manager. An apply
-   * removes only what nobody else owns, so a field that desired drops then stays.
+   * Warns of fields that stay because managedFields were cleared. The server then gives every field
+   * to {@link Predecessors#UNTRACKED}, and an apply removes only fields that no other manager owns.
    */
   static List<Warning> aboutUntracked(ThreeWayDiff diff, Live live, Masks masks) {
     List<ManagedEntry> entries = live.copy().managedFields();

@@ -1,4 +1,4 @@
-/** Decides what to send, without sending or calling anything. No part of the API. */
+/** Decides what to send, in pure functions that make no request. Not part of the API. */
 @NullMarked
 package dev.hygiene.core.internal.plan;
 

@@ -10,13 +10,16 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is particular to some kinds when they are written together, replaced or deleted. */
+/** Rules for particular kinds, on the order of writes, on replacement and on deletion. */
 public final class KindRules {
   private static final String NAMESPACE = "Namespace";
   private static final String CRD = "CustomResourceDefinition.apiextensions.k8s.io";
 
-  /** A token's Secret needs its account, and the server refuses a binding to an unknown role. */
-  private static final Map<String, Integer> TURNS =
+  /**
+   * Lower numbers are written first. A token Secret needs its ServiceAccount, and the server
+   * refuses a binding to a role that does not exist yet.
+   */
+  private static final Map<String, Integer> WRITE_ORDER =
       Map.of(
           NAMESPACE,
           0,
@@ -29,10 +32,12 @@ public final class KindRules {
           "ClusterRoleBinding.rbac.authorization.k8s.io",
           3);
 
-  private static final int USUAL_TURN = 2;
-  private static final int LAST_TURN = 4;
+  private static final int DEFAULT_POSITION = 2;
+  private static final int LAST_POSITION = 4;
 
-  /** The kinds whose deletion destroys what no apply brings back. Only the first has namespaces. */
+  /**
+   * The kinds whose deletion destroys data that no apply can restore. Only the first is namespaced.
+   */
   public static final List<ApiKind> DATA =
       List.of(
           new ApiKind("v1", "PersistentVolumeClaim"),
@@ -44,23 +49,27 @@ public final class KindRules {
       DATA.stream().map(ApiKind::withGroup).collect(toSet());
 
   /**
-   * What pods read goes after whatever may have pods, and all else in the reverse of its writing.
+   * The reverse of the write order. Any kind without a rule may have pods, so it is deleted before
+   * the ConfigMaps and Secrets that pods read.
    */
   public static final Comparator<ObjectRef> ORDER_OF_DELETION =
-      Comparator.comparingInt((ObjectRef ref) -> turnOfDeletion(ref.apiKind()))
+      Comparator.comparingInt((ObjectRef ref) -> deletionPosition(ref.apiKind()))
           .thenComparing(ObjectRef::toString);
 
   private KindRules() {}
 
-  /** When an object is written, from the lowest. Pods may need anything, so they come last. */
+  /**
+   * An object's position in the write order, lowest first. Workloads come last, because their pods
+   * may need any other object.
+   */
   public static int turnOf(ApiKind kind, boolean hasPods) {
-    return hasPods ? LAST_TURN : TURNS.getOrDefault(kind.withGroup(), USUAL_TURN);
+    return hasPods ? LAST_POSITION : WRITE_ORDER.getOrDefault(kind.withGroup(), DEFAULT_POSITION);
   }
 
-  private static int turnOfDeletion(ApiKind kind) {
+  private static int deletionPosition(ApiKind kind) {
     return holdsFiles(kind.apiVersion(), kind.kind())
-        ? -USUAL_TURN
-        : -TURNS.getOrDefault(kind.withGroup(), LAST_TURN);
+        ? -DEFAULT_POSITION
+        : -WRITE_ORDER.getOrDefault(kind.withGroup(), LAST_POSITION);
   }
 
   /** Whether objects of this kind hold files for pods: ConfigMaps and Secrets. */
@@ -68,25 +77,28 @@ public final class KindRules {
     return "v1".equals(apiVersion) && ("ConfigMap".equals(kind) || "Secret".equals(kind));
   }
 
-  /** Whether deleting such an object destroys what no apply brings back. */
+  /** Whether the kind is one of {@link #DATA}, in any version. */
   public static boolean holdsData(ApiKind kind) {
     return HOLD_DATA.contains(kind.withGroup());
   }
 
   /**
-   * Whether it runs its pods once. Its pod template can never change, so only a successor has new
-   * pods.
+   * Whether the kind runs its pods once. Its pod template is immutable, so new pods take a new
+   * object.
    */
   public static boolean runsOnce(ApiKind kind) {
     return kind.is("Job", "batch");
   }
 
-  /** Whether its pods and claims stay when it is replaced, for its successor to adopt. */
+  /** Whether the pods and claims stay when such an object is replaced, for the new one to adopt. */
   public static boolean leavesPods(ApiKind kind) {
     return kind.is("StatefulSet", "apps");
   }
 
-  /** The subresource through which its annotations change without a new generation. */
+  /**
+   * The subresource through which to patch annotations. A Deployment's generation rises when its
+   * annotations change, unless they are written through its status.
+   */
   public static String subresourceForAnnotations(ApiKind kind) {
     return kind.is("Deployment", "apps") ? "status" : "";
   }

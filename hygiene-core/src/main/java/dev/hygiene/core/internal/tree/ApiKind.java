@@ -2,12 +2,11 @@ package dev.hygiene.core.internal.tree;
 
 /** A kind in one version of its API. */
 public record ApiKind(String apiVersion, String kind) {
-  /** The object of this kind that has the name. */
   public ObjectRef named(String namespace, String name) {
     return new ObjectRef(apiVersion, kind, namespace, name);
   }
 
-  /** The kind whatever its version, as in {@code Deployment.apps} or {@code Secret}. */
+  /** The kind and group without the version, such as {@code Deployment.apps} or {@code Secret}. */
   public String withGroup() {
     String group = ObjectRef.groupOf(apiVersion);
     return group.isEmpty() ? kind : kind + "." + group;

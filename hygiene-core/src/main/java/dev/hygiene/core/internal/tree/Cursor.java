@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A position in the text of a path or of a JSON value. Its errors never repeat the text. */
+/**
+ * A parser for the text of a path or a JSON value. Its errors never quote the text, which may be
+ * secret.
+ */
 final class Cursor {
   private static final int MAX_DEPTH = 32;
   private static final int MAX_NUMBER_LENGTH = 400;
@@ -57,7 +60,7 @@ final class Cursor {
     }
   }
 
-  /** The text up to one of the given characters; at least one character of it. */
+  /** Reads up to the next of the given characters. It fails if that would read nothing. */
   String until(String stops) {
     int start = position;
     while (!atEnd() && stops.indexOf(text.charAt(position)) < 0) {
@@ -69,7 +72,7 @@ final class Cursor {
     return text.substring(start, position);
   }
 
-  /** A JSON value, with the spaces around it. */
+  /** Reads a JSON value and the whitespace around it. */
   @Nullable Object value() {
     if (++depth > maxDepth) {
       throw expected("at most " + maxDepth + " levels");
@@ -93,7 +96,9 @@ final class Cursor {
     return value;
   }
 
-  /** The number, boolean or null that a bare word spells, or else the word. */
+  /**
+   * Parses an unquoted word as a number, a boolean or null. Any other word is returned as it is.
+   */
   static @Nullable Object word(String word) {
     return switch (word) {
       case "null" -> null;

@@ -12,12 +12,14 @@ public record Fingerprint(long high, long low) {
     return FingerprintBuilder.begin().addTree(tree).build();
   }
 
-  /** The fingerprint of some text. */
   public static Fingerprint ofText(String text) {
     return FingerprintBuilder.begin().add(text).build();
   }
 
-  /** The fingerprint of two different things together, in either order. */
+  /**
+   * Combines two fingerprints by XOR. Their order does not matter and equal ones cancel out, so the
+   * two must be of different kinds of value.
+   */
   public Fingerprint and(Fingerprint other) {
     return new Fingerprint(high ^ other.high, low ^ other.low);
   }

@@ -12,14 +12,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes a {@link Fingerprint} from a sequence of texts, scalars and brackets.
  *
- * <p>Two different sequences never give the same bytes, because each text follows its length and
- * each other part starts with a character that no length does. For example, {@code ["ab", "c"]} is
- * hashed as {@code [ 2 a b 1 c ]} and {@code ["a", "bc"]} as {@code [ 1 a 2 b c ]}.
+ * <p>The encoding is unambiguous, because each text is preceded by its length, and every other part
+ * starts with a character that no length starts with. For example, {@code ["ab", "c"]} is hashed as
+ * {@code [ 2 a b 1 c ]} and {@code ["a", "bc"]} as {@code [ 1 a 2 b c ]}. A large text is replaced
+ * by its {@link Sha256} digest, which is cached.
+ *
+ * <p>Some values are encoded alike because they mean the same in a request: 1 and 1.0, bytes and
+ * their base64 text, and an unpaired surrogate and the {@code ?} that UTF-8 encoding makes of it.
  */
 public final class FingerprintBuilder {
   /**
-   * A length below this character's code is written as one character. A greater one follows it in
-   * four.
+   * A length below this character's code, 60, is written as one character. Any other is written as
+   * this character and four more, of 7 bits each.
    */
   private static final char LONG_TEXT = '<';
 

@@ -127,7 +127,7 @@ public final class FlatTree implements Snapshot {
     return fingerprint;
   }
 
-  /** Whether the other tree has exactly these parts, in this order. */
+  /** Whether the given tree has the same content as this one, in the same map order. */
   public boolean isOf(Object tree) {
     next = 0;
     return continuesWith(tree);

@@ -1,10 +1,9 @@
 package dev.hygiene.core.internal.tree;
 
-/** A key in which {@code *} stands for any text. It matches without backtracking. */
+/** A pattern in which {@code *} stands for any text. It matches without backtracking. */
 public final class Glob {
   private final String[] parts;
 
-  /** Reads the pattern. */
   public Glob(String pattern) {
     this.parts = pattern.split("\\*", -1);
   }

@@ -7,22 +7,22 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON as it stands inside managedFields keys, paths and apply bodies. Core cannot borrow Jackson
- * for this, because fabric8 7 and 8 bring different major versions of it.
+ * Reads and writes JSON, for managedFields keys, paths and apply bodies. Core cannot use Jackson,
+ * because fabric8 7 and 8 bring different major versions of it.
  */
 public final class Json {
   private Json() {}
 
   /**
-   * Reads one value. Numbers come as {@link Trees#scalar} gives them.
+   * Reads one small value. Numbers are normalized by {@link Trees#scalar}.
    *
-   * @throws IllegalArgumentException if the text is anything else
+   * @throws IllegalArgumentException if the text is not exactly one JSON value
    */
   public static @Nullable Object read(String text) {
     return read(new Cursor(text));
   }
 
-  /** The same for a whole object, which may be as deep as any tree. */
+  /** Like {@link #read(String)}, for a whole object of up to {@link Trees#MAX_DEPTH} levels. */
   public static @Nullable Object readObject(String text) {
     return read(new Cursor(text, Trees.MAX_DEPTH));
   }

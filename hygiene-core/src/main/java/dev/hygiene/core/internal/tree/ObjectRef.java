@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.tree;
 
 import org.jspecify.annotations.Nullable;
 
-/** Names an object. Immutable. It is a class and not a record only so that it can keep its key. */
+/** Names an object. Immutable. It is not a record, so that it can cache its {@link #key()}. */
 public final class ObjectRef {
   private final String apiVersion;
   private final String kind;
@@ -48,7 +48,7 @@ public final class ObjectRef {
     return namespace.isEmpty() ? in(other) : this;
   }
 
-  /** The key under which something is remembered about the object, in any version of its API. */
+  /** A cache key for the object, which is the same in every version of its API. */
   public Fingerprint key() {
     Fingerprint known = key;
     if (known == null) {
@@ -58,7 +58,7 @@ public final class ObjectRef {
     return known;
   }
 
-  /** The same, for one of several things that are remembered about it. */
+  /** A cache key for one of several things that are remembered about the object. */
   public Fingerprint key(String topic) {
     return FingerprintBuilder.begin()
         .add(groupOf(apiVersion))

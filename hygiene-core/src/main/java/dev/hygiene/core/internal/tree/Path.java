@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chain of steps from an object's root. A child shares its parent, so a walk makes them cheaply.
+ * An immutable sequence of steps from an object's root. A path links to its parent, so extending
+ * one copies nothing.
  */
 public final class Path {
   /** The object itself. */
@@ -37,23 +38,21 @@ public final class Path {
   /**
    * Reads what {@link #toString} writes.
    *
-   * @throws IllegalArgumentException with the place of the mistake
+   * @throws IllegalArgumentException with the position of the syntax error
    */
   public static Path parse(String text) {
     return PathText.parse(text);
   }
 
-  /** One step further. */
   public Path child(Step step) {
     return new Path(this, step);
   }
 
-  /** One field further. */
   public Path field(String name) {
     return child(new Step.Field(name));
   }
 
-  /** One step back; the root is its own parent. */
+  /** This path without its last step. The root is its own parent. */
   public Path parent() {
     return parent == null ? this : parent;
   }
@@ -77,7 +76,9 @@ public final class Path {
     return path;
   }
 
-  /** This path, less a last step that is a member of a set, and so a value. */
+  /**
+   * This path without its last step if that names a set member, since such a step shows a value.
+   */
   public Path withoutMember() {
     return last instanceof Step.Member ? parent() : this;
   }
@@ -97,8 +98,8 @@ public final class Path {
   }
 
   /**
-   * As {@link #covers}, but giving the benefit of the doubt where one names an item by its
-   * position.
+   * Like {@link #covers}, but a step that names an item by its index matches any step that is not
+   * an index, since both may mean the same item.
    */
   public boolean mayCover(Path other) {
     return covers(
@@ -188,7 +189,7 @@ public final class Path {
     return -1;
   }
 
-  // People leave defaulted key fields out: [port=80] means [port=80,protocol=TCP] too.
+  // Authors omit key fields that have defaults, so [port=80] also matches [port=80,protocol=TCP].
   private static boolean matches(Step pattern, Step step) {
     return pattern instanceof Step.Any
         || pattern.equals(step)

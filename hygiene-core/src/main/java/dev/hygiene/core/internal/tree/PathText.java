@@ -7,7 +7,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The written form of a path. Whatever is not a plain word is quoted, so it always reads back. */
+/**
+ * Formats and parses paths. Anything but a plain word is quoted, so every path can be parsed back.
+ */
 final class PathText {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_$][A-Za-z0-9_$-]*");
   private static final Pattern WORD = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_./:-]*");

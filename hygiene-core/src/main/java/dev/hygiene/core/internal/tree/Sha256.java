@@ -9,13 +9,16 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
 
-/** SHA-256. The digest of a large text is computed once for as long as that String lives. */
+/**
+ * SHA-256 digests. That of a large string is cached until the String instance is garbage collected.
+ */
 public final class Sha256 {
   /** From this length on, hashing a text costs more than looking its digest up. */
   static final int LARGE_TEXT = 1024;
 
   /**
-   * Weak keys compare by identity, so an informer's copy of a ConfigMap is hashed once per version.
+   * Weak keys are compared by identity, so a lookup does not read the text. An informer returns the
+   * same instances until the object changes, so a ConfigMap is hashed once for each version.
    */
   private static final LoadingCache<String, String> OF_LARGE_TEXTS =
       Caffeine.newBuilder()
@@ -28,7 +31,6 @@ public final class Sha256 {
 
   private Sha256() {}
 
-  /** A new digest. */
   public static MessageDigest create() {
     try {
       return MessageDigest.getInstance("SHA-256");

@@ -3,24 +3,21 @@ package dev.hygiene.core.internal.tree;
 import java.util.Map;
 
 /**
- * A copy of an object that the author has passed in, which later changes to that object do not
- * reach.
+ * A copy of an object that the author has passed in. Later changes to that object do not affect it.
  */
 public interface Snapshot {
   /** A new, mutable tree. */
   Map<String, Object> tree();
 
-  /**
-   * Equal for two objects that were written exactly alike, map order included. It builds no tree.
-   */
+  /** Equal for two objects with exactly the same content, map order included. It builds no tree. */
   Fingerprint fingerprint();
 
-  /** False if it certainly holds no metadata below the object's own, as a pod template does. */
+  /** False only if there is no nested {@code metadata} field, such as a pod template has. */
   boolean mayHoldNestedMetadata();
 
-  /** False if it certainly holds no empty list. */
+  /** False only if there is no empty list. */
   boolean mayHoldEmptyList();
 
-  /** False if it certainly holds neither a null nor an empty text. */
+  /** False only if there is no null and no empty string. */
   boolean mayHoldBlank();
 }

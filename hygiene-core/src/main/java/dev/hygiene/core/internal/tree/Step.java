@@ -18,7 +18,8 @@ public sealed interface Step {
           .allMatch(f -> Objects.equals(f.getValue(), Trees.scalar(values.get(f.getKey()))));
     }
 
-    // By hand, because a record's own are slow until the JVM has optimised their callers.
+    // Written by hand because a record's generated equals and hashCode are slow before the JIT
+    // compiles their callers.
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Key key && fields.equals(key.fields);

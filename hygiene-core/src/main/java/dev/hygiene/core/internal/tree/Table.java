@@ -9,16 +9,17 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
- * Reads the tab-separated tables that ship in the jar. The first column of each is the version of
- * the restart hash format that froze the row, or {@code -}.
+ * Reads the tab-separated tables in the jar. The first column is the first version of the restart
+ * hash format that uses the row, or {@code -} if none does. A format never uses later rows, so
+ * adding one changes no stored hash.
  */
 public final class Table {
-  /** As a format, every row: the tables as they are today. */
+  /** Pass this as the format to get every row. */
   public static final int CURRENT = 0;
 
   private Table() {}
 
-  /** The rows that a format uses, less their first column. */
+  /** The rows that a hash format uses, without their first column. */
   public static List<List<String>> rows(Class<?> beside, String name, int format) {
     try (InputStream in = requireNonNull(beside.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8)

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Puts users' values into one-line messages. */
+/** Formats users' values for one-line messages. */
 public final class Text {
   private static final int MAX_VALUE = 80;
   private static final int LEAD = 20;
@@ -19,7 +19,7 @@ public final class Text {
     return cut(Json.write(value), MAX_VALUE);
   }
 
-  /** The value as JSON. If it is long, only the part where it first differs from the other. */
+  /** The value as JSON. A long one is cut to the part where it first differs from {@code other}. */
   public static String valueBeside(@Nullable Object value, @Nullable Object other) {
     String text = Json.write(value);
     String otherText = Json.write(other);
@@ -31,7 +31,7 @@ public final class Text {
     return "..." + cut(text.substring(splitsPair ? start + 1 : start), MAX_VALUE);
   }
 
-  /** At most so many characters of the text, and a mark if there were more. */
+  /** The text cut to at most this length, followed by {@code ...} if it was longer. */
   public static String cut(String text, int length) {
     if (text.length() <= length) {
       return text;

@@ -14,9 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and copies JSON trees: maps with text keys, lists, text, numbers, booleans and null. */
 public final class Trees {
-  /**
-   * As deep as fabric8's JSON parser goes, so no stored object that a client can read is deeper.
-   */
+  /** The nesting limit of fabric8's JSON parser. No object that a client can read is deeper. */
   public static final int MAX_DEPTH = 1000;
 
   private static final BigDecimal LONG_MIN = BigDecimal.valueOf(Long.MIN_VALUE);
@@ -25,8 +23,8 @@ public final class Trees {
   private Trees() {}
 
   /**
-   * Whether the value is a map. The usual classes come first, because before JDK 23 a failing test
-   * for an interface searches all the interfaces of the value's class.
+   * Whether the value is a map. Common classes are tested first, because before JDK 23 a failing
+   * {@code instanceof} of an interface is slow: it searches all interfaces of the value's class.
    */
   public static boolean isMap(@Nullable Object value) {
     return value instanceof HashMap || (!isUsual(value) && value instanceof Map);
@@ -103,7 +101,9 @@ public final class Trees {
     return map(copy(map));
   }
 
-  /** The object with edited metadata. Only the root and the metadata's own map are copied. */
+  /**
+   * A copy of the object with edited metadata. Only the root map and the metadata map are copied.
+   */
   public static Map<String, Object> withMetadata(
       Map<String, Object> object, Consumer<Map<String, Object>> edit) {
     Map<String, Object> metadata = new LinkedHashMap<>(map(object.get("metadata")));
@@ -125,7 +125,10 @@ public final class Trees {
     return (isMap(value) && map(value).isEmpty()) || (isList(value) && list(value).isEmpty());
   }
 
-  /** One representation for each number, a Long where it fits, so that equals compares values. */
+  /**
+   * Normalizes a number so that {@code equals} compares values: a Long if it is whole and fits,
+   * otherwise a BigDecimal, or text if it is not finite. Other values are returned unchanged.
+   */
   public static @Nullable Object scalar(@Nullable Object value) {
     if (!(value instanceof Number number) || value instanceof Long) {
       return value;

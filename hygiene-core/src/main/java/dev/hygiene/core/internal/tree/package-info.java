@@ -1,4 +1,4 @@
-/** JSON trees of plain maps and lists, and ways to point into them. No part of the API. */
+/** JSON trees of plain maps and lists, with paths and fingerprints. Not part of the API. */
 @NullMarked
 package dev.hygiene.core.internal.tree;
 
