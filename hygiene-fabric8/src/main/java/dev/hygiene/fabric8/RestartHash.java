@@ -40,14 +40,15 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A digest of what pods read from outside their template. It moves when an input means something
- * else, and not for map order, stamps, spelling, defaults, or an upgrade of this library, of
- * fabric8 or of the JDK. Immutable.
+ * A digest of what pods read from outside their template, such as ConfigMaps and Secrets. These do
+ * not change the hash: map order, stamps, the spelling of a quantity, a default that is spelled out
+ * or left out, and an upgrade of this library, fabric8 or the JDK. Any change to what an input
+ * means does. Immutable.
  */
 public final class RestartHash {
   /**
-   * With the value {@code "true"} on the resource given to {@link Builder#pausedBy}, holds restarts
-   * back.
+   * The annotation that pauses restarts while it is {@code "true"} on the resource given to {@link
+   * Builder#pausedBy}.
    */
   public static final String PAUSE_ANNOTATION = RestartFormat.PAUSE;
 
@@ -56,18 +57,19 @@ public final class RestartHash {
   private final @Nullable HasMetadata owner;
 
   /**
-   * Gives the inputs under an operator's filter. Null if the builder was given a filter, or no
-   * input can hold a stamp.
+   * Digests the inputs again with the operator's filter, which is not known until the hash is
+   * passed to {@link Hygiene}. Null if the builder was given a filter, or no input can hold a
+   * stamp.
    */
-  private final @Nullable Function<MetadataFilter, RestartInputs> underFilter;
+  private final @Nullable Function<MetadataFilter, RestartInputs> inputsWithFilter;
 
   private RestartHash(
       RestartInputs inputs,
       @Nullable HasMetadata owner,
-      @Nullable Function<MetadataFilter, RestartInputs> underFilter) {
+      @Nullable Function<MetadataFilter, RestartInputs> inputsWithFilter) {
     this.inputs = inputs;
     this.owner = owner;
-    this.underFilter = underFilter;
+    this.inputsWithFilter = inputsWithFilter;
   }
 
   /** A builder without inputs. */
@@ -76,17 +78,18 @@ public final class RestartHash {
   }
 
   /**
-   * The hash as format 1 has it, such as {@code v1:9f86...}, which is the same under every release.
-   * Only {@link Builder#key} keys it, so do not publish one that covers a password. What the
-   * library stores is keyed by default.
+   * The hash in format 1, such as {@code v1:9f86...}, which is the same in every release. Unless
+   * {@link Builder#key} was given, anyone can test a guess against this value, so do not publish
+   * one that covers a password. In the annotations that the library stores, Secrets' digests are
+   * keyed by default.
    */
   public String value() {
-    return inputs.formerValue();
+    return inputs.format1Value();
   }
 
   /**
-   * The annotations for a pod that is created without {@link Hygiene}, so that {@link #decide}
-   * knows it later.
+   * The annotations to put on a pod that you create without {@link Hygiene}, so that {@link
+   * #decide} can tell later whether it is outdated.
    */
   public Map<String, String> annotations() {
     return Map.of(RestartFormat.INPUTS, inputs.annotation());
@@ -94,12 +97,15 @@ public final class RestartHash {
 
   /**
    * Whether the inputs differ from those that a workload or a pod was started with. It sends no
-   * request. One that has no record of them is taken to be up to date.
+   * request. An object without restart annotations counts as up to date.
+   *
+   * @throws IllegalArgumentException if the workload's digests depend on the operator's filter, and
+   *     that was not given to {@link Builder#filter}
    */
   public RestartDecision decide(HasMetadata liveWorkloadOrPod) {
     Map<String, Object> tree = treeOf(liveWorkloadOrPod);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
-    if (underFilter != null
+    if (inputsWithFilter != null
         && StoredBaseline.introducedIn(stored).contains(RestartFormat.FILTERED)) {
       throw new IllegalArgumentException(
           Names.of(liveWorkloadOrPod)
@@ -107,7 +113,7 @@ public final class RestartHash {
     }
     return decision(
         inputs
-            .assess(stored, PodTemplates.hashOf(tree), PodTemplates.leftovers(tree), Map.of())
+            .assess(stored, PodTemplates.hashOf(tree), PodTemplates.retiredKeys(tree), Map.of())
             .reasons());
   }
 
@@ -131,36 +137,37 @@ public final class RestartHash {
   }
 
   /**
-   * This hash in place of one that an earlier version of the operator computed in another way. A
-   * workload that is up to date by the earlier hash moves to this one without a roll, once.
+   * This hash, as the replacement for one that an earlier version of the operator computed
+   * differently. A workload that is up to date by the earlier hash switches to this one without a
+   * roll. After that, the earlier hash is no longer consulted.
    *
-   * @param name names this change of method; it is stored, so keep it
+   * @param name identifies this replacement. It is stored on the workload, so do not change it
    */
   public RestartHash replacing(String name, RestartHash earlier) {
     return new RestartHash(
         inputs.replacing(name, earlier.inputs),
         owner,
-        underFilter == null && earlier.underFilter == null
+        inputsWithFilter == null && earlier.inputsWithFilter == null
             ? null
-            : filter -> under(filter).replacing(name, earlier.under(filter)));
+            : filter -> inputsWith(filter).replacing(name, earlier.inputsWith(filter)));
   }
 
   /**
-   * The inputs to apply this object with. A baseline that was made under the default filter moves
-   * to the operator's without a roll.
+   * The inputs for applying this object, digested with the operator's filter. A baseline that was
+   * made with the default filter is converted without a roll.
    */
   @SuppressWarnings("ReferenceEquality") // The default filter is a constant.
   RestartInputs inputsFor(HasMetadata workload, MetadataFilter filter) {
     // A bare pod is judged by decide, which does not know the operator's filter.
-    return underFilter == null
+    return inputsWithFilter == null
             || filter == MetadataFilter.gitOps()
             || "Pod".equals(workload.getKind())
         ? inputs
-        : under(filter).replacing("default filter", inputs);
+        : inputsWith(filter).replacing("default filter", inputs);
   }
 
-  private RestartInputs under(MetadataFilter filter) {
-    return underFilter == null ? inputs : underFilter.apply(filter);
+  private RestartInputs inputsWith(MetadataFilter filter) {
+    return inputsWithFilter == null ? inputs : inputsWithFilter.apply(filter);
   }
 
   @Nullable HasMetadata owner() {
@@ -196,14 +203,14 @@ public final class RestartHash {
   }
 
   /**
-   * Collects named inputs, which are read by {@link #build}. Their order does not matter; their
+   * Collects named inputs, which {@link #build} reads. Their order does not affect the hash; their
    * names do.
    */
   public static final class Builder {
     private static final int MIN_KEY_BYTES = 16;
 
     /**
-     * One input as the author gave it.
+     * One input as the caller gave it.
      *
      * @param use null unless a pod template refers to it
      */
@@ -274,8 +281,8 @@ public final class RestartHash {
     }
 
     /**
-     * Leaves out a referenced object that the application reloads, or these keys of it. Beginning
-     * to leave out a whole object rolls nothing.
+     * Leaves out a referenced object that the application reloads by itself, or only the given keys
+     * of it. Starting to leave out a whole object rolls nothing.
      *
      * @param name {@code ConfigMap/NAME} or {@code Secret/NAME}
      */
@@ -295,8 +302,8 @@ public final class RestartHash {
     }
 
     /**
-     * Marks inputs that this version of the operator adds or retires, so that the upgrade rolls
-     * nothing. The mark is used up once it is stored, and may stay in the code.
+     * Declares inputs that this version of the operator adds or removes, so that the upgrade rolls
+     * nothing. Each name is excused only once for a workload, so the call may stay in the code.
      */
     public Builder introduced(String... names) {
       introduced.addAll(List.of(names));
@@ -304,9 +311,10 @@ public final class RestartHash {
     }
 
     /**
-     * Which labels and annotations inside inputs are stamps. Only a hash that is used without
-     * {@link Hygiene}, or for a bare pod, needs this: {@code apply} uses the {@linkplain
-     * HygieneBuilder#filter operator's filter}.
+     * Which labels and annotations inside inputs are stamps. {@code apply} uses the {@linkplain
+     * HygieneBuilder#filter operator's filter} by itself, so this is needed only for a bare pod,
+     * for {@link RestartHash#decide(HasMetadata)}, and for a hash that is used without {@link
+     * Hygiene}.
      */
     public Builder filter(MetadataFilter filter) {
       this.filter = requireNonNull(filter, "filter");
@@ -314,9 +322,9 @@ public final class RestartHash {
     }
 
     /**
-     * Digests every input with this key, where by default only a Secret's digest is keyed, by its
-     * uid. Use it for a password in any other input. Adding a key rolls nothing; changing or
-     * dropping it rolls once.
+     * Keys the digest of every input, so that nobody without the key can test a guess at a value.
+     * By default only a Secret's digest is keyed, by its uid, so use this for a password in any
+     * other input. Adding a key rolls nothing; changing or dropping it rolls once.
      *
      * @param key at least 16 random bytes, the same for every replica of the operator
      */
@@ -373,12 +381,13 @@ public final class RestartHash {
           owner,
           filter != null || values.isEmpty()
               ? null
-              : operators -> all.filtered(changedBy(operators, values, inputs)));
+              : operatorFilter -> all.filtered(changedBy(operatorFilter, values, inputs)));
     }
 
     /**
-     * The values whose digest depends on the filter. One that the author has edited since the build
-     * keeps its digest from then.
+     * The inputs to which this filter gives another digest than the default one. The caller's
+     * objects are read again for that. One that has been modified since {@link #build} keeps its
+     * digest from then.
      */
     private static Map<String, Input> changedBy(
         MetadataFilter filter, List<Value> values, Map<String, Input> built) {
@@ -394,8 +403,8 @@ public final class RestartHash {
     }
 
     /**
-     * Builds with those references that the author has neither given nor left out, and reads no
-     * other.
+     * Builds the hash for {@code applyChildren}. It adds the pod template's references, except
+     * those that the caller has already added or left out, which are not fetched.
      */
     RestartHasher.Hashed buildWith(List<RestartHasher.Referenced> references) {
       List<HasMetadata> added = new ArrayList<>();
@@ -413,11 +422,10 @@ public final class RestartHash {
     }
 
     /**
-     * Null for an input that is absent.
+     * Digests one input; null if it does not exist.
      *
-     * @param lacking gets the object or the keys that pods require of the input, if those are
-     *     missing
-     * @param values gets the input unless it is a ConfigMap or Secret
+     * @param lacking receives a description of the required object or keys, if they are missing
+     * @param values receives the input unless it is a ConfigMap or Secret
      */
     private @Nullable Input read(
         String name, Given input, Map<String, String> lacking, List<Value> values) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * exists.
  */
 public final class Blockers {
-  /** The values that the server gives to only one object at a time. */
+  /** The node ports and IPs that the server allocates to only one Service at a time. */
   private static final List<Path> ALLOCATED =
       Stream.of(
               ".spec.ports[*].nodePort",
@@ -28,14 +28,20 @@ public final class Blockers {
           .map(Path::parse)
           .toList();
 
-  /** A quota's refusal names all that is exceeded. One on a count of objects asks for just 1. */
+  /**
+   * Matches a ResourceQuota's refusal that is only about numbers of objects. The message lists
+   * every exceeded limit, and a request against an object count is always for 1.
+   */
   private static final Pattern OVER_COUNT =
       Pattern.compile("exceeded quota: [^,]+, requested: ((count/[\\w.-]+|[a-z]+s)=1,)+ used");
 
   private Blockers() {}
 
-  /** Whether the refusal is of an allocated value, which the server checks before all else. */
-  public static boolean isOfAllocation(String refusal) {
+  /**
+   * Whether the server refused a node port or IP that is taken. It checks that before validating
+   * the rest of the object.
+   */
+  public static boolean isAlreadyAllocated(String refusal) {
     return refusal.contains("already allocated");
   }
 
@@ -46,11 +52,10 @@ public final class Blockers {
    */
   public static boolean blocks(
       ObjectRef oldRef, Map<String, Object> old, Map<String, Object> desired, String refusal) {
-    if (isOfAllocation(refusal)) {
+    if (isAlreadyAllocated(refusal)) {
       return !Collections.disjoint(allocatedIn(old), allocatedIn(desired));
     }
-    // A webhook that allows only one object for something, such as a host name, names the other
-    // one.
+    // A webhook that enforces uniqueness, as of a host name, names the conflicting object.
     Pattern named =
         Pattern.compile(
             "(?<![\\w.-])"

@@ -16,13 +16,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what becomes of each of an owner's children. It is pure: the caller observes, carries the
- * steps out, and asks again with what came of them.
+ * Decides what happens to each of an owner's children. It is pure: the caller gathers the facts,
+ * carries out the actions, and asks again with their results.
  *
- * <p>Say that the list renames a ConfigMap which a Deployment mounts. {@link #writes} answers with
- * the new ConfigMap, then with the Deployment, and then with nothing. {@link #deletions} keeps the
- * old ConfigMap, because old pods need it. In a later pass, the roll has finished and it is
- * deleted.
+ * <p>For example, the list renames a ConfigMap that a Deployment mounts. {@link #writes} answers
+ * first with the new ConfigMap, then with the Deployment, and then with nothing. {@link #deletions}
+ * keeps the old ConfigMap, because old pods need it. A later pass finds the roll finished, and
+ * deletes it.
  */
 public final class ChildrenPlanner {
   /** What to do with a child. */
@@ -36,7 +36,10 @@ public final class ChildrenPlanner {
     DELETE
   }
 
-  /** One entry of a plan. The reason of a write is empty, since only a comparison finds it. */
+  /**
+   * One step of a plan. A write has an empty reason, since only the comparison in its apply can
+   * tell.
+   */
   public record Action(ObjectRef child, Verb verb, String reason) {}
 
   /** How far a listed child has come in this pass. */
@@ -44,14 +47,15 @@ public final class ChildrenPlanner {
     PENDING,
     /** The stored child is as desired. */
     WRITTEN,
-    /** Its write was put off. */
+    /** Its write was postponed. */
     HELD_BACK,
-    /** Its edit was refused as immutable, and the author has chosen it for recreation. */
+    /** Its edit was refused as immutable, and {@code recreateIfImmutable} applies to it. */
     IMMUTABLE,
     /** Its write failed. */
     FAILED,
     /**
-     * A workload whose baseline could not be stored, so that it would miss a change of its inputs.
+     * It is a workload whose baseline could not be stored. Its inputs must not be written, or the
+     * change would never reach its pods.
      */
     UNPREPARED,
     /** It was not written, because of another child's failure. */
@@ -71,7 +75,7 @@ public final class ChildrenPlanner {
   public record Listed(ObjectRef ref, int turn, List<ObjectRef> reads, Progress progress) {}
 
   /**
-   * A marked child that the list no longer has.
+   * A child that has the owner's labels and is no longer in the list.
    *
    * @param data why deleting it would destroy data; null if it would not
    * @param blocks whether the server refuses a listed child because this one exists
@@ -91,20 +95,23 @@ public final class ChildrenPlanner {
    * The next listed children to write; empty if all are done. Recreations come after every other
    * write that can be made, so that a mistake in any child deletes nothing.
    *
-   * @param objection why the list must not be acted on, if the owner has turned out to be newer
+   * @param objection why the list must not be acted on, as when the owner has changed since it was
+   *     made; null if it may be
    */
   public static List<Action> writes(List<Listed> listed, @Nullable String objection) {
     Map<ObjectRef, String> obstacles = new HashMap<>();
-    Set<ObjectRef> replaced = new HashSet<>();
-    Map<ObjectRef, String> frozen = new HashMap<>();
+    Set<ObjectRef> toRecreate = new HashSet<>();
+    Map<ObjectRef, String> mustNotChange = new HashMap<>();
     for (Listed child : listed) {
       if (child.progress().isFailure()) {
         obstacles.put(child.ref(), child.ref() + " could not be written");
       } else if (child.progress() == Progress.IMMUTABLE) {
-        replaced.add(child.ref());
+        toRecreate.add(child.ref());
       }
       if (child.progress() == Progress.UNPREPARED) {
-        child.reads().forEach(input -> frozen.put(input, child.ref() + " would miss the change"));
+        child
+            .reads()
+            .forEach(input -> mustNotChange.put(input, child.ref() + " would miss the change"));
       }
     }
     List<Action> plan = new ArrayList<>();
@@ -113,9 +120,9 @@ public final class ChildrenPlanner {
             listed,
             next ->
                 next.progress() == Progress.PENDING
-                    && (replaced.isEmpty()
-                        || next.reads().stream().noneMatch(replaced::contains)))) {
-      String reason = objection == null ? frozen.get(child.ref()) : objection;
+                    && (toRecreate.isEmpty()
+                        || next.reads().stream().noneMatch(toRecreate::contains)))) {
+      String reason = objection == null ? mustNotChange.get(child.ref()) : objection;
       for (ObjectRef input : child.reads()) {
         reason = reason == null ? obstacles.get(input) : reason;
       }
@@ -124,7 +131,7 @@ public final class ChildrenPlanner {
               ? new Action(child.ref(), Verb.WRITE, "")
               : new Action(child.ref(), Verb.WAIT, reason));
     }
-    if (!plan.isEmpty() || replaced.isEmpty()) {
+    if (!plan.isEmpty() || toRecreate.isEmpty()) {
       return plan;
     }
     // One at a time, since a failed recreation must stop the next.

@@ -16,14 +16,20 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The claims that a StatefulSet makes from its templates. Each is named TEMPLATE-SET-ORDINAL. */
+/**
+ * The PersistentVolumeClaims that a StatefulSet creates from its volumeClaimTemplates. Each is
+ * named TEMPLATE-STATEFULSET-ORDINAL.
+ */
 public final class ClaimTemplates {
   /** Where a claim, or a template for one, asks for its size. */
   public static final Path SIZE = Path.of("spec", "resources", "requests", "storage");
 
   private static final Path TEMPLATES = Path.parse(".spec.volumeClaimTemplates[*]");
 
-  /** As many as Kubernetes supports in one cluster. */
+  /**
+   * The most pods that Kubernetes supports in one cluster. It bounds the work for an absurd replica
+   * count.
+   */
   private static final int MAX_PODS = 150_000;
 
   private ClaimTemplates() {}
@@ -35,8 +41,8 @@ public final class ClaimTemplates {
   }
 
   /**
-   * The size that the workload's templates give the claim of this name; null if it is none of
-   * theirs.
+   * The storage that the workload's templates request for the claim of this name; null if the claim
+   * comes from none of them.
    */
   public static @Nullable Object sizeOf(String claim, ObjectRef ref, Map<String, Object> workload) {
     return TEMPLATES

@@ -17,14 +17,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a listed child is tied to its owner: the labels and owner references that its apply sends.
- * Both depend on the stored object, since one manager writes them for all the owners of a child.
+ * The labels and owner references that an apply sends for a listed child. They depend on the stored
+ * object too: one field manager writes them for all the owners of a shared child, so an apply for
+ * one owner would remove whatever it left out of the others'.
  *
  * @param reference the owner reference that names the owner, whether or not it is sent
  * @param shared whether other owners may list the child too
- * @param spared whether it holds data that the author has not given up
- * @param fingerprint what a receipt remembers of this. All the owners of a shared child use one
- *     receipt, so each of them checks {@link #isJoined} too
+ * @param spared whether it holds data and {@code alsoPrune} does not allow deleting it
+ * @param fingerprint the part of a receipt that covers this membership. All the owners of a shared
+ *     child use one receipt, so each of them checks {@link #isJoined} too
  */
 public record Membership(
     ChildLabels labels,
@@ -43,7 +44,6 @@ public record Membership(
     NOTHING
   }
 
-  /** Computes the fingerprint. */
   public static Membership of(
       ChildLabels labels,
       ObjectRef child,
@@ -72,7 +72,7 @@ public record Membership(
     };
   }
 
-  /** The same in another set of the owner, given as its digest. */
+  /** This membership in another set of the same owner, given as the digest of the set's name. */
   public Membership in(String set) {
     return of(labels.in(set), child, reference, cleanup, shared, spared);
   }
@@ -101,7 +101,8 @@ public record Membership(
       Map<String, Object> desired, @Nullable Map<String, Object> live, Owners owners) {
     List<Object> stored = Trees.list(REFERENCES.valueIn(live));
     Map<Object, Object> byUid = new LinkedHashMap<>();
-    // An existing claim without an owner is meant to outlive every owner.
+    // Existing data without an owner gets no reference, which would let the garbage collector
+    // delete it.
     if (cleanup == Cleanup.GARBAGE_COLLECTOR && !(spared && live != null && stored.isEmpty())) {
       byUid.put(labels.ownerUid(), reference);
     }
@@ -127,7 +128,9 @@ public record Membership(
     return ordered;
   }
 
-  /** The stored reference to the owner, if the child must have none, whoever has written it. */
+  /**
+   * The path of the stored reference to the owner if the child must not have one, whoever wrote it.
+   */
   public List<Path> unwantedReferences(Map<String, Object> live) {
     return cleanup != Cleanup.GARBAGE_COLLECTOR
             && marksIn(live).owners().contains(labels.ownerUid())

@@ -16,8 +16,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * The objects that pods need in order to start, each as {@code KIND/NAME}. That is more than they
- * read: a pod also needs its service account, its pull Secrets and its claims.
+ * The objects that pods need in order to start, each as {@code KIND/NAME}. Besides the ConfigMaps
+ * and Secrets that they read, these include their service account, pull Secrets and claims.
  */
 public record Needs(Set<String> required, Set<String> optional) {
   private static final String SECRET = "Secret";
@@ -54,21 +54,21 @@ public record Needs(Set<String> required, Set<String> optional) {
   }
 
   /** Whether an object of this kind can need another. */
-  public static boolean mayBeOf(ApiKind kind) {
+  public static boolean mayHaveNeeds(ApiKind kind) {
     return isAccount(kind) || !(mayInclude(kind) || KindRules.holdsData(kind));
   }
 
-  /** Whether this is the one kind that has needs and no pods. */
+  /** A ServiceAccount is the only kind without pods that needs other objects: its pull Secrets. */
   public static boolean isAccount(ApiKind kind) {
     return kind.withGroup().equals(ACCOUNT);
   }
 
-  /** How an object is named among needs. */
+  /** The object as {@code KIND/NAME}. */
   public static String nameOf(ObjectRef object) {
     return object.apiKind().withGroup() + "/" + object.name();
   }
 
-  /** Those of a workload, a pod or a service account; none for any other object. */
+  /** The needs of a workload, a pod or a service account; none for any other object. */
   public static Needs of(ObjectRef ref, Map<String, Object> object) {
     Needs needs = new Needs(new TreeSet<>(), new TreeSet<>());
     if (isAccount(ref.apiKind())) {
@@ -96,9 +96,9 @@ public record Needs(Set<String> required, Set<String> optional) {
   }
 
   /**
-   * What pods with these needs would lose if only the next ones were kept. An optional input that
-   * the next pods name too is not among it: deleting that is a change like any other, and rolls
-   * them.
+   * The objects that pods with these needs would lose if only those of the next template were kept.
+   * An input that is optional in both is not included: deleting it is an ordinary change, which
+   * rolls the pods.
    */
   public Set<String> beyond(Needs next) {
     Set<String> lost = new TreeSet<>(optional);

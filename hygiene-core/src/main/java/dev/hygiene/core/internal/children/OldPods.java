@@ -13,12 +13,14 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The annotation on a workload that names what its earlier pod templates needed and its present one
- * does not. It is sent in the write that replaces the template, so no crash can come between the
- * two. It counts only until the roll has finished, and the next write after that drops it.
+ * The annotation on a workload that names the objects which its earlier pod templates needed and
+ * its present one does not. It is sent in the same write as the new template, so a crash cannot
+ * separate the two. It counts only until the roll has finished, and the next write after that
+ * removes it.
  *
- * <p>Say that a Deployment mounts the ConfigMap {@code web-1}, and desired mounts {@code web-2}.
- * The write stores {@code v1:ConfigMap/web-1}, and pruning spares {@code web-1} while old pods run.
+ * <p>For example, a Deployment mounts the ConfigMap {@code web-1}, and desired mounts {@code
+ * web-2}. The write stores {@code v1:ConfigMap/web-1}, and pruning keeps {@code web-1} while old
+ * pods run.
  */
 public final class OldPods {
 

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a list of children can have been made from: the owner's spec, labels and annotations. Its
- * status, its finalizers and tools' stamps are left out, since they change all the time.
+ * The parts of an owner that its list of children can depend on: its spec, labels and annotations.
+ * Its status, finalizers and stamps are left out, since they change all the time.
  */
 public final class OwnerState {
   private OwnerState() {}

@@ -11,19 +11,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which objects an owner's pods need, and why. It is built once for a plan, so pruning is linear.
+ * An index of the objects that an owner's pods need, with the reason for each. It is built once for
+ * each plan, so that pruning takes linear time.
  */
 public final class Usage {
   private record Need(String namespace, String name) {}
 
   private final Map<Need, String> reasons = new HashMap<>();
-  private @Nullable String doubt;
+  private @Nullable String unreadableWorkload;
 
   /**
    * Adds a workload, a pod or a service account.
    *
-   * @param desired null unless the list has it
-   * @param stored null unless it exists
+   * @param desired null if the object is not listed
+   * @param stored null if the object does not exist
    */
   public void add(ObjectRef user, @Nullable Map<String, Object> desired, @Nullable Copy stored) {
     Needs wanted = Needs.of(user, requireNonNullElse(desired, Map.of()));
@@ -42,19 +43,19 @@ public final class Usage {
   /** Notes an object that could not be read. If it is a workload, it may need anything. */
   public void addUnreadable(ObjectRef user) {
     if (Readiness.isWorkload(user.apiKind())) {
-      doubt = user + " may need it, and could not be read";
+      unreadableWorkload = user + " may need it, and could not be read";
     }
   }
 
   /** Why the object must stay; null if nothing needs it. */
   public @Nullable String whyNeeded(ObjectRef object) {
     String reason = reasons.get(new Need(object.namespace(), Needs.nameOf(object)));
-    return reason == null && Needs.mayInclude(object.apiKind()) ? doubt : reason;
+    return reason == null && Needs.mayInclude(object.apiKind()) ? unreadableWorkload : reason;
   }
 
   private void add(ObjectRef user, Set<String> names, String why) {
     for (String name : names) {
-      // A name does not show whether its kind has namespaces, so it is noted for both cases.
+      // A name does not show whether its kind is namespaced, so it is indexed both ways.
       reasons.putIfAbsent(new Need(user.namespace(), name), user + why);
       reasons.putIfAbsent(new Need("", name), user + why);
     }

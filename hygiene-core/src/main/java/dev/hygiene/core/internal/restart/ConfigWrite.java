@@ -16,13 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of our writes to the data of a ConfigMap or Secret.
  *
- * @param number counts this operator's writes
- * @param time the server's, in whole seconds; empty while no reply has told it
- * @param version that of the reply; 0 if it is not known
- * @param since when the values that it replaced were written; null if managedFields did not tell
+ * @param number its position among all such writes of this operator process
+ * @param time when the server stored it, in whole seconds; empty until a reply has shown that
+ * @param version the resourceVersion of the reply; 0 if it is not known
+ * @param since when the values that it replaced had been written; null if managedFields did not say
  * @param created whether the write created the object
- * @param before the earlier digest of each key that it may have changed, or empty text for a key
- *     that did not exist; null once that has been forgotten
+ * @param before for each key that it may have changed, the digest of the earlier value, or empty
+ *     text if the key did not exist; null if the write created the object, or the digests were
+ *     evicted
  */
 public record ConfigWrite(
     long number,
@@ -34,7 +35,7 @@ public record ConfigWrite(
   private static final List<String> DATA = List.of("data", "binaryData");
 
   /**
-   * The write that mends these differences; null if it leaves the data alone.
+   * Describes the write that fixes these differences; null if it changes no data.
    *
    * @param live null if the write creates the object
    */
@@ -62,14 +63,17 @@ public record ConfigWrite(
         : new ConfigWrite(number, "", 0, since(live, keys), false, before);
   }
 
-  /** A key that someone has removed has no entry that tells when. */
+  /** When these keys got their live values. Null if no manager owns any, as after their removal. */
   private static @Nullable WriteTime since(Copy live, Set<String> keys) {
     DataWriters writers = DataWriters.of(live, keys::contains);
     return writers.entries().isEmpty() ? null : writers.firstAfter(0);
   }
 
-  /** This write as a later state of the object shows it; null if it has changed nothing. */
-  @Nullable ConfigWrite shownBy(String kind, Copy stored, String manager) {
+  /**
+   * This write, with the time and version of the object as the server has since returned it. Null
+   * if the object shows that the write changed nothing.
+   */
+  @Nullable ConfigWrite confirmedBy(String kind, Copy stored, String manager) {
     String at = created ? stored.creationTimestamp() : Workload.of(stored, manager).appliedAt();
     if (before == null) {
       return new ConfigWrite(number, at, stored.version(), since, created, null);
@@ -82,17 +86,20 @@ public record ConfigWrite(
         : new ConfigWrite(number, at, stored.version(), since, false, changed);
   }
 
-  /** When it was stored; null while no reply has told. */
-  @Nullable WriteTime landed() {
+  /** Null until a reply has shown that the write was stored. */
+  @Nullable WriteTime storedAt() {
     return time.isEmpty() ? null : new WriteTime(WriteTime.secondOf(time), version);
   }
 
-  /** Whether it may have come after that time. An object is given the doubt of its own second. */
-  boolean mayFollow(String other) {
+  /**
+   * Whether this write may have come after the timestamp. Timestamps have one-second precision. An
+   * update in the same second counts as later; a creation does not.
+   */
+  boolean mayBeAfter(String other) {
     return time.isEmpty() || time.compareTo(other) >= (created ? 1 : 0);
   }
 
-  ConfigWrite remembering(@Nullable Map<String, Object> digests) {
+  ConfigWrite withBefore(@Nullable Map<String, Object> digests) {
     return new ConfigWrite(number, time, version, since, created, digests);
   }
 }

@@ -18,9 +18,16 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers this operator's writes to ConfigMaps and Secrets, so that it knows what pods may have
- * read before them. When room runs out it forgets what a write changed before it forgets that there
- * was one, so the price is a needless restart and not a missed one. Safe across threads.
+ * Remembers this operator's writes to ConfigMaps and Secrets, so that it knows what running pods
+ * may have read before them. Safe across threads.
+ *
+ * <p>For example, a pass changes a ConfigMap from A to B, and then applies a Deployment that has no
+ * baseline yet. The server no longer has A, but the remembered write has its digest. So the first
+ * baseline says A, and the pods roll.
+ *
+ * <p>Memory is bounded. The digests are cached apart from the writes, so that they can be evicted
+ * while the write is still known. The earlier value then counts as different, which may cause a
+ * needless restart but not a missed one.
  */
 public final class ConfigWrites {
   private static final int MAX_OBJECTS = 100_000;
@@ -43,8 +50,8 @@ public final class ConfigWrites {
   }
 
   /**
-   * Notes a write that is about to be sent, in place of an earlier attempt of its number. The
-   * caller holds the object's lock.
+   * Records a write that is about to be sent, replacing any earlier attempt with the same number.
+   * The caller holds the object's lock.
    *
    * @param live null if the write creates the object
    */
@@ -53,30 +60,30 @@ public final class ConfigWrites {
     put(object, number, ConfigWrite.of(number, object.kind(), live, differences));
   }
 
-  /** Drops the note of a write that the server has refused. */
+  /** Forgets a write that the server has refused. */
   public void refused(ObjectRef object, long number) {
     put(object, number, null);
   }
 
-  /** Settles the writes that are still in doubt, by what the server has just sent. */
+  /** Uses an object that the server has just returned to confirm or drop its unanswered writes. */
   public void seen(ObjectRef object, Copy stored, String manager) {
-    for (ConfigWrite rewrite : of(object)) {
-      if (rewrite.time().isEmpty()) {
-        put(object, rewrite.number(), rewrite.shownBy(object.kind(), stored, manager));
+    for (ConfigWrite write : of(object)) {
+      if (write.time().isEmpty()) {
+        put(object, write.number(), write.confirmedBy(object.kind(), stored, manager));
       }
     }
   }
 
-  private void put(ObjectRef object, long number, @Nullable ConfigWrite rewrite) {
-    List<ConfigWrite> list = new ArrayList<>(notesOf(object));
+  private void put(ObjectRef object, long number, @Nullable ConfigWrite write) {
+    List<ConfigWrite> list = new ArrayList<>(withoutDigests(object));
     list.removeIf(earlier -> earlier.number() == number);
-    digests.asMap().compute(number, (unused, old) -> rewrite == null ? null : rewrite.before());
-    if (rewrite != null) {
-      list.add(rewrite.remembering(null));
+    digests.asMap().compute(number, (unused, old) -> write == null ? null : write.before());
+    if (write != null) {
+      list.add(write.withBefore(null));
       list.sort(Comparator.comparingLong(ConfigWrite::number));
     }
     if (list.size() > MAX_WRITES_EACH) {
-      // The oldest that stays now stands for both, so what it changed is no longer known.
+      // The second oldest write now stands for the dropped one too, so its digests are incomplete.
       digests.invalidateAll(List.of(list.remove(0).number(), list.get(0).number()));
     }
     writes
@@ -84,7 +91,7 @@ public final class ConfigWrites {
         .compute(object.key(), (unused, old) -> list.isEmpty() ? null : List.copyOf(list));
   }
 
-  /** The writes to the inputs, if any, of a workload in this namespace. */
+  /** Our writes to the ConfigMaps and Secrets among the inputs of a workload in this namespace. */
   public InputHistory historyOf(@Nullable RestartInputs inputs, String namespace) {
     long latest = count.get();
     if (inputs == null) {
@@ -96,19 +103,18 @@ public final class ConfigWrites {
   }
 
   private List<ConfigWrite> of(ObjectRef object) {
-    List<ConfigWrite> all = new ArrayList<>(notesOf(object));
+    List<ConfigWrite> all = new ArrayList<>(withoutDigests(object));
     all.replaceAll(
-        note -> note.created() ? note : note.remembering(digests.getIfPresent(note.number())));
+        write -> write.created() ? write : write.withBefore(digests.getIfPresent(write.number())));
     return all;
   }
 
-  /** Drops what is remembered of the object. */
   public void forget(ObjectRef object) {
-    notesOf(object).forEach(note -> digests.invalidate(note.number()));
+    withoutDigests(object).forEach(write -> digests.invalidate(write.number()));
     writes.invalidate(object.key());
   }
 
-  private List<ConfigWrite> notesOf(ObjectRef object) {
+  private List<ConfigWrite> withoutDigests(ObjectRef object) {
     return requireNonNullElse(writes.getIfPresent(object.key()), List.of());
   }
 }

@@ -10,8 +10,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The entries of managedFields that own chosen keys of a ConfigMap or Secret. An entry has one time
- * for all its fields, so that is the latest at which those keys can have changed.
+ * The managedFields entries that own some chosen keys of a ConfigMap or Secret. An entry has one
+ * timestamp for all its fields, so a key may have changed before that time, but not after it.
  */
 record DataWriters(Copy object, Predicate<String> keys, List<ManagedEntry> entries) {
   private static final List<String> DATA = List.of("data", "binaryData", "stringData");
@@ -23,7 +23,7 @@ record DataWriters(Copy object, Predicate<String> keys, List<ManagedEntry> entri
         object.managedFields().stream().filter(entry -> keysOf(entry).anyMatch(keys)).toList());
   }
 
-  /** The keys of the data that an entry owns. */
+  /** The ConfigMap or Secret keys that an entry owns. */
   static Stream<String> keysOf(ManagedEntry entry) {
     return entry.paths().stream()
         .filter(path -> path.size() == 2 && DATA.contains(path.parent().name()))
@@ -38,15 +38,17 @@ record DataWriters(Copy object, Predicate<String> keys, List<ManagedEntry> entri
     return WriteTime.secondOf(object.creationTimestamp());
   }
 
-  /** The second of their last write, or of the object's creation. */
+  /**
+   * The newest timestamp of these entries, in epoch seconds, or else the object's creation time.
+   */
   long last() {
     return seconds(entries).reduce(created(), Math::max);
   }
 
-  /** The first of their writes after this second, or else their last. */
+  /** The oldest timestamp of these entries that is after this second, or else {@link #last}. */
   WriteTime firstAfter(long second) {
     long first = seconds(entries).filter(time -> time > second).min().orElseGet(this::last);
-    // The object's version is that of this write only if no other entry is as new.
+    // The object's resourceVersion belongs to this write only if no other entry is as new.
     boolean newest = seconds(object.managedFields()).filter(time -> time >= first).count() == 1;
     return new WriteTime(first, newest ? Math.max(0, object.version()) : 0);
   }

@@ -11,46 +11,55 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves a workload from a hash that was built by hand to one that is made from its references. The
- * two name their inputs differently and choose other keys, which is no reason to roll. A change
- * that was still to reach the pods is one.
+ * Converts the baseline of a workload that had a hand-built restart hash and is now listed in
+ * {@code applyChildren}, which builds the hash from the pod template's references.
+ *
+ * <p>For example, the old baseline calls a ConfigMap {@code config} and covers all its keys. The
+ * new one calls it {@code ConfigMap/web} and covers only the keys that pods use. That difference
+ * must not roll the pods, but an edit of the ConfigMap that has not reached them yet must.
  */
 public final class HashMigration {
-  /** Stands among the introduced names of a baseline that has been moved, or needed no move. */
+  /**
+   * Stored among the {@code introduced} names of every baseline that {@code applyChildren} writes.
+   */
   public static final String MARK = "applyChildren";
 
   private HashMigration() {}
 
-  /** Whether this is a baseline that was built by hand. */
+  /** Whether the baseline comes from a hand-built hash, and must be converted. */
   public static boolean isDue(@Nullable String baseline) {
     return StoredBaseline.isWellFormed(baseline) && !isDone(baseline);
   }
 
-  /** Whether this baseline has the mark. */
+  /** Whether {@code applyChildren} has written or converted the baseline. */
   public static boolean isDone(@Nullable String baseline) {
     return StoredBaseline.introducedIn(baseline).contains(MARK);
   }
 
   /**
-   * The workload's baseline in the terms of these inputs.
+   * The workload's baseline, converted to the names and keys of these inputs.
    *
    * @param isOurs whether a field manager is this operator or one that it takes over from
    */
   public static String baseline(
       RestartInputs inputs, Workload workload, InputHistory history, Predicate<String> isOurs) {
     Map<String, Copy> stored = requireNonNullElse(history.stored(), Map.of());
-    return inputs.renaming(
+    return inputs.convert(
         requireNonNull(workload.baseline()),
-        history.before(rewrite -> false, inputs, isOurs),
+        history.before(write -> false, inputs, isOurs),
         name ->
-            // The note of a wait is a write of ours, and later than the change that waits.
+            // Recording a waiting roll is an apply of ours that follows the input's change, so
+            // timestamps cannot show that change.
             stored.containsKey(name)
                 && (workload.notes().waiting() != null
                     || isWrittenAfter(requireNonNull(stored.get(name)), workload)),
         workload.wasRolledBack());
   }
 
-  /** Times are whole seconds, so within one the versions decide. */
+  /**
+   * Whether the input's data may have changed after our last apply of the workload. Timestamps have
+   * one-second precision, so within one second the resourceVersions decide.
+   */
   private static boolean isWrittenAfter(Copy input, Workload workload) {
     int margin = input.version() > workload.copy().version() ? 0 : 1;
     return DataWriters.of(input, key -> true).entries().stream()

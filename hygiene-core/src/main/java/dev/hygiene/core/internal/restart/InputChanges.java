@@ -14,80 +14,94 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a workload's inputs have changed, and through whom. Our own writes are remembered, and
- * others' show in managedFields. Where a time is in doubt it gives the earlier one, which may cost
- * a roll and misses none.
+ * Works out when a workload's inputs changed, and who changed them. Our own writes come from {@link
+ * ConfigWrites}, and others' from the timestamps in managedFields. Where a time is uncertain, the
+ * earlier one is given, which may cause a needless roll but not a missed one.
+ *
+ * <p>For example, the baseline says that a ConfigMap holds A. At 10:00 someone edits it to B, and
+ * at 10:05 we repair it. It matches the baseline again, but our write remembers that it replaced a
+ * value from 10:00. {@link #timesOfOtherValues} gives that time, and {@link RestartChecker} looks
+ * for a container that has started since.
  */
 final class InputChanges {
   private final RestartInputs inputs;
   private final Workload workload;
   private final RestartChecker.Facts facts;
-  private final PodEvidence testimony;
+  private final PodEvidence evidence;
 
-  /** The rewrites that running pods may predate, and that the baseline does not account for. */
-  private final Predicate<ConfigWrite> unseen;
+  /**
+   * Accepts our writes that the workload's baseline does not account for. If the previous call saw
+   * the same baseline, their numbers tell which those are; otherwise their timestamps do.
+   */
+  private final Predicate<ConfigWrite> isNew;
 
   InputChanges(
-      RestartInputs inputs, Workload workload, RestartChecker.Facts facts, PodEvidence testimony) {
+      RestartInputs inputs, Workload workload, RestartChecker.Facts facts, PodEvidence evidence) {
     this.inputs = inputs;
     this.workload = workload;
     this.facts = facts;
-    this.testimony = testimony;
+    this.evidence = evidence;
     LastSeenWorkload last = facts.last();
     LastSeenWorkload seen = last.matching(workload);
     LastSeenWorkload known =
         seen == null && workload.isAdoption() && last.annotations() != 0 ? last : seen;
-    this.unseen =
+    this.isNew =
         known == null
-            ? rewrite ->
-                rewrite.mayFollow(
+            ? write ->
+                write.mayBeAfter(
                     workload.isAdoption() || workload.appliedAt().isEmpty()
                         ? workload.copy().creationTimestamp()
                         : workload.appliedAt())
-            : rewrite -> rewrite.number() > known.rewrite();
-  }
-
-  /** What each ConfigMap and Secret held before the writes of ours that the pods may predate. */
-  Map<String, EarlierFiles> beforeRewrites() {
-    return facts.history().before(unseen, inputs, facts.isOurs());
-  }
-
-  /** Whether the input is a ConfigMap or Secret that we have not written since the last call. */
-  boolean isByOthers(String name) {
-    return inputs.sources().containsKey(name)
-        && facts.history().rewritesOf(name, unseen).findAny().isEmpty();
-  }
-
-  /** When an input that differs from the baseline began to. */
-  WriteTime firstOf(String name) {
-    DataWriters writers = testimony.writersOf(name);
-    ConfigWrite first = facts.history().rewritesOf(name, unseen).findFirst().orElse(null);
-    if (first == null) {
-      return writers == null
-          ? lastSeen()
-          : writers.firstAfter(WriteTime.secondOf(workload.appliedAt()));
-    }
-    WriteTime landed = first.landed();
-    return landed != null && inputs.held(name, beforeRewrites().get(name), workload.baseline())
-        ? landed
-        : replacedSince(first);
+            : write -> write.number() > known.rewrite();
   }
 
   /**
-   * The times from which a ConfigMap or Secret held something else than it does now, as far as our
-   * own writes show.
+   * What each ConfigMap and Secret held before our writes that the baseline does not account for.
    */
-  Stream<WriteTime> departures(String name) {
-    return facts
-        .history()
-        .rewritesOf(name, unseen)
-        .filter(rewrite -> !rewrite.created())
-        .flatMap(rewrite -> Stream.ofNullable(departure(name, rewrite)));
+  Map<String, EarlierFiles> beforeOurWrites() {
+    return facts.history().before(isNew, inputs, facts.isOurs());
   }
 
-  /** The keys that another program wrote last. A person with kubectl is no program. */
-  List<String> keysOfPrograms(String name) {
-    DataWriters writers = testimony.writersOf(name);
+  /** Whether the input is a ConfigMap or Secret that we have not written since the last call. */
+  boolean isChangedByOthers(String name) {
+    return inputs.sources().containsKey(name)
+        && facts.history().writesOf(name, isNew).findAny().isEmpty();
+  }
+
+  /** When an input began to differ from the baseline. */
+  WriteTime changedSince(String name) {
+    DataWriters writers = evidence.writersOf(name);
+    ConfigWrite first = facts.history().writesOf(name, isNew).findFirst().orElse(null);
+    if (first == null) {
+      return writers == null
+          ? lastKnownUnchanged()
+          : writers.firstAfter(WriteTime.secondOf(workload.appliedAt()));
+    }
+    WriteTime storedAt = first.storedAt();
+    return storedAt != null
+            && inputs.baselineHas(name, beforeOurWrites().get(name), workload.baseline())
+        ? storedAt
+        : timeOfReplacedValue(first);
+  }
+
+  /**
+   * The times at which a ConfigMap or Secret got a value other than its present one, as far as our
+   * own writes show.
+   */
+  Stream<WriteTime> timesOfOtherValues(String name) {
+    return facts
+        .history()
+        .writesOf(name, isNew)
+        .filter(rewrite -> !rewrite.created())
+        .flatMap(write -> Stream.ofNullable(timeOfOtherValue(name, write)));
+  }
+
+  /**
+   * Names, for a message, the input's keys that another program has written last. Edits with
+   * kubectl are left out, since a person made them.
+   */
+  List<String> keysWrittenByOtherPrograms(String name) {
+    DataWriters writers = evidence.writersOf(name);
     if (writers == null) {
       return List.of();
     }
@@ -104,28 +118,29 @@ final class InputChanges {
   }
 
   /**
-   * A write has either replaced another value, or left the present one. Null if it changed no key
-   * that counts.
+   * If the write replaced a value other than the present one, the time of that value. If it
+   * replaced the present value, the time of the write itself. Null if it changed no key that is
+   * hashed.
    */
-  private @Nullable WriteTime departure(String name, ConfigWrite rewrite) {
-    Map<String, Object> before = rewrite.before();
+  private @Nullable WriteTime timeOfOtherValue(String name, ConfigWrite write) {
+    Map<String, Object> before = write.before();
     if (before == null || !inputs.hasFiles(name, before)) {
-      return replacedSince(rewrite);
+      return timeOfReplacedValue(write);
     }
     return before.keySet().stream().anyMatch(requireNonNull(inputs.sources().get(name)).keys())
-        ? rewrite.landed()
+        ? write.storedAt()
         : null;
   }
 
-  private WriteTime replacedSince(ConfigWrite rewrite) {
-    return requireNonNullElseGet(rewrite.since(), this::lastSeen);
+  private WriteTime timeOfReplacedValue(ConfigWrite write) {
+    return requireNonNullElseGet(write.since(), this::lastKnownUnchanged);
   }
 
   /**
-   * For a change that has left no time behind, the last moment at which it is known not to have
-   * been made.
+   * Stands in for the time of a change that has no timestamp. It is the later of our last apply and
+   * the time at which the workload's last known version was first seen.
    */
-  private WriteTime lastSeen() {
+  private WriteTime lastKnownUnchanged() {
     WriteTime applied = new WriteTime(WriteTime.secondOf(workload.appliedAt()), 0);
     return applied.isAfter(facts.last().seen()) ? applied : facts.last().seen();
   }

@@ -9,18 +9,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workload as the last call saw it. It is kept in memory only, one for each workload, so it holds
- * numbers and no objects.
+ * A workload as the last call saw it. One of these is kept in memory for each workload, so it holds
+ * only numbers.
  *
  * @param annotations a fingerprint of the baseline and the restart hash
  * @param rewrite the number of the last {@link ConfigWrite} that the call knew of
- * @param second when this version was first seen. A pod that starts changes the status, and so the
- *     version
+ * @param second when this resourceVersion was first seen, in epoch seconds. A pod that starts
+ *     changes the workload's status, and so its resourceVersion
  * @param replicas how many pods it asked for
  * @param reported the hash code of the restart decision that listeners were last told
  * @param upToDateWith a fingerprint of the inputs that all its pods were found to have read; 0 if
  *     that is not known
- * @param expected the workload after a write that has not been answered yet
+ * @param expected what the workload will be if a write that is still unanswered has been stored
  */
 public record LastSeenWorkload(
     long annotations,
@@ -41,20 +41,22 @@ public record LastSeenWorkload(
    * @param now in milliseconds
    */
   public LastSeenWorkload next(
-      Workload workload, long lastRewrite, long now, RestartDecision told) {
-    long shown = workload.copy().version();
+      Workload workload, long lastConfigWrite, long now, RestartDecision decision) {
+    long liveVersion = workload.copy().version();
     return new LastSeenWorkload(
         annotationsOf(workload.annotation(), workload.hash()),
-        lastRewrite,
-        shown,
-        shown == version ? second : now / 1000,
+        lastConfigWrite,
+        liveVersion,
+        liveVersion == version ? second : now / 1000,
         workload.replicas(),
-        told.hashCode(),
+        decision.hashCode(),
         0,
         null);
   }
 
-  /** The same, after a restart check has found that no pod needs a restart for these inputs. */
+  /**
+   * A copy which records that a restart check found no pod in need of a restart for these inputs.
+   */
   public LastSeenWorkload upToDateWith(RestartInputs inputs) {
     return new LastSeenWorkload(
         annotations,
@@ -68,8 +70,8 @@ public record LastSeenWorkload(
   }
 
   /**
-   * Whether that check still holds: the workload and the inputs are the same, and we have not
-   * written an input since.
+   * Whether the restart check can be skipped: the last one found all pods up to date, the workload
+   * and the inputs are the same as then, and we have written no input since.
    */
   public boolean isUpToDate(long liveVersion, RestartInputs inputs, InputHistory history) {
     return version == liveVersion
@@ -82,7 +84,7 @@ public record LastSeenWorkload(
    * stored.
    */
   public LastSeenWorkload sending(
-      @Nullable String storedHash, Map<String, Object> body, long lastRewrite) {
+      @Nullable String storedHash, Map<String, Object> body, long lastConfigWrite) {
     String hash = PodTemplates.hashOf(body);
     long after =
         annotationsOf(
@@ -95,7 +97,7 @@ public record LastSeenWorkload(
         replicas,
         reported,
         0,
-        new LastSeenWorkload(after, lastRewrite, version, second, replicas, reported, 0, null));
+        new LastSeenWorkload(after, lastConfigWrite, version, second, replicas, reported, 0, null));
   }
 
   /**

@@ -19,10 +19,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A time of the week, such as {@code Sat,Sun 02:00-04:00 Europe/Berlin}.
+ * A weekly window in which rolls may begin, such as {@code Sat,Sun 02:00-04:00 Europe/Berlin}.
  *
- * @param days those on which it opens
- * @param closes on the next day, unless it is after the opening
+ * @param days the days on which it opens
+ * @param closes a time of the same day if it is after {@code opens}, and otherwise of the next day
  */
 public record MaintenanceWindow(
     Set<DayOfWeek> days, LocalTime opens, LocalTime closes, ZoneId zone) {

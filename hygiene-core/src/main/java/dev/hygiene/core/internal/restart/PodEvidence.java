@@ -13,16 +13,26 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers questions about the past of a workload's inputs, from its pods and from the stored
- * ConfigMaps and Secrets. Where those have not been fetched, it notes that they are needed, and
- * answers as if there were none.
+ * Tells {@link RestartChecker} when containers started and when inputs were written. That takes the
+ * workload's pods and the stored ConfigMaps and Secrets, which most checks do not need. So a
+ * question whose data has not been fetched is answered as if there were none, and {@link #need}
+ * then tells the caller to fetch it and repeat the check.
+ *
+ * <p>For example, a Deployment from 9:00 has no baseline, and someone edited its ConfigMap at
+ * 10:00. The first check needs the stored ConfigMap. The second finds the edit in its
+ * managedFields, and needs the pods. The third finds a container that started at 9:00, so the pods
+ * roll.
  */
 final class PodEvidence {
-  /** What the pods say of a span. The later in this list, the graver. */
+  /**
+   * Whether any container started in a span of time. Later constants argue more strongly for a
+   * roll.
+   */
   enum Answer {
-    /** No container has started in it. */
+    /** There are pods, and none of their containers started in the span. */
     NONE_STARTED,
     NO_PODS,
+    /** The operator may not list pods. */
     FORBIDDEN,
     SOME_STARTED
   }
@@ -56,7 +66,7 @@ final class PodEvidence {
   }
 
   /** Whether a container that reads the input has started in the span. */
-  Answer ask(String name, RunningPods.Span span) {
+  Answer startsIn(String name, RunningPods.Span span) {
     RunningPods pods = pods();
     if (pods.pods().isEmpty()) {
       return pods.forbidden() ? Answer.FORBIDDEN : Answer.NO_PODS;
@@ -66,17 +76,17 @@ final class PodEvidence {
         : Answer.NONE_STARTED;
   }
 
-  /** The gravest answer for any of these inputs. */
-  Answer askAll(Set<String> names, Function<String, RunningPods.Span> span) {
+  /** The answer that argues most strongly for a roll, where each input has a span of its own. */
+  Answer startsInAny(Set<String> names, Function<String, RunningPods.Span> span) {
     return names.stream()
-        .map(name -> ask(name, span.apply(name)))
+        .map(name -> startsIn(name, span.apply(name)))
         .max(Comparator.naturalOrder())
         .orElse(Answer.NONE_STARTED);
   }
 
   /**
-   * The writers of the keys that an input has; null unless the input is a stored ConfigMap or
-   * Secret.
+   * The managedFields entries that own the input's keys; null unless the input is a ConfigMap or
+   * Secret that exists and has been fetched.
    */
   @Nullable DataWriters writersOf(String name) {
     if (!inputs.sources().containsKey(name)) {
@@ -88,18 +98,21 @@ final class PodEvidence {
     return object == null ? null : DataWriters.of(object, inputs.keysOf(name)::contains);
   }
 
-  /** The time before an input held what it does now; all time, if nothing tells. */
+  /**
+   * The span up to the input's last write. It is all of time if the stored object is unknown, or
+   * differs from the input that was hashed.
+   */
   RunningPods.Span beforePresentValue(String name) {
     DataWriters writers = writersOf(name);
     return writers != null
-            && facts.history().before(rewrite -> false, inputs, facts.isOurs()).get(name)
+            && facts.history().before(write -> false, inputs, facts.isOurs()).get(name)
                 instanceof EarlierFiles.Known files
-            && inputs.isAsIn(name, files)
+            && inputs.matchesFiles(name, files)
         ? before(writers)
         : RunningPods.Span.until(Long.MAX_VALUE);
   }
 
-  /** The time before their last write. */
+  /** The span up to the last write of these entries. */
   static RunningPods.Span before(DataWriters writers) {
     return writers.last() == writers.created()
         ? new RunningPods.Span(

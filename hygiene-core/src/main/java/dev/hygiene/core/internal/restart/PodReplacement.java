@@ -6,17 +6,19 @@ import java.util.Map;
 
 /** What a new pod template does to the pods of a workload. */
 public enum PodReplacement {
-  /** Its controller replaces them. */
+  /** The workload's controller replaces the pods. */
   AUTOMATIC(""),
-  /** They run to their end, and the next ones are of the new template. */
+  /** The pods run to completion, as a Job's do, and only later pods use the new template. */
   NOT_NEEDED(""),
   /** The object is itself a pod. */
   BARE_POD("nothing replaces a bare pod. Delete it, and it is created anew"),
-  /** A ReplicaSet or a ReplicationController keeps them. */
+  /** The pods are kept, as by a ReplicaSet or a ReplicationController. */
   NEVER("a new template replaces no pod of this kind. Delete the old pods"),
-  /** The workload's update strategy leaves that to others. */
+  /** The update strategy is OnDelete, so the pods stay until someone deletes them. */
   ON_DELETE("its update strategy is OnDelete. Delete the old pods"),
-  /** The template has no room for a restart hash, so a changed input cannot make a new one. */
+  /**
+   * The CRD allows no restart hash on the template, so a changed input cannot change the template.
+   */
   NO_HASH(
       "its CRD allows no annotations on the pod template, so the restart hash cannot roll it. Delete its pods, or add them to the CRD");
 
@@ -38,10 +40,10 @@ public enum PodReplacement {
   }
 
   /**
-   * That of a stored workload.
+   * How the pods of a stored workload are replaced.
    *
-   * @param listed whether it is in a list of children. Otherwise its author has the hash, and
-   *     deletes an OnDelete workload's pods by it
+   * @param listed whether {@code applyChildren} writes it. Otherwise the caller holds the hash, and
+   *     is expected to use it to delete the pods of an OnDelete workload
    */
   public static PodReplacement of(
       ApiKind kind, Map<String, Object> tree, boolean carriesHash, boolean listed) {
@@ -56,17 +58,17 @@ public enum PodReplacement {
         : BY_KIND.getOrDefault(kind.withGroup(), AUTOMATIC);
   }
 
-  /** Whether pods of this kind run to their end, as those of a Job do, and are never replaced. */
+  /** Whether pods of this kind run to completion, as those of a Job do, and are never replaced. */
   static boolean runsToCompletion(ApiKind kind) {
     return BY_KIND.get(kind.withGroup()) == NOT_NEEDED;
   }
 
-  /** False for the built-in kinds in which no template ever replaces a pod. */
+  /** False for the built-in kinds in which a new template never replaces a pod. */
   static boolean rolls(ApiKind kind) {
     return !BY_KIND.containsKey(kind.withGroup());
   }
 
-  /** Why a restart is still to come after the write, with the cure; empty if the write makes it. */
+  /** Why the write will not restart the pods, and what the user can do; empty if it will. */
   public String obstacle(boolean templateChanges) {
     return this == NO_HASH && templateChanges ? "" : obstacle;
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the pod template of any kind of workload. */
 public final class PodTemplates {
 
-  /** Where nearly all workloads have them. */
+  /** Where nearly all workloads have their containers. */
   private static final Path CONTAINERS = Path.of("spec", "template", "spec", "containers");
 
   private PodTemplates() {}
@@ -48,7 +48,7 @@ public final class PodTemplates {
     return copy.has(CONTAINERS) || hasPods(copy.content(false));
   }
 
-  /** Where the object says what its pods run: in its template, or a bare pod's spec; or null. */
+  /** The path of a workload's pod template or of a bare pod's spec; null for any other object. */
   public static @Nullable Path podsOf(Map<String, Object> object) {
     Path template = find(object);
     return template == null && isPod(object) ? Path.of("spec") : template;
@@ -65,7 +65,7 @@ public final class PodTemplates {
   }
 
   /** The {@link RetiredTemplateKeys} on a workload's pod template, or on a pod. */
-  public static Map<String, Map<String, Object>> leftovers(Map<String, Object> object) {
+  public static Map<String, Map<String, Object>> retiredKeys(Map<String, Object> object) {
     return RetiredTemplateKeys.in(requireNonNullElse(find(object), Path.ROOT).valueIn(object));
   }
 
@@ -80,10 +80,11 @@ public final class PodTemplates {
   }
 
   /**
-   * Whether a field that desired lacks must stay with the manager that we take over from, because
-   * dropping it would roll pods for no reason. That is so for a request to a tool, such as
-   * restartedAt, and for a default that the server once derived from a value that has since
-   * changed, such as imagePullPolicy.
+   * Whether a template field that desired lacks must stay with the field manager that we take over
+   * from. If it became ours, our apply would remove it and roll the pods for no reason. That holds
+   * for an annotation that asks a tool for something, such as restartedAt, and for a default that
+   * the server derived from a value that has since changed, such as imagePullPolicy from an earlier
+   * image.
    */
   public static boolean staysWith(
       ManagedEntry entry, Path path, DesiredAndLive pair, MetadataFilter filter) {

@@ -16,14 +16,17 @@ import org.jspecify.annotations.Nullable;
  * Reads from a workload's status whether all its pods run the stored template and are available.
  */
 public final class Readiness {
-  /** The fields in which a kind counts its pods. Only {@code wanted} may lie outside the status. */
+  /**
+   * The status fields in which a kind counts its pods. {@code wanted} is a path from the object's
+   * root, since it is usually in the spec.
+   */
   private record Counts(Path wanted, String all, String updated, String available) {
     boolean areSettled(Map<String, Object> workload) {
       Object status = workload.get("status");
       long target = count(wanted.valueIn(workload));
-      long fresh = count(Trees.get(status, updated));
-      return fresh >= target
-          && count(Trees.get(status, all)) <= fresh
+      long updatedPods = count(Trees.get(status, updated));
+      return updatedPods >= target
+          && count(Trees.get(status, all)) <= updatedPods
           && count(Trees.get(status, available)) >= target;
     }
   }
@@ -33,8 +36,8 @@ public final class Readiness {
   private static final Counts BY_READY = new Counts(REPLICAS, "replicas", UPDATED, "readyReplicas");
 
   /**
-   * A new template replaces no pod of a ReplicaSet or a ReplicationController. They count no
-   * updated pods, and so have rolled out only when they have none.
+   * A ReplicaSet or ReplicationController replaces no pod for a new template, and has no count of
+   * updated pods. So it counts as rolled out only when it has no pods at all.
    */
   private static final Map<String, Counts> COUNTS =
       Map.of(
@@ -89,8 +92,8 @@ public final class Readiness {
   }
 
   /**
-   * Whether the status shows a roll that has begun and not finished. A first start is none, and
-   * neither is a pod that fails after its roll.
+   * Whether the status shows a roll that has begun and not finished. The start of a new workload is
+   * not a roll, and neither is a pod that fails after its roll has finished.
    */
   public static boolean showsRoll(ApiKind kind, Copy workload) {
     Map<String, Object> tree = workload.content(true);
@@ -107,13 +110,13 @@ public final class Readiness {
   }
 
   /**
-   * Whether it is in a roll, or has a generation that its controller has not seen and that may
-   * begin one.
+   * Whether the workload is rolling, or has a generation that its controller has not observed yet
+   * and that may start a roll.
    */
   public static boolean mayBeRolling(ApiKind kind, Workload workload) {
     Copy copy = workload.copy();
     BaselineNotes.Wait wait = workload.notes().waiting();
-    // The note of a wait makes a generation too.
+    // Recording a waiting roll in the baseline can raise the generation too, but starts no roll.
     long generation =
         wait != null && wait.template().equals(workload.digestOfTemplate())
             ? wait.generation()
@@ -125,14 +128,16 @@ public final class Readiness {
             && !hasObserved(copy.content(true).get("status"), generation));
   }
 
-  /** Whether it has pods and none is ready, so that a roll takes nothing away. */
+  /**
+   * Whether the workload has pods and none is ready, so that a roll cannot reduce its availability.
+   */
   public static boolean isDown(Workload workload) {
     Object status = workload.copy().content(true).get("status");
     return !workload.hasReadyPods()
         && COUNTS.values().stream().anyMatch(counts -> count(Trees.get(status, counts.all())) > 0);
   }
 
-  /** Whether its controller has given up waiting for the roll. */
+  /** Whether the workload's controller reports that the roll has exceeded its progress deadline. */
   public static boolean hasMissedDeadline(Copy workload) {
     return hasCondition(workload.content(true).get("status"), "ProgressDeadlineExceeded");
   }
@@ -171,7 +176,10 @@ public final class Readiness {
     return value != null && !Trees.isEmpty(value) && !Long.valueOf(0).equals(Trees.scalar(value));
   }
 
-  /** The server leaves zeros out, and some custom resources write a generation as text. */
+  /**
+   * Reads a count or generation. The server omits zeros, and some custom resources write a
+   * generation as text.
+   */
   static long count(@Nullable Object value) {
     return Math.max(0, Copy.versionOf(String.valueOf(Trees.scalar(requireNonNullElse(value, 0)))));
   }

@@ -28,7 +28,7 @@ public final class References {
   private static final String SECRET = "Secret";
 
   /**
-   * Where a reference stands within a container or a volume, and which field of it holds the name.
+   * Where a container or a volume has a reference, and which field of the reference holds the name.
    */
   private record Place(String kind, Path path, String nameField) {
     Place(String kind, String path, String nameField) {
@@ -63,13 +63,13 @@ public final class References {
   }
 
   /**
-   * How pods use an object.
+   * How pods use a ConfigMap or Secret.
    *
-   * @param keys those that they see
-   * @param volumeKeys those, and the keys of its volumes that a subPath hides
-   * @param required whether they cannot start without it
-   * @param requiredKeys those without which they cannot start
-   * @param mounted whether they see it through a volume
+   * @param keys the keys that their containers can see
+   * @param volumeKeys the same, plus the keys that are in a volume but hidden by a subPath mount
+   * @param required whether the pods cannot start without the object
+   * @param requiredKeys the keys without which they cannot start
+   * @param mounted whether they read it through a volume
    */
   public record Use(
       Predicate<String> keys,
@@ -107,12 +107,13 @@ public final class References {
   }
 
   /**
-   * What these containers of a pod use.
+   * The objects that these containers of a pod refer to.
    *
-   * @param unmounted whether a volume counts that none of them mounts, as one that a webhook adds
-   *     may
+   * @param includeUnmounted whether to count a volume that none of them mounts. A container that a
+   *     webhook injects may mount it
    */
-  static Map<Reference, Use> in(@Nullable Object spec, List<Object> containers, boolean unmounted) {
+  static Map<Reference, Use> in(
+      @Nullable Object spec, List<Object> containers, boolean includeUnmounted) {
     References references = new References();
     Map<Object, List<String>> subPaths = new HashMap<>();
     for (Object container : containers) {
@@ -124,24 +125,24 @@ public final class References {
       }
     }
     for (Object volume : Trees.list(Trees.get(spec, "volumes"))) {
-      List<String> shown = subPaths.get(String.valueOf(Trees.get(volume, "name")));
-      if (shown != null || unmounted) {
-        references.search(volume, IN_VOLUME, requireNonNullElse(shown, List.of("")));
+      List<String> mounts = subPaths.get(String.valueOf(Trees.get(volume, "name")));
+      if (mounts != null || includeUnmounted) {
+        references.search(volume, IN_VOLUME, requireNonNullElse(mounts, List.of("")));
       }
     }
     return references.found;
   }
 
-  /** The same for a workload or a bare pod; empty for any other object. */
+  /** The objects that a workload or a bare pod refers to; empty for any other object. */
   public static Map<Reference, Use> of(Map<String, Object> object) {
     return in(Trees.map(requireNonNullElse(PodTemplates.find(object), Path.ROOT).valueIn(object)));
   }
 
   /**
-   * Notes the references in a container or a volume.
+   * Collects the references in one container or volume.
    *
-   * @param subPaths those of a volume's mounts, with empty text for a whole one; null for a
-   *     container
+   * @param subPaths the subPath of each mount of the volume, with empty text for a mount of the
+   *     whole volume; null for a container
    */
   private void search(Object root, List<Place> places, @Nullable List<String> subPaths) {
     for (Place place : places) {
@@ -168,14 +169,14 @@ public final class References {
             : List.of(reference)) {
       if (Trees.get(item, "key") instanceof String key) {
         named.add(key);
-        if (shows(subPaths, Objects.toString(Trees.get(item, "path"), key))) {
+        if (isVisible(subPaths, Objects.toString(Trees.get(item, "path"), key))) {
           visible.add(key);
         }
       }
     }
     boolean required = !Boolean.TRUE.equals(Trees.get(reference, "optional"));
     return new Use(
-        key -> named.isEmpty() ? shows(subPaths, key) : visible.contains(key),
+        key -> named.isEmpty() ? isVisible(subPaths, key) : visible.contains(key),
         key -> named.isEmpty() || named.contains(key),
         required,
         required ? named : Set.of(),
@@ -183,18 +184,20 @@ public final class References {
   }
 
   /**
-   * A subPath that starts with two dots leads into the kubelet's own folder, which has every file.
+   * Whether any of the mounts shows the file. A subPath that starts with two dots, such as {@code
+   * ..data}, leads into the kubelet's own folder, which holds every file.
    */
-  private static boolean shows(@Nullable List<String> subPaths, String file) {
+  private static boolean isVisible(@Nullable List<String> subPaths, String file) {
     return subPaths == null
         || subPaths.contains("")
         || subPaths.stream()
             .anyMatch(
-                subPath -> subPath.startsWith("..") || normal(file).startsWith(normal(subPath)));
+                subPath ->
+                    subPath.startsWith("..") || normalized(file).startsWith(normalized(subPath)));
   }
 
   /** The path with one slash after each name, so that a folder is a prefix of its files. */
-  private static String normal(String path) {
+  private static String normalized(String path) {
     return Stream.of(path.split("/", -1))
         .filter(name -> !name.isEmpty() && !name.equals("."))
         .map(name -> name + "/")

@@ -4,14 +4,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a workload's pods have read its inputs as they are now, and what to store either way.
+ * Whether a workload's pods have read its present inputs, and which annotations to store with and
+ * without a roll.
  *
  * @param reasons why pods should restart; empty if they need not
- * @param baseline the annotation to store for as long as they have not; null for none
- * @param roll what to store with a new template; null if the apply has no hash
- * @param due whether the inputs call for that new template
+ * @param baseline the annotation to store until they restart; null for none
+ * @param roll the annotations to store with a new template; null if the apply has no hash
+ * @param due whether the inputs require a new template
+ * @param brake delays the roll if it seems to be part of a loop; null if it need not wait
  * @param rewrite the number of the last {@link ConfigWrite} that this check took into account
- * @param need what must be fetched before the check is certain; null if nothing
+ * @param need what must be fetched before this result can be relied on; null if nothing
  */
 public record RestartCheck(
     List<String> reasons,
@@ -25,13 +27,13 @@ public record RestartCheck(
   public static final RestartCheck NONE = unchanged(null);
 
   /**
-   * The two annotations after a roll.
+   * The restart-hash and restart-inputs annotations after a roll.
    *
-   * @param hash null if the template has no room for one
+   * @param hash null if the CRD allows no annotations on the template
    */
   public record Roll(@Nullable String hash, String baseline) {}
 
-  /** What a check may ask for. */
+  /** Data that is fetched only when a check turns out to need it. */
   public enum Need {
     /** The workload's status. */
     STATUS,
@@ -40,7 +42,10 @@ public record RestartCheck(
     PODS
   }
 
-  /** For an apply without a hash, which keeps the baseline unless that would hide a rollback. */
+  /**
+   * The result for an apply without a restart hash. It sends the stored baseline again, except
+   * after a rollback, since owning the baseline again would erase the evidence of that rollback.
+   */
   public static RestartCheck withoutInputs(Workload workload) {
     return unchanged(workload.wasRolledBack() ? null : workload.annotation());
   }

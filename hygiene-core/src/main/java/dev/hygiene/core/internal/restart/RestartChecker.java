@@ -25,21 +25,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one {@link RestartCheck}. The baseline says what the pods read at the last roll, and mostly
- * that is enough. Where it is not, the pods are asked, once.
+ * Decides whether a workload's pods must restart because of their inputs. The baseline says what
+ * the pods read at the last roll, and comparing with it is usually enough. Where it is not, the
+ * containers' start times decide, from one list of the pods.
  *
- * <p>Say that the user pauses restarts and changes a ConfigMap at 10:00. The roll waits, and the
- * baseline notes that time. At 10:30 the user takes the edit back, so the ConfigMap matches the
- * baseline again. The pods are listed: a container that has started since 10:00 has read the edit,
- * and makes the baseline <em>mixed</em>, which rolls when the pause ends. If there is none, the
- * note is dropped and nothing rolls.
+ * <p>For example, the user pauses restarts and edits a ConfigMap at 10:00. The roll waits, and that
+ * time is noted in the baseline. At 10:30 the user reverts the edit, so the ConfigMap matches the
+ * baseline again. Now the pods are listed. A container that has started since 10:00 has read the
+ * edit, so the baseline is marked as <em>mixed</em>, and the pods roll when the pause ends. If
+ * there is no such container, the note is dropped and nothing rolls.
  */
 public final class RestartChecker {
   private static final String MAY_NOT_LIST =
       "the operator may not list pods to see what they have read";
   private static final String OLD_PODS = "pods of an earlier template are left";
 
-  /** Whether a roll that is due is made by this call. */
+  /**
+   * Whether this call may roll the pods. It is undecided until the roll policies have been asked.
+   */
   public enum Permit {
     WAITS,
     UNDECIDED,
@@ -47,15 +50,15 @@ public final class RestartChecker {
   }
 
   /**
-   * What a check is told besides the workload and its inputs.
+   * What a check knows besides the workload and its inputs.
    *
    * @param last how the previous call saw the workload
    * @param pods null until they have been listed
    * @param isOurs whether a field manager is this operator or one that it takes over from
-   * @param untouched whether this operator has yet to write the inputs, as before it records a
-   *     baseline
+   * @param beforeInputWrites whether the check comes before this pass writes the inputs, as it does
+   *     in {@code recordBaseline}
    * @param showsStatus whether the copy has the workload's status
-   * @param now in seconds
+   * @param now in epoch seconds
    */
   public record Facts(
       LastSeenWorkload last,
@@ -64,35 +67,37 @@ public final class RestartChecker {
       PodReplacement replacement,
       Permit permit,
       Predicate<String> isOurs,
-      boolean untouched,
+      boolean beforeInputWrites,
       BooleanSupplier showsStatus,
       long now) {}
 
   private final RestartInputs inputs;
   private final Workload workload;
   private final Facts facts;
-  private final PodEvidence testimony;
+  private final PodEvidence evidence;
   private final InputChanges changes;
   private final BaselineNotes.@Nullable Wait wait;
 
   /** When each input began to differ from the baseline. */
   private final Map<String, WriteTime> since = new TreeMap<>();
 
-  private RestartInputs.Assessment found;
+  private RestartInputs.Assessment assessment;
+
+  /** Whether a roll is needed only because the operator may not list pods. */
   private boolean forbidden;
 
-  /** Whether the pods have shown that none has anything but the present inputs. */
-  private boolean allRead;
+  /** Whether the start times have shown that every container has read the present inputs. */
+  private boolean allUpToDate;
 
   private RestartChecker(RestartInputs inputs, Workload workload, Facts facts) {
     this.inputs = inputs;
     this.workload = workload;
     this.facts = facts;
-    this.testimony = new PodEvidence(inputs, workload, facts);
+    this.evidence = new PodEvidence(inputs, workload, facts);
     this.wait = workload.notes().waiting();
-    this.changes = new InputChanges(inputs, workload, facts, testimony);
-    this.found =
-        assess(workload.baseline(), workload.isAdoption() ? changes.beforeRewrites() : Map.of());
+    this.changes = new InputChanges(inputs, workload, facts, evidence);
+    this.assessment =
+        assess(workload.baseline(), workload.isAdoption() ? changes.beforeOurWrites() : Map.of());
     if (wait != null) {
       since.putAll(wait.since());
     }
@@ -104,31 +109,38 @@ public final class RestartChecker {
   }
 
   private RestartCheck check() {
-    long rewrite = Math.max(facts.last().rewrite(), facts.history().lastNumber());
+    long lastConfigWrite = Math.max(facts.last().rewrite(), facts.history().lastNumber());
     if (workload.template() == null) {
-      return new RestartCheck(found.reasons(), found.unrolled(), null, false, null, rewrite, null);
+      return new RestartCheck(
+          assessment.reasons(),
+          assessment.baselineUntilRoll(),
+          null,
+          false,
+          null,
+          lastConfigWrite,
+          null);
     }
     boolean rolledBack =
         !workload.isAdoption() && (workload.wasRolledBack() || workload.hasOtherHash());
     if (workload.isAdoption()) {
-      askOfAdoption();
+      checkAdoption();
     } else if (rolledBack) {
-      askOfRollback();
-    } else if (!found.changed().isEmpty()) {
-      askOfNewObjects();
+      checkRollback();
+    } else if (!assessment.changed().isEmpty()) {
+      checkNewObjects();
     }
-    if (!allRead) {
-      askOfEditsTakenBack();
+    if (!allUpToDate) {
+      checkRevertedEdits();
     }
     boolean carriesHash = facts.replacement() != PodReplacement.NO_HASH;
     if (facts.permit() == Permit.GRANTED || !carriesHash) {
-      askAfterWait();
+      checkAfterWait();
     }
-    return conclude(rolledBack, carriesHash, rewrite);
+    return conclude(rolledBack, carriesHash, lastConfigWrite);
   }
 
-  private RestartCheck conclude(boolean rolledBack, boolean carriesHash, long rewrite) {
-    List<String> reasons = new ArrayList<>(found.reasons());
+  private RestartCheck conclude(boolean rolledBack, boolean carriesHash, long lastConfigWrite) {
+    List<String> reasons = new ArrayList<>(assessment.reasons());
     boolean due = carriesHash && !reasons.isEmpty();
     boolean oldPods = !due && hasOldPods();
     if (oldPods) {
@@ -139,16 +151,17 @@ public final class RestartChecker {
     BaselineNotes last = workload.notes();
     BaselineNotes.Streak streak = due ? streak() : last.streak();
     boolean foreignHash = rolledBack || workload.otherWritersOfHash().findAny().isPresent();
-    BaselineNotes.Wait kept = found.reasons().isEmpty() && since.isEmpty() ? null : wait;
+    BaselineNotes.Wait kept = assessment.reasons().isEmpty() && since.isEmpty() ? null : wait;
     BaselineNotes notes =
         new BaselineNotes(
             foreignHash ? requireNonNullElse(workload.hash(), "") : last.hash(),
             facts.permit() == Permit.WAITS || !carriesHash ? waitNote() : kept,
             last.streak(),
             last.oldPods() && (due || oldPods));
-    RollBackoff brake =
+    RollBackoff backoff =
         due && streak != null
-            ? RollBackoff.on(streak, last.streak(), found.changed(), changes::keysOfPrograms)
+            ? RollBackoff.on(
+                streak, last.streak(), assessment.changed(), changes::keysWrittenByOtherPrograms)
             : null;
     RestartCheck.Roll roll = roll(carriesHash, due, streak);
     boolean needsStatus =
@@ -157,34 +170,34 @@ public final class RestartChecker {
             && !facts.showsStatus().getAsBoolean();
     return new RestartCheck(
         reasons,
-        notes.addTo(found.unrolled()),
+        notes.addTo(assessment.baselineUntilRoll()),
         roll,
         due,
-        brake,
-        rewrite,
-        needsStatus ? RestartCheck.Need.STATUS : testimony.need());
+        backoff,
+        lastConfigWrite,
+        needsStatus ? RestartCheck.Need.STATUS : evidence.need());
   }
 
-  /** Someone may have changed an input since the pods started, and no baseline shows it. */
-  private void askOfAdoption() {
+  /** A workload without a baseline may have pods that are older than the last edit of an input. */
+  private void checkAdoption() {
     Set<String> outdated = new HashSet<>();
     for (String name : inputs.sources().keySet()) {
-      DataWriters all = testimony.writersOf(name);
-      DataWriters writers = all == null ? null : all.only(this::tellsOfData);
+      DataWriters all = evidence.writersOf(name);
+      DataWriters writers = all == null ? null : all.only(this::timesADataChange);
       if (writers != null
           && writers.last() > WriteTime.secondOf(workload.copy().creationTimestamp())) {
-        PodEvidence.Answer answer = testimony.ask(name, PodEvidence.before(writers));
-        // Without the pods, a template that was written later is taken for the roll that followed.
+        PodEvidence.Answer answer = evidence.startsIn(name, PodEvidence.before(writers));
+        // If pods cannot be listed, assume that a later write to the template has rolled them.
         if ((answer != PodEvidence.Answer.FORBIDDEN
                 || writers.last() > workload.templateWrittenBy())
-            && callsForRoll(answer)) {
+            && requiresRoll(answer)) {
           outdated.add(name);
         }
       } else if (writers == null
           && useOf(requireNonNull(inputs.sources().get(name))) != null
-          && testimony.ask(name, RunningPods.Span.until(Long.MAX_VALUE))
+          && evidence.startsIn(name, RunningPods.Span.until(Long.MAX_VALUE))
               == PodEvidence.Answer.SOME_STARTED) {
-        // It is still to be created, so no running pod has read it.
+        // The pods refer to an object that does not exist yet, so no running pod has read it.
         outdated.add(name);
       }
     }
@@ -192,48 +205,55 @@ public final class RestartChecker {
   }
 
   /**
-   * An operator rewrites its own labels and annotations often, and rolls for its own data itself.
+   * Whether the entry's timestamp is evidence that the data changed then. Another manager's always
+   * is. Our own counts only before this pass has written the inputs, and only if the entry owns no
+   * labels or annotations, whose frequent updates move the timestamp too.
    */
-  private boolean tellsOfData(ManagedEntry entry) {
+  private boolean timesADataChange(ManagedEntry entry) {
     return !facts.isOurs().test(entry.manager())
-        || (facts.untouched()
+        || (facts.beforeInputWrites()
             && Stream.of("labels", "annotations")
                 .noneMatch(map -> entry.owns(Path.of("metadata", map))));
   }
 
-  /** A rollback brings back an old template, whose pods may be old or new. */
-  private void askOfRollback() {
+  /**
+   * {@code kubectl rollout undo} restores an old template. Its pods may be survivors that read old
+   * inputs, or new ones that read the present inputs.
+   */
+  private void checkRollback() {
     long applied = WriteTime.secondOf(workload.appliedAt());
     PodEvidence.Answer answer =
-        testimony.askAll(
+        evidence.startsInAny(
             inputs.names(),
             name ->
                 inputs.sources().containsKey(name)
                     ? before(name, applied)
                     : RunningPods.Span.until(Long.MAX_VALUE));
     if (answer == PodEvidence.Answer.NONE_STARTED && inputs.lacking().isEmpty()) {
-      acceptAll();
-    } else if (callsForRoll(answer) || workload.wasRolledBack()) {
-      found = inputs.mixed(found);
+      markAllUpToDate();
+    } else if (requiresRoll(answer) || workload.wasRolledBack()) {
+      assessment = inputs.mixed(assessment);
     }
   }
 
   /**
-   * No pod can have started before a required input first came, and a Secret that was created again
-   * cannot be compared. So both roll only pods that are older than the object's present value.
+   * Handles two changes that the digests cannot judge. No pod can have started while a required
+   * input was missing, and a recreated Secret has a new uid, so its digest cannot be compared with
+   * the stored one. Both roll the pods only if a container is older than the object's present
+   * value.
    */
-  private void askOfNewObjects() {
+  private void checkNewObjects() {
     Set<String> known = inputs.sourcesIn(workload.baseline());
     Set<String> read = new HashSet<>();
-    for (String name : found.changed()) {
+    for (String name : assessment.changed()) {
       Source source = inputs.sources().get(name);
       if (source == null || since.containsKey(name) || inputs.lacking().containsKey(name)) {
         continue;
       }
       References.Use use = useOf(source);
       boolean arrived = !known.contains(name) && use != null && use.required();
-      if (arrived || inputs.isIncomparable(name, workload.baseline())) {
-        PodEvidence.Answer answer = testimony.ask(name, testimony.beforePresentValue(name));
+      if (arrived || inputs.hasUnknownKey(name, workload.baseline())) {
+        PodEvidence.Answer answer = evidence.startsIn(name, evidence.beforePresentValue(name));
         if (answer == PodEvidence.Answer.NONE_STARTED || (arrived && hasNeverRun(answer))) {
           read.add(name);
         } else {
@@ -244,7 +264,10 @@ public final class RestartChecker {
     correct(read, Set.of());
   }
 
-  /** Only a template that has a hash is known to have lacked its input from the start. */
+  /**
+   * Whether the missing input has kept all pods from starting. Only for a template with a restart
+   * hash do we know that the input was missing from the start.
+   */
   private boolean hasNeverRun(PodEvidence.Answer answer) {
     return workload.hash() != null
         && (answer == PodEvidence.Answer.NO_PODS
@@ -257,33 +280,36 @@ public final class RestartChecker {
   }
 
   /**
-   * An input is as the baseline has it, and was different for a while: by a wait's note, or before
-   * a write of ours.
+   * Handles inputs that match the baseline but were different for a while, as the note of a waiting
+   * roll or one of our own writes shows. A container that started meanwhile has read the other
+   * value.
    */
-  private void askOfEditsTakenBack() {
+  private void checkRevertedEdits() {
     for (String name : inputs.sourcesIn(workload.baseline())) {
-      if (!found.changed().contains(name)) {
-        changes.departures(name).forEach(moment -> since.merge(name, moment, WriteTime::earliest));
+      if (!assessment.changed().contains(name)) {
+        changes
+            .timesOfOtherValues(name)
+            .forEach(time -> since.merge(name, time, WriteTime::earliest));
       }
     }
     for (String name : List.copyOf(since.keySet())) {
-      if (!found.changed().contains(name) && !inputs.lacking().containsKey(name)) {
+      if (!assessment.changed().contains(name) && !inputs.lacking().containsKey(name)) {
         RunningPods.Span span = RunningPods.Span.since(requireNonNull(since.remove(name)));
         PodEvidence.Answer answer =
-            found.mixed() ? PodEvidence.Answer.SOME_STARTED : testimony.ask(name, span);
-        if (callsForRoll(answer)
-            || (answer == PodEvidence.Answer.NO_PODS && showsStart(span.from()))) {
-          found = inputs.mixed(found);
+            assessment.mixed() ? PodEvidence.Answer.SOME_STARTED : evidence.startsIn(name, span);
+        if (requiresRoll(answer)
+            || (answer == PodEvidence.Answer.NO_PODS && mayHaveStartedPods(span.from()))) {
+          assessment = inputs.mixed(assessment);
         }
       }
     }
   }
 
   /**
-   * Where no pod is found, as for a kind whose pods lack its labels, the workload itself may show a
-   * start.
+   * Whether the workload shows that pods may have started, by more replicas or another template.
+   * This is the fallback where no pod is found, as for a custom kind whose pods lack its labels.
    */
-  private boolean showsStart(WriteTime from) {
+  private boolean mayHaveStartedPods(WriteTime from) {
     if (wait != null) {
       return workload.replicas() > wait.replicas()
           || !workload.digestOfTemplate().equals(wait.template());
@@ -294,38 +320,41 @@ public final class RestartChecker {
             && workload.othersWroteTemplateSince(from.second()));
   }
 
-  /** While the roll waited, every pod may have been replaced anyway. */
-  private void askAfterWait() {
+  /**
+   * Cancels a roll that has waited if every container has restarted since the last change anyway.
+   */
+  private void checkAfterWait() {
     if (wait != null
-        && !found.reasons().isEmpty()
+        && !assessment.reasons().isEmpty()
         && wait.inputs().equals(digestOfInputs())
         && inputs.lacking().isEmpty()) {
       Set<String> names =
           Stream.concat(
-                  found.changed().stream(),
-                  found.mixed() ? inputs.names().stream() : Stream.empty())
+                  assessment.changed().stream(),
+                  assessment.mixed() ? inputs.names().stream() : Stream.empty())
               .collect(toSet());
       if (!names.isEmpty()
-          && testimony.askAll(names, name -> before(name, wait.at()))
+          && evidence.startsInAny(names, name -> before(name, wait.at()))
               == PodEvidence.Answer.NONE_STARTED) {
-        acceptAll();
+        markAllUpToDate();
       }
     }
   }
 
   /**
-   * The time until an input had its present value for good, which it was seen to have by this
-   * second.
+   * The span in which a container may have read an older value of the input. It ends at the input's
+   * last write or at {@code seen}, a second at which it had its present value, whichever is later.
    */
   private RunningPods.Span before(String name, long seen) {
     long written =
-        inputs.sources().containsKey(name)
-            ? testimony.beforePresentValue(name).until().second()
-            : 0;
+        inputs.sources().containsKey(name) ? evidence.beforePresentValue(name).until().second() : 0;
     return RunningPods.Span.until(Math.max(seen, written));
   }
 
-  /** Whether pods are left that a new template has not replaced, and never will. */
+  /**
+   * Whether pods of an earlier template are left, in a workload whose controller will not replace
+   * them.
+   */
   private boolean hasOldPods() {
     if (facts.replacement() == PodReplacement.ON_DELETE) {
       return Readiness.hasOldPods(workload.copy());
@@ -333,18 +362,21 @@ public final class RestartChecker {
     if (!workload.notes().oldPods() || workload.replicas() == 0) {
       return false;
     }
-    RunningPods pods = testimony.pods();
+    RunningPods pods = evidence.pods();
     return pods.pods().isEmpty() || pods.anyWithout(workload.hash());
   }
 
-  /** No pod starts while a required key is missing, so that time needs no note. */
+  /**
+   * The note to store while the roll waits; null if none is needed. An input that lacks a required
+   * key gets no time in it, since no pod can start with that input.
+   */
   private BaselineNotes.@Nullable Wait waitNote() {
-    for (String name : found.changed()) {
+    for (String name : assessment.changed()) {
       if (!inputs.lacking().containsKey(name)) {
-        since.computeIfAbsent(name, changes::firstOf);
+        since.computeIfAbsent(name, changes::changedSince);
       }
     }
-    if (since.isEmpty() && !found.mixed()) {
+    if (since.isEmpty() && !assessment.mixed()) {
       return null;
     }
     String digest = digestOfInputs();
@@ -361,24 +393,31 @@ public final class RestartChecker {
             since, digest, at, wait.template(), wait.replicas(), wait.generation());
   }
 
-  /** A removed key leaves no time behind, and the operator's clock may be slow, so both count. */
+  /**
+   * A second by which all changed inputs were stored. Removing a key leaves no timestamp, and the
+   * operator's clock may be behind the server's, so this takes the later of the two sources.
+   */
   private long lastChange() {
-    return found.changed().stream()
-        .map(testimony::writersOf)
+    return assessment.changed().stream()
+        .map(evidence::writersOf)
         .filter(Objects::nonNull)
         .mapToLong(DataWriters::last)
         .reduce(facts.now(), Math::max);
   }
 
-  /** The streak after this roll; null if the operator has asked for the roll itself. */
+  /**
+   * The count of rolls for others' edits, including this roll; null if our own change has caused
+   * it.
+   */
   private BaselineNotes.@Nullable Streak streak() {
-    boolean byOthers = found.changed().stream().allMatch(changes::isByOthers);
+    boolean byOthers = assessment.changed().stream().allMatch(changes::isChangedByOthers);
     long changedAt =
         wait == null
             ? facts.now()
             : since.values().stream().mapToLong(WriteTime::second).reduce(wait.at(), Math::min);
-    return byOthers && (found.mixed() || !found.changed().isEmpty())
-        ? RollBackoff.extend(workload.notes().streak(), found.changed(), changedAt, facts.now())
+    return byOthers && (assessment.mixed() || !assessment.changed().isEmpty())
+        ? RollBackoff.extend(
+            workload.notes().streak(), assessment.changed(), changedAt, facts.now())
         : null;
   }
 
@@ -387,7 +426,8 @@ public final class RestartChecker {
     String stored = workload.hash();
     boolean never = facts.replacement() == PodReplacement.NEVER;
     String hash = carriesHash ? inputs.valueAfter(stored, never || (due && mustBeUnique())) : null;
-    // A rollback to a template without a hash leaves no owner of the hash that would show it.
+    // After a rollback to a template without a hash, managedFields show no owner of the hash. Only
+    // a note of the expected hash can reveal such a rollback.
     boolean noted = stored == null || workload.notes().hash() != null;
     return new RestartCheck.Roll(
         hash,
@@ -397,12 +437,13 @@ public final class RestartChecker {
   }
 
   /**
-   * Whether the new template must differ from all earlier ones, since pods of one of those may have
-   * read other inputs than its hash says. That is so after a wait, and on the way back from a roll
-   * that has not finished.
+   * Whether the hash's counter must rise, so that the new template differs from all earlier ones. A
+   * controller keeps the pods of an earlier template that becomes current again, and those may have
+   * read other inputs than their hash says. That can happen after a wait, and when an edit is
+   * reverted in the middle of its roll.
    */
   private boolean mustBeUnique() {
-    if (found.mixed()
+    if (assessment.mixed()
         || wait != null
         || requireNonNullElse(workload.hash(), "").startsWith(inputs.value())) {
       return true;
@@ -412,31 +453,37 @@ public final class RestartChecker {
     }
     WriteTime from =
         inputs.sources().keySet().stream()
-            .flatMap(changes::departures)
+            .flatMap(changes::timesOfOtherValues)
             .reduce(
                 new WriteTime(WriteTime.secondOf(workload.appliedAt()), 0), WriteTime::earliest);
-    RunningPods pods = testimony.pods();
+    RunningPods pods = evidence.pods();
     return pods.forbidden()
         || pods.anyStartedIn(
             RunningPods.Span.since(from), null, inputs.valueAfter(workload.hash(), false));
   }
 
-  /** Whether the answer calls for a roll. A refusal does, and is given as its reason. */
-  private boolean callsForRoll(PodEvidence.Answer answer) {
+  /**
+   * Whether the answer requires a roll. Not being allowed to list pods does, and is then added to
+   * the reasons.
+   */
+  private boolean requiresRoll(PodEvidence.Answer answer) {
     forbidden |= answer == PodEvidence.Answer.FORBIDDEN;
     return answer == PodEvidence.Answer.FORBIDDEN || answer == PodEvidence.Answer.SOME_STARTED;
   }
 
-  private void acceptAll() {
-    allRead = true;
-    found = inputs.upToDate();
+  private void markAllUpToDate() {
+    allUpToDate = true;
+    assessment = inputs.upToDate();
     since.clear();
     forbidden = false;
   }
 
   private void correct(Set<String> read, Set<String> outdated) {
     if (!read.isEmpty() || !outdated.isEmpty()) {
-      found = assess(inputs.corrected(requireNonNull(found.unrolled()), read, outdated), Map.of());
+      assessment =
+          assess(
+              inputs.corrected(requireNonNull(assessment.baselineUntilRoll()), read, outdated),
+              Map.of());
     }
   }
 
@@ -445,7 +492,7 @@ public final class RestartChecker {
     return inputs.assess(
         baseline,
         workload.hash(),
-        inputs.annotation().equals(baseline) ? Map.of() : PodTemplates.leftovers(workload.tree()),
+        inputs.annotation().equals(baseline) ? Map.of() : PodTemplates.retiredKeys(workload.tree()),
         earlier);
   }
 

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Slows down rolls that cause each other, as when an application rewrites its own config at each
- * start. After six such rolls in a row the next waits a quarter of an hour, and each further one
- * twice as long. So a real change among them is late, and never lost.
+ * start. After six such rolls in a row the next waits 15 minutes, and each further one twice as
+ * long. A real change among them is thus delayed, but never lost.
  *
- * @param until the second at which the roll may go on
- * @param reason names the keys and the cure
+ * @param until the epoch second at which the roll may proceed
+ * @param reason names the keys that keep changing, and what the user can do
  */
 public record RollBackoff(long until, String reason) {
   private static final int FREE_ROLLS = 6;
@@ -28,7 +28,8 @@ public record RollBackoff(long until, String reason) {
   private static final int MAX_DOUBLINGS = 7;
 
   /**
-   * The streak after one more roll for others' edits.
+   * Counts one more roll that others' edits have caused. The count restarts if other inputs have
+   * changed than last time, or if the change did not come soon after the last roll.
    *
    * @param changedAt the second in which the first of these inputs changed
    */
@@ -41,16 +42,16 @@ public record RollBackoff(long until, String reason) {
   }
 
   /**
-   * The brake on the roll that would make this streak; null if it may go on.
+   * The delay for the roll that would turn the last streak into the next; null if it need not wait.
    *
-   * @param changed the inputs that differ; none if the roll is for pods that may have started under
-   *     a repaired edit
+   * @param changed the inputs that differ from the baseline; empty if the roll is for pods that may
+   *     have started before an edit was repaired
    */
   static @Nullable RollBackoff on(
       BaselineNotes.Streak next,
       BaselineNotes.@Nullable Streak last,
       Set<String> changed,
-      Function<String, List<String>> culprits) {
+      Function<String, List<String>> keysOf) {
     if (last == null || next.rolls() <= FREE_ROLLS) {
       return null;
     }
@@ -59,7 +60,7 @@ public record RollBackoff(long until, String reason) {
     if (next.at() >= until) {
       return null;
     }
-    List<String> keys = changed.stream().flatMap(name -> culprits.apply(name).stream()).toList();
+    List<String> keys = changed.stream().flatMap(name -> keysOf.apply(name).stream()).toList();
     if (keys.isEmpty() && !changed.isEmpty()) {
       return null;
     }

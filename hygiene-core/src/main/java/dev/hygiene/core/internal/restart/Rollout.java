@@ -18,15 +18,29 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules on pod templates, for one comparison: a template that means the same stays as it is
- * stored, a changed input rolls it, and a wait holds it.
+ * Chooses the pod template and the restart annotations that one apply sends. Any change to a
+ * template rolls the pods, so there are three cases:
  *
- * @param compared what the comparison found
+ * <ul>
+ *   <li>Nothing that matters to the pods has changed. The template is sent as it is stored.
+ *   <li>The template or an input has changed. Desired's template is sent, with the new restart
+ *       hash.
+ *   <li>The roll must wait. Our fields of the live template are sent, whatever desired says.
+ * </ul>
+ *
+ * <p>For example, desired has more replicas than the live Deployment, and a newer stamp on its
+ * template. The body has the new replicas and the old stamp, so nothing rolls. If a ConfigMap has
+ * changed too, the body has the new stamp, hash and baseline. During a pause it has the new
+ * replicas and the live template.
+ *
+ * @param compared the differences between desired and live
  * @param template where the live object has its pod template, if it has one
  * @param hashed whether the apply has a restart hash
  * @param waits whether a roll must wait
- * @param strays fields that stand in the way of desired, so that a dry run of it would be refused
- * @param rewritten where admission has made what is stored out of this very desired, if it has
+ * @param strays fields that must be removed first, since the server would refuse desired beside
+ *     them, even in a dry run
+ * @param keptPods the pods' part of the object, if a stored receipt shows that admission made its
+ *     live value from this same desired state. It is then sent as it is stored
  */
 public record Rollout(
     DesiredAndLive pair,
@@ -36,11 +50,11 @@ public record Rollout(
     boolean hashed,
     boolean waits,
     List<Path> strays,
-    @Nullable Path rewritten) {
+    @Nullable Path keptPods) {
   /**
    * The body that creates an object.
    *
-   * @param carriesHash whether its template has room for the hash
+   * @param carriesHash whether the kind allows annotations on its pod template
    */
   public static Map<String, Object> first(
       Map<String, Object> desired, @Nullable RestartInputs inputs, boolean carriesHash) {
@@ -55,7 +69,7 @@ public record Rollout(
     return body;
   }
 
-  /** Whether the path is that of one of the two annotations that these rules write. */
+  /** Whether the path is that of the restart-inputs or the restart-hash annotation. */
   public static boolean isRestartAnnotation(Path path) {
     return path.name().equals(RestartFormat.INPUTS) || path.name().equals(RestartFormat.HASH);
   }
@@ -83,51 +97,59 @@ public record Rollout(
         .toList();
   }
 
-  /** Whether a wait leaves any difference unmended, if only one of ownership. */
+  /**
+   * Whether a waiting roll leaves any difference unfixed, even one that is only about field
+   * ownership.
+   */
   public boolean holdsAny() {
     return compared.stream().anyMatch(difference -> holds(difference.path()));
   }
 
-  /** Whether the path is in a pod template that must not be touched for now. */
+  /** Whether the path is in a pod template that must not change because its roll waits. */
   public boolean holds(Path path) {
     return waits && isInTemplate(template, path);
   }
 
-  /** Whether the path is in the pod template or, as without field sets, above it. */
+  /**
+   * Whether the path is inside the pod template or contains it. A difference can be reported above
+   * the template when managedFields are not available.
+   */
   public static boolean isInTemplate(@Nullable Path template, Path path) {
     return template != null && (template.covers(path) || path.covers(template));
   }
 
   /**
-   * The body whose dry run shows whether the template really changes; null if nothing depends on
-   * that. A false alarm must never be what rolls pods, or what is reported as pending.
+   * The body for a dry run that shows whether the template really changes; null if no decision
+   * depends on that. A difference may only be a webhook's rewrite, and must then neither roll the
+   * pods nor be reported as a pending roll.
    *
-   * @param matters whether the caller has a reason of its own to know
+   * @param matters whether the caller needs the answer even if the body to send does not depend on
+   *     it
    */
   public @Nullable Map<String, Object> question(boolean matters) {
-    if (templateChanges().isEmpty() || hasStrayInTemplate()) {
+    if (templateChanges().isEmpty() || removesFromTemplate()) {
       return null;
     }
-    Map<String, Object> kept = kept();
-    if (!waits && (inputsRoll() || (!matters && kept.equals(rolled(kept))))) {
+    Map<String, Object> notRolling = notRolling();
+    if (!waits && (inputsRoll() || (!matters && notRolling.equals(rolling(notRolling))))) {
       return null;
     }
     return strays.isEmpty()
-        ? kept
-        : with(ourPart(), requireNonNull(template), template.valueIn(kept));
+        ? notRolling
+        : with(ownedByUs(), requireNonNull(template), template.valueIn(notRolling));
   }
 
   /**
    * Whether the write is known to roll the pods.
    *
-   * @param dryRun the answer to the {@link #question}, if there is one yet
+   * @param dryRun the server's reply to the {@link #question}; null if it has not been sent
    */
   public boolean isCertain(@Nullable Map<String, Object> dryRun) {
     return !waits
-        && (inputsRoll() || hasStrayInTemplate() || (dryRun != null && templateDiffersIn(dryRun)));
+        && (inputsRoll() || removesFromTemplate() || (dryRun != null && templateDiffersIn(dryRun)));
   }
 
-  private boolean hasStrayInTemplate() {
+  private boolean removesFromTemplate() {
     return strays.stream().anyMatch(path -> isInTemplate(template, path));
   }
 
@@ -137,16 +159,15 @@ public record Rollout(
         && !Objects.equals(template.valueIn(other), template.valueIn(pair.live()));
   }
 
-  /** What to apply. */
   public Map<String, Object> body(boolean templateChanges) {
-    Map<String, Object> kept = kept();
+    Map<String, Object> notRolling = notRolling();
     if (template != null && waits) {
-      return with(kept, template, template.valueIn(ourPart()));
+      return with(notRolling, template, template.valueIn(ownedByUs()));
     }
-    return template != null && (templateChanges || inputsRoll()) ? rolled(kept) : kept;
+    return template != null && (templateChanges || inputsRoll()) ? rolling(notRolling) : notRolling;
   }
 
-  /** Whether the inputs change the template in this write. */
+  /** Whether this write rolls the pods because an input has changed. */
   public boolean inputsRoll() {
     return !waits && check.due();
   }
@@ -155,8 +176,11 @@ public record Rollout(
     return inputsRoll() ? requireNonNull(check.roll()).baseline() : check.baseline();
   }
 
-  /** Desired, with whatever means the same in its stored form. */
-  private Map<String, Object> kept() {
+  /**
+   * Desired, with the baseline, and with the stored form of every template value that means the
+   * same.
+   */
+  private Map<String, Object> notRolling() {
     DesiredAndLive copy = pair.copy();
     String baseline = baseline();
     boolean byHand =
@@ -167,25 +191,25 @@ public record Rollout(
     if (template != null) {
       StoredForm.keep(copy);
     }
-    return rewritten == null
+    return keptPods == null
         ? copy.desired()
-        : with(copy.desired(), rewritten, rewritten.valueIn(ourPart()));
+        : with(copy.desired(), keptPods, keptPods.valueIn(ownedByUs()));
   }
 
-  private Map<String, Object> ourPart() {
+  private Map<String, Object> ownedByUs() {
     return Trees.map(OwnedPart.of(pair.live(), pair.owners()));
   }
 
-  /** The same, with the author's own template. */
-  private Map<String, Object> rolled(Map<String, Object> kept) {
+  /** The given body with desired's own template, and the restart annotations for a roll. */
+  private Map<String, Object> rolling(Map<String, Object> notRolling) {
     Map<String, Object> next =
         Trees.copyMap(Trees.map(requireNonNull(template).valueIn(pair.desired())));
     RestartCheck.Roll roll = check.roll();
-    String hash = roll == null ? PodTemplates.hashOf(kept) : roll.hash();
+    String hash = roll == null ? PodTemplates.hashOf(notRolling) : roll.hash();
     if (hash != null) {
       annotations(next).put(RestartFormat.HASH, hash);
     }
-    Map<String, Object> body = with(kept, template, next.isEmpty() ? null : next);
+    Map<String, Object> body = with(notRolling, template, next.isEmpty() ? null : next);
     if (roll != null) {
       annotations(body).put(RestartFormat.INPUTS, roll.baseline());
     }

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pods of a workload, as one list has shown them. A container reads its inputs when it starts,
- * so its start time tells which values it has.
+ * The pods of a workload, from one list request. A container reads its inputs when it starts, so
+ * its start time tells which values it has.
  *
- * @param pods whole trees, without those that have ended or are ending
+ * @param pods their whole trees, without the pods that have terminated or are being deleted
  * @param forbidden whether the operator may not list them
  */
 public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
@@ -36,11 +36,11 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
   private static final long VOLUME_LAG_SECONDS = 120;
 
   /**
-   * The time in which an input may have held something else than it does now.
+   * A span of time in which an input may have had another value than it has now.
    *
-   * @param until its end, whose second is in it
-   * @param created whether it ends with the object's creation. A pod that has waited for the object
-   *     starts in that very second, and no volume can show an earlier value
+   * @param until its end, inclusive of that second
+   * @param created whether it ends with the creation of the input's object. A pod that was waiting
+   *     for the object often starts in that same second, and no volume can show an earlier value
    */
   record Span(WriteTime from, WriteTime until, boolean created) {
     static Span since(WriteTime from) {
@@ -52,11 +52,12 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
     }
 
     /**
-     * Whether a container may have read the input in it.
+     * Whether a container that started at this time may have read the input during the span.
      *
-     * @param earliest the first second whose value it can have got
+     * @param earliest the oldest second whose value it may have read, since volumes are updated
+     *     late
      */
-    boolean holds(WriteTime start, long earliest) {
+    boolean includes(WriteTime start, long earliest) {
       return !from.isAfter(start) && (created ? until.isAfter(start) : earliest <= until.second());
     }
   }
@@ -81,8 +82,8 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
   }
 
   /**
-   * Those of the listed pods that are the workload's. What lies between the two, such as a
-   * ReplicaSet, is named after it.
+   * Picks the workload's pods from those that its selector matches. A pod is left out if its
+   * controller is neither the workload nor an object that is named after it, as a ReplicaSet is.
    */
   public static RunningPods of(ObjectRef workload, List<Object> listed) {
     Predicate<Object> foreign =
@@ -108,7 +109,7 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
         false);
   }
 
-  /** Whether any pod has another restart hash. */
+  /** Whether any pod lacks this restart hash. */
   boolean anyWithout(@Nullable String hash) {
     return pods.stream().anyMatch(pod -> !Objects.equals(hash, PodTemplates.hashOf(pod)));
   }
@@ -144,7 +145,7 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
           use != null && use.mounted()
               ? Math.min(start, Math.max(created, start - VOLUME_LAG_SECONDS))
               : start;
-      if (span.holds(new WriteTime(start, version), earliest)) {
+      if (span.includes(new WriteTime(start, version), earliest)) {
         return true;
       }
     }
@@ -152,7 +153,8 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
   }
 
   /**
-   * 0 if it has yet to read its inputs. One that is being created may be reading them this moment.
+   * The epoch second at which the container started; 0 if it has not. A container that is being
+   * created may be reading its inputs right now, so it counts as later than any change.
    */
   private static long startOf(Map<String, Object> pod, @Nullable Object container) {
     Object state =
@@ -165,7 +167,7 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
     if ("ContainerCreating".equals(Trees.get(state, "waiting", "reason"))) {
       return Long.MAX_VALUE;
     }
-    // What an init container has made of its inputs stays after it has ended.
+    // A terminated container counts, because what an init container made from its inputs remains.
     return Math.max(
         WriteTime.secondOf(Trees.get(state, "running", "startedAt")),
         WriteTime.secondOf(Trees.get(state, "terminated", "startedAt")));

@@ -7,14 +7,16 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Finds the pods on which a StatefulSet's roll is stuck. Its controller replaces no pod while one
- * is not ready, not even that very pod, so a mended template never reaches a pod that a broken one
- * has left.
+ * Finds the pods on which a StatefulSet's roll is stuck. Its controller replaces no pod while any
+ * is not ready, not even the unready one. So after a broken template has left a failing pod, a
+ * corrected template never reaches that pod.
  */
 public final class StuckPods {
   private StuckPods() {}
 
-  /** Whether the status allows that there are any, so that the pods are worth a list. */
+  /**
+   * Whether the StatefulSet's status suggests a stuck pod, so that listing the pods is worthwhile.
+   */
   public static boolean mayExist(Copy workload) {
     Map<String, Object> tree = workload.content(true);
     Object status = tree.get("status");

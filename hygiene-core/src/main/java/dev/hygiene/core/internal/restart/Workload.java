@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored workload or bare pod, and what it shows of its past.
+ * A stored workload or bare pod, and what its annotations and managedFields show about its history.
  *
  * @param tree the copy's content
  * @param manager our field manager
- * @param baseline its restart-inputs annotation, less the notes
+ * @param baseline its restart-inputs annotation, without the {@link BaselineNotes}
  */
 public record Workload(
     Copy copy,
@@ -35,7 +35,6 @@ public record Workload(
 
   static final Path REPLICAS = Path.of("spec", "replicas");
 
-  /** Reads the copy. */
   public static Workload of(Copy copy, String manager) {
     Map<String, Object> tree = copy.content(false);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
@@ -47,7 +46,7 @@ public record Workload(
     return PodTemplates.find(tree);
   }
 
-  /** The restart-inputs annotation. */
+  /** The whole restart-inputs annotation, including the notes. */
   public @Nullable String annotation() {
     return PodTemplates.annotation(tree, RestartFormat.INPUTS);
   }
@@ -57,7 +56,7 @@ public record Workload(
     return PodTemplates.hashOf(tree);
   }
 
-  /** Whether nothing on it says what its pods have read. */
+  /** Whether it has neither a baseline nor a hash that says what its pods have read. */
   public boolean isAdoption() {
     return StoredBaseline.isAdoption(baseline(), hash());
   }
@@ -72,7 +71,10 @@ public record Workload(
     return Encoding.hex(requireNonNullElse(template(), Path.ROOT).valueIn(tree), 4);
   }
 
-  /** Whether its template requires this input, and no baseline has ever seen it. */
+  /**
+   * Whether its template requires this input and its baseline has no digest for it, so that the
+   * input has never been seen to exist.
+   */
   public boolean hasNeverHad(String input) {
     return !StoredBaseline.hasDigestOf(input, baseline)
         && References.of(tree).entrySet().stream()
@@ -94,7 +96,10 @@ public record Workload(
         .anyMatch(entry -> entry.owns(template) && WriteTime.secondOf(entry.time()) >= second);
   }
 
-  /** The last second in which a writer of its pod template has changed anything. */
+  /**
+   * The newest timestamp among the managedFields entries that own part of the pod template, in
+   * epoch seconds.
+   */
   long templateWrittenBy() {
     Path template = requireNonNull(template());
     return copy.managedFields().stream()
@@ -104,15 +109,15 @@ public record Workload(
         .orElse(0);
   }
 
-  /** When our applies last changed it; empty if they never have. */
+  /** The timestamp of our apply's entry in managedFields; empty if there is none. */
   public String appliedAt() {
     return ourApply().map(ManagedEntry::time).orElse("");
   }
 
   /**
-   * Whether another writer has replaced the baseline that we applied by another sound one. {@code
-   * kubectl rollout undo} does: it brings back a ReplicaSet's annotations, but the pods that it
-   * starts read today's inputs.
+   * Whether another writer has replaced our baseline with another well-formed one. {@code kubectl
+   * rollout undo} does that: it copies an old ReplicaSet's annotations to the Deployment, although
+   * the pods that it starts read the present inputs.
    */
   boolean wasRolledBack() {
     ManagedEntry ours = ourApply().orElse(null);
@@ -124,8 +129,8 @@ public record Workload(
   }
 
   /**
-   * Whether another writer has changed the template's hash. That is all that shows of a rollback of
-   * a StatefulSet or a DaemonSet, whose annotations stay.
+   * Whether another writer has changed the template's restart hash. That is the only sign of a
+   * rollback of a StatefulSet or DaemonSet, whose own annotations are not rolled back.
    */
   boolean hasOtherHash() {
     if (notes.hash() != null) {
@@ -139,7 +144,9 @@ public record Workload(
                         || !StoredBaseline.isHashOf(baseline, hash()));
   }
 
-  /** The entries that own the template's hash, unless our apply does too. */
+  /**
+   * Other managers' entries that own the template's restart hash; none if our apply owns it too.
+   */
   Stream<ManagedEntry> otherWritersOfHash() {
     Path hash = PodTemplates.hashIn(requireNonNull(template()));
     return ourApply().filter(ours -> ours.owns(hash)).isPresent()

@@ -10,11 +10,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content of the restart-inputs annotation: what the running pods were started with.
+ * The content of the restart-inputs annotation, which says what the running pods were started with.
+ * docs/restart-format.md specifies it.
+ *
+ * <ul>
+ *   <li>Release 0.1 first stored version 1. Fixtures: {@code 0.1.0/hash-by-hand} and {@code
+ *       0.1.0/adopted}.
+ *   <li>Release 0.2 added {@code mixed}, and the marks {@code replacing NAME} and {@code
+ *       applyChildren}. Fixtures: {@code mixed-mark}, {@code replacing-mark} and {@code children},
+ *       of 0.2.0 and 0.3.0.
+ *   <li>Release 0.3 first stored version 2, and the {@link BaselineNotes}. Fixtures of version 2:
+ *       {@code 0.3.0/hash-by-hand} and {@code 0.3.0/children}.
+ * </ul>
  *
  * @param inputs the digest of each input, by name
- * @param parts for pod templates, a short digest of each part, by name and path
- * @param introduced the names whose one free appearance or disappearance has been used
+ * @param parts for each input that is a pod template, a short digest of each of its fields, by path
+ * @param introduced the inputs that have already been allowed to appear or disappear once without a
+ *     roll, and the marks
  * @param mixed whether some pods may have started with other inputs than these
  */
 record Baseline(
@@ -50,7 +62,7 @@ record Baseline(
     return RestartFormat.prefixFor(inputs) + Json.write(new TreeMap<>(json));
   }
 
-  /** The object after an annotation's version; empty if it cannot be read. */
+  /** The JSON object that follows the annotation's version prefix; empty if it cannot be read. */
   static Map<String, Object> jsonIn(@Nullable String stored) {
     if (stored == null || RestartFormat.versionOf(stored) == 0 || RestartFormat.isNewer(stored)) {
       return Map.of();

@@ -10,29 +10,31 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a baseline says besides the digests, so that it outlives the operator.
- * docs/restart-format.md specifies it. A note that cannot be read is absent.
+ * State that is stored in the baseline beside the digests, so that it survives a restart of the
+ * operator. docs/restart-format.md specifies it. A note that cannot be read counts as absent.
  *
- * @param hash the restart hash that the template is known to have, with empty text for none; null
- *     where managedFields tell who wrote it
+ * <p>Release 0.3 first stored notes. The fixtures {@code 0.3.0/paused-roll} and {@code
+ * 0.3.0/mixed-mark} pin {@code wait}; none pins the other notes.
+ *
+ * @param hash the restart hash that the template should have, or empty text for none, so that a
+ *     rollback is noticed; null where managedFields are enough for that
  * @param oldPods whether pods of an earlier template may be left, in a kind that never replaces
  *     them
  */
 public record BaselineNotes(
     @Nullable String hash, @Nullable Wait waiting, @Nullable Streak streak, boolean oldPods) {
-  /** Those of most baselines. */
   public static final BaselineNotes NONE = new BaselineNotes(null, null, null, false);
 
   private static final String KEY = "notes";
 
   /**
-   * The inputs differ from the baseline, and the roll waits.
+   * Recorded while a roll waits.
    *
-   * @param since for each input, when it began to differ
+   * @param since for each input, when it began to differ from the baseline
    * @param inputs a short digest of the inputs as they were last seen
-   * @param at the second by which those were stored
-   * @param template a short digest of the pod template when the wait began; the replicas and the
-   *     generation are of that time too
+   * @param at an epoch second by which the server had stored those inputs
+   * @param template a short digest of the pod template when the wait began. {@code replicas} and
+   *     {@code generation} are from that time too
    */
   public record Wait(
       Map<String, WriteTime> since,
@@ -43,14 +45,14 @@ public record BaselineNotes(
       long generation) {}
 
   /**
-   * Rolls in quick succession that others' edits of the same inputs have caused.
+   * Counts rolls in quick succession that others have caused by editing the same inputs.
    *
    * @param cause a short digest of those inputs' names
-   * @param at the second of the last roll
+   * @param at the epoch second of the last roll
    */
   public record Streak(String cause, long rolls, long at) {}
 
-  /** Those in a restart-inputs annotation. */
+  /** Reads the notes of a restart-inputs annotation. */
   public static BaselineNotes in(@Nullable String stored) {
     Map<String, Object> notes = Trees.map(jsonWithNotes(stored).get(KEY));
     if (notes.isEmpty()) {
@@ -61,9 +63,8 @@ public record BaselineNotes(
     Map<String, WriteTime> since = new TreeMap<>();
     Trees.map(Trees.get(wait, "since"))
         .forEach(
-            (name, moment) ->
-                since.put(
-                    name, new WriteTime(number(moment, "second"), number(moment, "version"))));
+            (name, time) ->
+                since.put(name, new WriteTime(number(time, "second"), number(time, "version"))));
     return new BaselineNotes(
         notes.get("hash") instanceof String hash ? hash : null,
         wait == null
@@ -87,7 +88,7 @@ public record BaselineNotes(
     return json.containsKey(KEY) ? format(requireNonNull(stored), json, Map.of()) : stored;
   }
 
-  /** The annotation with these notes. One that is absent or malformed stays as it is. */
+  /** The baseline with these notes added. A missing or malformed baseline is returned as it is. */
   public @Nullable String addTo(@Nullable String baseline) {
     if (equals(NONE) || baseline == null || Baseline.parse(baseline) == null) {
       return baseline;
@@ -99,10 +100,9 @@ public record BaselineNotes(
     if (waiting != null) {
       Map<String, Object> since = new TreeMap<>();
       waiting.since.forEach(
-          (name, moment) ->
+          (name, time) ->
               since.put(
-                  name,
-                  new TreeMap<>(Map.of("second", moment.second(), "version", moment.version()))));
+                  name, new TreeMap<>(Map.of("second", time.second(), "version", time.version()))));
       notes.put(
           "wait",
           new TreeMap<>(

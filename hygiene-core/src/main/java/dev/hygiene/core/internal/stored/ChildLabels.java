@@ -8,22 +8,25 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The labels that say which list has had an object, so that pruning reads membership and never
- * infers it. docs/deleting.md specifies them. A child of one owner has two:
+ * The labels that say in which owner's list an object has been, so that pruning never has to guess.
+ * docs/deleting.md specifies them. A child of one owner has two:
  *
  * <pre>
  * hygiene.dev/child-MANAGER:       digest of the child's kind, namespace and name
  * hygiene.dev/child-MANAGER-OWNER: the owner's uid, and a digest of the set's name
  * </pre>
  *
- * <p>The first lets one request find the children of all owners. Its value exposes copies, such as
- * the Endpoints that get a Service's labels. The second comes once for each owner. Its key has the
- * owner's name and not its uid, so an owner that is created again replaces its predecessor's label.
+ * <p>The first lets one request find the children of all owners. Its value does not match an object
+ * that has only copied the labels, as Endpoints copy those of their Service. The second is there
+ * once for each owner. Its key is made from the owner's name and not its uid, so a recreated owner
+ * overwrites its predecessor's label.
+ *
+ * <p>Release 0.3 first stored them. Fixtures: {@code 0.3.0/children} and {@code 0.3.0/old-pods};
+ * none pins the values {@link #RETAINED} and {@link #BY_FINALIZER}.
  *
  * @param set the digest of the set's name
  */
 public record ChildLabels(String managerKey, String ownerKey, String ownerUid, String set) {
-  /** How every key starts. */
   public static final String PREFIX = "hygiene.dev/child-";
 
   public static final String RETAINED = "retained";
@@ -50,25 +53,28 @@ public record ChildLabels(String managerKey, String ownerKey, String ownerUid, S
     return new ChildLabels(managerKey, ownerKey, ownerUid, otherSet);
   }
 
-  /** The digest of the set in which the owner has listed the object; null if it is no member. */
+  /** The digest of the set in which this owner has listed the object; null if it is in none. */
   public @Nullable String setOf(Marks object) {
     String value = object.labels().getOrDefault(ownerKey, "");
     return value.startsWith(ownerUid + ".")
-            && isInForce(value, object)
+            && isValid(value, object)
             && digestOf(object.ref()).equals(object.labels().get(managerKey))
         ? value.substring(ownerUid.length() + 1).replace(BY_FINALIZER, "")
         : null;
   }
 
-  /** Whether the object is left to the owner's finalizer, and not to the garbage collector. */
+  /** Whether the owner's finalizer deletes the object, and not the garbage collector. */
   public boolean isByFinalizer(Marks object) {
     return object.labels().getOrDefault(ownerKey, "").endsWith(BY_FINALIZER);
   }
 
-  /** Whether the object has this owner's label and has lost the reference that went with it. */
+  /**
+   * Whether the object has this owner's label but has lost its owner reference, as after a deletion
+   * with {@code --cascade=orphan}.
+   */
   public boolean isOrphaned(Marks object) {
     String value = object.labels().getOrDefault(ownerKey, "");
-    return value.startsWith(ownerUid + ".") && !isInForce(value, object);
+    return value.startsWith(ownerUid + ".") && !isValid(value, object);
   }
 
   /** The labels by which other owners of this manager still list the object. */
@@ -80,7 +86,7 @@ public record ChildLabels(String managerKey, String ownerKey, String ownerUid, S
             label ->
                 !label.getKey().startsWith(managerKey + "-")
                     || label.getKey().equals(ownerKey)
-                    || !isInForce(label.getValue(), object));
+                    || !isValid(label.getValue(), object));
     return others;
   }
 
@@ -89,7 +95,7 @@ public record ChildLabels(String managerKey, String ownerKey, String ownerUid, S
     return ofOtherOwners(object).values().stream().anyMatch(value -> value.endsWith(BY_FINALIZER));
   }
 
-  /** Whether anything but this owner keeps the object, by a reference or by a label. */
+  /** Whether the object has another owner, by an owner reference or by a label. */
   public boolean hasOtherOwner(Marks object) {
     return object.owners().stream().anyMatch(uid -> !uid.equals(ownerUid))
         || !ofOtherOwners(object).isEmpty();
@@ -101,11 +107,11 @@ public record ChildLabels(String managerKey, String ownerKey, String ownerUid, S
   }
 
   /**
-   * The garbage collector removes a dead owner's reference and leaves its label, and a user removes
-   * a reference to keep an object. So a label counts only beside its reference, if it came with
-   * one.
+   * Whether an owner's label still counts. The garbage collector removes a deleted owner's
+   * reference but not its label, and a user may remove a reference to keep an object. So a label
+   * that was written with an owner reference counts only while that reference exists.
    */
-  private static boolean isInForce(String value, Marks object) {
+  private static boolean isValid(String value, Marks object) {
     return value.equals(RETAINED)
         || value.endsWith(BY_FINALIZER)
         || object.owners().contains(uidIn(value))

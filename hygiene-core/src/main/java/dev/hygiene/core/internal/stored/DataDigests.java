@@ -32,12 +32,15 @@ public final class DataDigests {
   /**
    * The input that consists of the chosen keys.
    *
-   * @param formerKeys those that format 1 chose, which include the others
+   * @param format1Keys the keys that format 1 hashed: the chosen ones, and any that a subPath hides
    */
-  public Input choose(Predicate<String> keys, Predicate<String> formerKeys) {
+  public Input choose(Predicate<String> keys, Predicate<String> format1Keys) {
     Map<String, Object> chosen = Input.chosen(files, keys);
     return Input.ofFiles(
-        source.withKeys(keys), chosen, digestOf(chosen), digestOf(Input.chosen(files, formerKeys)));
+        source.withKeys(keys),
+        chosen,
+        digestOf(chosen),
+        digestOf(Input.chosen(files, format1Keys)));
   }
 
   private byte[] digestOf(Map<String, Object> chosen) {

@@ -9,8 +9,12 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns an input's tree into the text that is stored, without a key, with the author's, or with a
- * Secret's uid.
+ * Turns an input's SHA-256 into the text that is stored: as it is, or as an HMAC whose key is the
+ * caller's own or a Secret's uid.
+ *
+ * <p>Release 0.1 first stored the first two forms, which the fixtures {@code 0.1.0/hash-by-hand}
+ * and {@code 0.1.0/authors-key} pin. Release 0.3 added the third, which {@code 0.3.0/hash-by-hand}
+ * pins.
  */
 public final class Digester {
   /** Digests that anyone can compute. */
@@ -33,13 +37,14 @@ public final class Digester {
   }
 
   /**
-   * Digests that only those who may read the Secret of this uid can compute. Each names its key.
+   * Digests that only those who may read the Secret with this uid can compute. Each starts with the
+   * {@linkplain #keyIdOf id} of the uid and a dot.
    */
   static Digester ofSecret(String uid) {
     return new Digester(new SecretKeySpec(uid.getBytes(UTF_8), HMAC), keyIdOf(uid) + ".");
   }
 
-  /** Names a uid without giving it away. */
+  /** A short digest that identifies a uid without revealing it. */
   public static String keyIdOf(String uid) {
     return Encoding.hex(uid, 8);
   }
@@ -60,10 +65,10 @@ public final class Digester {
   }
 
   String digest(@Nullable Object tree) {
-    return conceal(Encoding.digest(tree));
+    return toStored(Encoding.digest(tree));
   }
 
-  String conceal(byte[] digest) {
+  String toStored(byte[] digest) {
     if (key == null) {
       return HexFormat.of().formatHex(digest);
     }

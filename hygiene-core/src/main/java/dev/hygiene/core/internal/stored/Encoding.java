@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * SHA-256 over the encoding of a tree that docs/restart-format.md specifies. Its digests are stored
  * on clusters, so any change to what it writes restarts users' pods.
+ *
+ * <p>It is unchanged since release 0.1. Every fixture that has a digest pins it, such as {@code
+ * 0.1.0/hash-by-hand}, and so do the golden values of {@code RestartFormatTest}.
  */
 public final class Encoding {
   private static final Comparator<String> BY_BYTES =
@@ -33,7 +36,10 @@ public final class Encoding {
     return digest.digest();
   }
 
-  /** The annotation in which one manager keeps something, apart from any other manager's. */
+  /**
+   * The path of an annotation whose key is the prefix and a digest of the field manager's name, so
+   * that each manager has its own.
+   */
   public static Path annotationOf(String prefix, String manager) {
     return Path.of("metadata", "annotations", prefix + hex(manager, 4));
   }

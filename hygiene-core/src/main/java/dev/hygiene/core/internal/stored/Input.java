@@ -24,8 +24,8 @@ public final class Input {
   final String label;
   final byte[] digest;
 
-  /** The digest of the keys that format 1 chose, which took no notice of a subPath. */
-  final byte[] formerDigest;
+  /** The digest as format 1 computed it, which includes the keys that a subPath hides. */
+  final byte[] format1Digest;
 
   final Map<String, byte[]> parts;
   final @Nullable Source source;
@@ -35,13 +35,13 @@ public final class Input {
   private Input(
       String label,
       byte[] digest,
-      byte[] formerDigest,
+      byte[] format1Digest,
       Map<String, byte[]> parts,
       @Nullable Source source,
       @Nullable Object tree) {
     this.label = label;
     this.digest = digest;
-    this.formerDigest = formerDigest;
+    this.format1Digest = format1Digest;
     this.parts = parts;
     this.source = source;
     this.files = source == null ? Map.of() : Trees.map(tree);
@@ -49,17 +49,19 @@ public final class Input {
   }
 
   static Input ofFiles(
-      Source source, Map<String, Object> files, byte[] digest, byte[] formerDigest) {
+      Source source, Map<String, Object> files, byte[] digest, byte[] format1Digest) {
     return new Input(
         source.toString(),
         digest,
-        formerDigest,
+        format1Digest,
         Map.of(),
         source.name().isEmpty() ? null : source,
         files);
   }
 
-  /** The files with these keys; the same map if that is all of them. */
+  /**
+   * The entries with these keys. If that is all of them, the map itself is returned and not a copy.
+   */
   static Map<String, Object> chosen(Map<String, Object> files, Predicate<String> keys) {
     Map<String, Object> chosen = files;
     for (String key : files.keySet()) {
@@ -71,21 +73,21 @@ public final class Input {
     return chosen;
   }
 
-  /** Whether both have the same digest. */
+  /** Whether both inputs have the same digest. */
   public boolean isSameAs(Input other) {
     return Arrays.equals(digest, other.digest);
   }
 
   Input withUid(String uid) {
     return new Input(
-        label, digest, formerDigest, parts, requireNonNull(source).withUid(uid), files);
+        label, digest, format1Digest, parts, requireNonNull(source).withUid(uid), files);
   }
 
   static byte[] digestOfFiles(Map<String, Object> files) {
     return Encoding.digest(List.of("files", files));
   }
 
-  /** Any other value, in canonical form. */
+  /** An input that is neither a ConfigMap, a Secret nor a pod template, from its canonical tree. */
   public static Input ofValue(String name, @Nullable Object tree) {
     return of("input " + Text.value(name), tree, Map.of());
   }
@@ -96,7 +98,8 @@ public final class Input {
   }
 
   /**
-   * A pod template in canonical form. Its parts are digested too, so that a reason can name them.
+   * An input from a pod template's canonical tree. Each field gets a digest of its own too, so that
+   * the reason for a restart can name the field that changed.
    */
   public static Input ofTemplate(String name, @Nullable Object tree) {
     Map<String, byte[]> parts = new TreeMap<>();

@@ -12,12 +12,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a Job that has a time to live. The server deletes such a Job some time after it
- * ends, and applying it again would run it again. It prints as an item of the record of Jobs.
+ * What is known of a Job with {@code ttlSecondsAfterFinished}. The cluster deletes such a Job some
+ * time after it ends, and applying it again would run it again.
+ *
+ * <p>{@link #toString} is its stored form, an item of {@link OwnerRecord#ofJobs}. Release 0.3 first
+ * stored it. Fixture: {@code 0.3.0/finished-job}.
  *
  * @param job its namespace and name
  * @param desired the digest of the desired state that it ran
- * @param expiry the earliest second at which its time to live can have deleted it
+ * @param expiry the earliest epoch second at which the cluster may have deleted it for its time to
+ *     live
  */
 public record JobRun(String job, String desired, State state, long expiry) {
   private static final Pattern ITEM =
@@ -33,7 +37,10 @@ public record JobRun(String job, String desired, State state, long expiry) {
     FAILED
   }
 
-  /** The runs among the items of a record, by their Job. */
+  /**
+   * Parses the items of a record, keyed by the Job's namespace and name. Malformed items are
+   * skipped.
+   */
   public static Map<String, JobRun> in(Set<String> items) {
     Map<String, JobRun> runs = new HashMap<>();
     items.stream()
@@ -78,20 +85,27 @@ public record JobRun(String job, String desired, State state, long expiry) {
   }
 
   /**
-   * Whether it ran this desired state. A digest has a second part for the Job's inputs while those
-   * count, and beginning or ceasing to count them is no reason to run again.
+   * Whether the Job ran this desired state. A digest has a suffix for the Job's inputs only while
+   * they are hashed. Starting or ceasing to hash them is no reason to run again, so a prefix
+   * matches.
    */
   public boolean isOf(String wanted) {
     return desired.startsWith(wanted) || wanted.startsWith(desired);
   }
 
-  /** This run, for a Job that someone has deleted before it ended, so that it is to run again. */
+  /**
+   * This run after someone has deleted the Job before it ended. It never expires, so the Job runs
+   * again.
+   */
   public JobRun aborted() {
     return new JobRun(job, desired, State.RUNNING, Instant.MAX.getEpochSecond());
   }
 
-  /** Whether the record must be rewritten. The expiry of a running Job moves at every look. */
-  public boolean isNewsTo(@Nullable JobRun recorded) {
+  /**
+   * Whether the stored item must be updated. The expiry of a running Job is ignored, since it moves
+   * with the clock.
+   */
+  public boolean differsFrom(@Nullable JobRun recorded) {
     return recorded == null
         || !desired.equals(recorded.desired)
         || state != recorded.state

@@ -10,8 +10,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where to look for an owner's children. It prints as an item of the record of kinds, such as
- * {@code apps/v1/Deployment} or {@code v1/Secret@monitoring}.
+ * A kind and namespace in which to look for an owner's children.
+ *
+ * <p>{@link #toString} is its stored form, an item of {@link OwnerRecord#ofKinds}, such as {@code
+ * apps/v1/Deployment} or {@code v1/Secret@monitoring}. Release 0.2 first stored it, and 0.3 added
+ * the namespace, which no fixture pins. Fixtures: {@code children}, of 0.2.0 and 0.3.0.
  *
  * @param namespace empty unless the children are in another namespace than their owner
  */
@@ -19,13 +22,15 @@ public record Location(ApiKind kind, String namespace) {
   private static final Pattern ITEM =
       Pattern.compile("((?:[a-z0-9][a-z0-9.-]*/)?[a-z0-9]+)/([A-Za-z0-9-]+)(?:@([a-z0-9-]+))?");
 
-  /** That of one child. The children of a cluster-scoped owner are looked for in all namespaces. */
+  /**
+   * The location of a child. Children of a cluster-scoped owner are looked for in all namespaces.
+   */
   public static Location of(ObjectRef child, ObjectRef owner) {
     boolean near = owner.namespace().isEmpty() || owner.namespace().equals(child.namespace());
     return new Location(child.apiKind(), near ? "" : child.namespace());
   }
 
-  /** Those among the items of a record, less whatever cannot be read. */
+  /** Parses the items of a record. Malformed items are skipped. */
   public static Set<Location> in(Set<String> items) {
     return items.stream()
         .map(ITEM::matcher)

@@ -8,13 +8,12 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What an object's metadata says about whose child it is.
+ * The labels and owner references that say whose child an object is.
  *
- * @param labels those of its labels that {@link ChildLabels} specifies, of any manager
+ * @param labels its {@link ChildLabels}, of any field manager
  * @param owners the uids in its owner references
  */
 public record Marks(ObjectRef ref, Map<String, String> labels, Set<String> owners) {
-  /** Reads the tree of an object's metadata. */
   public static Marks of(ObjectRef ref, Map<String, Object> metadata) {
     Map<String, String> labels = new TreeMap<>();
     Trees.map(metadata.get("labels"))

@@ -4,10 +4,13 @@ import dev.hygiene.core.metadata.MetadataFilter;
 
 /**
  * The labels and annotations that the library writes. They never count as drift, whatever the
- * author's filter says.
+ * operator's filter says.
  */
 public final class OwnKeys {
-  /** On a workload: what the pods of its earlier templates still need. */
+  /**
+   * On a workload: the objects that the pods of its earlier templates still need, in the format of
+   * an {@link OwnerRecord}. Release 0.3 first stored it. Fixture: {@code 0.3.0/old-pods}.
+   */
   public static final String OLD_PODS_NEED = "hygiene.dev/old-pods-need";
 
   private OwnKeys() {}

@@ -9,8 +9,12 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An annotation on an owner that holds a set of items. docs/deleting.md specifies both. The owner
- * belongs to Git, which may drop a record or put an old one back, so each is only a hint.
+ * An annotation on an owner that holds a set of items, as {@code v1:} and the sorted items
+ * separated by commas. docs/deleting.md specifies the two records. A GitOps tool may remove one or
+ * restore an old value, so each is only a hint.
+ *
+ * <p>Release 0.2 first stored version 1 of the record of kinds. Fixtures: {@code children}, of
+ * 0.2.0 and 0.3.0. Release 0.3 added the record of Jobs. Fixture: {@code 0.3.0/finished-job}.
  */
 public record OwnerRecord(String key) {
   static final String KINDS = "hygiene.dev/children-";
@@ -18,7 +22,7 @@ public record OwnerRecord(String key) {
 
   private static final String FORMAT = "v1:";
 
-  /** The server gives these names to fields whose real writer it has forgotten. */
+  /** The manager names that the server gives to fields whose real writer it does not know. */
   private static final Set<String> ANONYMOUS = Set.of("before-first-apply", "ancient-changes");
 
   /** The record of the {@link Location}s in which a manager has children. */
@@ -45,8 +49,9 @@ public record OwnerRecord(String key) {
   }
 
   /**
-   * The other manager that has written this record, or null. That happens when an export of the
-   * owner is committed to Git. The tool would undo each of our updates, so none is sent.
+   * Another field manager that owns this annotation; null if there is none. That happens when an
+   * export of the owner is committed to Git. The GitOps tool would undo each of our updates, so we
+   * send none.
    */
   public @Nullable String otherWriter(Copy owner, String manager) {
     Path path = Path.of("metadata", "annotations", key);

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The format of a stored receipt, such as {@code v1:pods=DIGEST,rest=DIGEST}.
- * docs/what-the-server-adds.md specifies it. Version 1 was first stored by release 0.2.
+ * docs/what-the-server-adds.md specifies it.
+ *
+ * <p>Release 0.2 first stored version 1. Fixtures: {@code stored-receipt}, of 0.2.0 and 0.3.0.
  */
 public final class ReceiptAnnotation {
   static final String PREFIX = "hygiene.dev/receipt-";
@@ -19,8 +21,8 @@ public final class ReceiptAnnotation {
   private static final int DIGEST_BYTES = 16;
 
   /**
-   * The two parts of an object. Each has a digest of its own, so that an edit elsewhere leaves the
-   * pods alone.
+   * The fields that define an object's pods, and all others. Each has its own digest, so that an
+   * edit outside the pod template does not invalidate the receipt for the template.
    */
   public enum Scope {
     PODS,

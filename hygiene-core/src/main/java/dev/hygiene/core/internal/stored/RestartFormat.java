@@ -7,26 +7,36 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The names and the version of what the restart hash stores on a cluster. */
+/**
+ * The annotation keys and the versions of the restart hash, which docs/restart-format.md specifies.
+ * Release 0.1 first stored format 1. Release 0.3 added format 2, in which a Secret's digest is
+ * keyed by its uid. {@link Baseline} names the fixtures of both.
+ */
 public final class RestartFormat {
   /** The newest version that this release reads and writes. */
   public static final int VERSION = 2;
 
-  /** The version that froze the tables by which an input becomes a tree. */
+  /**
+   * The version whose rows in the tables of defaults, zero values and stamps apply to inputs. Later
+   * rows are ignored, since they would change stored digests.
+   */
   public static final int TABLES = 1;
 
-  /** On a workload: a digest for each input. */
+  /** On a workload: the baseline, which has a digest for each input. */
   public static final String INPUTS = "hygiene.dev/restart-inputs";
 
-  /** On a pod template: changes only to cause a roll. */
+  /**
+   * On a pod template: the restart hash, which changes only with a roll. Since release 0.2 it may
+   * end in a counter, which no fixture pins.
+   */
   public static final String HASH = "hygiene.dev/restart-hash";
 
   /** On the user's resource: "true" holds rollouts back. */
   public static final String PAUSE = "hygiene.dev/pause-restarts";
 
   /**
-   * In a baseline's marks: an input was digested under the operator's filter, and the default
-   * filter gives another digest.
+   * A mark in a baseline which says that an input was digested with the operator's filter, and that
+   * the default filter gives another digest. Release 0.3 first stored it, and no fixture pins it.
    */
   public static final String FILTERED = "filtered";
 
@@ -46,7 +56,8 @@ public final class RestartFormat {
   }
 
   /**
-   * Only a digest that is keyed by a uid needs version 2, so other workloads are never migrated.
+   * The version prefix for these digests. Only a digest that is keyed by a uid needs version 2, so
+   * workloads without one keep version 1 and are not rewritten.
    */
   static String prefixFor(Map<String, Object> digests) {
     return digests.values().stream().anyMatch(digest -> Digester.keyIdIn(digest) != null)

@@ -28,13 +28,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All inputs of one restart hash, and how they compare with what a cluster has stored. Immutable.
+ * All inputs of one restart hash, and how they compare with a stored baseline. Immutable.
+ *
+ * <p>{@link #annotation} is the baseline for pods that start now, and {@link #value} is the hash
+ * for their template. {@link #assess} compares digests one input at a time, and accepts the forms
+ * that earlier releases and {@linkplain #replacing replaced hashes} stored, so an upgrade rolls
+ * nothing.
+ *
+ * <p>For example, a stored baseline has a digest for {@code config}. That ConfigMap has since
+ * changed, and a new version of the operator has added the input {@code licence} and declared it as
+ * introduced. The assessment has one reason, for the ConfigMap. If the roll must wait, the baseline
+ * to store meanwhile keeps the old digest of {@code config}, so the roll stays due, and gains that
+ * of {@code licence}, so a change to it is noticed from now on.
  */
 public final class RestartInputs {
   private static final int PART_DIGITS = 8;
   private static final Pattern SUFFIX = Pattern.compile("\\.(\\d{1,9})$");
 
-  /** A digest that no input has. */
+  /** Stored for an input whose earlier value is not known. It matches nothing, so the pods roll. */
   private static final String UNKNOWN = "0".repeat(64);
 
   private static final String MIXED = "some pods may have started while the inputs were different";
@@ -42,6 +53,8 @@ public final class RestartInputs {
   private final Map<String, Input> inputs;
   private final Map<String, Source> sources = new TreeMap<>();
   private final DigestKeys keys;
+
+  /** What the baseline lists as {@code introduced}: names of inputs, and marks. */
   private final Set<String> marks;
 
   /** The inputs that lack a required key. They get no digest, since no pod can start with them. */
@@ -57,19 +70,22 @@ public final class RestartInputs {
   private @Nullable Baseline current;
   private @Nullable String annotation;
 
-  /** An earlier way to compute the hash, which holds for a baseline that lacks the mark. */
+  /** An earlier way to compute the hash. It is accepted until the stored baseline has the mark. */
   private record Replaced(String mark, RestartInputs inputs) {}
 
   /**
    * How these inputs compare with the stored ones.
    *
    * @param reasons why pods should restart
-   * @param unrolled the annotation to store for as long as they have not; null for none
+   * @param baselineUntilRoll the annotation to store until they restart; null for none
    * @param changed the names of the inputs that differ
    * @param mixed whether some pods may have read other inputs than the annotation says
    */
   public record Assessment(
-      List<String> reasons, @Nullable String unrolled, Set<String> changed, boolean mixed) {}
+      List<String> reasons,
+      @Nullable String baselineUntilRoll,
+      Set<String> changed,
+      boolean mixed) {}
 
   private RestartInputs(
       Map<String, Input> inputs,
@@ -92,8 +108,7 @@ public final class RestartInputs {
   /**
    * Combines the inputs.
    *
-   * @param lacking by an input's name, the object or key of it that pods require and that is
-   *     missing
+   * @param lacking by an input's name, a description of the required object or key that is missing
    */
   public static RestartInputs of(
       Map<String, Input> inputs,
@@ -112,7 +127,10 @@ public final class RestartInputs {
         List.of());
   }
 
-  /** Equal for two hashes that store the same baseline and wait for the same missing objects. */
+  /**
+   * Equal for two hashes that store the same baseline and wait for the same missing objects. It
+   * ignores the pause and the replaced hashes.
+   */
   public Fingerprint fingerprint() {
     Fingerprint known = fingerprint;
     if (known == null) {
@@ -142,7 +160,7 @@ public final class RestartInputs {
       inputs.forEach(
           (name, input) -> {
             if (!unusable.contains(name)) {
-              digests.put(name, keys.conceal(input, input.digest));
+              digests.put(name, keys.toStored(input, input.digest));
             }
             if (!input.parts.isEmpty()) {
               parts.put(name, partsOf(input));
@@ -157,12 +175,14 @@ public final class RestartInputs {
   private Map<String, Object> partsOf(Input template) {
     Map<String, Object> parts = new TreeMap<>();
     template.parts.forEach(
-        (path, digest) -> parts.put(path, keys.author().conceal(digest).substring(0, PART_DIGITS)));
+        (path, digest) ->
+            parts.put(path, keys.author().toStored(digest).substring(0, PART_DIGITS)));
     return parts;
   }
 
   /**
-   * These inputs, with a key for each Secret that was given as desired.
+   * These inputs, where each Secret that was given without its uid has its digest keyed by that
+   * uid.
    *
    * @param uidOf finds a Secret's uid; empty if it cannot
    */
@@ -182,7 +202,7 @@ public final class RestartInputs {
     return found.isEmpty() ? this : with(found, marks);
   }
 
-  /** These inputs, some of which have been read again under the operator's filter. */
+  /** These inputs, with those replaced that the operator's filter gives another digest. */
   public RestartInputs filtered(Map<String, Input> changed) {
     return changed.isEmpty() ? this : with(changed, marksAnd(RestartFormat.FILTERED));
   }
@@ -199,7 +219,7 @@ public final class RestartInputs {
     return all;
   }
 
-  /** These inputs, for which a baseline that was made from the earlier ones is up to date. */
+  /** These inputs, which also accept, once, a baseline that is up to date by the earlier ones. */
   public RestartInputs replacing(String name, RestartInputs earlier) {
     String mark = "replacing " + name;
     List<Replaced> all = new ArrayList<>(replaced);
@@ -207,18 +227,21 @@ public final class RestartInputs {
     return new RestartInputs(inputs, keys, marksAnd(mark), unusable, lacking, paused, all);
   }
 
-  /** These inputs, with the missing ones as a baseline has them, since no pod can start without. */
-  private RestartInputs keeping(Baseline before) {
+  /**
+   * These inputs, where a required object that is missing keeps its digest from the baseline. Its
+   * absence is no reason to roll, since new pods could not start.
+   */
+  private RestartInputs withMissingFrom(Baseline before) {
     if (lacking.isEmpty()) {
       return this;
     }
     Map<String, Object> digests = new TreeMap<>(before.inputs());
     digests.keySet().retainAll(lacking.keySet());
-    // One that has only lost a key has changed, and its roll is to show as pending.
+    // An object that exists but lacks a required key has changed, and must show a pending roll.
     digests.replaceAll(
         (name, old) ->
             inputs.containsKey(name)
-                ? keys.conceal(
+                ? keys.toStored(
                     requireNonNull(inputs.get(name)), requireNonNull(inputs.get(name)).digest)
                 : old);
     digests.putAll(current().inputs());
@@ -229,10 +252,10 @@ public final class RestartInputs {
   }
 
   /**
-   * A well-formed annotation, corrected by what the pods have shown.
+   * A well-formed baseline, corrected by what the containers' start times have shown.
    *
-   * @param read the inputs that all of them have read as they are now
-   * @param outdated those of which some have read an earlier value
+   * @param read the inputs whose present value every container has read
+   * @param outdated the inputs of which some container has read an earlier value
    */
   public String corrected(String stored, Set<String> read, Set<String> outdated) {
     Baseline before = requireNonNull(Baseline.parse(stored));
@@ -243,34 +266,36 @@ public final class RestartInputs {
   }
 
   /**
-   * A well-formed annotation that was made from other inputs, in the terms of these. One of these
-   * counts as changed if the annotation has another digest under its name. So does one that the
-   * annotation does not show, if it was written since and may be the cause of a digest that nothing
-   * explains.
+   * Converts a well-formed baseline that was made from differently named inputs to the names of
+   * these. An input counts as up to date, with two exceptions that leave its roll due. The old
+   * baseline has a digest under the same name that does not match it. Or the old baseline has a
+   * digest that matches no present input, and this input matches no old digest and has been written
+   * since.
    *
-   * @param files what the sources hold, with the keys that do not count
+   * @param files what the ConfigMaps and Secrets hold, including the keys that are not hashed
    */
-  public String renaming(
+  public String convert(
       String stored,
       Map<String, EarlierFiles> files,
       Predicate<String> writtenSince,
       boolean mixed) {
     Baseline before = requireNonNull(Baseline.parse(stored));
-    boolean unexplained =
+    boolean anyUnmatched =
         before.inputs().entrySet().stream()
             .filter(old -> !inputs.containsKey(old.getKey()))
             .anyMatch(
                 old ->
                     inputs.keySet().stream()
-                        .noneMatch(name -> explains(name, files, old.getValue())));
-    Map<String, Object> digests = new TreeMap<>(keeping(before).current().inputs());
+                        .noneMatch(name -> matchesAnyForm(name, files, old.getValue())));
+    Map<String, Object> digests = new TreeMap<>(withMissingFrom(before).current().inputs());
     for (String name : inputs.keySet()) {
       Object old = before.inputs().get(name);
-      if (old != null && !explains(name, files, old)) {
+      if (old != null && !matchesAnyForm(name, files, old)) {
         digests.put(name, old);
-      } else if (unexplained
+      } else if (anyUnmatched
           && writtenSince.test(name)
-          && before.inputs().values().stream().noneMatch(digest -> explains(name, files, digest))) {
+          && before.inputs().values().stream()
+              .noneMatch(digest -> matchesAnyForm(name, files, digest))) {
         digests.put(name, UNKNOWN);
       }
     }
@@ -278,8 +303,11 @@ public final class RestartInputs {
         .format();
   }
 
-  /** Whether the digest is that of the input, or of all of its object, or of our keys in either. */
-  private boolean explains(String name, Map<String, EarlierFiles> files, Object digest) {
+  /**
+   * Whether an old digest matches the input in any form in which it may have been hashed: the
+   * chosen keys or the whole object, each with or without the keys that other writers own.
+   */
+  private boolean matchesAnyForm(String name, Map<String, EarlierFiles> files, Object digest) {
     Input input = requireNonNull(inputs.get(name));
     if (!(files.get(name) instanceof EarlierFiles.Known known)) {
       return isDigestOf(input, digest);
@@ -301,25 +329,25 @@ public final class RestartInputs {
   }
 
   /** The value as format 1 computed it. */
-  public String formerValue() {
-    return Baseline.hashOf(formerDigests());
+  public String format1Value() {
+    return Baseline.hashOf(format1Digests());
   }
 
-  private Map<String, Object> formerDigests() {
+  private Map<String, Object> format1Digests() {
     Map<String, Object> digests = new TreeMap<>();
-    inputs.forEach((name, input) -> digests.put(name, keys.author().conceal(input.formerDigest)));
+    inputs.forEach((name, input) -> digests.put(name, keys.author().toStored(input.format1Digest)));
     return digests;
   }
 
   /**
-   * The restart-hash annotation for a template that has this one, and is about to change. Its
-   * counter never falls, so that no later template takes doubtful pods for its own.
+   * The next restart-hash annotation for a template that now has this one. The counter at its end
+   * never falls, so no later template equals an earlier one whose pods may have read other inputs.
    *
-   * @param rises whether the template must differ from all earlier ones
+   * @param raiseCounter whether the template must differ from all earlier ones
    */
-  public String valueAfter(@Nullable String hash, boolean rises) {
+  public String valueAfter(@Nullable String hash, boolean raiseCounter) {
     Matcher suffix = SUFFIX.matcher(requireNonNullElse(hash, ""));
-    int number = (suffix.find() ? Integer.parseInt(suffix.group(1)) : 0) + (rises ? 1 : 0);
+    int number = (suffix.find() ? Integer.parseInt(suffix.group(1)) : 0) + (raiseCounter ? 1 : 0);
     return number == 0 ? value() : value() + "." + number;
   }
 
@@ -328,12 +356,14 @@ public final class RestartInputs {
     return inputs.keySet();
   }
 
-  /** By an input's name, the object or key of it that pods require and that is missing. */
+  /** By an input's name, a description of the required object or key that is missing. */
   public Map<String, String> lacking() {
     return lacking;
   }
 
-  /** These inputs, where no roll waits for those whose names the predicate accepts. */
+  /**
+   * These inputs, except that a roll does not wait for the missing ones that the predicate accepts.
+   */
   public RestartInputs notLacking(Predicate<String> chosen) {
     if (lacking.isEmpty()) {
       return this;
@@ -344,15 +374,16 @@ public final class RestartInputs {
   }
 
   /**
-   * Whether a stored annotation has a digest for the input that is keyed by a Secret which is gone.
+   * Whether the input's stored digest is keyed by the uid of an earlier Secret that we have never
+   * seen, so that it cannot be compared.
    */
-  public boolean isIncomparable(String name, @Nullable String stored) {
+  public boolean hasUnknownKey(String name, @Nullable String stored) {
     Baseline before = Baseline.parse(stored);
     return before != null && keys.lacksKeyOf(before.inputs().get(name));
   }
 
-  /** Whether a stored annotation says that a source held these files. */
-  public boolean held(String name, @Nullable EarlierFiles files, @Nullable String stored) {
+  /** Whether the input's digest in a stored baseline is that of these earlier values. */
+  public boolean baselineHas(String name, @Nullable EarlierFiles files, @Nullable String stored) {
     Baseline before = Baseline.parse(stored);
     Object old = before == null ? null : before.inputs().get(name);
     return files instanceof EarlierFiles.Known known
@@ -360,8 +391,8 @@ public final class RestartInputs {
         : old == null;
   }
 
-  /** Whether a source's object, with all these files, is as the input has it. */
-  public boolean isAsIn(String name, EarlierFiles.Known files) {
+  /** Whether a ConfigMap or Secret with these values would have the input's digest. */
+  public boolean matchesFiles(String name, EarlierFiles.Known files) {
     Input input = requireNonNull(inputs.get(name));
     return Arrays.equals(input.digest, digestOf(input, files));
   }
@@ -380,13 +411,17 @@ public final class RestartInputs {
   }
 
   /**
-   * The keys that a source has. One that was given as desired lacks those that others have added.
+   * The hashed keys of a ConfigMap or Secret. If it was given as desired, keys that other writers
+   * have added are not among them.
    */
   public Set<String> keysOf(String name) {
     return requireNonNull(inputs.get(name)).files.keySet();
   }
 
-  /** Whether a source has these digests, with empty text for none, in the keys that count. */
+  /**
+   * Whether a ConfigMap or Secret has these digests, ignoring keys that are not hashed. Empty text
+   * stands for a key that does not exist.
+   */
   public boolean hasFiles(String name, Map<String, Object> digests) {
     Input input = requireNonNull(inputs.get(name));
     return digests.entrySet().stream()
@@ -404,9 +439,7 @@ public final class RestartInputs {
     return known;
   }
 
-  /**
-   * Why a roll must wait; empty if it need not. New pods could not start without what they require.
-   */
+  /** Why a roll must wait, for a pause or for a missing object or key; empty if it need not. */
   public String waitReason() {
     if (paused) {
       return RestartDecision.PAUSED;
@@ -421,13 +454,15 @@ public final class RestartInputs {
    *
    * @param stored its restart-inputs annotation
    * @param hash the restart-hash annotation of its pods
-   * @param leftovers labels and annotations of its pods that templates no longer inherit
-   * @param earlier for an adoption, what the sources held; one that is left out counts as unchanged
+   * @param retiredKeys the {@link RetiredTemplateKeys} of its pods, which a stored digest may
+   *     include
+   * @param earlier for an adoption, what the ConfigMaps and Secrets held when the pods started. One
+   *     that is left out counts as unchanged
    */
   public Assessment assess(
       @Nullable String stored,
       @Nullable String hash,
-      Map<String, Map<String, Object>> leftovers,
+      Map<String, Map<String, Object>> retiredKeys,
       Map<String, EarlierFiles> earlier) {
     if (annotation().equals(stored)) {
       return upToDate();
@@ -435,7 +470,7 @@ public final class RestartInputs {
     Baseline before =
         StoredBaseline.isAdoption(stored, hash) ? reconstruct(earlier) : Baseline.parse(stored);
     if (before != null) {
-      return keeping(before).assess(before, leftovers);
+      return withMissingFrom(before).assess(before, retiredKeys);
     }
     if (hash != null && matches(hash)) {
       return upToDate();
@@ -447,13 +482,16 @@ public final class RestartInputs {
     return new Assessment(List.of(reason), stored, Set.of(), false);
   }
 
-  private Assessment assess(Baseline before, Map<String, Map<String, Object>> leftovers) {
-    Map<String, String> reasons = reasons(before, leftovers);
+  private Assessment assess(Baseline before, Map<String, Map<String, Object>> retiredKeys) {
+    Map<String, String> reasons = reasons(before, retiredKeys);
     Assessment assessment =
         reasons.isEmpty()
             ? upToDate()
             : new Assessment(
-                List.copyOf(reasons.values()), excusing(before).format(), reasons.keySet(), false);
+                List.copyOf(reasons.values()),
+                withIntroduced(before).format(),
+                reasons.keySet(),
+                false);
     return before.mixed() ? mixed(assessment) : assessment;
   }
 
@@ -462,9 +500,12 @@ public final class RestartInputs {
     return new Assessment(List.of(), annotation(), Set.of(), false);
   }
 
-  /** The assessment, where some pods may have read other inputs than the baseline says. */
+  /**
+   * The given assessment, marked to say that some pods may have read other inputs than the
+   * baseline.
+   */
   public Assessment mixed(Assessment assessment) {
-    Baseline before = requireNonNullElse(Baseline.parse(assessment.unrolled()), current());
+    Baseline before = requireNonNullElse(Baseline.parse(assessment.baselineUntilRoll()), current());
     return new Assessment(
         assessment.reasons().isEmpty() ? List.of(MIXED) : assessment.reasons(),
         new Baseline(before.inputs(), before.parts(), before.introduced(), true).format(),
@@ -473,10 +514,10 @@ public final class RestartInputs {
   }
 
   /**
-   * The baseline with the introduced inputs let in or out. That cannot wait for a roll, or a change
-   * to such an input would be excused too.
+   * The baseline with newly introduced inputs added, or removed if they are retired. This is stored
+   * even while a roll waits, since a later change to such an input would otherwise be excused too.
    */
-  private Baseline excusing(Baseline before) {
+  private Baseline withIntroduced(Baseline before) {
     Map<String, Object> digests = new TreeMap<>(before.inputs());
     Set<Object> used = new TreeSet<>(Comparator.comparing(String::valueOf));
     used.addAll(before.introduced());
@@ -491,8 +532,11 @@ public final class RestartInputs {
     return new Baseline(digests, before.parts(), List.copyOf(used), before.mixed());
   }
 
+  /**
+   * Whether a template's hash is that of these inputs, for a workload without a readable baseline.
+   */
   private boolean matches(String hash) {
-    for (Map<String, Object> digests : List.of(current().inputs(), formerDigests())) {
+    for (Map<String, Object> digests : List.of(current().inputs(), format1Digests())) {
       Map<String, Object> earlier = new TreeMap<>(digests);
       current().introduced().forEach(earlier::remove);
       if (hash.startsWith(Baseline.hashOf(digests)) || hash.startsWith(Baseline.hashOf(earlier))) {
@@ -502,20 +546,22 @@ public final class RestartInputs {
     return replaced.stream().anyMatch(earlier -> earlier.inputs().matches(hash));
   }
 
+  /** The baseline that an adopted workload would have had, given what its inputs held earlier. */
   private Baseline reconstruct(Map<String, EarlierFiles> earlier) {
     Map<String, Object> digests = new TreeMap<>(current().inputs());
     earlier.forEach(
         (name, files) -> {
           if (!current().introduced().contains(name)) {
-            digests.compute(name, (unused, now) -> textOf(requireNonNull(inputs.get(name)), files));
+            digests.compute(
+                name, (unused, now) -> storedDigestOf(requireNonNull(inputs.get(name)), files));
           }
         });
     return new Baseline(digests, current().parts(), current().introduced(), false);
   }
 
-  private @Nullable String textOf(Input input, EarlierFiles earlier) {
+  private @Nullable String storedDigestOf(Input input, EarlierFiles earlier) {
     if (earlier instanceof EarlierFiles.Known known) {
-      return keys.conceal(input, digestOf(input, known));
+      return keys.toStored(input, digestOf(input, known));
     }
     return earlier instanceof EarlierFiles.Absent ? null : UNKNOWN;
   }
@@ -528,10 +574,11 @@ public final class RestartInputs {
   }
 
   /** Why each input that differs does so, by its name. */
-  private Map<String, String> reasons(Baseline before, Map<String, Map<String, Object>> leftovers) {
+  private Map<String, String> reasons(
+      Baseline before, Map<String, Map<String, Object>> retiredKeys) {
     for (Replaced earlier : replaced) {
       if (!before.introduced().contains(earlier.mark())
-          && earlier.inputs().reasons(before, leftovers).isEmpty()) {
+          && earlier.inputs().reasons(before, retiredKeys).isEmpty()) {
         return Map.of();
       }
     }
@@ -552,7 +599,7 @@ public final class RestartInputs {
         }
       } else if (keys.lacksKeyOf(old)) {
         reasons.put(name, input.label + " was replaced");
-      } else if (!isDigestOf(input, old) && !keys.matches(old, input.digestWith(leftovers))) {
+      } else if (!isDigestOf(input, old) && !keys.matches(old, input.digestWith(retiredKeys))) {
         reasons.put(name, input.label + " changed" + changedParts(name, before));
       }
     }
@@ -560,7 +607,7 @@ public final class RestartInputs {
   }
 
   private boolean isDigestOf(Input input, Object stored) {
-    return keys.matches(stored, input.digest) || keys.matches(stored, input.formerDigest);
+    return keys.matches(stored, input.digest) || keys.matches(stored, input.format1Digest);
   }
 
   private String changedParts(String name, Baseline before) {

@@ -8,15 +8,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Labels and annotations that children inherited under the first release and no longer do, such as
- * {@code app.kubernetes.io/version}. They are still in the templates of running workloads, where
- * removing them would roll pods for an upgrade of the library.
+ * Labels and annotations that children inherited from their owner under release 0.1 and no longer
+ * do, such as {@code app.kubernetes.io/version}. They are still in the templates of running
+ * workloads, where removing them would roll pods for an upgrade of the library. Fixture: {@code
+ * 0.1.0/inherited-template-key}.
  */
 public final class RetiredTemplateKeys {
 
   private RetiredTemplateKeys() {}
 
-  /** Those in a stored template's metadata, by the name of their map. */
+  /** The retired keys of a stored template with their values, under "labels" and "annotations". */
   public static Map<String, Map<String, Object>> in(@Nullable Object template) {
     Map<String, Map<String, Object>> found = new HashMap<>();
     for (String map : Stamps.MAPS) {

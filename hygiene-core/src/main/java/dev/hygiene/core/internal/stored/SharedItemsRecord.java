@@ -16,10 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The annotation that records which items of an object's shared lists are ours.
  *
- * <p>Version 1, first stored by release f03d399, is {@code v1:} and a JSON object that maps the
- * {@linkplain #nameOf name of each list} to our items. An item is the {@linkplain #digestsOf
- * digests of its values}, sorted and joined by spaces. A ServiceAccount in which our only pull
- * secret is {@code {name: ours}} has:
+ * <p>Version 1 is {@code v1:} and a JSON object that maps the {@linkplain #nameOf name of each
+ * list} to our items. An item is the {@linkplain #digestsOf digests of its values}, sorted and
+ * joined by spaces. A ServiceAccount in which our only pull secret is {@code {name: ours}} has:
  *
  * <pre>
  * hygiene.dev/shared-items-02781ae6: v1:{".imagePullSecrets":["c5e716410571"]}
@@ -27,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Records are stored on clusters. If a name or digest changed, we would no longer recognise our
  * own items, and would never remove them.
+ *
+ * <p>Release 0.2 first stored version 1. Fixtures: {@code shared-items}, of 0.2.0 and 0.3.0.
  */
 public final class SharedItemsRecord {
   /** The start of the annotation's key. A digest of the field manager's name follows it. */

@@ -12,9 +12,9 @@ import java.util.function.Predicate;
 /**
  * The ConfigMap or Secret that an input was read from.
  *
- * @param object has no namespace if it is in the workload's
- * @param uid empty if the author gave the object as desired, and not as stored
- * @param keys which of its keys count
+ * @param object its name, with an empty namespace if it is in the workload's
+ * @param uid empty if the caller gave the object as desired, and not as stored
+ * @param keys which of its keys are hashed
  */
 public record Source(ObjectRef object, String uid, Predicate<String> keys) {
   /** ConfigMap or Secret. */
@@ -22,12 +22,11 @@ public record Source(ObjectRef object, String uid, Predicate<String> keys) {
     return object.kind();
   }
 
-  /** Empty if the author's object has none. */
+  /** Empty if the caller's object has no name. */
   public String name() {
     return object.name();
   }
 
-  /** Whether it is a Secret. */
   public boolean isSecret() {
     return kind().equals("Secret");
   }
@@ -51,7 +50,9 @@ public record Source(ObjectRef object, String uid, Predicate<String> keys) {
   }
 
   /**
-   * The SHA-256 of each value of a ConfigMap or Secret, however the value is spelled.
+   * The SHA-256 of each value of a ConfigMap or Secret, by key. The bytes are hashed, so it makes
+   * no difference whether a value is given as text or as base64. This package calls such a map
+   * "files".
    *
    * @throws IllegalArgumentException naming the field, if a value should be base64 and is not
    */

@@ -8,8 +8,9 @@ public final class StoredBaseline {
   private StoredBaseline() {}
 
   /**
-   * Whether a stored restart-inputs annotation, or the lack of one, leaves the baseline to
-   * evidence.
+   * Whether a workload must be adopted, because nothing that this release can read says what its
+   * pods were started with. Either it has no baseline and no hash, or a later release has written
+   * them.
    */
   public static boolean isAdoption(@Nullable String stored, @Nullable String hash) {
     return RestartFormat.isNewer(stored)

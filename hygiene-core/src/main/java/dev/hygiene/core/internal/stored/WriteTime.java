@@ -5,17 +5,18 @@ import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When something was written. The server keeps times in whole seconds, so within one the
- * resourceVersions decide. Those of two kinds compare where one etcd holds both.
+ * When something was written. Timestamps have one-second precision, so within one second the
+ * resourceVersions decide. Versions of different kinds can be compared as long as one etcd holds
+ * both.
  *
  * @param second since the epoch
- * @param version 0 if it is not known
+ * @param version the resourceVersion; 0 if it is not known
  */
 public record WriteTime(long second, long version) {
-  /** Before all else. */
+  /** Earlier than any write. */
   public static final WriteTime BEGINNING = new WriteTime(0, 0);
 
-  /** The second of a time as the server writes it; 0 for anything else. */
+  /** The epoch second of a Kubernetes timestamp; 0 if it is missing or malformed. */
   public static long secondOf(@Nullable Object time) {
     try {
       return time instanceof String text && !text.isEmpty()
@@ -32,7 +33,7 @@ public record WriteTime(long second, long version) {
         || (second == other.second && other.version > 0 && version > other.version);
   }
 
-  /** A moment that is after neither of the two. */
+  /** The earlier of the two. Within one second, a time without a version counts as earlier. */
   public WriteTime earliest(WriteTime other) {
     return second < other.second || (second == other.second && version < other.version)
         ? this

@@ -14,14 +14,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One item of the author's list.
+ * One listed child, ready to be applied.
  *
- * @param given as the author gave it
- * @param named an object of its class that is sure to state its namespace
+ * @param given the caller's own object
+ * @param named an object of the same class that has the child's name and namespace
  * @param desired with its membership, and without a restart hash
- * @param inputs what its pods refer to; null if it has no pods
+ * @param inputs the ConfigMaps and Secrets that its pods refer to; null if it has no pods
  * @param reads the names of those objects, in the same order
- * @param recreated whether the author chose it for {@code recreateIfImmutable}
+ * @param recreated whether {@code recreateIfImmutable} applies to it
  */
 record Child(
     HasMetadata given,
@@ -42,7 +42,7 @@ record Child(
     return requireNonNull(desired.membership());
   }
 
-  /** The same child, marked for another set of its owner. */
+  /** The same child, labelled for another set of its owner. */
   Child in(String set) {
     return new Child(given, named, desired.as(membership().in(set)), inputs, reads, recreated);
   }
@@ -51,7 +51,10 @@ record Child(
     return KindRules.turnOf(ref().apiKind(), inputs != null);
   }
 
-  /** Whether it gets a restart hash. Where that cannot change, only a successor could follow it. */
+  /**
+   * Whether it gets a restart hash. A Job's template is immutable, so a Job gets one only if it may
+   * be recreated.
+   */
   boolean isHashed() {
     return inputs != null && (recreated || !KindRules.runsOnce(ref().apiKind()));
   }

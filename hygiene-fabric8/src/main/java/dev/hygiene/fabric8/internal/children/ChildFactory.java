@@ -27,14 +27,20 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes children of an author's objects, and refuses those that cannot have the owner. It writes
- * nothing.
+ * Turns the caller's objects into {@link Child}ren, and rejects any that cannot belong to the
+ * owner. It writes nothing.
+ *
+ * <p>Finding a child's namespace, owner reference and inputs takes its whole tree, which an idle
+ * pass should not build. So the result is cached in the {@link ChildSet}, as a {@link Derived} for
+ * each {@link Item}. For example, if a pass lists the same Service as the last pass and a
+ * Deployment with a new image, both are copied and fingerprinted, and only the Deployment is
+ * analysed again. Entries that a pass does not use are dropped.
  */
 record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) {
   /**
-   * All that decides how an item of the list is tied to its owner, and what its pods read.
+   * The cache key for one item of the list.
    *
-   * @param spared whether it holds data that the author has not given up
+   * @param spared whether it holds data and {@code alsoPrune} does not allow deleting it
    */
   record Item(
       ObjectRef name,
@@ -45,9 +51,9 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
       boolean spared) {}
 
   /**
-   * What follows from an {@link Item}. See {@link Child} for the components.
+   * The cached value for an {@link Item}. See {@link Child} for the components.
    *
-   * @param named null if the author's object states its namespace
+   * @param named null if the caller's object already has the right namespace
    */
   record Derived(
       Target target,
@@ -99,7 +105,8 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
   }
 
   private Derived derive(Item item, HasMetadata object, Snapshot snapshot) {
-    ObjectRef ref = place(object, item.cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR);
+    ObjectRef ref =
+        resolveNamespace(object, item.cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR);
     Names.requireAddressable(ref);
     if (ref.key().equals(owner.ref().key())) {
       throw refusal(ref, ".metadata.name is that of the owner itself. Give it another name.");
@@ -124,28 +131,29 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
   }
 
   /**
-   * The garbage collector looks for an owner in the child's namespace, and deletes a child whose
-   * owner is not there.
+   * The child's name with the namespace that it belongs in. A child with an owner reference must be
+   * in a namespaced owner's namespace: the garbage collector looks for the owner there, and deletes
+   * the child if it finds none.
    *
    * @param referenced whether the child gets an owner reference
    */
-  private ObjectRef place(HasMetadata object, boolean referenced) {
+  private ObjectRef resolveNamespace(HasMetadata object, boolean referenced) {
     ObjectRef given = Names.of(object);
-    String home = owner.ref().namespace();
+    String ownerNamespace = owner.ref().namespace();
     Endpoints.Endpoint endpoint = wiring.server().endpoints().of(object);
     if (endpoint != null && !endpoint.namespaced()) {
-      if (referenced && !home.isEmpty()) {
+      if (referenced && !ownerNamespace.isEmpty()) {
         throw refusal(
             given,
             "its kind has no .metadata.namespace, and the owner has one. Add it with ChildOption.cleanedUpByFinalizer().");
       }
       return given.in("");
     }
-    ObjectRef ref = given.orIn(home);
+    ObjectRef ref = given.orIn(ownerNamespace);
     if (endpoint != null && ref.namespace().isEmpty()) {
       throw refusal(ref, ".metadata.namespace is missing, and the owner has none to give. Set it.");
     }
-    if (referenced && !home.isEmpty() && !home.equals(ref.namespace())) {
+    if (referenced && !ownerNamespace.isEmpty() && !ownerNamespace.equals(ref.namespace())) {
       throw refusal(
           ref,
           ".metadata.namespace is not the owner's. Leave it out, or add it with ChildOption.cleanedUpByFinalizer().");
@@ -154,8 +162,8 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
   }
 
   /**
-   * The reference to the owner. If the author has given one too, that says whether it blocks the
-   * owner's deletion.
+   * The child's reference to the owner. If the caller's object has one already, its
+   * blockOwnerDeletion is kept.
    */
   private Map<String, Object> reference(HasMetadata object, ObjectRef ref, boolean shared) {
     Map<String, Object> ours = new TreeMap<>();

@@ -8,8 +8,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What is remembered of one set of an owner's children, so that a pass derives nothing again from
- * an object that has not changed. It holds no desired object and no data.
+ * What is remembered between passes about one set of an owner's children, so that nothing is
+ * computed again for an object that has not changed. It holds no desired object, and only digests
+ * of ConfigMaps and Secrets. The lock of its {@link KnownChildren} guards it.
  */
 final class ChildSet {
   final ChildLabels labels;
@@ -18,7 +19,7 @@ final class ChildSet {
   /** What the last pass has derived from each item of its list. */
   Map<ChildFactory.Item, ChildFactory.Derived> derived = Map.of();
 
-  /** The ConfigMaps and Secrets that the last pass has read. */
+  /** The digests of the ConfigMaps and Secrets that the last pass has read. */
   Map<ObjectRef, PodInputs.Digested> inputs = Map.of();
 
   /** For each workload, the last baseline that was found to need no migration. */

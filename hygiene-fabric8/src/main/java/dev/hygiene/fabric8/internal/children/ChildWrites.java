@@ -30,7 +30,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the plan for the listed children, and keeps what has become of each. */
+/**
+ * Applies the listed children in the order that {@link ChildrenPlanner} gives, and keeps the result
+ * of each.
+ */
 final class ChildWrites {
   private final ChildrenRequest request;
   private final OwnerCheck owner;
@@ -88,7 +91,10 @@ final class ChildWrites {
     run();
   }
 
-  /** Rolls the pods that have read one of these as an optional input. */
+  /**
+   * Applies again the workloads that have one of these deleted objects as an optional input, which
+   * rolls their pods.
+   */
   void rollReadersOf(Set<ObjectRef> deleted) {
     deleted.forEach(inputs::deleted);
     for (Listed reader : listed()) {
@@ -130,8 +136,8 @@ final class ChildWrites {
   }
 
   /**
-   * In the order in which they happened, except that those come last which a recreation would have
-   * mended.
+   * The errors in the order in which they happened. An immutable-field error whose recreation was
+   * skipped comes last, since another child's failure is the real cause.
    */
   List<RuntimeException> errors() {
     List<Map.Entry<ObjectRef, RuntimeException>> all = new ArrayList<>(errors.entrySet());
@@ -143,7 +149,7 @@ final class ChildWrites {
     return sorted;
   }
 
-  /** The children that the server has refused, with its words. */
+  /** The children whose write has failed, each with the error's message. */
   Map<Child, String> refused() {
     Map<Child, String> refused = new LinkedHashMap<>();
     errors.forEach(
@@ -161,7 +167,7 @@ final class ChildWrites {
           child.ref(), ApplyResults.of(child.given(), objection.outcome(), objection.reason()));
       advance(child.ref(), Progress.HELD_BACK);
     } else if (action.verb() == Verb.WAIT) {
-      // One that waits for a recreation keeps the refusal of its edit as its result.
+      // A child whose recreation is skipped keeps the immutable-field error as its result.
       if (!errors.containsKey(child.ref())) {
         results.put(
             child.ref(), ApplyResults.of(child.given(), Outcome.HELD_BACK, action.reason()));
@@ -193,7 +199,8 @@ final class ChildWrites {
       } else if (result.outcome() == Outcome.HELD_BACK) {
         workloads.heldBack(child.ref());
       } else if (result.outcome() == Outcome.UNCHANGED) {
-        // What is remembered of an expired Job would make each pass doubt the cache that lacks it.
+        // The Job has expired. While its last version is remembered, each pass would distrust the
+        // informer that lacks it.
         request.writer().forget(child.named());
       }
     } catch (RuntimeException e) {
@@ -203,7 +210,7 @@ final class ChildWrites {
               ? Progress.IMMUTABLE
               : Progress.FAILED,
           e);
-      // Only a refusal shows that nothing was created.
+      // Only a 4xx proves that nothing was created. After any other error the child may exist.
       if (e instanceof KubernetesClientException refusal && refusal.getCode() / 100 == 4) {
         return;
       }
@@ -239,7 +246,7 @@ final class ChildWrites {
     if (KindRules.runsOnce(child.ref().apiKind())) {
       return jobs.beforeCreation(child, workloads.digestOfInputs(child));
     }
-    // Nothing would ever delete such a child of an owner that is already gone.
+    // A child without an owner reference would never be deleted if its owner were already gone.
     return child.membership().cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR
         ? null
         : owner.confirm();

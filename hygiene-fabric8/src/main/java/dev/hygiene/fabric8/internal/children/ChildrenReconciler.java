@@ -25,33 +25,35 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The way into this package. Safe across threads. */
+/**
+ * The entry point of this package. It keeps the {@link KnownChildren} of each owner, and runs one
+ * pass at a time for an owner. Safe across threads.
+ */
 public final class ChildrenReconciler {
   static final int MAX_OWNERS = 100_000;
 
   private final Wiring wiring;
   private final Writer writer;
   private final Intents intents;
-  private final OwnerWakeUps wakes;
+  private final OwnerWakeUps wakeUps;
   private final Listings listings;
   private final OwnerRecord kinds;
   private final Cache<String, KnownChildren> owners =
       Caffeine.newBuilder().maximumSize(MAX_OWNERS).executor(Runnable::run).build();
 
-  /** Sends no request. */
   public ChildrenReconciler(Wiring wiring, Writer writer) {
     this.wiring = wiring;
     this.writer = writer;
     this.intents = new Intents(wiring);
-    this.wakes = new OwnerWakeUps(wiring);
+    this.wakeUps = new OwnerWakeUps(wiring);
     this.listings = new Listings(wiring);
     this.kinds = OwnerRecord.ofKinds(wiring.settings().options().manager());
   }
 
   /**
-   * Makes the listed objects one set of the owner's children.
+   * Makes one set of the owner's stored children match the list.
    *
-   * @param set its name; empty for the default set
+   * @param set the set's name; empty for the default set
    */
   public Results apply(HasMetadata owner, String set, List<Entry> listed, RestartHasher hasher) {
     Target target = intents.existing(owner);
@@ -70,25 +72,26 @@ public final class ChildrenReconciler {
               children,
               ChildrenRequest.locationsOf(children, target.ref()),
               known,
-              wakes);
+              wakeUps);
       known.begin(request.copyOf(owner), request.options().filter());
       keepEachInOneSet(request);
-      // From here on every change wakes the owner, so none is lost between a read and the end of
-      // the pass.
-      wakes.register(request);
+      // Register before reading any child, so that a change during the pass wakes the owner again.
+      wakeUps.register(request);
       Results results =
           new ChildrenReconciliation(request, new OwnerRecords(request, kinds), listings, hasher)
               .run();
       for (Fingerprint member : known.members.keySet()) {
         if (known.setListing(member) == null) {
-          wakes.add(request, member, false);
+          wakeUps.add(request, member, false);
         }
       }
       return results;
     }
   }
 
-  /** Deletes what only the finalizer of an owner that is being deleted will. */
+  /**
+   * For an owner that is being deleted, deletes the children that the garbage collector will not.
+   */
   public void cleanUp(HasMetadata owner) {
     if (!owner.hasFinalizer(kinds.key())) {
       return;
@@ -107,7 +110,7 @@ public final class ChildrenReconciler {
               List.of(),
               Set.of(),
               known,
-              wakes);
+              wakeUps);
       new Finalization(request, new OwnerRecords(request, kinds), listings).run(failures);
     }
     RuntimeException failure = failures.after(List.of());
@@ -121,19 +124,19 @@ public final class ChildrenReconciler {
     if (after == null && before != null && KindRules.runsOnce(Names.of(before).apiKind())) {
       noteDeletedJob(before);
     }
-    return wakes.owners(before, after);
+    return wakeUps.owners(before, after);
   }
 
-  /** Gives a way to wake an owner after a delay. */
+  /** Sets the callback that wakes an owner when a delay has passed. */
   public void wakeThrough(Consumer<OwnerName> wake) {
-    wakes.wakeThrough(wake);
+    wakeUps.wakeThrough(wake);
   }
 
   /** Drops what is remembered of an owner's children. */
   public void forget(HasMetadata owner) {
     String uid = intents.existing(owner).uid();
     owners.invalidate(uid);
-    wakes.forget(uid);
+    wakeUps.forget(uid);
   }
 
   private KnownChildren knownOf(Target owner) {
@@ -181,13 +184,16 @@ public final class ChildrenReconciler {
             });
   }
 
-  /** A copy without a status, as from a reduced store, does not tell whether the Job had ended. */
+  /**
+   * Keeps the last state of a deleted Job, which shows whether it had finished. A copy without a
+   * status, as from an informer that strips fields, cannot show that and is ignored.
+   */
   private void noteDeletedJob(HasMetadata job) {
     Map<String, Object> tree = wiring.models().liveTree(job, true);
     if (tree.containsKey("status") && Trees.get(tree, "spec", "ttlSecondsAfterFinished") != null) {
       for (OwnerReference owner : Models.owners(job)) {
         KnownChildren known = owners.getIfPresent(owner.getUid());
-        if (known != null && wakes.isListed(owner.getUid(), Names.of(job))) {
+        if (known != null && wakeUps.isListed(owner.getUid(), Names.of(job))) {
           known.deletedJobs.put(JobRuns.nameOf(Names.of(job)), job);
         }
       }

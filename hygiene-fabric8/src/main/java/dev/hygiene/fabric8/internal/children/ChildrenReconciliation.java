@@ -22,10 +22,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One call of {@code applyChildren}, from top to bottom: find the marked children, note on the
- * owner what a crash must not lose, write the listed ones, and prune the rest. {@link
- * ChildrenPlanner} decides each step, and {@link OwnerCheck} confirms those that cannot be taken
- * back.
+ * One call of {@code applyChildren}. It finds the children that earlier passes have labelled,
+ * records on the owner what must survive a crash, writes the listed children, and prunes the rest.
+ * {@link ChildrenPlanner} decides the writes and deletions, and {@link OwnerCheck} confirms those
+ * that cannot be undone.
  */
 final class ChildrenReconciliation {
   private static final String UNMARKED =
@@ -84,25 +84,25 @@ final class ChildrenReconciliation {
         failures.after(List.of()));
   }
 
-  private void reportUnmarked(ObjectRef leftover) {
+  private void reportUnmarked(ObjectRef unlabelled) {
     unlisted.add(
-        new ChildrenResult.Unlisted(request.wiring().models().named(leftover), false, UNMARKED));
-    request.warn(leftover + " has this owner, but " + UNMARKED + ".");
+        new ChildrenResult.Unlisted(request.wiring().models().named(unlabelled), false, UNMARKED));
+    request.warn(unlabelled + " has this owner, but " + UNMARKED + ".");
   }
 
   /**
-   * The finalizer comes before the children that it cleans up, or a deletion could leave them
-   * behind.
+   * The finalizer is added before the children that it cleans up are created. Otherwise deleting
+   * the owner in between would leave them behind.
    */
   private void addFinalizer() {
-    List<Child> outside = new ArrayList<>(request.listed());
-    outside.removeIf(child -> child.membership().cleanup() != Membership.Cleanup.FINALIZER);
+    List<Child> byFinalizer = new ArrayList<>(request.listed());
+    byFinalizer.removeIf(child -> child.membership().cleanup() != Membership.Cleanup.FINALIZER);
     try {
-      if (!outside.isEmpty()) {
+      if (!byFinalizer.isEmpty()) {
         records.addFinalizer();
       }
     } catch (KubernetesClientException e) {
-      outside.forEach(child -> writes.fail(child, ChildrenPlanner.Progress.FAILED, e));
+      byFinalizer.forEach(child -> writes.fail(child, ChildrenPlanner.Progress.FAILED, e));
     }
   }
 
@@ -131,8 +131,8 @@ final class ChildrenReconciliation {
   }
 
   /**
-   * A location leaves the record, and the finalizer is removed, only once a search has shown that
-   * nothing is left there.
+   * Updates the records and the finalizer on the owner. A location is dropped from the record of
+   * kinds, and the finalizer is removed, only after a search has shown that no child needs it.
    */
   private void updateOwner() {
     KnownChildren known = request.known();

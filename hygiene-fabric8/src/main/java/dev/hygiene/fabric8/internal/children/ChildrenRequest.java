@@ -23,11 +23,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One call: an owner, and one set of its children.
+ * The arguments of one pass over one set of an owner's children, and the services that it uses.
  *
- * @param owner the copy from which the author made the list
- * @param listed in the author's order
- * @param locations where those of them are that can ever be pruned
+ * @param owner the copy from which the caller made the list
+ * @param listed in the caller's order
+ * @param locations the kinds and namespaces of the listed children, except the retained ones
  */
 record ChildrenRequest(
     Wiring wiring,
@@ -38,7 +38,7 @@ record ChildrenRequest(
     List<Child> listed,
     Set<Location> locations,
     KnownChildren known,
-    OwnerWakeUps wakes) {
+    OwnerWakeUps wakeUps) {
   ChildLabels labels() {
     return set.labels;
   }
@@ -81,7 +81,7 @@ record ChildrenRequest(
 
   /** The context for one child's write. */
   ApplyContext context(ApplyContext.Recreate recreate, Confirmation confirmation) {
-    return new ApplyContext(recreate, confirmation, owner, wakes.alarmFor(target.ref()));
+    return new ApplyContext(recreate, confirmation, owner, wakeUps.alarmFor(target.ref()));
   }
 
   Options options() {
@@ -92,7 +92,7 @@ record ChildrenRequest(
     return wiring.settings().clock().instant();
   }
 
-  /** Gives a warning about the owner, once. */
+  /** Warns about the owner, once for each message. */
   void warn(String message) {
     wiring.listeners().warnOnce(owner, toString(), message);
   }

@@ -5,8 +5,9 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One item of the author's list, with its options.
+ * One item of the caller's list, with its options.
  *
- * @param object null if the author's list has a null, which is refused with the owner's name
+ * @param object null if the list has a null. That is rejected later, when the error can name the
+ *     owner
  */
 public record Entry(@Nullable HasMetadata object, Membership.Cleanup cleanup, boolean shared) {}

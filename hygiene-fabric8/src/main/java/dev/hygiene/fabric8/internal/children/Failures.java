@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The errors of one pass, which are thrown together once all else has been done. */
+/** The errors of one pass, which are thrown together at its end. */
 final class Failures {
   private final List<RuntimeException> errors = new ArrayList<>();
 
@@ -17,7 +17,6 @@ final class Failures {
   void attempt(Runnable step) {
     try {
       step.run();
-
     } catch (RuntimeException e) {
       errors.add(e);
     }
@@ -27,7 +26,10 @@ final class Failures {
     return errors.isEmpty();
   }
 
-  /** The first error of all, with the others suppressed in it; null if there is none. */
+  /**
+   * The first of the given errors and these, with the others added as suppressed; null if there is
+   * none.
+   */
   @Nullable RuntimeException after(Collection<RuntimeException> earlier) {
     if (earlier.isEmpty() && errors.isEmpty()) {
       return null;

@@ -9,9 +9,12 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Comparator;
 import java.util.List;
 
-/** Deletes, for an owner that is being deleted, the children that no garbage collector will. */
+/**
+ * Runs the finalizer of an owner that is being deleted. It deletes the children that have no owner
+ * reference because they are cluster-scoped or in another namespace.
+ */
 record Finalization(ChildrenRequest request, OwnerRecords records, Listings listings) {
-  /** Removes the finalizer once all are dealt with. */
+  /** Removes the finalizer at the end, unless anything has failed. */
   void run(Failures failures) {
     records.load(Lookup.Need.FRESH);
     HasMetadata owner = records.owner();
@@ -19,7 +22,8 @@ record Finalization(ChildrenRequest request, OwnerRecords records, Listings list
       return;
     }
     List<Marks> found = new Search(request, records, listings, failures::add).runForDeletion();
-    // The garbage collector drops its own finalizer as soon as it has orphaned the other children.
+    // With --cascade=orphan, the garbage collector removes its "orphan" finalizer as soon as it has
+    // orphaned the other children. After that, only those children show how the owner was deleted.
     boolean orphaning =
         owner.hasFinalizer("orphan") || found.stream().anyMatch(request.labels()::isOrphaned);
     DataGuard data = new DataGuard(request.wiring());

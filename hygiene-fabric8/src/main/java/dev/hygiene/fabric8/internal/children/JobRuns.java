@@ -16,7 +16,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a Job that has run, and that its time to live has deleted, from being created again. */
+/**
+ * Prevents a Job from being created again after it has run and {@code ttlSecondsAfterFinished} has
+ * deleted it. Each run is remembered in memory, and in a record on the owner that survives a
+ * restart.
+ */
 final class JobRuns {
   private final ChildrenRequest request;
   private final OwnerRecords records;
@@ -44,9 +48,9 @@ final class JobRuns {
   @Nullable Objection beforeCreation(Child job, String inputs) {
     String name = nameOf(job.ref());
     String desired = digestOf(job, inputs);
-    JobRun run = withLastCopy(name);
+    JobRun run = runAfterDeletion(name);
     if (run == null || !run.hasExpired(desired, request.now())) {
-      // Running a Job cannot be taken back, and only the server has the latest record.
+      // Running a Job cannot be undone, so read the owner's latest record from the server first.
       if (owner.confirm() != null) {
         return owner.objection();
       }
@@ -55,7 +59,7 @@ final class JobRuns {
           && recorded.isOf(desired)
           && (run == null || !run.isOf(desired) || recorded.state() != JobRun.State.RUNNING)) {
         runs.put(name, recorded);
-        run = withLastCopy(name);
+        run = runAfterDeletion(name);
       }
     }
     if (run == null || !run.hasExpired(desired, request.now())) {
@@ -104,7 +108,7 @@ final class JobRuns {
     Map<String, JobRun> recorded = JobRun.in(items);
     Map<String, JobRun> wanted = new HashMap<>(recorded);
     runs.values().stream()
-        .filter(run -> run.isNewsTo(recorded.get(run.job())))
+        .filter(run -> run.differsFrom(recorded.get(run.job())))
         .forEach(run -> wanted.put(run.job(), run));
     Set<String> listed =
         request.listed().stream()
@@ -119,8 +123,11 @@ final class JobRuns {
     records.update(record, wanted.values().stream().map(String::valueOf).collect(toSet()));
   }
 
-  /** The event of a deletion tells whether a Job had ended, where no pass has seen that. */
-  private @Nullable JobRun withLastCopy(String name) {
+  /**
+   * The remembered run, updated from the Job's deletion event. If no pass saw the Job end, only
+   * that event tells whether it had finished or was deleted while running.
+   */
+  private @Nullable JobRun runAfterDeletion(String name) {
     JobRun run = runs.get(name);
     HasMetadata copy = run == null ? null : request.known().deletedJobs.remove(name);
     if (run != null && copy != null && run.state() == JobRun.State.RUNNING) {
@@ -131,7 +138,8 @@ final class JobRuns {
   }
 
   /**
-   * With the owner's uid in it, a record that is copied to another owner holds back no Job there.
+   * The digest includes the owner's uid, so that a record which is copied to another owner does not
+   * keep that owner's Jobs from running.
    */
   private String digestOf(Child job, String inputs) {
     return job.desired().digestOfSpec(request.target().uid()) + inputs;

@@ -20,69 +20,82 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is remembered of one owner's children, in all their sets, between passes. Losing it costs a
- * search. A pass holds its lock.
+ * What is remembered between passes about all the sets of one owner's children. If it is lost, the
+ * next pass searches for them again. A pass synchronizes on this object.
  */
 final class KnownChildren {
   private static final int MAX_DELETIONS = 10_000;
 
   /**
-   * An object that was listed or found, and has not been seen to go.
+   * A child that was listed or found by a search, and has not been seen to be deleted.
    *
    * @param set the digest of its set's name
    */
   record Member(ObjectRef ref, String set, boolean byFinalizer) {}
 
-  /** When something was asked of the server, and in which {@link OwnerState} the owner was. */
-  record Asked(Instant time, Fingerprint state) {
-    /** How long an answer is trusted that no cache keeps up to date. */
+  /** When the server was asked for something, and the owner's {@link OwnerState} at that time. */
+  record QueryTime(Instant time, Fingerprint state) {
+    /** How long an answer is trusted when no informer keeps it up to date. */
     private static final Duration TRUSTED_FOR = Duration.ofMinutes(1);
 
-    boolean isOld(Asked now) {
+    boolean isExpired(QueryTime now) {
       return !state.equals(now.state) || !now.time.isBefore(time.plus(TRUSTED_FOR));
     }
   }
 
-  /** Why deleting a child would take data along. */
-  record Cascade(String reason, Asked asked) {}
+  /** Why a child is kept: deleting it would cascade to an object that holds data. */
+  record Cascade(String reason, QueryTime asked) {}
 
   final Map<Fingerprint, Member> members = new HashMap<>();
 
-  /** Objects of the owner that are not ours to delete, but whose pods may need a member. */
-  final Map<Fingerprint, ObjectRef> bystanders = new HashMap<>();
+  /**
+   * Objects of the owner that are not members. They are never deleted, but their pods may need a
+   * member.
+   */
+  final Map<Fingerprint, ObjectRef> otherOwned = new HashMap<>();
 
-  /** The resourceVersions of cached objects that were deleted, or turned out to be no members. */
+  /**
+   * The resourceVersions of informer copies to ignore, because the object has been deleted or has
+   * turned out not to be a member.
+   */
   final Set<String> dismissed = new HashSet<>();
 
-  final Map<Location, Asked> searched = new HashMap<>();
+  final Map<Location, QueryTime> searched = new HashMap<>();
 
-  /** Where another replica may have added children since the last search. */
+  /**
+   * The locations in which another operator replica may have added children since the last search.
+   */
   final Set<Location> overdue = new HashSet<>();
 
-  /** Where the operator may not list. */
+  /** The locations that the operator may not list. */
   final Set<Location> forbidden = new HashSet<>();
 
   final Map<Fingerprint, Cascade> cascades = new HashMap<>();
 
-  /** By the name that the author has given each. */
+  /** Keyed by the set's name. */
   final Map<String, ChildSet> sets = new HashMap<>();
 
   /** The record of kinds on the owner, as it was last parsed. */
   OwnerRecords.Parsed recorded = OwnerRecords.Parsed.NONE;
 
-  /** The last copies of Jobs whose deletion an informer has reported, by name. It needs no lock. */
+  /**
+   * The last copies of Jobs whose deletion an informer has reported, by name. Informer threads
+   * write it without the lock.
+   */
   final Map<String, HasMetadata> deletedJobs = new ConcurrentHashMap<>();
 
-  /** Whether the first search is over. */
-  boolean introduced;
+  boolean firstSearchDone;
 
-  /** Whether that search found no marked child, so that unmarked ones are news. */
-  boolean adopted;
+  /**
+   * Whether the first search found no labelled child. The owner is then new to the library, and its
+   * unlabelled objects are reported.
+   */
+  boolean isNewOwner;
 
   /** Whether the owner's record of kinds was lost, and all kinds are still to be searched. */
   boolean recordLost;
 
-  /** The latest list of each set. */
+  /** The latest list of each set, keyed by the digest of the set's name. */
   private final Map<String, Set<Fingerprint>> lists = new TreeMap<>();
 
   private final Map<Fingerprint, Integer> deletions = new HashMap<>();
@@ -90,7 +103,7 @@ final class KnownChildren {
   private long generation;
   private Fingerprint state = new Fingerprint(0, 0);
 
-  /** Takes note of the copy of the owner that a pass begins with. */
+  /** Records the state of the owner at the start of a pass. */
   void begin(Copy owner, MetadataFilter filter) {
     if (version.isEmpty() || !version.equals(owner.resourceVersion())) {
       version = owner.resourceVersion();
@@ -107,14 +120,15 @@ final class KnownChildren {
     }
   }
 
-  Asked at(Instant time) {
-    return new Asked(time, state);
+  QueryTime at(Instant time) {
+    return new QueryTime(time, state);
   }
 
   /** Notes a set's list, and returns its previous one. */
   Set<Fingerprint> list(String set, Set<Fingerprint> children) {
     Set<Fingerprint> before = requireNonNullElse(lists.put(set, children), Set.of());
-    // Two lists that delete each other's children never have the same child twice in a row.
+    // Reset the count for a child that is listed twice in a row. That never happens when two lists
+    // keep deleting each other's children.
     deletions.keySet().removeIf(child -> before.contains(child) && children.contains(child));
     return before;
   }

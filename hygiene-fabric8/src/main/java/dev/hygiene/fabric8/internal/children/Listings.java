@@ -21,18 +21,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lists of metadata that all owners share, so that a start costs one request for each kind and
- * not one for each owner. Only the names and marks of children are kept. Safe across threads.
+ * Lists of object metadata that all owners share, so that starting the operator costs one request
+ * for each kind and not one for each owner. Only children's names, labels and owner uids are kept.
+ * Safe across threads.
  */
 final class Listings {
   private static final int MAX_LISTINGS = 100_000;
 
   /**
-   * The children in one list.
+   * The children in the reply to one list request.
    *
-   * @param marked by the key of an owner's label
-   * @param unmarked by an owner's uid, the objects without any manager's label; null if the list
-   *     has only marked ones
+   * @param marked the labelled children, by the key of their owner's label
+   * @param unmarked the objects without any manager's child labels, by their owner's uid; null if
+   *     only labelled objects were requested
    */
   record Listing(
       long version,
@@ -59,7 +60,10 @@ final class Listings {
     this.managerKey = ChildLabels.managerKeyOf(wiring.settings().options().manager());
   }
 
-  /** The list as it was first read; null if the server does not serve the endpoint. */
+  /**
+   * The shared list, which is read on first use and not refreshed; null if the server does not
+   * serve the endpoint.
+   */
   @Nullable Listing shared(Endpoint endpoint, String namespace, boolean withUnmarked) {
     boolean everywhere =
         !endpoint.namespaced() || wiring.live().caches().spanNamespaces(endpoint.kind());
@@ -74,8 +78,8 @@ final class Listings {
   }
 
   /**
-   * A new list of the objects with this label, or with any if it is empty; null as for {@link
-   * #shared}.
+   * Lists the objects that have this label key, or all objects if it is empty; null if the server
+   * does not serve the endpoint.
    */
   @Nullable Listing read(Endpoint endpoint, String namespace, String label) {
     Map<String, List<Marks>> marked = new HashMap<>();

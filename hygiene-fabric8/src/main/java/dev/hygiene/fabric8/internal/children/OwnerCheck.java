@@ -10,8 +10,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the server whether the owner is still as the list's author saw it. A yes is good for one
- * step only, since the owner may be deleted in the middle of a pass. A no ends the pass's writes.
+ * Asks the server whether the owner is still the one from which the list of children was made. A
+ * success holds for one step only, since the owner may be deleted in the middle of a pass. After a
+ * failure, the pass writes nothing more.
  */
 final class OwnerCheck {
   static final Objection GONE = new Objection(Outcome.GONE, "its owner is gone or going");
@@ -30,7 +31,7 @@ final class OwnerCheck {
     this.confirmed = request.owner();
   }
 
-  /** Null if the owner is current. */
+  /** Reads the owner, and returns why the pass must stop; null if it may go on. */
   @Nullable Objection confirm() {
     if (objection == null) {
       ObjectCopy<HasMetadata> stored =
@@ -47,7 +48,7 @@ final class OwnerCheck {
     return objection;
   }
 
-  /** What an earlier {@link #confirm} has found against the list; null if nothing. */
+  /** Why an earlier {@link #confirm} has failed; null if none has. */
   @Nullable Objection objection() {
     return objection;
   }
@@ -56,12 +57,15 @@ final class OwnerCheck {
     return objection == null ? null : objection.reason();
   }
 
-  /** The owner as the last yes read it. */
+  /** The owner as the last successful {@link #confirm} read it. */
   HasMetadata confirmed() {
     return confirmed;
   }
 
-  /** The author may have edited or reduced the copy, so its version is asked before its content. */
+  /**
+   * The caller may have edited its copy or stripped fields from it, so the contents are compared
+   * only if the versions differ by more than our own metadata edits.
+   */
   private boolean isCurrent(ObjectCopy<HasMetadata> stored) {
     ObjectCopy<HasMetadata> given = request.copyOf(request.owner());
     MetadataFilter filter = request.options().filter();

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class OwnerRecords {
   /**
-   * The record of kinds on one version of an owner.
+   * The parsed record of kinds of one version of an owner, which is cached between passes.
    *
-   * @param needsEdit whether an entry of managedFields must move to a newer API version, which any
-   *     edit does
+   * @param needsEdit whether our managedFields entry on the owner has an older API version than we
+   *     use now. Any edit of the owner updates it
    */
   record Parsed(
       String resourceVersion,
@@ -76,7 +76,9 @@ final class OwnerRecords {
     return request.known().recorded;
   }
 
-  /** Whether another manager has written the record of kinds, which may then be from any time. */
+  /**
+   * Whether another field manager has written the record of kinds, which may then be out of date.
+   */
   boolean areLocationsForeign() {
     return owner != null && otherWriter(kinds, owner) != null;
   }
@@ -104,7 +106,7 @@ final class OwnerRecords {
         : Set.of();
   }
 
-  /** Makes these the record's items. */
+  /** Stores these items in the record, unless another field manager owns it. */
   void update(OwnerRecord record, Set<String> wanted) {
     if (owner == null) {
       return;
@@ -151,7 +153,6 @@ final class OwnerRecords {
     return record.otherWriter(request.copyOf(copy), request.options().manager());
   }
 
-  /** Any edit moves such an entry to the version that the operator uses now. */
   private boolean hasOutdatedEntry(HasMetadata copy) {
     return Models.entries(copy).stream()
         .anyMatch(

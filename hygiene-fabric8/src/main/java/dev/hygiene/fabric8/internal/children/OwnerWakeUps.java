@@ -31,23 +31,36 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Which owners depend on which objects, as of each one's latest pass. Safe across threads. */
+/**
+ * Maps an informer's event to the owners that must be reconciled. Each pass registers the objects
+ * that its owner depends on, and an index leads from each object back to those owners. Safe across
+ * threads.
+ *
+ * <p>For example, an owner lists a ConfigMap, and a Deployment that mounts it and a Secret of the
+ * user's. A change to the Secret wakes the owner. The event for the pass's own write to the
+ * ConfigMap does not, because that pass has hashed the new value. If the operator writes the
+ * ConfigMap with a plain {@code apply}, the owner is woken, because no pass has hashed that.
+ */
 final class OwnerWakeUps {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
 
-  /** Stands for any workload's roll, whose end may let another go on. */
-  static final Fingerprint ROLLS = Fingerprint.ofText("rolls");
+  /**
+   * A key that is no object's. An owner whose roll waits depends on it, and is woken when any
+   * workload's roll ends.
+   */
+  static final Fingerprint ANY_ROLL = Fingerprint.ofText("rolls");
 
   private static final int MAX_KINDS = 1000;
 
   /**
    * What one set of children depends on.
    *
-   * @param others its listed children, the unlisted ones that stay, and perhaps {@link #ROLLS}
-   * @param read what its pods refer to
-   * @param added what the author has added to their hashes
-   * @param addedBefore the same in the pass before, so that no event is lost until this one has its
-   *     hashes
+   * @param others its listed children, the unlisted ones that are kept, and perhaps {@link
+   *     #ANY_ROLL}
+   * @param read the ConfigMaps and Secrets that its pods refer to
+   * @param added the objects that the caller has added to its restart hashes in this pass
+   * @param addedBefore those of the previous pass, so that no event is lost before this pass has
+   *     built its hashes
    */
   private record Dependencies(
       Set<Fingerprint> others,
@@ -59,8 +72,9 @@ final class OwnerWakeUps {
     }
 
     /**
-     * A pass hashes an input that it lists after it has written it, but the author has read one
-     * before.
+     * Whether our own write to an object has yet to reach the restart hashes. A pass hashes a
+     * listed input after writing it, so that write has. An object that the caller adds was read
+     * before the write.
      */
     boolean hasNotHashed(Fingerprint written, boolean byPass) {
       return added.contains(written)
@@ -70,27 +84,25 @@ final class OwnerWakeUps {
   }
 
   /** What one owner depends on, by its sets. */
-  private record Interest(OwnerName owner, Map<String, Dependencies> sets) {
+  private record Registration(OwnerName owner, Map<String, Dependencies> sets) {
     Stream<Fingerprint> objects() {
       return sets.values().stream().flatMap(Dependencies::all);
     }
   }
 
   private final Wiring wiring;
-
   private final UpdateFilter filter;
 
-  /** By the owner's uid, from the one whose last pass is longest ago. */
-  private final Map<String, Interest> interests = new LinkedHashMap<>();
+  /** Keyed by the owner's uid, with the least recently reconciled owner first. */
+  private final Map<String, Registration> registrations = new LinkedHashMap<>();
 
-  private final Map<Fingerprint, Set<String>> interested = new HashMap<>();
-  private final Set<ApiKind> heardOf = ConcurrentHashMap.newKeySet();
+  private final Map<Fingerprint, Set<String>> ownersByObject = new HashMap<>();
+  private final Set<ApiKind> kindsWithEvents = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Alarms<OwnerName> alarms;
   private boolean warned;
 
   OwnerWakeUps(Wiring wiring) {
     this.wiring = wiring;
-
     this.filter = UpdateFilter.create(wiring.settings().options().filter()).includingStatus();
   }
 
@@ -99,11 +111,11 @@ final class OwnerWakeUps {
   }
 
   /** Whether an event of this kind has ever come, so that something watches it. */
-  boolean hasHeardOf(ApiKind kind) {
-    return heardOf.contains(kind);
+  boolean hasSeenEventOf(ApiKind kind) {
+    return kindsWithEvents.contains(kind);
   }
 
-  /** Wakes the owner after a delay; null if the operator has given no way to. */
+  /** A callback that wakes the owner after a delay; null if the operator has set none. */
   @Nullable Consumer<Duration> alarmFor(ObjectRef owner) {
     Alarms<OwnerName> present = alarms;
     return present == null ? null : delay -> present.set(nameOf(owner), delay);
@@ -113,7 +125,10 @@ final class OwnerWakeUps {
     return new OwnerName(owner.apiVersion(), owner.kind(), owner.namespace(), owner.name());
   }
 
-  /** Notes the listed children of one set and their inputs, in place of all that the set had. */
+  /**
+   * Registers the listed children of one set and their inputs, replacing the set's earlier
+   * dependencies.
+   */
   void register(ChildrenRequest request) {
     Set<Fingerprint> listed = new HashSet<>();
     Set<Fingerprint> inputs = new HashSet<>();
@@ -125,36 +140,37 @@ final class OwnerWakeUps {
   }
 
   /**
-   * Adds to that an object that the pass has turned out to depend on.
+   * Adds a dependency that the pass has discovered since it registered.
    *
-   * @param input whether the author has added it to a restart hash
+   * @param input whether the caller has added the object to a restart hash
    */
   synchronized void add(ChildrenRequest request, Fingerprint object, boolean input) {
     String uid = request.target().uid();
     String set = request.labels().set();
-    Interest interest = interests.get(uid);
-    Dependencies objects = interest == null ? null : interest.sets().get(set);
+    Registration registration = registrations.get(uid);
+    Dependencies objects = registration == null ? null : registration.sets().get(set);
     if (objects != null) {
       (input ? objects.added() : objects.others()).add(object);
-      interested.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid);
+      ownersByObject.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid);
     }
   }
 
   synchronized boolean isListed(String owner, ObjectRef object) {
-    return interested.getOrDefault(object.key(), Set.of()).contains(owner);
+    return ownersByObject.getOrDefault(object.key(), Set.of()).contains(owner);
   }
 
   private synchronized void register(
       ChildrenRequest request, Set<Fingerprint> listed, Set<Fingerprint> inputs) {
     String uid = request.target().uid();
     String set = request.labels().set();
-    Interest interest =
+    Registration registration =
         requireNonNullElseGet(
-            interests.get(uid),
-            () -> new Interest(nameOf(request.target().ref()), new HashMap<>()));
-    Dependencies last = interest.sets().get(set);
+            registrations.get(uid),
+            () -> new Registration(nameOf(request.target().ref()), new HashMap<>()));
+    Dependencies last = registration.sets().get(set);
     Dependencies next =
         new Dependencies(listed, inputs, new HashSet<>(), last == null ? Set.of() : last.added());
+    // In an idle pass the set depends on the same objects as before, and the index stays as it is.
     boolean same =
         last != null
             && last.others().equals(listed)
@@ -163,18 +179,19 @@ final class OwnerWakeUps {
     if (!same) {
       forget(uid);
     }
-    interest.sets().put(set, next);
-    // Putting it in again makes it the newest.
-    interests.remove(uid);
-    interests.put(uid, interest);
+    registration.sets().put(set, next);
+    // Inserting it again moves it to the end of the eviction order.
+    registrations.remove(uid);
+    registrations.put(uid, registration);
     if (!same) {
-      interest
+      registration
           .objects()
           .forEach(
-              object -> interested.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid));
+              object ->
+                  ownersByObject.computeIfAbsent(object, unused -> new HashSet<>(2)).add(uid));
     }
-    if (interests.size() > ChildrenReconciler.MAX_OWNERS) {
-      forget(interests.keySet().iterator().next());
+    if (registrations.size() > ChildrenReconciler.MAX_OWNERS) {
+      forget(registrations.keySet().iterator().next());
       if (!warned) {
         warned = true;
         LOG.warn(
@@ -185,12 +202,12 @@ final class OwnerWakeUps {
   }
 
   synchronized void forget(String uid) {
-    Interest old = interests.remove(uid);
+    Registration old = registrations.remove(uid);
     if (old != null) {
       old.objects()
           .forEach(
               object ->
-                  interested.computeIfPresent(
+                  ownersByObject.computeIfPresent(
                       object,
                       (unused, owners) -> owners.remove(uid) && owners.isEmpty() ? null : owners));
     }
@@ -207,24 +224,25 @@ final class OwnerWakeUps {
             .findFirst()
             .orElse("");
     ObjectRef ref = Names.of(object);
-    if (heardOf.size() < MAX_KINDS) {
-      heardOf.add(ref.apiKind());
+    if (kindsWithEvents.size() < MAX_KINDS) {
+      kindsWithEvents.add(ref.apiKind());
     }
-    // An unlisted child that a cache shows late is still to be pruned.
-    Map<String, OwnerName> owners = interestedIn(ref.key(), before == null ? controller : "");
+    // A new object also wakes its controller, since it may be an unlisted child that must be
+    // pruned.
+    Map<String, OwnerName> owners = ownersOf(ref.key(), before == null ? controller : "");
     if (after != null && !owners.isEmpty()) {
       if (before != null && !filter.isMeaningful(before, after)) {
         return Set.of();
       }
       if (wiring.live().wrote(before, after)
-          && !isNewsTo(
+          && !needsRehash(
               controller,
               ref.key(),
               wiring.live().ownWrites().isListed(new ObjectCopy<>(after, wiring.models())))) {
         owners.remove(controller);
       }
     }
-    Map<String, OwnerName> waiting = interestedIn(ROLLS, "");
+    Map<String, OwnerName> waiting = ownersOf(ANY_ROLL, "");
     if (!waiting.isEmpty() && isRolling(before) && !isRolling(after)) {
       owners.putAll(waiting);
     }
@@ -234,10 +252,11 @@ final class OwnerWakeUps {
   /**
    * Whether the owner's pods read an object that we have written, and no pass has hashed it since.
    */
-  private synchronized boolean isNewsTo(String owner, Fingerprint object, boolean writtenByPass) {
-    Interest interest = interests.get(owner);
-    return interest != null
-        && interest.sets().values().stream()
+  private synchronized boolean needsRehash(
+      String owner, Fingerprint object, boolean writtenByPass) {
+    Registration registration = registrations.get(owner);
+    return registration != null
+        && registration.sets().values().stream()
             .anyMatch(set -> set.hasNotHashed(object, writtenByPass));
   }
 
@@ -249,14 +268,14 @@ final class OwnerWakeUps {
                 new ObjectCopy<>(object, wiring.models()), wiring.settings().options().manager()));
   }
 
-  private synchronized Map<String, OwnerName> interestedIn(Fingerprint object, String also) {
-    return Stream.concat(interested.getOrDefault(object, Set.of()).stream(), Stream.of(also))
+  private synchronized Map<String, OwnerName> ownersOf(Fingerprint object, String also) {
+    return Stream.concat(ownersByObject.getOrDefault(object, Set.of()).stream(), Stream.of(also))
         .distinct()
-        .filter(interests::containsKey)
+        .filter(registrations::containsKey)
         .collect(
             Collectors.toMap(
                 uid -> uid,
-                uid -> requireNonNull(interests.get(uid)).owner(),
+                uid -> requireNonNull(registrations.get(uid)).owner(),
                 (one, same) -> one,
                 HashMap::new));
   }

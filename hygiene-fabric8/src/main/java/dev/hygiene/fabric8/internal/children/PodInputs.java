@@ -21,12 +21,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ConfigMaps and Secrets that the workloads of one pass read, as they are stored. Each is
- * fetched once in a pass, and digested once for each of its versions, however many workloads and
- * passes read it.
+ * The stored ConfigMaps and Secrets that the workloads of one pass read. Each is fetched once in a
+ * pass, however many workloads read it. Its digests are handed on to the set's next pass, and
+ * reused while its uid and resourceVersion are the same.
+ *
+ * <p>For example, one pass digests version 7 of a ConfigMap, and idle passes only compare that
+ * version with the informer's. Then the informer shows version 8, which is digested and makes a
+ * roll due. An informer may lag, so before the roll {@link #isOutdated} asks the server. If that
+ * has version 9, {@link #reload} digests it, and the pods roll once and not twice.
  */
 final class PodInputs {
-  /** One version of a ConfigMap or Secret. */
+  /** The digests of one version of a ConfigMap or Secret. */
   record Digested(String uid, String resourceVersion, DataDigests data) {
     boolean isOf(HasMetadata object) {
       return uid.equals(object.getMetadata().getUid())
@@ -39,10 +44,13 @@ final class PodInputs {
   private final Map<ObjectRef, Digested> digested = new HashMap<>();
   private final Set<ObjectRef> missing = new HashSet<>();
 
-  /** The listed children as this pass has left them. */
+  /** The results for the listed ConfigMaps and Secrets that this pass has applied. */
   private final Map<ObjectRef, ApplyResult<HasMetadata>> applied = new HashMap<>();
 
-  /** The inputs that only an informer has shown in this pass. */
+  /**
+   * The inputs that came from an informer in this pass, and have not been checked against the
+   * server.
+   */
   private final Set<ObjectRef> unconfirmed = new HashSet<>();
 
   PodInputs(ChildrenRequest request) {
@@ -102,8 +110,7 @@ final class PodInputs {
 
   private void fetch(ObjectRef input) {
     ApplyResult<HasMetadata> result = applied.get(input);
-    // The reply to a write is whole and current. In a preview it is also the only copy with the new
-    // data.
+    // The reply to a write is complete and current. In a preview, no other copy has the new data.
     if (result != null
         && (result.outcome() != Outcome.UNCHANGED || request.wiring().server().isDryRun())) {
       set(input, Optional.of(result.resource()));
@@ -112,7 +119,6 @@ final class PodInputs {
     if (request.wiring().live().isCached(input)) {
       unconfirmed.add(input);
     }
-
     Digested last = lastPass.get(input);
     Optional<HasMetadata> newest =
         result != null
@@ -121,7 +127,8 @@ final class PodInputs {
     if (last != null && newest.isPresent() && last.isOf(newest.get())) {
       digested.put(input, last);
     } else {
-      // An informer's copy may lack the data.
+      // An informer may have stripped the data from its copy, so digest only a copy known to be
+      // whole.
       set(
           input,
           result == null && last == null

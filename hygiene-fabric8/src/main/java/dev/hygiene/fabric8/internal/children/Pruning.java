@@ -22,9 +22,9 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.ChildrenResult;
-import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Cascade;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
+import dev.hygiene.fabric8.internal.children.KnownChildren.QueryTime;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.DataGuard;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -39,23 +39,25 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Carries out the plan for the marked children that the list no longer has.
+ * Deletes or keeps the labelled children that are no longer listed, as {@link ChildrenPlanner}
+ * decides.
  *
- * <p>The first plan is made from the caches, so a pass that only keeps children sends nothing. If
- * it would delete any, all that it rests on is read from the server and it is made again. After
- * each round of deletions it is made once more, since a deleted workload no longer needs its
- * ConfigMaps.
+ * <p>The first plan is made from the informers' caches, so a pass that only keeps children sends no
+ * request. If the plan would delete any, the objects that it depends on are read from the server,
+ * and the plan is made again. It is also made again after each round of deletions. For example, if
+ * a Deployment and its ConfigMap both leave the list, the first round deletes the Deployment, and
+ * only the second finds that nothing needs the ConfigMap.
  */
 final class Pruning {
   private final ChildrenRequest request;
   private final KnownChildren known;
   private final OwnerCheck owner;
   private final Consumer<RuntimeException> failed;
-  private final UsageReader users;
+  private final UsageReader usageReader;
   private final DataGuard data;
   private final Map<ObjectRef, ApplyResult<HasMetadata>> applied;
 
-  /** The listed children that the server has refused, with its words. */
+  /** The listed children whose write has failed, each with the error's message. */
   private final Map<Child, String> refused;
 
   private final Map<ObjectRef, HasMetadata> candidates = new HashMap<>();
@@ -74,20 +76,20 @@ final class Pruning {
     this.request = request;
     this.known = request.known();
     this.owner = owner;
-    this.users = new UsageReader(request, applied);
+    this.usageReader = new UsageReader(request, applied);
     this.applied = applied;
     this.refused = refused;
     this.failed = failed;
     this.data = new DataGuard(request.wiring());
   }
 
-  /** What became of each. */
+  /** Returns what happened to each unlisted child. */
   List<ChildrenResult.Unlisted> run(List<Listed> listed) {
     scanCaches();
     for (var member : List.copyOf(known.members.entrySet())) {
       if (member.getValue().set().equals(request.labels().set())
           && known.setListing(member.getKey()) == null) {
-        observe(member.getValue().ref(), Lookup.Need.NEWEST);
+        addIfCandidate(member.getValue().ref(), Lookup.Need.NEWEST);
       }
     }
     while (!candidates.isEmpty()) {
@@ -110,7 +112,10 @@ final class Pruning {
     return unblocked;
   }
 
-  /** Another replica's children show in the caches without any request. */
+  /**
+   * Finds, without any request, the children in the informers' caches that another replica has
+   * created.
+   */
   private void scanCaches() {
     for (HasMetadata object : request.wiring().live().caches().ownedBy(request.target().uid())) {
       ObjectRef ref = Names.of(object);
@@ -122,12 +127,12 @@ final class Pruning {
       cachedVersions.put(key, version);
       if (!known.members.containsKey(key) && !known.dismissed.contains(version)) {
         String set = request.labels().setOf(request.marksOf(object));
-        // A reduced store may leave the labels out, and then only the server can tell.
+        // An informer may strip labels, and then only the server can tell whether this is a member.
         if (set != null || mayLackLabels(request.copyOf(object))) {
           known.members.put(
               key, new Member(ref, requireNonNullElse(set, request.labels().set()), false));
         } else {
-          known.bystanders.put(key, ref);
+          known.otherOwned.put(key, ref);
         }
       }
     }
@@ -141,8 +146,11 @@ final class Pruning {
                 .anyMatch(entry -> entry.owns(Path.of("metadata", "labels"))));
   }
 
-  /** Makes the object a candidate if it is a member of this set. */
-  private void observe(ObjectRef ref, Lookup.Need need) {
+  /**
+   * Looks the object up, and makes it a candidate for deletion if its labels say that it is in this
+   * set.
+   */
+  private void addIfCandidate(ObjectRef ref, Lookup.Need need) {
     candidates.remove(ref);
     attempt(
         ref,
@@ -175,8 +183,8 @@ final class Pruning {
   }
 
   private List<Unlisted> facts() {
-    Asked now = known.at(request.now());
-    known.cascades.values().removeIf(cascade -> cascade.asked().isOld(now));
+    QueryTime now = known.at(request.now());
+    known.cascades.values().removeIf(cascade -> cascade.asked().isExpired(now));
     List<Unlisted> facts = new ArrayList<>();
     candidates.forEach(
         (ref, stored) -> {
@@ -195,7 +203,7 @@ final class Pruning {
 
   private Usage usage() {
     return candidates.keySet().stream().map(ObjectRef::apiKind).anyMatch(Needs::mayInclude)
-        ? users.usage()
+        ? usageReader.usage()
         : new Usage();
   }
 
@@ -209,7 +217,7 @@ final class Pruning {
                   && child.ref().namespace().equals(ref.namespace())
                   && Blockers.blocks(
                       ref, request.copyOf(stored).content(false), desired, refusal.getValue())
-                  && (!Blockers.isOfAllocation(refusal.getValue())
+                  && (!Blockers.isAlreadyAllocated(refusal.getValue())
                       || isValid(child, Blockers.withoutAllocated(desired)));
             });
   }
@@ -224,7 +232,10 @@ final class Pruning {
     }
   }
 
-  /** The owner is read last, so that it vouches for all that was read before. */
+  /**
+   * Checks the planned deletions against the server. The owner is read last: if it is unchanged
+   * then, the list was still current during all the earlier reads.
+   */
   private void confirm(List<Action> deletions) {
     for (Action deletion : deletions) {
       ObjectRef ref = deletion.child();
@@ -232,7 +243,7 @@ final class Pruning {
         continue;
       }
       if (request.wiring().live().isCached(ref)) {
-        observe(ref, Lookup.Need.FRESH);
+        addIfCandidate(ref, Lookup.Need.FRESH);
       }
       HasMetadata stored = candidates.get(ref);
       if (stored != null) {
@@ -243,7 +254,7 @@ final class Pruning {
                     .ifPresent(reason -> keepForData(ref, reason)));
       }
       if (Needs.mayInclude(ref.apiKind())) {
-        users.distrustCaches();
+        usageReader.distrustCaches();
       }
     }
     owner.confirm();
@@ -273,7 +284,7 @@ final class Pruning {
               request.writer().remove(stored, action.reason(), request.labels(), false);
           boolean released = !result.changes().isEmpty();
           candidates.remove(ref);
-          // One that a finalizer holds stays a member until it is gone, since its pods still run.
+          // A child with a finalizer stays a member until it is gone, since its pods may still run.
           if (released || stored.getFinalizers().isEmpty()) {
             dismiss(ref, released || result.outcome() == Outcome.GONE);
           }
@@ -291,7 +302,10 @@ final class Pruning {
         });
   }
 
-  /** One child's trouble stops no other. It stays a member, so what it needs stays too. */
+  /**
+   * Runs a step for one child, so that its failure stops no other. A child that fails stays a
+   * member, so the objects that it needs are kept too.
+   */
   private void attempt(ObjectRef ref, Runnable step) {
     try {
       step.run();
@@ -305,8 +319,8 @@ final class Pruning {
 
   private void dismiss(ObjectRef ref, boolean exists) {
     known.members.remove(ref.key());
-    if (exists && Needs.mayBeOf(ref.apiKind())) {
-      known.bystanders.put(ref.key(), ref);
+    if (exists && Needs.mayHaveNeeds(ref.apiKind())) {
+      known.otherOwned.put(ref.key(), ref);
     }
     String version = cachedVersions.getOrDefault(ref.key(), "");
     if (!version.isEmpty()) {

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a workload's restart hash, with whatever the author adds or leaves out. */
+/** Builds a workload's restart hash, with whatever the caller adds or leaves out. */
 public interface RestartHasher {
   /**
    * A ConfigMap or Secret that pods refer to.
    *
-   * @param data fetches it as it is stored; null if it is missing
+   * @param data fetches the digests of the stored object, or gives null if it is missing
    */
   record Referenced(String name, References.Use use, Supplier<@Nullable DataDigests> data) {}
 
   /**
    * A workload's inputs.
    *
-   * @param added the objects among them that the author has added
+   * @param added the Kubernetes objects among them that the caller has added
    */
   record Hashed(RestartInputs inputs, List<HasMetadata> added) {}
 
-  /** The inputs of a workload as the author gave it. */
+  /** Builds the hash for a workload, which is passed as the caller gave it. */
   Hashed of(HasMetadata workload, List<Referenced> references);
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a pass did.
  *
- * @param applied in the order of the author's list
+ * @param applied in the order of the caller's list
  * @param failure the first error, with the others suppressed in it; null if there was none
  */
 public record Results(

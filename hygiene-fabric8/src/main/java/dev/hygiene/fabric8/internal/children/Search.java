@@ -9,8 +9,8 @@ import dev.hygiene.core.internal.stored.Location;
 import dev.hygiene.core.internal.stored.Marks;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
-import dev.hygiene.fabric8.internal.children.KnownChildren.Asked;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
+import dev.hygiene.fabric8.internal.children.KnownChildren.QueryTime;
 import dev.hygiene.fabric8.internal.children.Listings.Listing;
 import dev.hygiene.fabric8.internal.live.Caches;
 import dev.hygiene.fabric8.internal.live.LiveObjects;
@@ -28,11 +28,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds an owner's marked children on the server, before the pass marks any.
+ * Finds the children on the server that have an owner's labels, before the pass labels any more.
  *
- * <p>The first search after a start uses the {@link Listings} of all owners. Later ones ask for
- * this owner's label, and only where another replica may have added a child that no cache shows.
- * The owner's record says which kinds to search. If Git has wiped or replaced it, all kinds are.
+ * <p>The record of kinds on the owner says where to look. The first search after the operator
+ * starts uses the {@link Listings} that all owners share. Later searches select by this owner's
+ * label, and are made only where another replica may have added a child that no informer shows.
+ *
+ * <p>For example, the record names Deployments and Services, and a new version of the operator
+ * lists only the Deployment. The first search covers both kinds and finds the Service, which is
+ * then pruned. If a GitOps tool has wiped the record, the search finds a labelled Deployment whose
+ * kind is not recorded. That proves the record incomplete, so all kinds are searched.
  */
 final class Search {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
@@ -43,7 +48,7 @@ final class Search {
   private final KnownChildren known;
   private final Consumer<RuntimeException> failed;
   private final List<Marks> found = new ArrayList<>();
-  private final List<ObjectRef> leftovers = new ArrayList<>();
+  private final List<ObjectRef> unlabelled = new ArrayList<>();
 
   Search(
       ChildrenRequest request,
@@ -58,12 +63,12 @@ final class Search {
   }
 
   /**
-   * Adds what it finds to the known members. Returns the unmarked objects of an owner that is new
-   * to the library.
+   * Adds the children that it finds to the known members. For an owner that is new to the library,
+   * returns the objects that it owns and that have no labels of ours.
    */
   List<ObjectRef> run() {
     Set<Location> listed = request.locations();
-    if (!known.introduced && mayLackRecord(listed)) {
+    if (!known.firstSearchDone && mayLackRecord(listed)) {
       records.load(Lookup.Need.FRESH);
     }
     Set<Location> recorded = records.locations();
@@ -71,50 +76,50 @@ final class Search {
         recorded.containsAll(listed)
             ? recorded
             : Stream.concat(recorded.stream(), listed.stream()).collect(toSet());
-    List<Location> unseen = new ArrayList<>(all);
-    unseen.removeIf(known.searched::containsKey);
-    if (known.introduced) {
-      Asked now = known.at(request.now());
+    List<Location> notSearched = new ArrayList<>(all);
+    notSearched.removeIf(known.searched::containsKey);
+    if (known.firstSearchDone) {
+      QueryTime now = known.at(request.now());
       all.forEach(location -> searchAgain(location, recorded.contains(location), now));
     } else {
-      introduce(all, recorded);
+      firstSearch(all, recorded);
     }
-    if (known.adopted) {
-      unseen.forEach(this::findUnmarked);
+    if (known.isNewOwner) {
+      notSearched.forEach(this::findUnmarked);
     }
     if (known.recordLost) {
       searchAllKinds(false);
     }
-    return leftovers;
+    return unlabelled;
   }
 
   /** Finds all the children of an owner that is being deleted, as the server has them now. */
   List<Marks> runForDeletion() {
     Set<Location> recorded = records.locations();
-    recorded.forEach(location -> search(location, this::ownList));
+    recorded.forEach(location -> search(location, this::listByOwnerLabel));
     if (recorded.isEmpty() || records.areLocationsForeign()) {
       searchAllKinds(true);
     }
     return found;
   }
 
-  private void introduce(Set<Location> locations, Set<Location> recorded) {
+  private void firstSearch(Set<Location> locations, Set<Location> recorded) {
     long version = request.copyOf(request.owner()).version();
     for (Location location : locations) {
       search(
           location,
           (endpoint, namespace) -> {
-            // An owner without a record is likely to be new to us, and one list then serves both
-            // purposes.
+            // An owner without a record is probably new to us. Listing unlabelled objects too saves
+            // a second request for them.
             Listing shared = listings.shared(endpoint, namespace, recorded.isEmpty());
             boolean outdated =
                 shared != null
                     && (version > shared.version() || request.wiring().server().isDryRun());
-            return outdated && !recorded.isEmpty() ? ownList(endpoint, namespace) : shared;
+            return outdated && !recorded.isEmpty() ? listByOwnerLabel(endpoint, namespace) : shared;
           });
     }
-    known.introduced = true;
-    known.adopted = found.isEmpty();
+    known.firstSearchDone = true;
+    known.isNewOwner = found.isEmpty();
     known.recordLost =
         !known.members.isEmpty()
             && (records.areLocationsForeign()
@@ -128,15 +133,15 @@ final class Search {
             location -> location.kind().withGroup().equals(member.ref().apiKind().withGroup()));
   }
 
-  private void searchAgain(Location location, boolean recorded, Asked now) {
-    Asked last = known.searched.get(location);
+  private void searchAgain(Location location, boolean recorded, QueryTime now) {
+    QueryTime last = known.searched.get(location);
     if (last == null && !recorded) {
       known.searched.put(location, now);
     } else if (!known.forbidden.contains(location)
         && (last == null
             || known.overdue.contains(location)
-            || (last.isOld(now) && !isCached(location.kind())))) {
-      search(location, this::ownList);
+            || (last.isExpired(now) && !isCached(location.kind())))) {
+      search(location, this::listByOwnerLabel);
     }
   }
 
@@ -173,8 +178,8 @@ final class Search {
       if (listing != null) {
         for (ObjectRef ref :
             requireNonNull(listing.unmarked()).getOrDefault(request.target().uid(), List.of())) {
-          if (known.setListing(ref.key()) == null && known.bystanders.put(ref.key(), ref) == null) {
-            leftovers.add(ref);
+          if (known.setListing(ref.key()) == null && known.otherOwned.put(ref.key(), ref) == null) {
+            unlabelled.add(ref);
           }
         }
       }
@@ -184,7 +189,8 @@ final class Search {
   }
 
   /**
-   * Most kinds are none of the operator's business, so those that refuse or fail are passed over.
+   * Searches every kind that the server has. The operator has no rights on most of them, so a kind
+   * that is forbidden or fails is skipped.
    */
   private void searchAllKinds(boolean fresh) {
     Set<Endpoint> endpoints;
@@ -194,20 +200,24 @@ final class Search {
       failed.accept(e);
       return;
     }
-    String home = request.target().ref().namespace();
+    String ownerNamespace = request.target().ref().namespace();
     for (Endpoint endpoint : List.copyOf(endpoints)) {
       for (String namespace :
-          records.hasFinalizer() && !home.isEmpty() ? List.of("", home) : List.of(home)) {
+          records.hasFinalizer() && !ownerNamespace.isEmpty()
+              ? List.of("", ownerNamespace)
+              : List.of(ownerNamespace)) {
         if (!endpoint.namespaced() && !namespace.isEmpty()) {
           continue;
         }
         try {
           Listing listing =
-              fresh ? ownList(endpoint, namespace) : listings.shared(endpoint, namespace, false);
+              fresh
+                  ? listByOwnerLabel(endpoint, namespace)
+                  : listings.shared(endpoint, namespace, false);
           if (listing != null && !listing.isForbidden()) {
             add(listing);
             break;
-          } else if (namespace.equals(home)) {
+          } else if (namespace.equals(ownerNamespace)) {
             endpoints.remove(endpoint);
           }
         } catch (KubernetesClientException e) {
@@ -230,7 +240,7 @@ final class Search {
     }
   }
 
-  private @Nullable Listing ownList(Endpoint endpoint, String namespace) {
+  private @Nullable Listing listByOwnerLabel(Endpoint endpoint, String namespace) {
     return listings.read(endpoint, namespace, request.labels().ownerKey());
   }
 
@@ -240,7 +250,7 @@ final class Search {
     Endpoints endpoints = request.wiring().server().endpoints();
     String namespace =
         location.namespace().isEmpty() ? request.target().ref().namespace() : location.namespace();
-    // The class of a listed child spares a request for discovery.
+    // The class of a listed child gives the endpoint without a discovery request.
     Child sample =
         request.listed().stream()
             .filter(child -> child.ref().apiKind().equals(location.kind()))
@@ -256,7 +266,7 @@ final class Search {
     return served == null ? null : source.apply(served, namespace);
   }
 
-  /** An informer counts only if it shows every listed child of its kind. */
+  /** Whether an informer watches the kind, and its selector hides none of the listed children. */
   private boolean isCached(ApiKind kind) {
     LiveObjects live = request.wiring().live();
     for (Child child : request.listed()) {
@@ -267,7 +277,10 @@ final class Search {
     return live.caches().watch(kind);
   }
 
-  /** Whether the copy of the owner may be from before an earlier process wrote the record. */
+  /**
+   * Whether the caller's copy of the owner may be older than the record of kinds that an earlier
+   * operator process wrote.
+   */
   private boolean mayLackRecord(Set<Location> listed) {
     Caches caches = request.wiring().live().caches();
     Set<Location> recorded = records.locations();

@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers for one round of pruning the objects whose pods may need an unlisted child. */
+/**
+ * Reads the workloads, pods and service accounts that may need an unlisted child, and builds the
+ * {@link Usage} for pruning.
+ */
 final class UsageReader {
   private final ChildrenRequest request;
   private final Map<ObjectRef, ApplyResult<HasMetadata>> results;
@@ -31,7 +34,8 @@ final class UsageReader {
   }
 
   /**
-   * From now on only the server is believed, since a cached status may be that of an earlier roll.
+   * From now on, reads from the server and not from informers, whose copy may still have the status
+   * of an earlier, finished roll.
    */
   void distrustCaches() {
     if (need != Lookup.Need.FRESH) {
@@ -40,10 +44,10 @@ final class UsageReader {
     }
   }
 
-  /** What the listed children need, and all else that the owner is known to have. */
+  /** The needs of the listed children, and of all other objects that the owner is known to have. */
   Usage usage() {
     Usage usage = new Usage();
-    Map<Fingerprint, ObjectRef> others = new HashMap<>(request.known().bystanders);
+    Map<Fingerprint, ObjectRef> others = new HashMap<>(request.known().otherOwned);
     request.known().members.forEach((key, member) -> others.put(key, member.ref()));
     for (Child child : request.listed()) {
       others.remove(child.key());
@@ -52,7 +56,7 @@ final class UsageReader {
       }
     }
     for (ObjectRef other : others.values()) {
-      if (Needs.mayBeOf(other.apiKind())) {
+      if (Needs.mayHaveNeeds(other.apiKind())) {
         usage.add(other, null, copyOf(other));
       }
     }
@@ -80,7 +84,7 @@ final class UsageReader {
       }
       Optional<HasMetadata> found = request.find(user, need);
       if (found.isEmpty()) {
-        request.known().bystanders.remove(user.key());
+        request.known().otherOwned.remove(user.key());
       }
       return found;
     } catch (KubernetesClientException e) {

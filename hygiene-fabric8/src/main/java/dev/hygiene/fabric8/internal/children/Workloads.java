@@ -41,7 +41,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the workloads of one pass, each with a restart hash of what its pods read. */
 final class Workloads {
-  /** How soon to check an input again that no informer watches. A 404 is trusted for as long. */
+  /**
+   * How often to check an input that no informer watches. It equals the time for which a 404 is
+   * trusted.
+   */
   private static final Duration POLL = Duration.ofMinutes(1);
 
   private static final Duration SOON = Duration.ofSeconds(1);
@@ -49,7 +52,7 @@ final class Workloads {
   /**
    * A workload with its restart hash.
    *
-   * @param added the stored objects that the author has added to the hash
+   * @param added the stored objects that the caller has added to the hash
    */
   private record Hashed(Desired desired, List<HasMetadata> added) {}
 
@@ -61,7 +64,7 @@ final class Workloads {
   private final Map<ObjectRef, HasMetadata> stored = new HashMap<>();
   private final Map<ObjectRef, String> digests = new HashMap<>();
 
-  /** The listed children whose write was put off, so that they are not as desired. */
+  /** The listed children whose write was postponed, so that they are not as desired. */
   private final Set<ObjectRef> heldBack = new HashSet<>();
 
   Workloads(ChildrenRequest request, RestartHasher hasher, PodInputs inputs) {
@@ -73,8 +76,8 @@ final class Workloads {
   }
 
   /**
-   * Gives an existing workload a baseline in the terms of applyChildren. This comes before any
-   * write to its inputs, while they still hold what its pods have read.
+   * Gives an existing workload a baseline with the input names of {@code applyChildren}. This must
+   * come before any write to its inputs, while they still hold what its pods have read.
    */
   void prepare(Child workload) {
     prepare(workload, Lookup.Need.TENTATIVE);
@@ -144,14 +147,15 @@ final class Workloads {
       stored.put(workload.ref(), result.resource());
     }
     if (result.restart().isPending() && !result.restart().paused()) {
-      request.wakes().add(request, OwnerWakeUps.ROLLS, false);
+      request.wakeUps().add(request, OwnerWakeUps.ANY_ROLL, false);
     }
     pollUnwatchedInputs(workload, hashed, result, context);
     return result;
   }
 
   /**
-   * Notes a listed child whose write was put off. No pod may roll onto what a rival has left in it.
+   * Records a listed child whose write was postponed. Workloads that read it do not roll, since it
+   * may hold another program's values.
    */
   void heldBack(ObjectRef child) {
     heldBack.add(child);
@@ -168,7 +172,7 @@ final class Workloads {
   /**
    * Why the roll must not go on; null if the server has the inputs that were hashed.
    *
-   * @param outdated gets the inputs that this pass can read again
+   * @param outdated receives the outdated inputs that this pass can read again itself
    */
   private Confirmation.@Nullable Objection confirmInputs(
       Child workload, Hashed hashed, List<ObjectRef> outdated, ApplyContext context) {
@@ -177,7 +181,8 @@ final class Workloads {
       if (hashed.added().stream().allMatch(this::isCurrent)) {
         return null;
       }
-      // Only the author can read an input again that the author has added.
+      // An input that the caller has added is outdated, and only the caller's next pass can read it
+      // again.
       context.lookAgain(wiring.settings(), workload.named(), SOON);
     }
     return new Confirmation.Objection(Outcome.HELD_BACK, "an input has changed");
@@ -195,8 +200,8 @@ final class Workloads {
   }
 
   /**
-   * Asks for another pass where no event will come: for an input that nothing watches, and for a
-   * missing one that a label selector may hide.
+   * Schedules another pass where no event will come: for an input that no informer watches, and for
+   * a missing input that an informer's label selector may hide once it exists.
    */
   private void pollUnwatchedInputs(
       Child workload, Hashed hashed, ApplyResult<HasMetadata> result, ApplyContext context) {
@@ -204,18 +209,18 @@ final class Workloads {
     for (ObjectRef input : workload.reads()) {
       poll |= inputs.wasRead(input) && needsPolling(input, workload, result);
     }
-    boolean overtaken = false;
+    boolean hasNewerVersion = false;
     for (HasMetadata input : hashed.added()) {
       poll |= needsPolling(Names.of(input), workload, result);
-      // The event for a newer version may have come before any pass had named the input.
+      // The event for a newer version may have come before any pass had registered the input.
       Caches.Found<HasMetadata> cached = wiring.live().caches().find(Names.of(input), input);
-      overtaken |=
+      hasNewerVersion |=
           cached != null
               && cached.copy() != null
               && cached.copy().version() > request.copyOf(input).version();
     }
-    if (poll || overtaken) {
-      context.lookAgain(wiring.settings(), result.resource(), overtaken ? SOON : POLL);
+    if (poll || hasNewerVersion) {
+      context.lookAgain(wiring.settings(), result.resource(), hasNewerVersion ? SOON : POLL);
     }
   }
 
@@ -226,7 +231,7 @@ final class Workloads {
     boolean watched =
         wiring.live().caches().watch(input.apiKind())
             ? wiring.live().isCached(input)
-            : request.wakes().hasHeardOf(input.apiKind());
+            : request.wakeUps().hasSeenEventOf(input.apiKind());
     if (!watched) {
       request.warn(
           "no informer that the library knows shows %s, which the pods of %s read, so its changes may be noticed late. Watch %ss with cache and waking, or on JOSDK with eventSources."
@@ -254,7 +259,7 @@ final class Workloads {
             input.getMetadata() == null
                 || input.getMetadata().getResourceVersion() == null
                 || request.target().uid().equals(input.getMetadata().getUid()));
-    added.forEach(input -> request.wakes().add(request, Names.of(input).key(), true));
+    added.forEach(input -> request.wakeUps().add(request, Names.of(input).key(), true));
     if (KindRules.runsOnce(workload.ref().apiKind())) {
       digests.put(workload.ref(), hash.lacking().isEmpty() ? Encoding.hex(hash.value(), 8) : "");
     }

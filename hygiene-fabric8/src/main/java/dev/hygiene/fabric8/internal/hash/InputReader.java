@@ -31,7 +31,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what an author passes to a restart hash into inputs, by the tables that the format froze.
+ * Turns the values that a caller adds to a restart hash into {@link Input}s. It uses only those
+ * rows of the tables of defaults and stamps that format 1 had, so that digests stay the same in
+ * every release.
  */
 public final class InputReader {
   private static final KubernetesSerialization FABRIC8 = new KubernetesSerialization();
@@ -40,9 +42,9 @@ public final class InputReader {
 
   private final MetadataFilter filter;
 
-  /** Leaves out this filter's stamps. */
+  /** A reader that leaves this filter's stamps out of the digests. */
   public InputReader(MetadataFilter filter) {
-    // An author may pass a live object as an input, and the library writes its own keys on those.
+    // A caller may pass a live object as an input, and the library's own keys on it must not count.
     this.filter =
         OwnKeys.ignoredBy(filter.frozenAt(RestartFormat.TABLES))
             .ignoreAnnotations(RestartFormat.PAUSE);
@@ -74,7 +76,7 @@ public final class InputReader {
   }
 
   /**
-   * Digests any other value.
+   * Digests a value that is not a ConfigMap or Secret.
    *
    * @param keys which keys of a map count; null for all
    */
@@ -90,13 +92,14 @@ public final class InputReader {
     if (value instanceof HasMetadata) {
       Trees.map(tree).remove("status");
     }
-    // Authors' own classes and maps hold metadata too, with the same stamps in it.
+    // The caller's own classes and maps may hold metadata too, whose stamps must be left out.
     Object canonical = canonical(tree, Shape.UNKNOWN);
     return value instanceof PodTemplateSpec || value instanceof Pod
         ? Input.ofTemplate(name, canonical)
         : Input.ofValue(name, canonical);
   }
 
+  /** Reduces the tree of a fabric8 model inside an input to its canonical form. */
   private Object model(Object model, Object tree) {
     if (model instanceof HasMetadata object) {
       if (KindRules.holdsFiles(object.getApiVersion(), object.getKind())) {
@@ -107,8 +110,8 @@ public final class InputReader {
     }
     if (model instanceof ObjectMeta) {
       Trees.map(tree).keySet().retainAll(KEPT_METADATA);
-      Object stampless = canonical(Map.of("metadata", tree), Shape.UNKNOWN);
-      return Trees.copyMap(Trees.map(Trees.get(stampless, "metadata")));
+      Object withoutStamps = canonical(Map.of("metadata", tree), Shape.UNKNOWN);
+      return Trees.copyMap(Trees.map(Trees.get(withoutStamps, "metadata")));
     }
     Class<?> registered =
         model instanceof GenericKubernetesResource generic

@@ -6,9 +6,10 @@ import dev.hygiene.core.internal.stored.Digester;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The uids of the Secrets that this JVM has hashed, by the id that a stored digest names. With them
- * a digest can be compared although its Secret has been created anew, or is given as desired. An id
- * follows from its uid alone, so all operators and clusters can share one table. Safe across
+ * The uids of the Secrets that this JVM has hashed, by the {@linkplain Digester#keyIdOf id} with
+ * which a stored digest starts. A Secret's uid is the key of its digest, so this table lets us
+ * check a stored digest even if the Secret has been recreated with a new uid, or is given without
+ * one. An id depends only on the uid, so one table serves all operators and clusters. Safe across
  * threads.
  */
 public final class SecretKeys {
