@@ -12,8 +12,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The listeners of one operator. A listener that fails never fails a reconcile, or the other
- * listeners.
+ * The listeners of one operator. An exception in a listener is logged, and affects neither the
+ * reconcile nor the other listeners.
  */
 public final class Listeners {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
@@ -23,12 +23,12 @@ public final class Listeners {
   private final Cache<String, Boolean> warned =
       Caffeine.newBuilder().maximumSize(REMEMBERED_WARNINGS).build();
 
-  /** The log, and these. */
+  /** These listeners, after the one that logs. */
   public Listeners(List<HygieneListener> listeners) {
     this(listeners, false);
   }
 
-  /** The same, where the log may have to say that nothing really happens. */
+  /** These listeners, after one that logs and, in a preview, marks each line as such. */
   public Listeners(List<HygieneListener> listeners, boolean observeOnly) {
     this.listeners =
         Stream.concat(Stream.of(new LoggingListener(observeOnly)), listeners.stream())
@@ -36,22 +36,28 @@ public final class Listeners {
   }
 
   /** Calls each listener. */
-  public void tell(Consumer<HygieneListener> news) {
-    tell(news, (listener, told) -> told.accept(listener));
+  public void tell(Consumer<HygieneListener> call) {
+    tell(call, (listener, consumer) -> consumer.accept(listener));
   }
 
-  /** The same for news of every pass, where a lambda that captures its subject would show. */
-  public <S> void tell(S subject, BiConsumer<HygieneListener, S> news) {
+  /**
+   * Calls each listener with an argument. Idle passes use this, because it allocates no capturing
+   * lambda.
+   */
+  public <S> void tell(S subject, BiConsumer<HygieneListener, S> call) {
     for (HygieneListener listener : listeners) {
       try {
-        news.accept(listener, subject);
+        call.accept(listener, subject);
       } catch (RuntimeException | LinkageError | AssertionError e) {
         LOG.warn("The listener {} failed", listener.getClass().getName(), e);
       }
     }
   }
 
-  /** Gives a warning once for each scope, such as an object's name, or empty text for all. */
+  /**
+   * Gives a warning once for each scope, such as an object's name. With an empty scope it is given
+   * once for all objects.
+   */
   public void warnOnce(HasMetadata object, String scope, String message) {
     if (warned.asMap().putIfAbsent(scope + message, true) == null) {
       tell(listener -> listener.warning(object, message));

@@ -1,4 +1,4 @@
-/** Passes news to the log and to the author's listeners. No part of the API. */
+/** Notifies the log and the operator's listeners. Not part of the API. */
 @NullMarked
 package dev.hygiene.fabric8.internal.listen;
 

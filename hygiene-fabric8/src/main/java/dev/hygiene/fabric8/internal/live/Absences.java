@@ -8,12 +8,12 @@ import java.time.InstantSource;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What the server has said of objects that a cache lacks. An informer with a label selector lacks
- * objects that exist, and nothing tells such an informer from one that sees all.
+ * Remembers whether objects that the informers lack exist on the server. An informer with a label
+ * selector lacks objects that exist, and fabric8 does not reveal whether an informer has one.
  */
 final class Absences {
-  /** So long may it take to notice a new object that no cache shows. */
-  private static final Duration BELIEVED_FOR = Duration.ofMinutes(1);
+  /** How long a 404 is trusted before the server is asked again. */
+  private static final Duration MISSING_TTL = Duration.ofMinutes(1);
 
   private static final int MAX_OBJECTS = 100_000;
 
@@ -25,13 +25,13 @@ final class Absences {
     this.missing =
         Caffeine.newBuilder()
             .maximumSize(MAX_OBJECTS)
-            .expireAfterWrite(BELIEVED_FOR)
+            .expireAfterWrite(MISSING_TTL)
             .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
             .executor(Runnable::run)
             .build();
   }
 
-  /** Notes what a read has found. */
+  /** Records the result of a read, if the informers lack the object. */
   void read(Call<?> call, boolean exists) {
     if (call.absentAt() != null) {
       forget(call.key());
@@ -44,7 +44,7 @@ final class Absences {
     return hidden.getIfPresent(key) != null;
   }
 
-  /** Whether the server has lately agreed that it does not exist. */
+  /** Whether the server has recently answered 404 for the object. */
   boolean isMissing(Fingerprint key) {
     return missing.getIfPresent(key) != null;
   }

@@ -11,17 +11,18 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All of an operator's caches. Several may watch one kind, as for a namespace each. */
+/** All of an operator's caches. Several may watch one kind, such as one for each namespace. */
 public record Caches(List<ObjectCache> caches, Models models) {
   /**
-   * What the caches say of one object.
+   * What the caches have for one object.
    *
-   * @param copy null if none has it
-   * @param version up to which they have seen all events, or {@link Copy#NO_VERSION}
+   * @param copy null if no cache has it
+   * @param version the resourceVersion up to which they have seen all events, or {@link
+   *     Copy#NO_VERSION}
    */
   public record Found<T extends HasMetadata>(@Nullable ObjectCopy<T> copy, long version) {}
 
-  /** The newest copy, in the class of another object; null if no cache watches its kind. */
+  /** The newest cached copy, in the class of {@code like}; null if no cache watches its kind. */
   public <T extends HasMetadata> @Nullable Found<T> find(ObjectRef ref, T like) {
     boolean watched = false;
     ObjectCopy<T> newest = null;
@@ -54,7 +55,10 @@ public record Caches(List<ObjectCache> caches, Models models) {
     return false;
   }
 
-  /** Whether a cache shows that the operator may list this kind in all namespaces. */
+  /**
+   * Whether a cache watches this kind in all namespaces, which shows that the operator may list it
+   * there.
+   */
   public boolean spanNamespaces(ApiKind kind) {
     return caches.stream()
         .anyMatch(
@@ -66,7 +70,7 @@ public record Caches(List<ObjectCache> caches, Models models) {
     List<HasMetadata> owned = new ArrayList<>();
     for (ObjectCache cache : caches) {
       List<? extends HasMetadata> objects = cache.ownedBy(uid);
-      // A reduced store may leave out the kind of a generic object.
+      // An informer that stores only some fields may leave out the kind of a generic object.
       if (!objects.isEmpty()
           && objects.get(0).getKind() != null
           && cache.watches(objects.get(0).getApiVersion(), objects.get(0).getKind())) {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call about one object. {@link LiveObjects#call} creates it.
  *
- * @param key under which the object is remembered and locked
- * @param object the author's object, whose class replies are to have
- * @param cached the author's or an informer's copy of the live object, if there is one
+ * @param key the key for the object's memory and lock
+ * @param object the caller's object; replies are parsed into its class
+ * @param cached the caller's or an informer's copy of the live object, if there is one
  * @param absentAt if an informer watches the kind and lacks the object, the version that the
  *     informer has reached
  */
@@ -22,7 +22,6 @@ public record Call<T extends HasMetadata>(
     T object,
     @Nullable ObjectCopy<T> cached,
     @Nullable Long absentAt) {
-  /** The object's name. */
   public ObjectRef ref() {
     return intent.target().ref();
   }

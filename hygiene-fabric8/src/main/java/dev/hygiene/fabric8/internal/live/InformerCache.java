@@ -16,13 +16,14 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A fabric8 informer as a cache. */
+/** Adapts a fabric8 informer to {@link ObjectCache}. */
 public final class InformerCache<T extends HasMetadata> implements ObjectCache {
   private final SharedIndexInformer<T> informer;
   private final String index = "hygiene.dev/owners-" + UUID.randomUUID();
 
   /**
-   * An informer of generic objects does not tell its kind, so that is null until it has seen one.
+   * An informer of generic objects does not expose its kind, so this is null until it has seen an
+   * object.
    */
   private volatile @Nullable ApiKind watched;
 
@@ -37,7 +38,7 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
             : new ApiKind(HasMetadata.getApiVersion(type), HasMetadata.getKind(type));
   }
 
-  /** Adds an index to the informer. */
+  /** Wraps the informer, and adds an index by owner uid to it. */
   public static <T extends HasMetadata> ObjectCache of(SharedIndexInformer<T> informer) {
     InformerCache<T> cache = new InformerCache<>(informer);
     informer.addIndexers(Map.of(cache.index, cache::ownersOf));
@@ -80,7 +81,10 @@ public final class InformerCache<T extends HasMetadata> implements ObjectCache {
     return requireNonNullElse(informer.lastSyncResourceVersion(), "");
   }
 
-  /** An informer watches one namespace or all, and only its objects tell which. */
+  /**
+   * An informer watches either one namespace or all, and does not expose which. Objects from two
+   * namespaces show that it is all.
+   */
   @Override
   public boolean spansNamespaces() {
     return namespaces.size() > 1;

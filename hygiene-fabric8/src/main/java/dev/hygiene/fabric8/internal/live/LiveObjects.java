@@ -31,17 +31,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one source of live objects. It answers with a copy, with "absent", or with "must read", and
- * keeps all that the operator remembers of each object. How far a copy can be trusted is decided by
- * {@link Live}.
+ * The single source of live objects. For each call it gives a copy, reports that the object is
+ * absent, or requires a read. It also holds what the operator remembers about each object. {@link
+ * Live} decides how far a copy can be trusted.
  *
  * <p>For example, we update a ConfigMap to version 7, and the next pass gets version 6 from the
  * informer. {@link #withoutRequest} gives version 6, and the planner finds it older than our write.
  * {@link #lastReply} then gives version 7, which was kept from the write, so nothing is sent. A
  * minute later that reply is dropped, and a copy that still lags leads to a {@link #read}.
  *
- * <p>A preview trusts only the server and remembers nothing, because callers may cache the replies
- * to dry runs. Safe across threads.
+ * <p>A preview reads every object from the server and keeps no receipts, because a caller's cached
+ * copy may be the reply to a dry run. Safe across threads.
  */
 public final class LiveObjects {
   /**
@@ -63,7 +63,6 @@ public final class LiveObjects {
   private final Cache<Fingerprint, ReentrantLock> locks =
       Caffeine.newBuilder().weakValues().build();
 
-  /** Sends no request. */
   public LiveObjects(
       ApiServer server,
       Models models,
@@ -81,7 +80,6 @@ public final class LiveObjects {
     this.absences = new Absences(clock);
   }
 
-  /** The author's informers. */
   public Caches caches() {
     return caches;
   }
@@ -91,7 +89,6 @@ public final class LiveObjects {
     return memories;
   }
 
-  /** Which versions of objects our own writes have made. */
   public OwnWrites ownWrites() {
     return ownWrites;
   }
@@ -102,8 +99,8 @@ public final class LiveObjects {
   }
 
   /**
-   * The key under which an object is remembered. A generic object does not show whether its kind
-   * has namespaces, so every key has one.
+   * The key under which an object is remembered. A generic object does not show whether its kind is
+   * namespaced, so every key includes a namespace.
    */
   public Fingerprint keyOf(ObjectRef ref) {
     return ref.orIn(defaultNamespace).key();
@@ -112,7 +109,7 @@ public final class LiveObjects {
   /**
    * Begins a call.
    *
-   * @param given the author's copy of the live object; if null, the informers are asked for one
+   * @param given the caller's copy of the live object; if null, the informers are asked for one
    */
   public <T extends HasMetadata> Call<T> call(Intent intent, T object, @Nullable T given) {
     Fingerprint key = keyOf(intent.target().ref());
@@ -127,8 +124,8 @@ public final class LiveObjects {
   }
 
   /**
-   * The call's copy, or the object's absence if a cache can be believed on that; null if the object
-   * must be read.
+   * What is known without a request: a cached copy, or that the object is absent if the informer
+   * can be trusted on that. Null if the object must be read.
    */
   public <T extends HasMetadata> @Nullable Seen<T> withoutRequest(Call<T> call) {
     if (server.isDryRun()) {
@@ -181,7 +178,7 @@ public final class LiveObjects {
     return seen;
   }
 
-  /** Keeps what the server has just sent. The caller holds the object's lock. */
+  /** Remembers an object that the server has just returned. The caller holds the object's lock. */
   public void remember(Call<?> call, ObjectCopy<?> stored, Memory memory) {
     memories.put(call.key(), memory);
     replies.put(call, stored);
@@ -191,7 +188,7 @@ public final class LiveObjects {
     }
   }
 
-  /** Distrusts every cached copy of an object that is gone or being deleted. */
+  /** Marks every cached copy as stale, for an object that is deleted or being deleted. */
   public void markGone(Fingerprint key) {
     memories.put(key, memories.get(key).inDoubt());
     replies.forget(key);
@@ -206,9 +203,7 @@ public final class LiveObjects {
     configWrites.forget(ref);
   }
 
-  /**
-   * Whether an informer shows this object, as far as is known. One with a label selector may not.
-   */
+  /** Whether an informer watches this kind, and is not known to filter this object out. */
   public boolean isCached(ObjectRef ref) {
     return caches.watch(ref.apiKind()) && !isHidden(ref);
   }
@@ -219,8 +214,8 @@ public final class LiveObjects {
   }
 
   /**
-   * Does the work under the object's lock. Requests for one object go one at a time, so that what
-   * is remembered is the last reply.
+   * Runs the work under the object's lock. Requests for one object are sent one at a time, so that
+   * the reply that is remembered is the latest.
    */
   public <R> R locked(Fingerprint key, Supplier<R> work) {
     ReentrantLock lock = requireNonNull(locks.get(key, unused -> new ReentrantLock()));
@@ -233,8 +228,8 @@ public final class LiveObjects {
   }
 
   /**
-   * Whether the step between two versions of an object was a write of ours. It first waits for the
-   * reply to any write that is on its way.
+   * Whether the change from one version of an object to the other was our own write. If a write to
+   * the object is in flight, it first waits for the reply.
    *
    * @param before null if the object was created
    */

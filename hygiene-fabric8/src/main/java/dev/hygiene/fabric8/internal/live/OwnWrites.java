@@ -14,27 +14,38 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The steps from one version of an object to the next that were our own recent writes. */
+/**
+ * Remembers our recent writes, so that their watch events need not trigger a reconcile.
+ *
+ * <p>A write is recorded as a step: the object's uid with its resourceVersions before and after.
+ * For example, our patch takes a ConfigMap from version 6 to 9, so the event from 6 to 9 is ours.
+ * If another writer made version 7 in between, the events are from 6 to 7 and from 7 to 9. Neither
+ * matches, so the other writer's change is not missed.
+ */
 public final class OwnWrites {
   private static final int REMEMBERED = 10_000;
   private static final int GROWTH = 500;
 
-  /** Their fingerprints, in a ring. A cache would take as much heap for a step as for a receipt. */
+  /**
+   * A ring buffer of the steps' fingerprints. A cache entry for a step would take as much heap as a
+   * receipt.
+   */
   private long[] steps = new long[0];
 
   private long count;
 
-  /** For each version that an edit of metadata or of a status has made, the version before it. */
-  private final Cache<String, String> earlier =
+  /** For each version that our edit of metadata or status produced, the version before it. */
+  private final Cache<String, String> previousVersions =
       Caffeine.newBuilder().maximumSize(REMEMBERED).executor(Runnable::run).build();
 
   /**
-   * Notes the reply to one of a plan's patches. The copy before it is null if the patch created the
-   * object.
+   * Records the reply to one of a plan's patches.
+   *
+   * @param before null if the patch created the object
    */
   public void add(
-      Intent intent, Patch patch, List<Difference> meant, @Nullable Copy before, Copy reply) {
-    add(patch, meant, before, reply);
+      Intent intent, Patch patch, List<Difference> intended, @Nullable Copy before, Copy reply) {
+    add(patch, intended, before, reply);
     if (intent instanceof Desired desired) {
       if (desired.membership() != null && desired.target().holdsFiles()) {
         add(step(reply, reply));
@@ -45,15 +56,17 @@ public final class OwnWrites {
   }
 
   /**
-   * Notes the reply to a patch.
+   * Records the step that a patch made, unless the reply may show only another writer's change.
    *
    * @param before null if the patch created the object
    */
-  void add(Patch patch, List<Difference> meant, @Nullable Copy before, Copy reply) {
-    // An unguarded patch that changed nothing is answered with whatever a rival has just written.
+  void add(Patch patch, List<Difference> intended, @Nullable Copy before, Copy reply) {
+    // If a patch without a resourceVersion changes nothing, the server replies with whatever
+    // another writer has just stored. So such a step counts only if a field that we meant to change
+    // did.
     if (before == null
         || patch.guarded()
-        || meant.stream()
+        || intended.stream()
             .map(Difference::path)
             .anyMatch(
                 path ->
@@ -64,28 +77,35 @@ public final class OwnWrites {
   }
 
   private synchronized void add(long step) {
-    int place = Math.floorMod(count++, REMEMBERED);
-    if (place == steps.length) {
-      steps = Arrays.copyOf(steps, place + GROWTH);
+    int index = Math.floorMod(count++, REMEMBERED);
+    if (index == steps.length) {
+      steps = Arrays.copyOf(steps, index + GROWTH);
     }
-    steps[place] = step;
+    steps[index] = step;
   }
 
-  /** Notes an edit that has left the spec alone, unless another writer may have come between. */
+  /**
+   * Records an edit that left the spec unchanged. If the patch named no resourceVersion, another
+   * writer may have come in between, and only a kind with a generation shows that the spec is the
+   * same.
+   */
   private void addEdit(Patch patch, Copy before, Copy reply) {
     if (before.version() < reply.version()
         && before.generation() == reply.generation()
         && (patch.guarded() || reply.generation() > 0)) {
-      earlier.put(reply.uid() + reply.resourceVersion(), before.resourceVersion());
+      previousVersions.put(reply.uid() + reply.resourceVersion(), before.resourceVersion());
     }
   }
 
-  /** Whether nothing but such edits lies between two versions of an object. */
+  /**
+   * Whether two copies are of the same version, or differ only by our own edits of metadata or
+   * status.
+   */
   public boolean onlyEditsBetween(Copy before, Copy after) {
     return Stream.iterate(
             after.resourceVersion(),
             Objects::nonNull,
-            version -> earlier.getIfPresent(after.uid() + version))
+            version -> previousVersions.getIfPresent(after.uid() + version))
         .anyMatch(before.resourceVersion()::equals);
   }
 

@@ -13,11 +13,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's last reply for each object, to stand in for a cached copy that lags behind it or is
- * incomplete. Replies are kept as text, since callers may change the objects that they are given.
+ * The server's last reply for each object, which replaces a cached copy that is older or
+ * incomplete. Replies are kept as JSON, because callers may modify the objects that they are given.
  */
 final class Replies {
-  /** An informer catches up within this time; versions also run backwards when etcd is restored. */
+  /**
+   * An informer normally catches up within this time. Replies must expire, because resourceVersions
+   * go backwards when etcd is restored from a backup.
+   */
   private static final Duration CACHE_LAG = Duration.ofMinutes(1);
 
   private static final int MAX_CHARACTERS = 8 << 20;
@@ -47,7 +50,9 @@ final class Replies {
     }
   }
 
-  /** The reply, if it is at least at this version and of the same class as the other object. */
+  /**
+   * The last reply, if it has at least this version and the class of {@code like}; otherwise null.
+   */
   <T extends HasMetadata> @Nullable ObjectCopy<T> since(Fingerprint key, long version, T like) {
     Reply reply = replies.getIfPresent(key);
     if (reply == null

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * What is known of an object at one moment.
  *
  * @param copy null if the object does not exist
- * @param fresh whether the server has just said so, and not a cache
- * @param memory what was remembered of the object before this look
+ * @param fresh whether this has just come from the server, and not from a cache
+ * @param memory what was remembered about the object beforehand
  */
 public record Seen<T extends HasMetadata>(
     @Nullable ObjectCopy<T> copy, boolean fresh, Memory memory) {

@@ -1,4 +1,6 @@
-/** The best copy of an object: from informers, recent replies or the server. No part of the API. */
+/**
+ * The best copy of an object: from informers, recent replies or the server. Not part of the API.
+ */
 @NullMarked
 package dev.hygiene.fabric8.internal.live;
 

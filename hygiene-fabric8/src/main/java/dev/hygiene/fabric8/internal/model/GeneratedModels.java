@@ -20,8 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows the template from which fabric8 generates its models. Their fields say all that their
- * serialization does, so Jackson need not be asked.
+ * Recognizes the model classes that fabric8 generates, and lists their properties. The JSON of such
+ * a class follows from its fields alone, so it can be read without Jackson.
  */
 final class GeneratedModels {
   private static final String UNKNOWN_FIELDS = "additionalProperties";
@@ -66,7 +66,7 @@ final class GeneratedModels {
         }
       };
 
-  /** The properties of ObjectMeta that are {@link Content}. */
+  /** The properties of ObjectMeta without {@link Content#SERVER_METADATA}. */
   static final Property[] METADATA_CONTENT =
       propertiesOf(ObjectMeta.class).stream()
           .filter(
@@ -81,7 +81,8 @@ final class GeneratedModels {
   }
 
   /**
-   * Whether a value is found at this path of fields, through nothing but generated models and maps.
+   * Whether the path leads to a value through generated models and maps only. False does not mean
+   * that there is none.
    */
   static boolean certainlyHas(Object model, Path path) {
     return valueAt(model, path) != null;
@@ -137,7 +138,8 @@ final class GeneratedModels {
     if (properties.stream().allMatch(property -> property.name() != null)) {
       return List.of();
     }
-    // An unknown field of a known one's name replaces it, so the unknown ones come last.
+    // Unknown fields come last, so that one with the name of a declared field replaces it, as in
+    // fabric8's serialization.
     List<String> names = Arrays.asList(order.value());
     properties.sort(
         Comparator.comparingInt(
@@ -150,7 +152,8 @@ final class GeneratedModels {
     return include == null ? null : include.value();
   }
 
-  // By name, because Jackson 2 and 3 keep one of these annotations in different packages.
+  // Annotations are matched by name, because Jackson 2 and 3 keep JsonSerialize in different
+  // packages.
   private static boolean hasOwnFormat(AnnotatedElement element) {
     return Arrays.stream(element.getAnnotations())
         .map(found -> found.annotationType().getSimpleName())

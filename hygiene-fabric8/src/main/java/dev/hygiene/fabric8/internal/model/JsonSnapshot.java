@@ -5,8 +5,8 @@ import dev.hygiene.core.internal.tree.Snapshot;
 import java.util.Map;
 
 /**
- * An object of the author's own class, as the client serializes it. It is parsed only if it must be
- * compared.
+ * A desired object that is not a generated model, or a status, as the client serializes it. The
+ * JSON is parsed only if it must be compared.
  */
 record JsonSnapshot(String json, Fingerprint fingerprint, Models models) implements Snapshot {
   @Override

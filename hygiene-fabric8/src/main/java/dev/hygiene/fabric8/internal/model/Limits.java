@@ -9,27 +9,27 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses a value that is too large, too deep or cyclic. Its size is found without copying it, by
- * counting text, keys and items, each of which takes at least as much room in JSON. The errors'
- * messages follow the name of the object.
+ * Rejects a value that is too large, too deep or cyclic. It finds a lower bound for the size
+ * without serializing, by counting characters, keys and items. The error messages are written to
+ * follow the object's name.
  */
 final class Limits {
   /** Well above the 3 MiB that the API server accepts. */
   static final int MAX_CHARACTERS = 8 << 20;
 
   private int depth;
-  private long room;
+  private long remaining;
 
   private Limits(long limit) {
-    this.room = limit;
+    this.remaining = limit;
   }
 
   /**
-   * Runs the serializer on a value, unless its JSON is sure to have more characters than there is
-   * room for.
+   * Runs the serializer on a value, unless its JSON is sure to be longer than the given number of
+   * characters.
    */
-  static <R> R serialize(Object value, long room, Supplier<R> serializer) {
-    if (exceeds(value, room)) {
+  static <R> R serialize(Object value, long remaining, Supplier<R> serializer) {
+    if (exceeds(value, remaining)) {
       throw tooLarge();
     }
     try {
@@ -55,17 +55,17 @@ final class Limits {
     try {
       Limits counter = new Limits(limit);
       counter.visit(value);
-      return counter.room < 0;
+      return counter.remaining < 0;
     } catch (RuntimeException unreadable) {
-      // The client's own serialization may know better, and reports what is wrong if it does not.
+      // The client's serialization may still handle the value, and reports the error if it cannot.
       return false;
     }
   }
 
   private void visit(@Nullable Object value) {
-    room -= 1 + (value instanceof String text ? text.length() : 0);
-    room -= value instanceof byte[] bytes ? bytes.length : 0;
-    if (value == null || value instanceof String || value instanceof Number || room < 0) {
+    remaining -= 1 + (value instanceof String text ? text.length() : 0);
+    remaining -= value instanceof byte[] bytes ? bytes.length : 0;
+    if (value == null || value instanceof String || value instanceof Number || remaining < 0) {
       return;
     }
     if (++depth > Trees.MAX_DEPTH) {
@@ -88,7 +88,7 @@ final class Limits {
   }
 
   private void visitAll(Collection<?> values) {
-    for (Iterator<?> each = values.iterator(); room >= 0 && each.hasNext(); ) {
+    for (Iterator<?> each = values.iterator(); remaining >= 0 && each.hasNext(); ) {
       visit(each.next());
     }
   }

@@ -20,16 +20,17 @@ import org.jspecify.annotations.Nullable;
  * Copies an object into a {@link FlatTree}. The class of each value alone decides how it is read.
  *
  * <p>fabric8's {@link GeneratedModels generated models} are read from their fields, which is
- * several times as fast as serializing them. Any other value goes through the client's
- * serialization. For example, a {@code GenericKubernetesResource} whose spec is a record of the
- * author's is read by its fields down to that record, and the record by Jackson.
+ * several times as fast as serializing them. Maps, lists, quantities and {@code IntOrString} are
+ * read directly too. Any other value goes through the client's serialization. For example, a {@code
+ * GenericKubernetesResource} whose spec is the operator's own record is read by its fields down to
+ * that record, and the record by Jackson.
  */
 public final class ModelReader {
   private final KubernetesSerialization serialization;
   private final FlatTree tree = new FlatTree();
 
   /** How many more characters the object's JSON may have. Each value takes at least one. */
-  private long room = Limits.MAX_CHARACTERS;
+  private long remaining = Limits.MAX_CHARACTERS;
 
   private ModelReader(KubernetesSerialization serialization) {
     this.serialization = serialization;
@@ -38,7 +39,7 @@ public final class ModelReader {
   /**
    * The tree of a value.
    *
-   * @throws IllegalArgumentException if it is past the {@link Limits}
+   * @throws IllegalArgumentException if it exceeds the {@link Limits}
    */
   public static FlatTree read(Object value, KubernetesSerialization serialization) {
     ModelReader reader = new ModelReader(serialization);
@@ -58,7 +59,7 @@ public final class ModelReader {
       text(text);
       return;
     }
-    if (--room < 0) {
+    if (--remaining < 0) {
       throw Limits.tooLarge();
     }
     if (depth >= Trees.MAX_DEPTH) {
@@ -79,7 +80,8 @@ public final class ModelReader {
     }
   }
 
-  // Tests for interfaces come last, because before JDK 23 one that fails is slow.
+  // Checks for interfaces come last, because a failing instanceof on an interface is slow before
+  // JDK 23.
   private void other(Object value, int depth) {
     GeneratedModels.Layout layout = GeneratedModels.layoutOf(value.getClass());
     if (layout.exists()) {
@@ -94,7 +96,8 @@ public final class ModelReader {
       map(value, depth);
     } else {
       tree.addTree(
-          Limits.serialize(value, room, () -> serialization.convertValue(value, Object.class)));
+          Limits.serialize(
+              value, remaining, () -> serialization.convertValue(value, Object.class)));
     }
   }
 
@@ -133,7 +136,8 @@ public final class ModelReader {
     tree.add(Bracket.END);
   }
 
-  // A loop and no forEach, whose frames would overflow the stack before the depth limit is reached.
+  // This uses a loop, because the extra frames of forEach would overflow the stack before the depth
+  // limit is reached.
   private void entries(Object map, int depth) {
     for (Map.Entry<?, ?> entry : ((Map<?, ?>) map).entrySet()) {
       text(entry.getKey() instanceof String name ? name : serializedKey(entry.getKey()));
@@ -145,14 +149,14 @@ public final class ModelReader {
     Object entry =
         Limits.serialize(
             "",
-            room,
+            remaining,
             () -> serialization.convertValue(Collections.singletonMap(key, 0), Object.class));
     return Trees.map(entry).keySet().iterator().next();
   }
 
   private void text(String text) {
-    room -= text.length() + 1;
-    if (room < 0) {
+    remaining -= text.length() + 1;
+    if (remaining < 0) {
       throw Limits.tooLarge();
     }
     tree.add(text);

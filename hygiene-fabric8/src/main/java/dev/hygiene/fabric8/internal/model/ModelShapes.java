@@ -17,7 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shapes of fabric8's built-in models: field types from the classes, the rest from the table.
+ * The shapes of fabric8's built-in models. Field types come from the classes; defaults, zero values
+ * and update rules come from the {@link BuiltInTable}.
  */
 public final class ModelShapes {
   private static final String MODELS = "io.fabric8.kubernetes.api.model.";
@@ -46,12 +47,12 @@ public final class ModelShapes {
     this.table = BuiltInTable.of(format);
   }
 
-  /** Shapes by the whole table. */
+  /** The shapes that use every row of the table. */
   public static ModelShapes current() {
     return frozenAt(Table.CURRENT);
   }
 
-  /** Shapes by the rows that a restart hash format froze. */
+  /** The shapes that use only the rows which a restart hash format has frozen. */
   public static ModelShapes frozenAt(int format) {
     return FORMATS.computeIfAbsent(format, ModelShapes::new);
   }

@@ -50,10 +50,12 @@ public final class Models {
 
   private final KubernetesSerialization serialization;
 
-  /** By kind, since fabric8's own lookup takes a tenth of a quiet call. */
+  /**
+   * fabric8's class for each kind, cached because its own lookup takes a tenth of an idle apply.
+   */
   private final Map<String, Registered> registered = new ConcurrentHashMap<>();
 
-  /** Uses this serialization, with whatever modules the author has given it. */
+  /** Uses this serialization, with any modules that the operator has registered. */
   public Models(KubernetesSerialization serialization) {
     this.serialization = serialization;
   }
@@ -69,7 +71,7 @@ public final class Models {
     return (T) serialization.unmarshal(json, like.getClass());
   }
 
-  /** A stored object in the class of another one. */
+  /** A stored object, converted to the class of {@code like}. */
   @SuppressWarnings("unchecked")
   public <T extends HasMetadata> T like(T like, HasMetadata stored) {
     return stored.getClass() == like.getClass() ? (T) stored : parseLike(like, json(stored));
@@ -83,7 +85,7 @@ public final class Models {
         : named(ref, type.asSubclass(HasMetadata.class));
   }
 
-  /** The same in the given class. */
+  /** An object of the given class that has nothing but its name. */
   public <T extends HasMetadata> T named(ObjectRef ref, Class<T> type) {
     Map<String, String> metadata =
         ref.namespace().isEmpty()
@@ -93,14 +95,13 @@ public final class Models {
         Map.of("apiVersion", ref.apiVersion(), "kind", ref.kind(), METADATA, metadata), type);
   }
 
-  /** The object for a tree. */
   public <T> T convert(Map<String, Object> tree, Class<T> type) {
     return serialization.convertValue(tree, type);
   }
 
   /**
-   * A copy of a desired object or status. That of a generated model lacks its name and the server's
-   * metadata.
+   * An immutable copy of a desired object or status. The copy of a generated model leaves out the
+   * name and the metadata that the server maintains.
    *
    * @throws IllegalArgumentException if it is too large, too deep or cyclic
    */
@@ -139,7 +140,10 @@ public final class Models {
     return liveTree(live, withStatus, Map.of());
   }
 
-  /** The same, sharing the fields of another tree where they are equal. */
+  /**
+   * As {@link #liveTree(HasMetadata, boolean)}, but reuses each top-level field of {@code like}
+   * that is equal, which makes comparing the two fast.
+   */
   Map<String, Object> liveTree(HasMetadata live, boolean withStatus, Map<String, Object> like) {
     Map<String, Object> tree =
         live instanceof GenericKubernetesResource generic
@@ -157,12 +161,10 @@ public final class Models {
     return typedContent(object, false, Map.of());
   }
 
-  /** An object's owner references. */
   public static List<OwnerReference> owners(HasMetadata object) {
     return requireNonNullElse(object.getMetadata().getOwnerReferences(), List.of());
   }
 
-  /** One of an object's annotations. */
   public static @Nullable String annotation(HasMetadata object, String key) {
     Map<String, String> annotations = object.getMetadata().getAnnotations();
     return annotations == null ? null : annotations.get(key);
@@ -192,8 +194,9 @@ public final class Models {
   }
 
   /**
-   * The class that models an object's kind: fabric8's own if it has one, also for a generic object
-   * or a subclass.
+   * The class that describes an object's kind. For a built-in kind that is fabric8's model, even if
+   * the object is generic or of another class. A generic object of any other kind gets the class
+   * that is registered for it, if there is one.
    */
   public Class<?> classOf(HasMetadata object) {
     if (ModelShapes.isBuiltIn(object.getClass())) {
@@ -216,7 +219,8 @@ public final class Models {
   }
 
   /**
-   * The shape of objects of a class. Only a custom resource's own metadata follows built-in rules.
+   * The shape of objects of a class. In a custom resource, only the top-level metadata follows the
+   * rules for built-in types.
    */
   public static Shape shapeOf(Class<?> type) {
     return SHAPES.get(type);

@@ -9,16 +9,19 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.regex.Pattern;
 
-/** Reads and checks what names an object. */
+/** Reads and validates an object's apiVersion, kind, namespace and name. */
 public final class Names {
-  /** fabric8 puts names into a URL as they are, where these would break it or lead elsewhere. */
+  /**
+   * fabric8 does not encode names in URLs, so these would break the URL or address another
+   * resource.
+   */
   private static final Pattern UNFIT_FOR_URL =
       Pattern.compile("[\\p{Cc}\\p{Z}/%?#\"<>\\\\^`{|}\\[\\]]|^\\.\\.?$");
 
   private Names() {}
 
   /**
-   * The object's name.
+   * The reference to an object.
    *
    * @throws IllegalArgumentException if it has no name, kind or apiVersion
    */
@@ -41,9 +44,9 @@ public final class Names {
   }
 
   /**
-   * Checks that a request can name the object. What else its kind demands is for the server to say.
+   * Checks that the name and namespace can be put into a URL. The server validates the rest.
    *
-   * @throws IllegalArgumentException if it cannot
+   * @throws IllegalArgumentException if they cannot
    */
   public static void requireAddressable(ObjectRef ref) {
     requireAddressable(ref.kind(), "namespace", ref.namespace());
@@ -58,9 +61,9 @@ public final class Names {
     }
   }
 
-  private static void require(ObjectRef ref, String value, String complaint) {
+  private static void require(ObjectRef ref, String value, String problem) {
     if (value.isBlank()) {
-      throw new IllegalArgumentException(ref.toString().strip() + ": " + complaint);
+      throw new IllegalArgumentException(ref.toString().strip() + ": " + problem);
     }
   }
 }

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A fabric8 object as the planner sees it. It serves one call, on one thread. */
+/**
+ * Adapts a fabric8 object to the planner's {@link Copy}. It caches what it derives, so use it for
+ * one call, on one thread.
+ */
 public final class ObjectCopy<T extends HasMetadata> implements Copy {
   private final T object;
   private final Models models;
@@ -21,13 +24,12 @@ public final class ObjectCopy<T extends HasMetadata> implements Copy {
   private @Nullable Map<String, Object> withStatus;
   private @Nullable Map<String, Object> withoutStatus;
 
-  /** A view of an object that has metadata. */
+  /** The object must have metadata. */
   public ObjectCopy(T object, Models models) {
     this.object = object;
     this.models = models;
   }
 
-  /** The object itself. */
   public T object() {
     return object;
   }

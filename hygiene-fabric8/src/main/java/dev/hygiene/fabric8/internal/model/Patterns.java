@@ -6,12 +6,12 @@ import dev.hygiene.core.internal.tree.Text;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads the path patterns that authors give as options. */
+/** Parses the path patterns of options such as {@code leaveToOthers}. */
 public final class Patterns {
   private Patterns() {}
 
   /**
-   * The patterns.
+   * Parses each text as a pattern.
    *
    * @throws IllegalArgumentException if one is malformed, or names no field
    */

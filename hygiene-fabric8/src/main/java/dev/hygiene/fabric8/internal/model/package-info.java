@@ -1,4 +1,4 @@
-/** Turns objects into trees and model classes into shapes. No part of the API. */
+/** Turns objects into trees and model classes into shapes. Not part of the API. */
 @NullMarked
 package dev.hygiene.fabric8.internal.model;
 

@@ -6,26 +6,27 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an apply may do besides writing its object, and whom it asks first.
+ * What an apply may do besides writing its object, and what must confirm a step that cannot be
+ * undone.
  *
  * @param owner the user's resource, if the call names one
- * @param wake has that reconciled after a delay, for an operator that has no requeue; null if there
- *     is no way to
+ * @param wake reconciles the owner after a delay, and is used if the builder was given no requeue;
+ *     null if there is no such callback
  */
 public record ApplyContext(
     Recreate recreate,
     Confirmation confirmation,
     @Nullable HasMetadata owner,
     @Nullable Consumer<Duration> wake) {
-  /** Those of a call that never deletes. */
+  /** The context of a call that never replaces its object and needs no confirmation. */
   static final ApplyContext PLAIN = new ApplyContext(Recreate.NEVER, Confirmation.NONE, null, null);
 
-  /** The same with another confirmation. */
+  /** This context with another confirmation. */
   public ApplyContext asking(Confirmation other) {
     return new ApplyContext(recreate, other, owner, wake);
   }
 
-  /** Asks for the call to be made again after a delay. False if the operator has no way to. */
+  /** Schedules another reconcile after a delay. Returns false if the operator has no way to. */
   public boolean lookAgain(Settings settings, HasMetadata object, Duration delay) {
     if (settings.requeue() == null && wake != null) {
       wake.accept(delay);
@@ -37,7 +38,7 @@ public record ApplyContext(
   /** Whether an object is replaced when its edit is refused as immutable. */
   public enum Recreate {
     NEVER,
-    /** Not by this call, which only finishes a replacement that an earlier one began. */
+    /** This call starts no replacement, but finishes one that an earlier call began. */
     LATER,
     NOW
   }

@@ -8,7 +8,7 @@ import dev.hygiene.fabric8.ApplyResult;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
-/** Creates the results that are not those of a plain write. */
+/** Creates results for calls that were skipped, failed or took several writes. */
 public final class ApplyResults {
   private ApplyResults() {}
 

@@ -20,15 +20,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Grows a StatefulSet's claims along with their template, which the StatefulSet's controller never
- * does. It comes before the StatefulSet is replaced, so that it is tried again after a crash.
+ * Resizes a StatefulSet's PersistentVolumeClaims when their volume claim template grows, which the
+ * StatefulSet controller never does. This runs before the StatefulSet is replaced: afterwards the
+ * templates no longer differ, so a crash would leave the claims small for good.
  */
 record ClaimGrowth(Wiring wiring) {
-  void follow(Call<?> call, Copy old, Map<String, Object> successor) {
-    if (!ClaimTemplates.grow(call.ref(), old.content(false), successor)) {
+  void resizeClaims(Call<?> call, Copy old, Map<String, Object> replacement) {
+    if (!ClaimTemplates.grow(call.ref(), old.content(false), replacement)) {
       return;
     }
-    attempt(
+    warnIfRefused(
         call,
         "its claims",
         () -> {
@@ -42,10 +43,11 @@ record ClaimGrowth(Wiring wiring) {
                       "")) {
             PersistentVolumeClaim claim = stored.object();
             Object size =
-                ClaimTemplates.sizeOf(claim.getMetadata().getName(), call.ref(), successor);
+                ClaimTemplates.sizeOf(claim.getMetadata().getName(), call.ref(), replacement);
 
             if (ClaimTemplates.isLarger(size, ClaimTemplates.SIZE.valueIn(stored.content(false)))) {
-              attempt(call, Names.of(claim).toString(), () -> grow(stored, requireNonNull(size)));
+              warnIfRefused(
+                  call, Names.of(claim).toString(), () -> grow(stored, requireNonNull(size)));
             }
           }
         });
@@ -74,10 +76,10 @@ record ClaimGrowth(Wiring wiring) {
   }
 
   /**
-   * The server refuses the growth if the storage class does not allow it, or the claim is not
-   * bound.
+   * The server refuses to resize a claim that is not bound, or whose storage class does not allow
+   * it. That gives a warning, and does not stop the replacement.
    */
-  private void attempt(Call<?> call, String what, Runnable request) {
+  private void warnIfRefused(Call<?> call, String what, Runnable request) {
     try {
       request.run();
     } catch (KubernetesClientException e) {

@@ -4,26 +4,31 @@ import dev.hygiene.core.drift.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the server whether a write that cannot be taken back is still wanted. It is called after the
- * object was read, and the write names that version of it. So an owner that is alive now was alive
- * when the object was read, and a missing owner reference is not the work of an orphaning deletion.
+ * Checks with the server that a write which cannot be undone is still wanted.
+ *
+ * <p>The order matters: the object is read first, then its owner is checked, and the write names
+ * the version that was read. An owner that is alive at the check was also alive when the object was
+ * read, so a missing owner reference cannot be the result of {@code kubectl delete
+ * --cascade=orphan}.
  */
 public interface Confirmation {
-  /** For a call that has no owner and no inputs to ask about. */
+  /** Allows every write, for a call that has no owner and no inputs to check. */
   Confirmation NONE = write -> null;
 
-  /** The writes that are asked about. */
+  /** The kinds of write that need confirmation. */
   enum Write {
     CREATION,
-    /** A roll, or a deletion in order to create the object anew. */
+    /** A roll of pods, or a deletion in order to re-create the object. */
     RESTART,
-    /** An owner reference on an object that exists. */
+    /** Adding an owner reference to an existing object. */
     ADOPTION
   }
 
   /** Why the write is not sent, and what the call's outcome then is. */
   record Objection(Outcome outcome, String reason) {}
 
-  /** Null if the write may be sent. It runs under the object's lock, so it must take no other. */
+  /**
+   * Null if the write may be sent. It runs under the object's lock, so it must take no other lock.
+   */
   @Nullable Objection objection(Write write);
 }

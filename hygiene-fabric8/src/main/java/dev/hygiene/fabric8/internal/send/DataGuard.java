@@ -26,29 +26,38 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one rule on data: no claim, volume, namespace or CRD is deleted unless {@code alsoPrune} has
- * chosen it, neither directly nor by the garbage collector after its owner. It remembers what it
- * has read, so an instance serves one pass.
+ * Decides whether deleting an object would destroy data. No PersistentVolumeClaim,
+ * PersistentVolume, namespace or CRD may be deleted unless {@code alsoPrune} accepts it, either
+ * directly or by the garbage collector after its owner.
+ *
+ * <p>For example, a custom resource owns a StatefulSet, which owns a claim. Before the custom
+ * resource is pruned, {@link #ofDependents} lists the claims in its namespace and follows their
+ * owner references upwards. It reaches the custom resource, so that is kept. If the operator may
+ * not list claims, it is kept too.
+ *
+ * <p>An instance caches what it has read, so use it for one pass only.
  */
 public final class DataGuard {
   /**
-   * The data in one namespace, or in the cluster.
+   * The objects that hold data in one namespace, or in the whole cluster.
    *
-   * @param below by an object's uid, the data that it owns, directly or through others
-   * @param doubt what could not be read, so that more may be owned; null if all could
+   * @param byOwnerUid for each owner's uid, the objects with data that it owns, directly or through
+   *     others
+   * @param missingPermissions the permissions that the search lacked, so that it may have missed
+   *     some; null if it lacked none
    */
-  private record Owned(Map<String, List<ObjectRef>> below, @Nullable String doubt) {}
+  private record OwnedData(
+      Map<String, List<ObjectRef>> byOwnerUid, @Nullable String missingPermissions) {}
 
   private final Wiring wiring;
-  private final Map<String, Owned> byNamespace = new HashMap<>();
+  private final Map<String, OwnedData> byNamespace = new HashMap<>();
   private final Map<String, Optional<MetadataReader.Item>> owners = new HashMap<>();
 
-  /** Sends no request. */
   public DataGuard(Wiring wiring) {
     this.wiring = wiring;
   }
 
-  /** Why the object must not be deleted, for its kind alone; null if it may be. */
+  /** Why the object must not be deleted, judging by its kind alone; null if it may be. */
   public static @Nullable String ofKind(Settings settings, ApiKind kind, HasMetadata object) {
     return KindRules.holdsData(kind) && !settings.alsoPruned().test(object)
         ? "it holds data, and alsoPrune has not chosen it"
@@ -56,8 +65,8 @@ public final class DataGuard {
   }
 
   /**
-   * The same for what its deletion would take along. Only StatefulSets and custom resources own
-   * data.
+   * Why the object must not be deleted, judging by what the garbage collector would delete with it;
+   * null if it may be. Only StatefulSets and custom resources are expected to own data.
    */
   public @Nullable String ofDependents(HasMetadata object) {
     ObjectRef ref = Names.of(object);
@@ -65,13 +74,14 @@ public final class DataGuard {
     if ((!custom && !KindRules.leavesPods(ref.apiKind())) || isChosen(object)) {
       return null;
     }
-    Owned owned = byNamespace.computeIfAbsent(ref.namespace(), this::search);
-    List<ObjectRef> data = owned.below().getOrDefault(object.getMetadata().getUid(), List.of());
+    OwnedData owned = byNamespace.computeIfAbsent(ref.namespace(), this::search);
+    List<ObjectRef> data =
+        owned.byOwnerUid().getOrDefault(object.getMetadata().getUid(), List.of());
     for (ObjectRef dependent : data) {
-      Set<String> unread = new HashSet<>();
+      Set<String> denied = new HashSet<>();
       Optional<ObjectCopy<HasMetadata>> stored =
-          unlessForbidden("get", unread, () -> wiring.server().get(dependent));
-      if (!unread.isEmpty() || stored.filter(one -> !isChosen(one.object())).isPresent()) {
+          unlessForbidden("get", denied, () -> wiring.server().get(dependent));
+      if (!denied.isEmpty() || stored.filter(one -> !isChosen(one.object())).isPresent()) {
         return "deleting it would delete " + dependent + ", and alsoPrune has chosen neither";
       }
     }
@@ -79,9 +89,9 @@ public final class DataGuard {
         custom
             || (data.isEmpty()
                 && ClaimTemplates.goWithWorkload(wiring.models().liveTree(object, false)));
-    return mayOwnMore && owned.doubt() != null
+    return mayOwnMore && owned.missingPermissions() != null
         ? "deleting it may delete data that it owns, and the operator may not %s to find out. Grant that, or choose it with alsoPrune"
-            .formatted(owned.doubt())
+            .formatted(owned.missingPermissions())
         : null;
   }
 
@@ -89,33 +99,37 @@ public final class DataGuard {
     return wiring.settings().alsoPruned().test(object);
   }
 
-  /** An object with a namespace can own only objects in it. */
-  private Owned search(String namespace) {
-    Map<String, List<ObjectRef>> below = new HashMap<>();
-    Set<String> doubts = new TreeSet<>();
+  /** A namespaced object can own only objects in its namespace, so no others are listed. */
+  private OwnedData search(String namespace) {
+    Map<String, List<ObjectRef>> byOwnerUid = new HashMap<>();
+    Set<String> forbidden = new TreeSet<>();
     for (ApiKind kind : KindRules.DATA) {
       Endpoints.Endpoint endpoint = requireNonNull(wiring.server().endpoints().of(kind));
       if (endpoint.namespaced() || namespace.isEmpty()) {
         List<MetadataReader.Item> items = new ArrayList<>();
         unlessForbidden(
             "list " + kind.withGroup(),
-            doubts,
+            forbidden,
             () -> wiring.server().metadata().list(endpoint, namespace, "", items::add));
         items.forEach(
             item ->
-                ancestorsOf(item, new HashSet<>(), doubts)
+                ancestorsOf(item, new HashSet<>(), forbidden)
                     .forEach(
                         uid ->
-                            below
+                            byOwnerUid
                                 .computeIfAbsent(uid, unused -> new ArrayList<>())
                                 .add(item.ref())));
       }
     }
-    return new Owned(below, doubts.isEmpty() ? null : String.join(" or ", doubts));
+    return new OwnedData(byOwnerUid, forbidden.isEmpty() ? null : String.join(" or ", forbidden));
   }
 
-  /** A claim that a pod owns is an ephemeral volume, which is meant to go with it. */
-  private Set<String> ancestorsOf(MetadataReader.Item item, Set<String> found, Set<String> doubts) {
+  /**
+   * The uids of an object's owners, their owners, and so on. Pods are skipped: a claim that a pod
+   * owns is an ephemeral volume, which is meant to be deleted with it.
+   */
+  private Set<String> ancestorsOf(
+      MetadataReader.Item item, Set<String> found, Set<String> forbidden) {
     for (Owner owner : item.owners()) {
       ObjectRef ref = owner.in(item.ref().namespace());
       if (!ref.apiKind().withGroup().equals("Pod") && found.add(owner.uid())) {
@@ -125,20 +139,20 @@ public final class DataGuard {
                 uid ->
                     unlessForbidden(
                         "get " + ref.apiKind().withGroup(),
-                        doubts,
+                        forbidden,
                         () -> wiring.server().metadata().get(ref)))
-            .ifPresent(stored -> ancestorsOf(stored, found, doubts));
+            .ifPresent(stored -> ancestorsOf(stored, found, forbidden));
       }
     }
     return found;
   }
 
   private static <R> Optional<R> unlessForbidden(
-      String permission, Set<String> doubts, Supplier<@Nullable R> request) {
+      String permission, Set<String> forbidden, Supplier<@Nullable R> request) {
     return Permission.orElse(
         () -> Optional.ofNullable(request.get()),
         () -> {
-          doubts.add(permission);
+          forbidden.add(permission);
           return Optional.empty();
         });
   }

@@ -9,7 +9,7 @@ import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** The planner's decision, and what it was made from. */
+/** The planner's decision, with the copy and the evidence that it was made from. */
 record Decided<T extends HasMetadata>(Decision decision, Seen<T> seen, Evidence evidence) {
   /** The live object; null if it does not exist. */
   @Nullable ObjectCopy<T> live() {

@@ -9,7 +9,10 @@ import dev.hygiene.fabric8.internal.live.Call;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import java.time.Duration;
 
-/** Keeps count of repairs to what others have changed, and slows them down in a fight. */
+/**
+ * Counts how often we restore fields that other writers have changed, and slows those repairs down
+ * when a field keeps flipping.
+ */
 final class Fights {
   private final Settings settings;
   private final Listeners listeners;
@@ -21,7 +24,7 @@ final class Fights {
     this.detector = new FightDetector(settings.clock());
   }
 
-  /** Whether to put the write off. If so, a requeue has been asked for. */
+  /** Whether to postpone the write. If so, a requeue has been scheduled. */
   boolean holdBack(ObjectCopy<?> live, Plan plan) {
     if (settings.requeue() == null || !plan.onlyRepairs()) {
       return false;
@@ -33,7 +36,7 @@ final class Fights {
     return !delay.isZero();
   }
 
-  /** Notes those differences of a write that someone else had caused. */
+  /** Records which of the differences that a write corrected were caused by another writer. */
   void repaired(Call<?> call, ObjectCopy<?> reply, Plan plan) {
     Fingerprint object = Fingerprint.ofText(reply.uid());
     Masks masks = settings.options().masksFor(call.intent());

@@ -17,7 +17,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an author's objects into what the planner takes. */
+/** Turns fabric8 objects into the intents and targets that the planner takes. */
 public final class Intents {
   private record Kind(Shape shape, boolean builtIn, boolean namespaced, boolean generic) {}
 
@@ -37,7 +37,6 @@ public final class Intents {
   private final Models models;
   private final String defaultNamespace;
 
-  /** Sends no request. */
   public Intents(Wiring wiring) {
     this.settings = wiring.settings();
     this.models = wiring.models();
@@ -60,14 +59,17 @@ public final class Intents {
   }
 
   /**
-   * The very object that a copy is of, and no later one of its name; without a uid, whichever has
-   * the name.
+   * Targets the object with this copy's uid, and not a later one of the same name. If the copy has
+   * no uid, any object of that name matches.
    */
   public Target existing(HasMetadata copy) {
     return target(copy, Names.of(copy), requireNonNullElse(copy.getMetadata().getUid(), ""));
   }
 
-  /** The object of this name and uid, in the namespace that its kind calls for. */
+  /**
+   * Targets the object of this name and uid. A namespaced kind gets the client's namespace by
+   * default, and a cluster-scoped kind loses any namespace that was given.
+   */
   public Target target(HasMetadata object, ObjectRef ref, String uid) {
     Kind kind = KINDS.get(models.classOf(object));
     ObjectRef scoped =

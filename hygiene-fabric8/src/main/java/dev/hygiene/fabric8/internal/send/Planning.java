@@ -27,8 +27,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the pure {@link Planner} on the best copy of an object, and answers its questions. It sends
- * only reads and dry runs.
+ * Runs the pure {@link Planner} on the best copy of an object, and fetches what the planner asks
+ * for. It sends only reads and dry runs.
+ *
+ * <p>For example, the informer's copy of a Deployment has no managedFields, and the image has
+ * changed. {@link #fromCache} returns {@code NeedsRead}. {@link #answer} reads the Deployment and
+ * plans again, which gives {@code NeedsPermit}, because the pods would roll. A second {@link
+ * #answer} asks the roll policies, and gives the {@code Plan}.
  */
 final class Planning {
   private final Settings settings;
@@ -36,15 +41,15 @@ final class Planning {
   private final ApiServer server;
   private final LiveObjects live;
   private final Schemas schemas;
-  private final RollGate rolls;
+  private final RollGate rollGate;
 
-  Planning(Wiring wiring, Schemas schemas, RollGate rolls) {
+  Planning(Wiring wiring, Schemas schemas, RollGate rollGate) {
     this.settings = wiring.settings();
     this.planner = new Planner(settings.options());
     this.server = wiring.server();
     this.live = wiring.live();
     this.schemas = schemas;
-    this.rolls = rolls;
+    this.rollGate = rollGate;
   }
 
   /** Decides without a request; null if the object must be read first. */
@@ -63,14 +68,15 @@ final class Planning {
 
   /** Decides from what the server has now. The caller holds the object's lock. */
   <T extends HasMetadata> Decided<T> fromServer(Call<T> call) {
-    // The evidence comes first, so that it has no write of ours which the copy may lack.
+    // Collect the evidence before the read, so that it lists no write of ours that is newer than
+    // the copy.
     Evidence evidence = evidence(call, true);
     return decide(call, live.read(call), evidence);
   }
 
   /**
-   * Decides from the call's copy and asks no question, so that whatever is in doubt counts as a
-   * change.
+   * Decides from the call's copy without any request. Whatever only the server could tell counts as
+   * a change.
    */
   <T extends HasMetadata> Decision withoutQuestions(Call<T> call) {
     Seen<T> seen = new Seen<>(call.cached(), false, live.memories().get(call.key()));
@@ -92,9 +98,9 @@ final class Planning {
     } else if (question instanceof Decision.NeedsPods pods) {
       evidence = evidence.withPods(server.pods(Names.of(copy.object()), pods.selector()));
     } else if (question instanceof Decision.NeedsPermit roll) {
-      evidence = evidence.withWait(rolls.ask(call, copy, roll, context));
+      evidence = evidence.withWait(rollGate.ask(call, copy, roll, context));
     } else if (question instanceof Decision.NeedsRenewal renewal) {
-      evidence = evidence.withRenewal(stillHolds(call, copy, renewal));
+      evidence = evidence.withRenewal(isReceiptStillValid(call, copy, renewal));
     } else if (question instanceof Decision.NeedsDryRun dryRun) {
       evidence =
           evidence.withDryRun(server.dryRunPatch(call.ref(), call.object(), dryRun.patch(), copy));
@@ -117,12 +123,12 @@ final class Planning {
     InputHistory history =
         live.configWrites().historyOf(call.intent().inputs(), call.ref().namespace());
     long now = settings.clock().millis();
-    return Evidence.of(now, history, schemas.known(call.intent().target(), mayAsk, now), mayAsk);
+    return Evidence.of(now, history, schemas.cached(call.intent().target(), mayAsk, now), mayAsk);
   }
 
   /**
-   * Those of the objects that exist. One that the operator may not read is left out, unless it is
-   * required.
+   * Reads the restart inputs that the planner has asked for. A missing one is left out, and so is
+   * one that the operator may not read, unless the planner requires it.
    */
   private Map<String, Copy> read(Decision.NeedsInputs inputs) {
     Map<String, Copy> found = new HashMap<>();
@@ -138,11 +144,11 @@ final class Planning {
   }
 
   /**
-   * Whether admission would still store what an expired receipt says. Some webhooks act only on a
-   * creation, so that is tried too. If the server refuses the update, no write could change
-   * anything, and the receipt holds.
+   * Checks with dry runs whether admission webhooks still rewrite the object as an expired stored
+   * receipt says. Some webhooks act only on creation, so a dry-run create is tried too. If the
+   * server refuses the update, no write could change anything, so the receipt stays valid.
    */
-  private boolean stillHolds(Call<?> call, Copy stored, Decision.NeedsRenewal renewal) {
+  private boolean isReceiptStillValid(Call<?> call, Copy stored, Decision.NeedsRenewal renewal) {
     Copy updated =
         unlessRefused(() -> server.dryRunPatch(call.ref(), call.object(), renewal.patch(), stored));
     if (updated == null || renewal.isShownBy(updated, stored)) {

@@ -20,21 +20,34 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces an object whose edit was refused as immutable. Everything that can fail comes before the
- * deletion: the rule on data, a dry run of the successor, the confirmation and a saved copy. After
- * a crash between the deletion and the creation, the next apply goes on from that copy.
+ * Deletes and re-creates an object whose update the server has refused as immutable.
+ *
+ * <p>A deletion cannot be undone, so the checks come first. For example, the operator changes the
+ * selector of a Deployment that an autoscaler has scaled to 5 replicas:
+ *
+ * <ol>
+ *   <li>{@link DataGuard} checks that the deletion destroys no data.
+ *   <li>A dry-run create checks that the replacement is valid.
+ *   <li>The call's {@link Confirmation} checks that the change is still wanted.
+ *   <li>{@link SavedCopies} stores the Deployment in a Secret, because nothing else records the 5.
+ *   <li>The Deployment is deleted, provided that it is still at the version that was read.
+ *   <li>Once it is gone, the replacement is created with 5 replicas, and the Secret is deleted.
+ * </ol>
+ *
+ * <p>If the operator crashes between the last two steps, the next apply finds the Deployment
+ * missing, and {@link #resume} creates it from the Secret.
  */
 final class Recreation {
   /**
-   * Without finalizers an object goes at once, and the garbage collector takes a moment to orphan
-   * pods.
+   * How many times to check whether the deleted object is gone. An object without finalizers goes
+   * at once, but the garbage collector needs a moment to orphan a StatefulSet's pods.
    */
   private static final int MAX_READS = 25;
 
   private static final Duration BETWEEN_READS = Duration.ofMillis(200);
   private static final Duration REQUEUE = Duration.ofSeconds(10);
 
-  private static final int MAX_HANDOVERS = 5;
+  private static final int MAX_OWNERSHIP_PATCHES = 5;
 
   private final Wiring wiring;
   private final Options options;
@@ -55,22 +68,24 @@ final class Recreation {
   }
 
   /**
-   * Null if the object has changed since its edit was refused, so that the call must start over.
+   * Replaces the object. Returns null if it has changed since its update was refused, in which case
+   * the caller must start over.
    */
   <T extends HasMetadata> @Nullable ApplyResult<T> replace(
-      Call<T> call, Decided<T> refused, ImmutableFieldException why, ApplyContext context) {
+      Call<T> call, Decided<T> refused, ImmutableFieldException immutable, ApplyContext context) {
     ObjectCopy<T> live = refused.live();
     Desired desired = (Desired) call.intent();
     if (live == null) {
-      throw why;
+      throw immutable;
     }
-    // The author's class may lack fields that others have written.
+    // Read it as a generic object, because the caller's class may lack fields that others have
+    // written.
     ObjectCopy<?> old = server.getGeneric(call.ref());
     if (old == null || !old.resourceVersion().equals(live.resourceVersion())) {
       return null;
     }
     if (!RecreatePlan.isOurs(options, desired, old)) {
-      throw why;
+      throw immutable;
     }
     RecreatePlan recreate =
         RecreatePlan.of(options, desired, old, refused.seen().memory(), refused.evidence());
@@ -82,7 +97,7 @@ final class Recreation {
           new Confirmation.Objection(
               Outcome.HELD_BACK, "it must be replaced, and " + recreate.waitReason()));
     }
-    requireNoData(call, live.object(), recreate, why);
+    requireNoData(call, live.object(), recreate, immutable);
     try {
       server.validateCreate(call.ref(), call.object(), recreate.whole());
     } catch (KubernetesClientException e) {
@@ -92,16 +107,16 @@ final class Recreation {
     if (objection != null) {
       return reporter.notSent(live.object(), edit, objection);
     }
-    new ClaimGrowth(wiring).follow(call, old, recreate.whole());
-    boolean saved = save(call, old, recreate, why);
-    if (!old.isDeleting() && !delete(call, live, recreate, why, saved)) {
+    new ClaimGrowth(wiring).resizeClaims(call, old, recreate.whole());
+    boolean saved = save(call, old, recreate, immutable);
+    if (!old.isDeleting() && !delete(call, live, recreate, immutable, saved)) {
       return null;
     }
     ApplyResult<T> result =
         server.isDryRun()
             ? create(call, refused, recreate, saved)
             : awaitAndCreate(call, live, recreate, saved, context);
-    return reporter.recreated(result, edit, why.paths());
+    return reporter.recreated(result, edit, immutable.paths());
   }
 
   /** Creates a missing object from the copy that an earlier call saved; null if there is none. */
@@ -118,20 +133,23 @@ final class Recreation {
   }
 
   private void requireNoData(
-      Call<?> call, HasMetadata old, RecreatePlan recreate, ImmutableFieldException why) {
+      Call<?> call, HasMetadata old, RecreatePlan recreate, ImmutableFieldException immutable) {
 
-    String data = DataGuard.ofKind(wiring.settings(), call.ref().apiKind(), old);
-    data = data == null && !recreate.orphan() ? new DataGuard(wiring).ofDependents(old) : data;
-    if (data != null) {
-      throw notReplaced(call, why, data);
+    String reason = DataGuard.ofKind(wiring.settings(), call.ref().apiKind(), old);
+    reason =
+        reason == null && !recreate.orphan() ? new DataGuard(wiring).ofDependents(old) : reason;
+    if (reason != null) {
+      throw notReplaced(call, immutable, reason);
     }
   }
 
   /**
-   * A StatefulSet that inherits nothing is saved only to spare its pods a roll, so that may fail.
+   * Saves the old object if the replacement needs it, and returns whether it did. A StatefulSet
+   * that inherits no value is saved only for its baseline, which spares its pods a roll, so that
+   * failure is ignored.
    */
   private boolean save(
-      Call<?> call, ObjectCopy<?> old, RecreatePlan recreate, ImmutableFieldException why) {
+      Call<?> call, ObjectCopy<?> old, RecreatePlan recreate, ImmutableFieldException immutable) {
     if (!recreate.inherits() && !(recreate.orphan() && call.intent().inputs() != null)) {
       return false;
     }
@@ -140,13 +158,13 @@ final class Recreation {
       return true;
     } catch (KubernetesClientException e) {
       if (recreate.inherits()) {
-        // The server's words may repeat the object.
+        // Leave out the server's message, which may quote the object's values.
         throw new Refusal(e).isTransient()
             ? new KubernetesClientException(
                 call.ref() + ": a copy for its successor could not be saved.", e.getCode(), null)
             : notReplaced(
                 call,
-                why,
+                immutable,
                 "its successor must inherit values from it, and the Secret that keeps them meanwhile was refused with %d. Let the operator get, create and delete Secrets"
                     .formatted(e.getCode()));
       }
@@ -154,19 +172,21 @@ final class Recreation {
     }
   }
 
-  /** False if the object is no longer at the version from which its successor was made. */
+  /**
+   * Returns false if the object is no longer at the version that the replacement was built from.
+   */
   private boolean delete(
       Call<?> call,
       ObjectCopy<?> old,
       RecreatePlan recreate,
-      ImmutableFieldException why,
+      ImmutableFieldException immutable,
       boolean saved) {
     wiring.live().markGone(call.key());
     try {
       server.delete(old, recreate.orphan());
     } catch (KubernetesClientException e) {
       Refusal refusal = new Refusal(e);
-      // A deletion whose reply was lost has perhaps been made, and then the copy is needed.
+      // After a timeout or a 404 the object may be gone, so the saved copy is still needed.
       if (saved && !refusal.isTransient() && !refusal.isNotFound()) {
         copies.drop(call.ref());
       }
@@ -176,7 +196,8 @@ final class Recreation {
       throw e;
     }
     reporter.deleted(
-        old.object(), Text.list(why.paths(), ", ") + " cannot be changed, so it is created anew");
+        old.object(),
+        Text.list(immutable.paths(), ", ") + " cannot be changed, so it is created anew");
     return true;
   }
 
@@ -184,10 +205,10 @@ final class Recreation {
       Call<T> call, ObjectCopy<T> old, RecreatePlan recreate, boolean saved, ApplyContext context) {
     int reads = 0;
     do {
-      Decided<T> now = planning.fromServer(call);
-      ObjectCopy<T> live = now.live();
+      Decided<T> latest = planning.fromServer(call);
+      ObjectCopy<T> live = latest.live();
       if (live == null || !live.uid().equals(old.uid())) {
-        return create(call, now, recreate, saved);
+        return create(call, latest, recreate, saved);
       }
     } while (++reads < MAX_READS && pause());
     context.lookAgain(wiring.settings(), old.object(), REQUEUE);
@@ -199,22 +220,22 @@ final class Recreation {
   }
 
   private <T extends HasMetadata> ApplyResult<T> create(
-      Call<T> call, Decided<T> now, RecreatePlan recreate, boolean saved) {
+      Call<T> call, Decided<T> latest, RecreatePlan recreate, boolean saved) {
     ApplyResult<T> result;
     if (server.isDryRun()) {
-      // The old object is still there, so no read or apply could find the new one.
+      // A dry run has not deleted the old object, so a read or an apply would still find that one.
       result =
           ApplyResults.of(
               server.create(call.ref(), call.object(), recreate.whole()).object(),
               Outcome.CREATED,
               "");
-    } else if (now.live() != null) {
-      result = sender.converge(call, now, ApplyContext.PLAIN);
+    } else if (latest.live() != null) {
+      result = sender.converge(call, latest, ApplyContext.PLAIN);
     } else if (recreate.isAllOurs()) {
-      result = sender.converge(call, now.withPlan(recreate.creation()), ApplyContext.PLAIN);
+      result = sender.converge(call, latest.withPlan(recreate.creation()), ApplyContext.PLAIN);
     } else {
       createWithOthersFields(call, recreate);
-      // That apply is for an object that exists, whichever one the call was for.
+      // The original call may have been limited to a missing object, and this one now exists.
       result =
           ApplyResults.with(
               sender.converge(call.with(recreate.desired()), null, ApplyContext.PLAIN),
@@ -237,10 +258,11 @@ final class Recreation {
     wiring
         .listeners()
         .tell(listener -> listener.written(created.object(), Outcome.CREATED, List.of()));
-    // Its controller may be faster, with a status. If it always is, the next apply takes our fields
-    // from the stand-in.
+    // Give each field back to its manager. The object's controller may write its status first,
+    // which makes this patch conflict. If every attempt does, the next apply takes our fields from
+    // the temporary manager.
     ObjectCopy<?> current = created;
-    for (int attempt = 0; attempt < MAX_HANDOVERS && current != null; attempt++) {
+    for (int attempt = 0; attempt < MAX_OWNERSHIP_PATCHES && current != null; attempt++) {
       try {
         server.patch(
             call.ref(),
@@ -258,9 +280,9 @@ final class Recreation {
   }
 
   private static ImmutableFieldException notReplaced(
-      Call<?> call, ImmutableFieldException why, String reason) {
+      Call<?> call, ImmutableFieldException immutable, String reason) {
     return new ImmutableFieldException(
-        call.ref().toString(), why.paths(), "It is not replaced: " + reason + ".");
+        call.ref().toString(), immutable.paths(), "It is not replaced: " + reason + ".");
   }
 
   private static boolean pause() {

@@ -22,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the end of a call into its result, and tells the listeners.
+ * Builds the result of a call, and notifies the listeners.
  *
  * @param previewLog null unless the operator only observes
  */
@@ -76,7 +76,7 @@ record Reporter(Listeners listeners, @Nullable PreviewLog previewLog) {
     return ApplyResults.of(live, Outcome.UPDATED, reason);
   }
 
-  /** Adds to the result of creating a replacement what the refused edit was to change. */
+  /** The result of a replacement: that of the creation, with the changes of the refused update. */
   <T extends HasMetadata> ApplyResult<T> recreated(
       ApplyResult<T> created, Plan edit, List<FieldPath> immutable) {
     RestartDecision restart =
@@ -103,7 +103,7 @@ record Reporter(Listeners listeners, @Nullable PreviewLog previewLog) {
             .formatted(annotation, code));
   }
 
-  /** Notes a call's result in the preview, if there is one. */
+  /** Records a call's result in the preview, if there is one. */
   void ended(Call<?> call, ApplyResult<?> result) {
     boolean removal = call.intent() instanceof Removal;
     boolean updated = result.outcome() == Outcome.UPDATED;
@@ -121,7 +121,7 @@ record Reporter(Listeners listeners, @Nullable PreviewLog previewLog) {
     }
   }
 
-  /** Notes a call's error in the preview, if there is one. */
+  /** Records a call's error in the preview, if there is one. */
   void failed(Call<?> call, KubernetesClientException error) {
     if (previewLog != null) {
       previewLog.put(

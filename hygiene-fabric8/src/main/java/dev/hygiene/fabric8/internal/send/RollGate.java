@@ -27,26 +27,32 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers whether a roll may go on: by the brake on loops, and then by the author's policies. Safe
- * across threads.
+ * Decides whether a roll that is due may start. It first applies the backoff for rolls that trigger
+ * each other, and then the operator's {@link RollPolicy policies}. Safe across threads.
+ *
+ * <p>For example, under {@code atMost(1)} two threads want to roll the Deployments A and B.
+ * Policies are asked for one workload at a time. A is allowed, and counts as rolling from then on,
+ * although its patch has not reached the server yet. So B waits, and is requeued. When A's apply
+ * has {@link #ended}, the server's copy of A shows its roll instead.
  */
 final class RollGate {
   private static final int MAX_WORKLOADS = 100_000;
 
   /**
-   * A roll that waits.
+   * A roll that is due and has not started.
    *
-   * @param wanted what the pods are to get
+   * @param wanted a fingerprint of the pod template and the inputs that the pods are to get
    */
-  private record Due(Fingerprint wanted, Instant since, Instant lastChange, boolean followsEdit) {}
+  private record PendingRoll(
+      Fingerprint wanted, Instant since, Instant lastChange, boolean followsEdit) {}
 
   private final Wiring wiring;
   private final Settings settings;
   private final RollingWorkloads workloads;
-  private final Cache<Fingerprint, Due> due = bounded();
+  private final Cache<Fingerprint, PendingRoll> pending = bounded();
 
-  /** The generation that its owner had when a workload was last up to date. */
-  private final Cache<Fingerprint, Long> settledAt = bounded();
+  /** For each workload, its owner's generation when the workload was last up to date. */
+  private final Cache<Fingerprint, Long> ownerGenerations = bounded();
 
   RollGate(Wiring wiring) {
     this.wiring = wiring;
@@ -55,33 +61,34 @@ final class RollGate {
   }
 
   /**
-   * Why the roll must wait; empty if it may go on. Then it counts as rolling until {@link #ended}.
+   * Why the roll must wait; empty if it may start. A workload that the policies allow counts as
+   * rolling until {@link #ended} is called.
    */
   String ask(
       Call<?> call, ObjectCopy<?> live, Decision.NeedsPermit question, ApplyContext context) {
-    RollBackoff brake = question.brake();
-    RollPolicy.Wait hold;
-    if (brake != null) {
+    RollBackoff backoff = question.brake();
+    RollPolicy.Wait wait;
+    if (backoff != null) {
       wiring
           .listeners()
           .warnOnce(
               live.object(),
               call.ref().toString(),
-              "its rolls are slowed down: " + brake.reason() + ".");
-      hold =
+              "its rolls are slowed down: " + backoff.reason() + ".");
+      wait =
           new RollPolicy.Wait(
-              brake.reason(),
-              Duration.ofMillis(Math.max(1, 1000 * brake.until() - settings.clock().millis())));
+              backoff.reason(),
+              Duration.ofMillis(Math.max(1, 1000 * backoff.until() - settings.clock().millis())));
     } else {
-      hold =
+      wait =
           settings.policies().isEmpty()
               ? null
               : askPolicies(call, live, question.reasons(), context.owner());
     }
-    if (hold == null) {
+    if (wait == null) {
       return "";
     }
-    if (!context.lookAgain(settings, live.object(), hold.delay())) {
+    if (!context.lookAgain(settings, live.object(), wait.delay())) {
       wiring
           .listeners()
           .warnOnce(
@@ -89,11 +96,11 @@ final class RollGate {
               "",
               "a roll waits, and goes on only at a later reconcile. Give the builder a requeue, so that one comes in time.");
     }
-    return hold.reason();
+    return wait.reason();
   }
 
   /**
-   * Takes note of how an apply has ended.
+   * Records how an apply has ended.
    *
    * @param result null if it threw
    */
@@ -105,30 +112,31 @@ final class RollGate {
     }
     workloads.release(call.ref(), desired.membership() != null);
     if (result != null && result.reason().isEmpty() && !result.restart().isPending()) {
-      due.invalidate(call.key());
+      pending.invalidate(call.key());
       if (context.owner() != null) {
-        settledAt.put(call.key(), new ObjectCopy<>(context.owner(), wiring.models()).generation());
+        ownerGenerations.put(
+            call.key(), new ObjectCopy<>(context.owner(), wiring.models()).generation());
       }
     }
   }
 
-  /** One at a time, so that two rolls cannot both take the last free place. */
+  /** Synchronized, so that two rolls cannot both take the last free slot. */
   private synchronized RollPolicy.@Nullable Wait askPolicies(
       Call<?> call, ObjectCopy<?> live, List<String> reasons, @Nullable HasMetadata owner) {
     Instant now = settings.clock().instant();
     Desired desired = (Desired) call.intent();
     Workload workload = Workload.of(live, settings.options().manager());
     Fingerprint wanted = desired.meaningOfPods();
-    Due last = due.getIfPresent(call.key());
-    Due next =
-        new Due(
+    PendingRoll last = pending.getIfPresent(call.key());
+    PendingRoll next =
+        new PendingRoll(
             wanted,
             last == null ? now : last.since(),
             last != null && last.wanted().equals(wanted) ? last.lastChange() : now,
             (last != null && last.followsEdit())
                 || (owner != null
                     && followsEdit(call, workload, new ObjectCopy<>(owner, wiring.models()))));
-    due.put(call.key(), next);
+    pending.put(call.key(), next);
     boolean disrupted =
         Readiness.showsRoll(call.ref().apiKind(), live) || Readiness.isDown(workload);
     Function<Supplier<List<String>>, RollPolicy.@Nullable Wait> ask =
@@ -149,35 +157,37 @@ final class RollGate {
               .findFirst()
               .orElse(null);
         };
-    RollPolicy.Wait hold =
+    RollPolicy.Wait wait =
         Permission.<RollPolicy.@Nullable Wait>orElse(
             () -> {
-              // While the rolls that were last seen go on, a read of each spares the list.
-              RollPolicy.Wait byLastSeen =
+              // First read only the workloads that were rolling last time. If those already make
+              // this roll wait, no list request is needed.
+              RollPolicy.Wait byKnownRolls =
                   workloads.hasSeenRolls()
                       ? ask.apply(() -> workloads.stillRolling(call.ref(), live.object()))
                       : null;
-              return byLastSeen == null
+              return byKnownRolls == null
                   ? ask.apply(
                       () ->
                           workloads.rolling(
                               call.ref(), live.object(), desired.membership() != null))
-                  : byLastSeen;
+                  : byKnownRolls;
             },
             () ->
                 new RollPolicy.Wait(
                     "the operator may not see which of its workloads are rolling. Grant it get and list on them",
                     Duration.ofMinutes(1)));
-    if (hold == null) {
+    if (wait == null) {
       workloads.grant(call.ref());
     }
-    return hold;
+    return wait;
   }
 
+  /** See {@link dev.hygiene.fabric8.Roll#followsEdit}. */
   private boolean followsEdit(Call<?> call, Workload workload, Copy owner) {
-    Long settled = settledAt.getIfPresent(call.key());
-    if (settled != null) {
-      return owner.generation() > settled;
+    Long lastGeneration = ownerGenerations.getIfPresent(call.key());
+    if (lastGeneration != null) {
+      return owner.generation() > lastGeneration;
     }
     if (Trees.get(owner.content(true), "status", "observedGeneration") instanceof Number observed) {
       return owner.generation() > observed.longValue();

@@ -22,8 +22,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
- * Finds which of the operator's workloads are in a roll. They are those on the cluster that its
- * field manager has applied, so a restart forgets none. Safe across threads.
+ * Finds which of the operator's workloads are rolling. It asks the server for the workloads that
+ * our field manager has applied, so the answer survives a restart of the operator. Safe across
+ * threads.
+ *
+ * <p>For example, Deployment B is due to roll. {@link #rolling} lists Deployments, StatefulSets,
+ * DaemonSets and any other kind of workload applied so far, and finds that A is rolling. While B
+ * waits, later passes call {@link #stillRolling}, which reads only A. Once A has finished,
+ * everything is listed again before B may start.
  */
 final class RollingWorkloads {
   private static final Duration STUCK_AFTER = Duration.ofMinutes(10);
@@ -33,15 +39,17 @@ final class RollingWorkloads {
   private final Set<ApiKind> kinds = ConcurrentHashMap.newKeySet();
   private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
 
-  /** Rolls that have been allowed, and whose write may still be on its way. */
+  /** Workloads that may roll, and whose write may not have reached the server yet. */
   private final Set<ObjectRef> granted = ConcurrentHashMap.newKeySet();
 
-  private final Set<ObjectRef> lastSeen = ConcurrentHashMap.newKeySet();
+  /** The workloads that were rolling at the last check. */
+  private final Set<ObjectRef> lastRolling = ConcurrentHashMap.newKeySet();
 
   /**
-   * Whether any workload was applied outside a list of children, and so has no label to find it by.
+   * Whether any workload was applied outside applyChildren. Such a workload has no child label, so
+   * lists cannot use a label selector.
    */
-  private volatile boolean unlabelled;
+  private volatile boolean anyUnlabelled;
 
   RollingWorkloads(Wiring wiring) {
     this.wiring = wiring;
@@ -54,66 +62,68 @@ final class RollingWorkloads {
     granted.add(workload);
   }
 
-  /** Notes that an apply of this workload has ended. */
+  /** Records that an apply of this workload has ended. */
   void release(ObjectRef workload, boolean listed) {
     granted.remove(workload);
-    meet(workload, listed);
+    register(workload, listed);
   }
 
   boolean hasSeenRolls() {
-    return !lastSeen.isEmpty();
+    return !lastRolling.isEmpty();
   }
 
-  /** As {@link #rolling}, among those that the last list has shown to be. */
-  List<String> stillRolling(ObjectRef asker, HasMetadata subject) {
+  /** As {@link #rolling}, but checks only the workloads that were rolling at the last check. */
+  List<String> stillRolling(ObjectRef requester, HasMetadata subject) {
     Map<ObjectRef, Copy> found = new HashMap<>();
-    for (ObjectRef ref : lastSeen) {
+    for (ObjectRef ref : lastRolling) {
       found.compute(ref, (unused, none) -> wiring.server().get(ref));
     }
-    return describe(found, Set.of(), asker, subject);
+    return describe(found, Set.of(), requester, subject);
   }
 
   /**
-   * The workloads besides the asker that are in a roll.
+   * The rolling workloads, other than the one that wants to roll.
    *
-   * @param subject gets the warning for one that is stuck
+   * @param subject the object on which a stuck roll is reported
    */
-  List<String> rolling(ObjectRef asker, HasMetadata subject, boolean listed) {
-    meet(asker, listed);
-    // A grant that is released after this line has its write in the lists below.
+  List<String> rolling(ObjectRef requester, HasMetadata subject, boolean listed) {
+    register(requester, listed);
+    // Copy the grants before listing. If a grant was released before this line, its write has ended
+    // and the lists show it.
     Set<ObjectRef> starting = Set.copyOf(granted);
     Map<ObjectRef, Copy> found = new HashMap<>();
     for (ApiKind kind : kinds) {
-      boolean confined =
+      boolean watchesSomeNamespaces =
           wiring.live().caches().watch(kind) && !wiring.live().caches().spanNamespaces(kind);
       Optional<List<ObjectCopy<GenericKubernetesResource>>> everywhere =
-          confined
+          watchesSomeNamespaces
               ? Optional.empty()
               : Permission.orElse(() -> Optional.of(list(kind, "")), Optional::empty);
-      for (var workload : everywhere.orElseGet(() -> listInNamespaces(kind, asker))) {
+      for (var workload : everywhere.orElseGet(() -> listInNamespaces(kind, requester))) {
         found.put(Names.of(workload.object()), workload);
       }
     }
-    return describe(found, starting, asker, subject);
+    return describe(found, starting, requester, subject);
   }
 
-  private void meet(ObjectRef workload, boolean listed) {
+  private void register(ObjectRef workload, boolean listed) {
     kinds.add(workload.apiKind());
     namespaces.add(workload.namespace());
     if (!listed) {
-      unlabelled = true;
+      anyUnlabelled = true;
     }
   }
 
   /**
-   * The operator need not have every kind in every namespace, but must see those like the asker.
+   * Lists a kind in each namespace where a workload has been applied. A 403 is ignored, except for
+   * the requester's own kind and namespace.
    */
   private List<ObjectCopy<GenericKubernetesResource>> listInNamespaces(
-      ApiKind kind, ObjectRef asker) {
+      ApiKind kind, ObjectRef requester) {
     return namespaces.stream()
         .map(
             namespace ->
-                kind.equals(asker.apiKind()) && namespace.equals(asker.namespace())
+                kind.equals(requester.apiKind()) && namespace.equals(requester.namespace())
                     ? list(kind, namespace)
                     : Permission.orElse(
                         () -> list(kind, namespace),
@@ -129,17 +139,20 @@ final class RollingWorkloads {
             kind,
             GenericKubernetesResource.class,
             namespace,
-            unlabelled ? "" : ChildLabels.managerKeyOf(manager));
+            anyUnlabelled ? "" : ChildLabels.managerKeyOf(manager));
   }
 
   private List<String> describe(
-      Map<ObjectRef, Copy> found, Set<ObjectRef> starting, ObjectRef asker, HasMetadata subject) {
+      Map<ObjectRef, Copy> found,
+      Set<ObjectRef> starting,
+      ObjectRef requester,
+      HasMetadata subject) {
     Map<ObjectRef, String> rolling = new HashMap<>();
     starting.forEach(ref -> rolling.put(ref, ref.toString()));
     found.forEach(
         (ref, copy) -> {
           Workload workload = Workload.of(copy, manager);
-          if (ref.equals(asker)
+          if (ref.equals(requester)
               || copy.isDeleting()
               || workload.appliedAt().isEmpty()
               || !Readiness.mayBeRolling(ref.apiKind(), workload)) {
@@ -163,9 +176,9 @@ final class RollingWorkloads {
           }
           rolling.put(ref, stuck ? ref + " (stuck)" : ref.toString());
         });
-    rolling.remove(asker);
-    lastSeen.clear();
-    lastSeen.addAll(rolling.keySet());
+    rolling.remove(requester);
+    lastRolling.clear();
+    lastRolling.addAll(rolling.keySet());
     return rolling.values().stream().sorted().toList();
   }
 }

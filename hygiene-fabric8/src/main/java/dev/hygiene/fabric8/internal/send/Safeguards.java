@@ -15,7 +15,8 @@ import dev.hygiene.fabric8.internal.server.Permission;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the steps of a plan that cannot be taken back, and has each confirmed before it is sent.
+ * Finds what a plan does that cannot be undone (a creation, a roll or a new owner reference), and
+ * has it confirmed before the plan is sent.
  */
 record Safeguards(Wiring wiring) {
   /**
@@ -49,7 +50,8 @@ record Safeguards(Wiring wiring) {
   }
 
   /**
-   * An orphaning deletion leaves an object that we have applied, and that has no owner any more.
+   * Whether the object looks as {@code kubectl delete --cascade=orphan} of its owner would leave
+   * it: we have applied it, and it has no owner reference.
    */
   private boolean mayBeOrphan(Copy live) {
     String manager = wiring.settings().options().manager();
@@ -57,7 +59,7 @@ record Safeguards(Wiring wiring) {
         && live.managedFields().stream().anyMatch(entry -> entry.isApplyOf(manager, Intent.OBJECT));
   }
 
-  /** An owner that the operator cannot read is taken at the author's word. */
+  /** An owner that the operator cannot read is assumed to exist. */
   private boolean isGoneOrGoing(ObjectRef ref, String uid) {
     if (wiring.server().endpoints().of(ref.apiKind()) == null) {
       return false;

@@ -25,9 +25,10 @@ import org.jspecify.annotations.Nullable;
 record SavedCopies(ApiServer server, Models models, String manager) {
   private static final String KEY = "object";
 
-  /** Stores the copy, in place of any earlier one. */
+  /** Stores the copy, replacing any earlier one. */
   void save(ObjectRef ref, ObjectCopy<?> old) {
-    // With the same owners, a Secret that a crash leaves behind is garbage collected with them.
+    // Give the Secret the object's owners, so that it is garbage collected if a crash leaves it
+    // behind.
     List<Map<String, String>> owners =
         Owner.in(old.content(false)).stream()
             .map(
@@ -54,7 +55,7 @@ record SavedCopies(ApiServer server, Models models, String manager) {
             Map.of(KEY, models.json(old.object()))));
   }
 
-  /** Null if there is none. */
+  /** The saved copy of an object; null if there is none. */
   @Nullable ObjectCopy<GenericKubernetesResource> find(ObjectRef ref) {
     return get(ref)
         .map(secret -> Base64.getDecoder().decode(secret.object().getData().getOrDefault(KEY, "")))
@@ -70,7 +71,7 @@ record SavedCopies(ApiServer server, Models models, String manager) {
     get(ref).ifPresent(server::deleteIfUnchanged);
   }
 
-  /** An operator that may not read Secrets cannot have saved one. */
+  /** A 403 counts as no Secret, because an operator that may not read Secrets cannot use one. */
   private Optional<ObjectCopy<Secret>> get(ObjectRef ref) {
     ObjectRef secret = secretFor(ref);
     return Permission.orElse(

@@ -22,29 +22,43 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The schemas of custom resources, fetched when one is needed, for a group's version at a time. */
+/**
+ * Caches the schemas of custom resources. The server publishes one OpenAPI document for each API
+ * group and version, which is fetched when the planner first needs one of its kinds.
+ *
+ * <p>For example, a stored custom resource has a field in a list item that desired lacks, and only
+ * the schema tells whether that is a default. {@link #fetch} downloads the document, and {@link
+ * #cached} serves all its kinds for an hour. If the reply to a write then has a field that the
+ * cached schema does not explain, the CRD may have been upgraded, so {@link Sender} fetches it
+ * again. A kind without a schema is cached as {@link Schema#NONE}, so that it is not requested on
+ * every pass.
+ */
 final class Schemas {
-  /** CRDs and permissions change. Asking again costs no download if the document is the same. */
+  /**
+   * CRDs and permissions can change. Thanks to the ETag, an unchanged document is not downloaded
+   * again.
+   */
   private static final Duration LIFETIME = Duration.ofHours(1);
 
   private static final int MAX_FIELDS = 200_000;
 
   /**
-   * What the server last answered for a group's version.
+   * The server's last answer for one API group and version.
    *
-   * @param etag empty if it gave no document
-   * @param time in milliseconds
+   * @param size the number of fields, which is its weight in the cache
+   * @param etag empty if the server gave no document
+   * @param time when it was fetched, in epoch milliseconds
    */
-  private record Published(Map<String, Schema> kinds, int size, String etag, long time) {}
+  private record GroupSchemas(Map<String, Schema> kinds, int size, String etag, long time) {}
 
   private final OpenApiDocuments documents;
   private final Listeners listeners;
   private final InstantSource clock;
-  private final Cache<String, Published> published =
+  private final Cache<String, GroupSchemas> byApiVersion =
       Caffeine.newBuilder()
           .maximumWeight(MAX_FIELDS)
-          // One that could never stay would be fetched at every pass.
-          .weigher((String apiVersion, Published one) -> Math.min(one.size(), MAX_FIELDS / 4))
+          // Cap the weight, or a huge document would be evicted at once and fetched on every pass.
+          .weigher((String apiVersion, GroupSchemas one) -> Math.min(one.size(), MAX_FIELDS / 4))
           .executor(Runnable::run)
           .build();
 
@@ -55,41 +69,43 @@ final class Schemas {
   }
 
   /**
-   * The schema at hand; null if the server is to be asked.
+   * The cached schema; null if it must be fetched.
    *
-   * @param mayAsk false if an old one is better than none
+   * @param mayAsk false if no request may be sent, in which case an expired schema is returned too
    */
-  @Nullable Schema known(Target target, boolean mayAsk, long now) {
-    Published last = target.builtIn() ? null : published.getIfPresent(target.ref().apiVersion());
-    return last == null || (mayAsk && isOld(last, now))
+  @Nullable Schema cached(Target target, boolean mayAsk, long now) {
+    GroupSchemas last =
+        target.builtIn() ? null : byApiVersion.getIfPresent(target.ref().apiVersion());
+    return last == null || (mayAsk && isExpired(last, now))
         ? null
         : last.kinds().get(target.ref().kind());
   }
 
   /**
-   * Asks the server, unless another thread has just done so. It never fails.
+   * Fetches a kind's schema, unless another thread has just done so. A failure gives a warning and
+   * {@link Schema#NONE}.
    *
-   * @param doubted the schema that the caller had, if any
+   * @param suspect a schema that the caller suspects to be out of date; null if it had none
    */
-  Schema fetch(Call<?> call, @Nullable Schema doubted) {
+  Schema fetch(Call<?> call, @Nullable Schema suspect) {
     String kind = call.ref().kind();
     List<String> problem = new ArrayList<>();
-    Published now =
-        published
+    GroupSchemas loaded =
+        byApiVersion
             .asMap()
             .compute(
                 call.ref().apiVersion(),
                 (apiVersion, last) -> {
-                  Schema schema = last == null || isOld(last) ? null : last.kinds().get(kind);
-                  return schema != null && !(schema.exists() && schema.equals(doubted))
+                  Schema schema = last == null || isExpired(last) ? null : last.kinds().get(kind);
+                  return schema != null && !(schema.exists() && schema.equals(suspect))
                       ? last
                       : load(call.ref(), last, problem::add);
                 });
     problem.forEach(cause -> warn(call, cause));
-    return requireNonNull(now.kinds().get(kind));
+    return requireNonNull(loaded.kinds().get(kind));
   }
 
-  private Published load(ObjectRef ref, @Nullable Published last, Consumer<String> problem) {
+  private GroupSchemas load(ObjectRef ref, @Nullable GroupSchemas last, Consumer<String> problem) {
     Map<String, Schema> kinds = new HashMap<>();
     int size = 0;
     String etag = "";
@@ -112,18 +128,18 @@ final class Schemas {
     } catch (IOException e) {
       problem.accept(String.valueOf(e.getMessage()));
     }
-    if (last != null && !isOld(last)) {
+    if (last != null && !isExpired(last)) {
       last.kinds().keySet().forEach(kind -> kinds.putIfAbsent(kind, Schema.NONE));
     }
     kinds.putIfAbsent(ref.kind(), Schema.NONE);
-    return new Published(kinds, size + kinds.size(), etag, clock.millis());
+    return new GroupSchemas(kinds, size + kinds.size(), etag, clock.millis());
   }
 
-  private boolean isOld(Published last) {
-    return isOld(last, clock.millis());
+  private boolean isExpired(GroupSchemas last) {
+    return isExpired(last, clock.millis());
   }
 
-  private static boolean isOld(Published last, long now) {
+  private static boolean isExpired(GroupSchemas last, long now) {
     return now - last.time() >= LIFETIME.toMillis();
   }
 

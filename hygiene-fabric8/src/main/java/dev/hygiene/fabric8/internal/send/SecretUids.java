@@ -15,15 +15,16 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Optional;
 
 /**
- * Finds the uids that key the digests of Secrets which a restart hash was given as desired. Safe
- * across threads.
+ * Finds the uids of the Secrets in a restart hash. A Secret's digest is keyed with its uid, so that
+ * nobody can check a guessed password against it, but a Secret that the operator has built itself
+ * has no uid yet. Safe across threads.
  */
 final class SecretUids {
   private static final int MAX_SECRETS = 100_000;
 
   private final Wiring wiring;
 
-  /** Empty for a Secret that could not be read. */
+  /** The uid is empty for a Secret that was missing or could not be read. */
   private final Cache<Fingerprint, String> uids =
       Caffeine.newBuilder().maximumSize(MAX_SECRETS).executor(Runnable::run).build();
 
@@ -31,7 +32,7 @@ final class SecretUids {
     this.wiring = wiring;
   }
 
-  /** Notes a Secret that has just been applied, which spares a read. */
+  /** Records the uid of a Secret that has just been applied, which saves a read. */
   void applied(Fingerprint key, HasMetadata secret) {
     String uid = secret.getMetadata().getUid();
     if (uid != null && !uid.equals(uids.getIfPresent(key))) {
@@ -43,15 +44,17 @@ final class SecretUids {
   /**
    * The inputs of a workload, with each Secret's uid.
    *
-   * @param mayAsk whether one that has not been applied may be read
+   * @param mayAsk whether a Secret whose uid is not known may be read from the server
    */
   RestartInputs keyed(
       RestartInputs inputs, HasMetadata workload, String namespace, boolean mayAsk) {
     return inputs.keyedBy(
         source -> {
-          // RestartHash.decide judges a bare pod at every pass, with no way to find a uid.
+          // A bare pod's hash must equal the one that RestartHash.decide computes, and that has no
+          // client to look up a uid.
           if (workload.getKind().equals("Pod")) {
-            return unkeyed(source, workload, "a bare pod's hash must be given it as it is stored");
+            return warnUnkeyed(
+                source, workload, "a bare pod's hash must be given it as it is stored");
           }
           ObjectRef ref = source.ref(namespace);
           return mayAsk
@@ -64,12 +67,12 @@ final class SecretUids {
     String uid =
         Permission.orElse(
             () -> Optional.ofNullable(wiring.server().get(ref)).map(Copy::uid).orElse(""),
-            () -> unkeyed(source, workload, "the operator may not read it"));
+            () -> warnUnkeyed(source, workload, "the operator may not read it"));
     SecretKeys.remember(uid);
     return uid;
   }
 
-  private String unkeyed(Source source, HasMetadata workload, String why) {
+  private String warnUnkeyed(Source source, HasMetadata workload, String why) {
     wiring
         .listeners()
         .warnOnce(

@@ -36,25 +36,25 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one call from the cached copy to its result. It decides nothing itself: {@link #converge}
- * gets the object, has it planned, answers the planner's questions, sends the plan and reviews the
- * reply.
+ * Carries out one call, from the cached copy to the result. The planner makes the decisions; {@link
+ * #converge} gets the object, runs the planner, answers its questions, sends the plan and reviews
+ * the reply.
  *
  * <p>For example, an operator applies a Deployment with a new image, and an autoscaler has just
  * changed its replicas. The plan is made from the informer's copy and names that copy's
  * resourceVersion, so the server answers 409. The second attempt reads the Deployment, plans again,
- * and succeeds. The review of the reply leaves a receipt, and the next call ends in {@link #send}
- * with no lock and no request.
+ * and succeeds. The review of the reply leaves a receipt, so the next call returns from {@link
+ * #send} with no lock and no request.
  */
 final class Sender {
-  /** Each further attempt follows a fresh read, so only a very busy object uses them up. */
+  /** Each retry starts with a new read, so only an object that changes constantly uses them all. */
   private static final int MAX_ATTEMPTS = 10;
 
   private final Options options;
   private final ApiServer server;
   private final LiveObjects live;
   private final Schemas schemas;
-  private final RollGate rolls;
+  private final RollGate rollGate;
   private final Planning planning;
   private final Reporter reporter;
   private final Safeguards safeguards;
@@ -67,8 +67,8 @@ final class Sender {
     this.server = wiring.server();
     this.live = wiring.live();
     this.schemas = new Schemas(server.openApi(), wiring.listeners(), wiring.settings().clock());
-    this.rolls = new RollGate(wiring);
-    this.planning = new Planning(wiring, schemas, rolls);
+    this.rollGate = new RollGate(wiring);
+    this.planning = new Planning(wiring, schemas, rollGate);
     this.reporter = new Reporter(wiring.listeners(), wiring.settings().previewLog());
     this.safeguards = new Safeguards(wiring);
     this.recreation = new Recreation(wiring, this, planning, reporter);
@@ -81,8 +81,8 @@ final class Sender {
     return planning.withoutQuestions(call);
   }
 
-  /** Answers a {@link Lookup}. No listener hears of it. */
-  <T extends HasMetadata> Optional<T> look(Call<T> call) {
+  /** Answers a {@link Lookup}. Listeners are not notified. */
+  <T extends HasMetadata> Optional<T> lookUp(Call<T> call) {
     Decided<T> cached = planning.fromCache(call);
     Decided<T> decided =
         cached == null || cached.decision() instanceof Decision.Question
@@ -115,27 +115,25 @@ final class Sender {
       reporter.failed(call, e);
       throw e;
     } finally {
-      rolls.ended(call, result, context);
+      rollGate.ended(call, result, context);
     }
   }
 
-  /**
-   * False if another thread has learned something of the object while this one waited for the lock.
-   */
+  /** False if another thread has updated the object's memory while this one waited for the lock. */
   private boolean isCurrent(Call<?> call, @Nullable Decided<?> decided) {
     return decided == null || decided.seen().memory().equals(live.memories().get(call.key()));
   }
 
   /**
-   * Carries a call out, and starts over with a read whenever another writer was faster. The caller
-   * holds the object's lock.
+   * Carries out a call, and starts over with a read whenever another writer has changed the object
+   * first. The caller holds the object's lock.
    *
    * @param first the decision from a cached copy; null to start with a read
    */
   <T extends HasMetadata> ApplyResult<T> converge(
       Call<T> call, @Nullable Decided<T> first, ApplyContext context) {
     long writeNumber = beginConfigWrite(call);
-    Decided<T> unanswered = null;
+    Decided<T> replyLost = null;
     for (int attempt = 1; ; attempt++) {
       boolean mayRetry = attempt < MAX_ATTEMPTS;
       Decided<T> decided = attempt == 1 && first != null ? first : planning.fromServer(call);
@@ -143,13 +141,13 @@ final class Sender {
       try {
         while (decided.decision() instanceof Decision.Question) {
           decided =
-              decided.decision() instanceof Decision.NeedsOwners mend
-                  ? mendOwners(call, decided, mend.patch())
+              decided.decision() instanceof Decision.NeedsOwners needsOwners
+                  ? patchManagedFields(call, decided, needsOwners.patch())
                   : planning.answer(call, decided, context);
         }
         // If the reply to a write was lost and now nothing is left to do, that write was stored.
-        return unanswered != null && decided.decision() instanceof Decision.Quiet
-            ? review(call, unanswered, requireNonNull(decided.live()))
+        return replyLost != null && decided.decision() instanceof Decision.Quiet
+            ? review(call, replyLost, requireNonNull(decided.live()))
             : carryOut(call, decided, writeNumber, context);
       } catch (WriteRefusedException explained) {
         error = explained;
@@ -158,12 +156,12 @@ final class Sender {
         if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
           throw refusal.noStatusSubresource(call.ref());
         }
-        if (mayRetry && refusal.isOfRemovedVersion() && mendRemovedVersions(call)) {
+        if (mayRetry && refusal.isOfRemovedVersion() && repairRemovedVersions(call)) {
           continue;
         }
         if (mayRetry && hasLostRace(refusal, decided)) {
           if (refusal.followsFailure() && decided.decision() instanceof Plan) {
-            unanswered = decided;
+            replyLost = decided;
           } else if (decided.seen().presumesAbsence()) {
             live.configWrites().refused(call.ref(), writeNumber);
           }
@@ -190,21 +188,24 @@ final class Sender {
   }
 
   /**
-   * The number under which all attempts of a write to a ConfigMap or Secret are noted; 0 for any
-   * other object.
+   * Numbers a write to a ConfigMap or Secret, so that all its attempts are recorded as one write.
+   * Returns 0 for any other kind.
    */
   private long beginConfigWrite(Call<?> call) {
     if (!call.intent().target().holdsFiles()) {
       return 0;
     }
     if (server.isDryRun()) {
-      // The dry run of an earlier pass has replaced nothing.
+      // The writes of earlier passes were dry runs, and have changed no data.
       live.configWrites().forget(call.ref());
     }
     return live.configWrites().next();
   }
 
-  /** Whether the object may not be as the decision took it to be. */
+  /**
+   * Whether the error may only mean that the object was changed, deleted or created after the copy
+   * that the decision was made from.
+   */
   private static boolean hasLostRace(Refusal refusal, Decided<?> decided) {
     return refusal.isOutdated()
         || (refusal.isNotFound() && decided.live() != null)
@@ -243,7 +244,7 @@ final class Sender {
     if (resumed != null) {
       return resumed;
     }
-    // These notes come before the request, because the write may be stored even if its reply is
+    // Record the write before sending it, because the server may store it even if its reply is
     // lost.
     live.memories().put(call.key(), plan.memory());
     if (call.intent().target().holdsFiles()) {
@@ -263,11 +264,14 @@ final class Sender {
 
   private <T extends HasMetadata> ApplyResult<T> unchanged(
       Call<T> call, Decided<T> decided, Decision.Quiet quiet) {
-    unstableFields.settled(call.key(), call.intent().part());
+    unstableFields.unchanged(call.key(), call.intent().part());
     return reporter.quiet(requireNonNull(decided.live()).object(), quiet, decided.seen().memory());
   }
 
-  /** Learns from the reply to a plan, and reports the write. */
+  /**
+   * Reviews the reply to a plan, sends any follow-up patch, leaves a receipt, and reports the
+   * write.
+   */
   private <T extends HasMetadata> ApplyResult<T> review(
       Call<T> call, Decided<T> sent, ObjectCopy<T> firstReply) {
     Decided<T> decided = sent;
@@ -298,7 +302,8 @@ final class Sender {
     }
     live.remember(call, reply, review.memory());
     ApplyResult<T> result = reporter.written(reply.object(), plan, review, decided.seen().memory());
-    // A record on an owner changes whenever its children do, which is no reason for a warning.
+    // Our records on an owner change whenever its children do, which is neither a fight nor an
+    // unstable field.
     if (review.outcome() == Outcome.UPDATED && !(call.intent() instanceof MetadataEdit.Items)) {
       fights.repaired(call, reply, plan);
       unstableFields.written(call, reply, plan);
@@ -317,19 +322,19 @@ final class Sender {
   }
 
   private <T extends HasMetadata> ObjectCopy<T> patch(
-      Call<T> call, Patch patch, List<Difference> meant, Copy current) {
+      Call<T> call, Patch patch, List<Difference> intended, Copy current) {
     ObjectCopy<T> reply = server.patch(call.ref(), call.object(), patch, current);
-    live.ownWrites().add(call.intent(), patch, meant, current, reply);
+    live.ownWrites().add(call.intent(), patch, intended, current, reply);
     return reply;
   }
 
   /**
-   * Sets or removes the annotation of a stored receipt. A failure costs one more write after the
-   * operator restarts. The patch names no resourceVersion, because the receipt's digests only match
-   * the fields that they were made from.
+   * Sets or removes the annotation of a stored receipt. If that fails, the only cost is one
+   * needless write after the operator restarts. The patch names no resourceVersion, because the
+   * receipt's digests only match the fields that they were made from.
    *
-   * @return the object afterwards; null if the patch was not sent, or more than the annotation has
-   *     changed
+   * @return the object afterwards; null if the patch failed or was not sent, or if more than the
+   *     annotation has changed
    */
   private <T extends HasMetadata> @Nullable ObjectCopy<T> storeReceipt(
       Call<T> call, Difference change, ObjectCopy<T> reply) {
@@ -338,7 +343,8 @@ final class Sender {
         new Patch(
             Patch.Type.MERGE, "", Map.of("metadata", Map.of("annotations", annotations)), false);
     try {
-      // A webhook that rewrites another field at every update would roll the pods a second time.
+      // Try a dry run first. If a webhook changes another field on every update, this patch could
+      // roll the pods a second time.
       Copy dryRun = server.dryRunPatch(call.ref(), call.object(), patch, reply);
       if (!Trees.withMetadata(dryRun.content(false), Map::clear)
           .equals(Trees.withMetadata(reply.content(false), Map::clear))) {
@@ -356,24 +362,24 @@ final class Sender {
   }
 
   /** Sends a patch that changes only managedFields, and decides again from its reply. */
-  private <T extends HasMetadata> Decided<T> mendOwners(
+  private <T extends HasMetadata> Decided<T> patchManagedFields(
       Call<T> call, Decided<T> asked, Patch patch) {
-    Seen<T> mended =
+    Seen<T> patched =
         new Seen<>(
             server.patch(call.ref(), call.object(), patch, asked.live()),
             asked.seen().fresh(),
             asked.seen().memory());
-    live.memories().put(call.key(), mended.live().memory());
-    return planning.decide(call, mended, asked.evidence().withOwnersMended());
+    live.memories().put(call.key(), patched.live().memory());
+    return planning.decide(call, patched, asked.evidence().withOwnersMended());
   }
 
   /**
-   * Moves all managers' entries of managedFields out of API versions that are no longer served.
-   * Such an entry makes the server refuse every apply.
+   * Moves every manager's managedFields entries from API versions that are no longer served to the
+   * current one. While such an entry exists, the server refuses every apply.
    *
    * @return whether another attempt may succeed
    */
-  private boolean mendRemovedVersions(Call<?> call) {
+  private boolean repairRemovedVersions(Call<?> call) {
     Copy stored = server.get(call.ref(), call.object());
     List<String> served = server.endpoints().versionsOf(call.ref().apiVersion());
     Predicate<ManagedEntry> removed = entry -> !served.contains(entry.apiVersion());

@@ -17,14 +17,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the author chose.
+ * The options that were given to the builder.
  *
  * @param options the part that the planner needs
  * @param recreated the objects to replace when an edit is refused as immutable
- * @param alsoPruned the children to prune though they hold data
+ * @param alsoPruned the children to prune even though they hold data
  * @param stuckPodsDeleted the StatefulSets whose pods are deleted if a roll is stuck on them
  * @param previewLog null unless the operator only observes
- * @param requeue null if the operator has no way to come back to an object later
+ * @param requeue null if the operator has no way to reconcile an object again after a delay
  */
 public record Settings(
     Options options,
@@ -48,7 +48,7 @@ public record Settings(
     EXCLUSIVE
   }
 
-  /** An option for a path, in the objects that a predicate chooses. */
+  /** An option for one path, in the objects that the predicate accepts. */
   public record Rule(Option option, Predicate<HasMetadata> objects, Path path) {}
 
   FieldOptions fieldOptions(HasMetadata object) {
@@ -68,7 +68,7 @@ public record Settings(
         paths.apply(Option.EXCLUSIVE));
   }
 
-  /** Asks to come back to an object, if the operator has a way to. */
+  /** Schedules another reconcile for an object, if the builder was given a requeue. */
   public void requeue(HasMetadata object, Duration delay) {
     if (requeue != null) {
       requeue.accept(object, delay);

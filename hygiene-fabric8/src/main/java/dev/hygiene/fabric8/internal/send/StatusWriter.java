@@ -25,10 +25,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a status, less the fields that the installed CRD lacks. */
+/** Writes a status, leaving out the fields that the installed CRD does not declare. */
 record StatusWriter(Wiring wiring, Sender sender, UndeclaredFields undeclared) {
   /**
-   * Sends the call.
+   * Writes the status. If the server refuses undeclared fields, it is written again without them.
    *
    * @param status the call's intent
    */
@@ -41,18 +41,18 @@ record StatusWriter(Wiring wiring, Sender sender, UndeclaredFields undeclared) {
       }
       return result;
     } catch (UndeclaredFieldException first) {
-      // An apply names one such field at a time. A merge patch drops them all, so its dry run
-      // tells.
+      // The error of an apply names only one undeclared field. A merge patch silently drops all of
+      // them, so its dry run shows the whole set.
       Map<String, Object> body = status.snapshot().tree();
       Patch merge = new Patch(Patch.Type.MERGE, DesiredStatus.STATUS, body, false);
       Set<Path> missing = new LinkedHashSet<>();
-      collect(Path.ROOT, body, dryRun(call, merge).content(true), missing);
+      collectDropped(Path.ROOT, body, dryRun(call, merge).content(true), missing);
       if (missing.isEmpty()) {
         throw first;
       }
       List<FieldPath> paths =
           missing.stream().map(path -> FieldPath.parse(path.toString())).toList();
-      undeclared.note(
+      undeclared.recordRefusal(
           call,
           null,
           new UndeclaredFieldException(call.ref().toString(), paths, status.target().builtIn()));
@@ -98,25 +98,26 @@ record StatusWriter(Wiring wiring, Sender sender, UndeclaredFields undeclared) {
   }
 
   /**
-   * Finds the fields of a body that the server did not keep, naming every item of a list at once.
+   * Finds the fields of a body that the server dropped. A path through a list stands for all its
+   * items.
    */
-  private static void collect(
+  private static void collectDropped(
       Path path, @Nullable Object sent, @Nullable Object kept, Set<Path> missing) {
     for (var field : Trees.map(sent).entrySet()) {
       Path child = path.field(field.getKey());
       if (field.getValue() != null && !Trees.map(kept).containsKey(field.getKey())) {
         missing.add(child);
       } else {
-        collect(child, field.getValue(), Trees.map(kept).get(field.getKey()), missing);
+        collectDropped(child, field.getValue(), Trees.map(kept).get(field.getKey()), missing);
       }
     }
     for (int i = 0; i < Math.min(Trees.list(sent).size(), Trees.list(kept).size()); i++) {
-      collect(
+      collectDropped(
           path.child(new Step.Any()), Trees.list(sent).get(i), Trees.list(kept).get(i), missing);
     }
   }
 
-  /** Removes what {@link #collect} found, in place. */
+  /** Removes what {@link #collectDropped} found, in place. */
   private static void remove(@Nullable Object tree, List<Step> steps) {
     List<Step> rest = steps.subList(1, steps.size());
     if (!(steps.get(0) instanceof Step.Field field)) {

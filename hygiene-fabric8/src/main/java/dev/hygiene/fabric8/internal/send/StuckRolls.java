@@ -15,15 +15,18 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Map;
 
 /**
- * Reports a StatefulSet that is stuck on {@link StuckPods}, and deletes those if the author has
- * chosen that. Safe across threads.
+ * Warns about a StatefulSet whose roll is blocked by {@link StuckPods}, or deletes those pods if
+ * {@code deleteStuckPods} accepts it. Safe across threads.
  */
 final class StuckRolls {
   private static final int MAX_PODS = 10_000;
 
   private final Wiring wiring;
 
-  /** A pod that comes back at its old revision is not deleted again for the same new one. */
+  /**
+   * The pods already deleted, by StatefulSet, name and target revision. If one comes back at its
+   * old revision, it is not deleted again, which would loop.
+   */
   private final Cache<String, Boolean> deleted =
       Caffeine.newBuilder().maximumSize(MAX_PODS).executor(Runnable::run).build();
 
@@ -32,8 +35,8 @@ final class StuckRolls {
   }
 
   /**
-   * Looks at a workload that has just been applied. It sends no request unless the status shows a
-   * pod that is not ready in a roll.
+   * Checks a workload that has just been applied. It sends no request unless the status shows an
+   * unready pod during a roll.
    */
   void check(HasMetadata applied, ApplyContext context) {
     ObjectRef ref = Names.of(applied);
@@ -52,7 +55,8 @@ final class StuckRolls {
           applied,
           "its roll cannot begin while a pod is not ready. If that pod is of an earlier revision, delete it. Let the operator list pods to have it named.");
     }
-    // Read after the pods, so that no pod of a newer revision is taken for an outdated one.
+    // Read the StatefulSet after its pods, so that a pod of a newer revision is not mistaken for an
+    // outdated one.
     Copy fresh = StuckPods.among(pods, cached).isEmpty() ? null : wiring.server().get(ref, applied);
     if (fresh == null) {
       return;
@@ -60,10 +64,9 @@ final class StuckRolls {
     for (Map<String, Object> tree : StuckPods.among(pods, fresh)) {
       Pod pod = wiring.models().convert(tree, Pod.class);
       String name = pod.getMetadata().getName();
-      String attempt =
-          fresh.uid() + name + Trees.get(fresh.content(true), "status", "updateRevision");
+      String key = fresh.uid() + name + Trees.get(fresh.content(true), "status", "updateRevision");
       if (!wiring.settings().stuckPodsDeleted().test(applied)
-          || deleted.getIfPresent(attempt) != null) {
+          || deleted.getIfPresent(key) != null) {
         warn(
             applied,
             "its roll is stuck on the pod %s, which is of an earlier revision and not ready. Delete that pod, or have deleteStuckPods do it."
@@ -71,7 +74,7 @@ final class StuckRolls {
       } else if (context.confirmation().objection(Confirmation.Write.RESTART) == null
           && delete(pod)
           && !wiring.server().isDryRun()) {
-        deleted.put(attempt, true);
+        deleted.put(key, true);
       }
     }
   }

@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers fields that a schema lacks, so that they are tried again now and then, not on every
- * reconcile.
+ * Remembers the fields that the server has refused as not declared in its schema. They are sent
+ * again with exponential backoff, and not on every reconcile.
  */
 final class UndeclaredFields {
   private static final Duration FIRST_WAIT = Duration.ofSeconds(30);
@@ -26,10 +26,10 @@ final class UndeclaredFields {
   /**
    * What the server last refused.
    *
-   * @param meaning that of the desired object which held the fields; null for a status
+   * @param meaning a fingerprint of the desired object that had the fields; null for a status
    */
   record Refused(
-      @Nullable Fingerprint meaning, List<FieldPath> paths, Duration pause, Instant due) {}
+      @Nullable Fingerprint meaning, List<FieldPath> paths, Duration delay, Instant retryAt) {}
 
   private record Key(Fingerprint object, boolean status) {
     static Key of(Call<?> call) {
@@ -42,7 +42,7 @@ final class UndeclaredFields {
   private final Cache<Key, Refused> refused =
       Caffeine.newBuilder().maximumSize(MAX_OBJECTS).executor(Runnable::run).build();
 
-  /** In most operators it stays false, which spares each call two lookups. */
+  /** Stays false in most operators, which saves two cache lookups on each call. */
   private volatile boolean anyRefused;
 
   UndeclaredFields(Settings settings, Listeners listeners) {
@@ -57,30 +57,35 @@ final class UndeclaredFields {
       return null;
     }
     Instant now = settings.clock().instant();
-    if (!last.due().isAfter(now)) {
+    if (!last.retryAt().isAfter(now)) {
       return null;
     }
-    // A queue may keep only the latest request for an object, so every reconcile renews it.
-    settings.requeue(call.object(), Duration.between(now, last.due()));
+    // A work queue may keep only the latest requeue for an object, so every reconcile schedules it
+    // again.
+    settings.requeue(call.object(), Duration.between(now, last.retryAt()));
     return last;
   }
 
-  /** Notes a refusal, reports it if it is news, and asks for the next try. */
-  void note(Call<?> call, @Nullable Fingerprint meaning, UndeclaredFieldException problem) {
+  /**
+   * Records a refusal, reports it unless the same fields were refused last time, and schedules the
+   * next attempt.
+   */
+  void recordRefusal(
+      Call<?> call, @Nullable Fingerprint meaning, UndeclaredFieldException problem) {
     Refused last = refused.getIfPresent(Key.of(call));
     boolean known = last != null && last.paths().equals(problem.paths());
-    Duration pause =
+    Duration delay =
         last != null && known
-            ? Collections.min(List.of(last.pause().multipliedBy(2), LONGEST_WAIT))
+            ? Collections.min(List.of(last.delay().multipliedBy(2), LONGEST_WAIT))
             : FIRST_WAIT;
     anyRefused = true;
     refused.put(
         Key.of(call),
-        new Refused(meaning, problem.paths(), pause, settings.clock().instant().plus(pause)));
+        new Refused(meaning, problem.paths(), delay, settings.clock().instant().plus(delay)));
     if (!known) {
       listeners.tell(listener -> listener.undeclared(call.object(), problem));
     }
-    settings.requeue(call.object(), pause);
+    settings.requeue(call.object(), delay);
   }
 
   void forget(Fingerprint object, boolean status) {

@@ -11,11 +11,12 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Asks the server about a required object that the author's lookup has not found. If it exists, the
- * lookup is blind to it, and a roll that waited for it would wait for ever. Safe across threads.
+ * Checks whether a ConfigMap or Secret that pods require, and that the restart hash was not given,
+ * is really missing. The caller's informer may filter it out, and then a roll that waited for it
+ * would wait for ever. Safe across threads.
  */
 final class UnseenInputs {
-  private static final Duration BELIEVED_FOR = Duration.ofMinutes(1);
+  private static final Duration ANSWER_TTL = Duration.ofMinutes(1);
   private static final int MAX_OBJECTS = 100_000;
 
   private record Answer(boolean exists, Instant time) {}
@@ -29,9 +30,10 @@ final class UnseenInputs {
   }
 
   /**
-   * The inputs of a workload in this namespace, which lack only what is really missing.
+   * The inputs of a workload in this namespace, with only those objects marked as missing that the
+   * server does not have.
    *
-   * @param mayAsk false to go by earlier answers
+   * @param mayAsk false to send no request, and use only earlier answers
    */
   RestartInputs checked(
       RestartInputs inputs, HasMetadata workload, String namespace, boolean mayAsk) {
@@ -44,7 +46,7 @@ final class UnseenInputs {
           ObjectRef ref = new ObjectRef("v1", parts[0], namespace, parts[1]);
           Instant now = wiring.settings().clock().instant();
           Answer answer = answers.getIfPresent(ref.key());
-          if (mayAsk && (answer == null || !now.isBefore(answer.time().plus(BELIEVED_FOR)))) {
+          if (mayAsk && (answer == null || !now.isBefore(answer.time().plus(ANSWER_TTL)))) {
             answer = new Answer(exists(ref, workload), now);
             answers.put(ref.key(), answer);
           }
@@ -52,7 +54,7 @@ final class UnseenInputs {
         });
   }
 
-  /** One that the operator may not read is not known to be missing. */
+  /** An object that the operator may not read is assumed to exist. */
   private boolean exists(ObjectRef ref, HasMetadata workload) {
     if (Permission.orElse(() -> wiring.server().metadata().get(ref) == null, () -> false)) {
       return false;

@@ -16,11 +16,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Notices a field that desired changes at every pass, such as a timestamp, and warns of it once.
- */
+/** Warns once about a field whose desired value changes on every pass, such as a timestamp. */
 final class UnstableFieldDetector {
-  /** So many writes with no quiet pass between them are seldom a person's edits. */
+  /** A field that changes on this many passes in a row is unlikely to be edited by a person. */
   private static final int PASSES = 5;
 
   private static final int MAX_OBJECTS = 10_000;
@@ -29,9 +27,9 @@ final class UnstableFieldDetector {
   private record Key(Fingerprint object, String part) {}
 
   /**
-   * The passes in a row that have changed each field.
+   * For each field, the number of consecutive passes that have changed it.
    *
-   * @param generation for a status, that of the object
+   * @param generation the object's generation if the fields are in its status; otherwise 0
    */
   private record Streak(long generation, Map<FieldPath, Integer> passes) {}
 
@@ -43,7 +41,7 @@ final class UnstableFieldDetector {
     this.listeners = listeners;
   }
 
-  void settled(Fingerprint object, String part) {
+  void unchanged(Fingerprint object, String part) {
     if (streaks.estimatedSize() > 0) {
       streaks.invalidate(new Key(object, part));
     }
@@ -51,7 +49,8 @@ final class UnstableFieldDetector {
 
   void written(Call<?> call, ObjectCopy<?> reply, Plan plan) {
     Key key = new Key(call.key(), call.intent().part());
-    // A status has every right to follow the user's edits.
+    // A status is expected to change when the user edits the spec, so a new generation resets the
+    // count.
     long generation = call.intent() instanceof DesiredStatus ? reply.generation() : 0;
     Streak last = streaks.getIfPresent(key);
     Map<FieldPath, Integer> before =
@@ -70,17 +69,17 @@ final class UnstableFieldDetector {
     streaks
         .asMap()
         .compute(key, (unused, old) -> now.isEmpty() ? null : new Streak(generation, now));
-    List<FieldPath> restless =
+    List<FieldPath> unstable =
         now.entrySet().stream()
             .filter(field -> field.getValue() == PASSES)
             .map(Map.Entry::getKey)
             .toList();
-    if (!restless.isEmpty()) {
+    if (!unstable.isEmpty()) {
       listeners.warnOnce(
           reply.object(),
           call.ref().toString(),
           "desired never settles: %s has changed at each of the last %d passes. Leave timestamps out. Give a value that is made only once to leaveToOthers, and a list in no fixed order to ignoreOrder."
-              .formatted(Text.list(restless, ", "), PASSES));
+              .formatted(Text.list(unstable, ", "), PASSES));
     }
   }
 }

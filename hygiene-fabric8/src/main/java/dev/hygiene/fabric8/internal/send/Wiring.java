@@ -7,10 +7,10 @@ import dev.hygiene.fabric8.internal.server.ApiServer;
 import dev.hygiene.fabric8.internal.server.DryRunApiServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
-/** What the parts of one operator share. */
+/** The collaborators that all parts of one {@code Hygiene} share. */
 public record Wiring(
     Settings settings, Models models, Listeners listeners, ApiServer server, LiveObjects live) {
-  /** Sends no request. */
+  /** Creates them, with a dry-run server if the settings ask for a preview. It sends no request. */
   public static Wiring of(KubernetesClient client, Settings settings) {
     Models models = new Models(client.getKubernetesSerialization());
     boolean preview = settings.previewLog() != null;

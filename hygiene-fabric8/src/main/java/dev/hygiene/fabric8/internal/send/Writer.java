@@ -40,8 +40,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way into this package: turns each verb of the public API into an intent for the sender. Safe
- * across threads.
+ * The entry point of this package. It turns each method of the public API that is about one object
+ * into an intent, and passes that to the {@link Sender}. Safe across threads.
  */
 public final class Writer {
   private final Settings settings;
@@ -51,11 +51,10 @@ public final class Writer {
   private final Sender sender;
   private final UndeclaredFields undeclared;
   private final SecretUids secrets;
-  private final UnseenInputs unseen;
+  private final UnseenInputs unseenInputs;
   private final StuckRolls stuck;
   private final StatusWriter statuses;
 
-  /** Sends no request. */
   public Writer(Wiring wiring) {
     this.settings = wiring.settings();
     this.models = wiring.models();
@@ -64,7 +63,7 @@ public final class Writer {
     this.sender = new Sender(wiring);
     this.undeclared = new UndeclaredFields(settings, wiring.listeners());
     this.secrets = new SecretUids(wiring);
-    this.unseen = new UnseenInputs(wiring);
+    this.unseenInputs = new UnseenInputs(wiring);
     this.stuck = new StuckRolls(wiring);
     this.statuses = new StatusWriter(wiring, sender, undeclared);
   }
@@ -73,7 +72,7 @@ public final class Writer {
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata stored, @Nullable RestartInputs inputs) {
     ObjectRef ref = Intents.locate(object, stored);
-    Desired desired = intents.desired(object, ref, completed(inputs, object, ref, false), "");
+    Desired desired = intents.desired(object, ref, completeInputs(inputs, object, ref, false), "");
     if (stored == null) {
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
@@ -94,25 +93,25 @@ public final class Writer {
       T object, @Nullable T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
     ObjectRef ref = Intents.locate(object, cached);
 
-    Desired desired = intents.desired(object, ref, completed(inputs, object, ref, true), "");
+    Desired desired = intents.desired(object, ref, completeInputs(inputs, object, ref, true), "");
     return apply(desired, object, cached, contextFor(object, ApplyContext.Recreate.NOW, owner));
   }
 
-  /** Applies an object unless one of its name exists. */
+  /** Applies an object, unless one of that name exists. */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
     Desired desired =
         intents.desired(
             object,
             Names.of(object),
-            completed(inputs, object, Names.of(object), true),
+            completeInputs(inputs, object, Names.of(object), true),
             Target.UNBORN);
     return Optional.of(
             apply(desired, object, null, contextFor(object, ApplyContext.Recreate.LATER, null)))
         .filter(result -> result.outcome() != Outcome.GONE);
   }
 
-  /** Applies what has been made of an object. */
+  /** Applies an intent that the caller has already built from the object. */
   public <T extends HasMetadata> ApplyResult<T> apply(
       Desired desired, T object, @Nullable T cached, ApplyContext context) {
     Call<T> call = live.call(desired, object, cached);
@@ -129,7 +128,7 @@ public final class Writer {
       }
       return result;
     } catch (UndeclaredFieldException problem) {
-      undeclared.note(call, desired.meaning(), problem);
+      undeclared.recordRefusal(call, desired.meaning(), problem);
       throw problem;
     }
   }
@@ -141,24 +140,24 @@ public final class Writer {
     if (KindRules.leavesPods(call.ref().apiKind()) && !result.restart().isPending()) {
       stuck.check(result.resource(), context);
     }
-    awaitExpiry(call.key(), result.resource(), context);
+    requeueAtReceiptExpiry(call.key(), result.resource(), context);
   }
 
   /**
-   * No event tells that a webhook has changed, so an object with a stored receipt is looked at when
-   * that expires.
+   * No watch event shows that a webhook has changed its behaviour, so an object with a stored
+   * receipt is reconciled again when the receipt expires.
    */
-  private void awaitExpiry(Fingerprint key, HasMetadata stored, ApplyContext context) {
+  private void requeueAtReceiptExpiry(Fingerprint key, HasMetadata stored, ApplyContext context) {
     Map<String, String> annotations =
         requireNonNullElse(stored.getMetadata().getAnnotations(), Map.of());
     Receipt receipt =
         ReceiptAnnotation.in(annotations, settings.options().manager()) == null
             ? null
             : live.memories().get(key).object();
-    long life =
+    long remaining =
         receipt == null ? -1 : receipt.time() + Receipt.LIFETIME - settings.clock().millis();
-    if (life >= 0) {
-      context.lookAgain(settings, stored, Duration.ofMillis(life));
+    if (remaining >= 0) {
+      context.lookAgain(settings, stored, Duration.ofMillis(remaining));
     }
   }
 
@@ -168,24 +167,27 @@ public final class Writer {
         inputs, workload, intents.withNamespace(Names.of(workload)).namespace(), true);
   }
 
-  /** A hash that was built by hand, with what only the server knows. */
-  private @Nullable RestartInputs completed(
+  /**
+   * Completes the inputs of a caller's restart hash with what only the server knows: the uids of
+   * Secrets, and whether the objects that it lacks are really missing.
+   */
+  private @Nullable RestartInputs completeInputs(
       @Nullable RestartInputs inputs, HasMetadata workload, ObjectRef ref, boolean mayAsk) {
     if (inputs == null) {
       return null;
     }
     String namespace = intents.withNamespace(ref).namespace();
-    return unseen.checked(
+    return unseenInputs.checked(
         secrets.keyed(inputs, workload, namespace, mayAsk), workload, namespace, mayAsk);
   }
 
-  /** Applies a status. */
   public <T extends HasMetadata> ApplyResult<T> applyStatus(T resource, Object status) {
     Target target = intents.existing(resource);
     requireNonNull(
         status, () -> target.ref() + ": .status is null. Pass an empty one to clear it.");
 
-    // The server would drop the unknown fields, and so erase all of our status.
+    // Given a whole resource as the status, the server would drop its fields as unknown, and so
+    // erase our status.
     if (status instanceof HasMetadata
         || Trees.map(status).keySet().containsAll(List.of("apiVersion", "kind", "metadata"))) {
       throw new IllegalArgumentException(
@@ -211,13 +213,16 @@ public final class Writer {
         .orElse(workload);
   }
 
-  /** The object with the finalizer; empty if it is gone or going. */
+  /** Adds a finalizer. The result is empty if the object is deleted or being deleted. */
   public <T extends HasMetadata> Optional<T> addFinalizer(T resource, String finalizer) {
     return edit(new MetadataEdit.Finalizer(intents.existing(resource), finalizer, true), resource)
         .filter(stored -> !stored.isMarkedForDeletion());
   }
 
-  /** The object without the finalizer; empty if it is gone, or nothing else holds it. */
+  /**
+   * Removes a finalizer. The result is empty if the object is gone, or if this was its last
+   * finalizer and lets its deletion finish.
+   */
   public <T extends HasMetadata> Optional<T> removeFinalizer(T resource, String finalizer) {
     Optional<T> edited =
         edit(new MetadataEdit.Finalizer(intents.existing(resource), finalizer, false), resource);
@@ -240,13 +245,14 @@ public final class Writer {
     return edit(new MetadataEdit.Keys(intents.existing(resource), map, wanted), resource);
   }
 
-  /** Deletes an object; false if it is gone or going. */
+  /** Deletes an object. Returns false if it is already deleted or being deleted. */
   public boolean delete(HasMetadata object) {
     return remove(object, "the operator asked for it", null, false).outcome() != Outcome.GONE;
   }
 
   /**
-   * Sends a {@link Removal}. The result has changes if the object was only released by its owner.
+   * Sends a {@link Removal}. If the result has changes, the object was not deleted, and only lost
+   * this owner's labels and reference.
    */
   public ApplyResult<HasMetadata> remove(
       HasMetadata object, String reason, @Nullable ChildLabels labels, boolean spare) {
@@ -256,19 +262,19 @@ public final class Writer {
         ApplyContext.PLAIN);
   }
 
-  /** The stored object that a copy is of; empty if it is gone. */
+  /** The newest known version of the object that was copied; empty if it is gone. */
   public <T extends HasMetadata> Optional<T> latest(T copy, Lookup.Need need) {
-    return sender.look(live.call(new Lookup(intents.existing(copy), need), copy, copy));
+    return sender.lookUp(live.call(new Lookup(intents.existing(copy), need), copy, copy));
   }
 
-  /** The stored object that has the name of this one; empty if there is none. */
+  /** The stored object with the same kind, namespace and name; empty if there is none. */
   public <T extends HasMetadata> Optional<T> find(T named, Lookup.Need need) {
     return find(intents.target(named, Names.of(named), ""), named, need);
   }
 
-  /** The same for a target that is known already. */
+  /** The stored object for a target, in the class of {@code like}; empty if there is none. */
   public <T extends HasMetadata> Optional<T> find(Target target, T like, Lookup.Need need) {
-    return sender.look(live.call(new Lookup(target, need), like, null));
+    return sender.lookUp(live.call(new Lookup(target, need), like, null));
   }
 
   /** Drops all that is remembered of an object. */
@@ -281,7 +287,7 @@ public final class Writer {
     }
   }
 
-  /** The object after an edit; empty if it is gone. */
+  /** Edits an object's metadata. The result is empty if the object is gone. */
   public <T extends HasMetadata> Optional<T> edit(MetadataEdit edit, T resource) {
     ApplyResult<T> result = sender.send(live.call(edit, resource, resource), ApplyContext.PLAIN);
     return result.outcome() == Outcome.GONE ? Optional.empty() : Optional.of(result.resource());

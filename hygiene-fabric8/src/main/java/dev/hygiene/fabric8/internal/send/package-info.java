@@ -1,4 +1,4 @@
-/** Takes one call from its plan to its result. No part of the API. */
+/** Carries out a call about one object: plans it, sends it and reports it. Not part of the API. */
 @NullMarked
 package dev.hygiene.fabric8.internal.send;
 

@@ -38,19 +38,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every request that the library sends on the author's behalf. It remembers no object and decides
- * nothing. A preview uses {@link DryRunApiServer} in its place.
+ * Sends the library's requests to the API server. It remembers no object and makes no decisions. A
+ * preview uses {@link DryRunApiServer} instead.
  *
- * <p>The parameter {@code like} is any object of the class that the reply is to have. Safe across
- * threads.
+ * <p>Replies are parsed into the class of the parameter {@code like}. Safe across threads.
  */
 public class ApiServer {
-  /** The API server has no setting for this limit. */
+  /** The API server's limit on a request body, which cannot be configured. */
   private static final int MAX_BODY_BYTES = 3 << 20;
 
   static final List<String> DRY_RUN = List.of("All");
 
-  /** Is told of each patch that the server has answered. */
+  /** Is called after each patch that the server has accepted. */
   public interface PatchListener {
     /** The copy before the patch is null if the patch created the object. */
     void patched(Patch patch, @Nullable Copy before, Copy reply);
@@ -63,7 +62,6 @@ public class ApiServer {
   private final Endpoints endpoints;
   private final MetadataReader metadata;
 
-  /** Sends no request. */
   public ApiServer(KubernetesClient given, Models models, Options options) {
     this.client =
         Clients.intercepted(given, new RetryAfter(given.getConfiguration().getRequestTimeout()));
@@ -74,7 +72,7 @@ public class ApiServer {
     this.metadata = new MetadataReader(withoutRetries, endpoints, models);
   }
 
-  /** Whether its writes change nothing. */
+  /** Whether every write is sent as a dry run. */
   public final boolean isDryRun() {
     return !dryRun().isEmpty();
   }
@@ -89,17 +87,14 @@ public class ApiServer {
     return requireNonNullElse(client.getNamespace(), "");
   }
 
-  /** Where the server keeps each kind. */
   public Endpoints endpoints() {
     return endpoints;
   }
 
-  /** Requests for the metadata of objects only. */
   public MetadataReader metadata() {
     return metadata;
   }
 
-  /** Requests for the schemas of custom resources. */
   public OpenApiDocuments openApi() {
     return new OpenApiDocuments(withoutRetries);
   }
@@ -123,7 +118,10 @@ public class ApiServer {
     return get(ref, models.named(ref, GenericKubernetesResource.class));
   }
 
-  /** As {@link #get}, for a caller that may hold a copy from an earlier request. */
+  /**
+   * As {@link #get}. A preview may return the caller's copy instead, if that is the reply to an
+   * earlier dry run.
+   */
   public <T extends HasMetadata> @Nullable ObjectCopy<T> getAgain(
       ObjectRef ref, T like, @Nullable ObjectCopy<T> held) {
     return get(ref, like);
@@ -147,7 +145,7 @@ public class ApiServer {
     return objects;
   }
 
-  /** The pods of a workload, among those with these labels. */
+  /** The pods that match the selector and belong to the workload. */
   public RunningPods pods(ObjectRef workload, String selector) {
     if (selector.isEmpty() || workload.namespace().isEmpty()) {
       return RunningPods.NONE;
@@ -158,7 +156,7 @@ public class ApiServer {
     } catch (KubernetesClientException e) {
       return switch (e.getCode()) {
         case HttpURLConnection.HTTP_FORBIDDEN -> RunningPods.FORBIDDEN;
-        // A custom resource's template may have labels that no pod can have.
+        // A custom resource's pod template may have invalid labels, which make an invalid selector.
         case HttpURLConnection.HTTP_BAD_REQUEST -> RunningPods.NONE;
         default -> throw e;
       };
@@ -270,7 +268,8 @@ public class ApiServer {
             Map.of("uid", current.uid(), "resourceVersion", current.resourceVersion()),
             "dryRun",
             dryRun());
-    // The server reads only the body. The query shows the dry run in logs of requests.
+    // The server reads dryRun only from the body. The query parameter makes it visible in request
+    // logs.
     client.raw(
         collectionOf(ref, current.object()) + "/" + ref.name() + query(dryRun()),
         "DELETE",

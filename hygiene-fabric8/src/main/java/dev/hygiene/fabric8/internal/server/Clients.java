@@ -7,13 +7,11 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.Interceptor;
 
-/** Views of a client. */
+/** Derives clients that share the connection of another one. */
 public final class Clients {
   private Clients() {}
 
-  /**
-   * The same connection, sending each request once. fabric8 otherwise retries a 500 for 19 seconds.
-   */
+  /** A client that sends each request once. fabric8 otherwise retries a 500 for 19 seconds. */
   public static KubernetesClient withoutRetries(KubernetesClient client) {
     return client
         .newClient(
@@ -23,7 +21,7 @@ public final class Clients {
         .adapt(KubernetesClient.class);
   }
 
-  /** The same connection, with one more interceptor. Closing either client closes both. */
+  /** A client with one more interceptor. Closing either client closes both. */
   public static KubernetesClient intercepted(KubernetesClient client, Interceptor interceptor) {
     HttpClient.Factory derived =
         new HttpClient.Factory() {

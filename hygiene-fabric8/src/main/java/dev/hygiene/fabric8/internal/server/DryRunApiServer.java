@@ -28,15 +28,14 @@ import org.jspecify.annotations.Nullable;
  * The API server of a preview. It sends every write as a dry run, so nothing that goes through it
  * can change the cluster.
  *
- * <p>A dry run stores nothing, so a later request cannot build on it. This class answers such
- * requests as a real run would find them. For example, an operator creates a ConfigMap and then
+ * <p>A dry run stores nothing, so a later request cannot build on it. This class predicts what such
+ * a request would return in a real run. For example, an operator creates a ConfigMap and then
  * labels it. The reply to the creation has a uid and no resourceVersion. When that copy is passed
  * back, it is taken to exist, and the label is predicted without a request.
  */
 public final class DryRunApiServer extends ApiServer {
   private final BiConsumer<HasMetadata, String> warn;
 
-  /** Sends no request. */
   public DryRunApiServer(
       KubernetesClient client,
       Models models,
@@ -59,9 +58,10 @@ public final class DryRunApiServer extends ApiServer {
       return stored;
     }
     if (stored == null) {
-      return wouldExist(new ObjectCopy<>(like, models)) ? held : null;
+      return isDryRunCreation(new ObjectCopy<>(like, models)) ? held : null;
     }
-    // A pass first moves a workload's baseline to its own format, and then applies the workload.
+    // applyChildren first migrates a workload's baseline and then applies the workload. The
+    // migration was a dry run, so only the caller's copy has it.
     return held.resourceVersion().equals(stored.resourceVersion())
             && isMigrated(held)
             && !isMigrated(stored)
@@ -76,14 +76,14 @@ public final class DryRunApiServer extends ApiServer {
     if (live == null) {
       return created(ref, like, patch);
     }
-    if (wouldExist(live)) {
+    if (isDryRunCreation(live)) {
       return edited(live.object(), tree -> Prediction.change(plan, tree));
     }
     if (plan.patches().size() == 1) {
       return patch(ref, like, patch, live);
     }
-    // The earlier patches take fields over, which a dry run cannot do for the apply that follows
-    // them.
+    // The earlier patches take over fields in managedFields. A dry run would not store that, so
+    // only the final apply is sent, and the removals that depend on the takeover are predicted.
     try {
       return edited(
           dryRunPatch(ref, like, patch, live).object(), tree -> Prediction.remove(plan, tree));
@@ -98,7 +98,8 @@ public final class DryRunApiServer extends ApiServer {
   @Override
   public <T extends HasMetadata> ObjectCopy<T> create(
       ObjectRef ref, T like, Map<String, Object> content) {
-    // An object that is being replaced still has the name.
+    // A dry-run create would fail with AlreadyExists, because the object that is being replaced
+    // still exists.
     validateCreate(ref, like, content);
     return predicted(ref, like, content);
   }
@@ -140,7 +141,7 @@ public final class DryRunApiServer extends ApiServer {
   }
 
   /** Whether this is the reply to a creation that was only a dry run. */
-  private static boolean wouldExist(Copy copy) {
+  private static boolean isDryRunCreation(Copy copy) {
     return !copy.uid().isEmpty() && copy.resourceVersion().isEmpty();
   }
 

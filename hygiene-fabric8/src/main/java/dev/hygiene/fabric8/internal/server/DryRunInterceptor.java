@@ -12,27 +12,27 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Turns every write of the author's own client into a dry run. */
+/** Turns every write that the operator sends through its own client into a dry run. */
 public final class DryRunInterceptor implements Interceptor {
   private static final Set<String> WRITES = Set.of("POST", "PUT", "PATCH", "DELETE");
   private static final String PARAMETER = "dryRun=All";
 
   private final KubernetesSerialization serialization;
-  private final Consumer<String> turned;
+  private final Consumer<String> onWrite;
 
-  private DryRunInterceptor(KubernetesSerialization serialization, Consumer<String> turned) {
+  private DryRunInterceptor(KubernetesSerialization serialization, Consumer<String> onWrite) {
     this.serialization = serialization;
-    this.turned = turned;
+    this.onWrite = onWrite;
   }
 
   /**
    * A client on the same connection that changes nothing.
    *
-   * @param turned is told the method and path of each write that was not a dry run already
+   * @param onWrite receives the method and path of each write that was not a dry run already
    */
-  public static KubernetesClient addTo(KubernetesClient client, Consumer<String> turned) {
+  public static KubernetesClient addTo(KubernetesClient client, Consumer<String> onWrite) {
     return Clients.intercepted(
-        client, new DryRunInterceptor(client.getKubernetesSerialization(), turned));
+        client, new DryRunInterceptor(client.getKubernetesSerialization(), onWrite));
   }
 
   @Override
@@ -44,9 +44,9 @@ public final class DryRunInterceptor implements Interceptor {
     String query = uri.getRawQuery();
     if (query == null || !Arrays.asList(query.split("&", -1)).contains(PARAMETER)) {
       builder.uri(URI.create(uri + (query == null ? "?" : "&") + PARAMETER));
-      turned.accept(request.method() + " " + uri.getRawPath());
+      onWrite.accept(request.method() + " " + uri.getRawPath());
     }
-    // The server ignores the parameters of a delete that has a body.
+    // The server ignores the query parameters of a DELETE that has a body.
     if (request.method().equals("DELETE") && request.bodyString() != null) {
       DeleteOptions options = serialization.unmarshal(request.bodyString(), DeleteOptions.class);
       options.setDryRun(List.of("All"));

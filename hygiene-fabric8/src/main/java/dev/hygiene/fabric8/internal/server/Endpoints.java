@@ -26,15 +26,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds where the server keeps a kind: from its class, or else by discovery. Safe across threads.
+ * Finds the REST endpoint of a kind, from its Java class or else by API discovery. Safe across
+ * threads.
  */
 public final class Endpoints {
   private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
   private static final int MAX_KINDS = 1000;
 
-  /** Where the objects of one kind are. */
+  /** The REST endpoint of one kind. */
   public record Endpoint(ApiKind kind, String plural, boolean namespaced) {
-    /** The path of those in a namespace; with an empty one, of all. */
+    /** The URL path of the objects in a namespace, or of all objects if the namespace is empty. */
     public String path(String namespace) {
       return (kind.apiVersion().contains("/") ? "/apis/" : "/api/")
           + kind.apiVersion()
@@ -55,7 +56,10 @@ public final class Endpoints {
     this.models = models;
   }
 
-  /** That of an object's kind; null if it is generic and the server does not serve it. */
+  /**
+   * The endpoint of an object's kind; null if the object is generic and the server does not serve
+   * its kind.
+   */
   public @Nullable Endpoint of(HasMetadata object) {
     ApiKind kind = new ApiKind(object.getApiVersion(), object.getKind());
     Class<?> type = models.classOf(object);
@@ -73,7 +77,9 @@ public final class Endpoints {
     return known == null ? discover(kind) : known;
   }
 
-  /** That of a kind for which there is no object at hand; null if the server does not serve it. */
+  /**
+   * The endpoint of a kind; null if fabric8 has no class for it and the server does not serve it.
+   */
   public @Nullable Endpoint of(ApiKind kind) {
     return of(models.named(kind.named("", "any")));
   }
@@ -89,7 +95,10 @@ public final class Endpoints {
         : group.getVersions().stream().map(GroupVersionForDiscovery::getGroupVersion).toList();
   }
 
-  /** Those of all kinds that can be listed and deleted, less any group that does not answer. */
+  /**
+   * The endpoints of all kinds that can be listed and deleted. An API group that does not answer is
+   * skipped.
+   */
   public List<Endpoint> all() {
     KubernetesClient once = Clients.withoutRetries(client);
     List<String> versions = new ArrayList<>(List.of("v1"));
@@ -113,7 +122,7 @@ public final class Endpoints {
     return List.copyOf(byKind.values());
   }
 
-  /** That of a kind in whichever version the server now serves it; null if in none. */
+  /** The endpoint of a kind in any version that the server serves; null if there is none. */
   public @Nullable Endpoint inAnyVersion(ApiKind kind) {
     return versionsOf(kind.apiVersion()).stream()
         .map(version -> discover(new ApiKind(version, kind.kind())))

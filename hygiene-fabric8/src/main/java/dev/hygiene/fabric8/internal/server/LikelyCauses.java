@@ -16,22 +16,22 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for the causes of a refusal that the server does not name. */
+/** Guesses the cause of a refused write where the server's error does not name it. */
 final class LikelyCauses {
   private static final Path METADATA = Path.of("metadata");
 
   private LikelyCauses() {}
 
-  /** The innermost field that takes up most of a value. */
-  static Path bulk(Path path, @Nullable Object value) {
+  /** The innermost field that makes up more than two thirds of its parent's size. */
+  static Path largestField(Path path, @Nullable Object value) {
     return Trees.map(value).entrySet().stream()
         .max(comparingInt(field -> size(field.getValue())))
         .filter(field -> size(field.getValue()) > size(value) / 3 * 2)
-        .map(field -> bulk(path.field(field.getKey()), field.getValue()))
+        .map(field -> largestField(path.field(field.getKey()), field.getValue()))
         .orElse(path);
   }
 
-  /** The places in a value that should hold a quantity, and hold other text. */
+  /** The paths in a value where a quantity is expected and the text is not a valid one. */
   static List<Path> badQuantities(Path path, @Nullable Object value, Shape shape) {
     if (shape.equals(Shape.QUANTITY) || shape.equals(Shape.Leaf.MILLI_QUANTITY)) {
       return value instanceof String text && Quantities.parse(text, 0) == null
@@ -50,14 +50,18 @@ final class LikelyCauses {
     return found;
   }
 
-  /** The managers that own a field which the body lacks, near one that is complained of. */
-  static List<String> neighbours(
-      List<ServerError> complaints, Map<String, Object> body, Copy live) {
-    // Validation names an item by its position and managedFields by its key; a pointer fits both.
+  /**
+   * The managers of fields that are close to an invalid field and are not in the body. Such a field
+   * may be what the body clashes with.
+   */
+  static List<String> managersOfNearbyFields(
+      List<ServerError> errors, Map<String, Object> body, Copy live) {
+    // Validation errors name a list item by its index, and managedFields by its key. As JSON
+    // pointers the two can be compared.
     Map<String, Object> stored = live.content(false);
     List<String> near =
-        complaints.stream()
-            .map(complaint -> surroundings(complaint, body))
+        errors.stream()
+            .map(error -> searchScope(error, body))
             .filter(path -> path.size() > 0 && !METADATA.covers(path))
             .map(path -> path.pointerIn(stored) + "/")
             .toList();
@@ -76,13 +80,14 @@ final class LikelyCauses {
     }
   }
 
-  /** Where the other half of a clash would be: beside the field, or for a duplicate in its list. */
-  private static Path surroundings(ServerError complaint, Map<String, Object> body) {
-    Path path = complaint.pathIn(body);
+  /**
+   * Where to look for a clashing field: beside the invalid one or, for a duplicate, anywhere in its
+   * list.
+   */
+  private static Path searchScope(ServerError error, Map<String, Object> body) {
+    Path path = error.pathIn(body);
     return path.prefix(
-        Math.max(
-            complaint.namesAnotherField() ? 1 : 2,
-            path.size() - (complaint.isOfDuplicate() ? 2 : 1)));
+        Math.max(error.namesAnotherField() ? 1 : 2, path.size() - (error.isDuplicate() ? 2 : 1)));
   }
 
   private static int size(@Nullable Object value) {

@@ -23,8 +23,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads only the metadata of objects, so that a search downloads no Secret's data. Each request is
- * sent once: a kind that does not answer must not hold up the others.
+ * Reads only the metadata of objects, so that a search downloads no Secret's data. Requests are not
+ * retried, because a kind that does not answer must not delay the others.
  */
 public final class MetadataReader {
   private static final int PAGE = 10_000;
@@ -36,7 +36,6 @@ public final class MetadataReader {
       return String.valueOf(metadata.get("uid"));
     }
 
-    /** Whether its deletion has begun. */
     public boolean isDeleting() {
       return metadata.get("deletionTimestamp") != null;
     }
@@ -69,7 +68,7 @@ public final class MetadataReader {
   }
 
   /**
-   * Passes on each object that the selector matches.
+   * Passes each object that matches the selector to the consumer.
    *
    * @param namespace empty for all
    * @param selector empty for any labels

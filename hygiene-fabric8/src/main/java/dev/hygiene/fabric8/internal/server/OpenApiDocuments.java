@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Downloads what the server publishes under /openapi/v3, which any account may read by default. */
 public record OpenApiDocuments(KubernetesClient client) {
-  /** The largest groups known to us take a few MiB. */
+  /** The largest known documents take a few MiB. */
   private static final int MAX_BYTES = 16 << 20;
 
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  /** A document, and the name of this version of it; empty if it has none. */
+  /** A document and its ETag, which is empty if the server sent none. */
   public record Document(Map<String, Object> tree, String etag) {}
 
   public static String pathOf(String apiVersion) {
@@ -37,7 +37,7 @@ public record OpenApiDocuments(KubernetesClient client) {
   /**
    * The document of a group's version; null if it is still the one with this ETag.
    *
-   * @throws IOException with a cause that may be shown
+   * @throws IOException with a message that is safe to show to the user
    */
   public @Nullable Document get(String apiVersion, String etag) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -5,12 +5,12 @@ import java.net.HttpURLConnection;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** For a request that the operator can do without, if its role does not allow it. */
+/** Handles a 403 for requests that the operator can do without. */
 public final class Permission {
   private Permission() {}
 
   /**
-   * The request's answer, or the other one if the server forbids it. Any other failure is thrown.
+   * The request's result, or the fallback's if the server answers 403. Any other failure is thrown.
    */
   public static <R extends @Nullable Object> R orElse(
       Supplier<R> request, Supplier<R> ifForbidden) {

@@ -14,7 +14,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator that only observes would do, as its latest calls found it. Safe across threads.
+ * Records what an operator in a preview would do, according to its latest calls. Safe across
+ * threads.
  */
 public final class PreviewLog {
   private static final int MAX_OBJECTS = 100_000;
@@ -37,17 +38,16 @@ public final class PreviewLog {
   private final Cache<String, Boolean> requests =
       Caffeine.newBuilder().maximumSize(MAX_REQUESTS).executor(Runnable::run).build();
 
-  /** Notes a call, in place of the last one about the same part of the object. */
+  /** Records a call, replacing the previous one about the same part of the object. */
   public void put(ObjectRef object, String part, Line line) {
     requireNonNull(objects.get(object, unused -> new ConcurrentSkipListMap<>())).put(part, line);
   }
 
-  /** Drops all about an object. */
   public void forget(ObjectRef object) {
     objects.invalidate(object);
   }
 
-  /** Notes a write that the operator has made outside the library. */
+  /** Records a write that the operator has made outside the library. */
   public void addRequest(String request) {
     requests.put(request, true);
   }

@@ -35,37 +35,50 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the server's refusal of a write. */
+/**
+ * Classifies the error of a failed request.
+ *
+ * <p>The HTTP status alone does not say what to do, so the message and the causes are read too. For
+ * example, a 500 usually means that a retry may help, but an apply also answers 500 with "failed to
+ * create typed patch object" if its body does not fit the schema, and no retry helps then. A 409
+ * that lists field conflicts means that another manager owns a field, while any other 409 means
+ * that the object has changed and must be read again.
+ */
 public record Refusal(KubernetesClientException error) {
   private static final Pattern BAD_BODY =
       Pattern.compile("failed to (create typed patch object|convert new object|merge config)");
   private static final Pattern RIVAL = Pattern.compile("conflict with (\"(?:[^\"\\\\]|\\\\.)*+\")");
 
-  /** Above the server's limit on a request, etcd and its client each have one of their own. */
+  /**
+   * Besides the API server's limit on a request, etcd and its gRPC client each have a size limit.
+   */
   private static final Pattern TOO_LARGE =
       Pattern.compile("^etcdserver: request is too large|^rpc error: .* message larger than max");
 
-  /** Jackson 2 and 3 end their messages with the way to the value that they cannot read. */
+  /** Jackson 2 and 3 end their messages with the path to the value that they cannot read. */
   private static final Pattern REFERENCE_CHAIN =
       Pattern.compile("(?s).*\\(through reference chain: (.*)\\)");
 
   private static final Pattern REFERENCE = Pattern.compile("\\[(\"[^\"]*\"|\\d+)]");
 
-  /** Whether waiting may help. No code means that the request or its reply was lost. */
+  /**
+   * Whether a retry may succeed. An error without an HTTP status means that the request or its
+   * reply was lost.
+   */
   public boolean isTransient() {
     return (error.getCode() < 100 && unreadableField().isEmpty())
         || error.getCode() == 429
         || (error.getCode() >= 500
             && !isInvalid()
             && !isTooLarge()
-            && !isOfStoredValue()
+            && !isStoredValueInvalid()
             && !isOfRemovedVersion()
             && !refusesVersionAtCreation());
   }
 
   /** Whether the server will never store what was sent. */
   boolean isInvalid() {
-    // A webhook that is down, or that denies a write for reasons of its own, may relent.
+    // A webhook that is down, or that denies the write, may accept the same write later.
     return switch (error.getCode()) {
       case 400 ->
           error.getStatus() != null
@@ -76,7 +89,7 @@ public record Refusal(KubernetesClientException error) {
     };
   }
 
-  /** Whether the object that the write would make breaks a rule of its kind. */
+  /** Whether the object that the write would produce fails the validation of its kind. */
   boolean failsValidation() {
     return error.getCode() == 422
         && error.getStatus() != null
@@ -88,14 +101,14 @@ public record Refusal(KubernetesClientException error) {
   boolean isTooLarge() {
     return switch (error.getCode()) {
       case 413 -> error.getStatus() != null;
-      case 422 -> causes().stream().anyMatch(ServerError::isOfSize);
+      case 422 -> causes().stream().anyMatch(ServerError::isTooLarge);
       case 500 -> TOO_LARGE.matcher(message()).find();
       default -> false;
     };
   }
 
   /** Whether the stored object does not fit its schema, so that nothing can be merged into it. */
-  boolean isOfStoredValue() {
+  boolean isStoredValueInvalid() {
     return error.getCode() == 500 && message().startsWith("failed to create typed live object");
   }
 
@@ -106,8 +119,8 @@ public record Refusal(KubernetesClientException error) {
   }
 
   /**
-   * The permission that OwnerReferencesPermissionEnforcement has missed, which its own message does
-   * not name; empty for any other refusal.
+   * The missing permission, if the admission plugin OwnerReferencesPermissionEnforcement refused
+   * the write. The plugin's own message does not name it.
    */
   Optional<String> missingPermission(ObjectRef child, Map<String, Object> body) {
     if (error.getCode() == 403 && message().contains("cannot set blockOwnerDeletion")) {
@@ -120,7 +133,10 @@ public record Refusal(KubernetesClientException error) {
         : Optional.empty();
   }
 
-  /** The field of the server's reply that the object's class cannot hold, if that is the error. */
+  /**
+   * The field of the server's reply that could not be parsed into the object's Java class, if that
+   * is the error.
+   */
   public Optional<Path> unreadableField() {
     return Stream.iterate(error.getCause(), Objects::nonNull, Throwable::getCause)
         .filter(cause -> cause.getClass().getName().contains(".jackson.databind."))
@@ -137,15 +153,18 @@ public record Refusal(KubernetesClientException error) {
         .findFirst();
   }
 
-  /** Whether this kind's storage minds a resourceVersion in a create, as Services once did. */
+  /**
+   * Whether the server refused an apply that creates an object because it had a resourceVersion, as
+   * older servers do for Services.
+   */
   boolean refusesVersionAtCreation() {
     return message().contains("resourceVersion should not be set on objects to be created");
   }
 
   /**
-   * Whether the object is not the one that the body's uid and resourceVersion name: a 409 without
-   * causes says that it is newer or gone, a 422 on the uid that it has been created anew, and a 422
-   * of the generic wording that a JSON patch does not fit it.
+   * Whether a precondition of the write failed, so that the object must be read again. A 409
+   * without field conflicts means that it has changed or is gone, a 422 on the uid that it has been
+   * re-created, and a 422 with the generic message that a JSON patch no longer fits it.
    */
   public boolean isOutdated() {
     return (error.getCode() == 409 && conflicts().isEmpty())
@@ -154,7 +173,10 @@ public record Refusal(KubernetesClientException error) {
             && causes().stream().anyMatch(cause -> cause.field().equals("metadata.uid")));
   }
 
-  /** Whether it answers the repeat of a request, which may have lost the race against itself. */
+  /**
+   * Whether this is the error of a retry. The first attempt may then have been stored, and be the
+   * cause of the conflict.
+   */
   public boolean followsFailure() {
     return Arrays.stream(error.getSuppressed())
         .anyMatch(KubernetesClientException.class::isInstance);
@@ -167,7 +189,7 @@ public record Refusal(KubernetesClientException error) {
   /** The managers that own fields which an apply without force would change. */
   List<String> rivals() {
     return conflicts().stream()
-        .map(cause -> RIVAL.matcher(cause.words()))
+        .map(cause -> RIVAL.matcher(cause.message()))
         .map(
             matcher ->
                 matcher.find() ? String.valueOf(Json.read(matcher.group(1))) : "another manager")
@@ -194,8 +216,8 @@ public record Refusal(KubernetesClientException error) {
   }
 
   /**
-   * The error to throw for a refused write. The server's messages may repeat any value of the
-   * object, so every refused write leaves the library through here.
+   * The error to throw for a refused write. The server's message may quote any value of the object,
+   * so every refused write must pass through here to be masked.
    *
    * @param live null if the write was to create the object
    */
@@ -209,7 +231,9 @@ public record Refusal(KubernetesClientException error) {
         .explain();
   }
 
-  /** What a 404 means for the status of an object that exists. */
+  /**
+   * The error for a 404 on the status of an object that exists: its CRD has no status subresource.
+   */
   public KubernetesClientException noStatusSubresource(ObjectRef ref) {
     return new KubernetesClientException(
         ref
@@ -218,7 +242,10 @@ public record Refusal(KubernetesClientException error) {
         error.getStatus());
   }
 
-  /** The error for an object that its class cannot read. Jackson's own repeats the value. */
+  /**
+   * The error for an object that cannot be parsed into its Java class. Jackson's own error quotes
+   * the value, which may be secret.
+   */
   public static InvalidObjectException unreadable(ObjectRef ref, FieldPath field) {
     return new InvalidObjectException(
         "%s: %s is stored in a form that the object's Java class cannot read. Mend the stored value with kubectl edit or kubectl patch, or let the class accept it."

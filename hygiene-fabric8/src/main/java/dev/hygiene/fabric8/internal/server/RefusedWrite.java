@@ -28,7 +28,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a refusal into an error that names the field and the cure.
+ * Turns the server's refusal of a write into an exception that names the object, the field and the
+ * fix.
+ *
+ * <p>For example, when a StatefulSet's serviceName is changed, the server blames all of {@code
+ * spec} and lists the fields that may be updated. This class compares that list with what the write
+ * was to change, and returns an {@link ImmutableFieldException} for {@code .spec.serviceName}.
+ *
+ * <p>The server's messages quote the values that it refuses. If any value may be masked, as in a
+ * Secret, the message is withheld, and only the status code, the reason and the field paths are
+ * shown.
  *
  * @param live null if the write was to create the object
  * @param masked whether the object or the request may hold a masked value
@@ -42,11 +51,10 @@ record RefusedWrite(
     Masks masks,
     boolean masked) {
   private static final Path SPEC = Path.of("spec");
-  private static final int MAX_COMPLAINTS = 3;
+  private static final int MAX_QUOTED_ERRORS = 3;
   private static final String WITHHELD =
       "Its message is withheld because it may repeat masked values; kubectl apply --dry-run=server shows it.";
 
-  /** The error to throw. */
   KubernetesClientException explain() {
     if (!refusal.conflicts().isEmpty()) {
       return conflict();
@@ -68,13 +76,13 @@ record RefusedWrite(
     }
     if (refusal.isTooLarge()) {
       return invalid(
-          List.of(LikelyCauses.bulk(Path.ROOT, body())),
+          List.of(LikelyCauses.largestField(Path.ROOT, body())),
           "makes the object too large",
           "Split the data among several objects, or keep it elsewhere.");
     }
-    if (refusal.isOfStoredValue()) {
+    if (refusal.isStoredValueInvalid()) {
       return invalid(
-          complaints().stream().map(complaint -> complaint.pathIn(stored())).toList(),
+          errors().stream().map(error -> error.pathIn(stored())).toList(),
           "is stored with a type that the schema no longer allows",
           "Mend the stored value with kubectl edit or kubectl patch; no apply can replace it.");
     }
@@ -90,66 +98,68 @@ record RefusedWrite(
   }
 
   private FieldConflictException conflict() {
-    List<Path> paths = blame(refusal.conflicts());
+    List<Path> paths = pathsOf(refusal.conflicts());
     List<Path> lists = paths.stream().filter(path -> Trees.isList(path.valueIn(body()))).toList();
     return new FieldConflictException(object(), show(paths), refusal.rivals(), show(lists));
   }
 
   private KubernetesClientException invalid() {
-    List<ServerError> undeclared = complaints(ServerError::isOfUndeclaredField);
+    List<ServerError> undeclared = errors(ServerError::isUndeclaredField);
     if (!undeclared.isEmpty()) {
-      return new UndeclaredFieldException(object(), show(blame(undeclared)), target.builtIn());
+      return new UndeclaredFieldException(object(), show(pathsOf(undeclared)), target.builtIn());
     }
-    List<ServerError> immutable = complaints(ServerError::isOfImmutability);
+    List<ServerError> immutable = errors(ServerError::isImmutableField);
     if (refusal.failsValidation() && !immutable.isEmpty()) {
       return new ImmutableFieldException(
-          object(), show(fixedFields(immutable)), masked ? "" : quote(immutable));
+          object(), show(immutableFields(immutable)), masked ? "" : quote(immutable));
     }
-    List<Path> named = blame(complaints(complaint -> !complaint.field().isEmpty()));
+    List<Path> named = pathsOf(errors(error -> !error.field().isEmpty()));
     if (named.isEmpty()) {
       List<Path> quantities = LikelyCauses.badQuantities(Path.ROOT, body(), target.shape());
       return quantities.isEmpty()
           ? invalid(changes().toList(), "holds an invalid value", "Correct the value.")
           : invalid(quantities, "is no quantity", "Write it like 500m, 2k or 1Gi.");
     }
-    return complaints().stream().allMatch(ServerError::isOfDuplicate)
-        ? invalid(named, "has a duplicate", "Remove one of the two, or change its key." + others())
-        : invalid(named, "is invalid", "Correct the value." + others());
+    return errors().stream().allMatch(ServerError::isDuplicate)
+        ? invalid(
+            named, "has a duplicate", "Remove one of the two, or change its key." + clashHint())
+        : invalid(named, "is invalid", "Correct the value." + clashHint());
   }
 
-  private InvalidObjectException invalid(List<Path> blamed, String fault, String cure) {
-    List<FieldPath> paths = show(blamed.isEmpty() ? List.of(Path.ROOT) : blamed);
-    boolean whole = blamed.stream().allMatch(Path.ROOT::equals);
+  private InvalidObjectException invalid(List<Path> fields, String problem, String advice) {
+    List<FieldPath> paths = show(fields.isEmpty() ? List.of(Path.ROOT) : fields);
+    boolean whole = fields.stream().allMatch(Path.ROOT::equals);
     String message =
         "%s: %s %s. %s %s"
             .formatted(
                 object(),
                 whole ? "its content" : Text.list(paths, ", "),
-                fault,
-                masked
-                    ? "The server refused it with " + code() + ". " + WITHHELD
-                    : quote(complaints()),
-                cure);
+                problem,
+                masked ? "The server refused it with " + code() + ". " + WITHHELD : quote(errors()),
+                advice);
     return new InvalidObjectException(
         message, paths, refusal.error().getCode(), masked ? status(message) : status());
   }
 
   /**
-   * The server's messages repeat the values that they refuse, so only its codes and fields are
-   * passed on.
+   * The error with only its status code and field paths, because the server's message may quote
+   * masked values.
    */
   private KubernetesClientException withoutValues() {
     if (refusal.error().getStatus() == null) {
       return refusal.error();
     }
-    List<FieldPath> fields = show(blame(refusal.causes()));
+    List<FieldPath> fields = show(pathsOf(refusal.causes()));
     return refused(
         "the server refused the write with %s%s. %s"
             .formatted(code(), fields.isEmpty() ? "" : " at " + Text.list(fields, ", "), WITHHELD));
   }
 
-  /** Validation sees the merged object, so what others have added may be what is wrong. */
-  private String others() {
+  /**
+   * A hint that names other managers. The server validates the merged object, so a field that they
+   * have added may be the cause.
+   */
+  private String clashHint() {
     boolean applied =
         sent.patches().stream()
             .anyMatch(patch -> patch.type() == Patch.Type.APPLY && patch.subresource().isEmpty());
@@ -157,7 +167,7 @@ record RefusedWrite(
       return "";
     }
     List<String> owners =
-        LikelyCauses.neighbours(complaints(), body(), live).stream()
+        LikelyCauses.managersOfNearbyFields(errors(), body(), live).stream()
             .filter(owner -> !owner.equals(manager))
             .toList();
     return owners.isEmpty()
@@ -166,45 +176,49 @@ record RefusedWrite(
             .formatted(Text.list(owners, ", "));
   }
 
-  /** Where the server blames all of a spec, our changes to it that it does not list as allowed. */
-  private List<Path> fixedFields(List<ServerError> complaints) {
-    return complaints.stream()
+  /**
+   * The immutable fields. If the server blames the whole spec or object, they are the changed
+   * fields that its message does not list as mutable.
+   */
+  private List<Path> immutableFields(List<ServerError> errors) {
+    return errors.stream()
         .flatMap(
-            complaint -> {
-              Path named = complaint.pathIn(body());
+            error -> {
+              Path named = error.pathIn(body());
               List<Path> parts =
                   changes()
                       .filter(
                           path -> named.size() == 0 || (named.equals(SPEC) && SPEC.covers(path)))
                       .map(path -> path.prefix(2))
-                      .filter(path -> !complaint.allows(path.name()))
+                      .filter(path -> !error.allows(path.name()))
                       .toList();
               return parts.isEmpty() ? Stream.of(named) : parts.stream();
             })
         .toList();
   }
 
-  private List<ServerError> complaints() {
+  private List<ServerError> errors() {
     if (!refusal.causes().isEmpty()) {
       return refusal.causes();
     }
-    // A line after the first may be part of a value, however much it looks like a field.
+    // With masked values, use only the first line. A later one may be part of a multi-line value,
+    // even if it looks like a field.
     List<ServerError> lines = ServerError.in(refusal.message());
     return masked ? lines.stream().limit(1).toList() : lines;
   }
 
-  private List<ServerError> complaints(Predicate<ServerError> wanted) {
-    return complaints().stream().filter(wanted).toList();
+  private List<ServerError> errors(Predicate<ServerError> wanted) {
+    return errors().stream().filter(wanted).toList();
   }
 
-  private static String quote(List<ServerError> complaints) {
-    List<String> words =
-        complaints.stream().map(ServerError::brief).distinct().limit(MAX_COMPLAINTS).toList();
-    return "The server says: " + String.join("; ", words).replaceFirst("\\.$", "") + ".";
+  private static String quote(List<ServerError> errors) {
+    List<String> messages =
+        errors.stream().map(ServerError::brief).distinct().limit(MAX_QUOTED_ERRORS).toList();
+    return "The server says: " + String.join("; ", messages).replaceFirst("\\.$", "") + ".";
   }
 
-  private List<Path> blame(List<ServerError> complaints) {
-    return complaints.stream().map(complaint -> complaint.pathIn(body())).toList();
+  private List<Path> pathsOf(List<ServerError> errors) {
+    return errors.stream().map(error -> error.pathIn(body())).toList();
   }
 
   private List<FieldPath> show(List<Path> paths) {

@@ -9,10 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Holds a refusal back for as long as its Retry-After header asks, so that the next try comes no
+ * Delays an error response for as long as its Retry-After header asks, so that the retry comes no
  * sooner. fabric8 reads that header and then ignores it.
  *
- * @param limit in milliseconds: the client's timeout, after which it would try again at once
+ * @param limit the longest delay in milliseconds. It is the client's request timeout, after which
+ *     the client would retry at once
  */
 record RetryAfter(long limit) implements Interceptor {
   @Override

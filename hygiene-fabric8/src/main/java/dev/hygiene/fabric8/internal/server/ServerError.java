@@ -13,13 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One thing that the server finds wrong with a write.
+ * One of the errors in the server's refusal of a write.
  *
- * @param field as the server spells it; empty if it names none
- * @param words may repeat any value of the object
+ * @param field in the server's notation; empty if the error names none
+ * @param message may quote any value of the object
  */
-record ServerError(String field, String words) {
-  private static final int MAX_WORDS = 300;
+record ServerError(String field, String message) {
+  private static final int MAX_LENGTH = 300;
   private static final String QUOTED = "\"(?:[^\"\\\\]|\\\\.)*+\"";
   private static final Pattern SCHEMA_ERROR =
       Pattern.compile("\\s*(\\.(?:" + QUOTED + "|[^\":]|:(?! ))*+): (.*)");
@@ -27,8 +27,8 @@ record ServerError(String field, String words) {
       Pattern.compile("\\.([^.\\[]+)|\\[((?:" + QUOTED + "|[^\"\\]])++)]");
 
   /**
-   * How Kubernetes and the authors of CRDs word a change that the stored value rules out; there is
-   * no code for it.
+   * The phrases in which Kubernetes and CRD validation rules say that a field cannot be changed.
+   * There is no error code for that.
    */
   private static final Pattern IMMUTABLE =
       Pattern.compile(
@@ -46,11 +46,13 @@ record ServerError(String field, String words) {
               "\\bfailed rule: .*\\boldSelf\\b"),
           Pattern.CASE_INSENSITIVE);
 
-  /** What another object or the server itself is to blame for, so that it may pass. */
+  /** Errors caused by another object or by the server itself, which may go away. */
   private static final Pattern TRANSIENT =
       Pattern.compile("is already allocated|range is full|^Internal error");
 
-  /** One of the causes of a status, less the diff that may follow its first line. */
+  /**
+   * The error for one cause of a Status. Only the first line is kept, because a diff may follow it.
+   */
   static ServerError of(StatusCause cause) {
     String field = Objects.toString(cause.getField(), "");
     return new ServerError(
@@ -59,7 +61,8 @@ record ServerError(String field, String words) {
   }
 
   /**
-   * Those of a status without causes. A schema's errors come one to a line, each with its field.
+   * The errors in the message of a Status that has no causes. Schema errors come one to a line,
+   * each with its field.
    */
   static List<ServerError> in(String message) {
     return message
@@ -76,7 +79,7 @@ record ServerError(String field, String words) {
         : new ServerError("", line);
   }
 
-  boolean isOfImmutability() {
+  boolean isImmutableField() {
     return IMMUTABLE.matcher(unquoted()).find();
   }
 
@@ -84,22 +87,22 @@ record ServerError(String field, String words) {
     return TRANSIENT.matcher(unquoted()).find();
   }
 
-  boolean isOfUndeclaredField() {
-    return words.equals("field not declared in schema");
+  boolean isUndeclaredField() {
+    return message.equals("field not declared in schema");
   }
 
-  /** Whether all of the object is too long, and not one field of it. */
-  boolean isOfSize() {
-    return (field.isEmpty() || field.equals("data")) && words.startsWith("Too long");
+  /** Whether the object as a whole is too large, and not just one of its fields. */
+  boolean isTooLarge() {
+    return (field.isEmpty() || field.equals("data")) && message.startsWith("Too long");
   }
 
   /** The server puts the names of other fields in backticks. */
   boolean namesAnotherField() {
-    return words.contains("`");
+    return message.contains("`");
   }
 
-  boolean isOfDuplicate() {
-    return words.startsWith("duplicate entries") || words.startsWith("Duplicate value");
+  boolean isDuplicate() {
+    return message.startsWith("duplicate entries") || message.startsWith("Duplicate value");
   }
 
   /** Whether the server lists this field of a spec among those that may change. */
@@ -107,16 +110,22 @@ record ServerError(String field, String words) {
     return unquoted().contains("'" + name + "'") || unquoted().contains("`spec." + name + "`");
   }
 
-  /** The words at a readable length. The reason follows the refused value, which may be long. */
+  /**
+   * The message, shortened in the middle. The end is kept because the reason follows the refused
+   * value, which may be long.
+   */
   String brief() {
-    if (words.length() <= MAX_WORDS) {
-      return words;
+    if (message.length() <= MAX_LENGTH) {
+      return message;
     }
-    int end = words.offsetByCodePoints(words.length(), -MAX_WORDS / 3);
-    return Text.cut(words.substring(0, end), MAX_WORDS * 2 / 3) + words.substring(end);
+    int end = message.offsetByCodePoints(message.length(), -MAX_LENGTH / 3);
+    return Text.cut(message.substring(0, end), MAX_LENGTH * 2 / 3) + message.substring(end);
   }
 
-  /** The field as a path. The server writes keys bare, so only the tree tells where they end. */
+  /**
+   * The field as a path. The server does not quote map keys, so only the object's tree shows where
+   * a key with dots ends.
+   */
   Path pathIn(Object tree) {
     Path path = Path.ROOT;
     String rest = field.isEmpty() || STEP.matcher(field).lookingAt() ? field : "." + field;
@@ -129,7 +138,8 @@ record ServerError(String field, String words) {
   }
 
   /**
-   * The longest key of the map that the text starts with. There may be a complaint for each key.
+   * The longest key of the map that the text starts with. It looks up prefixes of the text and does
+   * not scan the keys, because a large map may have an error for each key.
    */
   private static Optional<String> keyAtStartOf(String text, Path map, Object tree) {
     Map<String, Object> keys = Trees.map(map.valueIn(tree));
@@ -153,8 +163,8 @@ record ServerError(String field, String words) {
     }
   }
 
-  /** The words without the values in them, which may say anything. */
+  /** The message without its quoted values, which could match any pattern by accident. */
   private String unquoted() {
-    return words.replaceAll(QUOTED, "");
+    return message.replaceAll(QUOTED, "");
   }
 }

@@ -1,4 +1,4 @@
-/** Every request to the API server, real or as a dry run, and its errors. No part of the API. */
+/** Every request to the API server, real or as a dry run, and its errors. Not part of the API. */
 @NullMarked
 package dev.hygiene.fabric8.internal.server;
 
