@@ -17,15 +17,15 @@ import java.util.Locale;
  * @param <T> the object's class
  * @param resource the server's reply or, if nothing was written, the newest copy that is known
  * @param outcome whether the object was created, updated or left alone
- * @param reason why the object was not written, where the outcome does not say it all; otherwise
+ * @param reason why the object was not written, if the outcome alone does not explain it; otherwise
  *     empty
- * @param changes the differences that called for a write to an existing object
+ * @param changes the differences that required a write to an existing object
  * @param restart whether this apply rolled the workload's pods or a restart is pending, and why.
  *     For a bare pod, whether the operator should delete it
  * @param rewritten values that the server or an admission webhook stored differently. They are not
  *     sent again
- * @param adoptedFrom the managers whose fields this apply took over. What that removed is among the
- *     changes
+ * @param adoptedFrom the managers whose fields this apply took over. Any fields that the takeover
+ *     removed are among the changes
  * @param recreatedFor the immutable fields for which the object was {@linkplain
  *     HygieneBuilder#recreateIfImmutable deleted and created again}
  * @param undeclared the fields of a status that were left out, because the installed CRD lacks them

@@ -8,7 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says how one of the {@link Children} is tied to its owner. Without one, the owner controls it.
+ * Sets how one of the {@link Children} is tied to its owner. By default a child gets a controller
+ * reference to the owner.
  */
 public final class ChildOption {
   private static final ChildOption RETAINED = new ChildOption("retained");
@@ -30,17 +31,17 @@ public final class ChildOption {
   }
 
   /**
-   * Several owners may list the child, each with the same content. It gets a plain reference to
-   * each, and is deleted when the last of them drops it or is deleted.
+   * Several owners may list the child, each with the same content. It gets a non-controller owner
+   * reference to each, and is deleted when the last of them drops it or is deleted.
    */
   public static ChildOption shared() {
     return SHARED;
   }
 
   /**
-   * For a child that is cluster-scoped or in another namespace, which no owner reference can reach.
-   * The owner gets a finalizer, and the child is deleted by {@link Hygiene#cleanUpChildren}. It can
-   * be combined with {@link #shared}.
+   * For a child that is cluster-scoped or in another namespace, where Kubernetes allows no owner
+   * reference to a namespaced owner. The owner gets a finalizer, and the child is deleted by {@link
+   * Hygiene#cleanUpChildren}. It can be combined with {@link #shared}.
    */
   public static ChildOption cleanedUpByFinalizer() {
     return BY_FINALIZER;

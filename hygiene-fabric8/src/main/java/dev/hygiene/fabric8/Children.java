@@ -8,8 +8,8 @@ import java.util.List;
 
 /**
  * A list for {@link Hygiene#applyChildren(HasMetadata, Children)}, in which children can have
- * options and the list can have a name. Like a builder, it is changed by its methods, and is not
- * safe across threads.
+ * options and the list can have a name. Like a builder, it is mutable, and is not safe across
+ * threads.
  *
  * <pre>{@code
  * Children.of(config, service).add(claim, ChildOption.retained()).named("database")
@@ -21,12 +21,12 @@ public final class Children {
 
   private Children() {}
 
-  /** Any number of children without options, also none. */
+  /** A list of these children, without options. It may be empty. */
   public static Children of(HasMetadata... children) {
     return of(Arrays.asList(children));
   }
 
-  /** The same from a list. */
+  /** A list of these children, without options. */
   public static Children of(List<? extends HasMetadata> children) {
     Children set = new Children();
     children.forEach(set::add);
@@ -44,10 +44,11 @@ public final class Children {
   }
 
   /**
-   * Makes this one of several sets of the owner. A call prunes only what its own set has listed. To
-   * move a child, list it in the new set before the old set drops it.
+   * Names this list, so that one owner can have several sets of children. A call prunes only the
+   * children of its own set. To move a child, add it to the new set before you remove it from the
+   * old one.
    *
-   * @param name any text; keep it the same for good
+   * @param name any text; it is stored on the children as a digest, so never change it
    */
   public Children named(String name) {
     if (name.isBlank()) {

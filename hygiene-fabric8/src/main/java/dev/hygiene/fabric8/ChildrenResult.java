@@ -17,7 +17,7 @@ public final class ChildrenResult {
    *
    * @param resource as it was last seen
    * @param deleted whether this call deleted it
-   * @param reason why it did, or why not
+   * @param reason why it was deleted or kept
    */
   public record Unlisted(HasMetadata resource, boolean deleted, String reason) {
     @Override
@@ -27,8 +27,8 @@ public final class ChildrenResult {
   }
 
   /**
-   * Beside the exceptions and not in them, since callers rely on their classes and on what they
-   * suppress.
+   * The results of calls that threw, by exception. They are not attached to the exceptions, because
+   * callers rely on each one's class and on its suppressed exceptions.
    */
   private static final Cache<Throwable, ChildrenResult> OF_FAILURES =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
@@ -54,8 +54,8 @@ public final class ChildrenResult {
   }
 
   /**
-   * What a call that threw had done to each child. Those that failed have the outcome {@code
-   * FAILED}.
+   * What a call had done to each child when it threw this exception. The children that failed have
+   * the outcome {@code FAILED}.
    *
    * @return empty if {@link Hygiene#applyChildren} did not throw this, or threw it before any write
    */
@@ -69,9 +69,9 @@ public final class ChildrenResult {
   }
 
   /**
-   * The result for one of them.
+   * The result for one listed child.
    *
-   * @param child the very object that was in the list
+   * @param child the same instance that was in the list
    */
   @SuppressWarnings({"unchecked", "ReferenceEquality"}) // A result has the class of its child.
   public <T extends HasMetadata> ApplyResult<T> of(T child) {
@@ -86,8 +86,9 @@ public final class ChildrenResult {
   }
 
   /**
-   * The children that were found and are no longer listed. An owner's first pass adds the unmarked
-   * objects that it owns.
+   * The existing children that are no longer listed. On the first pass for an owner, it also has
+   * the objects with that owner which lack the labels of {@code applyChildren}, and so are never
+   * pruned.
    */
   public List<Unlisted> unlisted() {
     return unlisted;

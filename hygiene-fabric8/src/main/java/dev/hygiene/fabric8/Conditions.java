@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the conditions of a status so that an unchanged one causes no write. */
 public final class Conditions {
-  /** Kubernetes' own Condition takes 32,768 characters. */
+  /** The message of a Kubernetes Condition is limited to 32,768 characters. */
   private static final int MAX_MESSAGE = 32_000;
 
   private Conditions() {}
 
   /**
-   * A condition about the resource's present generation, to pass to {@link #update}. A message is
+   * A condition about the resource's current generation, to pass to {@link #update}. A message is
    * cut at 32,000 characters, so that one which quotes a huge value can still be stored.
    */
   public static Condition of(
@@ -36,8 +36,8 @@ public final class Conditions {
   }
 
   /**
-   * The existing conditions with these put in. A condition keeps its place, and keeps its
-   * lastTransitionTime unless its status flips. Conditions of other types stay as they are.
+   * The existing conditions with these added or replaced. A condition keeps its position, and keeps
+   * its lastTransitionTime unless its status changes. Conditions of other types stay as they are.
    *
    * @param existing the conditions of the live status; null if there are none
    */

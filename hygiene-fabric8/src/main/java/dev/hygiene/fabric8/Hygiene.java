@@ -25,13 +25,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes to a cluster without ever missing a change, and otherwise sends nothing and restarts no
- * pod.
+ * Writes an operator's objects to a cluster. It never misses a change, and when nothing has changed
+ * it sends no write and restarts no pod.
  *
- * <p>Make one for each operator and keep it: it remembers what the server has answered. It is safe
- * across threads, and never changes an object that it is given, so objects may come straight from
- * an informer's cache. Failed requests throw fabric8's {@link KubernetesClientException}; those
- * that no retry will help throw its subclass {@link WriteRefusedException}.
+ * <p>Create one for each operator and keep it, because it remembers what the server has answered.
+ * It is safe across threads, and never changes an object that it is given, so objects may come
+ * straight from an informer's cache. Failed requests throw fabric8's {@link
+ * KubernetesClientException}; those that no retry will help throw its subclass {@link
+ * WriteRefusedException}.
  */
 public final class Hygiene {
   private final Writer writer;
@@ -51,7 +52,7 @@ public final class Hygiene {
   /**
    * An instance with the default options. It sends no request.
    *
-   * @param fieldManager the name that the operator writes under; keep it the same for good
+   * @param fieldManager the name that the operator writes under; never change it
    */
   public static Hygiene create(KubernetesClient client, String fieldManager) {
     return builder(client, fieldManager).build();
@@ -62,22 +63,26 @@ public final class Hygiene {
     return new HygieneBuilder(client, fieldManager);
   }
 
-  /** The filter that it was built with. Use it for what children inherit, too. */
+  /**
+   * The filter that this instance was built with. Use it to choose the labels and annotations that
+   * children inherit, too.
+   */
   public MetadataFilter filter() {
     return filter;
   }
 
   /**
-   * Whether it {@linkplain HygieneBuilder#observeOnly() only observes}. Then skip calls to other
-   * systems.
+   * Whether this is a {@linkplain HygieneBuilder#observeOnly() preview}. If so, the operator should
+   * skip its own calls to external systems.
    */
   public boolean observesOnly() {
     return observing;
   }
 
   /**
-   * What {@link #apply(HasMetadata, HasMetadata)} would change, taking over included. It sends no
-   * request, so whatever only the server can tell counts as drift.
+   * What {@link #apply(HasMetadata, HasMetadata)} would change, including the fields that it would
+   * take over from other managers. It sends no request, so whatever only the server can tell counts
+   * as drift.
    *
    * @param live null if the object does not exist
    */
@@ -91,15 +96,15 @@ public final class Hygiene {
   }
 
   /**
-   * Makes the list the children of the owner. Each gets a controller reference to the owner, and by
-   * default its namespace, and is {@linkplain #apply(HasMetadata) applied} before the workloads
-   * that read it. A workload rolls when the ConfigMaps and Secrets that its pods read have changed,
-   * unless the owner has {@link RestartHash#PAUSE_ANNOTATION}.
+   * Applies the listed objects as the owner's children. Each gets a controller reference to the
+   * owner, and by default its namespace, and is {@linkplain #apply(HasMetadata) applied} before the
+   * workloads that read it. A workload rolls when the ConfigMaps and Secrets that its pods read
+   * have changed, unless the owner has {@link RestartHash#PAUSE_ANNOTATION}.
    *
    * <p><b>A child that an earlier list had, and this one lacks, is deleted</b> once no pod needs
    * it, unless it {@linkplain HygieneBuilder#alsoPrune holds data}. Before a deletion, a roll or a
-   * new owner reference, the owner is read from the server; if it has changed, they wait for the
-   * next call. If a write fails, the others are still made, nothing is pruned, and the first
+   * new owner reference, the owner is read from the server; if it has changed, those steps wait for
+   * the next call. If a write fails, the others are still made, nothing is pruned, and the first
    * failure is thrown: {@link ChildrenResult#from} then gives each child's result. An owner that is
    * being deleted is only {@linkplain #cleanUpChildren cleaned up}.
    *
@@ -120,9 +125,10 @@ public final class Hygiene {
   }
 
   /**
-   * As {@link #applyChildren(HasMetadata, List)}, with a say in each workload's restart hash.
+   * As {@link #applyChildren(HasMetadata, List)}, with a callback that adjusts each workload's
+   * restart hash.
    *
-   * @param inputs is given a workload of the list, and may add inputs or {@linkplain
+   * @param inputs is called with each workload of the list, and may add inputs or {@linkplain
    *     RestartHash.Builder#leaveOut leave some out}. It may be called more than once
    */
   public ChildrenResult applyChildren(
@@ -154,9 +160,9 @@ public final class Hygiene {
 
   /**
    * Deletes the children that are {@linkplain ChildOption#cleanedUpByFinalizer cleaned up by a
-   * finalizer}, and removes that finalizer. It does nothing unless the owner has it and is being
-   * deleted. Call it if your reconciler does not call {@link #applyChildren} for such an owner; on
-   * JOSDK it is called for you.
+   * finalizer}, and removes that finalizer. It does nothing unless the owner has the finalizer and
+   * is being deleted. Call it if your reconciler does not call {@link #applyChildren} for such an
+   * owner; on JOSDK it is called for you.
    */
   public void cleanUpChildren(HasMetadata owner) {
     children.cleanUp(owner);
@@ -164,9 +170,9 @@ public final class Hygiene {
 
   /**
    * The owners to reconcile for an informer's event: those for which {@link #applyChildren} has
-   * written or read the object. There are none for a change to tools' bookkeeping, and our own
-   * write wakes only those that read the object without owning it. A child's status does wake its
-   * owner.
+   * written or read the object. A change to stamps alone, such as a GitOps tool's checksum, gives
+   * none. Our own write gives only the owners whose pods read the object, and that do not own it. A
+   * change to a child's status does give its owner.
    *
    * @param before null if the object was added
    * @param after null if it was deleted
@@ -176,9 +182,9 @@ public final class Hygiene {
   }
 
   /**
-   * A handler for the informers of children and of the Secrets that they read, which passes on each
-   * of the {@link #ownersToWake}. Without a {@linkplain HygieneBuilder#requeue requeue}, the
-   * consumer is also called when a roll that waits may go on.
+   * An event handler that calls the consumer with each of the {@link #ownersToWake}. Add it to the
+   * informers of the children and of the Secrets that they read. If the builder has no {@linkplain
+   * HygieneBuilder#requeue requeue}, the consumer is also called when a waiting roll may start.
    */
   public ResourceEventHandler<HasMetadata> waking(Consumer<OwnerName> wake) {
     children.wakeThrough(wake);
@@ -201,8 +207,8 @@ public final class Hygiene {
   }
 
   /**
-   * A cached object or, if the cache lacks a write of this instance, the object with it. That takes
-   * no request within a minute of the write.
+   * The cached object or, if the cache has not yet seen a write of this instance, a version that
+   * includes the write. Within a minute of the write, that needs no request.
    *
    * @return empty if the object has turned out to be gone
    */
@@ -219,8 +225,9 @@ public final class Hygiene {
   }
 
   /**
-   * Server-side applies desired, unless nothing has drifted: then it sends no request. A pod
-   * template that means the same as the stored one stays exactly as it is stored.
+   * Server-side applies desired, unless nothing has drifted: then it sends no request. If the
+   * desired pod template is equivalent to the stored one, the stored one is left exactly as it is,
+   * so no pod restarts.
    *
    * @param cachedLive the object from a cache, which may be stale or partial; if null it comes from
    *     the builder's caches, or is read
@@ -230,9 +237,9 @@ public final class Hygiene {
   }
 
   /**
-   * Applies a workload, and rolls it if, and only if, its template or an input of the hash means
-   * something else than before. Apply its ConfigMaps and Secrets first. A workload that has no
-   * baseline yet is adopted without a roll.
+   * Applies a workload, and rolls it if, and only if, its pod template or an input of the hash has
+   * really changed. Apply its ConfigMaps and Secrets first. A workload that has no baseline yet is
+   * adopted without a roll.
    */
   public <T extends HasMetadata> ApplyResult<T> apply(
       T desired, @Nullable T cachedLive, RestartHash hash) {
@@ -240,7 +247,7 @@ public final class Hygiene {
   }
 
   /**
-   * Creates desired, unless an object of its name exists: that one is not touched.
+   * Creates desired if no object of that name exists. An existing object is not touched.
    *
    * @param hash for a workload that has one; otherwise null
    * @return empty if the object exists
@@ -251,10 +258,10 @@ public final class Hygiene {
   }
 
   /**
-   * Stores on a workload that has no baseline yet what its ConfigMaps and Secrets hold now. Call it
-   * before rewriting those. Without it, that knowledge is kept only in memory until the workload is
-   * applied, and a crash in between would lose a roll. It sends no request once the copy shows a
-   * baseline.
+   * Records the current content of a workload's ConfigMaps and Secrets as its baseline, if it has
+   * none yet. Call it before you update them. Otherwise their old content is remembered only in
+   * memory until the workload is applied, and a crash in between would lose a roll. It sends no
+   * request if the given copy has a baseline.
    *
    * @return the workload, to pass to {@code apply}; null if it was null
    */
@@ -270,7 +277,7 @@ public final class Hygiene {
    * installed CRD lacks are left out, reported, and tried again later. A deleted object stays
    * deleted.
    *
-   * @param status the whole of what this operator has to say, as a DTO or a map
+   * @param status every status field that this operator sets, as a DTO or a map
    * @throws IllegalArgumentException if it is given the whole resource in place of its status
    */
   public <T extends HasMetadata> ApplyResult<T> applyStatus(T live, Object status) {
@@ -280,7 +287,8 @@ public final class Hygiene {
   /**
    * Adds a finalizer and touches nothing else.
    *
-   * @return the object with the finalizer; empty if it is gone or going, so create nothing for it
+   * @return the object with the finalizer; empty if it is deleted or being deleted, in which case
+   *     create no children for it
    */
   public <T extends HasMetadata> Optional<T> addFinalizer(T resource, String finalizer) {
     return writer.addFinalizer(resource, finalizer);
@@ -289,7 +297,8 @@ public final class Hygiene {
   /**
    * Removes a finalizer, whoever added it, and touches nothing else.
    *
-   * @return the object; empty if it is gone, or if this was the last thing that held it
+   * @return the object; empty if it is gone, or if removing the finalizer has let its deletion
+   *     finish
    */
   public <T extends HasMetadata> Optional<T> removeFinalizer(T resource, String finalizer) {
     return writer.removeFinalizer(resource, finalizer);
@@ -319,17 +328,17 @@ public final class Hygiene {
   }
 
   /**
-   * Deletes the object, and never a later one of its name.
+   * Deletes the object with this uid, and never a later one of the same name.
    *
-   * @return false if it was gone or going already
+   * @return false if it was already deleted or being deleted
    */
   public boolean delete(HasMetadata live) {
     return writer.delete(live);
   }
 
   /**
-   * Whether an informer's event shows nothing but a recent write of this instance, and so need wake
-   * no one. If a write to the object is on its way, it waits up to two seconds for the reply.
+   * Whether an informer's event shows only a recent write of this instance, and so needs no
+   * reconcile. If a write to the object is in flight, it waits up to two seconds for the reply.
    *
    * @param before null if the object was added
    */
@@ -338,8 +347,8 @@ public final class Hygiene {
   }
 
   /**
-   * Drops what is remembered of a deleted object. Memory is bounded without this; it only frees the
-   * room sooner.
+   * Drops what is remembered of a deleted object. Memory is bounded without this; it only frees it
+   * sooner.
    */
   public void forget(HasMetadata object) {
     writer.forget(object);

@@ -64,8 +64,9 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Takes live objects from this informer, once it runs, wherever a call is given no copy. Call it
-   * once for each informer. It adds an index, and leaves starting and stopping to you.
+   * Takes live objects from this informer, once it is running, for calls that are given no cached
+   * copy. Call it once for each informer. It adds an index to the informer, and leaves starting and
+   * stopping it to you.
    */
   public HygieneBuilder cache(SharedIndexInformer<? extends HasMetadata> informer) {
     return cache(InformerCache.of(requireNonNull(informer, "informer")));
@@ -78,10 +79,10 @@ public final class HygieneBuilder {
   }
 
   /**
-   * <b>Deletes and creates anew</b> those desired objects that the predicate accepts, when the
-   * server refuses an edit as immutable. A dry run proves the successor valid first, and it keeps
-   * what others have written. A StatefulSet's pods and claims stay. What holds or owns data is
-   * replaced only if {@link #alsoPrune} chooses it too.
+   * <b>Deletes and re-creates</b> the desired objects that the predicate accepts, when the server
+   * refuses an update as immutable. A dry run validates the replacement first, and the replacement
+   * keeps the fields that others have written. A StatefulSet's pods and claims stay. An object that
+   * holds or owns data is replaced only if {@link #alsoPrune} accepts it too.
    */
   public HygieneBuilder recreateIfImmutable(Predicate<HasMetadata> objects) {
     recreated = recreated.or(objects);
@@ -89,10 +90,10 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Lets the library <b>delete volume claims, volumes, namespaces and CRDs</b> that the predicate
-   * accepts as they are stored: by pruning them, by pruning what owns them, or by replacing them.
-   * An existing one then gets an owner reference too. Accepting a StatefulSet or a custom resource
-   * gives up all the data that it owns.
+   * Lets the library <b>delete volume claims, volumes, namespaces and CRDs</b> whose stored form
+   * the predicate accepts: by pruning them, by pruning their owner, or by replacing them. An
+   * existing one that is listed as a child then gets an owner reference too. Accepting a
+   * StatefulSet or a custom resource allows the deletion of all the data that it owns.
    */
   public HygieneBuilder alsoPrune(Predicate<HasMetadata> objects) {
     alsoPruned = alsoPruned.or(objects);
@@ -106,9 +107,10 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Takes over from earlier managers the fields that desired sets, so that dropping one later
-   * really removes it. All else stays theirs, so nothing is removed, not even the data of an
-   * application that writes under the same name. It covers objects that have no managedFields too.
+   * Takes over the fields that desired sets from these earlier field managers, so that leaving one
+   * out of desired later really removes it. Their other fields stay theirs, so nothing is removed,
+   * not even the data of an application that writes under the same name. This also covers objects
+   * that have no managedFields.
    */
   public HygieneBuilder adoptDesiredFrom(String... managers) {
     Arrays.stream(managers).map(HygieneBuilder::checked).forEach(adoptDesiredFrom::add);
@@ -128,8 +130,8 @@ public final class HygieneBuilder {
 
   /**
    * Leaves fields to other writers, such as {@code .spec.replicas} to an autoscaler, so that the
-   * two do not fight. Desired's value serves only at creation, and handing a field over never
-   * resets it.
+   * two do not fight. Your value is written once, when the field's parent is created. Adding this
+   * option for a field that you have written before does not reset it.
    *
    * @param paths patterns, as {@link FieldPath} reads them
    */
@@ -159,9 +161,9 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Lets others' items stay in these lists, which the server replaces as a whole, such as a
-   * ServiceAccount's {@code .imagePullSecrets}. An annotation on the object records which items are
-   * ours.
+   * Keeps the items that other writers add to these atomic lists, which an apply would otherwise
+   * replace as a whole. One example is a ServiceAccount's {@code .imagePullSecrets}. An annotation
+   * on the object records which items are ours.
    *
    * @param paths patterns, as {@link FieldPath} reads them
    */
@@ -176,8 +178,9 @@ public final class HygieneBuilder {
 
   /**
    * <b>Removes what other managers add</b> at or beneath these paths, such as a variable that was
-   * added by hand, also under {@link #failOnConflict}. Stamps, directives such as {@code
-   * restartedAt}, finalizers, owner references and what is left to others stay.
+   * added by hand, even with {@link #failOnConflict}. Stamps, directives such as {@code
+   * restartedAt}, finalizers, owner references and the fields of {@link #leaveToOthers(String...)}
+   * stay.
    *
    * @param paths patterns, as {@link FieldPath} reads them
    */
@@ -217,8 +220,8 @@ public final class HygieneBuilder {
   }
 
   /**
-   * For how many objects to keep receipts; 100,000 by default. An object without one is compared,
-   * which is slower.
+   * Sets the number of objects for which receipts are kept; 100,000 by default. An object without a
+   * receipt is compared field by field, which is slower.
    */
   public HygieneBuilder maxReceipts(int bound) {
     if (bound < 0) {
@@ -228,7 +231,7 @@ public final class HygieneBuilder {
     return this;
   }
 
-  /** Adds a policy on when pods roll. A roll goes on only when all policies let it. */
+  /** Adds a policy on when pods may roll. A roll starts only when all policies allow it. */
   public HygieneBuilder rollPolicy(RollPolicy policy) {
     policies.add(requireNonNull(policy, "policy"));
     return this;
@@ -251,10 +254,10 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Gives a way to reconcile an object again after a delay. With one, repairs in a fight slow to
-   * one in 20 seconds, and a roll that waits or a field that the CRD lacks is tried again without
-   * an event. It is called on the reconciling thread with the object that was being written, which
-   * may be a child.
+   * Sets a callback that reconciles an object again after a delay. With one, repairs in a fight
+   * slow down to one in 20 seconds, and a waiting roll or a field that the CRD lacks is tried again
+   * without an event. It is called on the reconciling thread with the object that was being
+   * written, which may be a child.
    */
   public HygieneBuilder requeue(BiConsumer<HasMetadata, Duration> requeue) {
     this.requeue = requireNonNull(requeue, "requeue");
@@ -263,7 +266,7 @@ public final class HygieneBuilder {
 
   /**
    * Changes nothing on the server. Each call reads its object and sends any write as a dry run, so
-   * results and listeners tell at every pass what a real run would do. Calls answer as if their
+   * results and listeners show on every pass what a real run would do. Calls answer as if their
    * write had been made. A {@link KubernetesEvents} listener is left out, since it writes.
    */
   public HygieneBuilder observeOnly() {
@@ -281,7 +284,7 @@ public final class HygieneBuilder {
     return this;
   }
 
-  /** The instance. It sends no request. */
+  /** Creates the instance. It sends no request. */
   public Hygiene build() {
 
     return new Hygiene(

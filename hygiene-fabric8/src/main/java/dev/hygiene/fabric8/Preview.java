@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * the latest pass for up to 100,000 objects, with masked values hidden, and is safe across threads.
  */
 public final class Preview {
-  /** What would become of an object. */
+  /** What a real run would do to an object. */
   public enum Action {
     /** It would stay as it is, though a restart may be pending. */
     NONE,
@@ -32,7 +32,7 @@ public final class Preview {
     CREATE,
     /** It would be written, if only to take its fields over. */
     UPDATE,
-    /** It would be deleted and, if the entry has changes, created anew with them. */
+    /** It would be deleted and, if the entry has changes, re-created with them. */
     DELETE
   }
 
@@ -40,7 +40,7 @@ public final class Preview {
    * All that would happen to one object.
    *
    * @param object its kind, namespace and name, as in {@code Deployment shop/web}
-   * @param refusals the errors that a real run would meet too
+   * @param refusals the errors that a real run would get too
    */
   public record Entry(
       String object,
@@ -69,7 +69,7 @@ public final class Preview {
 
   final PreviewLog log = new PreviewLog();
 
-  /** An empty one. Several controllers may share it. */
+  /** Creates an empty preview. Several controllers may share it. */
   public Preview() {}
 
   /**
@@ -81,7 +81,7 @@ public final class Preview {
     return DryRunInterceptor.addTo(client, log::addRequest);
   }
 
-  /** The objects to which anything would happen, sorted. */
+  /** The objects for which there would be a write, a restart or a refusal, sorted. */
   public List<Entry> entries() {
     return log.objects().entrySet().stream()
         .map(object -> entry(object.getKey(), object.getValue()))
@@ -121,7 +121,8 @@ public final class Preview {
   }
 
   private static Entry entry(ObjectRef object, List<PreviewLog.Line> lines) {
-    // Two calls may write one field, as recordBaseline and apply do. The apply comes first here.
+    // Two calls may write the same field, as recordBaseline and apply do. The apply's line sorts
+    // first, so its change is the one that is kept.
     Set<FieldPath> seen = new HashSet<>();
     List<Change> changes =
         lines.stream()

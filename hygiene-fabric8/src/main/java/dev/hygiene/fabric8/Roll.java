@@ -27,7 +27,7 @@ public interface Roll {
    */
   boolean followsEdit();
 
-  /** The present, by the operator's clock. */
+  /** The current time, by the operator's clock. */
   Instant now();
 
   /** When this operator first found the roll due. */
@@ -37,13 +37,14 @@ public interface Roll {
   Instant lastChange();
 
   /**
-   * Whether the workload is in a roll already, or has no ready pod. This roll may be what mends it.
+   * Whether the workload is already rolling, or has no ready pod. If so, this roll may be the fix.
    */
   boolean isDisrupted();
 
   /**
-   * The operator's other workloads that are in a roll, each as its kind, namespace and name, with
-   * "(stuck)" after one that has been so for ten minutes. It lists them on the server.
+   * The operator's other workloads that are rolling, each as its kind, namespace and name. One that
+   * has been rolling for ten minutes is followed by "(stuck)". Calling this sends requests to the
+   * server.
    */
   List<String> othersRolling();
 }

@@ -13,12 +13,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a say in when pods roll. It is asked before each write that would roll a workload. While it
- * answers with a wait, the pod template stays as it is, the rest of the workload is written, and
- * the result's {@code restart()} is pending with its reason.
+ * Decides when pods may roll. It is asked before each write that would roll a workload. While it
+ * returns a wait, the pod template stays as it is, the rest of the workload is written, and the
+ * result's {@code restart()} is pending with its reason.
  *
- * <p>Calls come one at a time, and may be repeated, so a policy should only answer. What it throws
- * fails that workload's write.
+ * <p>Calls come one at a time and may be repeated, so a policy should have no side effects. An
+ * exception from it fails that workload's write.
  *
  * @see HygieneBuilder#rollPolicy
  */
@@ -27,8 +27,8 @@ public interface RollPolicy {
   /**
    * Why a roll must wait, and when to ask again.
    *
-   * @param reason completes "It waits because". Keep it the same from pass to pass, since it may
-   *     end up in a status
+   * @param reason completes the sentence "It waits because". Keep it the same from pass to pass,
+   *     since it may end up in a status
    */
   record Wait(String reason, Duration delay) {
     /** Refuses a blank reason and a delay that is not positive. */
@@ -39,18 +39,18 @@ public interface RollPolicy {
     }
   }
 
-  /** Empty if the roll may go on now. */
+  /** Why the roll must wait; empty if it may start now. */
   Optional<Wait> check(Roll roll);
 
-  /** This policy for the chosen rolls. It lets all others go on. */
+  /** Applies this policy only to the rolls that the predicate accepts, and allows all others. */
   default RollPolicy onlyIf(Predicate<Roll> chosen) {
     return roll -> chosen.test(roll) ? check(roll) : Optional.empty();
   }
 
   /**
-   * Lets so many of the operator's workloads roll at once. They are {@linkplain Roll#othersRolling
-   * counted on the cluster}, so it holds across a restart. A workload that is in a roll already, or
-   * has no ready pod, never waits for it.
+   * Limits how many of the operator's workloads roll at once. They are {@linkplain
+   * Roll#othersRolling counted on the cluster}, so the limit holds across a restart of the
+   * operator. A workload that is already rolling, or has no ready pod, never waits for it.
    */
   static RollPolicy atMost(int workloads) {
     if (workloads < 1) {
@@ -70,8 +70,8 @@ public interface RollPolicy {
   }
 
   /**
-   * Rolls once nothing has changed for so long, so that changes which come close together make one
-   * roll. It waits ten times that at most.
+   * Waits until nothing has changed for this duration, so that changes in quick succession cause
+   * one roll. It waits at most ten times the duration.
    */
   static RollPolicy debounce(Duration quiet) {
     if (quiet.isNegative()) {
@@ -109,9 +109,9 @@ public interface RollPolicy {
 
   /**
    * As {@link #window(String)}, with the window that the roll's {@linkplain Roll#owner owner}
-   * states. While that is malformed, the roll waits and says so.
+   * specifies. While that window is malformed, the roll waits, and its reason says why.
    *
-   * @param ofOwner gives null or blank text for an owner that has none
+   * @param ofOwner returns null or blank text for an owner without a window
    */
   static RollPolicy window(Function<HasMetadata, @Nullable String> ofOwner) {
     return roll ->

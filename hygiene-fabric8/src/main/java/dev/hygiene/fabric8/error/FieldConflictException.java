@@ -15,7 +15,10 @@ public final class FieldConflictException extends WriteRefusedException {
     this(object, paths, rivals, List.of());
   }
 
-  /** For the named object, with those of the paths that are lists which only one writer can own. */
+  /**
+   * For the named object. The last argument has those paths that are atomic lists, which only one
+   * manager can own.
+   */
   public FieldConflictException(
       String object, List<FieldPath> paths, List<String> rivals, List<FieldPath> lists) {
     super(

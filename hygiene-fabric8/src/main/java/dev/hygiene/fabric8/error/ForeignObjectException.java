@@ -4,13 +4,16 @@ import dev.hygiene.core.field.FieldPath;
 import java.util.List;
 
 /**
- * An object of the desired name exists, and is not ours: another owner controls it, or it shows
- * neither the desired controller nor a manager of ours.
+ * An object with the desired name exists and belongs to someone else. Either another owner controls
+ * it, or it has neither the desired controller reference nor fields that this operator wrote.
  */
 public final class ForeignObjectException extends WriteRefusedException {
   private static final long serialVersionUID = 1L;
 
-  /** For the named object and the owner that it was to get. */
+  /**
+   * For an object that lacks the desired owner's reference, and that this operator has never
+   * written.
+   */
   public ForeignObjectException(String object, String owner) {
     super(
         ("%s belongs to someone else: .metadata.ownerReferences does not name %s, and this operator has never written it."
@@ -20,7 +23,7 @@ public final class ForeignObjectException extends WriteRefusedException {
         List.of(FieldPath.of("metadata", "ownerReferences")));
   }
 
-  /** For the named object, the owner that it was to get, and the one that controls it. */
+  /** For an object that has another controller than the desired owner. */
   public ForeignObjectException(String object, String owner, String controller) {
     super(
         ("%s belongs to someone else: .metadata.ownerReferences names %s as its controller, not %s."
@@ -34,7 +37,9 @@ public final class ForeignObjectException extends WriteRefusedException {
     super(message, 409, List.of(FieldPath.of("metadata", "labels")));
   }
 
-  /** For the named object, which has no owner reference, and the owner that wanted it too. */
+  /**
+   * For an object without an owner reference whose labels show that it is another owner's child.
+   */
   public static ForeignObjectException listedByAnotherOwner(String object, String owner) {
     return new ForeignObjectException(
         "%s belongs to someone else: .metadata.labels show it as the child of another owner than %s. Use another name, or list it as shared() for both."

@@ -4,7 +4,10 @@ import dev.hygiene.core.field.FieldPath;
 import dev.hygiene.core.internal.tree.Text;
 import java.util.List;
 
-/** The server allows no change to these fields once the object exists, or not this change. */
+/**
+ * The server does not allow these fields to be changed once the object exists, either at all or in
+ * this way.
+ */
 public final class ImmutableFieldException extends WriteRefusedException {
   private static final long serialVersionUID = 1L;
 

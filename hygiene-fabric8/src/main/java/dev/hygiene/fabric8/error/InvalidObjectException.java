@@ -16,9 +16,9 @@ public final class InvalidObjectException extends WriteRefusedException {
   private static final long serialVersionUID = 1L;
 
   /**
-   * With a message that names the object, the fields and the cure.
+   * With a message that names the object, the fields and the fix.
    *
-   * @param status null if the fault was found in an object that the server sent
+   * @param status null if the problem was found in an object that the server sent
    */
   public InvalidObjectException(
       String message, List<FieldPath> paths, int code, @Nullable Status status) {

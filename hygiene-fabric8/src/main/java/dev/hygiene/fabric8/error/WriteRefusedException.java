@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A write that sending again will not help. Its message names the object, the field and the cure,
- * and never holds a masked value. The library has deleted nothing.
+ * A write was refused, and retrying it will not help. The message names the object, the field and
+ * the fix, and never holds a masked value. The library has deleted nothing.
  */
 public abstract sealed class WriteRefusedException extends KubernetesClientException
     permits FieldConflictException,

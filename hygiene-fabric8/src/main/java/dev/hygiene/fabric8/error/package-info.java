@@ -1,4 +1,4 @@
-/** Writes that were refused, each with the object, the field and the cure. */
+/** Exceptions for refused writes. Each names the object, the field and the fix. */
 @NullMarked
 package dev.hygiene.fabric8.error;
 

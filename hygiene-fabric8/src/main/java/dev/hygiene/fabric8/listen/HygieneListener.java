@@ -9,33 +9,38 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 
 /**
- * Hears what the library does, as the SLF4J logger {@code dev.hygiene} always does. Methods are
- * called on the reconciling thread, and whatever they throw is logged and never fails a reconcile.
- * Changes and fights come masked; the object does not, so do not print or change it. An operator
- * that only observes tells them what it would have done.
+ * Is notified of what the library does, in addition to the SLF4J logger {@code dev.hygiene}.
+ * Methods are called on the reconciling thread, and whatever they throw is logged and never fails a
+ * reconcile. Values in changes and fights are masked, but the object is not, so do not print or
+ * modify it. In a preview, listeners are notified of what would have been done.
  */
 public interface HygieneListener {
   /**
-   * A write was sent. Its outcome is {@link Outcome#UNCHANGED} if the server had to be asked and
-   * found nothing to do.
+   * A write was sent. Its outcome is {@link Outcome#UNCHANGED} if it was sent to be sure, and the
+   * server found nothing to change.
    */
   default void written(HasMetadata object, Outcome outcome, List<Change> changes) {}
 
   /** The object was deleted: pruned, replaced, or given to {@code Hygiene.delete}. */
   default void deleted(HasMetadata object) {}
 
-  /** The same, with the reason. Unless it is overridden, it calls the method without one. */
+  /**
+   * The object was deleted for this reason. By default this calls {@link #deleted(HasMetadata)}.
+   */
   default void deleted(HasMetadata object, String reason) {
     deleted(object);
   }
 
-  /** No write was needed, or ({@link Outcome#HELD_BACK}) one was put off. */
+  /** No write was needed, or ({@link Outcome#HELD_BACK}) one was postponed. */
   default void skipped(HasMetadata object, Outcome outcome) {}
 
   /** A workload's pods were rolled, or a restart has become pending. */
   default void restart(HasMetadata workload, RestartDecision decision) {}
 
-  /** A field keeps flipping. One fight is reported at most every five minutes. */
+  /**
+   * Two writers keep setting a field to different values. Each fight is reported at most every five
+   * minutes.
+   */
   default void fight(HasMetadata object, Fight fight) {}
 
   /**

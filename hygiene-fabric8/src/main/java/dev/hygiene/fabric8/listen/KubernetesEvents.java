@@ -35,11 +35,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
 /**
- * Records restarts, fights, warnings and fields that do not stick as Events on the object. It needs
- * permission to create {@code events} in the API group {@code events.k8s.io}.
+ * Records restarts, fights, warnings and fields that the server rewrites or cannot store as Events
+ * on the object. It needs permission to create {@code events} in the API group {@code
+ * events.k8s.io}.
  *
- * <p>An Event's name follows from what it is about, so saying the same thing again, even after a
- * restart of the operator, adds none. An object gets at most 25 Events in five minutes.
+ * <p>An Event's name is derived from its subject, so reporting the same thing again adds no Event,
+ * even after a restart of the operator. An object gets at most 25 Events in five minutes.
  */
 public final class KubernetesEvents implements HygieneListener {
   private static final int MAX_NOTE_BYTES = 1024;
@@ -55,8 +56,8 @@ public final class KubernetesEvents implements HygieneListener {
 
   private final KubernetesClient client;
   private final String controller;
-  private final Cache<String, Boolean> sent = remembering(Duration.ofMinutes(10));
-  private final Cache<Fingerprint, AtomicInteger> counts = remembering(Duration.ofMinutes(5));
+  private final Cache<String, Boolean> sent = expiringCache(Duration.ofMinutes(10));
+  private final Cache<Fingerprint, AtomicInteger> counts = expiringCache(Duration.ofMinutes(5));
 
   /**
    * Reports under the controller's name.
@@ -133,14 +134,14 @@ public final class KubernetesEvents implements HygieneListener {
             .withKind(ref.kind())
             .withNamespace(ref.namespace())
             .withName(ref.name())
-            // A Secret's uid is the key of its restart digests.
+            // A Secret's uid is the key of its restart digests, so it must not appear in an Event.
             .withUid(ref.kind().equals("Secret") ? null : object.getMetadata().getUid())
             .endRegarding()
             .withEventTime(new MicroTime(MICROSECONDS.format(Instant.now())))
             .withType(type)
             .withReason(reason)
             .withAction("Reconcile")
-            .withNote(fit(note))
+            .withNote(truncate(note))
             .withReportingController(controller)
             .withReportingInstance(
                 controller.substring(0, Math.min(controller.length(), MAX_INSTANCE)))
@@ -155,14 +156,14 @@ public final class KubernetesEvents implements HygieneListener {
     }
   }
 
-  /** As many whole characters as the API's limit, which is in bytes, allows. */
-  private static String fit(String note) {
+  /** Cuts a note to the API's limit, which is in bytes, without splitting a character. */
+  private static String truncate(String note) {
     CharBuffer characters = CharBuffer.wrap(note);
     UTF_8.newEncoder().encode(characters, ByteBuffer.allocate(MAX_NOTE_BYTES), true);
     return note.substring(0, characters.position());
   }
 
-  private static <K, V> Cache<K, V> remembering(Duration time) {
+  private static <K, V> Cache<K, V> expiringCache(Duration time) {
     return Caffeine.newBuilder().maximumSize(REMEMBERED).expireAfterWrite(time).build();
   }
 }

@@ -8,10 +8,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
- * Wakes each owner at the earliest time asked for, so that one child's long wait puts off no
- * other's. The pass that follows asks again for the later times. Safe across threads.
+ * Timers that trigger a reconcile of an owner after a delay, for a work queue that has no delays.
+ * Only the earliest timer of each owner is kept, so one child's long wait does not delay another's
+ * short one. The reconcile that follows sets the later timers again. Safe across threads.
  *
- * @param <K> what names an owner
+ * @param <K> the key that identifies an owner
  */
 public final class Alarms<K> {
   private final Map<K, Long> due = new ConcurrentHashMap<>();
@@ -22,7 +23,7 @@ public final class Alarms<K> {
     this.wake = wake;
   }
 
-  /** Asks for a wake-up after the delay, unless one comes sooner. */
+  /** Sets a timer, unless the owner has one that fires sooner. */
   public void set(K owner, Duration delay) {
     long time = System.nanoTime() + delay.toNanos();
     if (due.merge(owner, time, (set, asked) -> asked - set < 0 ? asked : set) == time) {
@@ -36,7 +37,7 @@ public final class Alarms<K> {
     }
   }
 
-  /** Cancels all. */
+  /** Cancels all timers. */
   public void clear() {
     due.clear();
   }

@@ -23,19 +23,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bystander: add it to any informer, and it names two other writers that flip a field between
- * them, also if they share a manager name. It logs each fight, tells its listeners, and writes
- * nothing. Status is not watched, because it flips in the normal course of things.
+ * An event handler for any informer that detects two writers flipping a field back and forth, even
+ * if they share a manager name. It logs each fight, notifies its listeners, and writes nothing.
+ * Status is not watched, because it is normal for it to flip.
  */
 public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
   private final FightDetector detector = new FightDetector(InstantSource.system());
   private final List<HygieneListener> listeners;
-  private final Listeners told;
+  private final Listeners notifier;
   private final Masks masks;
 
   private FightWatcher(List<HygieneListener> listeners, Masks masks) {
     this.listeners = listeners;
-    this.told = new Listeners(listeners);
+    this.notifier = new Listeners(listeners);
     this.masks = masks;
   }
 
@@ -75,8 +75,8 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
           removal
               ? remover(edits, owners, Diff.entries(old), entries)
               : owners.lastWriter(edit.path());
-      // An autoscaler goes back and forth all by itself. It writes through the scale subresource,
-      // which records no owner at all for replicas that had none.
+      // An autoscaler changes replicas back and forth by itself, which is no fight. It writes
+      // through the scale subresource, which records no owner for replicas that had none.
       boolean scaled =
           !removal
               && !entries.isEmpty()
@@ -89,7 +89,7 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
               writer,
               masks.forKind(after.getApiVersion(), after.getKind(), Shape.UNKNOWN))
           .filter(fight -> !(scaled && fight.rival().equals(fight.writer())))
-          .ifPresent(fight -> told.tell(listener -> listener.fight(after, fight)));
+          .ifPresent(fight -> notifier.tell(listener -> listener.fight(after, fight)));
     }
   }
 
@@ -99,7 +99,10 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
   @Override
   public void onDelete(HasMetadata object, boolean finalStateUnknown) {}
 
-  /** Nobody owns a removed field, so its remover shows only in what else the same write did. */
+  /**
+   * Guesses who removed a field. A removed field has no owner in managedFields, so this looks at
+   * what else the same write changed.
+   */
   private static @Nullable String remover(
       List<Difference> edits,
       OwnerIndex owners,

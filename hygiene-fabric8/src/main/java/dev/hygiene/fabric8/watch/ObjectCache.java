@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stored objects of one kind, which a watch keeps up to date. Implement it for a framework whose
- * caches are no {@code SharedIndexInformer}. It may lag, lack objects and strip fields. It must be
- * safe across threads.
+ * caches are not a {@code SharedIndexInformer}. It may lag, lack objects and strip fields. It must
+ * be safe across threads.
  */
 public interface ObjectCache {
   /** Whether it has listed the objects of this kind, and its watch is open now. */
@@ -16,19 +16,19 @@ public interface ObjectCache {
   /**
    * The object of this name; null if it has none.
    *
-   * @param namespace empty for a kind that has none
+   * @param namespace empty for a cluster-scoped kind
    */
   @Nullable HasMetadata get(String namespace, String name);
 
   /** The objects with an owner reference to this uid. */
   List<? extends HasMetadata> ownedBy(String uid);
 
-  /** The version up to which it has seen all events; empty if it does not know. */
+  /** The resourceVersion up to which it has seen all events; empty if that is not known. */
   String resourceVersion();
 
   /**
-   * Whether it is known to watch all namespaces. One request at the operator's start then finds the
-   * children of all owners, and not one for each namespace.
+   * Whether it is known to watch all namespaces. If so, the children of all owners are found at
+   * startup with one request for each kind, instead of one for each namespace.
    */
   default boolean spansNamespaces() {
     return false;

@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.watch;
 /**
  * Names an owner that should be reconciled.
  *
- * @param namespace empty if its kind has none
+ * @param namespace empty for a cluster-scoped kind
  */
 public record OwnerName(String apiVersion, String kind, String namespace, String name) {
   /** Its key in an informer's store: {@code namespace/name}, or the name alone. */

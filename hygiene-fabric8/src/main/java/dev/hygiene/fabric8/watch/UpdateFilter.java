@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes only the updates that an operator should wake for. It drops resyncs and changes to stamps,
+ * Passes only the updates that should trigger a reconcile. It drops resyncs and changes to stamps,
  * to managedFields and, unless asked, to status. It passes every update of an object whose deletion
  * has begun, and every update that it cannot read. Immutable.
  */
@@ -38,7 +38,7 @@ public final class UpdateFilter {
     return new UpdateFilter(filter, false);
   }
 
-  /** This filter, passing changes to status too. */
+  /** A copy of this filter that also passes changes to status. */
   public UpdateFilter includingStatus() {
     return new UpdateFilter(filter, true);
   }
@@ -48,9 +48,9 @@ public final class UpdateFilter {
     try {
       return after.isMarkedForDeletion()
           || !Objects.equals(before.getMetadata().getUid(), after.getMetadata().getUid())
-          || !Objects.equals(meaning(before), meaning(after))
-          || hidesChange(before, after)
-          || isReducedAlike(before, after);
+          || !Objects.equals(canonicalForm(before), canonicalForm(after))
+          || changedUnknownField(before, after)
+          || changedStrippedField(before, after);
     } catch (RuntimeException unreadable) {
       return true;
     }
@@ -79,10 +79,11 @@ public final class UpdateFilter {
   }
 
   /**
-   * Whether the generation rose for a field that the class does not show. Stamps raise a
-   * Deployment's generation too, and so does status where it is no subresource.
+   * Whether the generation rose because of a field that the object's Java class lacks. Built-in
+   * kinds are excluded, because annotations raise a Deployment's generation too. So is a change of
+   * status, which raises the generation if the CRD has no status subresource.
    */
-  private static boolean hidesChange(HasMetadata before, HasMetadata after) {
+  private static boolean changedUnknownField(HasMetadata before, HasMetadata after) {
     if (Objects.equals(before.getMetadata().getGeneration(), after.getMetadata().getGeneration())
         || ModelShapes.isBuiltIn(Models.DEFAULT.classOf(after))) {
       return false;
@@ -92,8 +93,11 @@ public final class UpdateFilter {
         Models.DEFAULT.liveTree(after, true).get("status"));
   }
 
-  /** Whether a store has left out whatever it is that the new version changed. */
-  private static boolean isReducedAlike(HasMetadata before, HasMetadata after) {
+  /**
+   * Whether the version changed but the two copies look the same, because the informer stores only
+   * some fields. A missing creationTimestamp is the sign of such an informer.
+   */
+  private static boolean changedStrippedField(HasMetadata before, HasMetadata after) {
     return after.getMetadata().getCreationTimestamp() == null
         && !Objects.equals(
             before.getMetadata().getResourceVersion(), after.getMetadata().getResourceVersion())
@@ -101,11 +105,11 @@ public final class UpdateFilter {
         && Models.entries(before).equals(Models.entries(after));
   }
 
-  private @Nullable Object meaning(HasMetadata object) {
+  private @Nullable Object canonicalForm(HasMetadata object) {
     Map<String, Object> tree = Models.DEFAULT.liveTree(object, withStatus);
     Stamps stamps = Stamps.in(tree, filter, Models.shapeOf(Models.DEFAULT.classOf(object)));
-    Object meaning = new Canonical(stamps).of(Path.ROOT, tree, Shape.UNKNOWN);
-    Trees.map(meaning).remove("metadata", Map.of());
-    return meaning;
+    Object canonicalForm = new Canonical(stamps).of(Path.ROOT, tree, Shape.UNKNOWN);
+    Trees.map(canonicalForm).remove("metadata", Map.of());
+    return canonicalForm;
   }
 }

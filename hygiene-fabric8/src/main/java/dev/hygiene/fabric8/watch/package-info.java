@@ -1,4 +1,7 @@
-/** For informers: wake only for meaningful changes, and name other writers' fights. */
+/**
+ * Helpers for informers: filter out updates that need no reconcile, and detect fights between other
+ * writers.
+ */
 @NullMarked
 package dev.hygiene.fabric8.watch;
 
