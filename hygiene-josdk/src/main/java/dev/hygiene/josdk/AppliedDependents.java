@@ -9,12 +9,15 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 
-/** What the dependents of one reconcile have applied. A workflow runs them on several threads. */
+/**
+ * What the dependents of one reconcile have applied so far. Safe across threads, because a workflow
+ * runs dependents in parallel.
+ */
 final class AppliedDependents {
   /**
    * One apply.
    *
-   * @param stored gives the object as the pods are to read it
+   * @param stored supplies the object as pods will read it, which may take a request
    */
   record Applied(HasMetadata desired, ApplyResult<?> result, Supplier<HasMetadata> stored) {}
 

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Calls {@link Hygiene#cleanUpChildren} for primaries that are being deleted. The SDK reconciles
- * none of those, and tells only a reconciler that is a {@code Cleaner}.
+ * Calls {@link Hygiene#cleanUpChildren} for primaries that are being deleted. The SDK does not
+ * reconcile such a primary, and notifies only a reconciler that implements {@code Cleaner}.
  */
 final class ChildCleanup {
   private static final Logger log = LoggerFactory.getLogger(ChildCleanup.class);
@@ -26,7 +26,7 @@ final class ChildCleanup {
 
   private final Hygiene hygiene;
   private final Supplier<Executor> executor;
-  private final Set<String> busy = ConcurrentHashMap.newKeySet();
+  private final Set<String> inProgress = ConcurrentHashMap.newKeySet();
   private volatile boolean stopped;
 
   ChildCleanup(Hygiene hygiene, Supplier<Executor> executor) {
@@ -34,9 +34,9 @@ final class ChildCleanup {
     this.executor = executor;
   }
 
-  /** Returns at once, since it is called on the informer's thread. */
-  void consider(HasMetadata primary) {
-    if (primary.isMarkedForDeletion() && busy.add(primary.getMetadata().getUid())) {
+  /** Runs the cleanup on another thread, because this is called on the informer's thread. */
+  void cleanUpIfDeleting(HasMetadata primary) {
+    if (primary.isMarkedForDeletion() && inProgress.add(primary.getMetadata().getUid())) {
       executor.get().execute(() -> run(primary, FIRST_RETRY));
     }
   }
@@ -50,7 +50,7 @@ final class ChildCleanup {
       if (!stopped) {
         hygiene.cleanUpChildren(primary);
       }
-      busy.remove(primary.getMetadata().getUid());
+      inProgress.remove(primary.getMetadata().getUid());
     } catch (RuntimeException e) {
       log.warn(
           "The children of {} could not be cleaned up yet", ResourceID.fromResource(primary), e);

@@ -20,8 +20,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An informer whose objects {@link Hygiene#applyChildren} reads, and whose events wake the
- * primaries that it names.
+ * An informer that serves as a cache for {@link Hygiene#applyChildren}. Its events trigger a
+ * reconcile of the primaries that {@link Hygiene#ownersToWake} returns.
  */
 final class ChildSource<R extends HasMetadata, P extends HasMetadata>
     extends InformerEventSource<R, P> {
@@ -38,7 +38,8 @@ final class ChildSource<R extends HasMetadata, P extends HasMetadata>
                 object.getMetadata().getOwnerReferences().stream()
                     .map(OwnerReference::getUid)
                     .toList()));
-    // The SDK's filters decide for all primaries at once, but our write is news to all but one.
+    // Turn off the SDK's own events. Its filters decide for all primaries at once, but our write to
+    // a shared object must reconcile every primary except the one that made it.
     setGenericFilter(object -> false);
   }
 
@@ -54,7 +55,7 @@ final class ChildSource<R extends HasMetadata, P extends HasMetadata>
         .build();
   }
 
-  void wakeFor(Hygiene controller) {
+  void setHygiene(Hygiene controller) {
     hygiene = controller;
   }
 

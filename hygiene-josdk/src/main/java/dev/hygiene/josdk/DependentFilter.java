@@ -10,9 +10,13 @@ import io.javaoperatorsdk.operator.processing.event.source.SecondaryToPrimaryMap
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import org.jspecify.annotations.Nullable;
 
-/** Narrows the events of an informer that dependents use, beyond what its author has configured. */
+/**
+ * Drops the events of a dependent's informer that show only our own write or a change of stamps.
+ * The filters that the operator has configured still apply.
+ */
 final class DependentFilter<R extends HasMetadata> {
-  // An informer is made before the controller's event source can be reached, and may be shared.
+  // The filters are kept here, by informer, because an informer is created before the controller's
+  // HygieneSource can be reached, and several dependents may share it.
   private static final Cache<InformerEventSource<?, ?>, DependentFilter<?>> INSTALLED =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
@@ -26,42 +30,45 @@ final class DependentFilter<R extends HasMetadata> {
   /**
    * The informer's filter, installed if it has none yet.
    *
-   * @param shared whether code that was not ported may be waiting for stamps from it
+   * @param shared whether code that does not use this library may use the informer too. Changes of
+   *     stamps are then passed on, since that code may need them
    */
   static <R extends HasMetadata> DependentFilter<?> of(
       InformerEventSource<R, ?> informer, boolean shared) {
     return requireNonNull(INSTALLED.get(informer, unused -> install(informer, shared)));
   }
 
-  void follow(WakeUps controller) {
+  void attach(WakeUps controller) {
     wakeUps = controller;
   }
 
   private static <R extends HasMetadata> DependentFilter<R> install(
       InformerEventSource<R, ?> informer, boolean shared) {
     var filter = new DependentFilter<>(informer.configuration().getSecondaryToPrimaryMapper());
-    var authors = informer.configuration().getInformerConfig();
-    var adds = authors.getOnAddFilter();
-    var updates = authors.getOnUpdateFilter();
-    informer.setOnAddFilter(now -> (adds == null || adds.accept(now)) && !filter.isEcho(null, now));
+    var configured = informer.configuration().getInformerConfig();
+    var adds = configured.getOnAddFilter();
+    var updates = configured.getOnUpdateFilter();
+    informer.setOnAddFilter(
+        now -> (adds == null || adds.accept(now)) && !filter.isOwnWrite(null, now));
     informer.setOnUpdateFilter(
         (now, before) ->
             (updates == null || updates.accept(now, before))
                 && (shared || filter.isMeaningful(before, now))
-                && !filter.isEcho(before, now));
+                && !filter.isOwnWrite(before, now));
     return filter;
   }
 
   private boolean isMeaningful(R before, R now) {
     WakeUps controller = wakeUps;
-    // Ready conditions read a dependent's status.
+    // Status changes count, because a workflow's ready conditions read a dependent's status.
     return (controller == null ? UpdateFilter.create() : controller.updates())
         .includingStatus()
         .isMeaningful(before, now);
   }
 
-  private boolean isEcho(@Nullable R before, R now) {
+  private boolean isOwnWrite(@Nullable R before, R now) {
     WakeUps controller = wakeUps;
-    return controller != null && controller.isEcho(before, now, mapper.toPrimaryResourceIDs(now));
+    return controller != null
+        && controller.isOwnWrite(before, now, mapper.toPrimaryResourceIDs(now));
   }
 }

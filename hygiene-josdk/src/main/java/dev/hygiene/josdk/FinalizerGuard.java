@@ -26,10 +26,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the SDK's finalizer write harmless. The SDK force-applies a blank instance of the resource
- * class, whose initialisers overwrite what the user wrote. It has no hook for that, and its one
- * switch changes every other patch of a primary too. So this takes all but the finalizer out of
- * that one request.
+ * Stops the SDK's finalizer write from overwriting the user's spec.
+ *
+ * <p>To add its finalizer, the SDK force-applies a new instance of the resource class, including
+ * whatever its field initialisers set. For example, if the spec class declares {@code int replicas
+ * = 1} and the user wrote 3, that write resets it to 1. The SDK has no hook for this, and its only
+ * switch also changes every other patch of a primary.
+ *
+ * <p>So this HTTP interceptor recognizes that one request, and removes everything but the name and
+ * the finalizer from its body. It adds the primary's uid, and sends it under a separate field
+ * manager.
  */
 final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
   private static final String APPLY = PatchType.SERVER_SIDE_APPLY.getContentType();
@@ -40,36 +46,38 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
   private final Cache<P> primaries;
   private final KubernetesClient client;
   private final KubernetesSerialization serialization;
-  private final @Nullable Consumer<P> instead;
+  private final @Nullable Consumer<P> onDryRun;
 
-  private FinalizerGuard(EventSourceContext<P> controller, @Nullable Consumer<P> instead) {
+  private FinalizerGuard(EventSourceContext<P> controller, @Nullable Consumer<P> onDryRun) {
     this.type = controller.getPrimaryResourceClass();
     this.finalizer = controller.getControllerConfiguration().getFinalizerName();
     this.manager = "fieldManager=" + controller.getControllerConfiguration().fieldManager();
     this.primaries = controller.getPrimaryCache();
     this.client = controller.getClient();
     this.serialization = client.getKubernetesSerialization();
-    this.instead = instead;
+    this.onDryRun = onDryRun;
   }
 
   /**
-   * Guards one controller.
+   * Installs the interceptor on a controller's client.
    *
-   * @param instead for a preview, gets the cached primary while the write becomes a dry run
-   * @throws OperatorException if the write would do harm and cannot be guarded
+   * @param onDryRun null except in a preview, where the write becomes a dry run and this is called
+   *     with the cached primary
+   * @throws OperatorException if the resource class has initial values and the client cannot be
+   *     intercepted
    */
   static <P extends HasMetadata> void install(
-      EventSourceContext<P> controller, @Nullable Consumer<P> instead) {
+      EventSourceContext<P> controller, @Nullable Consumer<P> onDryRun) {
     var configuration = controller.getControllerConfiguration();
     if (!configuration.getConfigurationService().useSSAToPatchPrimaryResource()) {
       return;
     }
-    var guard = new FinalizerGuard<>(controller, instead);
+    var guard = new FinalizerGuard<>(controller, onDryRun);
     try {
       intercept(
           controller.getClient().getHttpClient(), "finalizer of " + configuration.getName(), guard);
     } catch (ReflectiveOperationException | IllegalArgumentException unknownClient) {
-      if (!guard.blank().isEmpty()) {
+      if (!guard.initialValues().isEmpty()) {
         throw new OperatorException(
             "Controller %s: the SDK's finalizer write would put the initial values of %s over the user's own, and cannot be guarded on this HTTP client. Set withUseSSAToPatchPrimaryResource(false), which on Quarkus is quarkus.operator-sdk.enable-ssa=false."
                 .formatted(configuration.getName(), guard.type.getName()),
@@ -78,7 +86,8 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
     }
   }
 
-  // The controller has its client by now, and fabric8 offers interceptors only for a new one.
+  // This uses reflection, because fabric8 can add an interceptor only to a new client, and the
+  // controller already has its client.
   private static synchronized void intercept(HttpClient client, String name, Interceptor guard)
       throws ReflectiveOperationException {
     Field settings = StandardHttpClient.class.getDeclaredField("builder");
@@ -93,24 +102,28 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
       return;
     }
     P cached = primaries.get(ResourceID.fromResource(body)).orElse(null);
-    if (cached != null && cached.hasFinalizer(finalizer) && !mayBeSdksOwn(body)) {
-      return; // The author's own partial patch, to which the SDK has added its finalizer.
+    if (cached != null && cached.hasFinalizer(finalizer) && !mayBeSdkFinalizerWrite(body)) {
+      return; // The reconciler's own partial patch, to which the SDK has added its finalizer.
     }
     body.setAdditionalProperties(Map.of());
     // The uid keeps the apply from re-creating a deleted primary.
     P primary =
         cached != null ? cached : client.resource(serialization.convertValue(body, type)).get();
     body.getMetadata().setUid(primary == null ? "deleted" : primary.getMetadata().getUid());
-    // One manager's applies share one set of fields, so each would drop the other's.
+    // Use a separate field manager. An apply removes the fields that its manager's previous apply
+    // set, so this write and the reconciler's patches would undo each other.
     String uri = request.uri().toString().replaceFirst("fieldManager=[^&]*", "$0-finalizer");
-    if (instead != null) {
+    if (onDryRun != null) {
       uri += "&dryRun=All";
-      Optional.ofNullable(cached).ifPresent(instead);
+      Optional.ofNullable(cached).ifPresent(onDryRun);
     }
     ((HttpRequest.Builder) builder).uri(uri).patch(APPLY, serialization.asJson(body));
   }
 
-  /** The body of this controller's apply to a primary, if its metadata has only the finalizer. */
+  /**
+   * The request's body, if it is this controller's apply to a primary and its metadata has only the
+   * name and the finalizer; otherwise null.
+   */
   private @Nullable GenericKubernetesResource bodyWithOnlyOurFinalizer(HttpRequest request) {
     String text = request.bodyString();
     if (!(request instanceof StandardHttpRequest standard
@@ -136,14 +149,15 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
   }
 
   /**
-   * The SDK repeats its finalizer write if its copy of the primary lags behind the cache. An
-   * author's patch that sets nothing has the very same body, so only the caller tells them apart.
-   * The client retries on a thread that shows no caller, and then the body is taken for the SDK's
-   * if it can do harm.
+   * Whether this may be the SDK's finalizer write, although the cached primary already has the
+   * finalizer. The SDK repeats that write if its copy of the primary is older than the cache's. A
+   * reconciler's patch that sets nothing has exactly the same body, so only the call stack tells
+   * the two apart. A retry runs on a thread with no SDK frames, and then counts as the SDK's write
+   * if the class has initial values that could do harm.
    */
-  private boolean mayBeSdksOwn(GenericKubernetesResource body) {
-    Map<String, Object> blank = blank();
-    if (!body.getAdditionalProperties().equals(blank)) {
+  private boolean mayBeSdkFinalizerWrite(GenericKubernetesResource body) {
+    Map<String, Object> initialValues = initialValues();
+    if (!body.getAdditionalProperties().equals(initialValues)) {
       return false;
     }
     List<String> callers =
@@ -155,12 +169,14 @@ final class FinalizerGuard<P extends HasMetadata> implements Interceptor {
                         .map(StackWalker.StackFrame::getMethodName)
                         .toList());
     return callers.isEmpty()
-        ? !blank.isEmpty()
+        ? !initialValues.isEmpty()
         : callers.stream().anyMatch(method -> method.startsWith("addFinalizer"));
   }
 
-  /** What a new instance of the resource class holds besides its identity. */
-  private Map<String, Object> blank() {
+  /**
+   * The fields of a new instance of the resource class, apart from apiVersion, kind and metadata.
+   */
+  private Map<String, Object> initialValues() {
     return serialization
         .convertValue(serialization.unmarshal("{}", type), GenericKubernetesResource.class)
         .getAdditionalProperties();

@@ -31,7 +31,15 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one controller shares between its reconciles, and the wake-ups that the SDK lacks. */
+/**
+ * The event source that holds a controller's {@link Hygiene}, and whatever else its reconciles
+ * share. Dependents and reconcilers find it through their context.
+ *
+ * <p>It also triggers two kinds of reconcile that the SDK does not. If the user adds a label to a
+ * primary, the generation stays the same and the SDK drops the event, so {@link #onResourceUpdated}
+ * triggers the reconcile. If a Deployment's roll must wait ten minutes, the library asks for a
+ * requeue, and {@link #requeue} sets a timer for the primary that the thread is reconciling.
+ */
 final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hygiene, P>
     implements ResourceEventAware<P> {
   private static final int REMEMBERED_WRITERS = 10_000;
@@ -44,13 +52,14 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   private final Alarms<ResourceID> alarms = new Alarms<>(this::wake);
   private final Set<HygienicDependentResource<?, P>> dependents = new CopyOnWriteArraySet<>();
 
-  private final AtomicBoolean introduced = new AtomicBoolean();
+  private final AtomicBoolean attached = new AtomicBoolean();
 
-  /** By an object's uid, the primary whose reconcile wrote it last. */
+  /** For each object's uid, the primary whose reconcile wrote it last. */
   private final Cache<String, ResourceID> writers =
       Caffeine.newBuilder().maximumSize(REMEMBERED_WRITERS).executor(Runnable::run).build();
 
-  // A requeue names the child, and not every child names its primary. One for each controller.
+  // The primary that each thread is reconciling. A requeue passes only the child, which may have no
+  // reference to its primary. The field is not static because each controller needs its own.
   @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<@Nullable ResourceID> reconciling = new ThreadLocal<>();
 
@@ -63,7 +72,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
     HygieneBuilder builder =
         Hygiene.builder(context.getClient(), controller.fieldManager())
             .requeue((object, delay) -> requeue(delay))
-            .listener(new Writes());
+            .listener(new WriterRecorder());
     options.accept(builder);
     hygiene = builder.build();
     primaries = new Primaries<>(context.getPrimaryCache(), hygiene);
@@ -80,7 +89,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
             UpdateFilter.create(hygiene.filter()),
             hygiene,
             object -> writers.getIfPresent(object.getMetadata().getUid()));
-    MeaningfulUpdates.introduce(informer, wakeUps, HygieneSource::itself);
+    MeaningfulUpdates.attach(informer, wakeUps, HygieneSource::idOf);
     FinalizerGuard.install(
         context,
         hygiene.observesOnly()
@@ -100,11 +109,11 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   Hygiene hygiene(Context<?> context) {
     reconciling.set(ResourceID.fromResource(context.getPrimaryResource()));
-    if (!introduced.getAndSet(true)
+    if (!attached.getAndSet(true)
         && context.eventSourceRetriever() instanceof EventSourceManager<?> sources) {
       for (EventSource<?, ?> source : sources.getRegisteredEventSources()) {
         if (source instanceof InformerEventSource<?, ?> secondaries) {
-          introduceTo(secondaries);
+          attachTo(secondaries);
         }
       }
     }
@@ -143,24 +152,25 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   @Override
   public void onResourceCreated(P primary) {
-    primaries.shown(primary);
-    cleanup.consider(primary);
+    primaries.remember(primary);
+    cleanup.cleanUpIfDeleting(primary);
   }
 
-  // An OnUpdateFilter can only narrow the SDK's generation filter, and this has to widen it.
+  // This cannot be an OnUpdateFilter, which can only drop events. It has to add those that the
+  // SDK's generation filter drops.
   @Override
   public void onResourceUpdated(P now, P before) {
-    primaries.shown(now);
-    cleanup.consider(now);
+    primaries.remember(now);
+    cleanup.cleanUpIfDeleting(now);
     Long generation = now.getMetadata().getGeneration();
     boolean leftToSdk =
         generation == null
             || !Objects.equals(generation, before.getMetadata().getGeneration())
             || now.isMarkedForDeletion();
     if (!leftToSdk
-        && authorAccepts(now, before)
+        && passesConfiguredFilters(now, before)
         && wakeUps.updates().isMeaningful(before, now)
-        && !wakeUps.isEcho(before, now, itself(now))) {
+        && !wakeUps.isOwnWrite(before, now, idOf(now))) {
       wake(ResourceID.fromResource(now));
     }
   }
@@ -171,9 +181,9 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
     hygiene.forget(primary);
   }
 
-  private <R extends HasMetadata> void introduceTo(InformerEventSource<R, ?> secondaries) {
+  private <R extends HasMetadata> void attachTo(InformerEventSource<R, ?> secondaries) {
     var configuration = secondaries.configuration();
-    MeaningfulUpdates.introduce(
+    MeaningfulUpdates.attach(
         configuration.getInformerConfig(),
         wakeUps,
         configuration.getSecondaryToPrimaryMapper()::toPrimaryResourceIDs);
@@ -193,11 +203,11 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
     }
   }
 
-  private static Set<ResourceID> itself(HasMetadata primary) {
+  private static Set<ResourceID> idOf(HasMetadata primary) {
     return Set.of(ResourceID.fromResource(primary));
   }
 
-  private boolean authorAccepts(P now, P before) {
+  private boolean passesConfiguredFilters(P now, P before) {
     return (informer.getGenericFilter() == null || informer.getGenericFilter().accept(now))
         && (informer.getOnUpdateFilter() == null
             || informer.getOnUpdateFilter().accept(now, before));
@@ -205,7 +215,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   private void requeue(Duration delay) {
     ResourceID primary = reconciling.get();
-    // On a thread of the author's own, any primary may be meant.
+    // On a thread that the operator started itself the primary is not known, so all are requeued.
     (primary == null ? primaries.ids() : Stream.of(primary)).forEach(id -> alarms.set(id, delay));
   }
 
@@ -213,7 +223,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
     getEventHandler().handleEvent(new Event(primary));
   }
 
-  private final class Writes implements HygieneListener {
+  private final class WriterRecorder implements HygieneListener {
     @Override
     public void written(HasMetadata object, Outcome outcome, List<Change> changes) {
       writers.asMap().compute(object.getMetadata().getUid(), (uid, last) -> reconciling.get());

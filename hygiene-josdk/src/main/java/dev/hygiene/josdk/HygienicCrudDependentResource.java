@@ -8,8 +8,8 @@ import io.javaoperatorsdk.operator.processing.dependent.Updater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the place of {@code CRUDKubernetesDependentResource}: a {@link HygienicDependentResource}
- * that is created, updated, and garbage collected through an owner reference.
+ * Replaces {@code CRUDKubernetesDependentResource}: a {@link HygienicDependentResource} that is
+ * created, updated, and garbage collected through an owner reference.
  *
  * @param <R> the dependent's class
  * @param <P> the primary's class

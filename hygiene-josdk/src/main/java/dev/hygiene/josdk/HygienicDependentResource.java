@@ -31,9 +31,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes the place of {@link KubernetesDependentResource}, and compares and writes through the
- * controller's {@link Hygiene}, whatever the kind. Its informer drops its own writes, and updates
+ * Replaces {@link KubernetesDependentResource}, and compares and writes any kind through the
+ * controller's {@link Hygiene}. Its informer drops the events for its own writes, and for updates
  * that change only stamps. The controller needs {@link JosdkHygiene#eventSource}.
+ *
+ * <p>For example, a Deployment dependent depends on a ConfigMap dependent, and the user changes the
+ * config. Before the ConfigMap is updated, the Deployment gets a baseline of the old content if it
+ * has none. The Deployment's {@link #restartHash} then gets the server's reply to that update from
+ * {@link #input}, even if the informer has not seen it yet. The hash differs, so the pods roll
+ * once.
  *
  * <p>Most dependents extend {@link HygienicCrudDependentResource}. Extend this class to choose
  * among {@code Creator}, {@code Updater} and {@code Deleter}, or to do without an owner reference.
@@ -46,7 +52,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     extends KubernetesDependentResource<R, P> {
   private static final Logger log = LoggerFactory.getLogger(HygienicDependentResource.class);
 
-  /** Longer than a repair is ever held back. */
+  /** Longer than a repair is ever postponed in a fight. */
   private static final Duration REPAIR_LIFETIME = Duration.ofMinutes(1);
 
   private static final int REMEMBERED_REPAIRS = 1000;
@@ -54,16 +60,17 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   private static final String DESIRED_INPUTS = "desired inputs";
   private static final String BASELINE = "hygiene.dev/restart-inputs";
 
-  /** Stands in every baseline that was made from inputs as they are stored. */
+  /** The text that marks a baseline which was computed from the stored inputs. */
   private static final String MARK = "\"replacing " + DESIRED_INPUTS + "\"";
 
-  /**
-   * Set while a hash is computed as the first release did, from its inputs as they were desired.
-   */
+  /** While true, {@link #input} returns desired objects and not stored ones, as in release 0.1. */
   private static final ThreadLocal<Boolean> AS_DESIRED = ThreadLocal.withInitial(() -> false);
 
-  /** By uid, the replies to recent updates. */
-  private final Map<String, R> repaired =
+  /**
+   * The replies to recent updates, by uid. While a repair is postponed, the restart hash uses this
+   * version, so that the other writer's edit rolls no pod.
+   */
+  private final Map<String, R> recentUpdates =
       Caffeine.newBuilder()
           .maximumSize(REMEMBERED_REPAIRS)
           .expireAfterWrite(REPAIR_LIFETIME)
@@ -91,20 +98,21 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   }
 
   /**
-   * For a workload, what its pods read from outside their template. Let the workload depend on the
-   * dependents that write those inputs, and get them from {@link #input}.
+   * The restart hash of a workload: what its pods read from outside their template. Make the
+   * workload depend on the dependents that write those inputs, and get them from {@link #input}.
    *
-   * @return null, as by default, if there are no such inputs and restarts cannot be paused
+   * @return null, which is the default, if there are no such inputs and restarts need not be paused
    */
   protected @Nullable RestartHash restartHash(R desired, P primary, Context<P> context) {
     return null;
   }
 
   /**
-   * A ConfigMap, Secret or other secondary for a restart hash, as it is stored: as a dependent left
-   * it earlier in this reconcile, or else as an informer has it. So what the platform injects
-   * counts, and a desired value that is left to others does not. Nor does a rival's edit that is to
-   * be repaired. Do not change the object.
+   * The stored form of a ConfigMap, Secret or other secondary resource, for use in a restart hash.
+   * It is the result of a dependent that ran earlier in this reconcile, or else an informer's copy.
+   * So it includes keys that other controllers inject. It does not include a desired value that
+   * {@code leaveToOthers} kept from being written, or another writer's edit that is about to be
+   * repaired. Do not modify the object.
    *
    * @return null if the primary has none of this name
    */
@@ -125,13 +133,14 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   @Override
   public Result<R> match(R actual, R desired, P primary, Context<P> context) {
     addReferenceHandlingMetadata(desired, primary);
-    Hygiene hygiene = join(context.eventSourceRetriever()).hygiene(context);
+    Hygiene hygiene = register(context.eventSourceRetriever()).hygiene(context);
     RestartHash hash = hashOf(desired, actual, primary, context);
     Drift drift =
         hash == null ? hygiene.drift(desired, actual) : hygiene.drift(desired, actual, hash);
     if (drift.isEmpty()) {
-      // This leaves a receipt and a result, which may tell of a pending restart. It writes only if
-      // it has to read, and finds that the cache hid a start of pods.
+      // Apply although nothing has drifted, to get a receipt and a result, which may report a
+      // pending restart. This writes only if it has to read from the server, and finds that pods
+      // have started which the cached copy did not show.
       apply(desired, actual, hash, context);
     }
     return Result.computed(drift.isEmpty(), desired);
@@ -140,10 +149,10 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   @Override
   public R create(R desired, P primary, Context<P> context) {
     addReferenceHandlingMetadata(desired, primary);
-    Hygiene hygiene = join(context.eventSourceRetriever()).hygiene(context);
+    Hygiene hygiene = register(context.eventSourceRetriever()).hygiene(context);
     var created = hygiene.applyIfAbsent(desired, hashOf(desired, null, primary, context));
     if (created.isPresent()) {
-      return note(desired, null, created.get(), context);
+      return recordResult(desired, null, created.get(), context);
     }
     R live = context.getClient().resource(desired).get();
     if (live != null && !mayTakeOver(live, primary, context)) {
@@ -169,7 +178,8 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     JosdkHygiene.of(context).delete(resource);
   }
 
-  // What a preview would have created has no version, and must stay out of the SDK's cache.
+  // An object that a preview only pretended to create has no resourceVersion, and must stay out of
+  // the SDK's cache.
   @Override
   protected void onCreated(P primary, R created, Context<P> context) {
     if (created.getMetadata().getResourceVersion() != null) {
@@ -197,20 +207,20 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   @Override
   public void resolveEventSource(EventSourceRetriever<P> sources) {
     super.resolveEventSource(sources);
-    join(sources);
+    register(sources);
   }
 
-  private HygieneSource<P> join(EventSourceRetriever<P> sources) {
+  private HygieneSource<P> register(EventSourceRetriever<P> sources) {
     HygieneSource<P> source = HygieneSource.of(sources);
     source.dependents().add(this);
     eventSource()
-        .ifPresent(informer -> DependentFilter.of(informer, true).follow(source.wakeUps()));
+        .ifPresent(informer -> DependentFilter.of(informer, true).attach(source.wakeUps()));
     return source;
   }
 
   private R write(R desired, @Nullable R live, P primary, Context<P> context) {
     addReferenceHandlingMetadata(desired, primary);
-    HygieneSource<P> source = join(context.eventSourceRetriever());
+    HygieneSource<P> source = register(context.eventSourceRetriever());
     if (live instanceof ConfigMap || live instanceof Secret) {
       source.dependents().forEach(dependent -> dependent.recordBaseline(primary, context));
     }
@@ -221,35 +231,39 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     Hygiene hygiene = JosdkHygiene.of(context);
     ApplyResult<R> result =
         hash == null ? hygiene.apply(desired, live) : hygiene.apply(desired, live, hash);
-    return note(desired, live, result, context);
+    return recordResult(desired, live, result, context);
   }
 
-  /** Keeps a result for the dependents that come later. */
-  private R note(R desired, @Nullable R cached, ApplyResult<R> result, Context<P> context) {
+  /**
+   * Records a result for {@link #input} and {@link JosdkHygiene#results}. If the result is only the
+   * copy of an informer that may strip fields, {@link #input} reads the whole object from the
+   * server.
+   */
+  private R recordResult(R desired, @Nullable R cached, ApplyResult<R> result, Context<P> context) {
     R stored = result.resource();
     String uid = stored.getMetadata().getUid();
     Supplier<HasMetadata> input = () -> stored;
     if (result.outcome() == Outcome.UPDATED) {
-      repaired.put(uid, stored);
+      recentUpdates.put(uid, stored);
     } else if (result.outcome() == Outcome.HELD_BACK) {
-      input = () -> repaired.getOrDefault(uid, desired);
-    } else if (mayBeReduced() && stored.equals(cached)) {
+      input = () -> recentUpdates.getOrDefault(uid, desired);
+    } else if (mayStripFields() && stored.equals(cached)) {
       input = () -> requireNonNullElse(context.getClient().resource(stored).get(), desired);
     }
     AppliedDependents.of(context).add(new AppliedDependents.Applied(desired, result, input));
     return stored;
   }
 
-  private boolean mayBeReduced() {
+  private boolean mayStripFields() {
     return eventSource()
         .map(informer -> informer.configuration().getInformerConfig().getItemStore())
         .isPresent();
   }
 
   /**
-   * The author's hash. Release 0.1 hashed inputs as they were desired, and later ones hash them as
-   * they are stored. A workload that still has the old baseline, and is up to date by it, does not
-   * roll.
+   * The subclass's restart hash. Release 0.1 hashed the desired form of the inputs, and later
+   * releases hash the stored form. So while a workload's baseline lacks the {@link #MARK}, the hash
+   * is computed both ways, and the pods do not roll if the old one still matches.
    */
   private @Nullable RestartHash hashOf(R desired, @Nullable R live, P primary, Context<P> context) {
     RestartHash hash = restartHash(desired, primary, context);
@@ -273,7 +287,10 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     }
   }
 
-  /** Stores what an adopted workload's pods have read, so that a crash cannot lose their roll. */
+  /**
+   * Gives this dependent's workload a baseline if it has none. This runs before a ConfigMap or
+   * Secret is updated, so that a crash before the workload's own write cannot lose the roll.
+   */
   private void recordBaseline(P primary, Context<P> context) {
     R desired;
     RestartHash hash;
@@ -281,7 +298,8 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
       desired = desired(primary, context);
       hash = hashOf(desired, null, primary, context);
     } catch (RuntimeException e) {
-      // Out of its turn, a dependent may lack what it needs. The baseline is then kept in memory.
+      // This runs before the dependent's turn in the workflow, so what it needs may not exist yet.
+      // The old content of the input is then remembered only in memory.
       log.debug("{} cannot name its restart inputs yet", name(), e);
       return;
     }
@@ -295,7 +313,11 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     }
   }
 
-  /** Whether an object that the informer does not show as the primary's is nonetheless ours. */
+  /**
+   * Whether to write an existing object that the informer did not show as this primary's. It may be
+   * written if it maps to this primary, if we applied it and it has lost its primary, or if the
+   * dependent's configuration allows overwriting.
+   */
   private boolean mayTakeOver(R live, P primary, Context<P> context) {
     String manager = context.getControllerConfiguration().fieldManager();
     Set<ResourceID> primaries = primariesOf(live);

@@ -19,11 +19,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sets up an operator on the Java Operator SDK, and gives its reconcilers the library.
+ * Connects an operator that uses the Java Operator SDK to this library.
  *
  * <p>Return {@link #eventSource} from a reconciler's {@code prepareEventSources}, extend {@link
- * HygienicCrudDependentResource}, and write status with {@link #applyStatus}. Controllers and
- * dependents that are not ported go on as before.
+ * HygienicCrudDependentResource}, and write status with {@link #applyStatus}. Other controllers and
+ * dependents in the same operator are not affected.
  */
 public final class JosdkHygiene {
   private static final Logger log = LoggerFactory.getLogger(JosdkHygiene.class);
@@ -38,14 +38,14 @@ public final class JosdkHygiene {
 
   /**
    * The event source that holds a controller's {@link Hygiene}, which writes under the controller's
-   * field manager. It wakes the controller when the user changes a primary's own labels or
-   * annotations, and when a write that was put off is due.
+   * field manager. It triggers a reconcile when the user changes a primary's labels or annotations,
+   * other than stamps, and when a postponed write is due.
    *
-   * <p>It also keeps all but the finalizer out of the SDK's finalizer write, which otherwise puts
-   * the initial values of the resource class over what the user wrote.
+   * <p>It also removes everything but the finalizer from the SDK's finalizer write, which would
+   * otherwise overwrite the user's spec with the initial values of the resource class.
    *
    * @param options sets the options, such as {@link HygieneBuilder#adoptDesiredFrom}. The {@link
-   *     HygieneBuilder#filter} also decides which events wake the controller
+   *     HygieneBuilder#filter} also decides which events trigger a reconcile
    */
   public static <P extends HasMetadata> EventSource<?, P> eventSource(
       EventSourceContext<P> context, Consumer<HygieneBuilder> options) {
@@ -60,10 +60,11 @@ public final class JosdkHygiene {
 
   /**
    * The event sources for a reconciler that calls {@link Hygiene#applyChildren}: the {@link
-   * #eventSource}, and for each kind an informer in the controller's namespaces. They are the
-   * library's caches, and wake the {@link Hygiene#ownersToWake}.
+   * #eventSource}, and for each kind an informer in the controller's namespaces. The informers are
+   * the library's caches, and their events trigger a reconcile of the {@link Hygiene#ownersToWake}.
    *
-   * @param kinds those of the children, and Secret or ConfigMap if pods read ones that users supply
+   * @param kinds the classes of the children, and also Secret or ConfigMap if pods read ones that
+   *     users supply
    */
   public static <P extends HasMetadata> List<EventSource<?, P>> eventSources(
       EventSourceContext<P> context,
@@ -76,13 +77,13 @@ public final class JosdkHygiene {
             context,
             options.andThen(
                 builder -> informers.forEach(informer -> builder.cache(informer.asCache()))));
-    informers.forEach(informer -> informer.wakeFor(source.wakeUps().hygiene()));
+    informers.forEach(informer -> informer.setHygiene(source.wakeUps().hygiene()));
     return Stream.<EventSource<?, P>>concat(Stream.of(source), informers.stream()).toList();
   }
 
   /**
    * The controller's {@link Hygiene}, for writes outside dependent resources. Ask for it in each
-   * reconcile, so that a write that is put off wakes the right primary.
+   * reconcile, so that a postponed write requeues the right primary.
    */
   public static Hygiene of(Context<?> context) {
     return HygieneSource.of(context.eventSourceRetriever()).hygiene(context);
@@ -91,9 +92,9 @@ public final class JosdkHygiene {
   /**
    * Writes the primary's status if it differs from the stored one, in place of {@code
    * UpdateControl.patchStatus}. It does not matter whether the reconciler has changed its own copy
-   * of the primary. What others have changed since the reconciler read the status stays.
+   * of the primary. Changes that others have made since the reconciler read the status are kept.
    *
-   * @param status the whole of what this controller has to say, as a DTO or a map
+   * @param status every status field that this controller sets, as a DTO or a map
    * @return {@code noUpdate()}, for the reconciler to return
    */
   public static <P extends HasMetadata> UpdateControl<P> applyStatus(
@@ -131,8 +132,8 @@ public final class JosdkHygiene {
   }
 
   /**
-   * What this reconcile's {@link HygienicDependentResource}s have done so far and why, quiet ones
-   * included, sorted by kind, namespace and name.
+   * What this reconcile's {@link HygienicDependentResource}s have done so far and why, including
+   * those that wrote nothing, sorted by kind, namespace and name.
    */
   public static List<ApplyResult<?>> results(Context<?> context) {
     return AppliedDependents.of(context).results();

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@link UpdateFilter} for informers that the author sets up, and for a primary that is not
+ * An {@link UpdateFilter} for informers that you set up yourself, and for a primary that is not
  * generation-aware. Name it in {@code @Informer(onUpdateFilter = ...)}, or pass an instance. In a
  * controller with {@link JosdkHygiene#eventSource} it also drops the updates that a reconcile has
  * written itself.
@@ -39,9 +39,9 @@ public final class MeaningfulUpdates<R extends HasMetadata> implements OnUpdateF
     this.filter = filter;
   }
 
-  /** Lets the filter of an informer, if it is one of these, know its controller. */
+  /** If the informer's update filter is a MeaningfulUpdates, connects it to the controller. */
   @SuppressWarnings("unchecked") // The filter gets objects of the informer's class only.
-  static <R extends HasMetadata> void introduce(
+  static <R extends HasMetadata> void attach(
       InformerConfiguration<R> informer, WakeUps wakeUps, Function<R, Set<ResourceID>> primaries) {
     if (informer.getOnUpdateFilter() instanceof MeaningfulUpdates<?> updates) {
       ((MeaningfulUpdates<R>) updates).controller = new Controller<>(wakeUps, primaries);
@@ -57,6 +57,8 @@ public final class MeaningfulUpdates<R extends HasMetadata> implements OnUpdateF
     }
     return requireNonNullElse(filter, known.wakeUps().updates())
             .isMeaningful(oldResource, newResource)
-        && !known.wakeUps().isEcho(oldResource, newResource, known.primaries().apply(newResource));
+        && !known
+            .wakeUps()
+            .isOwnWrite(oldResource, newResource, known.primaries().apply(newResource));
   }
 }

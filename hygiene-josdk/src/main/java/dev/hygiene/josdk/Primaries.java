@@ -38,7 +38,7 @@ final class Primaries<P extends HasMetadata> {
         .filter(live -> live.getMetadata().getUid().equals(primary.getMetadata().getUid()));
   }
 
-  /** The same, with any write of ours that the informer has not seen yet. */
+  /** The informer's copy, or a newer one if the informer has not yet seen a write of ours. */
   Optional<P> latest(P primary) {
     return cached(primary).flatMap(hygiene::latest);
   }
@@ -48,8 +48,8 @@ final class Primaries<P extends HasMetadata> {
     return Optional.ofNullable(versions.get(versionOf(clone)));
   }
 
-  /** Notes a version that the informer has delivered. */
-  void shown(P primary) {
+  /** Remembers a version that the informer has delivered. */
+  void remember(P primary) {
     versions.put(versionOf(primary), primary);
   }
 

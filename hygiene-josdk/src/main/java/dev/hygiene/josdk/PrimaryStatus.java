@@ -15,7 +15,10 @@ record PrimaryStatus<P extends HasMetadata>(Context<P> context, HygieneSource<P>
     return new PrimaryStatus<>(context, HygieneSource.of(context.eventSourceRetriever()));
   }
 
-  /** A copy of the newest primary. A later write in this reconcile is taken to be made from it. */
+  /**
+   * A copy of the newest primary. A later {@link #write} in this reconcile assumes that its status
+   * was built from this copy.
+   */
   P read() {
     P primary = context.getPrimaryResource();
     Optional<P> latest = source.primaries().latest(primary);
@@ -29,7 +32,8 @@ record PrimaryStatus<P extends HasMetadata>(Context<P> context, HygieneSource<P>
     if (latest == null) {
       return;
     }
-    // Only the copy that the author read tells the author's wishes from others' later changes.
+    // Pass the copy that the reconciler read. Only that shows which values the reconciler set and
+    // which it merely copied, so that others' later changes to those are not undone.
     P seen =
         attributes()
             .get(PrimaryStatus.class, context.getControllerConfiguration().getResourceClass())

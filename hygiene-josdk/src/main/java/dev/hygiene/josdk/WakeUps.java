@@ -8,15 +8,20 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Which events are worth a reconcile to one controller. */
+/**
+ * Decides which events should trigger a reconcile in one controller.
+ *
+ * @param writers gives the primary whose reconcile last wrote an object
+ */
 record WakeUps(
     UpdateFilter updates, Hygiene hygiene, Function<HasMetadata, @Nullable ResourceID> writers) {
   /**
-   * Whether the event shows only what the one primary that it would wake has written itself.
+   * Whether the event concerns one primary only, and shows nothing but a write of that primary's
+   * own reconcile.
    *
    * @param before null if the object was added
    */
-  boolean isEcho(@Nullable HasMetadata before, HasMetadata now, Set<ResourceID> primaries) {
+  boolean isOwnWrite(@Nullable HasMetadata before, HasMetadata now, Set<ResourceID> primaries) {
     return primaries.size() == 1
         && hygiene.wrote(before, now)
         && primaries.iterator().next().equals(writers.apply(now));

@@ -75,7 +75,9 @@ class DependentsTest extends SiteScenario {
 
     scenario.applyYaml(SITE.replace(", about: us", "")).assertRollouts("Deployment/server");
     assertThat(pages().get().getData()).containsOnlyKeys("index");
-    assertThat(pages().get().getBinaryData()).as("the application's").containsOnlyKeys("offsets");
+    assertThat(pages().get().getBinaryData())
+        .as("the data that the application wrote")
+        .containsOnlyKeys("offsets");
   }
 
   @Test

@@ -42,7 +42,9 @@ class WorkflowTest extends SiteScenario {
     scenario.restartOperator().assertQuiet();
 
     scenario.applyYaml(SITE.replace("a.example.com", "b.example.com"));
-    assertThat(secret.get().getData()).as("once stringData").containsOnlyKeys("b.example.com");
+    assertThat(secret.get().getData())
+        .as("the keys that were written as stringData")
+        .containsOnlyKeys("b.example.com");
 
     scenario.applyYaml(SITE.replace("a.example.com", ""));
     assertThat(secret.get()).isNull();
