@@ -46,6 +46,7 @@ public final class Hygiene {
     this.children = new ChildrenReconciler(wiring, writer);
     this.live = wiring.live();
     this.filter = filter;
+    RestartHash.OPERATOR_FILTERS.add(filter);
     this.observing = wiring.server().isDryRun();
   }
 
@@ -92,7 +93,7 @@ public final class Hygiene {
 
   /** As {@link #drift(HasMetadata, HasMetadata)}, for a workload and its restart hash. */
   public Drift drift(HasMetadata desired, @Nullable HasMetadata live, RestartHash hash) {
-    return writer.drift(desired, live, hash.inputsFor(desired, filter));
+    return writer.drift(desired, live, hash.inputsFor(filter));
   }
 
   /**
@@ -243,7 +244,7 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> ApplyResult<T> apply(
       T desired, @Nullable T cachedLive, RestartHash hash) {
-    return writer.apply(desired, cachedLive, hash.inputsFor(desired, filter), hash.owner());
+    return writer.apply(desired, cachedLive, hash.inputsFor(filter), hash.owner());
   }
 
   /**
@@ -254,7 +255,7 @@ public final class Hygiene {
    */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
       T desired, @Nullable RestartHash hash) {
-    return writer.applyIfAbsent(desired, hash == null ? null : hash.inputsFor(desired, filter));
+    return writer.applyIfAbsent(desired, hash == null ? null : hash.inputsFor(filter));
   }
 
   /**
@@ -269,7 +270,7 @@ public final class Hygiene {
       @Nullable T liveWorkload, RestartHash hash) {
     return liveWorkload == null
         ? null
-        : writer.recordBaseline(liveWorkload, hash.inputsFor(liveWorkload, filter));
+        : writer.recordBaseline(liveWorkload, hash.inputsFor(filter));
   }
 
   /**

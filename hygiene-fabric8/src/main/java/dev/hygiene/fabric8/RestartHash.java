@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.internal.restart.HashMigration;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
@@ -13,7 +14,6 @@ import dev.hygiene.core.internal.stored.Digester;
 import dev.hygiene.core.internal.stored.Input;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.RestartInputs;
-import dev.hygiene.core.internal.stored.StoredBaseline;
 import dev.hygiene.core.internal.tree.Glob;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
@@ -29,12 +29,14 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,19 @@ public final class RestartHash {
    * Builder#pausedBy}.
    */
   public static final String PAUSE_ANNOTATION = RestartFormat.PAUSE;
+
+  /**
+   * The filters of the operators in this JVM. {@link #decide} is called without a {@link Hygiene},
+   * and must still recognise a digest that one of them has stored with its filter. Otherwise it
+   * would call for a restart for ever.
+   */
+  static final Set<MetadataFilter> OPERATOR_FILTERS =
+      Collections.newSetFromMap(
+          Caffeine.newBuilder()
+              .weakKeys()
+              .executor(Runnable::run)
+              .<MetadataFilter, Boolean>build()
+              .asMap());
 
   private final RestartInputs inputs;
 
@@ -105,16 +120,20 @@ public final class RestartHash {
   public RestartDecision decide(HasMetadata liveWorkloadOrPod) {
     Map<String, Object> tree = treeOf(liveWorkloadOrPod);
     String stored = PodTemplates.annotation(tree, RestartFormat.INPUTS);
-    if (inputsWithFilter != null
-        && StoredBaseline.introducedIn(stored).contains(RestartFormat.FILTERED)) {
-      throw new IllegalArgumentException(
-          Names.of(liveWorkloadOrPod)
-              + ": its inputs were hashed under the operator's own filter, which this hash lacks. Use the restart() of apply's result, or give hygiene.filter() to the hash's builder.");
-    }
-    return decision(
-        inputs
-            .assess(stored, PodTemplates.hashOf(tree), PodTemplates.retiredKeys(tree), Map.of())
-            .reasons());
+    Function<RestartInputs, List<String>> reasonsBy =
+        candidate ->
+            candidate
+                .assess(stored, PodTemplates.hashOf(tree), PodTemplates.retiredKeys(tree), Map.of())
+                .reasons();
+    List<String> reasons = reasonsBy.apply(inputs);
+    boolean appliedWithFilter =
+        !reasons.isEmpty()
+            && inputsWithFilter != null
+            && OPERATOR_FILTERS.stream()
+                .map(this::inputsFor)
+                .map(reasonsBy)
+                .anyMatch(List::isEmpty);
+    return decision(appliedWithFilter ? List.of() : reasons);
   }
 
   /**
@@ -153,15 +172,12 @@ public final class RestartHash {
   }
 
   /**
-   * The inputs for applying this object, digested with the operator's filter. A baseline that was
-   * made with the default filter is converted without a roll.
+   * The inputs, digested with the operator's filter. A baseline that was made with the default
+   * filter is converted without a roll.
    */
   @SuppressWarnings("ReferenceEquality") // The default filter is a constant.
-  RestartInputs inputsFor(HasMetadata workload, MetadataFilter filter) {
-    // A bare pod is judged by decide, which does not know the operator's filter.
-    return inputsWithFilter == null
-            || filter == MetadataFilter.gitOps()
-            || "Pod".equals(workload.getKind())
+  RestartInputs inputsFor(MetadataFilter filter) {
+    return inputsWithFilter == null || filter == MetadataFilter.gitOps()
         ? inputs
         : inputsWith(filter).replacing("default filter", inputs);
   }
@@ -312,9 +328,8 @@ public final class RestartHash {
 
     /**
      * Which labels and annotations inside inputs are stamps. {@code apply} uses the {@linkplain
-     * HygieneBuilder#filter operator's filter} by itself, so this is needed only for a bare pod,
-     * for {@link RestartHash#decide(HasMetadata)}, and for a hash that is used without {@link
-     * Hygiene}.
+     * HygieneBuilder#filter operator's filter} by itself, so this is needed only for a hash that is
+     * used without {@link Hygiene}.
      */
     public Builder filter(MetadataFilter filter) {
       this.filter = requireNonNull(filter, "filter");
@@ -376,12 +391,18 @@ public final class RestartHash {
       RestartInputs all =
           RestartInputs.of(
               inputs, introduced, new DigestKeys(digester, SecretKeys::find), lacking, paused);
+      if (filter != null || values.isEmpty()) {
+        return new RestartHash(all, owner, null);
+      }
+      // Each filter reads the values once, so that every call with this hash gets the same digests.
+      Map<MetadataFilter, RestartInputs> byFilter = new ConcurrentHashMap<>();
       return new RestartHash(
           all,
           owner,
-          filter != null || values.isEmpty()
-              ? null
-              : operatorFilter -> all.filtered(changedBy(operatorFilter, values, inputs)));
+          operatorFilter ->
+              byFilter.computeIfAbsent(
+                  operatorFilter,
+                  unused -> all.filtered(changedBy(operatorFilter, values, inputs))));
     }
 
     /**

@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.ForeignObjectException;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -277,5 +280,36 @@ class ChildOptionsTest extends WithOwner {
     delete(other);
     hygiene.cleanUpChildren(live(other));
     assertThat(exists(role)).isFalse();
+  }
+
+  @Test
+  void eachOwnerOfARetainedChildLabelsItOnce() {
+    var other = anotherOwner();
+    Runnable both =
+        () ->
+            List.of(owner, other)
+                .forEach(
+                    each ->
+                        hygiene.applyChildren(
+                            live(each), Children.of().add(a.config("{}"), ChildOption.retained())));
+    both.run();
+
+    assertThat(live(a.config("{}")).getMetadata().getLabels().values())
+        .filteredOn("retained"::equals)
+        .hasSize(2);
+    assertThat(writtenBy(both)).isEmpty();
+  }
+
+  @Test
+  void theScopeOfAChildIsLookedUpAgainOnceItsKindIsServed() {
+    String api = Fixtures.newApi();
+    var child = a.gadget(api, "{}");
+    child.getMetadata().setNamespace(null);
+    assertThatThrownBy(() -> reconcile(child)).isInstanceOf(KubernetesClientException.class);
+    var crd = (GenericKubernetesResource) Fixtures.gadgetCrd(api, SCHEMALESS, null);
+    Trees.map(crd.get("spec")).put("scope", "Cluster");
+    PLANE.installCrd(crd);
+
+    assertThatThrownBy(() -> reconcile(child)).hasMessageContaining("cleanedUpByFinalizer");
   }
 }

@@ -138,4 +138,26 @@ class ConditionsTest extends OnRealServer {
     set(restarted(), stored, condition("Ready", "False", "B"));
     assertThat(reasons(stored)).isEqualTo(Map.of("Ready", "B", "Theirs", "A"));
   }
+
+  @Test
+  void aConditionThatAStrippedCopyKeptIsDroppedByAWholeCopyOfTheSameVersion() {
+    String api = Fixtures.newApi();
+    PLANE.installCrd(Fixtures.gadgetCrd(api, WithOwner.SCHEMALESS, WithOwner.SCHEMALESS));
+    Condition ready = condition("Ready", "True", "A");
+    var whole =
+        hygiene
+            .applyStatus(
+                createAs("user", a.gadget(api, "{}")),
+                Map.of("conditions", List.of(ready, condition("Old", "True", "B"))))
+            .resource();
+    Hygiene restarted = restarted();
+    var stripped = Fixtures.YAML.clone(whole);
+    stripped.getAdditionalProperties().remove("status");
+    Map<String, Object> status = Map.of("conditions", List.of(ready));
+    assertThat(conditionsOf(restarted.applyStatus(stripped, status).resource())).hasSize(2);
+
+    restarted.applyStatus(whole, status);
+
+    assertThat(conditionsOf(live(whole))).containsExactly(ready);
+  }
 }

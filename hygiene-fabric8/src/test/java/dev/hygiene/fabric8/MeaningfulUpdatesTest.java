@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.fabric8.watch.UpdateFilter;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Kind;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -96,5 +101,25 @@ class MeaningfulUpdatesTest extends OnRealServer {
     cyclic.setAdditionalProperty("spec", cyclic.getAdditionalProperties());
 
     assertThat(filter.isMeaningful(cyclic, cyclic)).isTrue();
+  }
+
+  @Group("apps")
+  @Version("v1")
+  @Kind("Deployment")
+  public static class SlimDeployment extends CustomResource<Void, Void> {}
+
+  @Test
+  void aNewGenerationOfABuiltInKindPassesWhenTheAuthorsClassLacksTheField() {
+    SlimDeployment before = new SlimDeployment();
+    before.setMetadata(
+        new ObjectMetaBuilder()
+            .withName("web")
+            .withGeneration(1L)
+            .withCreationTimestamp("2020-01-01T00:00:00Z")
+            .build());
+    SlimDeployment after = new SlimDeployment();
+    after.setMetadata(new ObjectMetaBuilder(before.getMetadata()).withGeneration(2L).build());
+
+    assertThat(UpdateFilter.create().isMeaningful(before, after)).isTrue();
   }
 }

@@ -1,11 +1,13 @@
 package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.core.metadata.MetadataFilter;
-import dev.hygiene.core.restart.RestartDecision;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -71,14 +73,19 @@ class OneFilterTest extends OnRealServer {
   }
 
   @Test
-  void decideThrowsIfTheBaselineNeedsAFilterThatTheHashWasNotGiven() {
+  void decideRecognisesAWorkloadAndAPodThatWereHashedWithTheOperatorsFilter() {
     var workload =
         filtering.apply(a.deployment(), null, hash("acme.io/build", "1").build()).resource();
+    Pod pod =
+        new PodBuilder()
+            .withMetadata(workload.getSpec().getTemplate().getMetadata())
+            .withSpec(workload.getSpec().getTemplate().getSpec())
+            .build();
 
-    assertThatThrownBy(() -> hash("acme.io/build", "1").build().decide(workload))
-        .hasMessageContainingAll("Deployment", "hygiene.filter()");
-    assertThat(hash("acme.io/build", "2").filter(FILTER).build().decide(workload))
-        .isEqualTo(RestartDecision.NONE);
+    for (HasMetadata live : List.of(workload, pod)) {
+      assertThat(hash("acme.io/build", "2").build().decide(live).shouldRestart()).isFalse();
+      assertThat(hash("tier", "gold").build().decide(live).shouldRestart()).isTrue();
+    }
   }
 
   @Test

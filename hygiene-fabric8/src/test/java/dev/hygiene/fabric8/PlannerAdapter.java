@@ -109,7 +109,7 @@ final class PlannerAdapter {
         noteStored(intent, live);
       } else if (question instanceof Decision.NeedsOwners owners) {
         live = copy(server.answer(name, owners.patch().body(ref, live)));
-        evidence = evidence.withOwnersMended();
+        evidence = evidence.withManagedFieldsRepaired();
       } else {
         evidence = answer(question, ref, live, evidence, server);
       }
@@ -153,7 +153,7 @@ final class PlannerAdapter {
           "",
           MODELS.snapshot(ref, desired),
           fields,
-          hash == null ? null : hash.inputsFor(desired, MetadataFilter.gitOps()),
+          hash == null ? null : hash.inputsFor(MetadataFilter.gitOps()),
           options.filter());
     }
     if (step.containsKey("applyStatus")) {
@@ -234,7 +234,7 @@ final class PlannerAdapter {
     List<Object> bodies = plan.patches().stream().map(patch -> patch.body(ref, live)).toList();
     Copy reply = copy(server.answer("write", bodies));
     Review review = Review.of(options, intent, plan, live, reply, evidence);
-    if (review.doubtsSchema()) {
+    if (review.needsSchema()) {
       Evidence withSchema = evidence.withSchema(fetchSchema(ref, server));
       review = Review.of(options, intent, plan, live, reply, withSchema);
     }

@@ -95,4 +95,15 @@ class StaleCopiesTest extends OnRealServer {
     assertThat(live(stale).getData()).containsEntry("k", "2");
     assertThat(admin.configMaps().inNamespace("default").withName(namespace).get()).isNull();
   }
+
+  @Test
+  void withoutReceiptsAStaleCopyIsStillRecognisedByTheLastReply() {
+    Hygiene forgetful = operator().maxReceipts(0).build();
+    var stale = forgetful.apply(a.config("{mode: a}")).resource();
+    forgetful.apply(a.config("{mode: b}"), stale);
+
+    forgetful.apply(a.config("{mode: a}"), stale);
+
+    assertThat(live(stale).getData()).containsEntry("mode", "a");
+  }
 }

@@ -8,6 +8,7 @@ import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.internal.model.ModelShapes;
 import dev.hygiene.fabric8.internal.model.Models;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.util.Map;
@@ -85,7 +86,10 @@ public final class UpdateFilter {
    */
   private static boolean changedUnknownField(HasMetadata before, HasMetadata after) {
     if (Objects.equals(before.getMetadata().getGeneration(), after.getMetadata().getGeneration())
-        || ModelShapes.isBuiltIn(Models.DEFAULT.classOf(after))) {
+        || ModelShapes.isBuiltIn(
+            after instanceof GenericKubernetesResource
+                ? Models.DEFAULT.classOf(after)
+                : after.getClass())) {
       return false;
     }
     return Objects.equals(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
@@ -95,6 +96,8 @@ class ModelReaderTest {
     assertReadAsSerialized(map);
   }
 
+  record Raw(@JsonRawValue String json) {}
+
   record Own(@JsonProperty("renamed") String name) {}
 
   @Test
@@ -107,7 +110,8 @@ class ModelReaderTest {
             Map.of(1, "key"),
             new byte[] {1},
             Set.of("a"),
-            new Own("a"))) {
+            new Own("a"),
+            new Raw("{\"a\": 1}"))) {
       ConfigMap map = new ConfigMap();
       map.getData().put("empty", null);
       map.setAdditionalProperty("odd", value);

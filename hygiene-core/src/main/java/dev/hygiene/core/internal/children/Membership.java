@@ -52,7 +52,9 @@ public record Membership(
       boolean shared,
       boolean spared) {
     String owner =
-        shared ? "shared" : labels.ownerUid() + labels.set() + reference.get("blockOwnerDeletion");
+        shared || cleanup == Cleanup.NOTHING
+            ? "shared"
+            : labels.ownerUid() + labels.set() + reference.get("blockOwnerDeletion");
     return new Membership(
         labels,
         child,
@@ -89,7 +91,10 @@ public record Membership(
 
   /** Whether the stored child is in this set of this owner. */
   public boolean isJoined(Map<String, Object> live) {
-    return labels.set().equals(labels.setOf(marksIn(live)));
+    Marks marks = marksIn(live);
+    return cleanup == Cleanup.NOTHING
+        ? label().equals(marks.labels().get(labels.ownerKey()))
+        : labels.set().equals(labels.setOf(marks));
   }
 
   /**
@@ -152,5 +157,13 @@ public record Membership(
 
   private static String uidOf(Object reference) {
     return String.valueOf(Trees.get(reference, "uid"));
+  }
+
+  /**
+   * Whether several owners may list the child. They then use one receipt, and each checks {@link
+   * #isJoined} too.
+   */
+  public boolean sharesReceipt() {
+    return shared || cleanup == Cleanup.NOTHING;
   }
 }

@@ -94,7 +94,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
    * are running anyway, since the input may then have existed for a while without our seeing it.
    */
   private @Nullable Decision planWithoutWaitFor(RestartInputs inputs, Workload workload) {
-    RestartInputs awaited = inputs.notLacking(workload::hasNeverHad);
+    RestartInputs awaited = inputs.notWaitingFor(workload::hasNeverHad);
     if (awaited.lacking().equals(inputs.lacking())) {
       return null;
     }
@@ -248,7 +248,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     if (live.copy().managedFields().isEmpty()
         && options.predecessors().takesUntracked()
-        && !evidence.ownersMended()) {
+        && !evidence.managedFieldsRepaired()) {
       return new Decision.NeedsOwners(
           new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true));
     }
@@ -294,7 +294,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         && evidence.waitReason() == null
         && restart.shouldRestart()
         && desired.replacementOf(workload()) != PodReplacement.NOT_NEEDED) {
-      return new Decision.NeedsPermit(restart.reasons(), expected ? null : rollout.check().brake());
+      return new Decision.NeedsPermit(
+          restart.reasons(), expected ? null : rollout.check().backoff());
     }
     Map<String, Object> unmarked = rollout.body(confirmed);
     if (evidence.mayAsk()
@@ -306,7 +307,8 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     Memory memory = live.memory();
     if (desired.inputs() != null) {
       memory =
-          memory.with(memory.pods().sending(workload().hash(), body, rollout.check().rewrite()));
+          memory.with(
+              memory.pods().sending(workload().hash(), body, rollout.check().lastConfigWrite()));
     }
     return new Plan(
         ApplyPatches.of(desired, live, diff, rollout, body),
@@ -383,12 +385,15 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
               .pods()
               .next(
                   workload(),
-                  Math.max(check.rewrite(), memory.pods().rewrite()),
+                  Math.max(check.lastConfigWrite(), memory.pods().lastConfigWrite()),
                   evidence.now(),
                   pending);
+      // While a roll waits, the check does not ask for a status that the copy lacks.
       memory =
           memory.with(
-              inputs != null && pending.reasons().isEmpty() ? seen.upToDateWith(inputs) : seen);
+              inputs != null && !desired.waits() && pending.reasons().isEmpty()
+                  ? seen.upToDateWith(inputs)
+                  : seen);
     }
     return new Decision.Quiet(pending, memory, warnings);
   }

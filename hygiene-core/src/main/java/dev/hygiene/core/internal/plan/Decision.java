@@ -87,9 +87,9 @@ public sealed interface Decision
   /**
    * The write would roll pods, so the author's roll policies must be asked whether it has to wait.
    *
-   * @param brake the backoff after repeated rolls; null if none applies
+   * @param backoff the backoff after repeated rolls; null if none applies
    */
-  record NeedsPermit(List<String> reasons, @Nullable RollBackoff brake) implements Question {}
+  record NeedsPermit(List<String> reasons, @Nullable RollBackoff backoff) implements Question {}
 
   /**
    * The ConfigMaps and Secrets that a workload's pods read must be fetched, to see what they hold

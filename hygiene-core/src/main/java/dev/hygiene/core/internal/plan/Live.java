@@ -106,7 +106,7 @@ public record Live(Copy copy, Trust trust, Memory memory) {
     Membership membership = desired.membership();
     return trust != Trust.STALE
         && (membership == null
-            || !membership.shared()
+            || !membership.sharesReceipt()
             || membership.isJoined(Map.of("metadata", copy.metadata())));
   }
 

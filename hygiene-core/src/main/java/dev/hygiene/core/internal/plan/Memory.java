@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.plan;
 
+import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.restart.LastSeenWorkload;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -65,5 +66,10 @@ public record Memory(
 
   Memory with(LastStatus last) {
     return new Memory(version, object, status, pods, last);
+  }
+
+  /** Whether nothing is known of the object. */
+  public boolean isEmpty() {
+    return version.number() == Copy.NO_VERSION && !version.doubtful();
   }
 }

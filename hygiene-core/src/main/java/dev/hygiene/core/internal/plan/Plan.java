@@ -53,7 +53,8 @@ public record Plan(
    * @param satisfiedBefore whether a receipt shows that the object once satisfied this desired
    *     state
    * @param changesTemplate whether the apply is meant to change the pod template
-   * @param displaces whether the server may refuse the apply without the ownership patch before it
+   * @param needsOwnershipPatch whether the server may refuse the apply without the ownership patch
+   *     before it
    * @param held see {@link Receipt#held}
    * @param admitted when admission last saw desired, if a {@link StoredReceipt} explains some
    *     differences. The new receipt keeps that time, so that this write does not postpone its
@@ -63,7 +64,7 @@ public record Plan(
       Desired desired,
       boolean satisfiedBefore,
       boolean changesTemplate,
-      boolean displaces,
+      boolean needsOwnershipPatch,
       @Nullable List<String> held,
       @Nullable Long admitted) {}
 

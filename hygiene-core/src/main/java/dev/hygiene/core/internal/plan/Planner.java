@@ -46,7 +46,7 @@ public record Planner(Options options) {
       return removal.plan(options, live);
     }
     Decision outdated =
-        evidence.mayAsk() && !evidence.ownersMended() ? migrateEntryVersions(live) : null;
+        evidence.mayAsk() && !evidence.managedFieldsRepaired() ? migrateEntryVersions(live) : null;
     if (outdated != null) {
       return outdated;
     }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rewritten the values that the server stored differently from how they were sent
  * @param incomplete whether the apply must be sent once more, because it removed too much
- * @param doubtsSchema whether the schema should be fetched, because it may explain a difference
+ * @param needsSchema whether the schema should be fetched, because it may explain a difference
  *     between desired and the reply
  * @param receipt the change to make to the {@link StoredReceipt} annotation; null if none
  * @param memory what to remember from now on, including the new receipt
@@ -43,7 +43,7 @@ public record Review(
     RestartDecision restart,
     List<Change> rewritten,
     boolean incomplete,
-    boolean doubtsSchema,
+    boolean needsSchema,
     @Nullable Difference receipt,
     Memory memory) {
 
@@ -189,13 +189,14 @@ public record Review(
               && latest > 0
               && stored.isAdoption();
       return hasNewPods || plan.restart().isPending()
-          ? last.next(stored, hasNewPods ? latest : last.rewrite(), evidence.now(), plan.pending())
+          ? last.next(
+              stored, hasNewPods ? latest : last.lastConfigWrite(), evidence.now(), plan.pending())
           : last;
     }
     LastSeenWorkload expected = last.expected();
     return last.next(
         stored,
-        created || expected == null ? latest : expected.rewrite(),
+        created || expected == null ? latest : expected.lastConfigWrite(),
         evidence.now(),
         plan.pending());
   }

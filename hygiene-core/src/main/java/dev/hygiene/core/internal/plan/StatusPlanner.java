@@ -7,6 +7,7 @@ import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.CopiedStatusFields;
 import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.tree.FlatTree;
+import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +41,17 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     Set<String> conditions = memory.lastStatus().conditions();
     List<Object> wanted = SharedConditions.in(body);
     Owners owners = conditionOwners();
+    boolean repeatable = !status.seen().resourceVersion().isEmpty();
     if (!wanted.isEmpty() || owners.ours() != null) {
       List<Object> stored = SharedConditions.in(live.copy().content(true));
       SharedConditions shared =
           SharedConditions.of(
               wanted, SharedConditions.in(status.seen().content(true)), stored, conditions);
-      body = SharedConditions.with(body, shared.merge(wanted, stored, owners));
+      List<Object> merged = shared.merge(wanted, stored, owners);
+      body = SharedConditions.with(body, merged);
+      // A condition may have been kept only because the author's copy lacked it. A whole copy of
+      // the same version would drop it.
+      repeatable &= typesOf(wanted).containsAll(typesOf(merged));
       conditions = shared.ourTypes();
     }
     Desired desired =
@@ -63,7 +69,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     return decision instanceof Decision.Quiet quiet
         ? new Decision.Quiet(
             quiet.pending(),
-            quiet.memory().with(new Memory.LastStatus(conditions, call)),
+            quiet.memory().with(new Memory.LastStatus(conditions, repeatable ? call : 0)),
             quiet.warnings())
         : decision;
   }
@@ -101,5 +107,11 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     List<ManagedEntry> entries = new ArrayList<>(takeover.entries());
     entries.removeAll(takeover.entriesOf(without, STATUS));
     return Owners.of(entries, options.manager(), STATUS);
+  }
+
+  private static List<String> typesOf(List<Object> conditions) {
+    return conditions.stream()
+        .map(condition -> String.valueOf(Trees.get(condition, "type")))
+        .toList();
   }
 }

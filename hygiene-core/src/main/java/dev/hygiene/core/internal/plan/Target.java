@@ -13,7 +13,7 @@ import dev.hygiene.core.internal.tree.ObjectRef;
  */
 public record Target(ObjectRef ref, Shape shape, boolean builtIn, String uid) {
   /** A uid that no existing object has, for a call that may only create. */
-  public static final String UNBORN = "-";
+  public static final String NOT_YET_CREATED = "-";
 
   public boolean isSecret() {
     return SecretData.isSecret(ref.apiVersion(), ref.kind());

@@ -52,7 +52,7 @@ final class InputChanges {
                     workload.isAdoption() || workload.appliedAt().isEmpty()
                         ? workload.copy().creationTimestamp()
                         : workload.appliedAt())
-            : write -> write.number() > known.rewrite();
+            : write -> write.number() > known.lastConfigWrite();
   }
 
   /**
@@ -92,7 +92,7 @@ final class InputChanges {
     return facts
         .history()
         .writesOf(name, isNew)
-        .filter(rewrite -> !rewrite.created())
+        .filter(write -> !write.created())
         .flatMap(write -> Stream.ofNullable(timeOfOtherValue(name, write)));
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * only numbers.
  *
  * @param annotations a fingerprint of the baseline and the restart hash
- * @param rewrite the number of the last {@link ConfigWrite} that the call knew of
+ * @param lastConfigWrite the number of the last {@link ConfigWrite} that the call knew of
  * @param second when this resourceVersion was first seen, in epoch seconds. A pod that starts
  *     changes the workload's status, and so its resourceVersion
  * @param replicas how many pods it asked for
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LastSeenWorkload(
     long annotations,
-    long rewrite,
+    long lastConfigWrite,
     long version,
     long second,
     int replicas,
@@ -60,7 +60,7 @@ public record LastSeenWorkload(
   public LastSeenWorkload upToDateWith(RestartInputs inputs) {
     return new LastSeenWorkload(
         annotations,
-        rewrite,
+        lastConfigWrite,
         version,
         second,
         replicas,
@@ -76,7 +76,7 @@ public record LastSeenWorkload(
   public boolean isUpToDate(long liveVersion, RestartInputs inputs, InputHistory history) {
     return version == liveVersion
         && upToDateWith == inputs.fingerprint().high()
-        && history.lastNumber() <= rewrite;
+        && history.lastNumber() <= lastConfigWrite;
   }
 
   /**
@@ -91,7 +91,7 @@ public record LastSeenWorkload(
             PodTemplates.annotation(body, RestartFormat.INPUTS), hash == null ? storedHash : hash);
     return new LastSeenWorkload(
         annotations,
-        rewrite,
+        lastConfigWrite,
         version,
         second,
         replicas,

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param baseline the annotation to store until they restart; null for none
  * @param roll the annotations to store with a new template; null if the apply has no hash
  * @param due whether the inputs require a new template
- * @param brake delays the roll if it seems to be part of a loop; null if it need not wait
- * @param rewrite the number of the last {@link ConfigWrite} that this check took into account
+ * @param backoff delays the roll if it seems to be part of a loop; null if it need not wait
+ * @param lastConfigWrite the number of the last {@link ConfigWrite} that this check took into
+ *     account
  * @param need what must be fetched before this result can be relied on; null if nothing
  */
 public record RestartCheck(
@@ -20,8 +21,8 @@ public record RestartCheck(
     @Nullable String baseline,
     @Nullable Roll roll,
     boolean due,
-    @Nullable RollBackoff brake,
-    long rewrite,
+    @Nullable RollBackoff backoff,
+    long lastConfigWrite,
     @Nullable Need need) {
   /** For an object that has no pods to restart. */
   public static final RestartCheck NONE = unchanged(null);

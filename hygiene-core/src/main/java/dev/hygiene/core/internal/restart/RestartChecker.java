@@ -109,7 +109,7 @@ public final class RestartChecker {
   }
 
   private RestartCheck check() {
-    long lastConfigWrite = Math.max(facts.last().rewrite(), facts.history().lastNumber());
+    long lastConfigWrite = Math.max(facts.last().lastConfigWrite(), facts.history().lastNumber());
     if (workload.template() == null) {
       return new RestartCheck(
           assessment.reasons(),

@@ -34,12 +34,6 @@ public final class RestartFormat {
   /** On the user's resource: "true" holds rollouts back. */
   public static final String PAUSE = "hygiene.dev/pause-restarts";
 
-  /**
-   * A mark in a baseline which says that an input was digested with the operator's filter, and that
-   * the default filter gives another digest. Release 0.3 first stored it, and no fixture pins it.
-   */
-  public static final String FILTERED = "filtered";
-
   private static final Pattern VERSIONED = Pattern.compile("v([1-9]\\d{0,8}):");
 
   private RestartFormat() {}

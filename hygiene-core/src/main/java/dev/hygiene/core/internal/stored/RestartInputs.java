@@ -199,18 +199,18 @@ public final class RestartInputs {
                 found.put(name, requireNonNull(inputs.get(name)).withUid(uid));
               }
             });
-    return found.isEmpty() ? this : with(found, marks);
+    return found.isEmpty() ? this : with(found);
   }
 
   /** These inputs, with those replaced that the operator's filter gives another digest. */
   public RestartInputs filtered(Map<String, Input> changed) {
-    return changed.isEmpty() ? this : with(changed, marksAnd(RestartFormat.FILTERED));
+    return changed.isEmpty() ? this : with(changed);
   }
 
-  private RestartInputs with(Map<String, Input> changed, Set<String> newMarks) {
+  private RestartInputs with(Map<String, Input> changed) {
     Map<String, Input> all = new TreeMap<>(inputs);
     all.putAll(changed);
-    return new RestartInputs(all, keys, newMarks, unusable, lacking, paused, replaced);
+    return new RestartInputs(all, keys, marks, unusable, lacking, paused, replaced);
   }
 
   private Set<String> marksAnd(String mark) {
@@ -364,7 +364,7 @@ public final class RestartInputs {
   /**
    * These inputs, except that a roll does not wait for the missing ones that the predicate accepts.
    */
-  public RestartInputs notLacking(Predicate<String> chosen) {
+  public RestartInputs notWaitingFor(Predicate<String> chosen) {
     if (lacking.isEmpty()) {
       return this;
     }

@@ -1,13 +1,15 @@
 package dev.hygiene.core.internal.tree;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.function.Function;
 
 /**
  * SHA-256 digests. That of a large string is cached until the String instance is garbage collected.
@@ -20,14 +22,11 @@ public final class Sha256 {
    * Weak keys are compared by identity, so a lookup does not read the text. An informer returns the
    * same instances until the object changes, so a ConfigMap is hashed once for each version.
    */
-  private static final LoadingCache<String, String> OF_LARGE_TEXTS =
-      Caffeine.newBuilder()
-          .weakKeys()
-          .executor(Runnable::run)
-          .build(text -> hex(text.getBytes(UTF_8)));
+  private static final Cache<String, String> OF_LARGE_TEXTS =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
-  private static final LoadingCache<String, String> OF_LARGE_BASE64 =
-      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build(text -> hex(decode(text)));
+  private static final Cache<String, String> OF_LARGE_BASE64 =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   private Sha256() {}
 
@@ -41,7 +40,7 @@ public final class Sha256 {
 
   /** The digest of a text's UTF-8 bytes, in hexadecimal. */
   public static String ofText(String text) {
-    return text.length() < LARGE_TEXT ? hex(text.getBytes(UTF_8)) : OF_LARGE_TEXTS.get(text);
+    return hex(text, OF_LARGE_TEXTS, plain -> plain.getBytes(UTF_8));
   }
 
   /**
@@ -51,11 +50,18 @@ public final class Sha256 {
    *     text
    */
   public static String ofBase64(String text) {
-    return text.length() < LARGE_TEXT ? hex(decode(text)) : OF_LARGE_BASE64.get(text);
+    return hex(text, OF_LARGE_BASE64, Sha256::decode);
   }
 
   private static byte[] decode(String base64) {
     return Base64.getDecoder().decode(base64.replace("\n", "").replace("\r", ""));
+  }
+
+  private static String hex(
+      String text, Cache<String, String> cache, Function<String, byte[]> toBytes) {
+    return text.length() < LARGE_TEXT
+        ? hex(toBytes.apply(text))
+        : requireNonNull(cache.get(text, large -> hex(toBytes.apply(large))));
   }
 
   private static String hex(byte[] bytes) {

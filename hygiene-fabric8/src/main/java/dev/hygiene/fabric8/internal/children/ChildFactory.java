@@ -43,6 +43,7 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
    * @param spared whether it holds data and {@code alsoPrune} does not allow deleting it
    */
   record Item(
+      ObjectRef owner,
       ObjectRef name,
       Class<?> type,
       Fingerprint content,
@@ -77,6 +78,7 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
       Snapshot snapshot = wiring.models().snapshot(name, object);
       Item item =
           new Item(
+              owner.ref(),
               name,
               object.getClass(),
               snapshot.fingerprint(),
@@ -84,8 +86,12 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
               entry.shared(),
               DataGuard.ofKind(wiring.settings(), name.apiKind(), object) != null);
       Derived known = set.derived.get(item);
-      Derived child = known == null ? derive(item, object, snapshot) : known;
-      derived.put(item, child);
+      Endpoints.Endpoint endpoint = known == null ? wiring.server().endpoints().of(object) : null;
+      Derived child = known == null ? derive(item, object, snapshot, endpoint) : known;
+      // While the server does not serve a kind yet, its scope is only a guess.
+      if (known != null || endpoint != null) {
+        derived.put(item, child);
+      }
       if (!seen.add(child.target().ref().key())) {
         throw new IllegalArgumentException(
             child.target().ref() + " is listed twice. Remove one, or change its .metadata.name.");
@@ -104,9 +110,10 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
     return children;
   }
 
-  private Derived derive(Item item, HasMetadata object, Snapshot snapshot) {
+  private Derived derive(
+      Item item, HasMetadata object, Snapshot snapshot, Endpoints.@Nullable Endpoint endpoint) {
     ObjectRef ref =
-        resolveNamespace(object, item.cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR);
+        resolveNamespace(object, endpoint, item.cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR);
     Names.requireAddressable(ref);
     if (ref.key().equals(owner.ref().key())) {
       throw refusal(ref, ".metadata.name is that of the owner itself. Give it another name.");
@@ -137,10 +144,10 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
    *
    * @param referenced whether the child gets an owner reference
    */
-  private ObjectRef resolveNamespace(HasMetadata object, boolean referenced) {
+  private ObjectRef resolveNamespace(
+      HasMetadata object, Endpoints.@Nullable Endpoint endpoint, boolean referenced) {
     ObjectRef given = Names.of(object);
     String ownerNamespace = owner.ref().namespace();
-    Endpoints.Endpoint endpoint = wiring.server().endpoints().of(object);
     if (endpoint != null && !endpoint.namespaced()) {
       if (referenced && !ownerNamespace.isEmpty()) {
         throw refusal(

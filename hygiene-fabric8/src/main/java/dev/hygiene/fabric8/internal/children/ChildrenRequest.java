@@ -74,9 +74,9 @@ record ChildrenRequest(
   }
 
   /** Asks for another pass after a delay. */
-  void lookAgain(Duration delay) {
+  void requeue(Duration delay) {
     context(ApplyContext.Recreate.NEVER, Confirmation.NONE)
-        .lookAgain(wiring.settings(), owner, delay);
+        .requeue(wiring.settings(), owner, delay);
   }
 
   /** The context for one child's write. */

@@ -35,14 +35,17 @@ final class OwnerCheck {
   @Nullable Objection confirm() {
     if (objection == null) {
       ObjectCopy<HasMetadata> stored =
-          request.wiring().server().get(request.target().ref(), request.owner());
+          request
+              .wiring()
+              .server()
+              .getAgain(request.target().ref(), request.owner(), request.copyOf(request.owner()));
       if (stored == null || stored.isDeleting() || !stored.uid().equals(request.target().uid())) {
         objection = GONE;
       } else if (isCurrent(stored)) {
         confirmed = stored.object();
       } else {
         objection = CHANGED;
-        request.lookAgain(REQUEUE);
+        request.requeue(REQUEUE);
       }
     }
     return objection;

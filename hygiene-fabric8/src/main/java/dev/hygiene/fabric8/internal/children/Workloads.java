@@ -120,14 +120,14 @@ final class Workloads {
   }
 
   private ApplyResult<HasMetadata> apply(Child workload, boolean exists, ApplyContext context) {
-    Hashed hashed = hashed(workload, exists ? "" : Target.UNBORN);
+    Hashed hashed = hashed(workload, exists ? "" : Target.NOT_YET_CREATED);
     List<ObjectRef> outdated = new ArrayList<>();
     ApplyResult<HasMetadata> result =
         writer.apply(
             hashed.desired(),
             workload.named(),
             stored.get(workload.ref()),
-            context.asking(
+            context.withConfirmation(
                 write -> {
                   Confirmation.Objection objection = context.confirmation().objection(write);
                   return objection != null || write != Confirmation.Write.RESTART
@@ -183,7 +183,7 @@ final class Workloads {
       }
       // An input that the caller has added is outdated, and only the caller's next pass can read it
       // again.
-      context.lookAgain(wiring.settings(), workload.named(), SOON);
+      context.requeue(wiring.settings(), workload.named(), SOON);
     }
     return new Confirmation.Objection(Outcome.HELD_BACK, "an input has changed");
   }
@@ -220,7 +220,7 @@ final class Workloads {
               && cached.copy().version() > request.copyOf(input).version();
     }
     if (poll || hasNewerVersion) {
-      context.lookAgain(wiring.settings(), result.resource(), hasNewerVersion ? SOON : POLL);
+      context.requeue(wiring.settings(), result.resource(), hasNewerVersion ? SOON : POLL);
     }
   }
 

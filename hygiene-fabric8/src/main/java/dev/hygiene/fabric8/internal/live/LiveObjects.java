@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8.internal.live;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -132,8 +133,14 @@ public final class LiveObjects {
       return null;
     }
     Memory memory = memories.get(call.key());
-    if (call.cached() != null) {
-      return new Seen<>(call.cached(), false, memory);
+    ObjectCopy<T> cached = call.cached();
+    if (cached != null) {
+      // Without a memory, as after an eviction, only a kept reply can show that the copy is stale.
+      ObjectCopy<T> newer =
+          memory.isEmpty() && cached.version() != Copy.NO_VERSION
+              ? replies.since(call.key(), cached.version() + 1, cached.object())
+              : null;
+      return new Seen<>(requireNonNullElse(newer, cached), false, memory);
     }
     Long version = call.absentAt();
     if (version == null || absences.isHidden(call.key())) {

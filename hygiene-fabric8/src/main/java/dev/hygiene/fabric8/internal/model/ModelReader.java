@@ -96,8 +96,8 @@ public final class ModelReader {
       map(value, depth);
     } else {
       tree.addTree(
-          Limits.serialize(
-              value, remaining, () -> serialization.convertValue(value, Object.class)));
+          Limits.serialize(value, remaining, () -> throughJson(Map.of("value", value)))
+              .get("value"));
     }
   }
 
@@ -147,10 +147,7 @@ public final class ModelReader {
 
   private String serializedKey(@Nullable Object key) {
     Object entry =
-        Limits.serialize(
-            "",
-            remaining,
-            () -> serialization.convertValue(Collections.singletonMap(key, 0), Object.class));
+        Limits.serialize("", remaining, () -> throughJson(Collections.singletonMap(key, 0)));
     return Trees.map(entry).keySet().iterator().next();
   }
 
@@ -160,5 +157,13 @@ public final class ModelReader {
       throw Limits.tooLarge();
     }
     tree.add(text);
+  }
+
+  /**
+   * Goes through JSON text, because convertValue leaves a property with {@code @JsonRawValue}
+   * unparsed.
+   */
+  private Map<String, Object> throughJson(Map<?, ?> wrapper) {
+    return Trees.map(serialization.unmarshal(serialization.asJson(wrapper), Map.class));
   }
 }

@@ -22,12 +22,12 @@ public record ApplyContext(
   static final ApplyContext PLAIN = new ApplyContext(Recreate.NEVER, Confirmation.NONE, null, null);
 
   /** This context with another confirmation. */
-  public ApplyContext asking(Confirmation other) {
+  public ApplyContext withConfirmation(Confirmation other) {
     return new ApplyContext(recreate, other, owner, wake);
   }
 
   /** Schedules another reconcile after a delay. Returns false if the operator has no way to. */
-  public boolean lookAgain(Settings settings, HasMetadata object, Duration delay) {
+  public boolean requeue(Settings settings, HasMetadata object, Duration delay) {
     if (settings.requeue() == null && wake != null) {
       wake.accept(delay);
     }

@@ -211,7 +211,7 @@ final class Recreation {
         return create(call, latest, recreate, saved);
       }
     } while (++reads < MAX_READS && pause());
-    context.lookAgain(wiring.settings(), old.object(), REQUEUE);
+    context.requeue(wiring.settings(), old.object(), REQUEUE);
     return reporter.notSent(
         old.object(),
         recreate.creation(),
@@ -274,7 +274,7 @@ final class Recreation {
         if (!new Refusal(e).isOutdated()) {
           throw e;
         }
-        current = server.get(call.ref(), call.object());
+        current = wiring.live().read(call).copy();
       }
     }
   }

@@ -66,7 +66,7 @@ final class RollGate {
    */
   String ask(
       Call<?> call, ObjectCopy<?> live, Decision.NeedsPermit question, ApplyContext context) {
-    RollBackoff backoff = question.brake();
+    RollBackoff backoff = question.backoff();
     RollPolicy.Wait wait;
     if (backoff != null) {
       wiring
@@ -88,7 +88,7 @@ final class RollGate {
     if (wait == null) {
       return "";
     }
-    if (!context.lookAgain(settings, live.object(), wait.delay())) {
+    if (!context.requeue(settings, live.object(), wait.delay())) {
       wiring
           .listeners()
           .warnOnce(

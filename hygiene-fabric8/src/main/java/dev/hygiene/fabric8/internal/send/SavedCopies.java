@@ -68,7 +68,7 @@ record SavedCopies(ApiServer server, Models models, String manager) {
   }
 
   void drop(ObjectRef ref) {
-    get(ref).ifPresent(server::deleteIfUnchanged);
+    get(ref).ifPresent(server::deleteAnyVersion);
   }
 
   /** A 403 counts as no Secret, because an operator that may not read Secrets cannot use one. */

@@ -156,11 +156,11 @@ final class Sender {
         if (refusal.isNotFound() && call.intent() instanceof DesiredStatus && attempt > 1) {
           throw refusal.noStatusSubresource(call.ref());
         }
-        if (mayRetry && refusal.isOfRemovedVersion() && repairRemovedVersions(call)) {
+        if (mayRetry && refusal.namesRemovedVersion() && repairRemovedVersions(call)) {
           continue;
         }
         if (mayRetry && hasLostRace(refusal, decided)) {
-          if (refusal.followsFailure() && decided.decision() instanceof Plan) {
+          if (refusal.isRetry() && decided.decision() instanceof Plan) {
             replyLost = decided;
           } else if (decided.seen().presumesAbsence()) {
             live.configWrites().refused(call.ref(), writeNumber);
@@ -290,7 +290,7 @@ final class Sender {
       reply = patch(call, plan.lastPatch(), plan.differences(), reply);
       review = reviewOf(call, decided, reply);
     }
-    if (review.doubtsSchema()) {
+    if (review.needsSchema()) {
       decided = decided.withSchema(schemas.fetch(call, decided.evidence().schema()));
       review = reviewOf(call, decided, reply);
     }
@@ -370,7 +370,7 @@ final class Sender {
             asked.seen().fresh(),
             asked.seen().memory());
     live.memories().put(call.key(), patched.live().memory());
-    return planning.decide(call, patched, asked.evidence().withOwnersMended());
+    return planning.decide(call, patched, asked.evidence().withManagedFieldsRepaired());
   }
 
   /**
@@ -380,7 +380,7 @@ final class Sender {
    * @return whether another attempt may succeed
    */
   private boolean repairRemovedVersions(Call<?> call) {
-    Copy stored = server.get(call.ref(), call.object());
+    Copy stored = live.read(call).copy();
     List<String> served = server.endpoints().versionsOf(call.ref().apiVersion());
     Predicate<ManagedEntry> removed = entry -> !served.contains(entry.apiVersion());
     if (stored == null || stored.managedFields().stream().noneMatch(removed)) {

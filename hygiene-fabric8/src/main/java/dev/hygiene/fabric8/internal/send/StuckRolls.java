@@ -10,8 +10,10 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.server.Refusal;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
 
 /**
@@ -81,17 +83,21 @@ final class StuckRolls {
 
   /** False if the pod has changed since it was listed. */
   private boolean delete(Pod pod) {
-    boolean unchanged = wiring.server().deleteIfUnchanged(new ObjectCopy<>(pod, wiring.models()));
-    if (unchanged) {
-      wiring
-          .listeners()
-          .tell(
-              listener ->
-                  listener.deleted(
-                      pod,
-                      "it is outdated and not ready, and holds up the roll of its StatefulSet"));
+    try {
+      wiring.server().delete(new ObjectCopy<>(pod, wiring.models()), false);
+    } catch (KubernetesClientException e) {
+      if (new Refusal(e).isOutdated() || new Refusal(e).isNotFound()) {
+        return false;
+      }
+      throw e;
     }
-    return unchanged;
+    wiring
+        .listeners()
+        .tell(
+            listener ->
+                listener.deleted(
+                    pod, "it is outdated and not ready, and holds up the roll of its StatefulSet"));
+    return true;
   }
 
   private void warn(HasMetadata workload, String message) {

@@ -37,7 +37,7 @@ final class UnseenInputs {
    */
   RestartInputs checked(
       RestartInputs inputs, HasMetadata workload, String namespace, boolean mayAsk) {
-    return inputs.notLacking(
+    return inputs.notWaitingFor(
         name -> {
           if (inputs.names().contains(name)) {
             return false;

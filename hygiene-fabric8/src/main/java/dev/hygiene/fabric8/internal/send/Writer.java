@@ -105,7 +105,7 @@ public final class Writer {
             object,
             Names.of(object),
             completeInputs(inputs, object, Names.of(object), true),
-            Target.UNBORN);
+            Target.NOT_YET_CREATED);
     return Optional.of(
             apply(desired, object, null, contextFor(object, ApplyContext.Recreate.LATER, null)))
         .filter(result -> result.outcome() != Outcome.GONE);
@@ -157,7 +157,7 @@ public final class Writer {
     long remaining =
         receipt == null ? -1 : receipt.time() + Receipt.LIFETIME - settings.clock().millis();
     if (remaining >= 0) {
-      context.lookAgain(settings, stored, Duration.ofMillis(remaining));
+      context.requeue(settings, stored, Duration.ofMillis(remaining));
     }
   }
 

@@ -259,34 +259,33 @@ public class ApiServer {
    * cannot name a uid.
    */
   public void delete(ObjectCopy<?> current, boolean orphan) {
-    ObjectRef ref = Names.of(current.object());
-    Object body =
-        Map.of(
-            "propagationPolicy",
-            orphan ? "Orphan" : "Background",
-            "preconditions",
-            Map.of("uid", current.uid(), "resourceVersion", current.resourceVersion()),
-            "dryRun",
-            dryRun());
-    // The server reads dryRun only from the body. The query parameter makes it visible in request
-    // logs.
-    client.raw(
-        collectionOf(ref, current.object()) + "/" + ref.name() + query(dryRun()),
-        "DELETE",
-        Json.write(body));
+    delete(
+        current,
+        orphan ? "Orphan" : "Background",
+        Map.of("uid", current.uid(), "resourceVersion", current.resourceVersion()));
   }
 
-  /** As {@link #delete}, but returns false if the object has changed or is gone. */
-  public boolean deleteIfUnchanged(ObjectCopy<?> current) {
+  /** Deletes the object that has this uid, whatever has been written to it since. */
+  public void deleteAnyVersion(ObjectCopy<?> copy) {
     try {
-      delete(current, false);
-      return true;
+      delete(copy, "Background", Map.of("uid", copy.uid()));
     } catch (KubernetesClientException e) {
-      if (new Refusal(e).isOutdated() || new Refusal(e).isNotFound()) {
-        return false;
+      if (!new Refusal(e).isNotFound()) {
+        throw e;
       }
-      throw e;
     }
+  }
+
+  private void delete(ObjectCopy<?> copy, String propagation, Map<String, String> preconditions) {
+    ObjectRef ref = Names.of(copy.object());
+    Object body =
+        Map.of(
+            "propagationPolicy", propagation, "preconditions", preconditions, "dryRun", dryRun());
+    // The server reads only the body. The query shows the dry run in logs of requests.
+    client.raw(
+        collectionOf(ref, copy.object()) + "/" + ref.name() + query(dryRun()),
+        "DELETE",
+        Json.write(body));
   }
 
   private String post(

@@ -58,7 +58,9 @@ public final class DryRunApiServer extends ApiServer {
       return stored;
     }
     if (stored == null) {
-      return isDryRunCreation(new ObjectCopy<>(like, models)) ? held : null;
+      return isDryRunCreation(held) && isDryRunCreation(new ObjectCopy<>(like, models))
+          ? held
+          : null;
     }
     // applyChildren first migrates a workload's baseline and then applies the workload. The
     // migration was a dry run, so only the caller's copy has it.
@@ -88,7 +90,7 @@ public final class DryRunApiServer extends ApiServer {
       return edited(
           dryRunPatch(ref, like, patch, live).object(), tree -> Prediction.remove(plan, tree));
     } catch (KubernetesClientException e) {
-      if (e.getCode() != 422 || !requireNonNull(plan.apply()).displaces()) {
+      if (e.getCode() != 422 || !requireNonNull(plan.apply()).needsOwnershipPatch()) {
         throw e;
       }
       return edited(live.object(), tree -> Prediction.change(plan, tree));

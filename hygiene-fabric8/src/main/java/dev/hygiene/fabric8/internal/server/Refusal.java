@@ -72,7 +72,7 @@ public record Refusal(KubernetesClientException error) {
             && !isInvalid()
             && !isTooLarge()
             && !isStoredValueInvalid()
-            && !isOfRemovedVersion()
+            && !namesRemovedVersion()
             && !refusesVersionAtCreation());
   }
 
@@ -113,7 +113,7 @@ public record Refusal(KubernetesClientException error) {
   }
 
   /** Whether an entry of managedFields is in a version that the object's CRD no longer has. */
-  public boolean isOfRemovedVersion() {
+  public boolean namesRemovedVersion() {
     return error.getCode() == 500
         && message().contains("request to convert CR to an invalid group/version");
   }
@@ -177,7 +177,7 @@ public record Refusal(KubernetesClientException error) {
    * Whether this is the error of a retry. The first attempt may then have been stored, and be the
    * cause of the conflict.
    */
-  public boolean followsFailure() {
+  public boolean isRetry() {
     return Arrays.stream(error.getSuppressed())
         .anyMatch(KubernetesClientException.class::isInstance);
   }

@@ -69,7 +69,7 @@ record RefusedWrite(
           "this cluster checks who may set .metadata.ownerReferences. Grant the operator %s."
               .formatted(permission.get()));
     }
-    if (refusal.isOfRemovedVersion()) {
+    if (refusal.namesRemovedVersion()) {
       return refused(
           "an entry of .metadata.managedFields is in a version that the CRD no longer has, so the server refuses every apply. Change that entry's apiVersion to %s with kubectl patch."
               .formatted(target.ref().apiVersion()));
