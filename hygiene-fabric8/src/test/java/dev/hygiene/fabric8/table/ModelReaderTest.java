@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.hygiene.core.internal.tree.Content;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
@@ -216,7 +217,7 @@ class ModelReaderTest {
 
   private static Object outcomeOf(Supplier<Object> reading) {
     try {
-      return reading.get();
+      return Fingerprint.ofTree(reading.get());
     } catch (IllegalArgumentException e) {
       return e.getClass();
     }
