@@ -259,6 +259,21 @@ public final class Hygiene {
   }
 
   /**
+   * Does what {@code apply} does if the cached copy shows that there is nothing to write, and
+   * otherwise nothing. It is for frameworks that compare and write in two steps, and spares them a
+   * {@link #drift} before each idle apply.
+   *
+   * @param hash for a workload that has one; otherwise null
+   * @return empty if an apply might write, or would have to ask the server
+   */
+  public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfUnchanged(
+      T desired, T cachedLive, @Nullable RestartHash hash) {
+    return hash == null
+        ? writer.applyIfUnchanged(desired, cachedLive, null, null)
+        : writer.applyIfUnchanged(desired, cachedLive, hash.inputsFor(filter), hash.owner());
+  }
+
+  /**
    * Records the current content of a workload's ConfigMaps and Secrets as its baseline, if it has
    * none yet. Call it before you update them. Otherwise their old content is remembered only in
    * memory until the workload is applied, and a crash in between would lose a roll. It sends no

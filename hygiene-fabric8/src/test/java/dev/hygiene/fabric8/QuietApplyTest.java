@@ -254,4 +254,23 @@ class QuietApplyTest extends OnRealServer {
     assertThat(hygiene.apply(desired).rewritten()).isEmpty();
     assertThat(writtenBy(() -> restarted().apply(desired))).isEmpty();
   }
+
+  @Test
+  void applyIfUnchangedAnswersOnlyWhenThereIsNothingToWrite() {
+    var stored = hygiene.apply(a.config("{mode: a}")).resource();
+    Hygiene restarted = restarted();
+
+    assertThat(
+            sentBy(
+                () -> {
+                  assertThat(
+                          restarted
+                              .applyIfUnchanged(a.config("{mode: a}"), stored, null)
+                              .map(ApplyResult::outcome))
+                      .contains(Outcome.UNCHANGED);
+                  assertThat(restarted.applyIfUnchanged(a.config("{mode: b}"), stored, null))
+                      .isEmpty();
+                }))
+        .isEmpty();
+  }
 }

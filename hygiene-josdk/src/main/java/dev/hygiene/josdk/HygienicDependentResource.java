@@ -24,6 +24,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -135,12 +136,16 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     addReferenceHandlingMetadata(desired, primary);
     Hygiene hygiene = register(context.eventSourceRetriever()).hygiene(context);
     RestartHash hash = hashOf(desired, actual, primary, context);
+    Optional<ApplyResult<R>> idle = hygiene.applyIfUnchanged(desired, actual, hash);
+    if (idle.isPresent()) {
+      recordResult(desired, actual, idle.get(), context);
+      return Result.computed(true, desired);
+    }
     Drift drift =
         hash == null ? hygiene.drift(desired, actual) : hygiene.drift(desired, actual, hash);
     if (drift.isEmpty()) {
-      // Apply although nothing has drifted, to get a receipt and a result, which may report a
-      // pending restart. This writes only if it has to read from the server, and finds that pods
-      // have started which the cached copy did not show.
+      // The apply has a question for the server, such as what the pods have read. It writes only if
+      // the answer shows a change.
       apply(desired, actual, hash, context);
     }
     return Result.computed(drift.isEmpty(), desired);

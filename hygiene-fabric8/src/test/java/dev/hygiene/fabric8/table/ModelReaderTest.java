@@ -10,6 +10,7 @@ import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.FlatTree;
 import dev.hygiene.core.internal.tree.Json;
+import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.model.ModelReader;
 import dev.hygiene.fabric8.internal.model.Models;
@@ -116,6 +117,11 @@ class ModelReaderTest {
       ConfigMap map = new ConfigMap();
       map.getData().put("empty", null);
       map.setAdditionalProperty("odd", value);
+      map.setMetadata(new ObjectMetaBuilder().withName("a").build());
+      Snapshot snapshot = Models.DEFAULT.snapshot(Names.of(map), map);
+      Fingerprint beforeCopy = snapshot.fingerprint();
+      assertThat(snapshot.tree()).containsKey("odd");
+      assertThat(snapshot.fingerprint()).isEqualTo(beforeCopy);
       assertThat(ModelReader.read(map, serialization).build())
           .isEqualTo(Models.DEFAULT.parse(serialization.asJson(map)));
     }
@@ -129,7 +135,7 @@ class ModelReaderTest {
     for (Object value : List.of(cycle, "x".repeat(9 << 20), new Own("x".repeat(9 << 20)))) {
       ConfigMap map = new ConfigMapBuilder().withNewMetadata().withName("a").endMetadata().build();
       map.setAdditionalProperty("odd", value);
-      assertThatThrownBy(() -> Models.DEFAULT.snapshot(Names.of(map), map))
+      assertThatThrownBy(() -> Models.DEFAULT.snapshot(Names.of(map), map).fingerprint())
           .hasMessageMatching("ConfigMap a (is larger than 8 MiB|cannot be written as JSON).*");
     }
   }

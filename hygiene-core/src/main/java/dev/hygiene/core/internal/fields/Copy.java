@@ -3,6 +3,7 @@ package dev.hygiene.core.internal.fields;
 import dev.hygiene.core.internal.tree.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A copy of a stored object, which may be outdated or incomplete. It converts only the parts that
@@ -65,10 +66,10 @@ public interface Copy {
   }
 
   /**
-   * Whether the content has a value at this path of fields. It may answer without converting the
-   * object.
+   * The value at a path of fields, status included; null if there is none. It may answer without
+   * converting the object, so only a scalar is sure to be as in {@link #content}.
    */
-  default boolean has(Path path) {
-    return path.valueIn(content(false)) != null;
+  default @Nullable Object peek(Path path) {
+    return path.valueIn(content(true));
   }
 }

@@ -44,7 +44,7 @@ public final class Desired implements Intent {
   private @Nullable Membership membership;
   private Schema schema = Schema.NONE;
   private String waitReason = "";
-  private @Nullable Fingerprint fingerprint;
+
   private @Nullable Map<String, Object> tree;
   private @Nullable Stamps stamps;
   private @Nullable Fingerprint meaning;
@@ -81,7 +81,7 @@ public final class Desired implements Intent {
     other.waitReason = waitReason;
     other.schema = next;
     other.tree = tree;
-    other.fingerprint = fingerprint;
+
     return other;
   }
 
@@ -255,15 +255,11 @@ public final class Desired implements Intent {
   }
 
   /**
-   * Equal for two applies with exactly the same object, map order included, and the same options.
-   * It covers whether there is a restart hash, but not its inputs or a wait. It is cheap, since it
-   * builds no tree.
+   * Equal for two applies whose objects and options were written exactly alike. It is cheap, since
+   * it builds no tree.
    */
   Fingerprint fingerprint() {
-    if (fingerprint == null) {
-      fingerprint = withOptions(snapshot.fingerprint());
-    }
-    return fingerprint;
+    return withOptions(snapshot.fingerprint());
   }
 
   /**
@@ -280,8 +276,7 @@ public final class Desired implements Intent {
               Path.ROOT,
               unordered.isEmpty() ? tree() : ListOrder.sorted(unordered, tree(), form),
               Shape.UNKNOWN);
-      meaning =
-          withOptions(Fingerprint.ofTree(Arrays.asList(canonical, target.ref().apiVersion())));
+      meaning = withOptions(Fingerprint.ofTree(canonical));
     }
     return meaning;
   }
@@ -296,10 +291,9 @@ public final class Desired implements Intent {
   }
 
   private Fingerprint withOptions(Fingerprint content) {
-    Fingerprint all =
-        fieldOptions.isEmpty() ? content : content.and(Fingerprint.ofText(fieldOptions.toString()));
-    // The snapshot of a status does not state the API version.
-    all = isStatus() ? all.and(Fingerprint.ofText(target.ref().apiVersion())) : all;
+    // A kind has only a few API versions, so their hash codes tell them apart.
+    Fingerprint all = content.and(new Fingerprint(0, target.ref().apiVersion().hashCode()));
+    all = fieldOptions.isEmpty() ? all : all.and(Fingerprint.ofText(fieldOptions.toString()));
     all = inputs == null ? all : all.and(HAS_RESTART_HASH);
     return membership == null ? all : all.and(membership.fingerprint());
   }

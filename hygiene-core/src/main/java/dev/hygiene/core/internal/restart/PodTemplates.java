@@ -45,7 +45,7 @@ public final class PodTemplates {
    * them.
    */
   public static boolean showsPods(Copy copy) {
-    return copy.has(CONTAINERS) || hasPods(copy.content(false));
+    return copy.peek(CONTAINERS) != null || hasPods(copy.content(false));
   }
 
   /** The path of a workload's pod template or of a bare pod's spec; null for any other object. */

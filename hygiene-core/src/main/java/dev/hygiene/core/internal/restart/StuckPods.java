@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.restart;
 
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.List;
 import java.util.Map;
@@ -12,19 +13,24 @@ import java.util.Objects;
  * corrected template never reaches that pod.
  */
 public final class StuckPods {
+  private static final Path REPLICAS = Path.of("status", "replicas");
+  private static final Path READY_REPLICAS = Path.of("status", "readyReplicas");
+
   private StuckPods() {}
 
   /**
    * Whether the StatefulSet's status suggests a stuck pod, so that listing the pods is worthwhile.
    */
   public static boolean mayExist(Copy workload) {
+    if (Readiness.count(workload.peek(READY_REPLICAS))
+        >= Readiness.count(workload.peek(REPLICAS))) {
+      return false;
+    }
     Map<String, Object> tree = workload.content(true);
     Object status = tree.get("status");
     return Trees.get(status, "updateRevision") != null
         && Readiness.hasObserved(status, workload.generation())
         && Readiness.hasOldPods(workload)
-        && Readiness.count(Trees.get(status, "readyReplicas"))
-            < Readiness.count(Trees.get(status, "replicas"))
         && !"OnDelete".equals(Trees.get(tree, "spec", "updateStrategy", "type"))
         && !"Parallel".equals(Trees.get(tree, "spec", "podManagementPolicy"));
   }

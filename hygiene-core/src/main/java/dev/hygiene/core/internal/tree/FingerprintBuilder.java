@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Some values are encoded alike because they mean the same in a request: 1 and 1.0, bytes and
  * their base64 text, and an unpaired surrogate and the {@code ?} that UTF-8 encoding makes of it.
  */
-public final class FingerprintBuilder {
+public final class FingerprintBuilder implements TreeSink {
   /**
    * A length below this character's code, 60, is written as one character. Any other is written as
    * this character and four more, of 7 bits each.
@@ -85,31 +85,42 @@ public final class FingerprintBuilder {
     if (tree instanceof String text) {
       add(text);
     } else if (tree == null || tree instanceof Number || tree instanceof Boolean) {
-      addScalar(tree);
+      scalar(tree);
     } else if (tree instanceof byte[] bytes) {
       add(Base64.getEncoder().encodeToString(bytes));
     } else if (Trees.isMap(tree)) {
       Map<String, Object> map = Trees.map(tree);
       String[] keys = map.keySet().toArray(new String[0]);
       Arrays.sort(keys);
-      addSymbol('{');
+      bracket(Bracket.MAP);
       for (String key : keys) {
         add(key).addTree(map.get(key));
       }
-      addSymbol(']');
+      bracket(Bracket.END);
     } else if (Trees.isList(tree)) {
-      addSymbol('[');
+      bracket(Bracket.LIST);
       for (Object item : Trees.list(tree)) {
         addTree(item);
       }
-      addSymbol(']');
+      bracket(Bracket.END);
     } else {
       add(tree.toString());
     }
     return this;
   }
 
-  private void addScalar(@Nullable Object scalar) {
+  @Override
+  public void bracket(Bracket bracket) {
+    addSymbol(bracket == Bracket.END ? ']' : bracket == Bracket.MAP ? '{' : '[');
+  }
+
+  @Override
+  public void text(String text) {
+    add(text);
+  }
+
+  @Override
+  public void scalar(@Nullable Object scalar) {
     Object value = scalar instanceof Integer ? scalar : Trees.scalar(scalar);
     long whole =
         value instanceof Integer || value instanceof Long ? ((Number) value).longValue() : -1;
@@ -124,7 +135,7 @@ public final class FingerprintBuilder {
     add(String.valueOf(value));
   }
 
-  void addSymbol(char symbol) {
+  private void addSymbol(char symbol) {
     makeRoom(1);
     characters[size++] = symbol;
   }

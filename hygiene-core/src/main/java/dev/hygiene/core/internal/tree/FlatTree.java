@@ -2,7 +2,6 @@ package dev.hygiene.core.internal.tree;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,22 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A tree stored as one array of its parts, which is the cheapest way to copy it. For example,
- * {@code {a: [1]}} is stored as {@code MAP, "a", LIST, 1, END, END}. An idle apply only hashes the
- * parts, and never builds the maps.
+ * {@code {a: [1]}} is stored as {@code MAP, "a", LIST, 1, END, END}.
  */
-public final class FlatTree implements Snapshot {
-  /** Starts a map's keys and values, starts a list's items, or ends either. */
-  public enum Bracket {
-    MAP('{'),
-    LIST('['),
-    END(']');
-
-    private final char symbol;
-
-    Bracket(char symbol) {
-      this.symbol = symbol;
-    }
-  }
+public final class FlatTree implements Snapshot, TreeSink {
 
   private @Nullable Object[] parts = new Object[64];
   private int size;
@@ -38,45 +24,26 @@ public final class FlatTree implements Snapshot {
   /** A copy of a tree. */
   public static FlatTree of(@Nullable Object tree) {
     FlatTree flat = new FlatTree();
-    flat.addTree(tree);
+    flat.value(tree);
     return flat;
   }
 
-  /** Appends a bracket. */
-  public void add(Bracket bracket) {
+  @Override
+  public void bracket(Bracket bracket) {
     holdsEmptyList |= bracket == Bracket.END && parts[size - 1] == Bracket.LIST;
     append(bracket);
   }
 
-  /** Appends a key, or a value that is text. */
-  public void add(String text) {
+  @Override
+  public void text(String text) {
     holdsBlank |= text.isEmpty();
     append(text);
   }
 
-  /** Appends any value. Bytes become base64 text, as in JSON. */
-  public void addTree(@Nullable Object tree) {
-    if (tree instanceof String text) {
-      add(text);
-    } else if (Trees.isMap(tree)) {
-      add(Bracket.MAP);
-      for (var entry : Trees.map(tree).entrySet()) {
-        add(entry.getKey());
-        addTree(entry.getValue());
-      }
-      add(Bracket.END);
-    } else if (Trees.isList(tree)) {
-      add(Bracket.LIST);
-      for (Object item : Trees.list(tree)) {
-        addTree(item);
-      }
-      add(Bracket.END);
-    } else if (tree instanceof byte[] bytes) {
-      add(Base64.getEncoder().encodeToString(bytes));
-    } else {
-      holdsBlank |= tree == null;
-      append(tree);
-    }
+  @Override
+  public void scalar(@Nullable Object scalar) {
+    holdsBlank |= scalar == null;
+    append(scalar);
   }
 
   private void append(@Nullable Object part) {
@@ -115,11 +82,11 @@ public final class FlatTree implements Snapshot {
       FingerprintBuilder builder = FingerprintBuilder.begin();
       for (int i = 0; i < size; i++) {
         if (parts[i] instanceof String text) {
-          builder.add(text);
+          builder.text(text);
         } else if (parts[i] instanceof Bracket bracket) {
-          builder.addSymbol(bracket.symbol);
+          builder.bracket(bracket);
         } else {
-          builder.addTree(parts[i]);
+          builder.scalar(parts[i]);
         }
       }
       fingerprint = builder.build();
@@ -161,15 +128,15 @@ public final class FlatTree implements Snapshot {
   /** A new tree. If a map has a key twice, the later value counts. */
   public @Nullable Object build() {
     next = 0;
-    return value();
+    return nextValue();
   }
 
-  private @Nullable Object value() {
+  private @Nullable Object nextValue() {
     Object part = parts[next++];
     if (part == Bracket.MAP) {
       Map<String, @Nullable Object> map = new LinkedHashMap<>(8);
       while (parts[next] != Bracket.END) {
-        map.put((String) parts[next++], value());
+        map.put((String) parts[next++], nextValue());
       }
       next++;
       return map;
@@ -177,7 +144,7 @@ public final class FlatTree implements Snapshot {
     if (part == Bracket.LIST) {
       List<@Nullable Object> list = new ArrayList<>();
       while (parts[next] != Bracket.END) {
-        list.add(value());
+        list.add(nextValue());
       }
       next++;
       return list;

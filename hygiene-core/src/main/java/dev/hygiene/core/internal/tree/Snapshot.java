@@ -3,7 +3,8 @@ package dev.hygiene.core.internal.tree;
 import java.util.Map;
 
 /**
- * A copy of an object that the author has passed in. Later changes to that object do not affect it.
+ * What the author has passed in. Once a tree has been built, later changes to the object affect
+ * neither the tree nor the fingerprint.
  */
 public interface Snapshot {
   /** A new, mutable tree. */

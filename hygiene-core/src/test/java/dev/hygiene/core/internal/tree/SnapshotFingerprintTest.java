@@ -75,10 +75,10 @@ class SnapshotFingerprintTest {
 
     FingerprintBuilder.begin().add("x".repeat(2_000));
     FingerprintBuilder outer = FingerprintBuilder.begin();
-    outer.addSymbol('[');
+    outer.bracket(TreeSink.Bracket.LIST);
     outer.add("a");
     assertThat(fingerprint(List.of("b"))).isEqualTo(ofB);
-    outer.addSymbol(']');
+    outer.bracket(TreeSink.Bracket.END);
     assertThat(outer.build()).isEqualTo(ofA);
   }
 

@@ -49,9 +49,13 @@ final class GeneratedModels {
     }
   }
 
-  /** The properties of a class, with its unknown fields last. */
+  /**
+   * The properties of a class, with its unknown fields last.
+   *
+   * @param content those that are {@link Content}
+   */
   @SuppressWarnings("ArrayRecordComponent") // Walking a list is slower, and nothing compares these.
-  record Layout(Property[] all) {
+  record Layout(Property[] all, Property[] content) {
     /** False for a class that is no generated model. */
     boolean exists() {
       return all.length > 0;
@@ -62,17 +66,19 @@ final class GeneratedModels {
       new ClassValue<>() {
         @Override
         protected Layout computeValue(Class<?> type) {
-          return new Layout(propertiesOf(type).toArray(Property[]::new));
+          Set<String> skipped =
+              type == ObjectMeta.class ? Content.SERVER_METADATA : Content.TYPE_FIELDS;
+          List<Property> all = propertiesOf(type);
+          return new Layout(
+              all.toArray(Property[]::new),
+              all.stream()
+                  .filter(property -> property.name() == null || !skipped.contains(property.name()))
+                  .toArray(Property[]::new));
         }
       };
 
   /** The properties of ObjectMeta without {@link Content#SERVER_METADATA}. */
-  static final Property[] METADATA_CONTENT =
-      propertiesOf(ObjectMeta.class).stream()
-          .filter(
-              property ->
-                  property.name() == null || !Content.SERVER_METADATA.contains(property.name()))
-          .toArray(Property[]::new);
+  static final Property[] METADATA_CONTENT = layoutOf(ObjectMeta.class).content();
 
   private GeneratedModels() {}
 
@@ -81,14 +87,10 @@ final class GeneratedModels {
   }
 
   /**
-   * Whether the path leads to a value through generated models and maps only. False does not mean
-   * that there is none.
+   * The value at a path of fields; null if there is none, or the path leads through anything but
+   * generated models and maps.
    */
-  static boolean certainlyHas(Object model, Path path) {
-    return valueAt(model, path) != null;
-  }
-
-  private static @Nullable Object valueAt(Object model, Path path) {
+  static @Nullable Object valueAt(Object model, Path path) {
     if (path.size() == 0) {
       return model;
     }

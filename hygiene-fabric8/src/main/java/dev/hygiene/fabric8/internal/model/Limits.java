@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.internal.model;
 
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.Accessor;
 import dev.hygiene.fabric8.internal.beans.Beans;
@@ -37,6 +38,11 @@ final class Limits {
     } catch (RuntimeException e) {
       throw unwritable(e);
     }
+  }
+
+  /** One of these errors, with the object's name before it. */
+  static IllegalArgumentException about(ObjectRef object, IllegalArgumentException error) {
+    return new IllegalArgumentException(object + " " + error.getMessage(), error);
   }
 
   static IllegalArgumentException tooLarge() {

@@ -2,7 +2,8 @@ package dev.hygiene.fabric8.internal.model;
 
 import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.FlatTree;
-import dev.hygiene.core.internal.tree.FlatTree.Bracket;
+import dev.hygiene.core.internal.tree.TreeSink;
+import dev.hygiene.core.internal.tree.TreeSink.Bracket;
 import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
@@ -27,12 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ModelReader {
   private final KubernetesSerialization serialization;
-  private final FlatTree tree = new FlatTree();
+  private final TreeSink tree;
 
   /** How many more characters the object's JSON may have. Each value takes at least one. */
   private long remaining = Limits.MAX_CHARACTERS;
 
-  private ModelReader(KubernetesSerialization serialization) {
+  private ModelReader(KubernetesSerialization serialization, TreeSink tree) {
+    this.tree = tree;
     this.serialization = serialization;
   }
 
@@ -42,16 +44,15 @@ public final class ModelReader {
    * @throws IllegalArgumentException if it exceeds the {@link Limits}
    */
   public static FlatTree read(Object value, KubernetesSerialization serialization) {
-    ModelReader reader = new ModelReader(serialization);
-    reader.value(value, 0);
-    return reader.tree;
+    FlatTree tree = new FlatTree();
+    new ModelReader(serialization, tree).value(value, 0);
+    return tree;
   }
 
-  /** As {@link #read}, for a generated model without its {@link Content#SERVER_METADATA}. */
-  static FlatTree readDesired(HasMetadata model, KubernetesSerialization serialization) {
-    ModelReader reader = new ModelReader(serialization);
-    reader.model(model, GeneratedModels.layoutOf(model.getClass()).all(), 0);
-    return reader.tree;
+  /** As {@link #read}, for only the {@link Content} of a generated model. */
+  static void readContent(HasMetadata model, KubernetesSerialization serialization, TreeSink sink) {
+    new ModelReader(serialization, sink)
+        .model(model, GeneratedModels.layoutOf(model.getClass()).content(), 0);
   }
 
   private void value(@Nullable Object value, int depth) {
@@ -70,7 +71,7 @@ public final class ModelReader {
         || value instanceof Long
         || value instanceof Boolean
         || value instanceof Double) {
-      tree.addTree(value);
+      tree.scalar(value);
     } else if (value instanceof HashMap) {
       map(value, depth + 1);
     } else if (value instanceof ArrayList<?> items) {
@@ -95,14 +96,14 @@ public final class ModelReader {
     } else if (value instanceof Map) {
       map(value, depth);
     } else {
-      tree.addTree(
+      tree.value(
           Limits.serialize(value, remaining, () -> throughJson(Map.of("value", value)))
               .get("value"));
     }
   }
 
   private void model(Object model, GeneratedModels.Property[] properties, int depth) {
-    tree.add(Bracket.MAP);
+    tree.bracket(Bracket.MAP);
     for (GeneratedModels.Property property : properties) {
       Object value = property.get(model);
       if (value == null) {
@@ -112,28 +113,28 @@ public final class ModelReader {
         entries(value, depth);
         continue;
       }
-      tree.add(property.name());
+      tree.text(property.name());
       if (depth == 0 && value instanceof ObjectMeta) {
         model(value, GeneratedModels.METADATA_CONTENT, 1);
       } else {
         value(value, depth);
       }
     }
-    tree.add(Bracket.END);
+    tree.bracket(Bracket.END);
   }
 
   private void list(List<?> items, int depth) {
-    tree.add(Bracket.LIST);
+    tree.bracket(Bracket.LIST);
     for (Object item : items) {
       value(item, depth);
     }
-    tree.add(Bracket.END);
+    tree.bracket(Bracket.END);
   }
 
   private void map(Object map, int depth) {
-    tree.add(Bracket.MAP);
+    tree.bracket(Bracket.MAP);
     entries(map, depth);
-    tree.add(Bracket.END);
+    tree.bracket(Bracket.END);
   }
 
   // This uses a loop, because the extra frames of forEach would overflow the stack before the depth
@@ -156,7 +157,7 @@ public final class ModelReader {
     if (remaining < 0) {
       throw Limits.tooLarge();
     }
-    tree.add(text);
+    tree.text(text);
   }
 
   /**

@@ -100,16 +100,17 @@ public final class Models {
   }
 
   /**
-   * An immutable copy of a desired object or status. The copy of a generated model leaves out the
-   * name and the metadata that the server maintains.
+   * The snapshot of a desired object or status. That of a generated model leaves out the name and
+   * the metadata that the server maintains.
    *
-   * @throws IllegalArgumentException if it is too large, too deep or cyclic
+   * @throws IllegalArgumentException here or at its first use, if it is too large, too deep or
+   *     cyclic
    */
   public Snapshot snapshot(ObjectRef ref, Object desired) {
     try {
       if (desired instanceof HasMetadata model
           && GeneratedModels.layoutOf(model.getClass()).exists()) {
-        return ModelReader.readDesired(model, serialization);
+        return new ModelSnapshot(ref, model, serialization);
       }
       String json =
           Limits.serialize(desired, Limits.MAX_CHARACTERS, () -> serialization.asJson(desired));
@@ -118,7 +119,7 @@ public final class Models {
       }
       return new JsonSnapshot(json, Fingerprint.ofText(json), this);
     } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(ref + " " + e.getMessage(), e);
+      throw Limits.about(ref, e);
     }
   }
 
@@ -242,15 +243,10 @@ public final class Models {
       return Content.strip(tree(live));
     }
     Map<String, Object> tree = new HashMap<>();
-    for (GeneratedModels.Property property : layout.all()) {
+    for (GeneratedModels.Property property : layout.content()) {
       String name = property.name();
       Object value =
-          name != null
-                  && (METADATA.equals(name)
-                      || Content.TYPE_FIELDS.contains(name)
-                      || (!withStatus && STATUS.equals(name)))
-              ? null
-              : property.get(live);
+          METADATA.equals(name) || (!withStatus && STATUS.equals(name)) ? null : property.get(live);
       if (value != null && name == null) {
         tree.putAll(Trees.map(read(value, null)));
       } else if (value != null) {

@@ -99,7 +99,8 @@ public final class ObjectCopy<T extends HasMetadata> implements Copy {
   }
 
   @Override
-  public boolean has(Path path) {
-    return GeneratedModels.certainlyHas(object, path) || Copy.super.has(path);
+  public @Nullable Object peek(Path path) {
+    Object value = GeneratedModels.valueAt(object, path);
+    return value == null ? Copy.super.peek(path) : value;
   }
 }

@@ -75,7 +75,9 @@ final class Schemas {
    */
   @Nullable Schema cached(Target target, boolean mayAsk, long now) {
     GroupSchemas last =
-        target.builtIn() ? null : byApiVersion.getIfPresent(target.ref().apiVersion());
+        target.builtIn()
+            ? null
+            : byApiVersion.policy().getIfPresentQuietly(target.ref().apiVersion());
     return last == null || (mayAsk && isExpired(last, now))
         ? null
         : last.kinds().get(target.ref().kind());

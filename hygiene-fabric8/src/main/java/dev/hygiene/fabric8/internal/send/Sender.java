@@ -93,9 +93,21 @@ final class Sender {
   }
 
   <T extends HasMetadata> ApplyResult<T> send(Call<T> call, ApplyContext context) {
+    return send(call, planning.fromCache(call), context);
+  }
+
+  /** As {@link #send}, if the cached copy shows that there is nothing to send; otherwise null. */
+  <T extends HasMetadata> @Nullable ApplyResult<T> sendIfQuiet(Call<T> call, ApplyContext context) {
+    Decided<T> cached = planning.fromCache(call);
+    return cached != null && cached.decision() instanceof Decision.Quiet
+        ? send(call, cached, context)
+        : null;
+  }
+
+  private <T extends HasMetadata> ApplyResult<T> send(
+      Call<T> call, @Nullable Decided<T> cached, ApplyContext context) {
     ApplyResult<T> result = null;
     try {
-      Decided<T> cached = planning.fromCache(call);
       if (cached != null && cached.decision() instanceof Decision.Quiet quiet) {
         live.memories().offer(call.key(), cached.seen().memory(), quiet.memory());
         result = unchanged(call, cached, quiet);

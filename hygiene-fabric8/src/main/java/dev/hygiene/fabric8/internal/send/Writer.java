@@ -97,6 +97,23 @@ public final class Writer {
     return apply(desired, object, cached, contextFor(object, ApplyContext.Recreate.NOW, owner));
   }
 
+  /** As {@link #apply}, if the cached copy shows that there is nothing to send; otherwise empty. */
+  public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfUnchanged(
+      T object, T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
+    ObjectRef ref = Intents.locate(object, cached);
+    Call<T> call =
+        live.call(
+            intents.desired(object, ref, completeInputs(inputs, object, ref, true), ""),
+            object,
+            cached);
+    ApplyContext context = contextFor(object, ApplyContext.Recreate.NEVER, owner);
+    ApplyResult<T> result = sender.sendIfQuiet(call, context);
+    if (result != null) {
+      followUp(call, result, context);
+    }
+    return Optional.ofNullable(result);
+  }
+
   /** Applies an object, unless one of that name exists. */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
@@ -115,6 +132,10 @@ public final class Writer {
   public <T extends HasMetadata> ApplyResult<T> apply(
       Desired desired, T object, @Nullable T cached, ApplyContext context) {
     Call<T> call = live.call(desired, object, cached);
+    if (call.cached() == null) {
+      // Copying the object refuses one that is too large before any request is sent.
+      desired.tree();
+    }
     UndeclaredFields.Refused known = undeclared.current(call);
     if (known != null && desired.meaning().equals(known.meaning())) {
       throw new UndeclaredFieldException(
@@ -122,10 +143,7 @@ public final class Writer {
     }
     try {
       ApplyResult<T> result = sender.send(call, context);
-      undeclared.forget(call.key(), false);
-      if (result.outcome() != Outcome.GONE) {
-        followUp(call, result, context);
-      }
+      followUp(call, result, context);
       return result;
     } catch (UndeclaredFieldException problem) {
       undeclared.recordRefusal(call, desired.meaning(), problem);
@@ -134,6 +152,10 @@ public final class Writer {
   }
 
   private void followUp(Call<?> call, ApplyResult<?> result, ApplyContext context) {
+    undeclared.forget(call.key(), false);
+    if (result.outcome() == Outcome.GONE) {
+      return;
+    }
     if (call.intent().target().isSecret()) {
       secrets.applied(call.key(), result.resource());
     }
