@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies an object into a {@link FlatTree}. The class of each value alone decides how it is read.
+ * Reads an object into a {@link TreeSink}. The class of each value alone decides how it is read.
  *
  * <p>fabric8's {@link GeneratedModels generated models} are read from their fields, which is
  * several times as fast as serializing them. Maps, lists, quantities and {@code IntOrString} are
