@@ -137,8 +137,9 @@ public final class RestartHash {
   }
 
   /**
-   * Whether a pod predates its workload's restart hash, for an operator that deletes the pods of an
-   * {@code OnDelete} workload itself. Pass the workload as {@code apply} returned it.
+   * Whether a pod has another restart hash than its workload's template, for an operator that
+   * deletes the pods of an {@code OnDelete} workload itself. Pass the workload as {@code apply}
+   * returned it.
    */
   public RestartDecision decide(HasMetadata appliedWorkload, HasMetadata pod) {
     Map<String, Object> workload = treeOf(appliedWorkload);
@@ -147,8 +148,9 @@ public final class RestartHash {
           Names.of(appliedWorkload)
               + ": .spec.template is missing from this copy. Pass the whole workload.");
     }
-    String wanted = PodTemplates.hashOf(workload);
-    boolean outdated = wanted != null && !wanted.equals(PodTemplates.hashOf(treeOf(pod)));
+    // A rollback can bring back a template from before the first hash, while pods still have one.
+    boolean outdated =
+        !Objects.equals(PodTemplates.hashOf(workload), PodTemplates.hashOf(treeOf(pod)));
     return decision(
         outdated
             ? List.of("the restart hash of " + Names.of(appliedWorkload) + " changed")

@@ -293,4 +293,14 @@ class RestartDecisionTest extends OnRealServer {
     assertThatThrownBy(() -> hygiene.apply(a.config("{a: b}"), null, hashOf("{}").build()))
         .hasMessageContaining("/config has no pod template");
   }
+
+  @Test
+  void aPodWithAHashIsOutdatedOnceItsTemplateIsRolledBackToBeforeTheFirstHash() {
+    Deployment adopted = applyAs(MANAGER, a.deployment());
+    apply(hashOf("{a: b}"));
+    var rolled = apply(hashOf("{a: c}")).resource();
+    Pod pod = new PodBuilder().withMetadata(rolled.getSpec().getTemplate().getMetadata()).build();
+
+    assertThat(hashOf("{a: b}").build().decide(adopted, pod).shouldRestart()).isTrue();
+  }
 }
