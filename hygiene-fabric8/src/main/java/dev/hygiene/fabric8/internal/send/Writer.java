@@ -74,6 +74,8 @@ public final class Writer {
     ObjectRef ref = Intents.locate(object, stored);
     Desired desired = intents.desired(object, ref, completeInputs(inputs, object, ref, false), "");
     if (stored == null) {
+      // Copying the object refuses one that is too large, as an apply would.
+      desired.tree();
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
           List.of(settings.options().masksFor(desired).show(all, null)), RestartDecision.NONE);
