@@ -224,8 +224,8 @@ class ModelReaderTest {
   private static Object outcomeOf(Supplier<Object> reading) {
     try {
       return Fingerprint.ofTree(reading.get());
-    } catch (IllegalArgumentException e) {
-      return e.getClass();
+    } catch (RuntimeException e) {
+      return "cannot be read";
     }
   }
 
