@@ -179,20 +179,21 @@ final class PlannerAdapter {
   }
 
   private Evidence evidence(Intent intent, long now) {
-    return Evidence.of(
-        now,
-        configWrites.historyOf(intent.inputs(), testCase.namespace()),
-        intent.target().builtIn() ? null : schema,
-        true);
+    Evidence evidence =
+        Evidence.of(now, configWrites.historyOf(intent.inputs(), testCase.namespace()), true);
+    return intent.target().builtIn() || schema == null ? evidence : evidence.withSchema(schema);
   }
 
   private Decision plan(Intent intent, Copy copy, boolean fresh, Evidence evidence) {
     Memory memory = memories.getOrDefault(intent.target().ref(), Memory.NONE);
     Planner planner = new Planner(options);
-    return copy == null
-        ? planner.planAbsent(intent, memory, evidence)
-        : planner.plan(
-            intent, fresh ? Live.fresh(copy, memory) : Live.cached(copy, memory), evidence);
+    if (copy == null) {
+      return planner.planAbsent(intent, memory, evidence);
+    }
+    Live live = fresh ? Live.fresh(copy, memory) : Live.cached(copy, memory);
+    return Planner.isSettled(intent, live, evidence)
+        ? Decision.Quiet.of(live)
+        : planner.plan(intent, live, evidence);
   }
 
   private Evidence answer(

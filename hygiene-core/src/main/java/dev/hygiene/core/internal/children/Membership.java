@@ -52,7 +52,7 @@ public record Membership(
       boolean shared,
       boolean spared) {
     String owner =
-        shared || cleanup == Cleanup.NOTHING
+        sharesReceipt(shared, cleanup)
             ? "shared"
             : labels.ownerUid() + labels.set() + reference.get("blockOwnerDeletion");
     return new Membership(
@@ -164,6 +164,10 @@ public record Membership(
    * #isJoined} too.
    */
   public boolean sharesReceipt() {
+    return sharesReceipt(shared, cleanup);
+  }
+
+  private static boolean sharesReceipt(boolean shared, Cleanup cleanup) {
     return shared || cleanup == Cleanup.NOTHING;
   }
 }

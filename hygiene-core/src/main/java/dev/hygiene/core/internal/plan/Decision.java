@@ -27,7 +27,7 @@ public sealed interface Decision
    * @param memory what to remember from now on
    */
   record Quiet(RestartDecision pending, Memory memory, List<Warning> warnings) implements Decision {
-    static Quiet of(Live live) {
+    public static Quiet of(Live live) {
       return new Quiet(RestartDecision.NONE, live.memory(), List.of());
     }
   }

@@ -34,9 +34,8 @@ public record Evidence(
     @Nullable Boolean renewed,
     boolean mayAsk) {
   /** The evidence before any question has been answered. */
-  public static Evidence of(
-      long now, InputHistory inputs, @Nullable Schema schema, boolean mayAsk) {
-    return new Evidence(now, inputs, null, false, schema, null, null, null, mayAsk);
+  public static Evidence of(long now, InputHistory inputs, boolean mayAsk) {
+    return new Evidence(now, inputs, null, false, null, null, null, null, mayAsk);
   }
 
   /** Adds the answer to {@link Decision.NeedsInputs}: the objects that exist, by input name. */

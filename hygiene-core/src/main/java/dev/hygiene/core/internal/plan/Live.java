@@ -110,6 +110,11 @@ public record Live(Copy copy, Trust trust, Memory memory) {
             || membership.isJoined(Map.of("metadata", copy.metadata())));
   }
 
+  /** Whether nothing may be decided from this copy. */
+  boolean needsRead() {
+    return trust == Trust.STALE || trust == Trust.REDUCED;
+  }
+
   boolean isFresh() {
     return trust == Trust.FRESH;
   }

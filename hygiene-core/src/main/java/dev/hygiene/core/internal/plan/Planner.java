@@ -24,21 +24,18 @@ import org.jspecify.annotations.Nullable;
  * older than our last write. The first call returns {@link Decision.NeedsRead}. Given the fresh
  * copy, the second finds that the pods would roll, and returns {@link Decision.NeedsPermit}. Given
  * the permit, the third returns a {@link Plan}. On the next pass, the receipt of that write
- * matches, and the answer is {@link Decision.Quiet} without any comparison.
+ * matches, so the call {@link #isSettled} and needs no plan.
  */
 public record Planner(Options options) {
   /** Decides for an object that exists. */
   public Decision plan(Intent intent, Live live, Evidence evidence) {
-    if (evidence.mayAsk()
-        && (live.trust() == Live.Trust.STALE || live.trust() == Live.Trust.REDUCED)) {
+    if (evidence.mayAsk() && live.needsRead()) {
       return new Decision.NeedsRead();
     }
     if (live.isSuccessorOf(intent.target())) {
       return new Decision.Gone();
     }
-    if (intent instanceof Desired desired && isSettled(desired, live, evidence)) {
-      return Decision.Quiet.of(live);
-    }
+
     if (intent instanceof Lookup lookup) {
       return lookup.plan(live);
     }
@@ -62,18 +59,26 @@ public record Planner(Options options) {
   }
 
   /**
-   * Whether a receipt covers exactly this resourceVersion and desired state, and the pods are known
-   * to have read these restart inputs. An idle pass ends here, usually without building a tree of
-   * either object.
+   * Whether an earlier call has found nothing to do for exactly this resourceVersion and intent,
+   * and the pods are known to have read these restart inputs. An idle pass ends here, usually
+   * without building a tree of either object. The evidence needs no schema.
    */
-  private static boolean isSettled(Desired desired, Live live, Evidence evidence) {
+  public static boolean isSettled(Intent intent, Live live, Evidence evidence) {
     Memory memory = live.memory();
-    Receipt receipt = memory.receiptFor(desired);
     long version = memory.version().number();
+    Receipt receipt = intent instanceof Desired ? memory.object() : memory.status();
+    if (receipt == null
+        || !receipt.isAt(version, evidence.now())
+        || live.needsRead()
+        || live.isSuccessorOf(intent.target())) {
+      return false;
+    }
+    if (!(intent instanceof Desired desired)) {
+      return intent instanceof DesiredStatus status
+          && memory.lastStatus().settledCall() == status.fingerprint(live.copy());
+    }
     RestartInputs inputs = desired.inputs();
-    return receipt != null
-        && receipt.isAt(version, evidence.now())
-        && receipt.fingerprint().equals(desired.fingerprint())
+    return receipt.fingerprint().equals(desired.fingerprint())
         && live.mayUseReceiptFor(desired)
         && (inputs == null
             || (memory.pods().isUpToDate(version, inputs, evidence.inputs())

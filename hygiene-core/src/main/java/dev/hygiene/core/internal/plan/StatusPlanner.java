@@ -31,12 +31,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
 
   Decision plan() {
     Memory memory = live.memory();
-    long call = status.fingerprint(live.copy());
-    if (memory.lastStatus().settledCall() == call
-        && memory.status() != null
-        && memory.status().isAt(memory.version().number(), evidence.now())) {
-      return Decision.Quiet.of(live);
-    }
+
     Map<String, Object> body = withoutCopiedFields(status.snapshot().tree());
     Set<String> conditions = memory.lastStatus().conditions();
     List<Object> wanted = SharedConditions.in(body);
@@ -69,7 +64,11 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     return decision instanceof Decision.Quiet quiet
         ? new Decision.Quiet(
             quiet.pending(),
-            quiet.memory().with(new Memory.LastStatus(conditions, repeatable ? call : 0)),
+            quiet
+                .memory()
+                .with(
+                    new Memory.LastStatus(
+                        conditions, repeatable ? status.fingerprint(live.copy()) : 0)),
             quiet.warnings())
         : decision;
   }

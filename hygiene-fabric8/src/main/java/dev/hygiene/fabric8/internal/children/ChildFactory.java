@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Finding a child's namespace, owner reference and inputs takes its whole tree, which an idle
  * pass should not build. So the result is cached in the {@link ChildSet}, as a {@link Derived} for
  * each {@link Item}. For example, if a pass lists the same Service as the last pass and a
- * Deployment with a new image, both are copied and fingerprinted, and only the Deployment is
- * analysed again. Entries that a pass does not use are dropped.
+ * Deployment with a new image, both are fingerprinted, and only the Deployment is analysed again.
+ * Entries that a pass does not use are dropped.
  */
 record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) {
   /**

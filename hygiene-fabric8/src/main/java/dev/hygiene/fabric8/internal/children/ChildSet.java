@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What is remembered between passes about one set of an owner's children, so that nothing is
@@ -20,7 +21,7 @@ final class ChildSet {
   Map<ChildFactory.Item, ChildFactory.Derived> derived = Map.of();
 
   /** The digests of the ConfigMaps and Secrets that the last pass has read. */
-  Map<ObjectRef, PodInputs.Digested> inputs = Map.of();
+  Map<ObjectRef, Optional<PodInputs.Digested>> inputs = Map.of();
 
   /** For each workload, the last baseline that was found to need no migration. */
   final Map<ObjectRef, String> migrated = new HashMap<>();

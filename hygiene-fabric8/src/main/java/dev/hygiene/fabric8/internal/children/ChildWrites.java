@@ -21,7 +21,6 @@ import dev.hygiene.fabric8.internal.send.Confirmation;
 import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -140,13 +139,14 @@ final class ChildWrites {
    * skipped comes last, since another child's failure is the real cause.
    */
   List<RuntimeException> errors() {
-    List<Map.Entry<ObjectRef, RuntimeException>> all = new ArrayList<>(errors.entrySet());
-    all.sort(
-        Comparator.comparing(
-            error -> requireNonNull(listed.get(error.getKey())).progress() == Progress.SKIPPED));
-    List<RuntimeException> sorted = new ArrayList<>();
-    all.forEach(error -> sorted.add(error.getValue()));
-    return sorted;
+    return errors.isEmpty()
+        ? List.of()
+        : errors.keySet().stream()
+            .sorted(
+                Comparator.comparing(
+                    ref -> requireNonNull(listed.get(ref)).progress() == Progress.SKIPPED))
+            .map(errors::get)
+            .toList();
   }
 
   /** The children whose write has failed, each with the error's message. */

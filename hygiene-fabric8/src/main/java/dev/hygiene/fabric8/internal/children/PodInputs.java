@@ -40,9 +40,10 @@ final class PodInputs {
   }
 
   private final ChildrenRequest request;
-  private final Map<ObjectRef, Digested> lastPass;
-  private final Map<ObjectRef, Digested> digested = new HashMap<>();
-  private final Set<ObjectRef> missing = new HashSet<>();
+  private final Map<ObjectRef, Optional<Digested>> lastPass;
+
+  /** The inputs that this pass has fetched; empty for one that does not exist. */
+  private final Map<ObjectRef, Optional<Digested>> fetched = new HashMap<>();
 
   /** The results for the listed ConfigMaps and Secrets that this pass has applied. */
   private final Map<ObjectRef, ApplyResult<HasMetadata>> applied = new HashMap<>();
@@ -56,38 +57,33 @@ final class PodInputs {
   PodInputs(ChildrenRequest request) {
     this.request = request;
     this.lastPass = request.set().inputs;
-    request.set().inputs = digested;
+    request.set().inputs = fetched;
   }
 
   /** The digests of an input; null if it does not exist. */
   @Nullable DataDigests get(ObjectRef input) {
-    if (!wasRead(input)) {
-      fetch(input);
-    }
-    Digested found = digested.get(input);
-    return found == null ? null : found.data();
+    return fetched.computeIfAbsent(input, this::fetch).map(Digested::data).orElse(null);
   }
 
   boolean wasRead(ObjectRef input) {
-    return digested.containsKey(input) || missing.contains(input);
+    return fetched.containsKey(input);
   }
 
   boolean isMissing(ObjectRef input) {
-    return missing.contains(input);
+    return Optional.empty().equals(fetched.get(input));
   }
 
   /** Notes a listed child that this pass has applied. */
   void applied(ObjectRef child, ApplyResult<HasMetadata> result) {
     applied.put(child, result);
-    digested.remove(child);
-    missing.remove(child);
+    fetched.remove(child);
     unconfirmed.remove(child);
   }
 
   /** Notes a child that this pass has deleted. */
   void deleted(ObjectRef child) {
     unconfirmed.remove(child);
-    set(child, Optional.empty());
+    fetched.put(child, Optional.empty());
   }
 
   /**
@@ -99,42 +95,39 @@ final class PodInputs {
       return false;
     }
     ObjectCopy<HasMetadata> now = request.wiring().server().get(input);
-    Digested used = digested.get(input);
+    Digested used = fetched.getOrDefault(input, Optional.empty()).orElse(null);
     return used == null ? now != null : now == null || !used.isOf(now.object());
   }
 
   /** Replaces an outdated input by what the server has. */
   void reload(ObjectRef input) {
-    set(input, find(input, Lookup.Need.FRESH));
+    fetched.put(input, find(input, Lookup.Need.FRESH).map(this::digest));
   }
 
-  private void fetch(ObjectRef input) {
+  private Optional<Digested> fetch(ObjectRef input) {
     ApplyResult<HasMetadata> result = applied.get(input);
     // The reply to a write is complete and current. In a preview, no other copy has the new data.
     if (result != null
         && (result.outcome() != Outcome.UNCHANGED || request.wiring().server().isDryRun())) {
-      set(input, Optional.of(result.resource()));
-      return;
+      return Optional.of(digest(result.resource()));
     }
     if (request.wiring().live().isCached(input)) {
       unconfirmed.add(input);
     }
-    Digested last = lastPass.get(input);
-    Optional<HasMetadata> newest =
-        result != null
-            ? Optional.of(result.resource())
-            : last == null ? find(input, Lookup.Need.WHOLE) : find(input, Lookup.Need.NEWEST);
-    if (last != null && newest.isPresent() && last.isOf(newest.get())) {
-      digested.put(input, last);
-    } else {
-      // An informer may have stripped the data from its copy, so digest only a copy known to be
-      // whole.
-      set(
-          input,
-          result == null && last == null
-              ? newest
-              : newest.flatMap(copy -> request.writer().latest(copy, Lookup.Need.WHOLE)));
+    Optional<Digested> last = lastPass.getOrDefault(input, Optional.empty());
+    if (result == null && last.isEmpty()) {
+      return find(input, Lookup.Need.WHOLE).map(this::digest);
     }
+    Optional<HasMetadata> newest =
+        result == null ? find(input, Lookup.Need.NEWEST) : Optional.of(result.resource());
+    if (last.isPresent() && newest.isPresent() && last.get().isOf(newest.get())) {
+      return last;
+    }
+    // An informer may have stripped the data from its copy, so digest only a copy known to be
+    // whole.
+    return newest
+        .flatMap(copy -> request.writer().latest(copy, Lookup.Need.WHOLE))
+        .map(this::digest);
   }
 
   private Optional<HasMetadata> find(ObjectRef input, Lookup.Need need) {
@@ -145,19 +138,9 @@ final class PodInputs {
     return request.writer().find(named, need);
   }
 
-  private void set(ObjectRef input, Optional<HasMetadata> stored) {
-    digested.remove(input);
-    missing.add(input);
-    stored.ifPresent(
-        object -> {
-          ObjectCopy<HasMetadata> copy = request.copyOf(object);
-          digested.put(
-              input,
-              new Digested(
-                  copy.uid(),
-                  copy.resourceVersion(),
-                  requireNonNull(InputReader.digestsOf(object))));
-          missing.remove(input);
-        });
+  private Digested digest(HasMetadata stored) {
+    ObjectCopy<HasMetadata> copy = request.copyOf(stored);
+    return new Digested(
+        copy.uid(), copy.resourceVersion(), requireNonNull(InputReader.digestsOf(stored)));
   }
 }

@@ -3,7 +3,6 @@ package dev.hygiene.fabric8.internal.send;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.plan.Desired;
-import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.schema.Shape;
 import dev.hygiene.core.internal.stored.RestartInputs;
@@ -41,14 +40,6 @@ public final class Intents {
     this.settings = wiring.settings();
     this.models = wiring.models();
     this.defaultNamespace = wiring.server().defaultNamespace();
-  }
-
-  static ObjectRef locate(HasMetadata object, @Nullable HasMetadata cached) {
-    return cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
-  }
-
-  Desired desired(HasMetadata object, ObjectRef ref, @Nullable RestartInputs inputs, String uid) {
-    return desired(target(object, ref, uid), models.snapshot(ref, object), object, inputs);
   }
 
   /** The intent to apply a snapshot of the object. */

@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Evidence;
+import dev.hygiene.core.internal.plan.Intent;
 import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Planner;
 import dev.hygiene.core.internal.restart.InputHistory;
+import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.live.Call;
 import dev.hygiene.fabric8.internal.live.LiveObjects;
@@ -111,19 +113,28 @@ final class Planning {
   }
 
   <T extends HasMetadata> Decided<T> decide(Call<T> call, Seen<T> seen, Evidence evidence) {
+    Intent intent = call.intent();
+    Live copy = seen.copy() == null ? null : seen.live();
+    if (copy != null && Planner.isSettled(intent, copy, evidence)) {
+      return new Decided<>(Decision.Quiet.of(copy), seen, evidence);
+    }
+    Schema cached =
+        evidence.schema() == null
+            ? schemas.cached(intent.target(), evidence.mayAsk(), evidence.now())
+            : null;
+    Evidence all = cached == null ? evidence : evidence.withSchema(cached);
     return new Decided<>(
-        seen.copy() == null
-            ? planner.planAbsent(call.intent(), seen.memory(), evidence)
-            : planner.plan(call.intent(), seen.live(), evidence),
+        copy == null
+            ? planner.planAbsent(intent, seen.memory(), all)
+            : planner.plan(intent, copy, all),
         seen,
-        evidence);
+        all);
   }
 
   private Evidence evidence(Call<?> call, boolean mayAsk) {
     InputHistory history =
         live.configWrites().historyOf(call.intent().inputs(), call.ref().namespace());
-    long now = settings.clock().millis();
-    return Evidence.of(now, history, schemas.cached(call.intent().target(), mayAsk, now), mayAsk);
+    return Evidence.of(settings.clock().millis(), history, mayAsk);
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.DesiredStatus;
+import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Plan;
@@ -23,6 +24,7 @@ import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Snapshot;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.ApplyResult;
@@ -71,11 +73,8 @@ public final class Writer {
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata stored, @Nullable RestartInputs inputs) {
-    ObjectRef ref = Intents.locate(object, stored);
-    Desired desired = intents.desired(object, ref, completeInputs(inputs, object, ref, false), "");
+    Desired desired = desired(object, stored, inputs, false);
     if (stored == null) {
-      // Copying the object refuses one that is too large, as an apply would.
-      desired.tree();
       Difference all = Difference.at(Path.ROOT, Change.Kind.ADDED);
       return new Drift(
           List.of(settings.options().masksFor(desired).show(all, null)), RestartDecision.NONE);
@@ -93,21 +92,17 @@ public final class Writer {
    */
   public <T extends HasMetadata> ApplyResult<T> apply(
       T object, @Nullable T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
-    ObjectRef ref = Intents.locate(object, cached);
-
-    Desired desired = intents.desired(object, ref, completeInputs(inputs, object, ref, true), "");
-    return apply(desired, object, cached, contextFor(object, ApplyContext.Recreate.NOW, owner));
+    return apply(
+        desired(object, cached, inputs, true),
+        object,
+        cached,
+        contextFor(object, ApplyContext.Recreate.NOW, owner));
   }
 
   /** As {@link #apply}, if the cached copy shows that there is nothing to send; otherwise empty. */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfUnchanged(
       T object, T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
-    ObjectRef ref = Intents.locate(object, cached);
-    Call<T> call =
-        live.call(
-            intents.desired(object, ref, completeInputs(inputs, object, ref, true), ""),
-            object,
-            cached);
+    Call<T> call = live.call(desired(object, cached, inputs, true), object, cached);
     ApplyContext context = contextFor(object, ApplyContext.Recreate.NEVER, owner);
     ApplyResult<T> result = sender.sendIfQuiet(call, context);
     if (result != null) {
@@ -119,12 +114,8 @@ public final class Writer {
   /** Applies an object, unless one of that name exists. */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
-    Desired desired =
-        intents.desired(
-            object,
-            Names.of(object),
-            completeInputs(inputs, object, Names.of(object), true),
-            Target.NOT_YET_CREATED);
+    Desired any = desired(object, null, inputs, true);
+    Desired desired = any.with(any.inputs(), Target.NOT_YET_CREATED);
     return Optional.of(
             apply(desired, object, null, contextFor(object, ApplyContext.Recreate.LATER, null)))
         .filter(result -> result.outcome() != Outcome.GONE);
@@ -134,10 +125,7 @@ public final class Writer {
   public <T extends HasMetadata> ApplyResult<T> apply(
       Desired desired, T object, @Nullable T cached, ApplyContext context) {
     Call<T> call = live.call(desired, object, cached);
-    if (call.cached() == null) {
-      // Copying the object refuses one that is too large before any request is sent.
-      desired.tree();
-    }
+
     UndeclaredFields.Refused known = undeclared.current(call);
     if (known != null && desired.meaning().equals(known.meaning())) {
       throw new UndeclaredFieldException(
@@ -192,17 +180,30 @@ public final class Writer {
   }
 
   /**
-   * Completes the inputs of a caller's restart hash with what only the server knows: the uids of
-   * Secrets, and whether the objects that it lacks are really missing.
+   * The intent to apply an object. The inputs of its restart hash are completed with what only the
+   * server knows: the uids of Secrets, and whether the objects that the hash lacks are really
+   * missing.
    */
-  private @Nullable RestartInputs completeInputs(
-      @Nullable RestartInputs inputs, HasMetadata workload, ObjectRef ref, boolean mayAsk) {
-    if (inputs == null) {
-      return null;
+  private Desired desired(
+      HasMetadata object,
+      @Nullable HasMetadata cached,
+      @Nullable RestartInputs inputs,
+      boolean mayAsk) {
+    ObjectRef ref =
+        cached == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(cached));
+    Snapshot snapshot = models.snapshot(ref, object);
+    if (cached == null) {
+      // A request may come next. Reading the object first refuses one that is too large.
+      snapshot.fingerprint();
     }
-    String namespace = intents.withNamespace(ref).namespace();
-    return unseenInputs.checked(
-        secrets.keyed(inputs, workload, namespace, mayAsk), workload, namespace, mayAsk);
+    RestartInputs complete = inputs;
+    if (inputs != null) {
+      String namespace = intents.withNamespace(ref).namespace();
+      complete =
+          unseenInputs.checked(
+              secrets.keyed(inputs, object, namespace, mayAsk), object, namespace, mayAsk);
+    }
+    return intents.desired(intents.target(object, ref, ""), snapshot, object, complete);
   }
 
   public <T extends HasMetadata> ApplyResult<T> applyStatus(T resource, Object status) {

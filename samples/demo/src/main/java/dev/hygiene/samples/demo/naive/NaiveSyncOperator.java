@@ -10,6 +10,9 @@ import java.util.function.BiConsumer;
  * each write wakes the operator again.
  */
 public final class NaiveSyncOperator {
+  /** The informer's resync stands in for a work queue: it retries a sync that has failed. */
+  private static final long RESYNC_MILLIS = 500;
+
   private NaiveSyncOperator() {}
 
   /** Starts on the client's namespace, and returns what stops it. */
@@ -20,7 +23,7 @@ public final class NaiveSyncOperator {
           copy.setStatus(status);
           client.resource(copy).updateStatus();
         };
-    return client.resources(Application.class).inform(syncing(update));
+    return client.resources(Application.class).inform(syncing(update), RESYNC_MILLIS);
   }
 
   /** The operator's logic, with a way to store a status. */
