@@ -2,7 +2,7 @@ package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.restart.PodTemplates;
-import dev.hygiene.core.internal.restart.Readiness;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.stored.OwnKeys;
 import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ApiKind;
@@ -29,7 +29,7 @@ public final class OldPods {
   /** What the pods of earlier templates may still need. */
   public static Set<String> needs(ApiKind kind, Copy workload) {
     String stored = PodTemplates.annotation(workload.content(false), OwnKeys.OLD_PODS_NEED);
-    return stored == null || Readiness.isRolledOut(kind, workload)
+    return stored == null || RolloutStatus.isRolledOut(kind, workload)
         ? Set.of()
         : OwnerRecord.parse(stored);
   }
@@ -43,7 +43,7 @@ public final class OldPods {
   /** The annotation to send with a body; null for none. */
   public static @Nullable String after(ObjectRef ref, Copy live, Map<String, Object> body) {
     Set<String> needs = new TreeSet<>(needs(ref.apiKind(), live));
-    if (!needs.isEmpty() || Readiness.mayHavePods(live)) {
+    if (!needs.isEmpty() || RolloutStatus.mayHavePods(live)) {
       needs.addAll(dropped(ref, live, body));
     }
     needs.removeAll(Needs.of(ref, body).required());

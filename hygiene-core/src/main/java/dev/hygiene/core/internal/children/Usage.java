@@ -3,7 +3,7 @@ package dev.hygiene.core.internal.children;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.restart.Readiness;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,7 +42,7 @@ public final class Usage {
 
   /** Notes an object that could not be read. If it is a workload, it may need anything. */
   public void addUnreadable(ObjectRef user) {
-    if (Readiness.isWorkload(user.apiKind())) {
+    if (RolloutStatus.isWorkload(user.apiKind())) {
       unreadableWorkload = user + " may need it, and could not be read";
     }
   }

@@ -357,7 +357,7 @@ public final class RestartChecker {
    */
   private boolean hasOldPods() {
     if (facts.replacement() == PodReplacement.ON_DELETE) {
-      return Readiness.hasOldPods(workload.copy());
+      return RolloutStatus.hasOldPods(workload.copy());
     }
     if (!workload.notes().oldPods() || workload.replicas() == 0) {
       return false;
@@ -448,7 +448,7 @@ public final class RestartChecker {
         || requireNonNullElse(workload.hash(), "").startsWith(inputs.value())) {
       return true;
     }
-    if (facts.permit() == Permit.WAITS || !Readiness.hasOldPods(workload.copy())) {
+    if (facts.permit() == Permit.WAITS || !RolloutStatus.hasOldPods(workload.copy())) {
       return false;
     }
     WriteTime from =

@@ -22,15 +22,15 @@ public final class StuckPods {
    * Whether the StatefulSet's status suggests a stuck pod, so that listing the pods is worthwhile.
    */
   public static boolean mayExist(Copy workload) {
-    if (Readiness.count(workload.peek(READY_REPLICAS))
-        >= Readiness.count(workload.peek(REPLICAS))) {
+    if (RolloutStatus.count(workload.peek(READY_REPLICAS))
+        >= RolloutStatus.count(workload.peek(REPLICAS))) {
       return false;
     }
     Map<String, Object> tree = workload.content(true);
     Object status = tree.get("status");
     return Trees.get(status, "updateRevision") != null
-        && Readiness.hasObserved(status, workload.generation())
-        && Readiness.hasOldPods(workload)
+        && RolloutStatus.hasObserved(status, workload.generation())
+        && RolloutStatus.hasOldPods(workload)
         && !"OnDelete".equals(Trees.get(tree, "spec", "updateStrategy", "type"))
         && !"Parallel".equals(Trees.get(tree, "spec", "podManagementPolicy"));
   }
@@ -43,8 +43,8 @@ public final class StuckPods {
     Map<String, Object> tree = workload.content(true);
     Object revision = Trees.get(tree, "status", "updateRevision");
     long first =
-        Readiness.count(Trees.get(tree, "spec", "updateStrategy", "rollingUpdate", "partition"))
-            + Readiness.count(Trees.get(tree, "spec", "ordinals", "start"));
+        RolloutStatus.count(Trees.get(tree, "spec", "updateStrategy", "rollingUpdate", "partition"))
+            + RolloutStatus.count(Trees.get(tree, "spec", "ordinals", "start"));
     List<Map<String, Object>> unready =
         running.pods().stream()
             .filter(pod -> isOwnedBy(pod, workload.uid()) && !isReady(pod))
@@ -61,7 +61,7 @@ public final class StuckPods {
     return unready.stream()
         .filter(
             pod ->
-                Readiness.count(
+                RolloutStatus.count(
                         String.valueOf(Trees.get(pod, "metadata", "name")).replaceFirst(".*-", ""))
                     >= first)
         .toList();

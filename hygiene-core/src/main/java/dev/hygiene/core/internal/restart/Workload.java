@@ -169,6 +169,6 @@ public record Workload(
 
   /** False if no controller has written its status yet, so that it has no running pod. */
   public boolean mayHavePods() {
-    return Readiness.mayHavePods(copy);
+    return RolloutStatus.mayHavePods(copy);
   }
 }

@@ -3,7 +3,7 @@ package dev.hygiene.fabric8.internal.children;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.hygiene.core.internal.restart.Readiness;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -262,7 +262,7 @@ final class OwnerWakeUps {
 
   private boolean isRolling(@Nullable HasMetadata object) {
     return object != null
-        && Readiness.mayBeRolling(
+        && RolloutStatus.mayBeRolling(
             Names.of(object).apiKind(),
             Workload.of(
                 new ObjectCopy<>(object, wiring.models()), wiring.settings().options().manager()));

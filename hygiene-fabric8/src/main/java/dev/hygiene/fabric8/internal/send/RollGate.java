@@ -6,7 +6,7 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.plan.Decision;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.restart.PodTemplates;
-import dev.hygiene.core.internal.restart.Readiness;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.restart.RollBackoff;
 import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -138,7 +138,7 @@ final class RollGate {
                     && followsEdit(call, workload, new ObjectCopy<>(owner, wiring.models()))));
     pending.put(call.key(), next);
     boolean disrupted =
-        Readiness.showsRoll(call.ref().apiKind(), live) || Readiness.isDown(workload);
+        RolloutStatus.showsRoll(call.ref().apiKind(), live) || RolloutStatus.isDown(workload);
     Function<Supplier<List<String>>, RollPolicy.@Nullable Wait> ask =
         others -> {
           DueRoll roll =

@@ -1,7 +1,7 @@
 package dev.hygiene.fabric8.internal.send;
 
 import dev.hygiene.core.internal.fields.Copy;
-import dev.hygiene.core.internal.restart.Readiness;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.tree.ApiKind;
@@ -155,12 +155,12 @@ final class RollingWorkloads {
           if (ref.equals(requester)
               || copy.isDeleting()
               || workload.appliedAt().isEmpty()
-              || !Readiness.mayBeRolling(ref.apiKind(), workload)) {
+              || !RolloutStatus.mayBeRolling(ref.apiKind(), workload)) {
             return;
           }
           boolean stuck =
-              Readiness.hasMissedDeadline(copy)
-                  || (Readiness.showsRoll(ref.apiKind(), copy)
+              RolloutStatus.hasMissedDeadline(copy)
+                  || (RolloutStatus.showsRoll(ref.apiKind(), copy)
                       && Instant.parse(workload.appliedAt())
                           .plus(STUCK_AFTER)
                           .isBefore(wiring.settings().clock().instant()));

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads from a workload's status whether all its pods run the stored template and are available.
  */
-public final class Readiness {
+public final class RolloutStatus {
   /**
    * The status fields in which a kind counts its pods. {@code wanted} is a path from the object's
    * root, since it is usually in the spec.
@@ -58,7 +58,7 @@ public final class Readiness {
 
   private static final Set<String> READY_TYPES = Set.of("Ready", "Available");
 
-  private Readiness() {}
+  private RolloutStatus() {}
 
   /** Whether this is a built-in kind that runs pods. */
   public static boolean isWorkload(ApiKind kind) {
@@ -68,7 +68,7 @@ public final class Readiness {
   /** False if no controller has written its status yet, so that it has no running pod. */
   public static boolean mayHavePods(Copy workload) {
     return Trees.map(workload.content(true).get("status")).values().stream()
-        .anyMatch(Readiness::isSet);
+        .anyMatch(RolloutStatus::isSet);
   }
 
   /** Whether the status proves that no pod of an earlier template is left. */
@@ -163,7 +163,7 @@ public final class Readiness {
     Object status = workload.get("status");
     Counts counts = countsOf(kind, status);
     return counts == null
-        ? Trees.list(Trees.get(status, "conditions")).stream().noneMatch(Readiness::isNotReady)
+        ? Trees.list(Trees.get(status, "conditions")).stream().noneMatch(RolloutStatus::isNotReady)
         : counts.areSettled(workload);
   }
 
