@@ -1,25 +1,102 @@
 package dev.hygiene.fabric8;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.children.Entry;
 import dev.hygiene.fabric8.internal.model.Names;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets how one of the {@link Children} is tied to its owner. By default a child gets a controller
- * reference to the owner.
+ * Sets when one of the {@link Children} is written, and how it is tied to its owner. By default a
+ * child is written at once, and gets a controller reference to the owner.
  */
 public final class ChildOption {
-  private static final ChildOption RETAINED = new ChildOption("retained");
-  private static final ChildOption SHARED = new ChildOption("shared");
-  private static final ChildOption BY_FINALIZER = new ChildOption("cleanedUpByFinalizer");
+  private static final ChildOption RETAINED =
+      new ChildOption("retained", entry -> entry.cleanup(Membership.Cleanup.NOTHING));
+  private static final ChildOption SHARED = new ChildOption("shared", Entry.Options::share);
+  private static final ChildOption BY_FINALIZER =
+      new ChildOption("cleanedUpByFinalizer", entry -> entry.cleanup(Membership.Cleanup.FINALIZER));
+  private static final ChildOption GENERATED =
+      new ChildOption("generated", Entry.Options::generate);
 
   private final String name;
+  private final Consumer<Entry.Options> effect;
 
-  private ChildOption(String name) {
+  private ChildOption(String name, Consumer<Entry.Options> effect) {
     this.name = name;
+    this.effect = effect;
+  }
+
+  /**
+   * The child is written only while these other children of the list are {@linkplain
+   * ChildrenResult#ready ready}, in the version that the list has. Until then it is neither
+   * created, changed nor pruned, and its outcome is {@code HELD_BACK} unless it is as desired. The
+   * other children are written, also the ConfigMaps and Secrets that it reads.
+   */
+  public static ChildOption after(HasMetadata... children) {
+    return after(Arrays.asList(children));
+  }
+
+  /** As {@link #after(HasMetadata...)}. */
+  public static ChildOption after(List<? extends HasMetadata> children) {
+    List<ObjectRef> names = children.stream().map(Names::of).toList();
+    return new ChildOption("after", entry -> entry.waitFor(new Gate(names, List.of(), null)));
+  }
+
+  /**
+   * As {@link #after}, for the child's creation alone. Once it exists, a change to it waits for no
+   * other child. Use it for an order of starting.
+   */
+  public static ChildOption createdAfter(HasMetadata... children) {
+    List<ObjectRef> names = Stream.of(children).map(Names::of).toList();
+    return new ChildOption(
+        "createdAfter", entry -> entry.waitFor(new Gate(List.of(), names, null)));
+  }
+
+  /**
+   * The child waits as with {@link #after}, for a reason of your own. Leave the option out when the
+   * wait is over.
+   *
+   * @param reason is shown in the result and in its condition, such as "taking a backup"
+   */
+  public static ChildOption held(String reason) {
+    if (reason.isBlank()) {
+      throw new IllegalArgumentException(
+          "A child cannot be held for a blank reason. Say what it waits for, or leave held out.");
+    }
+    return new ChildOption("held", entry -> entry.waitFor(new Gate(List.of(), List.of(), reason)));
+  }
+
+  /**
+   * A value is written only where none is stored, so you can make up a new password in each
+   * reconcile. A key that you add later is written once, and one that you drop is removed. Labels
+   * and annotations are applied as usual.
+   */
+  public static ChildOption generated() {
+    return GENERATED;
+  }
+
+  /**
+   * Judges whether the child is ready by this rule, in place of the one for its kind. The rule gets
+   * the stored object, and must not change it. It is not asked while the status is known to be
+   * about an earlier version, and one that throws counts as false.
+   *
+   * @param type the child's class
+   */
+  public static <T extends HasMetadata> ChildOption readyWhen(
+      Class<T> type, Predicate<? super T> rule) {
+    requireNonNull(rule, "rule");
+    return new ChildOption(
+        "readyWhen", entry -> entry.judgeBy(type, stored -> rule.test(type.cast(stored))));
   }
 
   /**
@@ -52,17 +129,23 @@ public final class ChildOption {
         && options.contains(RETAINED)
         && (options.contains(SHARED) || options.contains(BY_FINALIZER))) {
       throw new IllegalArgumentException(
-          "%s has the options %s. A retained child is never deleted, so give it no other."
+          "%s has the options %s. A retained child is never deleted, so it can be neither shared nor cleaned up."
               .formatted(Names.of(child), options));
     }
-    Membership.Cleanup cleanup =
-        options.contains(BY_FINALIZER)
-            ? Membership.Cleanup.FINALIZER
-            : Membership.Cleanup.GARBAGE_COLLECTOR;
-    return new Entry(
-        child,
-        options.contains(RETAINED) ? Membership.Cleanup.NOTHING : cleanup,
-        options.contains(SHARED));
+    Entry.Options entry = new Entry.Options(child);
+    options.forEach(option -> option.effect.accept(entry));
+    return entry.build();
+  }
+
+  /** The gate that these options give a list of external records. */
+  static Gate gate(String system, List<ChildOption> options) {
+    if (!options.stream()
+        .allMatch(option -> option.name.equals("after") || option.name.equals("held"))) {
+      throw new IllegalArgumentException(
+          "The records of %s have the options %s. Give them only after() and held()."
+              .formatted(system, options));
+    }
+    return entry(null, options).gate();
   }
 
   @Override

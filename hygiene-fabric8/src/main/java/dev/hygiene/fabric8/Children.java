@@ -1,6 +1,8 @@
 package dev.hygiene.fabric8;
 
+import dev.hygiene.fabric8.internal.children.ChildList;
 import dev.hygiene.fabric8.internal.children.Entry;
+import dev.hygiene.fabric8.internal.external.RecordList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,11 +14,12 @@ import java.util.List;
  * threads.
  *
  * <pre>{@code
- * Children.of(config, service).add(claim, ChildOption.retained()).named("database")
+ * Children.of(config, migration).add(database, ChildOption.after(migration)).named("database")
  * }</pre>
  */
 public final class Children {
   private final List<Entry> entries = new ArrayList<>();
+  private final List<RecordList> records = new ArrayList<>();
   private String name = "";
 
   private Children() {}
@@ -44,6 +47,17 @@ public final class Children {
   }
 
   /**
+   * Adds the owner's records in a system outside the cluster. They are brought in step after the
+   * children are written.
+   *
+   * @param options {@link ChildOption#after} or {@link ChildOption#held}
+   */
+  public Children add(ExternalSystem.Records<?> external, ChildOption... options) {
+    records.add(external.listed(List.of(options)));
+    return this;
+  }
+
+  /**
    * Names this list, so that one owner can have several sets of children. A call prunes only the
    * children of its own set. To move a child, add it to the new set before you remove it from the
    * old one.
@@ -59,11 +73,7 @@ public final class Children {
     return this;
   }
 
-  String name() {
-    return name;
-  }
-
-  List<Entry> entries() {
-    return List.copyOf(entries);
+  ChildList list() {
+    return new ChildList(name, List.copyOf(entries), List.copyOf(records));
   }
 }

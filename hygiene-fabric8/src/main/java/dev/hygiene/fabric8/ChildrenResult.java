@@ -5,9 +5,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.fabric8.internal.children.Entry;
 import dev.hygiene.fabric8.internal.children.Results;
 import dev.hygiene.fabric8.internal.model.Names;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What {@link Hygiene#applyChildren} did to each child, and why. It prints as a line for each. */
@@ -36,11 +38,15 @@ public final class ChildrenResult {
   private final List<Entry> children;
   private final List<ApplyResult<?>> applied;
   private final List<Unlisted> unlisted;
+  private final List<String> calls;
+  private final Supplier<Condition> ready;
 
   private ChildrenResult(List<Entry> children, Results results) {
     this.children = children;
     this.applied = List.copyOf(results.applied());
     this.unlisted = List.copyOf(results.unlisted());
+    this.calls = List.copyOf(results.calls());
+    this.ready = results.ready();
   }
 
   static ChildrenResult orThrow(List<Entry> children, Results results) {
@@ -61,6 +67,20 @@ public final class ChildrenResult {
    */
   public static Optional<ChildrenResult> from(Throwable thrown) {
     return Optional.ofNullable(OF_FAILURES.getIfPresent(thrown));
+  }
+
+  /**
+   * A condition of type {@code Ready} for the owner's generation, to pass to {@link
+   * Hygiene#applyStatus}. It is true when every child of this list is stored as desired and ready
+   * in that version, and its external records are in step.
+   *
+   * <p>Otherwise its reason is the worst of {@code Refused}, {@code Failed}, {@code Stuck}, {@code
+   * Missing}, {@code Progressing} and {@code Waiting}, and its message names each such child and
+   * the cure. It stays the same while nothing changes. For a call that has thrown, see {@link
+   * Conditions#failed}.
+   */
+  public Condition ready() {
+    return ready.get();
   }
 
   /** The result for each listed child, in the list's order. */
@@ -97,6 +117,7 @@ public final class ChildrenResult {
   @Override
   public String toString() {
     return String.join(
-        "\n", Stream.concat(applied.stream(), unlisted.stream()).map(String::valueOf).toList());
+        "\n",
+        Stream.of(applied, calls, unlisted).flatMap(List::stream).map(String::valueOf).toList());
   }
 }

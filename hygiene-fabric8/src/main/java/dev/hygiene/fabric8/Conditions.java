@@ -2,7 +2,13 @@ package dev.hygiene.fabric8;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.fabric8.internal.children.ErrorVerdicts;
+import dev.hygiene.fabric8.internal.children.ReadyCondition;
+import dev.hygiene.fabric8.internal.model.Models;
+import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.model.StatusClasses;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -11,12 +17,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the conditions of a status so that an unchanged one causes no write. */
 public final class Conditions {
   /** The message of a Kubernetes Condition is limited to 32,768 characters. */
   private static final int MAX_MESSAGE = 32_000;
+
+  /** A chain of causes may be a cycle. */
+  private static final int MAX_CAUSES = 20;
 
   private Conditions() {}
 
@@ -33,6 +43,37 @@ public final class Conditions {
         .withMessage(message == null ? null : Text.cut(message, MAX_MESSAGE))
         .withObservedGeneration(resource.getMetadata().getGeneration())
         .build();
+  }
+
+  /**
+   * The {@code Ready} condition for a reconcile that has thrown. If {@link Hygiene#applyChildren}
+   * threw the error or one of its causes, this is its result's {@linkplain ChildrenResult#ready
+   * condition}. The message of an {@link IllegalArgumentException} is shown to the user, with the
+   * reason {@code Refused}, so throw one for a bad spec. Of any other exception only the class is
+   * shown.
+   */
+  public static Condition failed(HasMetadata resource, Throwable error) {
+    List<Throwable> causes =
+        Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES).toList();
+    return causes.stream()
+        .flatMap(cause -> ChildrenResult.from(cause).stream())
+        .findFirst()
+        .map(ChildrenResult::ready)
+        .orElseGet(
+            () -> {
+              Verdict verdict = ErrorVerdicts.of("The reconcile did not finish", error);
+              return ReadyCondition.of(
+                      verdict, new ObjectCopy<>(resource, Models.DEFAULT), null, Instant.now())
+                  .about(resource);
+            });
+  }
+
+  /**
+   * The condition as an object of your own condition class. Fields that the class lacks are left
+   * out.
+   */
+  public static <C> C as(Class<C> type, Condition condition) {
+    return Models.DEFAULT.convert(StatusClasses.fitted(condition, type), type);
   }
 
   /**

@@ -4,12 +4,13 @@ import dev.hygiene.core.drift.Drift;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.WriteRefusedException;
+import dev.hygiene.fabric8.internal.children.ChildList;
 import dev.hygiene.fabric8.internal.children.ChildrenReconciler;
-import dev.hygiene.fabric8.internal.children.Entry;
 import dev.hygiene.fabric8.internal.live.LiveObjects;
 import dev.hygiene.fabric8.internal.send.Wiring;
 import dev.hygiene.fabric8.internal.send.Writer;
 import dev.hygiene.fabric8.watch.OwnerName;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -110,8 +111,8 @@ public final class Hygiene {
    * being deleted is only {@linkplain #cleanUpChildren cleaned up}.
    *
    * @param owner as the server or a cache gave it
-   * @throws IllegalArgumentException before any write, if a child is listed twice or cannot have
-   *     this owner
+   * @throws IllegalArgumentException before any write, if a child is listed twice, cannot have this
+   *     owner, or waits for one that is not listed or that waits for it
    */
   public ChildrenResult applyChildren(HasMetadata owner, List<? extends HasMetadata> children) {
     return applyChildren(owner, Children.of(children));
@@ -145,13 +146,12 @@ public final class Hygiene {
    */
   public ChildrenResult applyChildren(
       HasMetadata owner, Children children, BiConsumer<HasMetadata, RestartHash.Builder> inputs) {
-    List<Entry> listed = children.entries();
+    ChildList list = children.list();
     return ChildrenResult.orThrow(
-        listed,
+        list.entries(),
         this.children.apply(
             owner,
-            children.name(),
-            listed,
+            list,
             (workload, references) -> {
               RestartHash.Builder hash = RestartHash.builder().filter(filter).pausedBy(owner);
               inputs.accept(workload, hash);
@@ -160,10 +160,11 @@ public final class Hygiene {
   }
 
   /**
-   * Deletes the children that are {@linkplain ChildOption#cleanedUpByFinalizer cleaned up by a
-   * finalizer}, and removes that finalizer. It does nothing unless the owner has the finalizer and
-   * is being deleted. Call it if your reconciler does not call {@link #applyChildren} for such an
-   * owner; on JOSDK it is called for you.
+   * Removes the owner's records in {@linkplain ExternalSystem outside systems}, deletes the
+   * children that are {@linkplain ChildOption#cleanedUpByFinalizer cleaned up by a finalizer}, and
+   * removes those finalizers. It does nothing unless the owner has one of them and is being
+   * deleted. Call it if your reconciler does not call {@link #applyChildren} for such an owner; on
+   * JOSDK it is called for you.
    */
   public void cleanUpChildren(HasMetadata owner) {
     children.cleanUp(owner);
@@ -291,9 +292,14 @@ public final class Hygiene {
   /**
    * Applies a status through the status subresource, unless live already has it. Fields that the
    * installed CRD lacks are left out, reported, and tried again later. A deleted object stays
-   * deleted.
+   * deleted, and other controllers' fields and conditions stay.
    *
-   * @param status every status field that this operator sets, as a DTO or a map
+   * <p>Given one {@link Condition}, such as {@link ChildrenResult#ready}, it stores that and
+   * changes no other condition or field, except {@code observedGeneration} if the status class has
+   * one. If you have more to say, pass a whole status that includes the condition, and do not make
+   * both calls.
+   *
+   * @param status every status field that this operator sets, as a DTO or a map; or one condition
    * @throws IllegalArgumentException if it is given the whole resource in place of its status
    */
   public <T extends HasMetadata> ApplyResult<T> applyStatus(T live, Object status) {

@@ -12,6 +12,7 @@ import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.FieldConflictException;
+import dev.hygiene.fabric8.internal.external.Provider;
 import dev.hygiene.fabric8.internal.live.InformerCache;
 import dev.hygiene.fabric8.internal.model.Patterns;
 import dev.hygiene.fabric8.internal.send.Settings;
@@ -26,8 +27,10 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -48,6 +51,7 @@ public final class HygieneBuilder {
   private final List<HygieneListener> listeners = new ArrayList<>();
   private final List<ObjectCache> caches = new ArrayList<>();
   private final List<RollPolicy> policies = new ArrayList<>();
+  private final Map<String, Provider> providers = new HashMap<>();
   private Predicate<HasMetadata> recreated = object -> false;
   private Predicate<HasMetadata> alsoPruned = object -> false;
   private Predicate<HasMetadata> stuckPodsDeleted = object -> false;
@@ -238,6 +242,18 @@ public final class HygieneBuilder {
   }
 
   /**
+   * Adds a system outside the cluster in which owners have records. Keep adding it for as long as
+   * any owner may have one, since it is called when an owner is deleted.
+   */
+  public HygieneBuilder externalSystem(ExternalSystem<?> system) {
+    if (providers.putIfAbsent(system.provider().name(), system.provider()) != null) {
+      throw new IllegalArgumentException(
+          "Two external systems are named " + system + ". Give each a name of its own.");
+    }
+    return this;
+  }
+
+  /**
    * For the StatefulSets that the predicate accepts, <b>deletes a pod</b> on which a roll is stuck:
    * one that is of an earlier revision and not ready. Their controller never replaces such a pod.
    * Without this, a warning names it.
@@ -303,6 +319,7 @@ public final class HygieneBuilder {
                 alsoPruned,
                 stuckPodsDeleted,
                 List.copyOf(policies),
+                Map.copyOf(providers),
                 maxReceipts,
                 listeners.stream()
                     .filter(listener -> preview == null || !(listener instanceof KubernetesEvents))

@@ -455,9 +455,7 @@ public final class RestartHash {
       Object value = input.value();
       References.Use use = input.use();
       if (value == null) {
-        if (use != null && use.required()) {
-          lacking.put(name, name.replace('/', ' '));
-        }
+        lacking.compute(name, (unused, none) -> use == null ? null : use.lacking(name, null));
         return null;
       }
       Predicate<String> out = keysLeftOut.get(name);
@@ -472,15 +470,7 @@ public final class RestartHash {
       if (use == null) {
         return files.choose(chosen, chosen);
       }
-      List<String> missing = new ArrayList<>();
-      for (String key : use.requiredKeys()) {
-        if (!files.has(key)) {
-          missing.add(Text.value(key));
-        }
-      }
-      if (!missing.isEmpty()) {
-        lacking.put(name, "the key " + Text.list(missing, ", ") + " of " + name.replace('/', ' '));
-      }
+      lacking.compute(name, (unused, none) -> use.lacking(name, files::has));
       return files.choose(chosen.and(use.keys()), chosen.and(use.volumeKeys()));
     }
 

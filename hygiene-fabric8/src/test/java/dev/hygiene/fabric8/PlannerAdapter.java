@@ -144,7 +144,7 @@ final class PlannerAdapter {
     String uid = step.containsKey("apply") ? "" : copy(cached).uid();
     Target target = new Target(ref, Models.shapeOf(type), ModelShapes.isBuiltIn(type), uid);
     FieldOptions fields =
-        new FieldOptions(
+        FieldOptions.of(
             paths("leaveToOthers"), paths("ignoreOrder"), paths("shareList"), paths("exclusive"));
     if (step.containsKey("apply")) {
       RestartHash hash = testCase.hash(step);
@@ -158,7 +158,7 @@ final class PlannerAdapter {
     }
     if (step.containsKey("applyStatus")) {
       Map<String, Object> body = TestData.tree(Map.of("status", step.get("applyStatus")));
-      return new DesiredStatus(target, FlatTree.of(body), copy(cached), fields);
+      return new DesiredStatus(target, FlatTree.of(body), copy(cached), fields, false);
     }
     if (step.containsKey("labels")) {
       Map<String, String> labels = new HashMap<>();

@@ -71,7 +71,7 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
     HygieneBuilder builder =
         Hygiene.builder(context.getClient(), controller.fieldManager())
-            .requeue((object, delay) -> requeue(delay))
+            .requeue((object, delay) -> requeue(object, controller.getResourceClass(), delay))
             .listener(new WriterRecorder());
     options.accept(builder);
     hygiene = builder.build();
@@ -213,7 +213,10 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
             || informer.getOnUpdateFilter().accept(now, before));
   }
 
-  private void requeue(Duration delay) {
+  private void requeue(HasMetadata object, Class<P> primaryClass, Duration delay) {
+    if (object.getKind().equals(HasMetadata.getKind(primaryClass))) {
+      alarms.set(ResourceID.fromResource(object), delay);
+    }
     ResourceID primary = reconciling.get();
     // On a thread that the operator started itself the primary is not known, so all are requeued.
     (primary == null ? primaries.ids() : Stream.of(primary)).forEach(id -> alarms.set(id, delay));

@@ -94,7 +94,8 @@ public final class JosdkHygiene {
    * UpdateControl.patchStatus}. It does not matter whether the reconciler has changed its own copy
    * of the primary. Changes that others have made since the reconciler read the status are kept.
    *
-   * @param status every status field that this controller sets, as a DTO or a map
+   * @param status every status field that this controller sets, as a DTO or a map; or one {@code
+   *     Condition}, as for {@link Hygiene#applyStatus}
    * @return {@code noUpdate()}, for the reconciler to return
    */
   public static <P extends HasMetadata> UpdateControl<P> applyStatus(

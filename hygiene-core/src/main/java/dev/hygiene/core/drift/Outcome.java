@@ -9,10 +9,10 @@ public enum Outcome {
   /** Nothing was sent, or the request changed nothing. */
   UNCHANGED,
   /**
-   * The write has to wait, because another writer keeps undoing it, the object that it replaces is
-   * still being deleted, or the owner has changed since it was read. A requeue has been requested,
-   * if the operator has set one up. In a failed {@code applyChildren}, a child may also wait for
-   * another that could not be written.
+   * The write has to wait, and the result's reason says why. A child may wait for another, or be
+   * held by the operator. Or another writer keeps undoing the write, the object that it replaces is
+   * still being deleted, or the owner has changed since it was read. Where no event will end the
+   * wait, a requeue has been requested.
    */
   HELD_BACK,
   /**

@@ -1,16 +1,15 @@
 package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * first with the new ConfigMap, then with the Deployment, and then with nothing. {@link #deletions}
  * keeps the old ConfigMap, because old pods need it. A later pass finds the roll finished, and
  * deletes it.
+ *
+ * <p>If the Deployment comes after a Job, the Job is written before it. While the Job is not ready,
+ * the Deployment's verb is {@link Verb#HOLD}. No pass blocks: the Job's next event starts another.
  */
 public final class ChildrenPlanner {
   /** What to do with a child. */
@@ -30,8 +32,10 @@ public final class ChildrenPlanner {
     WRITE,
     /** Write it, and replace it if the edit is refused as immutable. */
     RECREATE,
-    /** Leave a listed child as it is, in this pass. */
+    /** Leave a listed child as it is, because the pass has met an obstacle. */
     WAIT,
+    /** Leave a listed child as it is, because its {@link Gate} is closed. */
+    HOLD,
     KEEP,
     DELETE
   }
@@ -49,6 +53,10 @@ public final class ChildrenPlanner {
     WRITTEN,
     /** Its write was postponed. */
     HELD_BACK,
+    /** Its gate is closed, and it is missing or differs from desired. */
+    GATED,
+    /** Its gate is closed, and it is as desired. Those that come after it wait too. */
+    GATED_UNCHANGED,
     /** Its edit was refused as immutable, and {@code recreateIfImmutable} applies to it. */
     IMMUTABLE,
     /** Its write failed. */
@@ -61,6 +69,11 @@ public final class ChildrenPlanner {
     /** It was not written, because of another child's failure. */
     SKIPPED;
 
+    /** Whether this pass may still write it. */
+    boolean isUnfinished() {
+      return this == PENDING || this == IMMUTABLE;
+    }
+
     boolean isFailure() {
       return this == FAILED || this == UNPREPARED || this == SKIPPED;
     }
@@ -72,7 +85,20 @@ public final class ChildrenPlanner {
    * @param turn see {@link KindRules#turnOf}
    * @param reads the ConfigMaps and Secrets that its pods read
    */
-  public record Listed(ObjectRef ref, int turn, List<ObjectRef> reads, Progress progress) {}
+  public record Listed(
+      ObjectRef ref, int turn, List<ObjectRef> reads, Gate gate, Progress progress) {
+    public Listed with(Progress next) {
+      return new Listed(ref, turn, reads, gate, next);
+    }
+  }
+
+  /** What gates depend on. It is asked only about children that have a gate, or that one names. */
+  public interface Facts {
+    boolean exists(ObjectRef child);
+
+    /** Whether a child that this pass has written is ready in that version. */
+    boolean isReady(ObjectRef child);
+  }
 
   /**
    * A child that has the owner's labels and is no longer in the list.
@@ -98,16 +124,11 @@ public final class ChildrenPlanner {
    * @param objection why the list must not be acted on, as when the owner has changed since it was
    *     made; null if it may be
    */
-  public static List<Action> writes(List<Listed> listed, @Nullable String objection) {
-    Map<ObjectRef, String> obstacles = new HashMap<>();
-    Set<ObjectRef> toRecreate = new HashSet<>();
+  public static List<Action> writes(List<Listed> listed, Facts facts, @Nullable String objection) {
+    Map<ObjectRef, Progress> progress = new HashMap<>();
     Map<ObjectRef, String> mustNotChange = new HashMap<>();
     for (Listed child : listed) {
-      if (child.progress().isFailure()) {
-        obstacles.put(child.ref(), child.ref() + " could not be written");
-      } else if (child.progress() == Progress.IMMUTABLE) {
-        toRecreate.add(child.ref());
-      }
+      progress.put(child.ref(), child.progress());
       if (child.progress() == Progress.UNPREPARED) {
         child
             .reads()
@@ -120,18 +141,15 @@ public final class ChildrenPlanner {
             listed,
             next ->
                 next.progress() == Progress.PENDING
-                    && (toRecreate.isEmpty()
-                        || next.reads().stream().noneMatch(toRecreate::contains)))) {
-      String reason = objection == null ? mustNotChange.get(child.ref()) : objection;
-      for (ObjectRef input : child.reads()) {
-        reason = reason == null ? obstacles.get(input) : reason;
-      }
+                    && firstIn(next.reads(), progress, Progress::isUnfinished) == null
+                    && firstIn(next.gate().awaited(), progress, Progress::isUnfinished) == null)) {
+      String obstacle = objection == null ? mustNotChange.get(child.ref()) : objection;
       plan.add(
-          reason == null
-              ? new Action(child.ref(), Verb.WRITE, "")
-              : new Action(child.ref(), Verb.WAIT, reason));
+          obstacle == null
+              ? writeOrHold(child, progress, facts)
+              : new Action(child.ref(), Verb.WAIT, obstacle));
     }
-    if (!plan.isEmpty() || toRecreate.isEmpty()) {
+    if (!plan.isEmpty() || !progress.containsValue(Progress.IMMUTABLE)) {
       return plan;
     }
     // One at a time, since a failed recreation must stop the next.
@@ -152,6 +170,12 @@ public final class ChildrenPlanner {
       List<Listed> listed, Collection<Unlisted> unlisted, Usage usage, @Nullable String objection) {
     String failure = unwritten(listed, Progress::isFailure);
     String held = unwritten(listed, Progress.HELD_BACK::equals);
+    String gated = unwritten(listed, Progress.GATED::equals);
+    boolean onlyWorkloadsGated =
+        listed.stream()
+            .allMatch(
+                child ->
+                    child.progress() != Progress.GATED || child.turn() == KindRules.LAST_POSITION);
     return unlisted.stream()
         .sorted(Comparator.comparing(Unlisted::ref, KindRules.ORDER_OF_DELETION))
         .map(
@@ -162,7 +186,10 @@ public final class ChildrenPlanner {
                         usage.whyNeeded(child.ref()),
                         child.deletions() < MAX_DELETIONS ? null : KEEPS_COMING_BACK,
                         child.blocks() ? null : failure,
-                        child.blocks() ? null : held)
+                        child.blocks() ? null : held,
+                        child.blocks() || goesDespiteGate(child.ref().apiKind(), onlyWorkloadsGated)
+                            ? null
+                            : gated)
                     .filter(Objects::nonNull)
                     .findFirst()
                     .map(reason -> new Action(child.ref(), Verb.KEEP, reason))
@@ -174,6 +201,43 @@ public final class ChildrenPlanner {
                                 "it is no longer listed"
                                     + (child.blocks() ? ", and blocks its successor" : ""))))
         .toList();
+  }
+
+  private static Action writeOrHold(Listed child, Map<ObjectRef, Progress> progress, Facts facts) {
+    ObjectRef failed = firstIn(child.reads(), progress, Progress::isFailure);
+    if (failed != null) {
+      return new Action(child.ref(), Verb.WAIT, failed + " could not be written");
+    }
+    String closed =
+        child
+            .gate()
+            .whyClosed(
+                () -> facts.exists(child.ref()),
+                other -> progress.get(other) == Progress.WRITTEN && facts.isReady(other));
+    return closed == null
+        ? new Action(child.ref(), Verb.WRITE, "")
+        : new Action(child.ref(), Verb.HOLD, closed);
+  }
+
+  /**
+   * Whether an unlisted child of this kind may be pruned while another waits at its gate. Most may
+   * not: the waiting child may be their successor, or may still point to them. But a Job serves
+   * nobody, and {@link Usage} knows exactly which inputs a waiting workload needs.
+   */
+  private static boolean goesDespiteGate(ApiKind kind, boolean onlyWorkloadsGated) {
+    return KindRules.runsOnce(kind) || (onlyWorkloadsGated && Needs.mayInclude(kind));
+  }
+
+  /** The first of these objects that is listed and has such a progress; null if there is none. */
+  private static @Nullable ObjectRef firstIn(
+      List<ObjectRef> objects, Map<ObjectRef, Progress> progress, Predicate<Progress> wanted) {
+    for (ObjectRef object : objects) {
+      Progress made = progress.get(object);
+      if (made != null && wanted.test(made)) {
+        return object;
+      }
+    }
+    return null;
   }
 
   private static List<Listed> firstTurnOf(List<Listed> listed, Predicate<Listed> wanted) {

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * live    Ready=False  Synced=True
  * result  Ready=True   Synced=True
  * </pre>
+ *
+ * <p>An author need not copy the list at all. A condition that the author leaves out is removed
+ * only if it is the author's own.
  *
  * @param seen the conditions in the author's copy
  * @param ourTypes the types that the author is known to write. For these the author's condition
@@ -63,15 +68,22 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
    * differs from the author's copy.
    *
    * @param known the types that earlier calls showed to be the author's
+   * @param mayDrop whether leaving out a condition of any other type means that it is to go
    */
   public static SharedConditions of(
-      List<Object> wanted, List<Object> seen, List<Object> stored, Set<String> known) {
+      List<Object> wanted,
+      List<Object> seen,
+      List<Object> stored,
+      Set<String> known,
+      Predicate<String> mayDrop) {
     Map<String, Object> wantedByType = byType(wanted);
     Map<String, Object> seenByType = byType(seen);
     Set<String> ours = new HashSet<>(byType(stored).keySet());
     ours.retainAll(known);
     for (String type : Trees.keys(wantedByType, seenByType)) {
-      if (known.contains(type) || !same(wantedByType.get(type), seenByType.get(type))) {
+      Object condition = wantedByType.get(type);
+      if (known.contains(type)
+          || (condition == null ? mayDrop.test(type) : !same(condition, seenByType.get(type)))) {
         ours.add(type);
       }
     }
@@ -94,7 +106,7 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
         }
       }
       wantedByType.keySet().retainAll(ours);
-    } else if (same(seen, stored)) {
+    } else if (same(seen, stored) && leftToOthers(wanted, stored).isEmpty()) {
       return wanted;
     }
     Map<String, Object> seenByType = byType(seen);
@@ -114,6 +126,35 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
       }
     }
     return merged;
+  }
+
+  /** The types of the stored conditions that stay although the author has left them out. */
+  public Set<String> leftToOthers(List<Object> wanted, List<Object> stored) {
+    Set<String> types = typesOf(stored);
+    types.removeAll(typesOf(wanted));
+    types.removeAll(ourTypes);
+    return types;
+  }
+
+  /**
+   * The conditions with these added or replaced. Each keeps its position, and its transition time
+   * unless its status changes.
+   */
+  public static List<Object> updated(
+      List<Object> conditions, List<Object> updates, List<Object> stored) {
+    Map<String, Object> all = byType(conditions);
+    Map<String, Object> storedByType = byType(stored);
+    byType(updates)
+        .forEach(
+            (type, update) ->
+                all.put(type, withLiveTransitionTime(update, null, storedByType.get(type))));
+    return List.copyOf(all.values());
+  }
+
+  public static Set<String> typesOf(List<Object> conditions) {
+    return conditions.stream()
+        .map(SharedConditions::typeOf)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /**
@@ -145,7 +186,7 @@ public record SharedConditions(List<Object> seen, Set<String> ourTypes) {
     return byType;
   }
 
-  private static String typeOf(@Nullable Object condition) {
+  public static String typeOf(@Nullable Object condition) {
     return String.valueOf(Trees.get(condition, "type"));
   }
 

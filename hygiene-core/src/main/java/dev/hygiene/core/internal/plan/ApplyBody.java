@@ -117,7 +117,7 @@ record ApplyBody(DesiredAndLive pair, List<Path> grown, List<Path> shared, List<
   }
 
   private static ApplyBody edited(Options options, Desired desired, DesiredAndLive written) {
-    FieldOptions patterns = desired.fieldOptions();
+    FieldOptions patterns = desired.fieldOptionsFor(written.live());
     List<Path> grown = LeftToOthers.grown(written);
     boolean blanks = desired.mayHoldBlankKey();
     if (!blanks && grown.isEmpty() && patterns.isEmpty()) {

@@ -250,7 +250,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
         && options.predecessors().takesUntracked()
         && !evidence.managedFieldsRepaired()) {
       return new Decision.NeedsOwners(
-          new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true));
+          new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true), false);
     }
     Map<String, Object> question =
         evidence.dryRun() == null ? rollout.question(!diff.toRemove().deferred().isEmpty()) : null;

@@ -102,11 +102,13 @@ public sealed interface Decision
   record NeedsInputs(Map<String, ObjectRef> objects, boolean required) implements Question {}
 
   /**
-   * The object's managedFields must first be repaired, by a patch that changes nothing else. Either
-   * our entries are in an old API version, or fields are to be taken over from an object that has
-   * no entries. In that case an empty apply makes the server list them.
+   * Who owns which field must first be put right, by a patch that changes nothing else. Our entries
+   * in managedFields may be in an old API version. An object may have no entries, and an empty
+   * apply makes the server list them. Or the {@link ConditionWriters} must be noted.
+   *
+   * @param optional whether to go on without the patch if the operator may not send it
    */
-  record NeedsOwners(Patch patch) implements Question, Patches {
+  record NeedsOwners(Patch patch, boolean optional) implements Question, Patches {
     @Override
     public List<Patch> patches() {
       return List.of(patch);

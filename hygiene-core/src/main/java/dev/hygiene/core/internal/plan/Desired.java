@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An object or a status to apply. Its tree and fingerprints are computed on first use. */
@@ -87,14 +88,17 @@ public final class Desired implements Intent {
 
   /** A copy with these restart inputs, for the object with this {@link Target#uid}. */
   public Desired with(@Nullable RestartInputs hash, String uid) {
-    Desired other =
-        new Desired(
-            new Target(target.ref(), target.shape(), target.builtIn(), uid),
-            subresource,
-            snapshot,
-            fieldOptions,
-            hash,
-            filter);
+    return with(
+        new Target(target.ref(), target.shape(), target.builtIn(), uid), fieldOptions, hash);
+  }
+
+  /** A copy with other options for its fields. */
+  public Desired with(UnaryOperator<FieldOptions> change) {
+    return with(target, change.apply(fieldOptions), inputs);
+  }
+
+  private Desired with(Target object, FieldOptions options, @Nullable RestartInputs hash) {
+    Desired other = new Desired(object, subresource, snapshot, options, hash, filter);
     other.membership = membership;
     other.waitReason = waitReason;
     other.tree = tree;
@@ -221,6 +225,11 @@ public final class Desired implements Intent {
 
   FieldOptions fieldOptions() {
     return fieldOptions;
+  }
+
+  /** The options as they apply to this stored object. */
+  FieldOptions fieldOptionsFor(Map<String, Object> live) {
+    return fieldOptions.resolved(tree(), live);
   }
 
   /** The content as the author wrote it. It must not be edited. */

@@ -9,8 +9,10 @@ import dev.hygiene.core.internal.tree.Snapshot;
  *
  * @param snapshot a map whose only field is {@code status}
  * @param seen the copy of the resource from which the author made the status
+ * @param partial whether the other fields and conditions that we have written stay
  */
-public record DesiredStatus(Target target, Snapshot snapshot, Copy seen, FieldOptions fieldOptions)
+public record DesiredStatus(
+    Target target, Snapshot snapshot, Copy seen, FieldOptions fieldOptions, boolean partial)
     implements Intent {
   /** The name of the field, and of its subresource. */
   public static final String STATUS = "status";
@@ -22,6 +24,7 @@ public record DesiredStatus(Target target, Snapshot snapshot, Copy seen, FieldOp
   long fingerprint(Copy live) {
     return FingerprintBuilder.begin()
         .add(target.ref().apiVersion())
+        .add(partial ? "partial" : "")
         .add(seen.resourceVersion())
         .add(live.resourceVersion())
         .add(fieldOptions.isEmpty() ? "" : fieldOptions.toString())

@@ -53,7 +53,7 @@ record FieldsToRemove(
       List<Stray> found,
       boolean rolling) {
     List<Stray> all = new ArrayList<>();
-    FieldOptions patterns = desired.fieldOptions();
+    FieldOptions patterns = desired.fieldOptionsFor(pair.live());
     if (!patterns.exclusive().isEmpty()) {
       all.addAll(
           ForeignFields.in(pair, patterns.exclusive(), patterns.openToOthers(), options.filter()));

@@ -10,6 +10,8 @@ public record Lookup(Target target, Need need) implements Intent {
     NEWEST,
     /** Like {@link #NEWEST}, and with no field stripped except perhaps the status. */
     WHOLE,
+    /** Like {@link #WHOLE}, and with the whole status. */
+    WITH_STATUS,
     /** Read from the server now. */
     FRESH
   }
@@ -24,6 +26,7 @@ public record Lookup(Target target, Need need) implements Intent {
         switch (need) {
           case TENTATIVE, NEWEST -> true;
           case WHOLE -> live.showsAll(false);
+          case WITH_STATUS -> live.showsAll(true);
           case FRESH -> live.isFresh();
         };
     return good ? Decision.Quiet.of(live) : new Decision.NeedsRead();

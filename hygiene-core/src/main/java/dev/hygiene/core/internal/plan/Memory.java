@@ -22,11 +22,18 @@ public record Memory(
    * What is remembered from the last call of {@code applyStatus}.
    *
    * @param conditions the condition types that the author is known to write
+   * @param passed the types that the call passed, whoever writes them
+   * @param others the types that it kept for other controllers, in an atomic list
    * @param settledCall the call's {@link DesiredStatus#fingerprint} if it had nothing to send;
    *     otherwise 0
    */
-  record LastStatus(Set<String> conditions, long settledCall) {
-    static final LastStatus NONE = new LastStatus(Set.of(), 0);
+  record LastStatus(
+      Set<String> conditions, Set<String> passed, Set<String> others, long settledCall) {
+    static final LastStatus NONE = new LastStatus(Set.of(), Set.of(), Set.of(), 0);
+
+    LastStatus settledFor(long call) {
+      return new LastStatus(conditions, passed, others, call);
+    }
   }
 
   /** The memory of an object that has never been seen. */

@@ -74,6 +74,18 @@ public sealed interface MetadataEdit extends Intent {
   }
 
   /**
+   * Notes in a workload's baseline that its inputs have changed while its gate is closed, as an
+   * apply does during a pause. If the change is taken back, only that note shows that a container
+   * may have read it.
+   */
+  record WaitNote(Target target, RestartInputs inputs) implements MetadataEdit {
+    @Override
+    public String part() {
+      return "baseline";
+    }
+  }
+
+  /**
    * Stores a first baseline on a workload that has none. It records what the inputs held before our
    * own writes to them.
    */

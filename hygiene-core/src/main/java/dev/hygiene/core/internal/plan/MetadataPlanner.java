@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.restart.HashMigration;
+import dev.hygiene.core.internal.restart.LastSeenWorkload;
 import dev.hygiene.core.internal.restart.PodReplacement;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.RestartCheck;
@@ -14,11 +15,13 @@ import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.restart.RestartDecision;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,9 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     }
     if (edit instanceof MetadataEdit.ChildBaseline baseline) {
       return childBaseline(baseline);
+    }
+    if (edit instanceof MetadataEdit.WaitNote note) {
+      return waitNote(note);
     }
     return edit instanceof MetadataEdit.Keys keys
         ? keys(keys, Intent.OBJECT)
@@ -111,6 +117,32 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
     return question != null
         ? question
         : annotate(edit, RestartFormat.INPUTS, requireNonNull(check.baseline()), Intent.OBJECT);
+  }
+
+  private Decision waitNote(MetadataEdit.WaitNote edit) {
+    if (!live.showsAll(false)) {
+      return new Decision.NeedsRead();
+    }
+    Workload workload = Workload.of(live.copy(), options.manager());
+    if (workload.isAdoption()) {
+      return quiet();
+    }
+    RestartQuestions questions = new RestartQuestions(options, edit, live, workload, evidence);
+    RestartCheck check =
+        questions.check(
+            PodReplacement.of(edit.target().ref().apiKind(), workload.tree(), true, true),
+            RestartChecker.Permit.WAITS);
+    Decision question = questions.after(check);
+    if (question != null) {
+      return question;
+    }
+    if (!Objects.equals(check.baseline(), workload.annotation())) {
+      return annotate(edit, RestartFormat.INPUTS, check.baseline(), Intent.OBJECT);
+    }
+    Memory memory = live.memory();
+    LastSeenWorkload seen =
+        memory.pods().next(workload, check.lastConfigWrite(), evidence.now(), RestartDecision.NONE);
+    return new Decision.Quiet(RestartDecision.NONE, memory.with(seen), List.of());
   }
 
   private Decision childBaseline(MetadataEdit.ChildBaseline edit) {

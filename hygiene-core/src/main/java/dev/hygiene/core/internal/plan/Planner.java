@@ -97,7 +97,8 @@ public record Planner(Options options) {
       if (outdated.test(entry)) {
         // A cache may keep only some entries, and the patch replaces them all.
         return live.isFresh()
-            ? new Decision.NeedsOwners(Patch.managedFields(EntryVersions.move(copy, outdated)))
+            ? new Decision.NeedsOwners(
+                Patch.managedFields(EntryVersions.move(copy, outdated)), false)
             : new Decision.NeedsRead();
       }
     }

@@ -107,7 +107,7 @@ public record RecreatePlan(
               .toList();
       OthersFields.add(pair.ownedBy(new Owners(entry.fields(), rest)));
     }
-    LeftToOthers.copyStored(desired.fieldOptions().leftToOthers(), pair);
+    LeftToOthers.copyStored(desired.fieldOptionsFor(stored).leftToOthers(), pair);
     // The scale subresource records no owner if the replicas had none before, so any count other
     // than the default is kept.
     if (pair.owners().at(REPLICAS).ours() == null
@@ -178,7 +178,7 @@ public record RecreatePlan(
   private static boolean repeatsStoredValues(
       Options options, Desired desired, DesiredAndLive successor) {
     Map<String, Object> fresh = Planner.firstBody(options, desired);
-    return desired.fieldOptions().openToOthers().stream()
+    return desired.fieldOptionsFor(successor.live()).openToOthers().stream()
         .anyMatch(
             path ->
                 !path.valuesIn(fresh)

@@ -2,13 +2,17 @@ package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
+import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.fields.Takeover;
 import dev.hygiene.core.internal.merge.CopiedStatusFields;
 import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.tree.FlatTree;
+import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,24 +34,41 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
   private static final String STATUS = DesiredStatus.STATUS;
 
   Decision plan() {
-    Memory memory = live.memory();
-
-    Map<String, Object> body = withoutCopiedFields(status.snapshot().tree());
-    Set<String> conditions = memory.lastStatus().conditions();
+    if (status.partial() && !(live.showsOwners() && live.showsStatus())) {
+      return new Decision.NeedsRead();
+    }
+    Memory.LastStatus last = live.memory().lastStatus();
+    Owners owners = ownersAt(SharedConditions.PATH);
+    ConditionWriters writers = ConditionWriters.of(options.manager(), live.copy(), owners, last);
+    List<Object> stored = SharedConditions.in(live.copy().content(true));
+    Map<String, Object> body = status.snapshot().tree();
+    Set<String> known = new HashSet<>(last.conditions());
+    if (status.partial()) {
+      known.addAll(SharedConditions.typesOf(SharedConditions.in(body)));
+      body = withOurOtherFields(body, writers.oursAmong(stored), stored);
+    } else {
+      body = withoutCopiedFields(body);
+    }
     List<Object> wanted = SharedConditions.in(body);
-    Owners owners = conditionOwners();
     boolean repeatable = !status.seen().resourceVersion().isEmpty();
     if (!wanted.isEmpty() || owners.ours() != null) {
-      List<Object> stored = SharedConditions.in(live.copy().content(true));
+      List<Object> seen =
+          status.partial() ? stored : SharedConditions.in(status.seen().content(true));
       SharedConditions shared =
-          SharedConditions.of(
-              wanted, SharedConditions.in(status.seen().content(true)), stored, conditions);
+          SharedConditions.of(wanted, seen, stored, known, writers::mayBeOurs);
       List<Object> merged = shared.merge(wanted, stored, owners);
       body = SharedConditions.with(body, merged);
-      // A condition may have been kept only because the author's copy lacked it. A whole copy of
+      Set<String> left = shared.leftToOthers(wanted, merged);
+      // A condition of ours may have been kept only because the author's copy lacked it. A whole
+      // copy of
       // the same version would drop it.
-      repeatable &= typesOf(wanted).containsAll(typesOf(merged));
-      conditions = shared.ourTypes();
+      repeatable &= left.stream().noneMatch(writers::mayBeOurs);
+      last =
+          new Memory.LastStatus(
+              shared.ourTypes(),
+              Set.copyOf(SharedConditions.typesOf(wanted)),
+              writers.othersAfter(left, merged, shared.ourTypes()),
+              0);
     }
     Desired desired =
         new Desired(
@@ -58,19 +79,32 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
                 null,
                 options.filter())
             .withSchema(evidence.schema());
-    Live known =
-        new Live(live.copy(), live.trust(), memory.with(new Memory.LastStatus(conditions, 0)));
-    Decision decision = new ApplyPlanner(options, desired, known, evidence).plan();
-    return decision instanceof Decision.Quiet quiet
-        ? new Decision.Quiet(
-            quiet.pending(),
-            quiet
-                .memory()
-                .with(
-                    new Memory.LastStatus(
-                        conditions, repeatable ? status.fingerprint(live.copy()) : 0)),
-            quiet.warnings())
-        : decision;
+    Live updated = new Live(live.copy(), live.trust(), live.memory().with(last.settledFor(0)));
+    Decision decision = new ApplyPlanner(options, desired, updated, evidence).plan();
+    if (decision instanceof Decision.Quiet quiet) {
+      long call = repeatable ? status.fingerprint(live.copy()) : 0;
+      return new Decision.Quiet(
+          quiet.pending(), quiet.memory().with(last.settledFor(call)), quiet.warnings());
+    }
+    Patch record =
+        decision instanceof Plan && !evidence.managedFieldsRepaired()
+            ? writers.toRecord(last.others())
+            : null;
+    return record == null ? decision : new Decision.NeedsOwners(record, true);
+  }
+
+  /**
+   * All that we have written to the status before, with the body's fields and conditions in the
+   * place of their old values.
+   */
+  private Map<String, Object> withOurOtherFields(
+      Map<String, Object> body, List<Object> ourConditions, List<Object> stored) {
+    Object ours = OwnedPart.of(live.copy().content(true).get(STATUS), ownersAt(Path.of(STATUS)));
+    Map<String, Object> fields = new LinkedHashMap<>(Trees.map(ours));
+    fields.putAll(Trees.map(body.get(STATUS)));
+    return SharedConditions.with(
+        Map.of(STATUS, fields),
+        SharedConditions.updated(ourConditions, SharedConditions.in(body), stored));
   }
 
   private Map<String, Object> withoutCopiedFields(Map<String, Object> body) {
@@ -90,9 +124,9 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     }
   }
 
-  private Owners conditionOwners() {
+  private Owners ownersAt(Path path) {
     try {
-      return owners(live.copy(), Set.of()).at(SharedConditions.PATH);
+      return owners(live.copy(), Set.of()).at(path);
     } catch (IllegalArgumentException malformed) {
       return Owners.NOBODY;
     }
@@ -106,11 +140,5 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     List<ManagedEntry> entries = new ArrayList<>(takeover.entries());
     entries.removeAll(takeover.entriesOf(without, STATUS));
     return Owners.of(entries, options.manager(), STATUS);
-  }
-
-  private static List<String> typesOf(List<Object> conditions) {
-    return conditions.stream()
-        .map(condition -> String.valueOf(Trees.get(condition, "type")))
-        .toList();
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
+import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,6 +78,27 @@ public final class References {
       boolean required,
       Set<String> requiredKeys,
       boolean mounted) {
+    /**
+     * What pods lack in order to start, such as "the key "tls.crt" of Secret web"; null if nothing.
+     *
+     * @param name the input's name
+     * @param has whether the object has a key; null if the object is missing
+     */
+    public @Nullable String lacking(String name, @Nullable Predicate<String> has) {
+      if (has == null) {
+        return required ? name.replace('/', ' ') : null;
+      }
+      List<String> missing = new ArrayList<>();
+      for (String key : requiredKeys) {
+        if (!has.test(key)) {
+          missing.add(Text.value(key));
+        }
+      }
+      return missing.isEmpty()
+          ? null
+          : "the key " + Text.list(missing, ", ") + " of " + name.replace('/', ' ');
+    }
+
     Use and(Use other) {
       Set<String> both = new TreeSet<>(requiredKeys);
       both.addAll(other.requiredKeys);

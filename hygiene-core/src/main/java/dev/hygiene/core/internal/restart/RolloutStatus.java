@@ -82,7 +82,7 @@ public final class RolloutStatus {
   }
 
   /** Whether the status counts pods of an earlier template. */
-  static boolean hasOldPods(Copy workload) {
+  public static boolean hasOldPods(Copy workload) {
     Object status = workload.content(true).get("status");
     return COUNTS.values().stream()
         .anyMatch(
@@ -159,7 +159,11 @@ public final class RolloutStatus {
         kind.withGroup(), Trees.get(status, UPDATED) == null ? null : BY_READY);
   }
 
-  private static boolean isSettled(ApiKind kind, Map<String, Object> workload) {
+  /**
+   * Whether the counts or conditions show only updated and available pods, whatever generation they
+   * are about.
+   */
+  public static boolean isSettled(ApiKind kind, Map<String, Object> workload) {
     Object status = workload.get("status");
     Counts counts = countsOf(kind, status);
     return counts == null
@@ -180,7 +184,7 @@ public final class RolloutStatus {
    * Reads a count or generation. The server omits zeros, and some custom resources write a
    * generation as text.
    */
-  static long count(@Nullable Object value) {
+  public static long count(@Nullable Object value) {
     return Math.max(0, Copy.versionOf(String.valueOf(Trees.scalar(requireNonNullElse(value, 0)))));
   }
 }

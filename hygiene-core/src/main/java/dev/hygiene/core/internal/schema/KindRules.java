@@ -33,7 +33,9 @@ public final class KindRules {
           3);
 
   private static final int DEFAULT_POSITION = 2;
-  private static final int LAST_POSITION = 4;
+
+  /** The position of workloads in the write order. */
+  public static final int LAST_POSITION = 4;
 
   /**
    * The kinds whose deletion destroys data that no apply can restore. Only the first is namespaced.

@@ -86,7 +86,16 @@ public final class OpenApi {
         Stamps.TEMPLATES.stream()
             .filter(place -> !mayStore(node, place.field(METADATA).field("annotations")))
             .collect(toSet());
-    schemas.put(kind, new Schema(struct(fields, List.of()), hasStatus, closed));
+    schemas.put(
+        kind, new Schema(struct(fields, List.of()), hasStatus, closed, reports(node, hasStatus)));
+  }
+
+  private static Schema.Reports reports(Object root, boolean hasSubresource) {
+    Object status = Trees.get(root, "properties", "status");
+    if (Trees.get(status, "properties", "conditions") != null) {
+      return Schema.Reports.CONDITIONS;
+    }
+    return status != null || hasSubresource ? Schema.Reports.STATUS : Schema.Reports.NOTHING;
   }
 
   /**

@@ -25,7 +25,9 @@ public final class OwnKeys {
             SharedItemsRecord.KEY + "*",
             OLD_PODS_NEED,
             OwnerRecord.KINDS + "*",
-            OwnerRecord.JOBS + "*")
+            OwnerRecord.JOBS + "*",
+            OwnerRecord.CONDITIONS + "*",
+            Inventory.PREFIX + "*")
         .ignoreLabels(ChildLabels.PREFIX + "*");
   }
 }

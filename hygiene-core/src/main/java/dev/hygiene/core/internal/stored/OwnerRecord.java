@@ -1,8 +1,12 @@
 package dev.hygiene.core.internal.stored;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.Path;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -10,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An annotation on an owner that holds a set of items, as {@code v1:} and the sorted items
- * separated by commas. docs/deleting.md specifies the two records. A GitOps tool may remove one or
+ * separated by commas. docs/deleting.md specifies the records. A GitOps tool may remove one or
  * restore an old value, so each is only a hint.
  *
  * <p>Release 0.2 first stored version 1 of the record of kinds. Fixtures: {@code children}, of
@@ -20,6 +24,7 @@ public record OwnerRecord(String key) {
   static final String KINDS = "hygiene.dev/children-";
   static final String JOBS = "hygiene.dev/jobs-";
 
+  static final String CONDITIONS = "hygiene.dev/others-conditions-";
   private static final String FORMAT = "v1:";
 
   /** The manager names that the server gives to fields whose real writer it does not know. */
@@ -34,6 +39,29 @@ public record OwnerRecord(String key) {
   public static OwnerRecord ofJobs(ChildLabels labels) {
     return new OwnerRecord(
         labels.managerKey().replace(ChildLabels.PREFIX, JOBS) + "-" + labels.set());
+  }
+
+  /**
+   * The record of the conditions that a manager's status carries for other controllers, by type.
+   */
+  public static OwnerRecord ofOthersConditions(String manager) {
+    return new OwnerRecord(Encoding.annotationOf(CONDITIONS, manager).name());
+  }
+
+  /** A user's text as part of an item. It is encoded as in a URL, so it holds no separator. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8);
+  }
+
+  /**
+   * The text that {@link #encode} was given. A part that a user has garbled is returned as it is.
+   */
+  public static String decode(String part) {
+    try {
+      return URLDecoder.decode(part, UTF_8);
+    } catch (IllegalArgumentException garbled) {
+      return part;
+    }
   }
 
   /** The items in an annotation's value; none if it is of another format. */

@@ -9,8 +9,10 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Progress;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Unlisted;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,9 +25,22 @@ class ChildrenPlannerTest {
   /** The listed children: a Deployment, the ConfigMap that it reads, and a Service. */
   private static List<Listed> listed(Progress web, Progress config, Progress service) {
     return List.of(
-        new Listed(WEB, 4, List.of(CONFIG), web),
-        new Listed(CONFIG, 2, List.of(), config),
-        new Listed(SERVICE, 2, List.of(), service));
+        new Listed(WEB, 4, List.of(CONFIG), Gate.OPEN, web),
+        new Listed(CONFIG, 2, List.of(), Gate.OPEN, config),
+        new Listed(SERVICE, 2, List.of(), Gate.OPEN, service));
+  }
+
+  /** The same answers for every child. */
+  private record Known(boolean exist, boolean ready) implements ChildrenPlanner.Facts {
+    @Override
+    public boolean exists(ObjectRef child) {
+      return exist;
+    }
+
+    @Override
+    public boolean isReady(ObjectRef child) {
+      return ready;
+    }
   }
 
   private static String describe(List<Action> plan) {
@@ -50,7 +65,10 @@ class ChildrenPlannerTest {
       """)
   void theNextWritesDependOnTheProgressOfEachChild(
       Progress web, Progress config, Progress service, String objection, String expected) {
-    assertThat(describe(ChildrenPlanner.writes(listed(web, config, service), objection)))
+    assertThat(
+            describe(
+                ChildrenPlanner.writes(
+                    listed(web, config, service), new Known(true, true), objection)))
         .isEqualTo(expected);
   }
 
@@ -63,6 +81,8 @@ class ChildrenPlannerTest {
       WRITTEN,   ,     false, 3, ,      KEEP
       WRITTEN,   ,     false, 0, newer, KEEP
       HELD_BACK, ,     false, 0, ,      KEEP
+      GATED,     ,     false, 0, ,      KEEP
+      GATED_UNCHANGED, , false, 0, ,    DELETE
       FAILED,    ,     false, 0, ,      KEEP
       FAILED,    ,     true,  0, ,      DELETE
       FAILED,    data, true,  0, ,      KEEP
@@ -102,5 +122,45 @@ class ChildrenPlannerTest {
     var old = new ObjectRef("networking.k8s.io/v1", "Ingress", "shop", "old");
 
     assertThat(Blockers.blocks(old, Map.of(), Map.of(), refusal)).isEqualTo(blocks);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+      after,        PENDING,         true,  true,  WRITE web
+      after,        IMMUTABLE,       true,  true,  RECREATE web
+      after,        WRITTEN,         true,  true,  WRITE service
+      after,        WRITTEN,         true,  false, HOLD service
+      after,        FAILED,          true,  true,  HOLD service
+      after,        GATED_UNCHANGED, true,  true,  HOLD service
+      createdAfter, WRITTEN,         false, false, HOLD service
+      createdAfter, WRITTEN,         true,  false, WRITE service
+      createdAfter, FAILED,          true,  false, WRITE service
+      """)
+  void aGateOpensOnlyForAChildThatIsWrittenAndReady(
+      String option, Progress web, boolean exist, boolean ready, String expected) {
+    Gate gate =
+        option.equals("after")
+            ? new Gate(List.of(WEB), List.of(), null)
+            : new Gate(List.of(), List.of(WEB), null);
+    List<Listed> listed =
+        List.of(
+            new Listed(SERVICE, 2, List.of(), gate, Progress.PENDING),
+            new Listed(WEB, 4, List.of(), Gate.OPEN, web));
+
+    assertThat(describe(ChildrenPlanner.writes(listed, new Known(exist, ready), null)))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aCycleIsNamedWithoutTheChildrenThatOnlyWaitForIt() {
+    Map<ObjectRef, List<ObjectRef>> predecessors = new LinkedHashMap<>();
+    predecessors.put(SERVICE, List.of(WEB));
+    predecessors.put(WEB, List.of(CONFIG));
+    assertThat(Gate.cycleIn(predecessors)).isEmpty();
+
+    predecessors.put(CONFIG, List.of(WEB));
+    assertThat(Gate.cycleIn(predecessors)).containsExactly(WEB, CONFIG, WEB);
   }
 }

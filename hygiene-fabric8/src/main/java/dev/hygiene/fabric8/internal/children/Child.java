@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.restart.References;
@@ -11,6 +12,7 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the ConfigMaps and Secrets that its pods refer to; null if it has no pods
  * @param reads the names of those objects, in the same order
  * @param recreated whether {@code recreateIfImmutable} applies to it
+ * @param rule the caller's rule of readiness; null for that of the kind
  */
 record Child(
     HasMetadata given,
@@ -29,7 +32,9 @@ record Child(
     Desired desired,
     @Nullable Map<References.Reference, References.Use> inputs,
     List<ObjectRef> reads,
-    boolean recreated) {
+    boolean recreated,
+    Gate gate,
+    @Nullable Predicate<HasMetadata> rule) {
   ObjectRef ref() {
     return desired.target().ref();
   }
@@ -44,7 +49,12 @@ record Child(
 
   /** The same child, labelled for another set of its owner. */
   Child in(String set) {
-    return new Child(given, named, desired.as(membership().in(set)), inputs, reads, recreated);
+    return new Child(
+        given, named, desired.as(membership().in(set)), inputs, reads, recreated, gate, rule);
+  }
+
+  Child with(Gate resolved) {
+    return new Child(given, named, desired, inputs, reads, recreated, resolved, rule);
   }
 
   int turn() {

@@ -2,13 +2,17 @@ package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.plan.Desired;
+import dev.hygiene.core.internal.plan.FieldOptions;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Snapshot;
+import dev.hygiene.fabric8.internal.external.RecordList;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.DataGuard;
@@ -20,6 +24,7 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -67,6 +72,7 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
     Map<Item, Derived> derived = new HashMap<>();
     Set<Fingerprint> seen = new HashSet<>();
     List<Child> children = new ArrayList<>();
+    boolean gated = false;
     for (Entry entry : listed) {
       HasMetadata object = entry.object();
       if (object == null) {
@@ -96,18 +102,43 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
         throw new IllegalArgumentException(
             child.target().ref() + " is listed twice. Remove one, or change its .metadata.name.");
       }
+      Desired desired =
+          intents.desired(child.target(), snapshot, object, null).as(child.membership());
+      gated |= !entry.gate().equals(Gate.OPEN);
       children.add(
           new Child(
               object,
               requireNonNullElse(child.named(), object),
-              intents.desired(child.target(), snapshot, object, null).as(child.membership()),
+              entry.generated() ? desired.with(FieldOptions::asGenerated) : desired,
               child.inputs(),
               child.reads(),
-              wiring.settings().recreated().test(object)));
+              wiring.settings().recreated().test(object),
+              entry.gate(),
+              entry.rule()));
     }
     set.derived = derived;
-    set.migrated.keySet().removeIf(workload -> !seen.contains(workload.key()));
-    return children;
+    set.retain(seen);
+    return gated ? Gates.of(owner.ref(), children).children() : children;
+  }
+
+  List<ListedRecords> recordsOf(List<RecordList> lists, List<Child> children) {
+    Map<String, ListedRecords> bySystem = new LinkedHashMap<>();
+    for (RecordList list : lists) {
+      String system = list.provider().name();
+      if (!wiring.settings().providers().containsKey(system)) {
+        throw new IllegalArgumentException(
+            "%s: the builder was not given %s, so its records could not be removed once the owner is deleted. Call externalSystem."
+                .formatted(owner.ref(), system));
+      }
+      Gate gate = Gates.of(owner.ref(), children).resolve("each record of " + system, list.gate());
+      if (bySystem.put(system, ListedRecords.of(list, owner.ref(), set.labels.set(), gate))
+          != null) {
+        throw new IllegalArgumentException(
+            "%s: the records of %s are listed twice. Give them in one map."
+                .formatted(owner.ref(), system));
+      }
+    }
+    return List.copyOf(bySystem.values());
   }
 
   private Derived derive(

@@ -3,10 +3,14 @@ package dev.hygiene.fabric8.internal.children;
 import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.stored.JobRun;
 import dev.hygiene.core.internal.stored.OwnerRecord;
+import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is remembered between passes about one set of an owner's children, so that nothing is
@@ -29,8 +33,25 @@ final class ChildSet {
   /** The Jobs that have a time to live, by name. */
   final Map<String, JobRun> jobs = new HashMap<>();
 
+  /** For each child, the uid and resourceVersion at which it was last found to be ready. */
+  final Map<ObjectRef, String> readyVersions = new HashMap<>();
+
+  /** For each workload with a gate, the keys that its stored template requires. */
+  final Map<ObjectRef, KeptKeys.Required> requiredKeys = new HashMap<>();
+
+  /** The last condition that a caller has asked for. */
+  @Nullable ReadyCondition ready;
+
   ChildSet(ChildLabels labels) {
     this.labels = labels;
     this.jobRecord = OwnerRecord.ofJobs(labels);
+  }
+
+  /** Forgets the children that are no longer listed. */
+  void retain(Set<Fingerprint> listed) {
+    for (Map<ObjectRef, ?> byChild :
+        List.<Map<ObjectRef, ?>>of(migrated, readyVersions, requiredKeys)) {
+      byChild.keySet().removeIf(child -> !listed.contains(child.key()));
+    }
   }
 }

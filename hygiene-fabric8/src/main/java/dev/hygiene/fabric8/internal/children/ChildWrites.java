@@ -10,6 +10,7 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Listed;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Progress;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.ApplyResult;
@@ -21,24 +22,32 @@ import dev.hygiene.fabric8.internal.send.Confirmation;
 import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies the listed children in the order that {@link ChildrenPlanner} gives, and keeps the result
  * of each.
  */
-final class ChildWrites {
+final class ChildWrites implements ChildrenPlanner.Facts {
+  private static final Duration SOON = Duration.ofSeconds(1);
+
   private final ChildrenRequest request;
   private final OwnerCheck owner;
   private final JobRuns jobs;
   private final PodInputs inputs;
   private final Workloads workloads;
+  private final KeptKeys keptKeys;
+  private final ChildVerdicts verdicts;
   private final Map<ObjectRef, Child> children = new LinkedHashMap<>();
   private final Map<ObjectRef, Listed> listed = new LinkedHashMap<>();
   private final Map<ObjectRef, ApplyResult<HasMetadata>> results = new HashMap<>();
@@ -50,10 +59,13 @@ final class ChildWrites {
     this.jobs = jobs;
     this.inputs = new PodInputs(request);
     this.workloads = new Workloads(request, hasher, inputs);
+    this.keptKeys = new KeptKeys(request);
+    this.verdicts = new ChildVerdicts(request, results, inputs, jobs);
     for (Child child : request.listed()) {
       children.put(child.ref(), child);
       listed.put(
-          child.ref(), new Listed(child.ref(), child.turn(), child.reads(), Progress.PENDING));
+          child.ref(),
+          new Listed(child.ref(), child.turn(), child.reads(), child.gate(), Progress.PENDING));
     }
   }
 
@@ -63,6 +75,10 @@ final class ChildWrites {
       try {
         if (child.isHashed()) {
           workloads.prepare(child);
+        }
+        HasMetadata stored = child.gate().holdsUpdates() ? workloads.stored(child) : null;
+        if (stored != null && !KindRules.runsOnce(child.ref().apiKind())) {
+          keptKeys.add(child, stored);
         }
       } catch (RuntimeException e) {
         fail(child, Progress.UNPREPARED, e);
@@ -74,15 +90,36 @@ final class ChildWrites {
   void run() {
     List<Action> plan;
     do {
-      plan = ChildrenPlanner.writes(listed(), owner.reason());
+      plan = ChildrenPlanner.writes(listed(), this, owner.reason());
       plan.forEach(this::carryOut);
     } while (!plan.isEmpty());
+  }
+
+  @Override
+  public boolean exists(ObjectRef child) {
+    try {
+      return find(requireNonNull(children.get(child))).isPresent();
+    } catch (KubernetesClientException e) {
+      // The gate then applies, and holding the child meets the same error and reports it.
+      return false;
+    }
+  }
+
+  @Override
+  public boolean isReady(ObjectRef child) {
+    return requireNonNull(listed.get(child)).progress() == Progress.WRITTEN
+        && verdicts.of(requireNonNull(children.get(child))).isReady();
+  }
+
+  ChildVerdicts verdicts() {
+    return verdicts;
   }
 
   /** Tries the failed children again, after what blocked one of them has been deleted. */
   void retry() {
     for (Listed child : listed()) {
-      if (child.progress() == Progress.FAILED || child.progress() == Progress.SKIPPED) {
+      if (EnumSet.of(Progress.FAILED, Progress.SKIPPED, Progress.GATED)
+          .contains(child.progress())) {
         errors.remove(child.ref());
         advance(child.ref(), Progress.PENDING);
       }
@@ -101,18 +138,14 @@ final class ChildWrites {
       if (child.isHashed()
           && reader.progress() == Progress.WRITTEN
           && reader.reads().stream().anyMatch(deleted::contains)) {
-        ApplyResult<HasMetadata> first = resultOf(child);
-        write(child, true);
-        if (first.outcome() != Outcome.UNCHANGED
-            && resultOf(child).outcome() == Outcome.UNCHANGED) {
-          results.put(child.ref(), first);
-        }
+        writeAgain(child);
       }
     }
   }
 
   void fail(Child child, Progress progress, RuntimeException error) {
     errors.put(child.ref(), error);
+    verdicts.failed(child, error);
     results.put(
         child.ref(),
         ApplyResults.of(
@@ -173,8 +206,64 @@ final class ChildWrites {
             child.ref(), ApplyResults.of(child.given(), Outcome.HELD_BACK, action.reason()));
       }
       advance(child.ref(), Progress.SKIPPED);
+    } else if (action.verb() == Verb.HOLD) {
+      hold(child, action.reason());
     } else {
+      dropKeysKeptFor(child);
       write(child, action.verb() == Verb.RECREATE);
+    }
+  }
+
+  /** Leaves a child behind its closed gate, and finds out whether a write is waiting there. */
+  private void hold(Child child, String reason) {
+    try {
+      HasMetadata stored = find(child).orElse(null);
+      boolean asDesired =
+          stored != null
+              && (child.isHashed()
+                  ? workloads.hold(child, stored)
+                  : request.writer().isAsDesired(keptKeys.desired(child), stored));
+      HasMetadata shown = requireNonNullElse(stored, child.given());
+      results.put(
+          child.ref(),
+          asDesired
+              ? ApplyResults.of(shown, Outcome.UNCHANGED, "")
+              : ApplyResults.of(shown, Outcome.HELD_BACK, reason));
+      advance(child.ref(), asDesired ? Progress.GATED_UNCHANGED : Progress.GATED);
+      if (!asDesired) {
+        workloads.heldBack(child.ref());
+      }
+    } catch (RuntimeException e) {
+      fail(child, Progress.FAILED, e);
+    }
+  }
+
+  private Optional<HasMetadata> find(Child child) {
+    return Optional.ofNullable(workloads.stored(child))
+        .or(
+            () ->
+                request.writer().find(child.desired().target(), child.named(), Lookup.Need.NEWEST));
+  }
+
+  /**
+   * The keys go before the workload is hashed, so that its pods roll once. Their other readers
+   * follow in the next pass.
+   */
+  private void dropKeysKeptFor(Child workload) {
+    for (ObjectRef input : keptKeys.release(workload)) {
+      if (listed.containsKey(input)
+          && requireNonNull(listed.get(input)).progress() == Progress.WRITTEN) {
+        writeAgain(requireNonNull(children.get(input)));
+        request.requeue(SOON);
+      }
+    }
+  }
+
+  private void writeAgain(Child child) {
+    ApplyResult<HasMetadata> first = resultOf(child);
+    write(child, true);
+    if (first.outcome() != Outcome.UNCHANGED && resultOf(child).outcome() == Outcome.UNCHANGED) {
+      results.put(child.ref(), first);
     }
   }
 
@@ -190,11 +279,12 @@ final class ChildWrites {
       ApplyResult<HasMetadata> result =
           child.isHashed()
               ? workloads.apply(child, context)
-              : request.writer().apply(child.desired(), child.named(), null, context);
+              : request.writer().apply(keptKeys.desired(child), child.named(), null, context);
       results.put(child.ref(), result);
       boolean waits = result.outcome() == Outcome.HELD_BACK || result.outcome() == Outcome.GONE;
       advance(child.ref(), waits ? Progress.HELD_BACK : Progress.WRITTEN);
       if (result.reason().isEmpty()) {
+        workloads.written(child.ref());
         stored(child, result);
       } else if (result.outcome() == Outcome.HELD_BACK) {
         workloads.heldBack(child.ref());
@@ -244,7 +334,7 @@ final class ChildWrites {
       return owner.confirm();
     }
     if (KindRules.runsOnce(child.ref().apiKind())) {
-      return jobs.beforeCreation(child, workloads.digestOfInputs(child));
+      return jobs.beforeCreation(child, workloads.digestOfInputs(child), isAwaited(child));
     }
     // A child without an owner reference would never be deleted if its owner were already gone.
     return child.membership().cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR
@@ -252,8 +342,14 @@ final class ChildWrites {
         : owner.confirm();
   }
 
+  private boolean isAwaited(Child child) {
+    return Stream.concat(
+            request.listed().stream().map(Child::gate),
+            request.records().stream().map(ListedRecords::gate))
+        .anyMatch(gate -> gate.awaited().contains(child.ref()));
+  }
+
   private void advance(ObjectRef ref, Progress progress) {
-    listed.computeIfPresent(
-        ref, (unused, child) -> new Listed(ref, child.turn(), child.reads(), progress));
+    listed.computeIfPresent(ref, (unused, child) -> child.with(progress));
   }
 }

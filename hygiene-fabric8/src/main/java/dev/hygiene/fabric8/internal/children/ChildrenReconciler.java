@@ -7,9 +7,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.ChildLabels;
+import dev.hygiene.core.internal.stored.Inventory;
 import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.external.OtherOwners;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.Intents;
@@ -38,6 +40,8 @@ public final class ChildrenReconciler {
   private final OwnerWakeUps wakeUps;
   private final Listings listings;
   private final OwnerRecord kinds;
+  private final OtherOwners otherOwners;
+  private final String externalFinalizer;
   private final Cache<String, KnownChildren> owners =
       Caffeine.newBuilder().maximumSize(MAX_OWNERS).executor(Runnable::run).build();
 
@@ -47,38 +51,29 @@ public final class ChildrenReconciler {
     this.intents = new Intents(wiring);
     this.wakeUps = new OwnerWakeUps(wiring);
     this.listings = new Listings(wiring);
+    this.otherOwners = new OtherOwners(wiring);
+    this.externalFinalizer = Inventory.finalizerOf(wiring.settings().options().manager());
     this.kinds = OwnerRecord.ofKinds(wiring.settings().options().manager());
   }
 
-  /**
-   * Makes one set of the owner's stored children match the list.
-   *
-   * @param set the set's name; empty for the default set
-   */
-  public Results apply(HasMetadata owner, String set, List<Entry> listed, RestartHasher hasher) {
+  /** Makes one set of the owner's stored children match the list. */
+  public Results apply(HasMetadata owner, ChildList list, RestartHasher hasher) {
     Target target = intents.existing(owner);
     KnownChildren known = knownOf(target);
     synchronized (known) {
-      ChildSet remembered = setOf(known, target, set);
-      List<Child> children =
-          new ChildFactory(wiring, intents, target, remembered).childrenOf(listed);
-      ChildrenRequest request =
-          new ChildrenRequest(
-              wiring,
-              writer,
-              owner,
-              target,
-              remembered,
-              children,
-              ChildrenRequest.locationsOf(children, target.ref()),
-              known,
-              wakeUps);
+      ChildrenRequest request = requestFor(owner, target, known, list);
       known.begin(request.copyOf(owner), request.options().filter());
       keepEachInOneSet(request);
       // Register before reading any child, so that a change during the pass wakes the owner again.
       wakeUps.register(request);
+      OwnerRecords records = new OwnerRecords(request, kinds);
       Results results =
-          new ChildrenReconciliation(request, new OwnerRecords(request, kinds), listings, hasher)
+          new ChildrenReconciliation(
+                  request,
+                  records,
+                  listings,
+                  new ExternalCalls(request, records, otherOwners, externalFinalizer),
+                  hasher)
               .run();
       for (Fingerprint member : known.members.keySet()) {
         if (known.setListing(member) == null) {
@@ -90,28 +85,25 @@ public final class ChildrenReconciler {
   }
 
   /**
-   * For an owner that is being deleted, deletes the children that the garbage collector will not.
+   * For an owner that is being deleted, removes its external records, and deletes the children that
+   * the garbage collector will not.
    */
   public void cleanUp(HasMetadata owner) {
-    if (!owner.hasFinalizer(kinds.key())) {
+    if (!owner.hasFinalizer(kinds.key()) && !owner.hasFinalizer(externalFinalizer)) {
       return;
     }
     Target target = intents.existing(owner);
     KnownChildren known = knownOf(target);
     Failures failures = new Failures();
     synchronized (known) {
-      ChildrenRequest request =
-          new ChildrenRequest(
-              wiring,
-              writer,
-              owner,
-              target,
-              setOf(known, target, ""),
-              List.of(),
-              Set.of(),
-              known,
-              wakeUps);
-      new Finalization(request, new OwnerRecords(request, kinds), listings).run(failures);
+      ChildrenRequest request = requestFor(owner, target, known, ChildList.EMPTY);
+      OwnerRecords records = new OwnerRecords(request, kinds);
+      new Finalization(
+              request,
+              records,
+              listings,
+              new ExternalCalls(request, records, otherOwners, externalFinalizer))
+          .run(failures);
     }
     RuntimeException failure = failures.after(List.of());
     if (failure != null) {
@@ -137,6 +129,24 @@ public final class ChildrenReconciler {
     String uid = intents.existing(owner).uid();
     owners.invalidate(uid);
     wakeUps.forget(uid);
+  }
+
+  private ChildrenRequest requestFor(
+      HasMetadata owner, Target target, KnownChildren known, ChildList list) {
+    ChildSet set = setOf(known, target, list.set());
+    ChildFactory factory = new ChildFactory(wiring, intents, target, set);
+    List<Child> children = factory.childrenOf(list.entries());
+    return new ChildrenRequest(
+        wiring,
+        writer,
+        owner,
+        target,
+        set,
+        children,
+        factory.recordsOf(list.records(), children),
+        ChildrenRequest.locationsOf(children, target.ref()),
+        known,
+        wakeUps);
   }
 
   private KnownChildren knownOf(Target owner) {

@@ -1,10 +1,12 @@
 package dev.hygiene.fabric8.internal.children;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.ChildrenPlanner;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.Location;
 import dev.hygiene.core.internal.tree.ObjectRef;
@@ -12,6 +14,7 @@ import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.ChildrenResult;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.ApplyResults;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
@@ -23,9 +26,9 @@ import java.util.stream.Stream;
 
 /**
  * One call of {@code applyChildren}. It finds the children that earlier passes have labelled,
- * records on the owner what must survive a crash, writes the listed children, and prunes the rest.
- * {@link ChildrenPlanner} decides the writes and deletions, and {@link OwnerCheck} confirms those
- * that cannot be undone.
+ * records on the owner what must survive a crash, writes the listed children, calls outside
+ * systems, and prunes the rest. {@link ChildrenPlanner} decides the writes and deletions, and
+ * {@link OwnerCheck} confirms those that cannot be undone.
  */
 final class ChildrenReconciliation {
   private static final String UNMARKED =
@@ -37,11 +40,17 @@ final class ChildrenReconciliation {
   private final OwnerCheck owner;
   private final JobRuns jobs;
   private final ChildWrites writes;
+  private final ExternalCalls external;
   private final Failures failures = new Failures();
   private final List<ChildrenResult.Unlisted> unlisted = new ArrayList<>();
 
   ChildrenReconciliation(
-      ChildrenRequest request, OwnerRecords records, Listings listings, RestartHasher hasher) {
+      ChildrenRequest request,
+      OwnerRecords records,
+      Listings listings,
+      ExternalCalls external,
+      RestartHasher hasher) {
+    this.external = external;
     this.request = request;
     this.listings = listings;
     this.records = records;
@@ -63,24 +72,42 @@ final class ChildrenReconciliation {
     }
     writes.prepare();
     writes.run();
+    failures.attempt(
+        () -> external.run(owner, gate -> gate.whyClosed(() -> true, writes::isReady)));
     failures.attempt(this::prune);
     if (owner.objection() == null) {
       failures.attempt(this::updateOwner);
     }
     List<ApplyResult<HasMetadata>> applied = new ArrayList<>();
     request.listed().forEach(child -> applied.add(writes.resultOf(child)));
-    return new Results(applied, unlisted, failures.after(writes.errors()));
+    List<Verdict> others = new ArrayList<>(failures.verdicts());
+    others.addAll(external.verdicts());
+    external.errors().forEach(failures::add);
+    ChildVerdicts verdicts = writes.verdicts();
+    HasMetadata newest = requireNonNullElse(records.owner(), request.owner());
+    return new Results(
+        applied,
+        unlisted,
+        external.lines(),
+        () -> verdicts.ready(newest, others),
+        failures.after(writes.errors()));
   }
 
   private Results forDeletedOwner() {
-    if (records.hasFinalizer()) {
-      failures.attempt(() -> new Finalization(request, records, listings).run(failures));
-    }
+    new Finalization(request, records, listings, external).run(failures);
+    List<Verdict> verdicts = new ArrayList<>(external.verdicts());
+    verdicts.add(Verdict.State.WAITING.of(request, "is being deleted."));
+    Condition ready =
+        ReadyCondition.of(
+                Verdict.ofAll(verdicts), request.copyOf(request.owner()), null, request.now())
+            .about(request.owner());
     return new Results(
         request.listed().stream()
             .map(child -> ApplyResults.of(child.given(), Outcome.GONE, OwnerCheck.GONE.reason()))
             .toList(),
         List.of(),
+        external.lines(),
+        () -> ready,
         failures.after(List.of()));
   }
 
@@ -95,15 +122,20 @@ final class ChildrenReconciliation {
    * the owner in between would leave them behind.
    */
   private void addFinalizer() {
-    List<Child> byFinalizer = new ArrayList<>(request.listed());
-    byFinalizer.removeIf(child -> child.membership().cleanup() != Membership.Cleanup.FINALIZER);
+    List<Child> byFinalizer = listedByFinalizer();
     try {
       if (!byFinalizer.isEmpty()) {
-        records.addFinalizer();
+        records.addFinalizer(records.childrensFinalizer());
       }
     } catch (KubernetesClientException e) {
       byFinalizer.forEach(child -> writes.fail(child, ChildrenPlanner.Progress.FAILED, e));
     }
+  }
+
+  private List<Child> listedByFinalizer() {
+    List<Child> byFinalizer = new ArrayList<>(request.listed());
+    byFinalizer.removeIf(child -> child.membership().cleanup() != Membership.Cleanup.FINALIZER);
+    return byFinalizer;
   }
 
   private void prune() {
@@ -156,12 +188,13 @@ final class ChildrenReconciliation {
     known.searched.keySet().retainAll(wanted);
     records.setLocations(wanted);
     jobs.store();
-    if (records.hasFinalizer()
+    if (records.hasFinalizer(records.childrensFinalizer())
         && searchedAll
         && failures.isEmpty()
         && writes.errors().isEmpty()
+        && listedByFinalizer().isEmpty()
         && known.members.values().stream().noneMatch(KnownChildren.Member::byFinalizer)) {
-      records.removeFinalizer();
+      records.removeFinalizer(records.childrensFinalizer());
     }
   }
 }

@@ -36,6 +36,7 @@ record ChildrenRequest(
     Target target,
     ChildSet set,
     List<Child> listed,
+    List<ListedRecords> records,
     Set<Location> locations,
     KnownChildren known,
     OwnerWakeUps wakeUps) {
@@ -75,8 +76,21 @@ record ChildrenRequest(
 
   /** Asks for another pass after a delay. */
   void requeue(Duration delay) {
-    context(ApplyContext.Recreate.NEVER, Confirmation.NONE)
-        .requeue(wiring.settings(), owner, delay);
+    requeue(owner, delay);
+  }
+
+  /** Asks for a pass over this or another owner after a delay. */
+  void requeue(HasMetadata any, Duration delay) {
+    new ApplyContext(
+            ApplyContext.Recreate.NEVER, Confirmation.NONE, any, wakeUps.alarmFor(Names.of(any)))
+        .requeue(wiring.settings(), any, delay);
+  }
+
+  /** Whether an event will come when this object changes. */
+  boolean isWatched(ObjectRef object) {
+    return wiring.live().caches().watch(object.apiKind())
+        ? wiring.live().isCached(object)
+        : wakeUps.hasSeenEventOf(object.apiKind());
   }
 
   /** The context for one child's write. */

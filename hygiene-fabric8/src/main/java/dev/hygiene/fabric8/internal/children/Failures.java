@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.internal.children;
 
+import dev.hygiene.core.internal.ready.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,6 +21,15 @@ final class Failures {
     } catch (RuntimeException e) {
       errors.add(e);
     }
+  }
+
+  /** A verdict for each error. */
+  List<Verdict> verdicts() {
+    return errors.isEmpty()
+        ? List.of()
+        : errors.stream()
+            .map(error -> ErrorVerdicts.of("Children could not be found or pruned", error))
+            .toList();
   }
 
   boolean isEmpty() {

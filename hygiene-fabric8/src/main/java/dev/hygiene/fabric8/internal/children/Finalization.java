@@ -10,15 +10,27 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Runs the finalizer of an owner that is being deleted. It deletes the children that have no owner
- * reference because they are cluster-scoped or in another namespace.
+ * Runs the finalizers of an owner that is being deleted. It removes the owner's records in outside
+ * systems, and deletes the children that have no owner reference because they are cluster-scoped or
+ * in another namespace.
  */
-record Finalization(ChildrenRequest request, OwnerRecords records, Listings listings) {
-  /** Removes the finalizer at the end, unless anything has failed. */
+record Finalization(
+    ChildrenRequest request, OwnerRecords records, Listings listings, ExternalCalls external) {
   void run(Failures failures) {
+    failures.attempt(external::removeAll);
+    if (records.hasFinalizer(records.childrensFinalizer())) {
+      failures.attempt(() -> deleteChildren(failures));
+    }
+    external.errors().forEach(failures::add);
+  }
+
+  /** Removes the finalizer at the end, unless anything has failed. */
+  private void deleteChildren(Failures failures) {
     records.load(Lookup.Need.FRESH);
     HasMetadata owner = records.owner();
-    if (owner == null || !owner.isMarkedForDeletion() || !records.hasFinalizer()) {
+    if (owner == null
+        || !owner.isMarkedForDeletion()
+        || !records.hasFinalizer(records.childrensFinalizer())) {
       return;
     }
     List<Marks> found = new Search(request, records, listings, failures::add).runForDeletion();
@@ -32,7 +44,7 @@ record Finalization(ChildrenRequest request, OwnerRecords records, Listings list
         .sorted(Comparator.comparing(Member::ref, KindRules.ORDER_OF_DELETION))
         .forEach(member -> failures.attempt(() -> remove(member, orphaning, data)));
     if (failures.isEmpty()) {
-      records.removeFinalizer();
+      records.removeFinalizer(records.childrensFinalizer());
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.JobRun;
 import dev.hygiene.core.internal.stored.OwnerRecord;
@@ -44,8 +45,10 @@ final class JobRuns {
    * Why a missing Job must not be created; null if it is to run.
    *
    * @param inputs see {@link Workloads#digestOfInputs}
+   * @param awaited whether anything comes after it. Only a run that was seen to complete can open
+   *     that gate, so one whose end is unknown is repeated
    */
-  @Nullable Objection beforeCreation(Child job, String inputs) {
+  @Nullable Objection beforeCreation(Child job, String inputs, boolean awaited) {
     String name = nameOf(job.ref());
     String desired = digestOf(job, inputs);
     JobRun run = runAfterDeletion(name);
@@ -62,7 +65,9 @@ final class JobRuns {
         run = runAfterDeletion(name);
       }
     }
-    if (run == null || !run.hasExpired(desired, request.now())) {
+    if (run == null
+        || !run.hasExpired(desired, request.now())
+        || (awaited && run.state() == JobRun.State.RUNNING)) {
       return null;
     }
     if (run.state() == JobRun.State.RUNNING) {
@@ -72,6 +77,15 @@ final class JobRuns {
     }
     String how = run.state() == JobRun.State.FAILED ? "failed" : "run";
     return new Objection(Outcome.UNCHANGED, "it has " + how + " and outlived its time to live");
+  }
+
+  /** The verdict on a Job that {@link #beforeCreation} has kept from running again. */
+  Verdict verdictOfExpired(Child job) {
+    JobRun run = runs.get(nameOf(job.ref()));
+    return run != null && run.state() == JobRun.State.FAILED
+        ? Verdict.State.STUCK.of(
+            job, "has failed, and has outlived its time to live. It runs again when it is changed.")
+        : Verdict.READY;
   }
 
   /** Notes a Job that is stored as desired. */

@@ -78,6 +78,9 @@ final class KnownChildren {
   /** The record of kinds on the owner, as it was last parsed. */
   OwnerRecords.Parsed recorded = OwnerRecords.Parsed.NONE;
 
+  /** The records in outside systems; null until the owner has been read for them. */
+  StoredInventory.@Nullable Known inventory;
+
   /**
    * The last copies of Jobs whose deletion an informer has reported, by name. Informer threads
    * write it without the lock.

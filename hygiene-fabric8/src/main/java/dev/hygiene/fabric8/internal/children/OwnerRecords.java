@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes what one pass keeps on its owner: the {@link OwnerRecord}s and the finalizer.
+ * Reads and writes what one pass keeps on its owner: the {@link OwnerRecord}s and the finalizers.
  */
 final class OwnerRecords {
   /**
@@ -37,6 +37,7 @@ final class OwnerRecords {
   private final OwnerRecord kinds;
 
   private @Nullable HasMetadata owner;
+  private boolean confirmed;
 
   OwnerRecords(ChildrenRequest request, OwnerRecord kinds) {
     this.request = request;
@@ -46,6 +47,18 @@ final class OwnerRecords {
 
   void load(Lookup.Need need) {
     owner = request.writer().latest(request.owner(), need).orElse(null);
+    confirmed |= need == Lookup.Need.FRESH;
+  }
+
+  /** Goes on with a copy that has just come from the server. */
+  void confirmed(HasMetadata stored) {
+    owner = stored;
+    confirmed = true;
+  }
+
+  /** Whether the copy has come from the server in this pass, and not from a cache. */
+  boolean isConfirmed() {
+    return confirmed;
   }
 
   /** The newest copy that is known; null if the owner is gone. */
@@ -127,19 +140,24 @@ final class OwnerRecords {
     edit(new MetadataEdit.Items(request.target(), record, wanted, dropped));
   }
 
-  boolean hasFinalizer() {
-    return owner != null && owner.hasFinalizer(kinds.key());
+  /** The finalizer that deletes the children which have no owner reference. */
+  String childrensFinalizer() {
+    return kinds.key();
   }
 
-  void addFinalizer() {
-    if (!hasFinalizer()) {
-      edit(new MetadataEdit.Finalizer(request.target(), kinds.key(), true));
+  boolean hasFinalizer(String name) {
+    return owner != null && owner.hasFinalizer(name);
+  }
+
+  void addFinalizer(String name) {
+    if (!hasFinalizer(name)) {
+      edit(new MetadataEdit.Finalizer(request.target(), name, true));
     }
   }
 
-  void removeFinalizer() {
-    if (owner != null && hasFinalizer()) {
-      owner = request.writer().removeFinalizer(owner, kinds.key()).orElse(null);
+  void removeFinalizer(String name) {
+    if (owner != null && hasFinalizer(name)) {
+      owner = request.writer().removeFinalizer(owner, name).orElse(null);
     }
   }
 

@@ -203,7 +203,7 @@ final class Search {
     String ownerNamespace = request.target().ref().namespace();
     for (Endpoint endpoint : List.copyOf(endpoints)) {
       for (String namespace :
-          records.hasFinalizer() && !ownerNamespace.isEmpty()
+          records.hasFinalizer(records.childrensFinalizer()) && !ownerNamespace.isEmpty()
               ? List.of("", ownerNamespace)
               : List.of(ownerNamespace)) {
         if (!endpoint.namespaced() && !namespace.isEmpty()) {

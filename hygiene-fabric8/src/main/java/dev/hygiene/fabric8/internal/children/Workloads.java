@@ -153,12 +153,34 @@ final class Workloads {
     return result;
   }
 
+  /** The stored workload, as {@link #prepare} or a write has left it; null if none was found. */
+  @Nullable HasMetadata stored(Child workload) {
+    return stored.get(workload.ref());
+  }
+
+  /**
+   * Leaves a workload behind its closed gate, and returns whether it is as desired. Only its
+   * baseline may change, to note that its inputs have.
+   */
+  boolean hold(Child workload, HasMetadata live) {
+    Desired desired = hashed(workload, "").desired();
+    return writer
+        .edit(new MetadataEdit.WaitNote(desired.target(), requireNonNull(desired.inputs())), live)
+        .filter(noted -> writer.isAsDesired(desired, noted))
+        .isPresent();
+  }
+
   /**
    * Records a listed child whose write was postponed. Workloads that read it do not roll, since it
    * may hold another program's values.
    */
   void heldBack(ObjectRef child) {
     heldBack.add(child);
+  }
+
+  /** Takes {@link #heldBack} back, for a child that a second attempt has written. */
+  void written(ObjectRef child) {
+    heldBack.remove(child);
   }
 
   /**
@@ -228,10 +250,7 @@ final class Workloads {
     if (request.known().setListing(input.key()) != null) {
       return false;
     }
-    boolean watched =
-        wiring.live().caches().watch(input.apiKind())
-            ? wiring.live().isCached(input)
-            : request.wakeUps().hasSeenEventOf(input.apiKind());
+    boolean watched = request.isWatched(input);
     if (!watched) {
       request.warn(
           "no informer that the library knows shows %s, which the pods of %s read, so its changes may be noticed late. Watch %ss with cache and waking, or on JOSDK with eventSources."

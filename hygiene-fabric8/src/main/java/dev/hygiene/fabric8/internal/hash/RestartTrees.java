@@ -55,10 +55,13 @@ public final class RestartTrees {
 
   private final String inputClass;
   private final BiFunction<Object, Object, Object> model;
+  private final boolean everyProperty;
   private boolean insideModel;
   private int depth;
 
-  private RestartTrees(String inputClass, BiFunction<Object, Object, Object> model) {
+  private RestartTrees(
+      String inputClass, BiFunction<Object, Object, Object> model, boolean everyProperty) {
+    this.everyProperty = everyProperty;
     this.inputClass = inputClass;
     this.model = model;
   }
@@ -73,10 +76,23 @@ public final class RestartTrees {
    *     tree would depend on the version of fabric8
    */
   public static Object of(Object value, BiFunction<Object, Object, Object> model) {
+    return of(value, model, false);
+  }
+
+  /**
+   * As {@link #of}, with the properties that have their default or are marked {@code @NoRestart}.
+   */
+  public static Object withEveryProperty(Object value, BiFunction<Object, Object, Object> model) {
+    return of(value, model, true);
+  }
+
+  private static Object of(
+      Object value, BiFunction<Object, Object, Object> model, boolean everyProperty) {
     String inputClass = value.getClass().getName();
     DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), Portability::require);
     try {
-      return requireNonNullElse(new RestartTrees(inputClass, model).tree(root, NO_KEYS), Map.of());
+      return requireNonNullElse(
+          new RestartTrees(inputClass, model, everyProperty).tree(root, NO_KEYS), Map.of());
     } catch (JacksonFailure e) {
       // Defaults are written only now, when they are first compared.
       throw e.cannotWrite(value);
@@ -128,10 +144,11 @@ public final class RestartTrees {
       Member member = entry.getValue();
       Predicate<String> ignoredInside = ignoredKeys(member.property());
       Object tree = tree(member.node(), ignoredInside);
-      if (!ignoredKeys.test(name)
-          && !isMarkedNoRestart(name, member)
-          && !hasOnlyIgnoredKeys(member.property(), tree)
-          && !isDefault(member, tree, ignoredInside)) {
+      if (everyProperty
+          || (!ignoredKeys.test(name)
+              && !isMarkedNoRestart(name, member)
+              && !hasOnlyIgnoredKeys(member.property(), tree)
+              && !isDefault(member, tree, ignoredInside))) {
         kept.put(name, tree);
       }
     }

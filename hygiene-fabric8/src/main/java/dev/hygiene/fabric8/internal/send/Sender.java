@@ -16,6 +16,7 @@ import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.plan.Patch;
 import dev.hygiene.core.internal.plan.Plan;
 import dev.hygiene.core.internal.plan.Review;
+import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
@@ -25,6 +26,7 @@ import dev.hygiene.fabric8.internal.live.LiveObjects;
 import dev.hygiene.fabric8.internal.live.Seen;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import dev.hygiene.fabric8.internal.server.ApiServer;
+import dev.hygiene.fabric8.internal.server.Permission;
 import dev.hygiene.fabric8.internal.server.Refusal;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +82,10 @@ final class Sender {
   /** What the call would do. It sends nothing and remembers nothing. */
   Decision drift(Call<?> call) {
     return planning.withoutQuestions(call);
+  }
+
+  Schema schemaOf(Call<?> call) {
+    return schemas.fetch(call, null);
   }
 
   /** Answers a {@link Lookup}. Listeners are not notified. */
@@ -154,7 +161,7 @@ final class Sender {
         while (decided.decision() instanceof Decision.Question) {
           decided =
               decided.decision() instanceof Decision.NeedsOwners needsOwners
-                  ? patchManagedFields(call, decided, needsOwners.patch())
+                  ? patchOwners(call, decided, needsOwners)
                   : planning.answer(call, decided, context);
         }
         // If the reply to a write was lost and now nothing is left to do, that write was stored.
@@ -373,12 +380,16 @@ final class Sender {
     }
   }
 
-  /** Sends a patch that changes only managedFields, and decides again from its reply. */
-  private <T extends HasMetadata> Decided<T> patchManagedFields(
-      Call<T> call, Decided<T> asked, Patch patch) {
+  /** Sends a patch that changes only who owns which field, and decides again from its reply. */
+  private <T extends HasMetadata> Decided<T> patchOwners(
+      Call<T> call, Decided<T> asked, Decision.NeedsOwners question) {
+    Supplier<@Nullable ObjectCopy<T>> patch =
+        () -> server.patch(call.ref(), call.object(), question.patch(), asked.live());
     Seen<T> patched =
         new Seen<>(
-            server.patch(call.ref(), call.object(), patch, asked.live()),
+            question.optional()
+                ? Permission.<@Nullable ObjectCopy<T>>orElse(patch, asked::live)
+                : patch.get(),
             asked.seen().fresh(),
             asked.seen().memory());
     live.memories().put(call.key(), patched.live().memory());

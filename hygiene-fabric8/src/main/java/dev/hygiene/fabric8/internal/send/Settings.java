@@ -4,6 +4,7 @@ import dev.hygiene.core.internal.plan.FieldOptions;
 import dev.hygiene.core.internal.plan.Options;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.fabric8.RollPolicy;
+import dev.hygiene.fabric8.internal.external.Provider;
 import dev.hygiene.fabric8.internal.server.PreviewLog;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import dev.hygiene.fabric8.watch.ObjectCache;
@@ -11,6 +12,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param recreated the objects to replace when an edit is refused as immutable
  * @param alsoPruned the children to prune even though they hold data
  * @param stuckPodsDeleted the StatefulSets whose pods are deleted if a roll is stuck on them
+ * @param providers the systems outside the cluster, by name
  * @param previewLog null unless the operator only observes
  * @param requeue null if the operator has no way to reconcile an object again after a delay
  */
@@ -34,6 +37,7 @@ public record Settings(
     Predicate<HasMetadata> alsoPruned,
     Predicate<HasMetadata> stuckPodsDeleted,
     List<RollPolicy> policies,
+    Map<String, Provider> providers,
     int maxReceipts,
     List<HygieneListener> listeners,
     @Nullable BiConsumer<HasMetadata, Duration> requeue,
@@ -61,7 +65,7 @@ public record Settings(
                 .filter(rule -> rule.option() == option && rule.objects().test(object))
                 .map(Rule::path)
                 .toList();
-    return new FieldOptions(
+    return FieldOptions.of(
         paths.apply(Option.LEAVE_TO_OTHERS),
         paths.apply(Option.IGNORE_ORDER),
         paths.apply(Option.SHARE_LIST),

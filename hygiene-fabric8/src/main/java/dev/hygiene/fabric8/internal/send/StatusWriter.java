@@ -68,7 +68,12 @@ record StatusWriter(Wiring wiring, Sender sender, UndeclaredFields undeclared) {
     Map<String, Object> body = status.snapshot().tree();
     without.forEach(path -> remove(body, Path.parse(path.toString()).steps()));
     Intent declared =
-        new DesiredStatus(status.target(), FlatTree.of(body), status.seen(), status.fieldOptions());
+        new DesiredStatus(
+            status.target(),
+            FlatTree.of(body),
+            status.seen(),
+            status.fieldOptions(),
+            status.partial());
     ApplyResult<T> result = sender.send(call.with(declared), ApplyContext.PLAIN);
     return ApplyResults.with(result, result.outcome(), without);
   }

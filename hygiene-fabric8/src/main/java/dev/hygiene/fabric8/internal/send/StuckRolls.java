@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Warns about a StatefulSet whose roll is blocked by {@link StuckPods}, or deletes those pods if
@@ -30,6 +31,10 @@ final class StuckRolls {
    * old revision, it is not deleted again, which would loop.
    */
   private final Cache<String, Boolean> deleted =
+      Caffeine.newBuilder().maximumSize(MAX_PODS).executor(Runnable::run).build();
+
+  /** The last finding for each version of a StatefulSet, by its uid and resourceVersion. */
+  private final Cache<String, String> findings =
       Caffeine.newBuilder().maximumSize(MAX_PODS).executor(Runnable::run).build();
 
   StuckRolls(Wiring wiring) {
@@ -69,6 +74,9 @@ final class StuckRolls {
       String key = fresh.uid() + name + Trees.get(fresh.content(true), "status", "updateRevision");
       if (!wiring.settings().stuckPodsDeleted().test(applied)
           || deleted.getIfPresent(key) != null) {
+        findings.put(
+            versionOf(applied),
+            "its pod " + name + " is of an earlier revision and not ready. Delete that pod.");
         warn(
             applied,
             "its roll is stuck on the pod %s, which is of an earlier revision and not ready. Delete that pod, or have deleteStuckPods do it."
@@ -79,6 +87,14 @@ final class StuckRolls {
         deleted.put(key, true);
       }
     }
+  }
+
+  @Nullable String whyStuck(HasMetadata workload) {
+    return findings.getIfPresent(versionOf(workload));
+  }
+
+  private static String versionOf(HasMetadata workload) {
+    return workload.getMetadata().getUid() + workload.getMetadata().getResourceVersion();
   }
 
   /** False if the pod has changed since it was listed. */

@@ -18,6 +18,7 @@ import dev.hygiene.core.internal.plan.Receipt;
 import dev.hygiene.core.internal.plan.Removal;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.stored.ReceiptAnnotation;
 import dev.hygiene.core.internal.stored.RestartInputs;
@@ -34,6 +35,8 @@ import dev.hygiene.fabric8.internal.live.LiveObjects;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
+import dev.hygiene.fabric8.internal.model.StatusClasses;
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.List;
@@ -83,6 +86,25 @@ public final class Writer {
     return decision instanceof Plan plan
         ? new Drift(plan.changes(), plan.restart())
         : new Drift(List.of(), ((Decision.Quiet) decision).pending());
+  }
+
+  /** Whether the stored object is known to need no write and no roll. It sends no request. */
+  public boolean isAsDesired(Desired desired, HasMetadata stored) {
+    return sender.drift(live.call(desired, stored, stored)) instanceof Decision.Quiet quiet
+        && quiet.pending().reasons().isEmpty();
+  }
+
+  /** The published schema of a custom resource. */
+  public Schema schemaOf(Target target, HasMetadata object) {
+    return sender.schemaOf(live.call(new Lookup(target, Lookup.Need.NEWEST), object, object));
+  }
+
+  /**
+   * Why the last apply found the roll of this version of a StatefulSet stuck, with the cure; null
+   * if it did not.
+   */
+  public @Nullable String whyStuck(HasMetadata stored) {
+    return stuck.whyStuck(stored);
   }
 
   /**
@@ -220,12 +242,17 @@ public final class Writer {
               + ": applyStatus was given a whole resource as .status. Pass only its status.");
     }
     ObjectCopy<T> copy = new ObjectCopy<>(resource, models);
+    Object fields =
+        status instanceof Condition one
+            ? StatusClasses.statusWith(one, resource.getClass(), settings.clock().instant())
+            : status;
     DesiredStatus intent =
         new DesiredStatus(
             target,
-            models.snapshot(target.ref(), Map.of(DesiredStatus.STATUS, status)),
+            models.snapshot(target.ref(), Map.of(DesiredStatus.STATUS, fields)),
             copy,
-            settings.fieldOptions(resource));
+            settings.fieldOptions(resource),
+            status instanceof Condition);
     return statuses.write(
         new Call<>(intent, live.keyOf(target.ref()), resource, copy, null), intent);
   }

@@ -1,0 +1,306 @@
+package dev.hygiene.fabric8.internal.children;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.hygiene.core.internal.children.ExternalPlanner;
+import dev.hygiene.core.internal.children.ExternalPlanner.Call;
+import dev.hygiene.core.internal.children.Gate;
+import dev.hygiene.core.internal.plan.Lookup;
+import dev.hygiene.core.internal.plan.MetadataEdit;
+import dev.hygiene.core.internal.ready.Verdict;
+import dev.hygiene.core.internal.stored.Inventory;
+import dev.hygiene.core.internal.stored.Inventory.Entry;
+import dev.hygiene.core.internal.stored.Inventory.Id;
+import dev.hygiene.core.internal.stored.Inventory.Scope;
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.fabric8.internal.external.OtherOwners;
+import dev.hygiene.fabric8.internal.external.Provider;
+import dev.hygiene.fabric8.internal.send.Intents;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes the calls to outside systems that {@link ExternalPlanner} decides.
+ *
+ * <p>A call and the note of it cannot be one step, so the intent is noted first. For example, the
+ * owner's hostname changes from A to B. Both are marked as unknown on the owner. Then B is put and
+ * A is removed, and the results are noted. After a crash at any point, the next pass puts what is
+ * unknown and wanted, and removes what is unknown and not.
+ */
+final class ExternalCalls {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.hygiene");
+  private static final Duration SOON = Duration.ofSeconds(1);
+
+  private final ChildrenRequest request;
+  private final OwnerRecords records;
+  private final OtherOwners others;
+  private final StoredInventory stored;
+  private final String finalizer;
+
+  private final List<String> lines = new ArrayList<>();
+  private final List<Verdict> verdicts = new ArrayList<>();
+  private final List<RuntimeException> errors = new ArrayList<>();
+
+  ExternalCalls(
+      ChildrenRequest request, OwnerRecords records, OtherOwners others, String finalizer) {
+    this.request = request;
+    this.records = records;
+    this.others = others;
+    this.finalizer = finalizer;
+    this.stored = new StoredInventory(request, records);
+  }
+
+  /**
+   * Brings the records of this set in step with its lists, also in the systems that it no longer
+   * lists.
+   */
+  void run(OwnerCheck owner, Function<Gate, @Nullable String> whyClosed) {
+    Map<Scope, ListedRecords> lists = new LinkedHashMap<>();
+    request.records().forEach(list -> lists.put(list.planner().scope(), list));
+    for (Scope scope : scopesInUse()) {
+      Provider provider = request.wiring().settings().providers().get(scope.system());
+      if (provider == null) {
+        request.warn(unknownSystem(scope));
+      } else if (scope.set().equals(request.labels().set())) {
+        lists.putIfAbsent(scope, ListedRecords.empty(provider, scope));
+      }
+    }
+    for (ListedRecords list : lists.values()) {
+      others.seen(request.target().ref());
+      attempt(list, () -> bringInStep(list, owner, whyClosed));
+      list.planner().untilRenewal(stored.get(), request.now()).ifPresent(request::requeue);
+    }
+    if (records.hasFinalizer(finalizer)
+        && stored.get().entries().isEmpty()
+        && errors.isEmpty()
+        && owner.confirm() == null) {
+      records.confirmed(owner.confirmed());
+      removeFinalizerIfDone();
+    }
+  }
+
+  /** Removes all the records of an owner that is being deleted, and then the finalizer. */
+  void removeAll() {
+    if (!records.hasFinalizer(finalizer)
+        && scopesInUse().isEmpty()
+        && request.records().stream().allMatch(list -> list.adopted().isEmpty())) {
+      return;
+    }
+    records.load(Lookup.Need.FRESH);
+    if (records.owner() == null || records.isOwnerAlive()) {
+      return;
+    }
+    others.seen(request.target().ref());
+    for (ListedRecords list : request.records()) {
+      attempt(list, () -> stored.put(list.takenOver(stored.get(), request.now())));
+    }
+    for (Scope scope : errors.isEmpty() ? scopesInUse() : Set.<Scope>of()) {
+      Provider provider = request.wiring().settings().providers().get(scope.system());
+      if (provider == null) {
+        errors.add(new IllegalStateException(request + ": " + unknownSystem(scope)));
+      } else {
+        ListedRecords none = ListedRecords.empty(provider, scope);
+        attempt(
+            none,
+            () -> carryOut(none, stored.get(), none.planner().calls(stored.get(), request.now())));
+      }
+    }
+    if (errors.isEmpty()) {
+      removeFinalizerIfDone();
+    }
+  }
+
+  /** A line for each call that was made. */
+  List<String> lines() {
+    return lines;
+  }
+
+  /** A verdict for each record, or list of them, that is not as it is wanted. */
+  List<Verdict> verdicts() {
+    return verdicts;
+  }
+
+  List<RuntimeException> errors() {
+    return errors;
+  }
+
+  private void bringInStep(
+      ListedRecords list, OwnerCheck owner, Function<Gate, @Nullable String> whyClosed) {
+    Inventory inventory = list.takenOver(stored.get(), request.now());
+    boolean due = !list.planner().calls(inventory, request.now()).isEmpty();
+    String closed = due ? whyClosed.apply(list.gate()) : null;
+    boolean noted =
+        stored.isStored(inventory)
+            && (inventory.entries().isEmpty() || records.hasFinalizer(finalizer));
+    if ((due && closed == null) || !noted) {
+      // A call cannot be taken back, so it is planned again from the owner as the server has it.
+      if (owner.confirm() != null) {
+        closed = owner.reason();
+      } else {
+        records.confirmed(owner.confirmed());
+        inventory = list.takenOver(stored.get(), request.now());
+        List<Call> calls =
+            due && closed == null ? list.planner().calls(inventory, request.now()) : List.of();
+        if (!calls.isEmpty() || !inventory.entries().isEmpty()) {
+          records.addFinalizer(finalizer);
+        }
+        // The server refuses a new finalizer once deletion has begun, and then nothing would remove
+        // a record.
+        if (records.isOwnerAlive()) {
+          carryOut(list, inventory, calls);
+        }
+      }
+    }
+    if (closed != null) {
+      verdicts.add(Verdict.State.WAITING.of(list, "wait: " + closed + "."));
+    }
+  }
+
+  private void carryOut(ListedRecords list, Inventory inventory, List<Call> calls) {
+    boolean removes = calls.stream().anyMatch(Call::removes);
+    others.locked(
+        list.provider(),
+        removes,
+        () -> {
+          List<OtherOwners.Holder> holders = removes ? others.of(request.owner()) : List.of();
+          Map<Id, @Nullable Entry> changes = new HashMap<>();
+          calls.stream()
+              .filter(Call::changesRecord)
+              .forEach(call -> changes.put(call.id(), Entry.UNKNOWN));
+          stored.put(inventory.with(changes));
+          for (Call call : calls) {
+            if (call.removes() && handOver(call.id(), inventory, holders, changes)) {
+              changes.put(call.id(), null);
+              report(call, "kept: another list still wants it");
+            } else if (call(list, call)) {
+              changes.put(
+                  call.id(),
+                  call.digest() == null
+                      ? null
+                      : new Entry(call.digest(), request.now().getEpochSecond()));
+              report(call, (call.removes() ? "removed: " : "put: ") + call.reason());
+            }
+          }
+          if (!request.wiring().server().isDryRun()) {
+            stored.put(inventory.with(changes));
+          }
+        });
+  }
+
+  /** Returns whether the call has succeeded. One that fails stops no other. */
+  private boolean call(ListedRecords list, Call call) {
+    String key = call.id().key();
+    try {
+      if (request.wiring().server().isDryRun()) {
+        return true;
+      }
+      if (call.removes()) {
+        list.provider().remove().accept(key);
+      } else {
+        list.provider().put().accept(key, requireNonNull(list.values().get(key)));
+      }
+      return true;
+    } catch (RuntimeException e) {
+      errors.add(e);
+      verdicts.add(ErrorVerdicts.ofCall("The call for " + nameOf(call), e));
+      return false;
+    }
+  }
+
+  /**
+   * Whether another set or another owner wants the record too. If it wants another value, the
+   * system may hold ours, so its entry is marked as unknown and it is woken.
+   *
+   * @param changes receives the marks for this owner's other sets
+   */
+  private boolean handOver(
+      Id id,
+      Inventory inventory,
+      List<OtherOwners.Holder> holders,
+      Map<Id, @Nullable Entry> changes) {
+    String ours = requireNonNull(inventory.entries().get(id)).digest();
+    boolean wanted = inventory.sameAs(id).size() > 1;
+    Map<Id, @Nullable Entry> inOtherSets = inventory.doubtsAbout(id, ours);
+    if (!inOtherSets.isEmpty()) {
+      changes.putAll(inOtherSets);
+      request.requeue(SOON);
+    }
+    for (OtherOwners.Holder holder : holders) {
+      wanted |= !holder.inventory().sameAs(id).isEmpty();
+      Map<Id, @Nullable Entry> doubts = holder.inventory().doubtsAbout(id, ours);
+      if (!doubts.isEmpty()) {
+        mark(holder, holder.inventory().with(doubts));
+      }
+    }
+    return wanted;
+  }
+
+  private void mark(OtherOwners.Holder holder, Inventory marked) {
+    Set<String> dropped = holder.inventory().items();
+    Set<String> added = marked.items();
+    added.removeAll(holder.inventory().items());
+    dropped.removeAll(marked.items());
+    request
+        .find(holder.owner(), Lookup.Need.FRESH)
+        .flatMap(
+            other ->
+                request
+                    .writer()
+                    .edit(
+                        new MetadataEdit.Items(
+                            new Intents(request.wiring()).existing(other),
+                            holder.annotation(),
+                            added,
+                            dropped),
+                        other))
+        .ifPresent(other -> request.requeue(other, SOON));
+  }
+
+  private void report(Call call, String what) {
+    String line = nameOf(call) + " " + what;
+    lines.add(line);
+    LOG.info("{}{}: {}", request.wiring().server().isDryRun() ? "(preview) " : "", request, line);
+  }
+
+  private void attempt(ListedRecords list, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      errors.add(e);
+      verdicts.add(ErrorVerdicts.of(list + " could not be noted on the owner", e));
+    }
+  }
+
+  private void removeFinalizerIfDone() {
+    if (stored.get().entries().isEmpty()) {
+      records.removeFinalizer(finalizer);
+    }
+  }
+
+  /** The scopes that have records. */
+  private Set<Scope> scopesInUse() {
+    Inventory inventory = stored.get();
+    return inventory.entries().isEmpty()
+        ? Set.of()
+        : inventory.entries().keySet().stream().map(Id::scope).collect(toSet());
+  }
+
+  private static String nameOf(Call call) {
+    return "the record " + Text.value(call.id().key()) + " of " + call.id().scope().system();
+  }
+
+  private static String unknownSystem(Scope scope) {
+    return "it has records in %s, which the builder was not given, so they cannot be removed. Give it that externalSystem."
+        .formatted(scope.system());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.hygiene.fabric8.internal.external;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.stored.Inventory;
+import dev.hygiene.core.internal.stored.OwnerRecord;
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.server.Permission;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+
+/**
+ * Finds the other owners that want a record, so that it is not removed under them. Safe across
+ * threads.
+ *
+ * <p>For example, a user renames a resource: the new one puts its hostname, and then the old one is
+ * deleted. If the old one removed the hostname, the new one would never put it again. So before a
+ * removal the owners of that kind are listed, and no record of that system is put or removed by
+ * another thread until the removal is noted.
+ */
+public final class OtherOwners {
+  /** Another owner's inventory, and the annotation that holds it. */
+  public record Holder(ObjectRef owner, OwnerRecord annotation, Inventory inventory) {}
+
+  private final Wiring wiring;
+  private final Map<String, ReadWriteLock> locks = new ConcurrentHashMap<>();
+  private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
+
+  public OtherOwners(Wiring wiring) {
+    this.wiring = wiring;
+  }
+
+  /** Notes that the operator works in this owner's namespace. */
+  public void seen(ObjectRef owner) {
+    namespaces.add(owner.namespace());
+  }
+
+  /**
+   * Runs the calls of one owner. Those of several owners run side by side, unless they remove
+   * records.
+   */
+  public void locked(Provider system, boolean removes, Runnable calls) {
+    ReadWriteLock both =
+        locks.computeIfAbsent(system.name(), unused -> new ReentrantReadWriteLock());
+    Lock lock = removes ? both.writeLock() : both.readLock();
+    lock.lock();
+    try {
+      calls.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * The other owners of this kind that have records. An operator whose informers or rights cover
+   * only some namespaces looks in those where it has worked, since another operator may serve the
+   * rest.
+   */
+  public List<Holder> of(HasMetadata owner) {
+    Supplier<List<Holder>> nearby =
+        () -> namespaces.stream().flatMap(namespace -> list(owner, namespace).stream()).toList();
+    return wiring.live().caches().areConfinedToNamespaces()
+        ? nearby.get()
+        : Permission.orElse(() -> list(owner, ""), nearby);
+  }
+
+  private List<Holder> list(HasMetadata owner, String namespace) {
+    List<Holder> holders = new ArrayList<>();
+    wiring
+        .server()
+        .metadata()
+        .list(
+            requireNonNull(wiring.server().endpoints().of(owner)),
+            namespace,
+            "",
+            item -> {
+              Map<String, Object> annotations = Trees.map(item.metadata().get("annotations"));
+              String prefix = Inventory.prefixOf(wiring.settings().options().manager(), item.uid());
+              String key = prefix + Inventory.numberIn(annotations.keySet(), prefix);
+              if (annotations.containsKey(key)
+                  && !item.uid().equals(owner.getMetadata().getUid())) {
+                holders.add(
+                    new Holder(
+                        item.ref(),
+                        new OwnerRecord(key),
+                        Inventory.parse(OwnerRecord.parse(annotations.get(key)))));
+              }
+            });
+    return holders;
+  }
+}
