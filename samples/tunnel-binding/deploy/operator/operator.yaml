@@ -14,7 +14,7 @@ kind: ClusterRole
 metadata:
   name: tunnel-operator
 rules:
-  # The patch is for a tunnel's record of its children's kinds, and for a binding's finalizer.
+  # The patch is for a tunnel's record of its children's kinds, and for a binding's finalizer and DNS records.
   - apiGroups: [tunnels.hygiene.dev]
     resources: [tunnels, tunnelbindings]
     verbs: [get, list, watch, patch]

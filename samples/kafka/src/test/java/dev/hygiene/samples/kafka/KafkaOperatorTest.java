@@ -47,6 +47,7 @@ class KafkaOperatorTest {
   private static final String ENTITY_OPERATOR = "Deployment/events-entity-operator";
 
   private Scenario scenario;
+  private Activity installation;
   private Example manifest = Example.read();
 
   @BeforeAll
@@ -59,7 +60,7 @@ class KafkaOperatorTest {
 
   @BeforeEach
   void startWithTheExample(Scenario scenario) {
-    this.scenario = scenario.timeLimit(Duration.ofMinutes(2)).runAs("operator");
+    this.scenario = scenario.timeLimit(Duration.ofMinutes(2)).runAs("operator").readyWorkloads();
     var binding =
         new RoleBindingBuilder()
             .withNewMetadata()
@@ -71,12 +72,22 @@ class KafkaOperatorTest {
             .build();
     scenario.client().resource(binding).create();
     scenario.startOperator(KafkaOperatorTest::startOneAtATime);
-    scenario.apply(Path.of("deploy/example"));
-    assertThat(condition("Reconciled").getMessage()).isEmpty();
+    installation = scenario.apply(Path.of("deploy/example"));
+    assertThat(ready().getMessage()).isEmpty();
   }
 
   @Test
-  void gitOpsToolsAndRestartsCauseNoWriteAndNoRollout() {
+  void thePartsStartInOrderAndThenGitOpsToolsAndRestartsCauseNoWrite() {
+    assertThat(
+            installation.writes().stream()
+                .map(write -> write.path().replaceFirst(".*/(\\w+/[\\w-]+)$", "$1")))
+        .containsSubsequence(
+            "statefulsets/events-zookeeper",
+            "events/status",
+            "statefulsets/events-kafka",
+            "events/status",
+            "deployments/events-entity-operator");
+
     scenario.churn(10, FLUX_2).assertQuiet();
     scenario.churn(10, FLUX_1, KUBECTL).assertQuiet();
     scenario.churn(4, ARGO_CD, HELM).assertQuiet();
@@ -146,6 +157,7 @@ class KafkaOperatorTest {
             StatefulSet.class,
             Deployment.class);
     assertThat(kinds.stream().<HasMetadata>flatMap(kind -> all(kind).stream()))
+        .filteredOn(object -> !object.getMetadata().getOwnerReferences().isEmpty())
         .hasSize(11)
         .allSatisfy(
             child -> assertThat(child.getMetadata().getLabels()).containsEntry("team", "data"));
@@ -178,8 +190,8 @@ class KafkaOperatorTest {
         scenario.applyYaml(manifest.withSetting("large: " + "x".repeat(1_100_000)).yaml());
 
     refused.assertRollouts();
-    assertThat(condition("Reconciled").getReason()).isEqualTo("ChangeRefused");
-    assertThat(condition("Reconciled").getMessage()).contains("events-kafka").hasSizeLessThan(1000);
+    assertThat(ready().getReason()).isEqualTo("Refused");
+    assertThat(ready().getMessage()).contains("events-kafka").hasSizeLessThan(1000);
     scenario.quietTime(Duration.ofSeconds(3)).settle().assertNoWrites();
   }
 
@@ -192,31 +204,30 @@ class KafkaOperatorTest {
     edit("2Gi", "3Gi").assertRollouts();
 
     assertThat(child(StatefulSet.class, "kafka").get().getSpec().getReplicas()).isEqualTo(4);
-    assertThat(condition("RestartPending").getStatus()).isEqualTo("True");
-    assertThat(condition("RestartPending").getMessage())
-        .contains(
-            "events-kafka: restart pending while paused: ConfigMap events-kafka changed", "memory");
+    assertThat(ready().getReason()).isEqualTo("Waiting");
+    assertThat(ready().getMessage())
+        .contains("events-kafka has a roll that waits: restarts are paused");
     assertThat(notesOfEvents("RestartPending")).anyMatch(note -> note.contains("memory"));
     scenario.restartOperator().assertRollouts();
 
     edit(pause, "").assertRollouts(BROKERS);
-    assertThat(condition("RestartPending").getStatus()).isEqualTo("False");
+    assertThat(ready().getStatus()).isEqualTo("True");
   }
 
   @Test
   void aRefusedChangeShowsAsAConditionUntilItIsTakenBack() {
     edit("100Gi", "200Gi").assertRollouts();
-    assertThat(condition("Reconciled").getReason()).isEqualTo("ChangeRefused");
-    assertThat(condition("Reconciled").getMessage())
+    assertThat(ready().getReason()).isEqualTo("Refused");
+    assertThat(ready().getMessage())
         .contains("events-kafka", "volumeClaimTemplates", "Restore the value");
 
     manifest = manifest.with("200Gi", "100Gi");
     edit("offsets.topic.replication.factor", "zookeeper.connect").assertRollouts();
-    assertThat(condition("Reconciled").getMessage())
+    assertThat(ready().getMessage())
         .isEqualTo(".spec.kafka.config: the operator sets zookeeper.connect. Remove it.");
 
     edit("zookeeper.connect", "offsets.topic.replication.factor").assertRollouts();
-    assertThat(condition("Reconciled").getStatus()).isEqualTo("True");
+    assertThat(ready().getStatus()).isEqualTo("True");
   }
 
   @Test
@@ -257,11 +268,8 @@ class KafkaOperatorTest {
         .get();
   }
 
-  private Condition condition(String type) {
-    return kafka().getStatus().conditions().stream()
-        .filter(condition -> condition.getType().equals(type))
-        .findFirst()
-        .orElseThrow();
+  private Condition ready() {
+    return kafka().getStatus().conditions().get(0);
   }
 
   private <T extends HasMetadata> Resource<T> child(Class<T> kind, String suffix) {

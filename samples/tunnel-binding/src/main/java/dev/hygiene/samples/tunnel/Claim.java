@@ -55,6 +55,11 @@ record Claim(
     return rules.stream().map(Rule::hostname).distinct().toList();
   }
 
+  /** Whether the binding has served a hostname that it does not get now. */
+  boolean releasesAny() {
+    return !hostnames().containsAll(binding.status().held());
+  }
+
   private static Claim wishOf(TunnelBinding binding, @Nullable Tunnel tunnel) {
     List<Rule> rules =
         tunnel == null || binding.isMarkedForDeletion()

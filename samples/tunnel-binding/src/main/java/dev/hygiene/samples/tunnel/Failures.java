@@ -33,7 +33,7 @@ final class Failures {
     return byUid.isEmpty();
   }
 
-  static boolean isRefusal(Throwable e) {
+  private static boolean isRefusal(Throwable e) {
     return e instanceof WriteRefusedException
         && Stream.of(e.getSuppressed()).allMatch(Failures::isRefusal);
   }

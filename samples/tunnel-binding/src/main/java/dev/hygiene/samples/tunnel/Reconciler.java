@@ -1,7 +1,11 @@
 package dev.hygiene.samples.tunnel;
 
-import dev.hygiene.core.restart.RestartDecision;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.hygiene.fabric8.Children;
 import dev.hygiene.fabric8.Conditions;
+import dev.hygiene.fabric8.ExternalSystem;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.samples.tunnel.api.BindingStatus;
 import dev.hygiene.samples.tunnel.api.Tunnel;
@@ -9,34 +13,43 @@ import dev.hygiene.samples.tunnel.api.TunnelBinding;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.cache.Store;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one tunnel and its bindings up to date. When they are already, it sends no request. */
 final class Reconciler {
-  private final Hygiene hygiene;
-  private final Store<Tunnel> tunnels;
+  /** An earlier release kept DNS records in a binding's status, under this finalizer. */
+  private static final String EARLIER_FINALIZER = "tunnels.hygiene.dev/dns-records";
 
+  private static final Comparator<ObjectMeta> OLDEST_FIRST =
+      Comparator.comparing(ObjectMeta::getCreationTimestamp)
+          .thenComparing(ObjectMeta::getNamespace)
+          .thenComparing(ObjectMeta::getName);
+
+  private final Hygiene hygiene;
+  private final ExternalSystem<String> dns;
+  private final Store<Tunnel> tunnels;
+  private final Store<TunnelBinding> bindings;
   private final Store<ConfigMap> configMaps;
-  private final Bindings bindings;
-  private final DnsRecords records;
 
   Reconciler(
       Hygiene hygiene,
-      DnsProvider dns,
+      ExternalSystem<String> dns,
       Store<Tunnel> tunnels,
       Store<TunnelBinding> bindings,
       Store<ConfigMap> configMaps) {
-    this.configMaps = configMaps;
     this.hygiene = hygiene;
+    this.dns = dns;
     this.tunnels = tunnels;
-
-    this.bindings = new Bindings(hygiene, bindings);
-    this.records = new DnsRecords(dns, this.bindings);
+    this.bindings = bindings;
+    this.configMaps = configMaps;
   }
 
   /**
@@ -53,52 +66,55 @@ final class Reconciler {
             .flatMap(hygiene::latest)
             .map(Ingress::read)
             .orElse(List.of());
-    List<Claim> claims = Claim.settle(key, tunnel, bindings.list(), stored);
+    List<Claim> claims = Claim.settle(key, tunnel, latestBindings(), stored);
     Failures failures = new Failures();
 
     if (tunnel != null) {
       failures.attempt(tunnel, () -> applyChildren(tunnel, claims));
-      for (Claim claim : claims) {
-        failures.attempt(claim.binding(), () -> publish(claim, tunnel));
-      }
     }
-    // After all publishing, so that a record which passes to another binding stays in place.
-    for (Claim claim : claims) {
-      TunnelBinding binding = claim.binding();
-      failures.attempt(binding, () -> records.retract(claim));
-      failures.attempt(binding, () -> report(claim, readiness(claim, tunnel, failures)));
-      if (binding.isMarkedForDeletion() && failures.of(binding) == null) {
-        failures.attempt(binding, () -> bindings.removeFinalizer(binding));
-      }
+    // Bindings that let a hostname go come last, so that a record which passes to another stays in
+    // place.
+    for (Claim claim : claims.stream().sorted(Comparator.comparing(Claim::releasesAny)).toList()) {
+      failures.attempt(claim.binding(), () -> applyRecords(claim, tunnel));
+      failures.attempt(claim.binding(), () -> report(claim, tunnel, failures));
     }
     return failures.conclude();
   }
 
-  private void applyChildren(Tunnel tunnel, List<Claim> claims) {
-    Deployment connector = Children.deployment(tunnel);
-    RestartDecision restart;
-    try {
-      restart =
-          hygiene
-              .applyChildren(tunnel, List.of(Children.configMap(tunnel, claims), connector))
-              .of(connector)
-              .restart();
-    } catch (KubernetesClientException e) {
-      report(tunnel, failed(tunnel, e));
-      throw e;
-    }
-    report(
-        tunnel,
-        restart.isPending()
-            ? notReady(tunnel, "RestartPending", restart.toString())
-            : Conditions.of(tunnel, "Ready", true, "Applied", ""));
+  /**
+   * All bindings, oldest first. A status from before our last write would make us give a hostname
+   * away.
+   */
+  private List<TunnelBinding> latestBindings() {
+    return bindings.list().stream()
+        .flatMap(cached -> hygiene.latest(cached).stream())
+        .sorted(Comparator.comparing(TunnelBinding::getMetadata, OLDEST_FIRST))
+        .toList();
   }
 
-  private void publish(Claim claim, Tunnel tunnel) {
-    // The finalizer comes first, or a deletion could leave a record behind.
-    if (bindings.addFinalizer(claim.binding())) {
-      records.publish(claim, tunnel.getSpec().address());
+  private void applyChildren(Tunnel tunnel, List<Claim> claims) {
+    try {
+      var children = List.of(Connector.configMap(tunnel, claims), Connector.deployment(tunnel));
+      hygiene.applyStatus(tunnel, hygiene.applyChildren(tunnel, children).ready());
+    } catch (KubernetesClientException e) {
+      hygiene.applyStatus(tunnel, Conditions.failed(tunnel, e));
+      throw e;
     }
+  }
+
+  private void applyRecords(Claim claim, @Nullable Tunnel tunnel) {
+    TunnelBinding binding = claim.binding();
+    Map<String, String> addresses = new HashMap<>();
+    claim
+        .hostnames()
+        .forEach(hostname -> addresses.put(hostname, requireNonNull(tunnel).getSpec().address()));
+    var records =
+        Boolean.TRUE.equals(binding.tunnelRef().disableDNSUpdates())
+            ? dns.abandoned()
+            : dns.records(addresses)
+                .adopting(requireNonNullElse(binding.status().dnsRecords(), Map.of()));
+    hygiene.applyChildren(binding, Children.of().add(records));
+    hygiene.latest(binding).ifPresent(latest -> hygiene.removeFinalizer(latest, EARLIER_FINALIZER));
   }
 
   private static Condition readiness(Claim claim, @Nullable Tunnel tunnel, Failures failures) {
@@ -106,7 +122,7 @@ final class Reconciler {
     String name = binding.tunnelRef().name();
     RuntimeException failure = failures.of(binding);
     if (failure != null) {
-      return failed(binding, failure);
+      return Conditions.failed(binding, failure);
     } else if (binding.isMarkedForDeletion()) {
       return notReady(binding, "Deleting", "");
     } else if (tunnel == null) {
@@ -124,31 +140,19 @@ final class Reconciler {
     return Conditions.of(binding, "Ready", true, "Bound", "");
   }
 
-  private void report(Tunnel tunnel, Condition ready) {
-    List<Condition> existing = tunnel.getStatus() == null ? null : tunnel.getStatus().conditions();
+  private void report(Claim claim, @Nullable Tunnel tunnel, Failures failures) {
+    TunnelBinding binding = hygiene.latest(claim.binding()).orElse(claim.binding());
+    BindingStatus last = binding.status();
     hygiene.applyStatus(
-        tunnel,
-        new Tunnel.Status(
-            tunnel.getMetadata().getGeneration(), Conditions.update(existing, ready)));
-  }
-
-  private void report(Claim claim, Condition ready) {
-    BindingStatus last = bindings.status(claim.binding());
-    bindings.applyStatus(
-        claim.binding(),
+        binding,
         new BindingStatus(
             claim.binding().getMetadata().getGeneration(),
-            Conditions.update(last.conditions(), ready),
+            Conditions.update(last.conditions(), readiness(claim, tunnel, failures)),
             String.join(",", claim.hostnames()),
             claim.rules().stream()
                 .map(rule -> new BindingStatus.Route(rule.hostname(), rule.service()))
                 .toList(),
-            last.dnsRecords()));
-  }
-
-  private static Condition failed(HasMetadata resource, RuntimeException e) {
-    return notReady(
-        resource, Failures.isRefusal(e) ? "Refused" : "Failed", String.valueOf(e.getMessage()));
+            failures.of(binding) == null ? null : last.dnsRecords()));
   }
 
   private static Condition notReady(HasMetadata resource, String reason, String message) {

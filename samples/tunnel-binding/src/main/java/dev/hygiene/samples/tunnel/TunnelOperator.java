@@ -1,5 +1,6 @@
 package dev.hygiene.samples.tunnel;
 
+import dev.hygiene.fabric8.ExternalSystem;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
 import dev.hygiene.fabric8.listen.HygieneListener;
@@ -41,17 +42,19 @@ public final class TunnelOperator implements AutoCloseable {
   private TunnelOperator(
       KubernetesClient client,
       @Nullable String namespace,
-      DnsProvider dns,
+      DnsProvider provider,
       HygieneListener... listeners) {
     tunnels = informer(client, namespace, Tunnel.class, Map.of());
     bindings = informer(client, namespace, TunnelBinding.class, Map.of());
-    var configMaps = informer(client, namespace, ConfigMap.class, Children.MANAGED);
-    var deployments = informer(client, namespace, Deployment.class, Children.MANAGED);
+    var configMaps = informer(client, namespace, ConfigMap.class, Connector.MANAGED);
+    var deployments = informer(client, namespace, Deployment.class, Connector.MANAGED);
     informers = List.of(tunnels, bindings, configMaps, deployments);
+    ExternalSystem<String> dns = ExternalSystem.of("dns", provider::upsert, provider::delete);
     HygieneBuilder builder =
         Hygiene.builder(client, NAME)
             .cache(configMaps)
             .cache(deployments)
+            .externalSystem(dns)
             .listener(new KubernetesEvents(client, NAME))
             .requeue((object, delay) -> queue.add(keyOf(object), delay));
     List.of(listeners).forEach(builder::listener);

@@ -56,7 +56,7 @@ class BadResourcesTest extends RunningExample {
     scenario.applyYaml(wide("late", 100)).assertRollouts();
     assertThat(bindingReady("late").getMessage()).contains("the tunnel is full");
     assertThat(bindingReady("wide-7").getReason()).isEqualTo("Bound");
-    assertThat(tunnelReady("edge").getReason()).isEqualTo("Applied");
+    assertThat(tunnelReady("edge").getReason()).isEqualTo("Ready");
 
     scenario.applyYaml(wide("wide-0", 1));
     assertThat(bindingReady("late").getReason()).isEqualTo("Bound");

@@ -2,7 +2,11 @@ package dev.hygiene.samples.tunnel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.samples.tunnel.api.TunnelBinding;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -28,15 +32,13 @@ class DnsCallsTest extends RunningExample {
   }
 
   @Test
-  void renamingABindingTouchesNeitherDnsNorPods() {
+  void renamingABindingRemovesNoRecordAndRollsNothing() {
     scenario.applyYaml(binding("renamed", "edge", "[{name: prerender}]"));
     resource(TunnelBinding.class, "prerender").delete();
 
     eventually(() -> assertThat(resource(TunnelBinding.class, "prerender").get()).isNull());
     scenario.settle().assertRollouts();
-    assertThat(dns.calls).isEmpty();
-    assertThat(resource(TunnelBinding.class, "renamed").get().status().records())
-        .containsOnlyKeys("prerender.example.com");
+    assertThat(dns.calls).containsExactly("upsert prerender.example.com");
   }
 
   @Test
@@ -50,11 +52,11 @@ class DnsCallsTest extends RunningExample {
   }
 
   @Test
-  void aCrashRepeatsOnlyTheCallThatItCutShort() {
+  void aCrashRepeatsOnlyTheCallsForThatBinding() {
     crashWhileUpserting("b.example.com", binding("new", "edge", "[{name: a}, {name: b}]"));
     scenario.restartOperator();
 
-    assertThat(dns.calls).containsExactly("upsert b.example.com");
+    assertThat(dns.calls).containsExactly("upsert a.example.com", "upsert b.example.com");
     assertThat(bindingReady("new").getStatus()).isEqualTo("True");
   }
 
@@ -80,10 +82,42 @@ class DnsCallsTest extends RunningExample {
 
     eventually(() -> assertThat(resource(TunnelBinding.class, "shop").get()).isNull());
     eventually(
-        () -> assertThat(bindingReady("prerender").getMessage()).isEqualTo("zone is locked"));
+        () ->
+            assertThat(bindingReady("prerender").getMessage())
+                .contains("prerender.example.com", "failed"));
     dns.before = hostname -> {};
     eventually(() -> assertThat(resource(TunnelBinding.class, "prerender").get()).isNull());
     assertThat(dns.records).isEmpty();
+  }
+
+  @Test
+  void theRecordsThatAnEarlierReleaseNotedInTheStatusAreAdopted() {
+    scenario.stopOperator();
+    for (String name : List.of("old", "leaving")) {
+      scenario.applyYaml(binding(name, "edge", "[{name: %s}]".formatted(name)));
+      var binding = resource(TunnelBinding.class, name);
+      binding.patch(
+          PatchContext.of(PatchType.JSON_MERGE),
+          "{\"metadata\": {\"finalizers\": [\"tunnels.hygiene.dev/dns-records\"]}}");
+
+      Map<String, String> records =
+          Map.of(name + ".example.com", ADDRESS, name + "-crashed.example.com", "(unknown)");
+      Hygiene.create(scenario.client(), TunnelOperator.NAME)
+          .applyStatus(binding.get(), Map.of("dnsRecords", records));
+    }
+    resource(TunnelBinding.class, "leaving").delete();
+
+    scenario.restartOperator();
+
+    assertThat(dns.calls)
+        .containsExactlyInAnyOrder(
+            "delete old-crashed.example.com",
+            "delete leaving.example.com",
+            "delete leaving-crashed.example.com");
+    assertThat(resource(TunnelBinding.class, "leaving").get()).isNull();
+    TunnelBinding adopted = resource(TunnelBinding.class, "old").get();
+    assertThat(adopted.status().dnsRecords()).isNull();
+    assertThat(adopted.getFinalizers()).singleElement().asString().startsWith("hygiene.dev/");
   }
 
   /** An Error unwinds past every handler, so nothing is written after the provider has acted. */

@@ -61,7 +61,7 @@ abstract class RunningExample {
         .create();
     // The operator gathers events for a moment before it acts on them.
     scenario.quietTime(Duration.ofSeconds(1)).timeLimit(Duration.ofMinutes(2));
-    scenario.runAs("operator").apply(Path.of("deploy/example"));
+    scenario.readyWorkloads().runAs("operator").apply(Path.of("deploy/example"));
     scenario.startOperator((client, namespace) -> TunnelOperator.start(client, namespace, dns));
     dns.calls.clear();
   }

@@ -64,7 +64,7 @@ class StaysQuietTest extends RunningExample {
   void aPausedRestartWaitsAndShows() {
     scenario.applyYaml(tunnel("edge", "annotations: {hygiene.dev/pause-restarts: 'true'}", ""));
     scenario.apply(Path.of("deploy/example-edited/bindings.yaml")).assertRollouts();
-    assertThat(tunnelReady("edge").getReason()).isEqualTo("RestartPending");
+    assertThat(tunnelReady("edge").getReason()).isEqualTo("Waiting");
 
     scenario.applyYaml(tunnel("edge", "", "")).assertRollouts(EDGE);
     assertThat(tunnelReady("edge").getStatus()).isEqualTo("True");

@@ -11,9 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -66,26 +64,6 @@ class WholeClusterTest {
     } finally {
       operator.destroyForcibly().waitFor();
     }
-  }
-
-  @Test
-  void dnsIsLeftAloneWhileTheCrdCannotHoldItsRecords(Scenario scenario, ControlPlane plane)
-      throws IOException {
-    Path current = Path.of("deploy/crds/tunnelbindings.tunnels.hygiene.dev-v1.yml");
-    String outdated = Files.readString(current).replace("dnsRecords:", "somethingElse:");
-    FakeDns dns = new FakeDns();
-    scenario.installCrds(Path.of("deploy/crds"));
-    plane.installCrd(plane.client().resource(outdated).item());
-    scenario.apply(Path.of("deploy/example"));
-    scenario.startOperator((client, namespace) -> TunnelOperator.start(client, namespace, dns));
-
-    RunningExample.eventually(() -> assertThat(reason(scenario)).isEqualTo("Failed"));
-    assertThat(dns.calls).isEmpty();
-  }
-
-  @AfterEach
-  void restoreCrds(ControlPlane plane) {
-    plane.installCrds(Path.of("deploy/crds"));
   }
 
   private static String reason(Scenario scenario) {

@@ -1,6 +1,6 @@
 package dev.hygiene.samples.demo.naive;
 
-import dev.hygiene.samples.tunnel.Children;
+import dev.hygiene.samples.tunnel.Connector;
 import dev.hygiene.samples.tunnel.DnsProvider;
 import dev.hygiene.samples.tunnel.api.Tunnel;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -108,7 +108,7 @@ public final class NaiveTunnelOperator {
             .flatMap(binding -> binding.subjects.stream())
             .toList();
     String config = client.getKubernetesSerialization().asJson(Map.of("ingress", subjects));
-    Deployment deployment = Children.deployment(tunnel);
+    Deployment deployment = Connector.deployment(tunnel);
     ObjectMeta pods = deployment.getSpec().getTemplate().getMetadata();
     // The third: a GitOps tool's checksum is among these labels.
     pods.getLabels().putAll(tunnel.getMetadata().getLabels());

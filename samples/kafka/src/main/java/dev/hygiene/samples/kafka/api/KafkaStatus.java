@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What the operator has to say. All of it can be worked out again after a crash; why pods rolled is
  * in Events.
  *
- * @param conditions {@code Reconciled} and {@code RestartPending}
+ * @param conditions {@code Ready}, and any that other controllers add
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)

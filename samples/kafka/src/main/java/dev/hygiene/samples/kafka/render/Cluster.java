@@ -1,12 +1,12 @@
 package dev.hygiene.samples.kafka.render;
 
+import dev.hygiene.fabric8.ChildOption;
+import dev.hygiene.fabric8.Children;
 import dev.hygiene.fabric8.dto.Defaults;
 import dev.hygiene.samples.kafka.api.Kafka;
 import dev.hygiene.samples.kafka.api.KafkaSpec;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.ArrayList;
-import java.util.List;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.Map;
 
 /**
@@ -28,27 +28,30 @@ public record Cluster(
         inheritedLabels);
   }
 
-  /** All that the cluster consists of. */
-  public List<HasMetadata> children() {
+  /**
+   * All that the cluster consists of. Its parts start in order, and later changes to one do not
+   * wait for another.
+   */
+  public Children children() {
     Brokers brokers = brokers();
     ZooKeeper zooKeeper = zooKeeper();
-    List<HasMetadata> children =
-        new ArrayList<>(
-            List.of(
-                credentials().secret(),
+    StatefulSet ensemble = zooKeeper.statefulSet();
+    StatefulSet servers = brokers.statefulSet();
+    Children children =
+        Children.of(
                 zooKeeper.configMap(),
-                zooKeeper.statefulSet(),
+                ensemble,
                 zooKeeper.service(),
                 zooKeeper.budget(),
                 brokers.configMap(),
-                brokers.statefulSet(),
                 brokers.service(),
                 brokers.bootstrapService(),
-                brokers.budget()));
-    if (spec.entityOperator() != null) {
-      children.add(entityOperator().deployment());
-    }
-    return children;
+                brokers.budget())
+            .add(credentials().secret(), ChildOption.generated())
+            .add(servers, ChildOption.createdAfter(ensemble));
+    return spec.entityOperator() == null
+        ? children
+        : children.add(entityOperator().deployment(), ChildOption.createdAfter(servers));
   }
 
   /** The brokers. */

@@ -12,10 +12,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operator has to say about a binding, and all that it must remember across a restart.
+ * What the operator has to say about a binding.
  *
  * @param hostnames those that the binding serves, for people to read
- * @param dnsRecords the address that the DNS provider holds for each hostname
+ * @param dnsRecords the address of each hostname, as an earlier release noted it. It goes once the
+ *     library has adopted those records
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
@@ -30,20 +31,10 @@ public record BindingStatus(
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Route(String hostname, String target) {}
 
-  /** The DNS records; empty if there are none. */
-  public Map<String, String> records() {
-    return requireNonNullElse(dnsRecords, Map.of());
-  }
-
-  /** The hostnames that the binding serves or has a DNS record for. */
+  /** The hostnames that the binding serves. */
   public Set<String> held() {
-    Set<String> held = new HashSet<>(records().keySet());
+    Set<String> held = new HashSet<>();
     requireNonNullElse(services, List.<Route>of()).forEach(route -> held.add(route.hostname()));
     return held;
-  }
-
-  /** This status with other DNS records. */
-  public BindingStatus withRecords(Map<String, String> records) {
-    return new BindingStatus(observedGeneration, conditions, hostnames, services, records);
   }
 }

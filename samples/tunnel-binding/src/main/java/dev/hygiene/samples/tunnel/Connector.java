@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Renders the objects that a tunnel needs. */
-public final class Children {
+public final class Connector {
   static final Map<String, String> MANAGED =
       Map.of("app.kubernetes.io/managed-by", TunnelOperator.NAME);
 
-  private Children() {}
+  private Connector() {}
 
   static ConfigMap configMap(Tunnel tunnel, List<Claim> claims) {
     List<Rule> rules = claims.stream().flatMap(claim -> claim.rules().stream()).toList();
