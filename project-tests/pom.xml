@@ -52,6 +52,11 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Of Quarkus, only JandexUtil is called. -->
     <dependency>
       <groupId>io.quarkus</groupId>

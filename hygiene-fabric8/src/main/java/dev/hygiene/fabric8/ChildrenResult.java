@@ -2,6 +2,7 @@ package dev.hygiene.fabric8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.fabric8.internal.children.Entry;
 import dev.hygiene.fabric8.internal.children.Results;
 import dev.hygiene.fabric8.internal.model.Names;
@@ -39,9 +40,11 @@ public final class ChildrenResult {
   private final List<ApplyResult<?>> applied;
   private final List<Unlisted> unlisted;
   private final List<String> calls;
-  private final Supplier<Condition> ready;
+  private final HasMetadata owner;
+  private final Supplier<ReadyCondition> ready;
 
-  private ChildrenResult(List<Entry> children, Results results) {
+  private ChildrenResult(HasMetadata owner, List<Entry> children, Results results) {
+    this.owner = owner;
     this.children = children;
     this.applied = List.copyOf(results.applied());
     this.unlisted = List.copyOf(results.unlisted());
@@ -49,8 +52,8 @@ public final class ChildrenResult {
     this.ready = results.ready();
   }
 
-  static ChildrenResult orThrow(List<Entry> children, Results results) {
-    ChildrenResult result = new ChildrenResult(children, results);
+  static ChildrenResult orThrow(HasMetadata owner, List<Entry> children, Results results) {
+    ChildrenResult result = new ChildrenResult(owner, children, results);
     RuntimeException failure = results.failure();
     if (failure != null) {
       OF_FAILURES.put(failure, result);
@@ -74,13 +77,13 @@ public final class ChildrenResult {
    * Hygiene#applyStatus}. It is true when every child of this list is stored as desired and ready
    * in that version, and its external records are in step.
    *
-   * <p>Otherwise its reason is the worst of {@code Refused}, {@code Failed}, {@code Stuck}, {@code
+   * <p>Otherwise its reason is the worst of {@code Failed}, {@code Refused}, {@code Stuck}, {@code
    * Missing}, {@code Progressing} and {@code Waiting}, and its message names each such child and
    * the cure. It stays the same while nothing changes. For a call that has thrown, see {@link
    * Conditions#failed}.
    */
   public Condition ready() {
-    return ready.get();
+    return Conditions.of(owner, ready.get());
   }
 
   /** The result for each listed child, in the list's order. */

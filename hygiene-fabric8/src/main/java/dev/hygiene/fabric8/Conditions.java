@@ -2,10 +2,10 @@ package dev.hygiene.fabric8;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.fabric8.internal.children.ErrorVerdicts;
-import dev.hygiene.fabric8.internal.children.ReadyCondition;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import dev.hygiene.fabric8.internal.model.StatusClasses;
@@ -45,12 +45,24 @@ public final class Conditions {
         .build();
   }
 
+  static Condition of(HasMetadata resource, ReadyCondition ready) {
+    Verdict verdict = ready.verdict();
+    Condition condition =
+        of(
+            resource,
+            ReadyCondition.TYPE,
+            verdict.isReady(),
+            verdict.state().reason(),
+            verdict.message());
+    condition.setLastTransitionTime(ready.since());
+    return condition;
+  }
+
   /**
    * The {@code Ready} condition for a reconcile that has thrown. If {@link Hygiene#applyChildren}
    * threw the error or one of its causes, this is its result's {@linkplain ChildrenResult#ready
-   * condition}. The message of an {@link IllegalArgumentException} is shown to the user, with the
-   * reason {@code Refused}, so throw one for a bad spec. Of any other exception only the class is
-   * shown.
+   * condition}. An exception that neither this library nor the client has thrown may hold a secret,
+   * so only its class is shown. The reason is {@code Refused} if no retry will help.
    */
   public static Condition failed(HasMetadata resource, Throwable error) {
     List<Throwable> causes =
@@ -61,10 +73,16 @@ public final class Conditions {
         .map(ChildrenResult::ready)
         .orElseGet(
             () -> {
-              Verdict verdict = ErrorVerdicts.of("The reconcile did not finish", error);
-              return ReadyCondition.of(
-                      verdict, new ObjectCopy<>(resource, Models.DEFAULT), null, Instant.now())
-                  .about(resource);
+              Throwable cause =
+                  causes.stream()
+                      .filter(ErrorVerdicts::isKnown)
+                      .findFirst()
+                      .orElse(causes.get(causes.size() - 1));
+              Verdict verdict = ErrorVerdicts.of("The reconcile did not finish", cause);
+              return of(
+                  resource,
+                  ReadyCondition.of(
+                      verdict, new ObjectCopy<>(resource, Models.DEFAULT), null, Instant.now()));
             });
   }
 

@@ -106,7 +106,7 @@ public final class ExternalSystem<V> {
    * repairs what others have changed in the system.
    */
   public ExternalSystem<V> renewAfter(Duration maxAge) {
-    if (maxAge.getSeconds() < 1) {
+    if (maxAge.toSeconds() < 1) {
       throw new IllegalArgumentException(
           "The maximum age of the records of %s is %s. Give at least a second."
               .formatted(provider.name(), maxAge));

@@ -148,6 +148,7 @@ public final class Hygiene {
       HasMetadata owner, Children children, BiConsumer<HasMetadata, RestartHash.Builder> inputs) {
     ChildList list = children.list();
     return ChildrenResult.orThrow(
+        owner,
         list.entries(),
         this.children.apply(
             owner,

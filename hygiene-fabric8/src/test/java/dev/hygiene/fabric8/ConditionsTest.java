@@ -7,11 +7,18 @@ import dev.hygiene.core.internal.tree.Trees;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -159,5 +166,110 @@ class ConditionsTest extends OnRealServer {
     restarted.applyStatus(whole, status);
 
     assertThat(conditionsOf(live(whole))).containsExactly(ready);
+  }
+
+  private static Map<String, Object> only(Condition... conditions) {
+    return Map.of("conditions", List.of(conditions));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+  void anotherControllersConditionStaysWithoutBeingCarriedOverAlsoAcrossRestarts(
+      boolean keyed, boolean bare) {
+    var resource = gadget(keyed);
+    BiConsumer<Hygiene, String> report =
+        (operator, reason) -> {
+          Condition ready = condition("Ready", "False", reason);
+          operator.applyStatus(live(resource), bare ? ready : only(ready));
+        };
+    report.accept(hygiene, "A");
+    set(
+        Hygiene.create(admin, "other-controller"),
+        live(resource),
+        condition("example.com/Synced", "True", "Theirs"));
+    assertThat(
+            writtenBy(
+                () ->
+                    Stream.of(hygiene, restarted())
+                        .forEach(operator -> report.accept(operator, "A"))))
+        .isEmpty();
+
+    report.accept(hygiene, "B");
+    report.accept(hygiene, "C");
+    report.accept(restarted(), "D");
+
+    assertThat(reasons(resource)).isEqualTo(Map.of("Ready", "D", "example.com/Synced", "Theirs"));
+    assertThat(writtenBy(() -> report.accept(restarted(), "D"))).isEmpty();
+    assertThat(live(resource).getMetadata().getAnnotations().values())
+        .containsExactlyElementsOf(keyed ? List.of() : List.of("v1:example.com%2FSynced"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aConditionOfOurOwnThatIsLeftOutIsRemovedAlsoAfterARestart(boolean keyed) {
+    Condition ready = condition("Ready", "True", "A");
+    var resource =
+        set(
+            Hygiene.create(admin, "other-controller"),
+            gadget(keyed),
+            condition("Theirs", "True", "A"));
+    hygiene.applyStatus(resource, only(ready, condition("Error", "True", "A")));
+
+    restarted().applyStatus(live(resource), only(ready));
+
+    assertThat(reasons(resource)).containsOnlyKeys("Theirs", "Ready");
+  }
+
+  @Test
+  void oneConditionChangesNoOtherFieldOrConditionAndKeepsItsTransitionTime() {
+    String api = Fixtures.newApi();
+    PLANE.installCrd(Fixtures.gadgetCrd(api, WithOwner.SCHEMALESS, WithOwner.SCHEMALESS));
+    var resource = createAs("user", a.gadget(api, "{}"));
+    hygiene.applyStatus(
+        resource,
+        Map.of(
+            "url",
+            "here",
+            "conditions",
+            List.of(condition("Ready", "False", "A"), condition("Backup", "True", "A"))));
+
+    restarted().applyStatus(resource, Conditions.of(resource, "Ready", false, "B", ""));
+
+    assertThat(live(resource).<String>get("status", "url")).isEqualTo("here");
+    assertThat(conditionsOf(live(resource)))
+        .extracting(Condition::getReason, Condition::getLastTransitionTime)
+        .containsExactly(tuple("B", LONG_AGO), tuple("A", LONG_AGO));
+  }
+
+  /** A condition class without a reason or a transition time. */
+  record Brief(String type, String status, String message) {}
+
+  record OwnStatus(Long observedGeneration, List<Brief> conditions) {}
+
+  @Group("own-conditions.example.com")
+  @Version("v1")
+  public static final class Gadget extends CustomResource<Void, OwnStatus> implements Namespaced {
+    private static final long serialVersionUID = 1L;
+  }
+
+  @Test
+  void aConditionIsFittedToTheOperatorsOwnConditionClass() {
+    String api = "own-conditions.example.com/v1";
+    PLANE.installCrd(
+        Fixtures.gadgetCrd(
+            api,
+            "{type: object}",
+            "{type: object, properties: {observedGeneration: {type: integer}, conditions: {type: array, items: {type: object, properties: {type: {type: string}, status: {type: string}, message: {type: string}}}}}}"));
+    Gadget typed = new Gadget();
+    typed.setMetadata(a.gadget(api, "{}").getMetadata());
+    Gadget resource = createAs("user", typed);
+    Condition ready = hygiene.applyChildren(resource, List.of()).ready();
+
+    hygiene.applyStatus(resource, ready);
+
+    assertThat(live(resource).getStatus())
+        .isEqualTo(new OwnStatus(1L, List.of(Conditions.as(Brief.class, ready))));
+    assertThat(listener.undeclared).isEmpty();
+    assertThat(writtenBy(() -> restarted().applyStatus(live(resource), ready))).isEmpty();
   }
 }

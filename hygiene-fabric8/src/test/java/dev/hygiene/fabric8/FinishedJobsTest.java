@@ -6,7 +6,6 @@ import dev.hygiene.core.drift.Outcome;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -28,18 +27,9 @@ class FinishedJobsTest extends WithOwner {
         .build();
   }
 
-  private void complete() {
-    String time = now.get().truncatedTo(ChronoUnit.SECONDS).toString();
-    patchStatusAs(
-        "controller",
-        job,
-        "{succeeded: 1, startTime: '%s', completionTime: '%1$s', conditions: [{type: SuccessCriteriaMet, status: 'True'}, {type: Complete, status: 'True', lastTransitionTime: '%1$s'}]}"
-            .formatted(time));
-  }
-
   private void runAndExpire(Runnable pass) {
     pass.run();
-    complete();
+    complete(job);
     pass.run();
     advanceClock(TTL);
     delete(job);
@@ -78,7 +68,7 @@ class FinishedJobsTest extends WithOwner {
   @Test
   void aJobThatExpiredWhileTheOperatorWasDownIsReportedAndNotRunAgain() {
     reconcile(job);
-    complete();
+    complete(job);
     advanceClock(TTL);
     delete(job);
 
@@ -94,7 +84,7 @@ class FinishedJobsTest extends WithOwner {
     delete(job);
     assertThat(outcomes(reconcile(restarted(), job))).containsExactly(Outcome.CREATED);
 
-    complete();
+    complete(job);
     reconcile(job);
     delete(job);
     assertThat(outcomes(reconcile(job))).containsExactly(Outcome.CREATED);

@@ -12,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.hygiene.core.drift.Outcome;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.RequestLog;
@@ -392,9 +393,11 @@ class PlannerCaseRecorder {
     }
 
     private Map<String, Object> dryRun(Map<String, Object> step, Object body) {
-      PatchContext context = PatchContext.of(PatchType.SERVER_SIDE_APPLY);
+      boolean isApply = Trees.get(body, "kind") != null;
+      PatchContext context =
+          PatchContext.of(isApply ? PatchType.SERVER_SIDE_APPLY : PatchType.JSON_MERGE);
       context.setFieldManager(MANAGER);
-      context.setForce(true);
+      context.setForce(isApply ? true : null);
       context.setDryRun(List.of("All"));
       return tree(admin.resource(testCase.desired(step)).patch(context, JSON.asJson(body)));
     }

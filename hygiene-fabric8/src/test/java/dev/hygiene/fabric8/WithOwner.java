@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -81,6 +82,24 @@ abstract class WithOwner extends OnRealServer {
         Job.class,
         "{metadata: {name: migrate}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, %s}]}}}}"
             .formatted(container));
+  }
+
+  /** Writes the status of a Job that has succeeded now. */
+  final void complete(Job job) {
+    patchStatusAs(
+        "controller",
+        job,
+        "{succeeded: 1, startTime: '%s', completionTime: '%1$s', conditions: [{type: SuccessCriteriaMet, status: 'True'}, {type: Complete, status: 'True', lastTransitionTime: '%1$s'}]}"
+            .formatted(now.get().truncatedTo(ChronoUnit.SECONDS)));
+  }
+
+  /** Writes the status of a Job that has failed now. */
+  final void fail(Job job) {
+    patchStatusAs(
+        "controller",
+        job,
+        "{failed: 1, startTime: '%s', conditions: [{type: FailureTarget, status: 'True', reason: BackoffLimitExceeded}, {type: Failed, status: 'True', reason: BackoffLimitExceeded, lastTransitionTime: '%1$s'}]}"
+            .formatted(now.get().truncatedTo(ChronoUnit.SECONDS)));
   }
 
   final ConfigMap invalidConfig() {

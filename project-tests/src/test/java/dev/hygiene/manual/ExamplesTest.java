@@ -175,8 +175,7 @@ class ExamplesTest {
       return; // It is gone or going, so create nothing for it.
     }
     Condition ready = Conditions.of(resource, "Ready", true, "Reconciled", "");
-    var conditions = Conditions.update(resource.getStatus().getConditions(), ready);
-    hygiene.applyStatus(resource, Map.of("conditions", conditions));
+    hygiene.applyStatus(resource, ready);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -30,6 +31,8 @@ import dev.hygiene.fabric8.listen.KubernetesEvents;
 import dev.hygiene.josdk.HygienicDependentResource;
 import io.fabric8.kubernetes.client.Client;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -149,8 +152,9 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("dev.hygiene.core..")
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("io.fabric8..", "com.fasterxml..", "java.net..")
+        .dependOnClassesThat(
+            resideInAnyPackage("io.fabric8..", "com.fasterxml..", "java.net..")
+                .and(not(belongToAnyOf(URLEncoder.class, URLDecoder.class))))
         .check(LIBRARY);
     noClasses()
         .that()

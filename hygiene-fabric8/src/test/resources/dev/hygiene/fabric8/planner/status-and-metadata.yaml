@@ -59,25 +59,36 @@ steps:
 result: updated
 # Written by PlannerCaseRecorder from here on.
 recorded:
-- now: 1798776628832
-  live: {apiVersion: planner.example.com/v1, kind: Gadget, metadata: {creationTimestamp: '2027-01-01T04:10:28Z',
+- now: 1798789419006
+  live: {apiVersion: planner.example.com/v1, kind: Gadget, metadata: {creationTimestamp: '2027-01-01T07:43:38Z',
       generation: 1, managedFields: [{apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {
-              .: {}, 'f:conditions': {}}}, manager: them, operation: Update, subresource: status, time: '2027-01-01T04:10:28Z'},
+              .: {}, 'f:conditions': {}}}, manager: them, operation: Update, subresource: status, time: '2027-01-01T07:43:38Z'},
         {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}},
-          manager: user, operation: Update, time: '2027-01-01T04:10:28Z'}], name: one, namespace: case-50f162ec,
-      resourceVersion: '317', uid: 3c42b80a-86e9-40e8-97d8-40e05179c0cd}, spec: {mode: safe, size: 1}, status: {
+          manager: user, operation: Update, time: '2027-01-01T07:43:38Z'}], name: one, namespace: case-50f162ec,
+      resourceVersion: '193', uid: 4e407aac-ba0f-445d-a63e-8385ed5b3dd8}, spec: {mode: safe, size: 1}, status: {
       conditions: [{status: 'True', type: Backup}]}}
-  write: {metadata: {managedFields: [{apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {
-              'f:conditions': {}}}, manager: operator, operation: Apply, subresource: status, time: '2027-01-01T04:10:28Z'},
-        {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {}}, manager: them, operation: Update,
-          subresource: status, time: '2027-01-01T04:10:28Z'}, {apiVersion: planner.example.com/v1, fieldsType: FieldsV1,
-          fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}}, manager: user, operation: Update, time: '2027-01-01T04:10:28Z'}],
-      resourceVersion: '318'}, status: {conditions: [{status: 'True', type: Ready}]}}
+  managedFields: {metadata: {annotations: {hygiene.dev/others-conditions-db03b13c: 'v1:Backup'}, managedFields: [
+        {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {.: {}, 'f:conditions': {}}},
+          manager: them, operation: Update, subresource: status, time: '2027-01-01T07:43:38Z'}, {apiVersion: planner.example.com/v1,
+          fieldsType: FieldsV1, fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}}, manager: user, operation: Update,
+          time: '2027-01-01T07:43:38Z'}, {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {
+            'f:metadata': {'f:annotations': {.: {}, 'f:hygiene.dev/others-conditions-db03b13c': {}}}}, manager: operator,
+          operation: Update, time: '2027-01-01T07:43:39Z'}]}}
+  write: {metadata: {annotations: {hygiene.dev/others-conditions-db03b13c: 'v1:Backup'}, managedFields: [{apiVersion: planner.example.com/v1,
+          fieldsType: FieldsV1, fieldsV1: {'f:status': {'f:conditions': {}}}, manager: operator, operation: Apply,
+          subresource: status, time: '2027-01-01T07:43:39Z'}, {apiVersion: planner.example.com/v1, fieldsType: FieldsV1,
+          fieldsV1: {'f:status': {}}, manager: them, operation: Update, subresource: status, time: '2027-01-01T07:43:38Z'},
+        {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}},
+          manager: user, operation: Update, time: '2027-01-01T07:43:38Z'}, {apiVersion: planner.example.com/v1,
+          fieldsType: FieldsV1, fieldsV1: {'f:metadata': {'f:annotations': {.: {}, 'f:hygiene.dev/others-conditions-db03b13c': {}}}},
+          manager: operator, operation: Update, time: '2027-01-01T07:43:39Z'}], resourceVersion: '195'}, status: {
+      conditions: [{status: 'True', type: Backup}, {status: 'True', type: Ready}]}}
 expected:
+  asks: [managedFields]
   decision: write
-  reasons: ['CHANGED .status.conditions[0].type, written by them, a repair']
-  patches: [{type: APPLY, subresource: status, checksVersion: true, content: {status: {conditions: [{type: Ready,
-              status: 'True'}]}}}]
+  reasons: ['CHANGED .status.conditions, written by them, a repair']
+  patches: [{type: APPLY, subresource: status, checksVersion: true, content: {status: {conditions: [{status: 'True',
+              type: Backup}, {type: Ready, status: 'True'}]}}}]
   outcome: UPDATED
   nextCall: quiet
   nextCallAfterRestart: quiet

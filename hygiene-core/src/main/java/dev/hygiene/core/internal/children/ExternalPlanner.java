@@ -1,8 +1,6 @@
 package dev.hygiene.core.internal.children;
 
 import dev.hygiene.core.internal.stored.Inventory;
-import dev.hygiene.core.internal.stored.Inventory.Entry;
-import dev.hygiene.core.internal.stored.Inventory.Id;
 import dev.hygiene.core.internal.stored.Inventory.Scope;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +26,7 @@ public record ExternalPlanner(Scope scope, Map<String, String> wanted, @Nullable
    *
    * @param digest that of the value to put; null to remove the record
    */
-  public record Call(Id id, @Nullable String digest, String reason) {
+  public record Call(Inventory.Id id, @Nullable String digest, String reason) {
     public boolean removes() {
       return digest == null;
     }
@@ -47,13 +45,13 @@ public record ExternalPlanner(Scope scope, Map<String, String> wanted, @Nullable
     List<Call> calls = new ArrayList<>();
     wanted.forEach(
         (key, digest) -> {
-          Id id = new Id(scope, key);
+          Inventory.Id id = new Inventory.Id(scope, key);
           String reason = whyPut(inventory.entries().get(id), digest, now);
           if (reason != null) {
             calls.add(new Call(id, digest, reason));
           }
         });
-    for (Id id : inventory.entries().keySet()) {
+    for (Inventory.Id id : inventory.entries().keySet()) {
       if (id.scope().equals(scope) && !wanted.containsKey(id.key())) {
         calls.add(new Call(id, null, "it is no longer wanted"));
       }
@@ -76,11 +74,11 @@ public record ExternalPlanner(Scope scope, Map<String, String> wanted, @Nullable
             .min(Comparator.naturalOrder());
   }
 
-  private @Nullable String whyPut(@Nullable Entry entry, String digest, Instant now) {
+  private @Nullable String whyPut(Inventory.@Nullable Entry entry, String digest, Instant now) {
     if (entry == null) {
       return "it is new";
     }
-    if (entry.equals(Entry.UNKNOWN)) {
+    if (entry.equals(Inventory.Entry.UNKNOWN)) {
       return "its value is not known";
     }
     if (!entry.digest().equals(digest)) {

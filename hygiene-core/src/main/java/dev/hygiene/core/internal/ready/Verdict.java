@@ -21,10 +21,10 @@ public record Verdict(State state, String message) {
    * capitalized.
    */
   public enum State {
-    /** A write was refused, and only an edit will help. */
-    REFUSED,
     /** A write or a call has failed, and a retry may help. */
     FAILED,
+    /** A write was refused, and only an edit will help. */
+    REFUSED,
     /** Its controller has given up on it. */
     STUCK,
     /** Its pods lack an input. */

@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.internal.children;
 
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.core.internal.stored.ChildLabels;
 import dev.hygiene.core.internal.stored.JobRun;
 import dev.hygiene.core.internal.stored.OwnerRecord;

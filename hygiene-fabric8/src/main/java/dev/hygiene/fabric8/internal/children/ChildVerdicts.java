@@ -6,6 +6,7 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.ready.Readiness;
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.schema.KindRules;
@@ -16,7 +17,6 @@ import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
 import dev.hygiene.fabric8.internal.server.Permission;
-import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -65,7 +65,7 @@ final class ChildVerdicts {
    * @param owner its newest copy
    * @param others the verdicts on what is no listed child
    */
-  Condition ready(HasMetadata owner, List<Verdict> others) {
+  ReadyCondition ready(HasMetadata owner, List<Verdict> others) {
     synchronized (request.known()) {
       List<Verdict> all = new ArrayList<>(others);
       request.listed().forEach(child -> all.add(of(child)));
@@ -73,7 +73,7 @@ final class ChildVerdicts {
           ReadyCondition.of(
               Verdict.ofAll(all), request.copyOf(owner), request.set().ready, request.now());
       request.set().ready = condition;
-      return condition.about(request.owner());
+      return condition;
     }
   }
 

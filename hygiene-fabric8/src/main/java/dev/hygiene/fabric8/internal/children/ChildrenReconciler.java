@@ -51,7 +51,9 @@ public final class ChildrenReconciler {
     this.intents = new Intents(wiring);
     this.wakeUps = new OwnerWakeUps(wiring);
     this.listings = new Listings(wiring);
-    this.otherOwners = new OtherOwners(wiring);
+    this.otherOwners =
+        new OtherOwners(
+            wiring.server(), wiring.live().caches(), wiring.settings().options().manager());
     this.externalFinalizer = Inventory.finalizerOf(wiring.settings().options().manager());
     this.kinds = OwnerRecord.ofKinds(wiring.settings().options().manager());
   }

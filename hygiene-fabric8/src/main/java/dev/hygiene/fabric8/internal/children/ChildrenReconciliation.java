@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.ChildrenPlanner;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.Location;
@@ -14,7 +15,6 @@ import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.ChildrenResult;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.send.ApplyResults;
-import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
@@ -97,10 +97,9 @@ final class ChildrenReconciliation {
     new Finalization(request, records, listings, external).run(failures);
     List<Verdict> verdicts = new ArrayList<>(external.verdicts());
     verdicts.add(Verdict.State.WAITING.of(request, "is being deleted."));
-    Condition ready =
+    ReadyCondition ready =
         ReadyCondition.of(
-                Verdict.ofAll(verdicts), request.copyOf(request.owner()), null, request.now())
-            .about(request.owner());
+            Verdict.ofAll(verdicts), request.copyOf(request.owner()), null, request.now());
     return new Results(
         request.listed().stream()
             .map(child -> ApplyResults.of(child.given(), Outcome.GONE, OwnerCheck.GONE.reason()))

@@ -20,7 +20,7 @@ public final class ErrorVerdicts {
    * @param what the sentence that says what has failed, without its full stop
    */
   public static Verdict of(String what, Throwable error) {
-    if (error instanceof WriteRefusedException || error instanceof IllegalArgumentException) {
+    if (error instanceof WriteRefusedException || isOurRefusal(error)) {
       return new Verdict(Verdict.State.REFUSED, requireNonNullElse(error.getMessage(), what + "."));
     }
     if (!(error instanceof KubernetesClientException answer) || answer.getCode() <= 0) {
@@ -34,6 +34,22 @@ public final class ErrorVerdicts {
         : Verdict.State.FAILED.of(
             what + ":",
             "the server answered " + answer.getCode() + ". If that lasts, see the operator's log.");
+  }
+
+  /** Whether {@link #of} can say more about this exception than its class. */
+  public static boolean isKnown(Throwable error) {
+    return error instanceof KubernetesClientException || isOurRefusal(error);
+  }
+
+  /**
+   * Other code throws this class too, often with its input in the message, as in a number that
+   * cannot be parsed.
+   */
+  private static boolean isOurRefusal(Throwable error) {
+    StackTraceElement[] stack = error.getStackTrace();
+    return error instanceof IllegalArgumentException
+        && stack.length > 0
+        && stack[0].getClassName().matches("dev\\.hygiene\\.(core|fabric8)\\..*");
   }
 
   /** The verdict for an exception of someone else's code, whose message may hold anything. */

@@ -10,8 +10,6 @@ import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.stored.Inventory;
-import dev.hygiene.core.internal.stored.Inventory.Entry;
-import dev.hygiene.core.internal.stored.Inventory.Id;
 import dev.hygiene.core.internal.stored.Inventory.Scope;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.fabric8.internal.external.OtherOwners;
@@ -173,10 +171,10 @@ final class ExternalCalls {
         removes,
         () -> {
           List<OtherOwners.Holder> holders = removes ? others.of(request.owner()) : List.of();
-          Map<Id, @Nullable Entry> changes = new HashMap<>();
+          Map<Inventory.Id, Inventory.@Nullable Entry> changes = new HashMap<>();
           calls.stream()
               .filter(Call::changesRecord)
-              .forEach(call -> changes.put(call.id(), Entry.UNKNOWN));
+              .forEach(call -> changes.put(call.id(), Inventory.Entry.UNKNOWN));
           stored.put(inventory.with(changes));
           for (Call call : calls) {
             if (call.removes() && handOver(call.id(), inventory, holders, changes)) {
@@ -187,7 +185,7 @@ final class ExternalCalls {
                   call.id(),
                   call.digest() == null
                       ? null
-                      : new Entry(call.digest(), request.now().getEpochSecond()));
+                      : new Inventory.Entry(call.digest(), request.now().getEpochSecond()));
               report(call, (call.removes() ? "removed: " : "put: ") + call.reason());
             }
           }
@@ -224,20 +222,21 @@ final class ExternalCalls {
    * @param changes receives the marks for this owner's other sets
    */
   private boolean handOver(
-      Id id,
+      Inventory.Id id,
       Inventory inventory,
       List<OtherOwners.Holder> holders,
-      Map<Id, @Nullable Entry> changes) {
+      Map<Inventory.Id, Inventory.@Nullable Entry> changes) {
     String ours = requireNonNull(inventory.entries().get(id)).digest();
     boolean wanted = inventory.sameAs(id).size() > 1;
-    Map<Id, @Nullable Entry> inOtherSets = inventory.doubtsAbout(id, ours);
+    Map<Inventory.Id, Inventory.@Nullable Entry> inOtherSets = inventory.doubtsAbout(id, ours);
     if (!inOtherSets.isEmpty()) {
       changes.putAll(inOtherSets);
       request.requeue(SOON);
     }
     for (OtherOwners.Holder holder : holders) {
       wanted |= !holder.inventory().sameAs(id).isEmpty();
-      Map<Id, @Nullable Entry> doubts = holder.inventory().doubtsAbout(id, ours);
+      Map<Inventory.Id, Inventory.@Nullable Entry> doubts =
+          holder.inventory().doubtsAbout(id, ours);
       if (!doubts.isEmpty()) {
         mark(holder, holder.inventory().with(doubts));
       }
@@ -251,7 +250,10 @@ final class ExternalCalls {
     added.removeAll(holder.inventory().items());
     dropped.removeAll(marked.items());
     request
-        .find(holder.owner(), Lookup.Need.FRESH)
+        .writer()
+        .find(
+            request.wiring().models().named(holder.owner(), request.owner().getClass()),
+            Lookup.Need.FRESH)
         .flatMap(
             other ->
                 request
@@ -292,7 +294,7 @@ final class ExternalCalls {
     Inventory inventory = stored.get();
     return inventory.entries().isEmpty()
         ? Set.of()
-        : inventory.entries().keySet().stream().map(Id::scope).collect(toSet());
+        : inventory.entries().keySet().stream().map(Inventory.Id::scope).collect(toSet());
   }
 
   private static String nameOf(Call call) {

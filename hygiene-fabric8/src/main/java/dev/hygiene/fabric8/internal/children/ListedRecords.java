@@ -3,8 +3,6 @@ package dev.hygiene.fabric8.internal.children;
 import dev.hygiene.core.internal.children.ExternalPlanner;
 import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.stored.Inventory;
-import dev.hygiene.core.internal.stored.Inventory.Entry;
-import dev.hygiene.core.internal.stored.Inventory.Id;
 import dev.hygiene.core.internal.stored.Inventory.Scope;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.internal.external.Provider;
@@ -53,7 +51,7 @@ record ListedRecords(
    */
   Inventory takenOver(Inventory inventory, Instant now) {
     Scope scope = planner.scope();
-    Map<Id, @Nullable Entry> changes = new HashMap<>();
+    Map<Inventory.Id, Inventory.@Nullable Entry> changes = new HashMap<>();
     if (abandoned) {
       inventory.entries().keySet().stream()
           .filter(id -> id.scope().equals(scope))
@@ -61,7 +59,8 @@ record ListedRecords(
     } else if (!inventory.scopes().contains(scope)) {
       adopted.forEach(
           (key, digest) ->
-              changes.put(new Id(scope, key), new Entry(digest, now.getEpochSecond())));
+              changes.put(
+                  new Inventory.Id(scope, key), new Inventory.Entry(digest, now.getEpochSecond())));
     }
     return inventory.with(changes);
   }

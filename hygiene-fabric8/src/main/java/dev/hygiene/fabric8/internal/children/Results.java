@@ -1,8 +1,8 @@
 package dev.hygiene.fabric8.internal.children;
 
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.ChildrenResult;
-import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,5 +20,5 @@ public record Results(
     List<ApplyResult<HasMetadata>> applied,
     List<ChildrenResult.Unlisted> unlisted,
     List<String> calls,
-    Supplier<Condition> ready,
+    Supplier<ReadyCondition> ready,
     @Nullable RuntimeException failure) {}

@@ -6,7 +6,8 @@ import dev.hygiene.core.internal.stored.Inventory;
 import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.send.Wiring;
+import dev.hygiene.fabric8.internal.live.Caches;
+import dev.hygiene.fabric8.internal.server.ApiServer;
 import dev.hygiene.fabric8.internal.server.Permission;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -32,12 +33,16 @@ public final class OtherOwners {
   /** Another owner's inventory, and the annotation that holds it. */
   public record Holder(ObjectRef owner, OwnerRecord annotation, Inventory inventory) {}
 
-  private final Wiring wiring;
+  private final ApiServer server;
+  private final Caches caches;
+  private final String manager;
   private final Map<String, ReadWriteLock> locks = new ConcurrentHashMap<>();
   private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
 
-  public OtherOwners(Wiring wiring) {
-    this.wiring = wiring;
+  public OtherOwners(ApiServer server, Caches caches, String manager) {
+    this.server = server;
+    this.caches = caches;
+    this.manager = manager;
   }
 
   /** Notes that the operator works in this owner's namespace. */
@@ -69,23 +74,22 @@ public final class OtherOwners {
   public List<Holder> of(HasMetadata owner) {
     Supplier<List<Holder>> nearby =
         () -> namespaces.stream().flatMap(namespace -> list(owner, namespace).stream()).toList();
-    return wiring.live().caches().areConfinedToNamespaces()
+    return caches.areConfinedToNamespaces()
         ? nearby.get()
         : Permission.orElse(() -> list(owner, ""), nearby);
   }
 
   private List<Holder> list(HasMetadata owner, String namespace) {
     List<Holder> holders = new ArrayList<>();
-    wiring
-        .server()
+    server
         .metadata()
         .list(
-            requireNonNull(wiring.server().endpoints().of(owner)),
+            requireNonNull(server.endpoints().of(owner)),
             namespace,
             "",
             item -> {
               Map<String, Object> annotations = Trees.map(item.metadata().get("annotations"));
-              String prefix = Inventory.prefixOf(wiring.settings().options().manager(), item.uid());
+              String prefix = Inventory.prefixOf(manager, item.uid());
               String key = prefix + Inventory.numberIn(annotations.keySet(), prefix);
               if (annotations.containsKey(key)
                   && !item.uid().equals(owner.getMetadata().getUid())) {

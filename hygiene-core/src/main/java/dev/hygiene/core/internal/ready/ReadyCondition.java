@@ -1,12 +1,8 @@
-package dev.hygiene.fabric8.internal.children;
+package dev.hygiene.core.internal.ready;
 
 import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.merge.SharedConditions;
-import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.Conditions;
-import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
@@ -15,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * An owner's condition of type Ready.
  *
+ * @param since its transition time
  * @param ownerVersion the resourceVersion of the owner from which its transition time was taken
  */
 public record ReadyCondition(Verdict verdict, String ownerVersion, String since) {
-  private static final String TYPE = "Ready";
+  public static final String TYPE = "Ready";
 
   /**
    * The condition for a verdict. It keeps the transition time of the owner's stored condition
@@ -46,13 +43,5 @@ public record ReadyCondition(Verdict verdict, String ownerVersion, String since)
             .findFirst()
             .orElseGet(() -> now.truncatedTo(ChronoUnit.SECONDS).toString());
     return new ReadyCondition(verdict, owner.resourceVersion(), since);
-  }
-
-  /** fabric8's form of it, for the generation of this copy of the owner. */
-  public Condition about(HasMetadata owner) {
-    Condition condition =
-        Conditions.of(owner, TYPE, verdict.isReady(), verdict.state().reason(), verdict.message());
-    condition.setLastTransitionTime(since);
-    return condition;
   }
 }

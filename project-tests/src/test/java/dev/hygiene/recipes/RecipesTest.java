@@ -1,0 +1,138 @@
+package dev.hygiene.recipes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.hygiene.test.GitOpsTool;
+import dev.hygiene.test.Scenario;
+import dev.hygiene.test.ScenarioExtension;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.Operator;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The operator of docs/recipes.md, through its whole life. */
+@ExtendWith(ScenarioExtension.class)
+class RecipesTest implements Dns {
+  private static final String WIKI =
+      "{apiVersion: example.com/v1, kind: Wiki, metadata: {name: docs}, spec: {image: '%s', hostname: %s, tlsSecret: tls}}";
+  private static final String TLS =
+      "{apiVersion: v1, kind: Secret, metadata: {name: tls}, stringData: {tls.key: %s}}";
+
+  private final List<String> calls = new CopyOnWriteArrayList<>();
+  private Scenario scenario;
+
+  @Override
+  public void upsert(String hostname, String address) {
+    calls.add("upsert " + hostname);
+  }
+
+  @Override
+  public void delete(String hostname) {
+    calls.add("delete " + hostname);
+  }
+
+  @Test
+  void aWikiIsInstalledUpgradedAndDeleted(Scenario given) {
+    scenario =
+        given
+            .installCrds(Path.of("src/test/resources/recipes/crd.yaml"))
+            .timeLimit(Duration.ofMinutes(2));
+    scenario.startOperator(this::start);
+
+    scenario.applyYaml(WIKI.formatted("wiki:1", "a.example.com"));
+    awaitReady("Progressing", "docs-migration has not completed", "docs waits");
+    Map<String, String> password = resource(Secret.class, "docs-password").get().getData();
+    completeMigration();
+    awaitReady("Missing", "needs Secret tls");
+    scenario.applyYaml(TLS.formatted("first"));
+    assertThat(calls).isEmpty();
+    finishRollout();
+    scenario.churn(3, GitOpsTool.ARGO_CD).assertQuiet();
+
+    scenario.applyYaml(TLS.formatted("second")).assertRollouts("StatefulSet/docs");
+    finishRollout();
+
+    String uid = resource(StatefulSet.class, "docs").get().getMetadata().getUid();
+    scenario.applyYaml(WIKI.formatted("wiki:2", "b.example.com"));
+    awaitReady("Progressing", "docs-migration has not completed", "docs waits");
+    assertThat(resource(StatefulSet.class, "docs").get().getMetadata().getUid()).isEqualTo(uid);
+    completeMigration();
+    scenario.settle().assertRollouts("StatefulSet/docs");
+    finishRollout();
+    assertThat(resource(Secret.class, "docs-password").get().getData()).isEqualTo(password);
+
+    scenario.applyYaml(WIKI.formatted("", "b.example.com"));
+    awaitReady("Refused", "image");
+
+    resource(Wiki.class, "docs").delete();
+    await().atMost(Duration.ofMinutes(1)).until(() -> resource(Wiki.class, "docs").get() == null);
+    assertThat(calls)
+        .containsExactly(
+            "upsert a.example.com",
+            "upsert b.example.com",
+            "delete a.example.com",
+            "delete b.example.com");
+  }
+
+  private AutoCloseable start(KubernetesClient client, String namespace) {
+    Operator operator =
+        new Operator(o -> o.withKubernetesClient(client).withCloseClientOnStop(false));
+    operator.register(
+        new WikiReconciler(this), controller -> controller.settingNamespace(namespace));
+    operator.start();
+    return operator::stop;
+  }
+
+  private void awaitReady(String reason, String... message) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              Condition ready = resource(Wiki.class, "docs").get().getStatus().conditions().get(0);
+              assertThat(ready.getReason()).isEqualTo(reason);
+              assertThat(ready.getMessage()).contains(message);
+            });
+  }
+
+  private void completeMigration() {
+    resource(Job.class, "docs-migration")
+        .subresource("status")
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            """
+        {"status": {"succeeded": 1, "startTime": "2020-01-01T00:00:00Z", "completionTime": "2020-01-01T00:00:00Z",
+        "conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}}
+        """);
+  }
+
+  private void finishRollout() {
+    var servers = resource(StatefulSet.class, "docs");
+    servers
+        .subresource("status")
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            "{\"status\": {\"observedGeneration\": %d, \"replicas\": 1, \"updatedReplicas\": 1, \"readyReplicas\": 1}}"
+                .formatted(servers.get().getMetadata().getGeneration()));
+    awaitReady("Ready", "");
+    scenario.settle();
+  }
+
+  private <T extends HasMetadata> Resource<T> resource(Class<T> type, String name) {
+    return scenario.client().resources(type).inNamespace(scenario.namespace()).withName(name);
+  }
+}
