@@ -272,4 +272,18 @@ class ConditionsTest extends OnRealServer {
     assertThat(listener.undeclared).isEmpty();
     assertThat(writtenBy(() -> restarted().applyStatus(live(resource), ready))).isEmpty();
   }
+
+  @Test
+  void aConditionThatTheAuthorStopsCarryingOverStaysOnceItsControllerAddsItAgain() {
+    Hygiene other = Hygiene.create(admin, "other-controller");
+    Condition theirs = condition("Theirs", "True", "A");
+    Condition ready = condition("Ready", "True", "A");
+    var resource = set(hygiene, set(other, gadget(false), theirs), ready);
+    hygiene.applyStatus(resource, only(ready));
+
+    set(other, live(resource), theirs);
+    hygiene.applyStatus(live(resource), only(ready));
+
+    assertThat(reasons(resource)).containsOnlyKeys("Ready", "Theirs");
+  }
 }

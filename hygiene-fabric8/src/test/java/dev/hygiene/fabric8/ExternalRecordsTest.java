@@ -151,7 +151,8 @@ class ExternalRecordsTest extends WithOwner {
   }
 
   @Test
-  void aCallThatFailsStopsNoOtherAndItsRetriesCostNoWrite() {
+  void aPutThatFailsStopsTheRemovalsButNoOtherPutAndItsRetriesCostNoWrite() {
+    callsFor(running, Map.of("old", 1));
     IllegalStateException locked = new IllegalStateException("request 4711 with hunter2");
     step =
         key -> {
@@ -162,7 +163,7 @@ class ExternalRecordsTest extends WithOwner {
 
     assertThatThrownBy(() -> callsFor(running, Map.of("a", 1, "b", 1))).isSameAs(locked);
 
-    assertThat(zone).containsOnlyKeys("b");
+    assertThat(zone).containsOnlyKeys("b", "old");
     assertThat(Conditions.failed(owner, locked).getMessage())
         .contains("\"a\"", "IllegalStateException")
         .doesNotContain("hunter2");
@@ -194,6 +195,25 @@ class ExternalRecordsTest extends WithOwner {
 
     assertThat(writtenBy(() -> reconcile(running, children))).hasSize(1);
     assertThat(calls).hasSize(2);
+  }
+
+  @Test
+  void aRenewalWaitsForNoGateAndARecordThatFallsDueDuringOneIsNotPassedOver() {
+    ExternalSystem<Object> leases = dns.renewAfter(Duration.ofHours(1));
+    reconcile(running, Children.of().add(leases.records(Map.of("a", 1))));
+    advanceClock(Duration.ofSeconds(5));
+    reconcile(running, Children.of().add(leases.records(Map.of("a", 1, "b", 1))));
+    advanceClock(Duration.ofSeconds(3596));
+    step = key -> advanceClock(Duration.ofSeconds(5));
+    calls.clear();
+
+    reconcile(
+        running,
+        Children.of()
+            .add(leases.records(Map.of("a", 1, "b", 1, "c", 1)), ChildOption.held("later")));
+
+    assertThat(calls).containsExactly("put a");
+    assertThat(requeued).endsWith("one PT1S");
   }
 
   @Test

@@ -254,9 +254,8 @@ class OrderTest extends WithPods {
     Function<String, Deployment> reading =
         key ->
             a.deployment(
-                READS_CONFIG
-                    + ", env: [{name: URL, valueFrom: {configMapKeyRef: {name: config, key: %s}}}]"
-                        .formatted(key));
+                "env: [{name: URL, valueFrom: {configMapKeyRef: {name: config, key: %s}}}]"
+                    .formatted(key));
     reconcile(a.config("{old: x, extra: x}"), reading.apply("old"));
     Children upgrade =
         Children.of(a.config("{new: x}"), migration).add(reading.apply("new"), after(migration));
@@ -266,7 +265,14 @@ class OrderTest extends WithPods {
     assertThat(writtenBy(() -> reconcile(restarted(), upgrade))).isEmpty();
 
     complete(migration);
+    pauseRestarts(true);
+    reconcile(hygiene, upgrade);
+    reconcile(hygiene, upgrade);
+    assertThat(live(a.config("{}")).getData()).containsKey("old");
+
+    pauseRestarts(false);
     assertThat(rolls(() -> reconcile(hygiene, upgrade))).isTrue();
+    assertThat(rolls(() -> reconcile(hygiene, upgrade))).isFalse();
     assertThat(live(a.config("{}")).getData()).containsOnlyKeys("new");
     assertThat(writtenBy(() -> reconcile(hygiene, upgrade))).isEmpty();
   }
@@ -282,6 +288,34 @@ class OrderTest extends WithPods {
     complete(migration);
     assertThat(outcomes(reconcile(hygiene, upgrade))).containsExactly(UNCHANGED, UPDATED, UPDATED);
     assertThat(writtenBy(() -> reconcile(hygiene, upgrade))).isEmpty();
+  }
+
+  @Test
+  void whatReadsAWaitingConfigIsNotReadyAndAJobThatReadsItDoesNotRun() {
+    reconcile(a.config("{a: one}"), app);
+    setRolloutStatus(app, true);
+    Children children =
+        Children.of(app, job("image: app, " + READS_CONFIG))
+            .add(a.config("{a: two}"), held("later"))
+            .add(service(), after(app));
+
+    assertThat(outcomes(reconcile(hygiene, children)))
+        .containsExactly(UNCHANGED, HELD_BACK, HELD_BACK, HELD_BACK);
+  }
+
+  @Test
+  void aJobThatAlwaysExpiresUnseenIsRepeatedOnlyOnce() {
+    migration.getSpec().setTtlSecondsAfterFinished(0);
+    Children children = Children.of(migration).add(app, after(migration));
+    for (int run = 0; run < 2; run++) {
+      assertThat(outcomes(reconcile(hygiene, children))).startsWith(CREATED);
+      delete(migration);
+    }
+
+    ChildrenResult result = reconcile(hygiene, children);
+
+    assertThat(outcomes(result)).containsExactly(UNCHANGED, HELD_BACK);
+    assertThat(result.ready().getMessage()).contains("ttlSecondsAfterFinished");
   }
 
   @Test
@@ -334,6 +368,7 @@ class OrderTest extends WithPods {
     reconcile(cached, children);
     Job running = jobs.catchUp().get(0);
     HasMetadata current = live(owner);
+    requeues.clear();
 
     assertThat(sentBy(() -> cached.applyChildren(current, children).ready())).isEmpty();
     assertThat(requeues).isEmpty();

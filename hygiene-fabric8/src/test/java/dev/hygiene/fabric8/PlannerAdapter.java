@@ -109,7 +109,7 @@ final class PlannerAdapter {
         noteStored(intent, live);
       } else if (question instanceof Decision.NeedsOwners owners) {
         live = copy(server.answer(name, owners.patch().body(ref, live)));
-        evidence = evidence.withManagedFieldsRepaired();
+        evidence = evidence.withOwnersPatched();
       } else {
         evidence = answer(question, ref, live, evidence, server);
       }

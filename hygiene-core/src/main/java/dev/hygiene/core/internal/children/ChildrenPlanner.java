@@ -208,6 +208,11 @@ public final class ChildrenPlanner {
     if (failed != null) {
       return new Action(child.ref(), Verb.WAIT, failed + " could not be written");
     }
+    // A workload's roll can wait for its input, but a Job would run once with the old values.
+    ObjectRef gated = firstIn(child.reads(), progress, Progress.GATED::equals);
+    if (gated != null && KindRules.runsOnce(child.ref().apiKind())) {
+      return new Action(child.ref(), Verb.HOLD, "it reads " + gated + ", whose write waits");
+    }
     String closed =
         child
             .gate()

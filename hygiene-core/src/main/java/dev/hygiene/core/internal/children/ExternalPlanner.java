@@ -19,21 +19,42 @@ import org.jspecify.annotations.Nullable;
  * @param maxAge after how long a record is put again; null for never
  */
 public record ExternalPlanner(Scope scope, Map<String, String> wanted, @Nullable Duration maxAge) {
-  private static final String RENEWAL = "it has reached its maximum age";
+  /** Why a call is made. */
+  public enum Reason {
+    NEW("it is new"),
+    CHANGED("its value has changed"),
+    UNKNOWN("its value is not known"),
+    EXPIRED("it has reached its maximum age"),
+    DROPPED("it is no longer wanted");
+
+    private final String text;
+
+    Reason(String text) {
+      this.text = text;
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
 
   /**
    * One call to make.
    *
    * @param digest that of the value to put; null to remove the record
    */
-  public record Call(Inventory.Id id, @Nullable String digest, String reason) {
+  public record Call(Inventory.Id id, @Nullable String digest, Reason reason) {
     public boolean removes() {
       return digest == null;
     }
 
-    /** Whether a crash during the call could leave the record other than the inventory says. */
-    public boolean changesRecord() {
-      return !reason.equals(RENEWAL);
+    /**
+     * Whether it only repeats the value that the record has, so that neither a gate nor a crash
+     * matters.
+     */
+    public boolean renews() {
+      return reason == Reason.EXPIRED;
     }
   }
 
@@ -46,46 +67,47 @@ public record ExternalPlanner(Scope scope, Map<String, String> wanted, @Nullable
     wanted.forEach(
         (key, digest) -> {
           Inventory.Id id = new Inventory.Id(scope, key);
-          String reason = whyPut(inventory.entries().get(id), digest, now);
+          Reason reason = whyPut(inventory.entries().get(id), digest, now);
           if (reason != null) {
             calls.add(new Call(id, digest, reason));
           }
         });
     for (Inventory.Id id : inventory.entries().keySet()) {
       if (id.scope().equals(scope) && !wanted.containsKey(id.key())) {
-        calls.add(new Call(id, null, "it is no longer wanted"));
+        calls.add(new Call(id, null, Reason.DROPPED));
       }
     }
     calls.sort(Comparator.comparing(Call::removes).thenComparing(call -> call.id().key()));
     return calls;
   }
 
-  /** How long it is until the next record must be renewed; empty if none must. */
-  public Optional<Duration> untilRenewal(Inventory inventory, Instant now) {
+  /**
+   * When the next record reaches its maximum age; empty if none will.
+   *
+   * @param planned when the last calls were planned. A record that was due by then has been tried
+   */
+  public Optional<Instant> nextRenewal(Inventory inventory, Instant planned) {
     return maxAge == null
         ? Optional.empty()
         : inventory.entries().entrySet().stream()
             .filter(record -> record.getKey().scope().equals(scope))
-            .map(
-                record ->
-                    Duration.between(
-                        now, Instant.ofEpochSecond(record.getValue().time()).plus(maxAge)))
-            .filter(delay -> delay.compareTo(Duration.ZERO) > 0)
+            .map(record -> Instant.ofEpochSecond(record.getValue().time()).plus(maxAge))
+            .filter(planned::isBefore)
             .min(Comparator.naturalOrder());
   }
 
-  private @Nullable String whyPut(Inventory.@Nullable Entry entry, String digest, Instant now) {
+  private @Nullable Reason whyPut(Inventory.@Nullable Entry entry, String digest, Instant now) {
     if (entry == null) {
-      return "it is new";
+      return Reason.NEW;
     }
     if (entry.equals(Inventory.Entry.UNKNOWN)) {
-      return "its value is not known";
+      return Reason.UNKNOWN;
     }
     if (!entry.digest().equals(digest)) {
-      return "its value has changed";
+      return Reason.CHANGED;
     }
     return maxAge == null || now.isBefore(Instant.ofEpochSecond(entry.time()).plus(maxAge))
         ? null
-        : RENEWAL;
+        : Reason.EXPIRED;
   }
 }

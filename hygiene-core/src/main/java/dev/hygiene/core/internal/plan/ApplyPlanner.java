@@ -248,7 +248,7 @@ record ApplyPlanner(Options options, Desired desired, Live live, Evidence eviden
     }
     if (live.copy().managedFields().isEmpty()
         && options.predecessors().takesUntracked()
-        && !evidence.managedFieldsRepaired()) {
+        && !evidence.ownersPatched()) {
       return new Decision.NeedsOwners(
           new Patch(Patch.Type.APPLY, desired.subresource(), Map.of(), true), false);
     }

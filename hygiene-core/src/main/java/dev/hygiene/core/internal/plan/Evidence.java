@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param now in epoch milliseconds
  * @param dryRun the answer to {@link Decision.NeedsDryRun}: the content that the server would store
- * @param managedFieldsRepaired whether the patch of {@link Decision.NeedsOwners} has been sent
+ * @param ownersPatched whether the patch of {@link Decision.NeedsOwners} has been sent
  * @param schema a custom resource's schema, from the cache or as the answer to {@link
  *     Decision.NeedsSchema}
  * @param pods the answer to {@link Decision.NeedsPods}
@@ -27,7 +27,7 @@ public record Evidence(
     long now,
     InputHistory inputs,
     @Nullable Map<String, Object> dryRun,
-    boolean managedFieldsRepaired,
+    boolean ownersPatched,
     @Nullable Schema schema,
     @Nullable RunningPods pods,
     @Nullable String waitReason,
@@ -44,7 +44,7 @@ public record Evidence(
         now,
         inputs.withStored(stored),
         dryRun,
-        managedFieldsRepaired,
+        ownersPatched,
         schema,
         pods,
         waitReason,
@@ -57,7 +57,7 @@ public record Evidence(
         now,
         inputs,
         reply.content(false),
-        managedFieldsRepaired,
+        ownersPatched,
         schema,
         pods,
         waitReason,
@@ -68,34 +68,32 @@ public record Evidence(
   /**
    * Notes that the patch of {@link Decision.NeedsOwners} was sent. Its reply is the new live copy.
    */
-  public Evidence withManagedFieldsRepaired() {
+  public Evidence withOwnersPatched() {
     return new Evidence(now, inputs, dryRun, true, schema, pods, waitReason, renewed, mayAsk);
   }
 
   public Evidence withSchema(Schema published) {
     return new Evidence(
-        now, inputs, dryRun, managedFieldsRepaired, published, pods, waitReason, renewed, mayAsk);
+        now, inputs, dryRun, ownersPatched, published, pods, waitReason, renewed, mayAsk);
   }
 
   public Evidence withPods(RunningPods listed) {
     return new Evidence(
-        now, inputs, dryRun, managedFieldsRepaired, schema, listed, waitReason, renewed, mayAsk);
+        now, inputs, dryRun, ownersPatched, schema, listed, waitReason, renewed, mayAsk);
   }
 
   public Evidence withWait(String reason) {
-    return new Evidence(
-        now, inputs, dryRun, managedFieldsRepaired, schema, pods, reason, renewed, mayAsk);
+    return new Evidence(now, inputs, dryRun, ownersPatched, schema, pods, reason, renewed, mayAsk);
   }
 
   public Evidence withRenewal(boolean holds) {
     return new Evidence(
-        now, inputs, dryRun, managedFieldsRepaired, schema, pods, waitReason, holds, mayAsk);
+        now, inputs, dryRun, ownersPatched, schema, pods, waitReason, holds, mayAsk);
   }
 
   /** A copy that allows no further question, and has no dry run. */
   Evidence withoutQuestions() {
-    return new Evidence(
-        now, inputs, null, managedFieldsRepaired, schema, pods, waitReason, renewed, false);
+    return new Evidence(now, inputs, null, ownersPatched, schema, pods, waitReason, renewed, false);
   }
 
   /** Whether the target is a custom resource whose schema is unknown and may be asked for. */

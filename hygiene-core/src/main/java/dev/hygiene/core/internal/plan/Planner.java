@@ -43,7 +43,7 @@ public record Planner(Options options) {
       return removal.plan(options, live);
     }
     Decision outdated =
-        evidence.mayAsk() && !evidence.managedFieldsRepaired() ? migrateEntryVersions(live) : null;
+        evidence.mayAsk() && !evidence.ownersPatched() ? migrateEntryVersions(live) : null;
     if (outdated != null) {
       return outdated;
     }

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Plans {@code applyStatus}. It first makes sure that the body overwrites nothing of other
@@ -59,16 +60,19 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
       List<Object> merged = shared.merge(wanted, stored, owners);
       body = SharedConditions.with(body, merged);
       Set<String> left = shared.leftToOthers(wanted, merged);
-      // A condition of ours may have been kept only because the author's copy lacked it. A whole
-      // copy of
-      // the same version would drop it.
+      // One of our conditions may have stayed only because the author's copy lacked it.
+      // A whole copy of the same version would drop it, so this call is not remembered.
       repeatable &= left.stream().noneMatch(writers::mayBeOurs);
+      Set<String> passed = Set.copyOf(SharedConditions.typesOf(wanted));
+      // A type that was only presumed to be ours is forgotten, so that it stays if another
+      // controller adds it again.
+      Set<String> ours =
+          shared.ourTypes().stream()
+              .filter(type -> known.contains(type) || passed.contains(type))
+              .collect(Collectors.toUnmodifiableSet());
       last =
           new Memory.LastStatus(
-              shared.ourTypes(),
-              Set.copyOf(SharedConditions.typesOf(wanted)),
-              writers.othersAfter(left, merged, shared.ourTypes()),
-              0);
+              ours, passed, writers.othersAfter(left, merged, shared.ourTypes()), 0);
     }
     Desired desired =
         new Desired(
@@ -87,7 +91,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
           quiet.pending(), quiet.memory().with(last.settledFor(call)), quiet.warnings());
     }
     Patch record =
-        decision instanceof Plan && !evidence.managedFieldsRepaired()
+        decision instanceof Plan && !evidence.ownersPatched()
             ? writers.toRecord(last.others())
             : null;
     return record == null ? decision : new Decision.NeedsOwners(record, true);

@@ -156,7 +156,7 @@ public record Inventory(Set<Scope> scopes, Map<Id, Entry> entries) {
   }
 
   /** The entries for the same record of the same system, in any set. */
-  public Map<Id, Entry> sameAs(Id id) {
+  public Map<Id, Entry> inEverySet(Id id) {
     Map<Id, Entry> same = new HashMap<>();
     for (Scope scope : scopes) {
       Id other = new Id(scope, id.key);
@@ -171,8 +171,8 @@ public record Inventory(Set<Scope> scopes, Map<Id, Entry> entries) {
    * The changes that mark this record as unknown in each set that has noted another value than this
    * digest.
    */
-  public Map<Id, @Nullable Entry> doubtsAbout(Id id, String digest) {
-    Map<Id, @Nullable Entry> doubts = new HashMap<>(sameAs(id));
+  public Map<Id, @Nullable Entry> markOtherValuesUnknown(Id id, String digest) {
+    Map<Id, @Nullable Entry> doubts = new HashMap<>(inEverySet(id));
     doubts.values().removeIf(entry -> requireNonNull(entry).digest.equals(digest));
     doubts.replaceAll((other, entry) -> Entry.UNKNOWN);
     return doubts;

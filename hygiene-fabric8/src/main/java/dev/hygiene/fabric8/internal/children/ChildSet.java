@@ -34,6 +34,12 @@ final class ChildSet {
   /** The Jobs that have a time to live, by name. */
   final Map<String, JobRun> jobs = new HashMap<>();
 
+  /**
+   * The Jobs that were run again because their end was not seen, by name, with the digest of what
+   * they ran.
+   */
+  final Map<String, String> repeatedJobs = new HashMap<>();
+
   /** For each child, the uid and resourceVersion at which it was last found to be ready. */
   final Map<ObjectRef, String> readyVersions = new HashMap<>();
 

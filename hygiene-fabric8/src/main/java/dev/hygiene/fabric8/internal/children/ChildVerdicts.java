@@ -22,6 +22,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +44,8 @@ final class ChildVerdicts {
   private final PodInputs inputs;
   private final JobRuns jobs;
   private final Map<ObjectRef, Verdict> ofErrors = new HashMap<>();
+  private final IdentityHashMap<ApplyResult<HasMetadata>, Verdict> byResult =
+      new IdentityHashMap<>(4);
 
   ChildVerdicts(
       ChildrenRequest request,
@@ -78,7 +81,11 @@ final class ChildVerdicts {
   }
 
   Verdict of(Child child) {
-    ApplyResult<HasMetadata> result = requireNonNull(results.get(child.ref()));
+    return byResult.computeIfAbsent(
+        requireNonNull(results.get(child.ref())), result -> of(child, result));
+  }
+
+  private Verdict of(Child child, ApplyResult<HasMetadata> result) {
     if (result.outcome() == Outcome.FAILED) {
       return requireNonNull(ofErrors.get(child.ref()));
     }
@@ -94,6 +101,12 @@ final class ChildVerdicts {
       if (lacking != null) {
         return Verdict.State.MISSING.of(
             child, "needs " + lacking + ", which is missing. Create it.");
+      }
+      for (ObjectRef input : child.reads()) {
+        ApplyResult<HasMetadata> ofInput = results.get(input);
+        if (byStatus.isReady() && ofInput != null && ofInput.outcome() == Outcome.HELD_BACK) {
+          return Verdict.State.WAITING.of(child, "reads " + input + ", whose write waits.");
+        }
       }
       return result.restart().isPending() && byStatus.state() != Verdict.State.STUCK
           ? ofPendingRoll(child, result.restart())
@@ -137,9 +150,11 @@ final class ChildVerdicts {
     if (verdict.isReady()) {
       request.set().readyVersions.put(child.ref(), version);
     } else if (!request.isWatched(child.ref())
-        || (justChanged && !child.desired().target().builtIn())) {
-      // A custom resource's controller may find nothing to change in its status, and then no event
-      // comes.
+        || result.outcome() != Outcome.UNCHANGED
+        || !result.resource().equals(whole)) {
+      // No event comes if the controller finds nothing to change in the status after our write, if
+      // a selector hides a
+      // new child from the informer, or if the informer strips the status.
       request.requeue(POLL);
     }
     return verdict;

@@ -22,7 +22,6 @@ import dev.hygiene.fabric8.internal.send.Confirmation;
 import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -39,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * of each.
  */
 final class ChildWrites implements ChildrenPlanner.Facts {
-  private static final Duration SOON = Duration.ofSeconds(1);
 
   private final ChildrenRequest request;
   private final OwnerCheck owner;
@@ -138,7 +136,12 @@ final class ChildWrites implements ChildrenPlanner.Facts {
       if (child.isHashed()
           && reader.progress() == Progress.WRITTEN
           && reader.reads().stream().anyMatch(deleted::contains)) {
-        writeAgain(child);
+        ApplyResult<HasMetadata> first = resultOf(child);
+        write(child, true);
+        if (first.outcome() != Outcome.UNCHANGED
+            && resultOf(child).outcome() == Outcome.UNCHANGED) {
+          results.put(child.ref(), first);
+        }
       }
     }
   }
@@ -209,7 +212,7 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     } else if (action.verb() == Verb.HOLD) {
       hold(child, action.reason());
     } else {
-      dropKeysKeptFor(child);
+
       write(child, action.verb() == Verb.RECREATE);
     }
   }
@@ -243,28 +246,6 @@ final class ChildWrites implements ChildrenPlanner.Facts {
         .or(
             () ->
                 request.writer().find(child.desired().target(), child.named(), Lookup.Need.NEWEST));
-  }
-
-  /**
-   * The keys go before the workload is hashed, so that its pods roll once. Their other readers
-   * follow in the next pass.
-   */
-  private void dropKeysKeptFor(Child workload) {
-    for (ObjectRef input : keptKeys.release(workload)) {
-      if (listed.containsKey(input)
-          && requireNonNull(listed.get(input)).progress() == Progress.WRITTEN) {
-        writeAgain(requireNonNull(children.get(input)));
-        request.requeue(SOON);
-      }
-    }
-  }
-
-  private void writeAgain(Child child) {
-    ApplyResult<HasMetadata> first = resultOf(child);
-    write(child, true);
-    if (first.outcome() != Outcome.UNCHANGED && resultOf(child).outcome() == Outcome.UNCHANGED) {
-      results.put(child.ref(), first);
-    }
   }
 
   private void write(Child child, boolean mayRecreate) {
@@ -321,6 +302,7 @@ final class ChildWrites implements ChildrenPlanner.Facts {
   }
 
   private void stored(Child child, ApplyResult<HasMetadata> result) {
+    keptKeys.written(child, result);
     if (child.desired().target().holdsFiles()) {
       inputs.applied(child.ref(), result);
     }

@@ -51,9 +51,7 @@ public final class ChildrenReconciler {
     this.intents = new Intents(wiring);
     this.wakeUps = new OwnerWakeUps(wiring);
     this.listings = new Listings(wiring);
-    this.otherOwners =
-        new OtherOwners(
-            wiring.server(), wiring.live().caches(), wiring.settings().options().manager());
+    this.otherOwners = new OtherOwners(wiring.server(), wiring.settings().options().manager());
     this.externalFinalizer = Inventory.finalizerOf(wiring.settings().options().manager());
     this.kinds = OwnerRecord.ofKinds(wiring.settings().options().manager());
   }

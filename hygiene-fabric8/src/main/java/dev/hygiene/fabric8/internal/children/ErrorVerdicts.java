@@ -6,6 +6,7 @@ import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an exception into a verdict for a condition. Its message is quoted only if it is known to
@@ -29,11 +30,16 @@ public final class ErrorVerdicts {
     return answer.getCode() == HttpURLConnection.HTTP_FORBIDDEN && answer.getStatus() != null
         ? Verdict.State.FAILED.of(
             what + ":",
-            answer.getStatus().getMessage()
+            withoutUsage(answer.getStatus().getMessage())
                 + ". Check the operator's role and the namespace's quota.")
         : Verdict.State.FAILED.of(
             what + ":",
             "the server answered " + answer.getCode() + ". If that lasts, see the operator's log.");
+  }
+
+  /** A quota's refusal ends in the namespace's present usage, which changes all the time. */
+  private static String withoutUsage(@Nullable String message) {
+    return String.valueOf(message).replaceFirst(", used: .*", "");
   }
 
   /** Whether {@link #of} can say more about this exception than its class. */

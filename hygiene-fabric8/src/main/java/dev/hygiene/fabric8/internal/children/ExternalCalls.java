@@ -15,14 +15,18 @@ import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.fabric8.internal.external.OtherOwners;
 import dev.hygiene.fabric8.internal.external.Provider;
 import dev.hygiene.fabric8.internal.send.Intents;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,8 +79,14 @@ final class ExternalCalls {
     }
     for (ListedRecords list : lists.values()) {
       others.seen(request.target().ref());
+      Instant planned = request.now();
       attempt(list, () -> bringInStep(list, owner, whyClosed));
-      list.planner().untilRenewal(stored.get(), request.now()).ifPresent(request::requeue);
+      list.planner()
+          .nextRenewal(stored.get(), planned)
+          .ifPresent(
+              due ->
+                  request.requeue(
+                      Collections.max(List.of(SOON, Duration.between(request.now(), due)))));
     }
     if (records.hasFinalizer(finalizer)
         && stored.get().entries().isEmpty()
@@ -100,7 +110,7 @@ final class ExternalCalls {
     }
     others.seen(request.target().ref());
     for (ListedRecords list : request.records()) {
-      attempt(list, () -> stored.put(list.takenOver(stored.get(), request.now())));
+      attempt(list, () -> stored.put(list.withoutCalls(stored.get(), request.now())));
     }
     for (Scope scope : errors.isEmpty() ? scopesInUse() : Set.<Scope>of()) {
       Provider provider = request.wiring().settings().providers().get(scope.system());
@@ -110,7 +120,15 @@ final class ExternalCalls {
         ListedRecords none = ListedRecords.empty(provider, scope);
         attempt(
             none,
-            () -> carryOut(none, stored.get(), none.planner().calls(stored.get(), request.now())));
+            () ->
+                others.locked(
+                    provider,
+                    true,
+                    () ->
+                        carryOut(
+                            none,
+                            stored.get(),
+                            none.planner().calls(stored.get(), request.now()))));
       }
     }
     if (errors.isEmpty()) {
@@ -134,68 +152,101 @@ final class ExternalCalls {
 
   private void bringInStep(
       ListedRecords list, OwnerCheck owner, Function<Gate, @Nullable String> whyClosed) {
-    Inventory inventory = list.takenOver(stored.get(), request.now());
-    boolean due = !list.planner().calls(inventory, request.now()).isEmpty();
-    String closed = due ? whyClosed.apply(list.gate()) : null;
-    boolean noted =
+    Inventory inventory = list.withoutCalls(stored.get(), request.now());
+    List<Call> due = list.planner().calls(inventory, request.now());
+    boolean ownerIsUpToDate =
         stored.isStored(inventory)
             && (inventory.entries().isEmpty() || records.hasFinalizer(finalizer));
-    if ((due && closed == null) || !noted) {
-      // A call cannot be taken back, so it is planned again from the owner as the server has it.
-      if (owner.confirm() != null) {
-        closed = owner.reason();
+    if (due.isEmpty() && ownerIsUpToDate) {
+      return;
+    }
+    String closed = whyClosed.apply(list.gate());
+    boolean removes = closed == null && due.stream().anyMatch(Call::removes);
+    Predicate<Call> allowed =
+        call -> call.renews() || (closed == null && (removes || !call.removes()));
+    if (!ownerIsUpToDate || due.stream().anyMatch(allowed)) {
+      others.locked(list.provider(), removes, () -> confirmAndCarryOut(list, allowed, owner));
+    }
+    if (owner.objection() != null || !due.stream().allMatch(allowed)) {
+      verdicts.add(
+          Verdict.State.WAITING.of(
+              list, "wait: " + (closed == null ? owner.reason() : closed) + "."));
+    } else if (errors.isEmpty()
+        && closed == null
+        && !list.planner().calls(stored.get(), request.now()).isEmpty()) {
+      // The cached owner did not show a record that is to be removed, so this pass lacked the lock
+      // for that.
+      requeueSoon(request.owner());
+    }
+  }
+
+  /**
+   * A call cannot be taken back, so it is planned again from the owner as the server has it. The
+   * owner is read under the system's lock, because another owner's hand-over may have just changed
+   * its inventory.
+   *
+   * @param allowed the calls that the gate and the lock allow
+   */
+  private void confirmAndCarryOut(ListedRecords list, Predicate<Call> allowed, OwnerCheck owner) {
+    if (owner.confirm() != null) {
+      return;
+    }
+    records.confirmed(owner.confirmed());
+    Inventory inventory = list.withoutCalls(stored.get(), request.now());
+    List<Call> calls =
+        list.planner().calls(inventory, request.now()).stream().filter(allowed).toList();
+    if (!calls.isEmpty() || !inventory.entries().isEmpty()) {
+      records.addFinalizer(finalizer);
+    }
+    // The server refuses a new finalizer once deletion has begun, and then nothing would remove a
+    // record.
+    if (records.isOwnerAlive()) {
+      carryOut(list, inventory, calls);
+    }
+  }
+
+  /** The caller holds the system's lock. */
+  private void carryOut(ListedRecords list, Inventory inventory, List<Call> calls) {
+    List<OtherOwners.Holder> holders =
+        calls.stream().anyMatch(Call::removes) ? others.of(request.owner()) : List.of();
+    Map<Inventory.Id, Inventory.@Nullable Entry> changes = new HashMap<>();
+    calls.stream()
+        .filter(call -> !call.renews())
+        .forEach(call -> changes.put(call.id(), Inventory.Entry.UNKNOWN));
+    stored.put(inventory.with(changes));
+    boolean putFailed = false;
+    for (Call call : calls) {
+      if (call.removes() && putFailed) {
+        // The record that could not be put may be this one's successor.
+        break;
+      }
+      if (call.removes() && handOver(call.id(), inventory, holders, changes)) {
+        changes.put(call.id(), null);
+        report(call, "kept: another list still wants it");
+      } else if (call(list, call)) {
+        changes.put(
+            call.id(),
+            call.digest() == null
+                ? null
+                : new Inventory.Entry(call.digest(), request.now().getEpochSecond()));
+        report(call, (call.removes() ? "removed: " : "put: ") + call.reason());
       } else {
-        records.confirmed(owner.confirmed());
-        inventory = list.takenOver(stored.get(), request.now());
-        List<Call> calls =
-            due && closed == null ? list.planner().calls(inventory, request.now()) : List.of();
-        if (!calls.isEmpty() || !inventory.entries().isEmpty()) {
-          records.addFinalizer(finalizer);
-        }
-        // The server refuses a new finalizer once deletion has begun, and then nothing would remove
-        // a record.
-        if (records.isOwnerAlive()) {
-          carryOut(list, inventory, calls);
-        }
+        putFailed |= !call.removes();
       }
     }
-    if (closed != null) {
-      verdicts.add(Verdict.State.WAITING.of(list, "wait: " + closed + "."));
+    if (!request.wiring().server().isDryRun()) {
+      stored.put(inventory.with(changes));
     }
   }
 
-  private void carryOut(ListedRecords list, Inventory inventory, List<Call> calls) {
-    boolean removes = calls.stream().anyMatch(Call::removes);
-    others.locked(
-        list.provider(),
-        removes,
-        () -> {
-          List<OtherOwners.Holder> holders = removes ? others.of(request.owner()) : List.of();
-          Map<Inventory.Id, Inventory.@Nullable Entry> changes = new HashMap<>();
-          calls.stream()
-              .filter(Call::changesRecord)
-              .forEach(call -> changes.put(call.id(), Inventory.Entry.UNKNOWN));
-          stored.put(inventory.with(changes));
-          for (Call call : calls) {
-            if (call.removes() && handOver(call.id(), inventory, holders, changes)) {
-              changes.put(call.id(), null);
-              report(call, "kept: another list still wants it");
-            } else if (call(list, call)) {
-              changes.put(
-                  call.id(),
-                  call.digest() == null
-                      ? null
-                      : new Inventory.Entry(call.digest(), request.now().getEpochSecond()));
-              report(call, (call.removes() ? "removed: " : "put: ") + call.reason());
-            }
-          }
-          if (!request.wiring().server().isDryRun()) {
-            stored.put(inventory.with(changes));
-          }
-        });
+  /** A preview stores nothing, so its next pass would find the same and ask again. */
+  private void requeueSoon(HasMetadata owner) {
+    if (!request.wiring().server().isDryRun()) {
+      request.requeue(owner, SOON);
+    }
   }
 
-  /** Returns whether the call has succeeded. One that fails stops no other. */
+  /** Returns whether the call has succeeded. */
   private boolean call(ListedRecords list, Call call) {
     String key = call.id().key();
     try {
@@ -227,16 +278,17 @@ final class ExternalCalls {
       List<OtherOwners.Holder> holders,
       Map<Inventory.Id, Inventory.@Nullable Entry> changes) {
     String ours = requireNonNull(inventory.entries().get(id)).digest();
-    boolean wanted = inventory.sameAs(id).size() > 1;
-    Map<Inventory.Id, Inventory.@Nullable Entry> inOtherSets = inventory.doubtsAbout(id, ours);
+    boolean wanted = inventory.inEverySet(id).size() > 1;
+    Map<Inventory.Id, Inventory.@Nullable Entry> inOtherSets =
+        inventory.markOtherValuesUnknown(id, ours);
     if (!inOtherSets.isEmpty()) {
       changes.putAll(inOtherSets);
-      request.requeue(SOON);
+      requeueSoon(request.owner());
     }
     for (OtherOwners.Holder holder : holders) {
-      wanted |= !holder.inventory().sameAs(id).isEmpty();
+      wanted |= !holder.inventory().inEverySet(id).isEmpty();
       Map<Inventory.Id, Inventory.@Nullable Entry> doubts =
-          holder.inventory().doubtsAbout(id, ours);
+          holder.inventory().markOtherValuesUnknown(id, ours);
       if (!doubts.isEmpty()) {
         mark(holder, holder.inventory().with(doubts));
       }
@@ -265,7 +317,7 @@ final class ExternalCalls {
                             added,
                             dropped),
                         other))
-        .ifPresent(other -> request.requeue(other, SOON));
+        .ifPresent(this::requeueSoon);
   }
 
   private void report(Call call, String what) {

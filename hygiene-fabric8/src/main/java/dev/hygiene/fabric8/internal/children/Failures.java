@@ -28,7 +28,10 @@ final class Failures {
     return errors.isEmpty()
         ? List.of()
         : errors.stream()
-            .map(error -> ErrorVerdicts.of("Children could not be found or pruned", error))
+            .map(
+                error ->
+                    ErrorVerdicts.of(
+                        "Children could not be noted on their owner, found or pruned", error))
             .toList();
   }
 

@@ -14,6 +14,7 @@ import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,12 @@ final class JobRuns {
   private final OwnerCheck owner;
   private final OwnerRecord record;
   private final Map<String, JobRun> runs;
+
+  /**
+   * The awaited Jobs that this pass has found gone with an unknown end, with the digest of what
+   * they ran.
+   */
+  private final Map<String, String> endedUnseen = new HashMap<>();
 
   JobRuns(ChildrenRequest request, OwnerRecords records, OwnerCheck owner) {
     this.request = request;
@@ -46,7 +53,7 @@ final class JobRuns {
    *
    * @param inputs see {@link Workloads#digestOfInputs}
    * @param awaited whether anything comes after it. Only a run that was seen to complete can open
-   *     that gate, so one whose end is unknown is repeated
+   *     that gate, so one whose end is unknown is repeated once
    */
   @Nullable Objection beforeCreation(Child job, String inputs, boolean awaited) {
     String name = nameOf(job.ref());
@@ -65,12 +72,15 @@ final class JobRuns {
         run = runAfterDeletion(name);
       }
     }
-    if (run == null
-        || !run.hasExpired(desired, request.now())
-        || (awaited && run.state() == JobRun.State.RUNNING)) {
+    if (run == null || !run.hasExpired(desired, request.now())) {
       return null;
     }
-    if (run.state() == JobRun.State.RUNNING) {
+    if (run.state() == JobRun.State.RUNNING && awaited) {
+      endedUnseen.put(name, desired);
+      if (!desired.equals(request.set().repeatedJobs.get(name))) {
+        return null;
+      }
+    } else if (run.state() == JobRun.State.RUNNING) {
       request.warn(
           job
               + " was gone before it was seen to end, and is taken to have outlived its time to live. To run it again, change it or leave it out of the list once.");
@@ -81,6 +91,11 @@ final class JobRuns {
 
   /** The verdict on a Job that {@link #beforeCreation} has kept from running again. */
   Verdict verdictOfExpired(Child job) {
+    if (endedUnseen.containsKey(nameOf(job.ref()))) {
+      return Verdict.State.STUCK.of(
+          job,
+          "is always deleted before its end is seen. Watch Jobs, or raise its ttlSecondsAfterFinished.");
+    }
     JobRun run = runs.get(nameOf(job.ref()));
     return run != null && run.state() == JobRun.State.FAILED
         ? Verdict.State.STUCK.of(
@@ -92,6 +107,8 @@ final class JobRuns {
   void seen(Child job, String inputs, ApplyResult<HasMetadata> result) {
     String name = nameOf(job.ref());
     request.known().deletedJobs.remove(name);
+    Optional.ofNullable(endedUnseen.get(name))
+        .ifPresent(ran -> request.set().repeatedJobs.put(name, ran));
     HasMetadata whole =
         result.outcome() == Outcome.UNCHANGED
             ? request
@@ -133,6 +150,7 @@ final class JobRuns {
     if (!listed.containsAll(wanted.keySet()) && owner.confirm() == null) {
       wanted.keySet().retainAll(listed);
       runs.keySet().retainAll(listed);
+      request.set().repeatedJobs.keySet().retainAll(listed);
     }
     records.update(record, wanted.values().stream().map(String::valueOf).collect(toSet()));
   }

@@ -1,13 +1,15 @@
 package dev.hygiene.fabric8.internal.children;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.ApplyResult;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -20,7 +22,7 @@ import java.util.Set;
  * <p>For example, a new version renames a ConfigMap's key from {@code URL} to {@code DB_URL}, and
  * the StatefulSet waits for a migration. Its stored template still names {@code URL}, so a pod that
  * is evicted meanwhile could not start without it. The ConfigMap is therefore written with both
- * keys, and loses the old one just before the StatefulSet changes.
+ * keys, and loses the old one after the StatefulSet has changed.
  */
 final class KeptKeys {
   /**
@@ -61,12 +63,15 @@ final class KeptKeys {
   }
 
   /**
-   * Stops keeping keys for a workload that is about to change, and returns the inputs that had
-   * some.
+   * Once a workload has its new template, the next pass drops the keys that were kept for the old
+   * one.
    */
-  Set<ObjectRef> release(Child workload) {
-    return requireNonNullElse(kept.remove(workload.ref()), Map.<ObjectRef, Set<String>>of())
-        .keySet();
+  void written(Child workload, ApplyResult<HasMetadata> result) {
+    if (kept.containsKey(workload.ref())
+        && result.outcome() != Outcome.UNCHANGED
+        && !request.wiring().server().isDryRun()) {
+      request.requeue(Duration.ofSeconds(1));
+    }
   }
 
   private Map<References.Reference, Set<String>> required(Child workload, HasMetadata stored) {

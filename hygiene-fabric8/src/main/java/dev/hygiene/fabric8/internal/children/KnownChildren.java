@@ -79,7 +79,7 @@ final class KnownChildren {
   OwnerRecords.Parsed recorded = OwnerRecords.Parsed.NONE;
 
   /** The records in outside systems; null until the owner has been read for them. */
-  StoredInventory.@Nullable Known inventory;
+  StoredInventory.@Nullable Parsed inventory;
 
   /**
    * The last copies of Jobs whose deletion an informer has reported, by name. Informer threads

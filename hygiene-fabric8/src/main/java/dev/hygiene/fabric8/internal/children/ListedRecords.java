@@ -47,9 +47,10 @@ record ListedRecords(
   }
 
   /**
-   * The inventory with the adopted records, or without the abandoned ones. Neither takes a call.
+   * The inventory after the changes that take no call: with the adopted records, or without the
+   * abandoned ones.
    */
-  Inventory takenOver(Inventory inventory, Instant now) {
+  Inventory withoutCalls(Inventory inventory, Instant now) {
     Scope scope = planner.scope();
     Map<Inventory.Id, Inventory.@Nullable Entry> changes = new HashMap<>();
     if (abandoned) {

@@ -25,7 +25,7 @@ final class StoredInventory {
    * @param annotation where it is to be stored
    * @param stored the annotation's value in that version; null if it has none
    */
-  record Known(
+  record Parsed(
       String resourceVersion,
       OwnerRecord annotation,
       @Nullable String stored,
@@ -41,15 +41,15 @@ final class StoredInventory {
 
   /** The inventory, by the newest copy of the owner. */
   Inventory get() {
-    return known().inventory();
+    return parsed().inventory();
   }
 
   /** Whether the owner's annotation holds exactly this inventory. */
   @SuppressWarnings("ReferenceEquality") // An idle pass has changed nothing, and formats nothing.
   boolean isStored(Inventory inventory) {
-    Known known = known();
-    return (inventory == known.inventory() && known.stored() != null)
-        || Objects.equals(known.stored(), OwnerRecord.format(inventory.items()));
+    Parsed parsed = parsed();
+    return (inventory == parsed.inventory() && parsed.stored() != null)
+        || Objects.equals(parsed.stored(), OwnerRecord.format(inventory.items()));
   }
 
   /**
@@ -61,7 +61,7 @@ final class StoredInventory {
     if (isStored(inventory)) {
       return;
     }
-    Known before = known();
+    Parsed before = parsed();
     records.update(before.annotation(), inventory.items());
     if (!records.items(before.annotation()).containsAll(inventory.items())) {
       throw new IllegalStateException(
@@ -70,8 +70,8 @@ final class StoredInventory {
     }
   }
 
-  private Known known() {
-    Known last = request.known().inventory;
+  private Parsed parsed() {
+    Parsed last = request.known().inventory;
     HasMetadata owner = requireNonNullElse(records.owner(), request.owner());
     Map<String, String> annotations =
         requireNonNullElse(owner.getMetadata().getAnnotations(), Map.of());
@@ -94,23 +94,23 @@ final class StoredInventory {
         && (last == null || !stored.equals(last.stored()))) {
       // An informer has stripped managedFields, and only they show who wrote this value.
       records.load(Lookup.Need.FRESH);
-      return known();
+      return parsed();
     }
-    Inventory parsed = Inventory.parse(OwnerRecord.parse(stored));
+    Inventory listed = Inventory.parse(OwnerRecord.parse(stored));
     Inventory remembered =
         last == null || last.inventory().scopes().isEmpty() ? null : last.inventory();
-    Known next;
+    Parsed next;
     if (stored == null) {
-      next = new Known(version, annotation, null, requireNonNullElse(remembered, Inventory.EMPTY));
+      next = new Parsed(version, annotation, null, requireNonNullElse(remembered, Inventory.EMPTY));
     } else if (annotation.otherWriter(request.copyOf(owner), manager) != null) {
       next =
-          new Known(
+          new Parsed(
               version,
               new OwnerRecord(prefix + (number + 1)),
               null,
-              requireNonNullElse(remembered, parsed.distrusted()));
+              requireNonNullElse(remembered, listed.distrusted()));
     } else {
-      next = new Known(version, annotation, stored, parsed);
+      next = new Parsed(version, annotation, stored, listed);
     }
     request.known().inventory = next;
     return next;

@@ -6,7 +6,6 @@ import dev.hygiene.core.internal.stored.Inventory;
 import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.live.Caches;
 import dev.hygiene.fabric8.internal.server.ApiServer;
 import dev.hygiene.fabric8.internal.server.Permission;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -18,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.Supplier;
 
 /**
  * Finds the other owners that want a record, so that it is not removed under them. Safe across
@@ -34,14 +32,14 @@ public final class OtherOwners {
   public record Holder(ObjectRef owner, OwnerRecord annotation, Inventory inventory) {}
 
   private final ApiServer server;
-  private final Caches caches;
+
   private final String manager;
   private final Map<String, ReadWriteLock> locks = new ConcurrentHashMap<>();
   private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
 
-  public OtherOwners(ApiServer server, Caches caches, String manager) {
+  public OtherOwners(ApiServer server, String manager) {
     this.server = server;
-    this.caches = caches;
+
     this.manager = manager;
   }
 
@@ -67,16 +65,23 @@ public final class OtherOwners {
   }
 
   /**
-   * The other owners of this kind that have records. An operator whose informers or rights cover
-   * only some namespaces looks in those where it has worked, since another operator may serve the
-   * rest.
+   * The other owners of this kind that have records. An operator that may not list all namespaces
+   * looks in those where it has worked.
    */
   public List<Holder> of(HasMetadata owner) {
-    Supplier<List<Holder>> nearby =
-        () -> namespaces.stream().flatMap(namespace -> list(owner, namespace).stream()).toList();
-    return caches.areConfinedToNamespaces()
-        ? nearby.get()
-        : Permission.orElse(() -> list(owner, ""), nearby);
+    return Permission.orElse(
+        () -> list(owner, ""),
+        () ->
+            namespaces.stream()
+                .flatMap(namespace -> listIfAllowed(owner, namespace).stream())
+                .toList());
+  }
+
+  /** The operator may have lost its rights in a namespace, but must have them in the owner's. */
+  private List<Holder> listIfAllowed(HasMetadata owner, String namespace) {
+    return namespace.equals(owner.getMetadata().getNamespace())
+        ? list(owner, namespace)
+        : Permission.orElse(() -> list(owner, namespace), List::of);
   }
 
   private List<Holder> list(HasMetadata owner, String namespace) {

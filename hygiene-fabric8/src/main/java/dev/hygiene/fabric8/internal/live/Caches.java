@@ -65,11 +65,6 @@ public record Caches(List<ObjectCache> caches, Models models) {
             cache -> cache.watches(kind.apiVersion(), kind.kind()) && cache.spansNamespaces());
   }
 
-  /** Whether there are caches, and none is known to watch all namespaces. */
-  public boolean areConfinedToNamespaces() {
-    return !caches.isEmpty() && caches.stream().noneMatch(ObjectCache::spansNamespaces);
-  }
-
   /** The cached objects of any kind with an owner reference to this uid. */
   public List<HasMetadata> ownedBy(String uid) {
     List<HasMetadata> owned = new ArrayList<>();

@@ -393,7 +393,7 @@ final class Sender {
             asked.seen().fresh(),
             asked.seen().memory());
     live.memories().put(call.key(), patched.live().memory());
-    return planning.decide(call, patched, asked.evidence().withManagedFieldsRepaired());
+    return planning.decide(call, patched, asked.evidence().withOwnersPatched());
   }
 
   /**

@@ -113,8 +113,10 @@ final class Reconciler {
             ? dns.abandoned()
             : dns.records(addresses)
                 .adopting(requireNonNullElse(binding.status().dnsRecords(), Map.of()));
-    hygiene.applyChildren(binding, Children.of().add(records));
-    hygiene.latest(binding).ifPresent(latest -> hygiene.removeFinalizer(latest, EARLIER_FINALIZER));
+    Condition inStep = hygiene.applyChildren(binding, Children.of().add(records)).ready();
+    if (inStep.getStatus().equals("True") || binding.isMarkedForDeletion()) {
+      hygiene.latest(binding).ifPresent(latest -> hygiene.removeFinalizer(latest, EARLIER_FINALIZER));
+    }
   }
 
   private static Condition readiness(Claim claim, @Nullable Tunnel tunnel, Failures failures) {
@@ -152,7 +154,7 @@ final class Reconciler {
             claim.rules().stream()
                 .map(rule -> new BindingStatus.Route(rule.hostname(), rule.service()))
                 .toList(),
-            failures.of(binding) == null ? null : last.dnsRecords()));
+            binding.hasFinalizer(EARLIER_FINALIZER) ? last.dnsRecords() : null));
   }
 
   private static Condition notReady(HasMetadata resource, String reason, String message) {
