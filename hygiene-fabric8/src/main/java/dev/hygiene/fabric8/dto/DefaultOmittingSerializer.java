@@ -52,7 +52,8 @@ public final class DefaultOmittingSerializer {
 
   /**
    * The document that the DTO was read from, with only the code's changes, as YAML. YAML text keeps
-   * its comments and layout, unless the change touches an anchor or an alias.
+   * its comments and layout, unless the change touches an anchor or an alias. Any text comes back
+   * as it is if nothing changed.
    */
   public String toYaml(Object dto, Object document) {
     return UserDocument.of(document).toYaml(dto);
@@ -70,7 +71,11 @@ public final class DefaultOmittingSerializer {
 
   /**
    * Reads a document. Unlike fabric8, it skips the fields that a class does not know, and reads
-   * YAML's {@code yes}, {@code ~} and {@code 0644} as Kubernetes does.
+   * text as kubectl does, including YAML's {@code yes}, {@code ~} and {@code 0644}.
+   *
+   * @throws IllegalArgumentException with the position or the field, if the text is malformed or
+   *     holds several documents, or if the class cannot hold a value unchanged, as with an unquoted
+   *     {@code 1.10} for a string
    */
   public <T> T read(Object document, Class<T> type) {
     return type.cast(UserDocument.of(document).read(type));

@@ -211,7 +211,7 @@ class AsWrittenTest {
 
   @Test
   void scalarsThatFabric8ReadsAsStringsAreNotRewritten() {
-    String document = "host: ~\nconfig: {a: on, b: 0644}\n";
+    String document = "host: ~\nconfig: {a: on, b: 0644, off: 1}\n";
     Site site = new KubernetesSerialization().unmarshal(document, Site.class);
     assertThat(serializer.toYaml(site, document)).isEqualTo(document);
 

@@ -41,7 +41,7 @@ class YamlLayoutKeptTest {
 
   @Test
   void aBlockScalarKeepsItsValueWhenWhatFollowsItChanges() {
-    assertEdit("a: |\n  x", "a: x\nb: 1\n");
+    assertEdit("a: |\n  x", "a: |\n  x\nb: 1\n");
     assertEdit("a: |+\n  x\n\n", "a: |+\n  x\n\nb: 1\n");
     assertEdit("a: |\n  x\nb:\n  - 1\n  # - 2\nc: 1 # kept\n", "a: |\n  x\nc: 1 # kept\n");
   }
@@ -49,6 +49,18 @@ class YamlLayoutKeptTest {
   @Test
   void aKeyKeepsItsSpellingWhenItsValueIsReplaced() {
     assertEdit("'a': 1\n8080: x\n", "'a':\n  b: 1\n8080:\n- x\n");
+  }
+
+  @Test
+  void aKeyThatKubectlRespellsIsEditedInPlace() {
+    assertEdit("on: 1 # kept\n0x10: 1\n", "on: 2 # kept\n0x10: 3\n");
+  }
+
+  @Test
+  void tabsAndSeparatorsStay() {
+    assertEdit(
+        "# 🙂\n---\na:\t1\t# kept\nb: 'x\ty'\n...\n", "# 🙂\n---\na:\t2\t# kept\nb: 'x\ty'\n...\n");
+    assertEdit("# kept\n---\n{\"a\": 1}\n", "# kept\n---\n{\"a\":2}\n");
   }
 
   @Test

@@ -118,7 +118,7 @@ public final class BeanProperty {
   }
 
   /** Its {@code @JsonUnwrapped}, if its own properties are written into its owner's JSON object. */
-  @Nullable JsonUnwrapped unwrapped() {
+  public @Nullable JsonUnwrapped unwrapped() {
     return unwrapped != null && type().isBean() ? unwrapped : null;
   }
 

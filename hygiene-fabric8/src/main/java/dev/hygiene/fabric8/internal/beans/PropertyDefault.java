@@ -94,7 +94,7 @@ public record PropertyDefault(@Nullable Object value, Source source) {
     try {
       return MAPPER.parse(text);
     } catch (RuntimeException notJson) {
-      return YamlReader.read(text).tree();
+      return YamlDefault.read(text);
     }
   }
 

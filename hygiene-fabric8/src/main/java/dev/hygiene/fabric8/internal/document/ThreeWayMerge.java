@@ -4,6 +4,7 @@ import static dev.hygiene.fabric8.internal.beans.Beans.MAPPER;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.fabric8.internal.beans.BeanProperty;
 import dev.hygiene.fabric8.internal.beans.DtoNode;
 import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
 import dev.hygiene.fabric8.internal.beans.DtoNodes;
@@ -99,13 +100,13 @@ final class ThreeWayMerge {
         .forEach(
             (name, member) -> {
               if (!after.members().containsKey(name)) {
-                document.remove(keyOf(name, member, document));
+                document.remove(keyOf(name, member.property(), document));
               }
             });
     for (var entry : after.members().entrySet()) {
       Member now = entry.getValue();
       Member was = before.members().get(entry.getKey());
-      String key = keyOf(entry.getKey(), now, document);
+      String key = keyOf(entry.getKey(), now.property(), document);
       Object written = document.get(key);
       if (was != null && written != null) {
         document.put(key, merge(written, was.node(), now.node()));
@@ -120,9 +121,8 @@ final class ThreeWayMerge {
   }
 
   /** The property's name, or the alias that the user wrote for it. */
-  private static String keyOf(String name, Member member, Map<String, Object> document) {
-    JsonAlias alias =
-        member.property() == null ? null : member.property().annotation(JsonAlias.class);
+  static String keyOf(String name, @Nullable BeanProperty property, Map<String, Object> document) {
+    JsonAlias alias = property == null ? null : property.annotation(JsonAlias.class);
     return alias == null || document.containsKey(name)
         ? name
         : Arrays.stream(alias.value()).filter(document::containsKey).findFirst().orElse(name);

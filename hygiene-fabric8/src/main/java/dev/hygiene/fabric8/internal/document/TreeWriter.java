@@ -8,10 +8,12 @@ import dev.hygiene.fabric8.internal.beans.BeanProperty;
 import dev.hygiene.fabric8.internal.beans.DtoNode;
 import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
 import dev.hygiene.fabric8.internal.beans.DtoNodes;
+import dev.hygiene.fabric8.internal.beans.Fabric8Syntax;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
 import dev.hygiene.fabric8.internal.beans.PropertyDefault;
+import dev.hygiene.fabric8.internal.beans.RawValues;
 import dev.hygiene.fabric8.internal.beans.TypeCache;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,7 +62,8 @@ public final class TreeWriter {
 
   @Nullable Object tree(DtoNode node) {
     if (node instanceof DtoNode.Scalar scalar) {
-      return scalar.value();
+      String rawText = RawValues.textOf(scalar.value());
+      return rawText == null ? scalar.value() : parsed(rawText);
     }
     if (++depth > ObjectGraph.MAX_DEPTH) {
       throw ObjectGraph.tooDeep(dtoClass);
@@ -70,14 +73,25 @@ public final class TreeWriter {
     return tree;
   }
 
+  private @Nullable Object parsed(String rawText) {
+    // In a list, a bare string or number is parsed as JSON too.
+    if (Fabric8Syntax.INSTANCE.json("[" + rawText + "]") instanceof List<?> list
+        && list.size() == 1) {
+      return list.get(0);
+    }
+    throw new IllegalArgumentException(
+        dtoClass
+            + ": the text of a @JsonRawValue is not JSON. Correct it, or remove the annotation.");
+  }
+
   /** Whether a member with this minimal tree equals its default, and so may be left out. */
   boolean isDefault(Member member, @Nullable Object tree) {
     DtoNode defaultNode = member.omittableDefault();
     if (defaultNode == null) {
       return false;
     }
-    if (defaultNode instanceof DtoNode.Scalar scalar) {
-      return member.equalsScalarDefault() || JsonValues.same(tree, scalar.value());
+    if (defaultNode instanceof DtoNode.Scalar) {
+      return member.equalsScalarDefault() || JsonValues.same(tree, tree(defaultNode));
     }
     BeanProperty property = requireNonNull(member.property());
     Map<BeanProperty, Object> known = DEFAULT_TREES.get(property.owner());

@@ -11,46 +11,47 @@ import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
-import dev.hygiene.fabric8.internal.beans.YamlReader;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A document as the user wrote it. A DTO can be read from it, and written back into it. */
 public final class UserDocument {
   private final @Nullable Object tree;
-  private final @Nullable String json;
-  private final YamlReader.@Nullable Document yaml;
 
-  private UserDocument(
-      @Nullable Object tree, @Nullable String json, YamlReader.@Nullable Document yaml) {
+  /** Null if the document was not given as text. */
+  private final @Nullable DocumentText source;
+
+  private UserDocument(@Nullable Object tree, @Nullable DocumentText source) {
     this.tree = tree;
-    this.json = json;
-    this.yaml = yaml;
+    this.source = source;
   }
 
   /** Takes JSON or YAML text, a map or a generic resource. */
   public static UserDocument of(Object document) {
     if (document instanceof Map || document instanceof GenericKubernetesResource) {
       ObjectGraph.check(document);
-      return new UserDocument(MAPPER.write(document), null, null);
+      return new UserDocument(MAPPER.write(document), null);
     }
     if (!(document instanceof String text)) {
       throw new IllegalArgumentException(
           document.getClass().getName()
               + " cannot show what the user wrote. Pass the text, a Map or a GenericKubernetesResource.");
     }
-    Object parsed = parseJson(text);
-    if (parsed != null) {
-      return new UserDocument(parsed, text, null);
-    }
-    YamlReader.Document yaml = YamlReader.read(text);
-    return new UserDocument(yaml.tree(), null, yaml);
+    DocumentText source = DocumentText.read(text);
+    return new UserDocument(source.tree(), source);
   }
 
-  /** The document as an instance of the class. */
+  /** The document as an instance of the class, which holds each value as the user meant it. */
   public Object read(Class<?> type) {
+    Object dto = convert(type);
+    Coercions.refuse(tree, source == null ? Set.of() : source.document().respelled(), dto);
+    return dto;
+  }
+
+  private Object convert(Class<?> type) {
     try {
       return requireNonNull(MAPPER.type(type).read(requireNonNullElse(tree, Map.of())));
     } catch (JacksonFailure e) {
@@ -68,33 +69,25 @@ public final class UserDocument {
     DtoNode after = DtoNodes.of(dto);
     // Many containers, such as those of List.of, cannot be read back as their own class.
     Class<?> type = dto instanceof Map || dto instanceof List ? Object.class : dto.getClass();
-    DtoNode before = DtoNodes.of(read(type));
+    DtoNode before = DtoNodes.of(convert(type));
     Object document = Trees.copy(requireNonNullElse(tree, Map.of()));
     Object edited = ThreeWayMerge.apply(document, before, after, dto.getClass().getName());
-    return yaml == null ? edited : YamlMisreadings.undo(yaml, edited);
+    return source != null && source.isYaml() ? YamlMisreadings.undo(source, edited) : edited;
   }
 
   /** The edited document as JSON. */
   public String toJson(Object dto) {
     Object edited = toTree(dto);
-    return json != null && JsonValues.same(edited, tree) ? json : Json.write(edited);
+    return source != null && source.isOnlyJson() && JsonValues.same(edited, tree)
+        ? source.text()
+        : Json.write(edited);
   }
 
-  /** The edited document as YAML. */
+  /** The edited document as YAML. JSON is YAML too, so unchanged JSON text stays as it is. */
   public String toYaml(Object dto) {
     Object edited = toTree(dto);
-    return yaml == null ? YamlWriter.write(edited) : YamlSplicer.rewrite(yaml, edited);
-  }
-
-  private static @Nullable Object parseJson(String text) {
-    if (!text.stripLeading().startsWith("{") && !text.stripLeading().startsWith("[")) {
-      return null;
-    }
-    try {
-      return MAPPER.parse(text);
-    } catch (RuntimeException notJson) {
-      // It may be YAML in flow style. If it is not, the YAML reader reports the line of the error.
-      return null;
-    }
+    return source == null || (source.isOnlyJson() && !JsonValues.same(edited, tree))
+        ? YamlWriter.write(edited)
+        : YamlSplicer.rewrite(source, edited);
   }
 }

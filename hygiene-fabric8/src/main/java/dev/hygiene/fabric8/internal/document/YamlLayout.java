@@ -1,7 +1,6 @@
 package dev.hygiene.fabric8.internal.document;
 
-import dev.hygiene.fabric8.internal.beans.YamlPositions;
-import dev.hygiene.fabric8.internal.beans.YamlReader;
+import dev.hygiene.core.internal.yaml.YamlNodes;
 import java.util.List;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.nodes.CollectionNode;
@@ -12,11 +11,11 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 /** Finds the offsets of values, list dashes, lines and columns in a YAML document's text. */
 final class YamlLayout {
   private final String text;
-  private final YamlPositions positions;
+  private final YamlNodes<Node> nodes;
 
-  YamlLayout(YamlReader.Document yaml) {
+  YamlLayout(DocumentText yaml) {
     this.text = yaml.text();
-    this.positions = yaml.positions();
+    this.nodes = yaml.nodes();
   }
 
   static boolean isBlock(Node node) {
@@ -25,7 +24,7 @@ final class YamlLayout {
   }
 
   int start(Node node) {
-    return positions.start(node);
+    return nodes.start(node);
   }
 
   /** The end of a node's last token, before any comments and blank lines that follow it. */
@@ -37,7 +36,7 @@ final class YamlLayout {
     }
     boolean ownsBlankLines =
         node instanceof ScalarNode scalar && scalar.getValue().endsWith("\n\n");
-    int end = positions.end(node);
+    int end = nodes.end(node);
     while (end > start(node) && text.charAt(end - 1) == '\n') {
       end -= text.startsWith("\r\n", end - 2) ? 2 : 1;
       if (ownsBlankLines) {

@@ -1,7 +1,7 @@
 package dev.hygiene.fabric8.internal.document;
 
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.beans.YamlReader;
+import dev.hygiene.core.internal.yaml.YamlNodes;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -23,18 +23,27 @@ final class YamlMisreadings {
   private static final Pattern JSON_LITERAL =
       Pattern.compile("|null|true|false|-?(0|[1-9][0-9]*)(\\.[0-9]*)?([eE][-+]?[0-9]+)?");
 
-  private YamlMisreadings() {}
+  private final YamlNodes<Node> nodes;
 
-  /** Restores, in place, each value that was only replaced by its own spelling as a string. */
-  static @Nullable Object undo(YamlReader.Document yaml, @Nullable Object edited) {
-    Node root = yaml.root();
-    return root == null ? edited : undo(root, yaml.tree(), edited);
+  private YamlMisreadings(YamlNodes<Node> nodes) {
+    this.nodes = nodes;
   }
 
-  private static @Nullable Object undo(Node node, @Nullable Object was, @Nullable Object now) {
+  /**
+   * Restores, in place, each key and value that was only replaced by its own spelling as a string.
+   */
+  static @Nullable Object undo(DocumentText yaml, @Nullable Object edited) {
+    return new YamlMisreadings(yaml.nodes()).undo(yaml.nodes().root(), yaml.tree(), edited);
+  }
+
+  private @Nullable Object undo(Node node, @Nullable Object was, @Nullable Object now) {
     if (node instanceof MappingNode mapping) {
       for (NodeTuple entry : mapping.getValue()) {
-        String key = ((ScalarNode) entry.getKeyNode()).getValue();
+        String key = nodes.key(entry.getKeyNode());
+        String spelling = ((ScalarNode) entry.getKeyNode()).getValue();
+        if (Trees.map(now).containsKey(spelling) && !Trees.map(now).containsKey(key)) {
+          Trees.map(now).put(key, Trees.map(now).remove(spelling));
+        }
         Object value = Trees.get(now, key);
         if (value instanceof String || value instanceof Map || value instanceof List) {
           Object written = undo(entry.getValueNode(), Trees.get(was, key), value);

@@ -1,8 +1,9 @@
 package dev.hygiene.fabric8.internal.document;
 
+import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.core.internal.yaml.YamlNodes;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
-import dev.hygiene.fabric8.internal.beans.YamlReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -27,23 +28,25 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * from scratch, which loses its comments but never a value.
  */
 final class YamlSplicer {
+  private final YamlNodes<Node> nodes;
   private final YamlLayout layout;
   private final String text;
   private final String newline;
   private final StringBuilder out = new StringBuilder();
   private int copied;
 
-  private YamlSplicer(YamlReader.Document yaml) {
+  private YamlSplicer(DocumentText yaml) {
+    this.nodes = yaml.nodes();
     this.layout = new YamlLayout(yaml);
     this.text = yaml.text();
     this.newline = newline(text);
   }
 
   /** The document's text, changed so that it reads as the tree. */
-  static String rewrite(YamlReader.Document yaml, @Nullable Object tree) {
+  static String rewrite(DocumentText yaml, @Nullable Object tree) {
     // The value of a block scalar (|) depends on what follows it, so an edit may change the value
     // before it. The second pass corrects that.
-    YamlReader.Document edited = spliced(spliced(yaml, tree), tree);
+    DocumentText edited = spliced(spliced(yaml, tree), tree);
     // Splicing fails if only one of an anchor and its alias changes, because they share their text.
     return edited != null && JsonValues.same(edited.tree(), tree)
         ? edited.text()
@@ -51,19 +54,21 @@ final class YamlSplicer {
   }
 
   /** The document after one pass of edits; null if they cannot be made in its text. */
-  private static YamlReader.@Nullable Document spliced(
-      YamlReader.@Nullable Document yaml, @Nullable Object tree) {
+  private static @Nullable DocumentText spliced(
+      @Nullable DocumentText yaml, @Nullable Object tree) {
     if (yaml == null || JsonValues.same(yaml.tree(), tree)) {
       return yaml;
     }
+    if (!yaml.isYaml()) {
+      return yaml.holdsJson() ? DocumentText.read(yaml.replacedBy(Json.write(tree))) : null;
+    }
     YamlSplicer splicer = new YamlSplicer(yaml);
-    Node root = yaml.root();
-    if (root == null || !splicer.edit(root, yaml.tree(), tree)) {
+    if (!splicer.edit(yaml.nodes().root(), yaml.tree(), tree)) {
       return null;
     }
     splicer.copyTo(yaml.text().length());
     try {
-      return YamlReader.read(splicer.out.toString());
+      return DocumentText.read(splicer.out.toString());
     } catch (IllegalArgumentException broken) {
       return null;
     }
@@ -114,8 +119,8 @@ final class YamlSplicer {
                     && JsonValues.same(was.get(each.getKey()), each.getValue()));
     int column = layout.column(layout.start(entries.get(0).getKeyNode()));
     for (NodeTuple entry : entries) {
-      ScalarNode keyNode = (ScalarNode) entry.getKeyNode();
-      String key = keyNode.getValue();
+      Node keyNode = entry.getKeyNode();
+      String key = nodes.key(keyNode);
       added.remove(key);
       if (was.containsKey(key) && !now.containsKey(key)) {
         remove(layout.start(keyNode), layout.end(entry));

@@ -1,7 +1,7 @@
 package dev.hygiene.fabric8.internal.document;
 
 import dev.hygiene.core.internal.tree.Trees;
-import dev.hygiene.fabric8.internal.beans.YamlScalars;
+import dev.hygiene.core.internal.yaml.YamlScalars;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.regex.Pattern;
@@ -64,7 +64,11 @@ public final class YamlWriter extends StandardRepresenter {
             .build();
     // The writer would emit an anchor for a collection that occurs twice. A copy has none.
     return new Dump(settings, new YamlWriter(settings, multilineStyle))
-        .dumpToString(Trees.copy(tree));
+        .dumpToString(Trees.copy(tree))
+        // These stand only in double quotes, where kubectl would take them for line breaks.
+        .replace("\u0085", "\\u0085")
+        .replace("\u2028", "\\u2028")
+        .replace("\u2029", "\\u2029");
   }
 
   @Override
