@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
 /**
- * A real etcd and kube-apiserver, run as child processes that listen on loopback. The API server
- * requires a random token. The processes end with the JVM, even if it is killed. There is no
- * kubelet, so no pod ever runs. Thread-safe.
+ * A real etcd and kube-apiserver, run as child processes. The API server listens on loopback and
+ * requires a random token, and etcd listens on a private Unix socket. The processes end with the
+ * JVM, even if it is killed. There is no kubelet, so no pod ever runs. Thread-safe.
  *
  * <p>The binaries come from {@code KUBEBUILDER_ASSETS} if that is set. Otherwise they are installed
- * once under {@code XDG_CACHE_HOME}. If {@code micromamba} is on the PATH they come from
- * conda-forge, in the version that {@code HYGIENE_KUBERNETES_VERSION} names, and otherwise from an
- * envtest release archive.
+ * once under {@code XDG_CACHE_HOME}. They come from conda-forge if {@code micromamba} is on the
+ * PATH and finds them there, and otherwise from an envtest release archive. {@code
+ * HYGIENE_KUBERNETES_VERSION} names the version.
  */
 public final class ControlPlane implements AutoCloseable {
   private static @Nullable ControlPlane shared;
@@ -134,7 +134,7 @@ public final class ControlPlane implements AutoCloseable {
    * @throws IllegalArgumentException if there is no CRD
    */
   public void installCrds(Path fileOrFolder) {
-    var found = Manifests.read(fileOrFolder).stream().filter(Crds::isCrd).toList();
+    var found = Manifests.read(fileOrFolder, Crds::isCrd);
     if (found.isEmpty()) {
       throw new IllegalArgumentException(
           fileOrFolder.toAbsolutePath() + " holds no CustomResourceDefinition.");
@@ -170,7 +170,7 @@ public final class ControlPlane implements AutoCloseable {
     if (!servers.hasControllerManager()) {
       String reason =
           "This needs kube-controller-manager, which the binaries lack. Put micromamba on the PATH"
-              + " and unset KUBEBUILDER_ASSETS, or add the program to that folder.";
+              + " and unset KUBEBUILDER_ASSETS, or point that at a folder that has the program too.";
       throw Boolean.parseBoolean(System.getenv("CI"))
           ? new IllegalStateException(reason)
           : new TestAbortedException(reason);

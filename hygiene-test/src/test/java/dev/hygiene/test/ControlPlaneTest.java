@@ -13,11 +13,16 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -128,7 +133,9 @@ class ControlPlaneTest {
 
   @Test
   void aFolderWithoutCrdsIsRefused(@TempDir Path folder) throws IOException {
-    Files.writeString(folder.resolve("a.yaml"), "{apiVersion: v1, kind: Pod, metadata: {name: a}}");
+    Files.writeString(
+        folder.resolve("a.yaml"),
+        "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: <fill in>}}");
 
     assertThatThrownBy(() -> plane.installCrds(folder))
         .hasMessageContaining("holds no CustomResourceDefinition");
@@ -188,6 +195,42 @@ class ControlPlaneTest {
       assertThat(client.namespaces().withName(namespace).get()).isNotNull();
     } finally {
       System.clearProperty(Config.KUBERNETES_IMPERSONATE_USERNAME);
+    }
+  }
+
+  @Test
+  void etcdListensOnlyOnSocketsInAFolderThatNobodyElseMayEnter() throws IOException {
+    Path folder = plane.kubeconfig().getParent();
+    List<String> listeners =
+        ProcessHandle.current()
+            .children()
+            .flatMap(child -> child.info().arguments().stream().flatMap(Stream::of))
+            .filter(argument -> argument.matches("--listen-.*-urls=.*"))
+            .toList();
+
+    assertThat(listeners).isNotEmpty().allMatch(argument -> argument.contains("=unix://"));
+    assertThat(folder.resolve("etcd:1")).exists();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
+        .isEqualTo("rwx------");
+  }
+
+  @Test
+  void clientsReachTheServerDirectlyWhateverProxyIsSet() throws IOException {
+    Properties before = (Properties) System.getProperties().clone();
+    // It never answers, so a request through it would time out.
+    try (var proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      System.setProperty("https.proxyHost", "127.0.0.1");
+      System.setProperty("https.proxyPort", String.valueOf(proxy.getLocalPort()));
+      System.setProperty("http.nonProxyHosts", "");
+      System.setProperty(Config.KUBERNETES_HTTPS_PROXY, "http://127.0.0.1:" + proxy.getLocalPort());
+      Config config = plane.config();
+      config.setRequestRetryBackoffLimit(0);
+
+      try (var client = clientOf(config)) {
+        assertThat(client.namespaces().withName(namespace).get()).isNotNull();
+      }
+    } finally {
+      System.setProperties(before);
     }
   }
 

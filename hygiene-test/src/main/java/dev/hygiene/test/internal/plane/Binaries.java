@@ -13,9 +13,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
 
 /** Finds the folder that holds etcd and kube-apiserver, installing them once if need be. */
@@ -23,6 +25,14 @@ public final class Binaries {
   private static final String ASSETS_VARIABLE = "KUBEBUILDER_ASSETS";
   private static final String VERSION_VARIABLE = "HYGIENE_KUBERNETES_VERSION";
   private static final String DEFAULT_VERSION = "1.34.3";
+
+  /** Stands in for the default version, of which there is no archive. */
+  private static final String DEFAULT_ARCHIVE = "1.34.1";
+
+  /** What micromamba says if the channel lacks a package for this version and platform. */
+  private static final Pattern NO_PACKAGE =
+      Pattern.compile("Could not solve|does not exist|nothing provides");
+
   private static final String COMPLETION_MARKER = ".complete";
   private static final Duration INSTALL_LIMIT = Duration.ofMinutes(20);
 
@@ -31,12 +41,18 @@ public final class Binaries {
   private static final ReentrantLock INSTALLING = new ReentrantLock();
 
   private final Map<String, String> environment;
-  private final Supplier<Archive> archive;
+  private final Proxies proxies;
+  private final Supplier<Map<String, Archive>> archives;
   private final Consumer<String> progress;
 
-  Binaries(Map<String, String> environment, Supplier<Archive> archive, Consumer<String> progress) {
+  Binaries(
+      Map<String, String> environment,
+      Properties system,
+      Supplier<Map<String, Archive>> archives,
+      Consumer<String> progress) {
     this.environment = environment;
-    this.archive = archive;
+    this.proxies = new Proxies(environment, system);
+    this.archives = archives;
     this.progress = progress;
   }
 
@@ -44,7 +60,8 @@ public final class Binaries {
   public static Path locate() {
     return new Binaries(
             System.getenv(),
-            () -> Archive.of(System.getProperty("os.name"), System.getProperty("os.arch")),
+            System.getProperties(),
+            () -> Archive.byVersion(System.getProperty("os.name"), System.getProperty("os.arch")),
             line -> System.err.println("[hygiene] " + line))
         .folder();
   }
@@ -71,17 +88,43 @@ public final class Binaries {
       return prefix.resolve("bin");
     }
     Optional<Path> micromamba = onPath("micromamba");
-    if (micromamba.isPresent()) {
+    if (micromamba.isEmpty()) {
+      return fromArchive(version, "needs micromamba on the PATH");
+    }
+    // Once the archive has had to stand in, micromamba is not asked again at each start.
+    Path unpackaged = cache().resolve(prefix.getFileName() + ".unpackaged");
+    String noPackage = "is not on conda-forge for this platform";
+    if (Files.exists(unpackaged)) {
+      return fromArchive(version, noPackage);
+    }
+    try {
       return installOnce(prefix, () -> fromCondaForge(micromamba.get(), version, prefix));
+    } catch (IllegalStateException e) {
+      if (!NO_PACKAGE.matcher(e.toString()).find()) {
+        throw e;
+      }
     }
-    if (!version.equals(DEFAULT_VERSION)) {
+    progress.accept("Kubernetes " + version + " " + noPackage);
+    Path bin = fromArchive(version, noPackage);
+    try {
+      Files.writeString(unpackaged, "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bin;
+  }
+
+  private Path fromArchive(String version, String whyNotCondaForge) {
+    Map<String, Archive> known = archives.get();
+    Archive release = known.get(version.equals(DEFAULT_VERSION) ? DEFAULT_ARCHIVE : version);
+    if (release == null) {
       throw new IllegalStateException(
-          "%s=%s needs micromamba on the PATH. Install it, or point %s at that version's programs."
-              .formatted(VERSION_VARIABLE, version, ASSETS_VARIABLE));
+          "%s=%s %s. Choose one of the archives %s, or point %s at that version's programs."
+              .formatted(
+                  VERSION_VARIABLE, version, whyNotCondaForge, known.keySet(), ASSETS_VARIABLE));
     }
-    Archive release = archive.get();
     Path target = cache().resolve(release.name());
-    return installOnce(target, () -> release.unpackInto(target.resolve("bin"), progress));
+    return installOnce(target, () -> release.unpackInto(target.resolve("bin"), proxies, progress));
   }
 
   private interface Installation {
@@ -138,7 +181,8 @@ public final class Binaries {
             "kubernetes-server=" + version,
             "kubernetes-client=" + version,
             "etcd");
-    ChildProcess program = ChildProcess.start(micromamba, arguments, environment, cache());
+    ChildProcess program =
+        ChildProcess.start(micromamba, arguments, proxies.environment(), cache());
     try {
       Duration step = Duration.ofSeconds(5);
       Duration spent = Duration.ZERO;
@@ -174,7 +218,7 @@ public final class Binaries {
   private Optional<Path> onPath(String program) {
     return Arrays.stream(variable("PATH").orElse("").split(File.pathSeparator, -1))
         .filter(folder -> !folder.isEmpty())
-        .map(folder -> Path.of(folder, program))
+        .map(folder -> Path.of(folder, program).toAbsolutePath())
         .filter(Files::isExecutable)
         .findFirst();
   }

@@ -30,7 +30,7 @@ final class ChildProcess {
     this.process = process;
   }
 
-  /** Starts the program with just this environment, logging to NAME.log in the folder. */
+  /** Starts the program in the folder with just this environment, logging to NAME.log there. */
   static ChildProcess start(
       Path executable, List<String> arguments, Map<String, String> environment, Path folder) {
     String name = executable.getFileName().toString();
@@ -40,7 +40,10 @@ final class ChildProcess {
             List.of("/bin/sh", "-c", KILL_WITH_JVM_SCRIPT, name, executable.toString()));
     command.addAll(arguments);
     ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
     try {

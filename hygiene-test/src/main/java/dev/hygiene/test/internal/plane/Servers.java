@@ -33,6 +33,12 @@ public final class Servers implements AutoCloseable {
   private static final int ATTEMPTS = 3;
   private static final String CONTROLLER_MANAGER = "kube-controller-manager";
 
+  // etcd has no authentication, so it listens on Unix sockets in the folder, which only its owner
+  // may enter. A socket's path may have only about 100 bytes, so these are relative to that folder,
+  // in which all the programs run. etcd wants each name in the form HOST:PORT.
+  private static final String ETCD_URL = "unix://etcd:1";
+  private static final String PEER_URL = "unix://peer:2";
+
   // Less frequent Go garbage collection shortens start-up. Older etcd refuses to run on arm64
   // without the second variable.
   private static final Map<String, String> ENVIRONMENT =
@@ -43,8 +49,6 @@ public final class Servers implements AutoCloseable {
   private final String token = UUID.randomUUID().toString();
   private final AuditWebhook audit;
   private final int port;
-  private final String etcdUrl;
-  private final String peerUrl;
   private final Map<String, ChildProcess> programs = new LinkedHashMap<>();
   private final Thread shutdownHook = new Thread(this::stop, "control-plane-shutdown");
   private boolean stopped;
@@ -52,14 +56,10 @@ public final class Servers implements AutoCloseable {
   private Servers(Path bin) throws IOException {
     this.bin = bin;
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-    try (var secure = new ServerSocket(0, 1, loopback);
-        var etcd = new ServerSocket(0, 1, loopback);
-        var peer = new ServerSocket(0, 1, loopback)) {
+    try (var secure = new ServerSocket(0, 1, loopback)) {
       port = secure.getLocalPort();
-      etcdUrl = "http://127.0.0.1:" + etcd.getLocalPort();
-      peerUrl = "http://127.0.0.1:" + peer.getLocalPort();
     }
-    folder = Files.createTempDirectory("control-plane-");
+    folder = Files.createTempDirectory("control-plane-").toAbsolutePath();
     audit = new AuditWebhook(loopback);
     Runtime.getRuntime().addShutdownHook(shutdownHook);
   }
@@ -102,6 +102,10 @@ public final class Servers implements AutoCloseable {
     config.setCaCertFile(certificate().toString());
     config.setOauthToken(token);
     config.setNamespace("default");
+    // fabric8 turns the JVM's own proxy off only if it has a proxy from which the host is exempt.
+    // So it is given one, which it never uses.
+    config.setHttpsProxy(url());
+    config.setNoProxy(Proxies.LOOPBACK.toArray(String[]::new));
     return config;
   }
 
@@ -120,7 +124,7 @@ public final class Servers implements AutoCloseable {
     ChildProcess apiServer =
         run(
             "kube-apiserver",
-            "--etcd-servers=" + etcdUrl,
+            "--etcd-servers=" + ETCD_URL,
             "--secure-port=" + port,
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
@@ -204,11 +208,11 @@ public final class Servers implements AutoCloseable {
     run(
         "etcd",
         "--data-dir=" + folder.resolve("etcd"),
-        "--listen-client-urls=" + etcdUrl,
-        "--advertise-client-urls=" + etcdUrl,
-        "--listen-peer-urls=" + peerUrl,
-        "--initial-advertise-peer-urls=" + peerUrl,
-        "--initial-cluster=default=" + peerUrl,
+        "--listen-client-urls=" + ETCD_URL,
+        "--advertise-client-urls=" + ETCD_URL,
+        "--listen-peer-urls=" + PEER_URL,
+        "--initial-advertise-peer-urls=" + PEER_URL,
+        "--initial-cluster=default=" + PEER_URL,
         // Even a single etcd member waits for an election timeout before it serves, so keep that
         // short.
         "--heartbeat-interval=40",

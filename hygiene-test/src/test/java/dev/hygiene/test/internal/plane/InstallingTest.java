@@ -17,13 +17,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -35,15 +36,19 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Isolated("Counts the JVM's child processes")
 class InstallingTest {
   @TempDir Path home;
 
   private final Map<String, String> environment = new HashMap<>();
+  private final Properties system = new Properties();
+  private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<String> progress = new CopyOnWriteArrayList<>();
-  private final AtomicInteger downloads = new AtomicInteger();
+  private volatile String requiredLogin;
   private HttpServer server;
+  private String host;
   private String checksum;
 
   @BeforeEach
@@ -65,12 +70,21 @@ class InstallingTest {
     server.createContext(
         "/storage",
         exchange -> {
-          downloads.incrementAndGet();
+          if (requiredLogin != null
+              && !requiredLogin.equals(
+                  exchange.getRequestHeaders().getFirst("Proxy-Authorization"))) {
+            exchange.getResponseHeaders().add("Proxy-Authenticate", "Basic realm=\"proxy\"");
+            exchange.sendResponseHeaders(407, -1);
+            exchange.close();
+            return;
+          }
+          requests.add(exchange.getRequestURI().toString());
           exchange.sendResponseHeaders(200, archive.length);
           exchange.getResponseBody().write(archive);
           exchange.close();
         });
     server.start();
+    host = address();
     environment.put("XDG_CACHE_HOME", home.resolve("cache").toString());
     environment.put("PATH", home.toString());
   }
@@ -87,7 +101,7 @@ class InstallingTest {
     Path bin = locate();
 
     assertThat(others).allSatisfy(other -> assertThat(other.join()).isEqualTo(bin));
-    assertThat(downloads).hasValue(1);
+    assertThat(requests).hasSize(1);
     assertThat(bin).isEqualTo(home.resolve("cache/operator-hygiene/envtest-v1/bin"));
     assertThat(bin.resolve("etcd")).isExecutable().hasContent("controller-tools/envtest/etcd");
     assertThat(progress).contains("Downloaded 100%");
@@ -123,7 +137,7 @@ class InstallingTest {
 
     script("kube-apiserver", "");
     assertThat(locate()).isEqualTo(home);
-    assertThat(downloads).hasValue(0);
+    assertThat(requests).isEmpty();
   }
 
   @Test
@@ -140,6 +154,103 @@ class InstallingTest {
     assertThatThrownBy(this::locate).hasMessageContaining("Set it to a version such as");
   }
 
+  @Test
+  void whereCondaForgeHasNoPackageTheArchiveIsUsedAndMicromambaIsAskedOnce() throws IOException {
+    script(
+        "micromamba",
+        "echo asked >>../../asked; echo 'Could not solve for environment specs'; exit 1");
+
+    assertThat(locate().resolve("etcd")).isExecutable();
+    assertThat(locate().resolve("etcd")).isExecutable();
+    assertThat(home.resolve("asked")).hasContent("asked");
+
+    environment.put("HYGIENE_KUBERNETES_VERSION", "1.99.0");
+    assertThatThrownBy(this::locate).hasMessageContainingAll("not on conda-forge", "1.36.2");
+  }
+
+  @Test
+  void aVersionThatHasAnArchiveNeedsNoMicromamba() {
+    environment.put("HYGIENE_KUBERNETES_VERSION", "1.36.2");
+
+    assertThat(locate().resolve("etcd")).isExecutable();
+  }
+
+  // The server also plays the proxy, which is sent whole addresses. The name is never looked up.
+  @ParameterizedTest
+  @ValueSource(strings = {"http_proxy", "HTTP_PROXY", "ALL_PROXY", "http.proxyHost"})
+  void aDownloadGoesThroughTheProxyOfTheEnvironmentOrTheJvm(String setting) {
+    host = "releases.invalid";
+    environment.put("NO_PROXY", "other.invalid, eleases.invalid");
+    if (setting.contains(".")) {
+      system.put(setting, "127.0.0.1");
+      system.put("http.proxyPort", String.valueOf(server.getAddress().getPort()));
+    } else {
+      environment.put(setting, address());
+    }
+
+    locate();
+
+    assertThat(requests).containsExactly("http://releases.invalid/storage");
+  }
+
+  @Test
+  void aDownloadFromLoopbackBypassesTheProxy() {
+    environment.put("http_proxy", address());
+
+    locate();
+
+    assertThat(requests).containsExactly("/storage");
+  }
+
+  @Test
+  void aProxyGetsTheLoginInItsAddressAndNoErrorShowsIt() {
+    host = "releases.invalid";
+    requiredLogin = "Basic " + Base64.getEncoder().encodeToString("me:hunter2@".getBytes(UTF_8));
+    environment.put("http_proxy", address());
+    assertThatThrownBy(this::locate).hasMessageContaining("the proxy wants a login");
+
+    environment.put("http_proxy", "http://me:hunter2 @" + address());
+    assertThatThrownBy(this::locate)
+        .hasMessageContaining("http_proxy is not")
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+
+    environment.put("http_proxy", "http://me:hunter2%40@" + address());
+    assertThat(locate().resolve("etcd")).isExecutable();
+  }
+
+  @Test
+  void micromambaIsToldOfTheJvmsProxy() throws IOException {
+    system.putAll(
+        Map.of(
+            "https.proxyHost",
+            "proxy.invalid",
+            "https.proxyPort",
+            "3128",
+            "http.nonProxyHosts",
+            "*.corp|mirror"));
+    script("micromamba", "echo \"$https_proxy $no_proxy\"; exit 1");
+
+    assertThatThrownBy(this::locate)
+        .hasMessageContaining("http://proxy.invalid:3128 127.0.0.1,localhost,.corp,mirror");
+  }
+
+  @Test
+  void aProcessKeepsItsExceptionsFromTheProxyAndGainsLoopback() {
+    var some =
+        new HashMap<>(
+            Map.of("HTTPS_PROXY", "proxy:1", "no_proxy", "a, localhost", "NO_PROXY", "b"));
+    var all = new HashMap<>(Map.of("HTTPS_PROXY", "proxy:1", "NO_PROXY", "*"));
+
+    Proxies.bypassLoopback(some);
+    Proxies.bypassLoopback(all);
+
+    String hosts = "127.0.0.1,localhost,a,b";
+    assertThat(some)
+        .isEqualTo(Map.of("HTTPS_PROXY", "proxy:1", "no_proxy", hosts, "NO_PROXY", hosts));
+    assertThat(all).doesNotContainKey("HTTPS_PROXY");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "Linux,amd64,linux-amd64",
@@ -147,14 +258,19 @@ class InstallingTest {
     "Mac OS X,x86_64,darwin-amd64",
     "Mac OS X,aarch64,darwin-arm64"
   })
-  void eachPlatformHasItsArchive(String os, String arch, String platform) {
-    assertThat(Archive.of(os, arch).name()).endsWith(platform);
-    assertThat(Archive.of(os, arch).sha512()).hasSize(128);
+  void eachPlatformHasItsArchives(String os, String arch, String platform) {
+    assertThat(Archive.byVersion(os, arch))
+        .containsOnlyKeys("1.34.1", "1.35.0", "1.36.0", "1.36.2")
+        .allSatisfy(
+            (version, archive) -> {
+              assertThat(archive.name()).isEqualTo("envtest-v" + version + "-" + platform);
+              assertThat(archive.sha512()).hasSize(128);
+            });
   }
 
   @Test
   void onWindowsTheErrorSuggestsWsl() {
-    assertThatThrownBy(() -> Archive.of("Windows 11", "amd64")).hasMessageContaining("WSL");
+    assertThatThrownBy(() -> Archive.byVersion("Windows 11", "amd64")).hasMessageContaining("WSL");
   }
 
   @Test
@@ -206,10 +322,15 @@ class InstallingTest {
   }
 
   private Path locate() {
-    URI url =
-        URI.create(
-            "http://127.0.0.1:" + server.getAddress().getPort() + "/release/envtest-v1.tar.gz");
-    return new Binaries(environment, () -> new Archive(url, checksum), progress::add).folder();
+    URI url = URI.create("http://" + host + "/release/envtest-v1.tar.gz");
+    Archive archive = new Archive(url, checksum);
+    return new Binaries(
+            environment, system, () -> Map.of("1.34.1", archive, "1.36.2", archive), progress::add)
+        .folder();
+  }
+
+  private String address() {
+    return "127.0.0.1:" + server.getAddress().getPort();
   }
 
   private void script(String name, String body) throws IOException {
