@@ -32,6 +32,9 @@ public final class Input {
   final Map<String, Object> files;
   private final Map<String, Object> template;
 
+  /** This input as format 1 read it, blind to the text of raw values; null if it can have none. */
+  final @Nullable Input withoutRawText;
+
   private Input(
       String label,
       byte[] digest,
@@ -46,6 +49,23 @@ public final class Input {
     this.source = source;
     this.files = source == null ? Map.of() : Trees.map(tree);
     this.template = parts.isEmpty() ? Map.of() : Trees.map(tree);
+    this.withoutRawText = null;
+  }
+
+  private Input(Input input, Input withoutRawText) {
+    this.label = input.label;
+    this.digest = input.digest;
+    this.format1Digest = input.format1Digest;
+    this.parts = input.parts;
+    this.source = input.source;
+    this.files = input.files;
+    this.template = input.template;
+    this.withoutRawText = withoutRawText;
+  }
+
+  /** This input, whose tree has the text of raw values, together with its form in format 1. */
+  public Input formerly(Input withoutRawText) {
+    return new Input(this, withoutRawText);
   }
 
   static Input ofFiles(

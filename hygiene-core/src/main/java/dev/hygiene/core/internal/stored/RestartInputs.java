@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -47,6 +48,14 @@ public final class RestartInputs {
 
   /** Stored for an input whose earlier value is not known. It matches nothing, so the pods roll. */
   private static final String UNKNOWN = "0".repeat(64);
+
+  /**
+   * Marks a baseline whose digests cover the text of raw values. Format 1's digest, which is the
+   * same for every text, is accepted only without it. Otherwise an edit could pass for an upgrade:
+   * a raw value that equals its default is left out, and format 1 takes every other text for that
+   * default too.
+   */
+  private static final String RAW_TEXT = "with raw text";
 
   private static final String MIXED = "some pods may have started while the inputs were different";
 
@@ -117,14 +126,12 @@ public final class RestartInputs {
       Map<String, String> lacking,
       boolean paused) {
     Map<String, String> missing = new TreeMap<>(lacking);
+    Set<String> marks = new TreeSet<>(introduced);
+    if (inputs.values().stream().anyMatch(input -> input.withoutRawText != null)) {
+      marks.add(RAW_TEXT);
+    }
     return new RestartInputs(
-        new TreeMap<>(inputs),
-        keys,
-        new TreeSet<>(introduced),
-        missing.keySet(),
-        missing,
-        paused,
-        List.of());
+        new TreeMap<>(inputs), keys, marks, missing.keySet(), missing, paused, List.of());
   }
 
   /**
@@ -280,22 +287,22 @@ public final class RestartInputs {
       Predicate<String> writtenSince,
       boolean mixed) {
     Baseline before = requireNonNull(Baseline.parse(stored));
+    BiPredicate<String, Object> matches =
+        (name, digest) -> matchesAnyForm(name, files, digest, before);
     boolean anyUnmatched =
         before.inputs().entrySet().stream()
             .filter(old -> !inputs.containsKey(old.getKey()))
             .anyMatch(
                 old ->
-                    inputs.keySet().stream()
-                        .noneMatch(name -> matchesAnyForm(name, files, old.getValue())));
+                    inputs.keySet().stream().noneMatch(name -> matches.test(name, old.getValue())));
     Map<String, Object> digests = new TreeMap<>(withMissingFrom(before).current().inputs());
     for (String name : inputs.keySet()) {
       Object old = before.inputs().get(name);
-      if (old != null && !matchesAnyForm(name, files, old)) {
+      if (old != null && !matches.test(name, old)) {
         digests.put(name, old);
       } else if (anyUnmatched
           && writtenSince.test(name)
-          && before.inputs().values().stream()
-              .noneMatch(digest -> matchesAnyForm(name, files, digest))) {
+          && before.inputs().values().stream().noneMatch(digest -> matches.test(name, digest))) {
         digests.put(name, UNKNOWN);
       }
     }
@@ -307,10 +314,11 @@ public final class RestartInputs {
    * Whether an old digest matches the input in any form in which it may have been hashed: the
    * chosen keys or the whole object, each with or without the keys that other writers own.
    */
-  private boolean matchesAnyForm(String name, Map<String, EarlierFiles> files, Object digest) {
+  private boolean matchesAnyForm(
+      String name, Map<String, EarlierFiles> files, Object digest, Baseline before) {
     Input input = requireNonNull(inputs.get(name));
     if (!(files.get(name) instanceof EarlierFiles.Known known)) {
-      return isDigestOf(input, digest);
+      return formsIn(before, input).anyMatch(form -> isDigestOf(form, digest));
     }
     return isDigestOf(input, digest)
         || Stream.of(input.files, known.files())
@@ -335,7 +343,11 @@ public final class RestartInputs {
 
   private Map<String, Object> format1Digests() {
     Map<String, Object> digests = new TreeMap<>();
-    inputs.forEach((name, input) -> digests.put(name, keys.author().toStored(input.format1Digest)));
+    inputs.forEach(
+        (name, input) -> {
+          byte[] digest = requireNonNullElse(input.withoutRawText, input).format1Digest;
+          digests.put(name, keys.author().toStored(digest));
+        });
     return digests;
   }
 
@@ -516,9 +528,19 @@ public final class RestartInputs {
   /**
    * The baseline with newly introduced inputs added, or removed if they are retired. This is stored
    * even while a roll waits, since a later change to such an input would otherwise be excused too.
+   * For the same reason, a digest that lacks the text of raw values is replaced.
    */
   private Baseline withIntroduced(Baseline before) {
     Map<String, Object> digests = new TreeMap<>(before.inputs());
+    inputs.forEach(
+        (name, input) -> {
+          Object old = digests.get(name);
+          if (input.withoutRawText != null
+              && old != null
+              && formsIn(before, input).anyMatch(form -> isDigestOf(form, old))) {
+            digests.put(name, keys.toStored(input, input.digest));
+          }
+        });
     Set<Object> used = new TreeSet<>(Comparator.comparing(String::valueOf));
     used.addAll(before.introduced());
     for (Object mark : current().introduced()) {
@@ -599,11 +621,20 @@ public final class RestartInputs {
         }
       } else if (keys.lacksKeyOf(old)) {
         reasons.put(name, input.label + " was replaced");
-      } else if (!isDigestOf(input, old) && !keys.matches(old, input.digestWith(retiredKeys))) {
+      } else if (formsIn(before, input)
+          .noneMatch(
+              form -> isDigestOf(form, old) || keys.matches(old, form.digestWith(retiredKeys)))) {
         reasons.put(name, input.label + " changed" + changedParts(name, before));
       }
     }
     return reasons;
+  }
+
+  /** The forms of an input whose digest this baseline may hold. */
+  private static Stream<Input> formsIn(Baseline before, Input input) {
+    return input.withoutRawText == null || before.introduced().contains(RAW_TEXT)
+        ? Stream.of(input)
+        : Stream.of(input, input.withoutRawText);
   }
 
   private boolean isDigestOf(Input input, Object stored) {

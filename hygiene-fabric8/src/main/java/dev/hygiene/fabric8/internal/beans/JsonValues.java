@@ -66,8 +66,8 @@ public final class JsonValues {
 
   /**
    * Whether neither tree {@linkplain #sorted sorts} before the other. This is {@link #same}, except
-   * that it cannot tell one {@code @JsonRawValue} from another. Stored restart hashes depend on
-   * that.
+   * that it cannot tell one {@code @JsonRawValue} from another. Format 1 of the restart hash
+   * depends on that.
    */
   public static boolean sortEqually(@Nullable Object one, @Nullable Object other) {
     return compare(canonical(one), canonical(other)) == 0;

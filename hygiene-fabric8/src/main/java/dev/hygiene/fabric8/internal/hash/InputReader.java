@@ -85,7 +85,13 @@ public final class InputReader {
       throw new IllegalArgumentException(
           "only a ConfigMap, a Secret or a map has keys to choose. Mark a DTO's properties with @NoRestart.");
     }
-    Object tree = RestartTrees.of(value, this::model);
+    RestartTrees.Result trees = RestartTrees.of(value, this::model);
+    Input format1 = digest(name, value, keys, trees.format1());
+    Object withRawText = trees.withRawText();
+    return withRawText == null ? format1 : digest(name, value, keys, withRawText).formerly(format1);
+  }
+
+  private Input digest(String name, Object value, @Nullable Predicate<String> keys, Object tree) {
     if (keys != null) {
       Trees.map(tree).keySet().removeIf(keys.negate());
     }

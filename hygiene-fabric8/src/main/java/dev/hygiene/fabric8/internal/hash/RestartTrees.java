@@ -11,8 +11,10 @@ import dev.hygiene.fabric8.internal.beans.DtoNode;
 import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
 import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
+import dev.hygiene.fabric8.internal.beans.JsonType;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
+import dev.hygiene.fabric8.internal.beans.RawValues;
 import dev.hygiene.fabric8.internal.beans.Reflection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.math.BigDecimal;
@@ -21,11 +23,13 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,16 +59,28 @@ public final class RestartTrees {
 
   private final String inputClass;
   private final BiFunction<Object, Object, Object> model;
+  private final boolean readsRawText;
+  private boolean metRawValue;
   private boolean insideModel;
   private int depth;
 
-  private RestartTrees(String inputClass, BiFunction<Object, Object, Object> model) {
+  /**
+   * New, mutable trees of maps, lists, strings, booleans and numbers.
+   *
+   * @param format1 the tree in which all raw values, as of {@code @JsonRawValue}, are alike
+   * @param withRawText the tree in which each is its text; null if the value can have none
+   */
+  public record Result(Object format1, @Nullable Object withRawText) {}
+
+  private RestartTrees(
+      String inputClass, BiFunction<Object, Object, Object> model, boolean readsRawText) {
+    this.readsRawText = readsRawText;
     this.inputClass = inputClass;
     this.model = model;
   }
 
   /**
-   * A new, mutable tree of maps, lists, strings, booleans and numbers.
+   * The trees of a value.
    *
    * @param model is called with each outermost fabric8 model object and its tree, and returns the
    *     tree to use. It is also called for models in defaults, so that a value and its default are
@@ -72,17 +88,27 @@ public final class RestartTrees {
    * @throws IllegalArgumentException naming the class, the property and the fix, if the value's
    *     tree would depend on the version of fabric8
    */
-  public static Object of(Object value, BiFunction<Object, Object, Object> model) {
+  public static Result of(Object value, BiFunction<Object, Object, Object> model) {
     String inputClass = value.getClass().getName();
-    DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), Portability::require);
+    Set<JsonType> types = new HashSet<>();
+    Consumer<JsonType> check = Portability::require;
+    DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), check.andThen(types::add));
     try {
-      return requireNonNullElse(new RestartTrees(inputClass, model).tree(root, NO_KEYS), Map.of());
+      RestartTrees format1 = new RestartTrees(inputClass, model, false);
+      Object tree = format1.tree(root);
+      // The classes count too, because a property that is null now stands for its default.
+      boolean raw = format1.metRawValue || types.stream().anyMatch(RawValues::areDeclaredBy);
+      return new Result(tree, raw ? new RestartTrees(inputClass, model, true).tree(root) : null);
     } catch (JacksonFailure e) {
       // Defaults are written only now, when they are first compared.
       throw e.cannotWrite(value);
     } catch (StackOverflowError e) {
       throw ObjectGraph.tooDeep(inputClass);
     }
+  }
+
+  private Object tree(DtoNode root) {
+    return requireNonNullElse(tree(root, NO_KEYS), Map.of());
   }
 
   private @Nullable Object tree(DtoNode node, Predicate<String> ignoredKeys) {
@@ -99,7 +125,11 @@ public final class RestartTrees {
 
   private @Nullable Object treeByKind(DtoNode node, Predicate<String> ignoredKeys) {
     if (node instanceof DtoNode.Scalar scalar) {
-      return Trees.scalar(withShortestDigits(scalar.value()));
+      String rawText = RawValues.textOf(scalar.value());
+      metRawValue |= rawText != null;
+      return rawText != null && readsRawText
+          ? rawText
+          : Trees.scalar(withShortestDigits(scalar.value()));
     }
     // The input's own depth has been checked, but a default may contain itself.
     if (++depth > ObjectGraph.MAX_DEPTH) {

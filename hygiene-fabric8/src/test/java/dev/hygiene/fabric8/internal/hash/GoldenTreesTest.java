@@ -68,6 +68,9 @@ class GoldenTreesTest {
           model-enum [["DeletionPropagation","ORPHAN"]]
           """);
 
+  private static final Map<String, String> WITH_RAW_TEXT =
+      byName("raw-value-in-a-default {\"raw\":{\"json\":\"2\"}}");
+
   /** The first 16 hex digits of the restart hash of each specimen. */
   private static final Map<String, String> HASHES =
       byName(
@@ -126,12 +129,14 @@ class GoldenTreesTest {
   @ParameterizedTest
   @MethodSource("specimens")
   void theTreeNeverChanges(String specimen) {
-    Object tree =
+    RestartTrees.Result trees =
         RestartTrees.of(
             Specimens.all().get(specimen),
             (model, modelTree) -> List.of(model.getClass().getSimpleName(), modelTree));
 
-    assertThat(tree).isEqualTo(Json.read(TREES.get(specimen)));
+    assertThat(trees.format1()).isEqualTo(Json.read(TREES.get(specimen)));
+    assertThat(trees.withRawText())
+        .isEqualTo(Json.read(WITH_RAW_TEXT.getOrDefault(specimen, "null")));
   }
 
   @ParameterizedTest

@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The rules of docs/dto-trees.md. Hashes are stored, so changing a tree restarts users' pods. */
 class RestartTreesTest {
   private static Object tree(Object value) {
-    return RestartTrees.of(value, (model, tree) -> tree);
+    return RestartTrees.of(value, (model, tree) -> tree).format1();
   }
 
   private static void assertTree(Object value, String expected) {
@@ -159,9 +159,12 @@ class RestartTreesTest {
     var resources = new ResourceRequirementsBuilder().addToLimits("cpu", new Quantity("2")).build();
     Object tree =
         RestartTrees.of(
-            new Sized(new Quantity("1000m"), resources),
-            (model, its) ->
-                model instanceof Quantity quantity ? quantity.getNumericalAmount() : List.of(its));
+                new Sized(new Quantity("1000m"), resources),
+                (model, its) ->
+                    model instanceof Quantity quantity
+                        ? quantity.getNumericalAmount()
+                        : List.of(its))
+            .format1();
 
     assertThat(tree).isEqualTo(Map.of("resources", List.of(Map.of("limits", Map.of("cpu", "2")))));
   }
