@@ -36,7 +36,7 @@ class DocumentsAsSavedTest {
       strings = {
         "{\"a\": 3, \"b\": \"/\\n\"}",
         "\ufeff{\r\n\t\"a\": 3.0,\r\n\t\"b\": \"\\/\\n\"\r\n}\r\n",
-        "a:\t3.0\t# three\nb: |\n  /",
+        "a:\t3.0\t# three\nb: |\n  /\n",
         "---\n\ufeffa: 0o3\nb: !!binary Lwo=\n",
         "a: 1\n<<: {a: 3}\nb: \"/\\n\"\n"
       })

@@ -41,7 +41,7 @@ class YamlLayoutKeptTest {
 
   @Test
   void aBlockScalarKeepsItsValueWhenWhatFollowsItChanges() {
-    assertEdit("a: |\n  x", "a: |\n  x\nb: 1\n");
+    assertEdit("a: |\n  x", "a: x\nb: 1\n");
     assertEdit("a: |+\n  x\n\n", "a: |+\n  x\n\nb: 1\n");
     assertEdit("a: |\n  x\nb:\n  - 1\n  # - 2\nc: 1 # kept\n", "a: |\n  x\nc: 1 # kept\n");
   }

@@ -83,8 +83,11 @@ public final class Manifests {
   }
 
   private static List<@Nullable Object> documents(String text, String source) {
+    // kubectl ends a file's last line, so a | block there has its line break whether or not the
+    // editor has saved one.
+    ManifestText manifest = new ManifestText(source, text.endsWith("\n") ? text : text + "\n");
     List<@Nullable Object> trees = new ArrayList<>();
-    for (Document<?> each : new ManifestText(source, text).documents(new Yaml11(SERIALIZATION))) {
+    for (Document<?> each : manifest.documents(new Yaml11(SERIALIZATION))) {
       trees.add(each.tree());
     }
     return trees;

@@ -12,21 +12,19 @@ final class Offsets {
   private final int[] surrogatePairs;
 
   private final int start;
-  private final int end;
 
-  /** Offsets for a parsed text that stands between these two in the whole. */
-  Offsets(String parsed, int start, int end) {
+  /** Offsets for a parsed text that starts at this offset in the whole. */
+  Offsets(String parsed, int start) {
     int[] codePoints = parsed.codePoints().toArray();
     this.surrogatePairs =
         IntStream.range(0, codePoints.length)
             .filter(i -> Character.isSupplementaryCodePoint(codePoints[i]))
             .toArray();
     this.start = start;
-    this.end = end;
   }
 
   int of(int index) {
     int found = Arrays.binarySearch(surrogatePairs, index);
-    return Math.min(end, start + index + (found < 0 ? -found - 1 : found));
+    return start + index + (found < 0 ? -found - 1 : found);
   }
 }

@@ -39,19 +39,14 @@ final class YamlText<N> {
 
   private final ManifestText manifest;
   private final int offset;
-  private final int limit;
   private final String text;
   private final Syntax<N> syntax;
 
   YamlText(ManifestText manifest, int offset, int limit, Syntax<N> syntax) {
     this.manifest = manifest;
     this.offset = offset;
-    this.limit = limit;
     this.syntax = syntax;
-    // kubectl ends the last line, so a | block there has its line break whether or not the editor
-    // has saved one.
-    String part = manifest.text().substring(offset, limit);
-    this.text = part.endsWith("\n") ? part : part + "\n";
+    this.text = manifest.text().substring(offset, limit);
   }
 
   List<YamlNodes<N>> parse() {
@@ -104,7 +99,7 @@ final class YamlText<N> {
   }
 
   private List<YamlNodes<N>> compose(String yaml) {
-    Offsets offsets = new Offsets(yaml, offset, limit);
+    Offsets offsets = new Offsets(yaml, offset);
     try {
       List<YamlNodes<N>> documents =
           syntax.yaml(yaml).stream()

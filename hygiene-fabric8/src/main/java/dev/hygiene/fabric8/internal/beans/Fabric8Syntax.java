@@ -32,8 +32,7 @@ public enum Fabric8Syntax implements Syntax<Node> {
 
   @Override
   public List<Node> yaml(String text) {
-    // The last line break does not count, since the user's text may not have had it.
-    if (text.codePointCount(0, text.length()) - 1 > MAX_CODE_POINTS) {
+    if (text.codePointCount(0, text.length()) > MAX_CODE_POINTS) {
       throw new IllegalArgumentException("The document: it has over 3 MiB of text. Split it.");
     }
     LoadSettings settings =

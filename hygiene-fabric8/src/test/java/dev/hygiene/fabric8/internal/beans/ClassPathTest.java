@@ -100,7 +100,8 @@ class ClassPathTest {
     assertThat(Defaults.fill(read("Built", "{port: 1}")))
         .extracting("port", "host")
         .containsExactly(1, "a");
-    assertThat(RestartTrees.of(read("Built", "{}"), (model, tree) -> tree)).isEqualTo(Map.of());
+    assertThat(RestartTrees.of(read("Built", "{}"), (model, tree) -> tree).format1())
+        .isEqualTo(Map.of());
   }
 
   @Test
@@ -179,7 +180,7 @@ class ClassPathTest {
       Spec spec = Defaults.fill(new Spec(null, "a"));
       return spec.ours()
           + DefaultOmittingSerializer.create().toJson(spec)
-          + RestartTrees.of(spec, (model, tree) -> tree)
+          + RestartTrees.of(spec, (model, tree) -> tree).format1()
           + DeclaredShapes.of(Spec.class).field("ours").defaults();
     }
   }
