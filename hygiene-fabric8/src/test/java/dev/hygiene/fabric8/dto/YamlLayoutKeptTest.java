@@ -52,6 +52,18 @@ class YamlLayoutKeptTest {
   }
 
   @Test
+  void aKeyThatKubectlRespellsIsEditedInPlace() {
+    assertEdit("on: 1 # kept\n0x10: 1\n", "on: 2 # kept\n0x10: 3\n");
+  }
+
+  @Test
+  void tabsAndSeparatorsStay() {
+    assertEdit(
+        "# 🙂\n---\na:\t1\t# kept\nb: 'x\ty'\n...\n", "# 🙂\n---\na:\t2\t# kept\nb: 'x\ty'\n...\n");
+    assertEdit("# kept\n---\n{\"a\": 1}\n", "# kept\n---\n{\"a\":2}\n");
+  }
+
+  @Test
   void removingEntriesKeepsTheCommentsOfTheNextOne() {
     assertEdit("a: 1\nb: 2\n\n# on c\nc: 3\n", "\n# on c\nc: 3\n");
     assertEdit("- a: 1\n  b: 2\n  # on c\n  c: 3\n", "- # on c\n  c: 3\n");

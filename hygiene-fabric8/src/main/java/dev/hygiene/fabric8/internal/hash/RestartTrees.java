@@ -11,8 +11,10 @@ import dev.hygiene.fabric8.internal.beans.DtoNode;
 import dev.hygiene.fabric8.internal.beans.DtoNode.Member;
 import dev.hygiene.fabric8.internal.beans.DtoNodes;
 import dev.hygiene.fabric8.internal.beans.JacksonFailure;
+import dev.hygiene.fabric8.internal.beans.JsonType;
 import dev.hygiene.fabric8.internal.beans.JsonValues;
 import dev.hygiene.fabric8.internal.beans.ObjectGraph;
+import dev.hygiene.fabric8.internal.beans.RawValues;
 import dev.hygiene.fabric8.internal.beans.Reflection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.math.BigDecimal;
@@ -21,11 +23,13 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -55,19 +59,30 @@ public final class RestartTrees {
 
   private final String inputClass;
   private final BiFunction<Object, Object, Object> model;
-  private final boolean everyProperty;
+  private final Form form;
+  private boolean metRawValue;
   private boolean insideModel;
   private int depth;
 
-  private RestartTrees(
-      String inputClass, BiFunction<Object, Object, Object> model, boolean everyProperty) {
-    this.everyProperty = everyProperty;
+  /**
+   * New, mutable trees of maps, lists, strings, booleans and numbers.
+   *
+   * @param format1 the tree in which all raw values, as of {@code @JsonRawValue}, are alike
+   * @param withRawText the tree in which each is its text; null if the value can have none
+   */
+  public record Result(Object format1, @Nullable Object withRawText) {}
+
+  /** How much of a value its tree has. */
+  private enum Form { FORMAT_1, WITH_RAW_TEXT, WITH_EVERY_PROPERTY }
+
+  private RestartTrees(String inputClass, BiFunction<Object, Object, Object> model, Form form) {
+    this.form = form;
     this.inputClass = inputClass;
     this.model = model;
   }
 
   /**
-   * A new, mutable tree of maps, lists, strings, booleans and numbers.
+   * The trees of a value.
    *
    * @param model is called with each outermost fabric8 model object and its tree, and returns the
    *     tree to use. It is also called for models in defaults, so that a value and its default are
@@ -75,30 +90,33 @@ public final class RestartTrees {
    * @throws IllegalArgumentException naming the class, the property and the fix, if the value's
    *     tree would depend on the version of fabric8
    */
-  public static Object of(Object value, BiFunction<Object, Object, Object> model) {
-    return of(value, model, false);
-  }
-
-  /**
-   * As {@link #of}, with the properties that have their default or are marked {@code @NoRestart}.
-   */
-  public static Object withEveryProperty(Object value, BiFunction<Object, Object, Object> model) {
-    return of(value, model, true);
-  }
-
-  private static Object of(
-      Object value, BiFunction<Object, Object, Object> model, boolean everyProperty) {
+  public static Result of(Object value, BiFunction<Object, Object, Object> model) {
     String inputClass = value.getClass().getName();
-    DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), Portability::require);
+    Set<JsonType> types = new HashSet<>();
+    Consumer<JsonType> check = Portability::require;
+    DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), check.andThen(types::add));
     try {
-      return requireNonNullElse(
-          new RestartTrees(inputClass, model, everyProperty).tree(root, NO_KEYS), Map.of());
+      RestartTrees format1 = new RestartTrees(inputClass, model, Form.FORMAT_1);
+      Object tree = format1.tree(root);
+      // The classes count too, because a property that is null now stands for its default.
+      boolean raw = format1.metRawValue || types.stream().anyMatch(RawValues::areDeclaredBy);
+      return new Result(tree, raw ? new RestartTrees(inputClass, model, Form.WITH_RAW_TEXT).tree(root) : null);
     } catch (JacksonFailure e) {
       // Defaults are written only now, when they are first compared.
       throw e.cannotWrite(value);
     } catch (StackOverflowError e) {
       throw ObjectGraph.tooDeep(inputClass);
     }
+  }
+
+  /** As {@link #of}, with raw text, and with the properties that have their default or are marked {@code @NoRestart}. */
+  public static Object withEveryProperty(Object value, BiFunction<Object, Object, Object> model) {
+    DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), Portability::require);
+    return new RestartTrees(value.getClass().getName(), model, Form.WITH_EVERY_PROPERTY).tree(root);
+  }
+
+  private Object tree(DtoNode root) {
+    return requireNonNullElse(tree(root, NO_KEYS), Map.of());
   }
 
   private @Nullable Object tree(DtoNode node, Predicate<String> ignoredKeys) {
@@ -115,7 +133,11 @@ public final class RestartTrees {
 
   private @Nullable Object treeByKind(DtoNode node, Predicate<String> ignoredKeys) {
     if (node instanceof DtoNode.Scalar scalar) {
-      return Trees.scalar(withShortestDigits(scalar.value()));
+      String rawText = RawValues.textOf(scalar.value());
+      metRawValue |= rawText != null;
+      return rawText != null && form != Form.FORMAT_1
+          ? rawText
+          : Trees.scalar(withShortestDigits(scalar.value()));
     }
     // The input's own depth has been checked, but a default may contain itself.
     if (++depth > ObjectGraph.MAX_DEPTH) {
@@ -144,11 +166,10 @@ public final class RestartTrees {
       Member member = entry.getValue();
       Predicate<String> ignoredInside = ignoredKeys(member.property());
       Object tree = tree(member.node(), ignoredInside);
-      if (everyProperty
-          || (!ignoredKeys.test(name)
-              && !isMarkedNoRestart(name, member)
-              && !hasOnlyIgnoredKeys(member.property(), tree)
-              && !isDefault(member, tree, ignoredInside))) {
+      if (form == Form.WITH_EVERY_PROPERTY || (!ignoredKeys.test(name)
+          && !isMarkedNoRestart(name, member)
+          && !hasOnlyIgnoredKeys(member.property(), tree)
+          && !isDefault(member, tree, ignoredInside))) {
         kept.put(name, tree);
       }
     }
