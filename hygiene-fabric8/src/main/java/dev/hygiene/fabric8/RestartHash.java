@@ -96,7 +96,7 @@ public final class RestartHash {
    * The hash in format 1, such as {@code v1:9f86...}, which is the same in every release. Unless
    * {@link Builder#key} was given, anyone can test a guess against this value, so do not publish
    * one that covers a password. In the annotations that the library stores, Secrets' digests are
-   * keyed by default.
+   * keyed by default, and the text of a {@code @JsonRawValue} counts, which it does not here.
    */
   public String value() {
     return inputs.format1Value();

@@ -1,6 +1,7 @@
 package dev.hygiene.test;
 
 import dev.hygiene.test.internal.Wait;
+import dev.hygiene.test.internal.plane.Proxies;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +39,7 @@ final class OperatorProcess implements OperatorInstance {
             .redirectOutput(log.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("KUBERNETES_"));
     builder.environment().put("KUBECONFIG", kubeconfig.toString());
+    Proxies.bypassLoopback(builder.environment());
     shell = builder.start();
   }
 

@@ -108,8 +108,8 @@ class GitOpsToolTest {
 
     assertThatThrownBy(() -> scenario.applyYaml("# nothing"))
         .hasMessageContaining("holds no object");
-    assertThatThrownBy(() -> scenario.applyYaml(map.formatted("x") + map.formatted("y")))
-        .hasMessageContaining("[x, y]");
+    assertThatThrownBy(() -> scenario.applyYaml(map.formatted("x") + map.formatted("z")))
+        .hasMessageContaining("[x, z]");
     assertThatThrownBy(() -> scenario.applyYaml(map.formatted("x").repeat(2)))
         .hasMessageContaining("ConfigMap/a is in the manifests twice");
     assertThatThrownBy(
@@ -120,7 +120,7 @@ class GitOpsToolTest {
             () ->
                 scenario.applyYaml(
                     "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {pin: 73519}}"))
-        .hasMessageContaining("secrets/a")
+        .hasMessageContaining("(Secret/a): .stringData.pin must be text")
         .hasMessageNotContaining("73519");
   }
 

@@ -131,6 +131,9 @@ public final class Rest {
     // The server's message can quote the request, so for a Secret only the reason is shown.
     String detail = request.contains("/secrets") ? "reason" : "message";
     Object reason = body.startsWith("{") ? Trees.get(Json.readObject(body), detail) : body;
-    throw new KubernetesClientException(request + " failed: " + reason, response.code(), null);
+    throw new KubernetesClientException(
+        request + " failed: " + (reason == null ? "HTTP " + response.code() : reason),
+        response.code(),
+        null);
   }
 }
