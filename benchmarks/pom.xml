@@ -30,6 +30,11 @@
       <artifactId>hygiene-test</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.hygiene</groupId>
+      <artifactId>hygiene-check</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.javaoperatorsdk</groupId>
       <artifactId>operator-framework-core</artifactId>
     </dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>hygiene-check</artifactId>
-  <description>The command that checks an operator's process.</description>
+  <description>The commands that check an operator's process and diagnose a live cluster.</description>
 
   <dependencies>
     <dependency>
@@ -31,6 +31,11 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -47,7 +52,7 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.hygiene.check.CheckCommand</mainClass>
+                  <mainClass>dev.hygiene.check.Main</mainClass>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
               </transformers>

@@ -23,6 +23,7 @@ public final class Main {
     byName.put("children", ManyOwners::run);
     byName.put("locks", Locks::run);
     byName.put("churn", Churn::run);
+    byName.put("diagnose", Diagnose::run);
     return byName;
   }
 

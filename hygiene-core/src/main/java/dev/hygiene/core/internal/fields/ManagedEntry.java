@@ -75,7 +75,8 @@ public record ManagedEntry(
     return new ManagedEntry(manager, operation, version, subresource, time, fields);
   }
 
-  boolean isOfSameWriter(ManagedEntry other) {
+  /** Whether both entries have the same manager, operation and subresource. */
+  public boolean isOfSameWriter(ManagedEntry other) {
     return manager.equals(other.manager)
         && operation.equals(other.operation)
         && subresource.equals(other.subresource);

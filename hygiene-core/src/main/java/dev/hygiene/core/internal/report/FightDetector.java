@@ -84,6 +84,12 @@ public final class FightDetector {
     return Optional.of(new Fight(shown.path(), name, shown.desired(), last.writer(), shown.live()));
   }
 
+  /** How many of a field's recent edits were reverts. */
+  public int reverts(Fingerprint object, Path path) {
+    History last = recent(field(object, path));
+    return last == null ? 0 : last.reverts();
+  }
+
   /** Notes that a rival changed our field and that we put it back. */
   public Optional<Fight> repaired(
       Fingerprint object, Difference repair, String manager, @Nullable String rival, Masks masks) {

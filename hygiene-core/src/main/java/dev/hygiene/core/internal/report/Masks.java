@@ -171,9 +171,12 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
         : value;
   }
 
-  /** Whether this annotation is a copy of the manifest, which would reveal the masked values. */
+  /**
+   * Whether this annotation is a copy of a manifest, which would reveal the masked values. An
+   * operator that passes its owner's annotations on puts such a copy into a pod template too.
+   */
   private boolean isManifest(Path path, Object value) {
-    return path.parent().equals(ANNOTATIONS)
+    return path.parent().name().equals(ANNOTATIONS.name())
         && (!patterns.isEmpty() || (credentials && Credentials.areNamedIn(value.toString())))
         && (MANIFEST_KEY.matcher(path.name()).find()
             || MANIFEST_TEXT.matcher(value.toString()).find());
