@@ -25,3 +25,4 @@ spec:
                 syncedAt: {type: string}
                 lastHeartbeatTime: {type: string}
                 readyReplicas: {type: integer}
+                phase: {type: string}

@@ -2,6 +2,7 @@ package dev.hygiene.check.diagnose;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.internal.tree.Text;
 import io.fabric8.kubernetes.client.Config;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +35,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
   private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
   private static final Pattern TIME =
       Pattern.compile("(?=.)(\\d{1,4}h)?(\\d{1,6}m)?(\\d{1,6}(\\.\\d{1,3})?s)?");
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private enum Format {
     TEXT,
@@ -167,17 +168,9 @@ public final class DiagnoseCommand implements Callable<Integer> {
    * reverse the text. Inside a quoted string of JSON or YAML, the escapes mean the same characters.
    */
   private static String printable(String line) {
-    StringBuilder shown = new StringBuilder();
-    for (char c : line.toCharArray()) {
-      switch (Character.getType(c)) {
-        case Character.CONTROL,
-            Character.FORMAT,
-            Character.LINE_SEPARATOR,
-            Character.PARAGRAPH_SEPARATOR ->
-            shown.append("\\u").append(HexFormat.of().toHexDigits(c));
-        default -> shown.append(c);
-      }
-    }
-    return shown.toString();
+    return UNPRINTABLE
+        .matcher(line)
+        .replaceAll(
+            found -> found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(joining()));
   }
 }

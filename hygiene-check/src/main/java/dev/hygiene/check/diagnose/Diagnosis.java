@@ -30,9 +30,6 @@ final class Diagnosis implements AutoCloseable {
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
   private static final long POLL_MILLIS = 50;
 
-  /** How long the report waits for the second scrape, which a lost server never answers. */
-  private static final Duration LAST_SCRAPE = Duration.ofSeconds(10);
-
   private final ReadOnlyClient client;
   private final Report.Cluster cluster;
   private final Consumer<String> progress;
@@ -60,7 +57,7 @@ final class Diagnosis implements AutoCloseable {
     for (Resource resource : choose(discover(), kinds)) {
       watches.add(new ResourceWatch(resource, cluster.namespace(), client, observations));
     }
-    Future<WriteCounters> counters = duration.isZero() ? null : scrape();
+    Future<WriteCounters> counters = duration.isZero() ? null : threads.submit(this::scrape);
     long start = System.nanoTime();
     list(!duration.isZero());
     waitUntil(() -> counters == null || counters.isDone());
@@ -69,12 +66,11 @@ final class Diagnosis implements AutoCloseable {
     int kindCount = (int) watches.stream().filter(ResourceWatch::isListed).count();
     progress.accept("Listed %d objects of %d kinds.".formatted(observations.objects(), kindCount));
     List<Finding> findings = new ArrayList<>(firstList.stamps);
+    long seconds = 0;
     if (counters != null) {
       progress.accept("Watching for %d s. Ctrl-C ends it early.".formatted(duration.toSeconds()));
       waitUntil(() -> since(listed).compareTo(duration) >= 0);
-    }
-    Duration watched = since(listed);
-    if (counters != null) {
+      seconds = since(listed).toSeconds();
       findings.addAll(countedFindings(counters, since(start)));
     }
     findings.addAll(observations.findings());
@@ -82,7 +78,7 @@ final class Diagnosis implements AutoCloseable {
     noteProblems();
     return new Report(
         cluster,
-        counters == null ? 0 : watched.toSeconds(),
+        seconds,
         observations.objects(),
         kindCount,
         findings,
@@ -173,26 +169,24 @@ final class Diagnosis implements AutoCloseable {
     }
   }
 
-  private Future<WriteCounters> scrape() {
-    return threads.submit(() -> new WriteCounters(client.text("/metrics")));
+  private WriteCounters scrape() throws IOException, InterruptedException {
+    return new WriteCounters(client.text("/metrics"));
   }
 
   private List<Finding> countedFindings(Future<WriteCounters> first, Duration time)
       throws InterruptedException {
     String problem = "two scrapes reached different servers, or the server restarted";
     try {
-      WriteCounters earlier = first.get(LAST_SCRAPE.toSeconds(), TimeUnit.SECONDS);
-      WriteCounters now = scrape().get(LAST_SCRAPE.toSeconds(), TimeUnit.SECONDS);
+      WriteCounters earlier = await(first);
+      WriteCounters now = scrape();
       if (now.isOfSameServer(earlier)) {
         return watches.stream()
             .filter(watch -> observations.hasAny(watch.resource.kind()))
             .flatMap(watch -> now.since(earlier, time, watch.resource).stream())
             .toList();
       }
-    } catch (ExecutionException e) {
-      problem = String.valueOf(requireNonNull(e.getCause()).getMessage());
-    } catch (TimeoutException e) {
-      problem = "no answer";
+    } catch (IOException e) {
+      problem = String.valueOf(e.getMessage());
     }
     skipped.add(new Report.Skipped("/metrics", problem));
     return List.of();

@@ -26,6 +26,9 @@ final class FieldHistory {
   private static final int NEW_VALUES_IN_A_LOOP = 4;
   private static final int STATUS_CHANGES_IN_A_LOOP = 5;
 
+  /** A phase that goes back and forth this often is no progress. */
+  private static final int PHASE_REVERTS_IN_A_LOOP = 20;
+
   /** A status that changes less often than this is taken as a periodic report. */
   private static final Duration STATUS_INTERVAL = Duration.ofSeconds(5);
 
@@ -37,17 +40,18 @@ final class FieldHistory {
   final Path path;
   final boolean isStamp;
   private final Map<String, Integer> writers = new LinkedHashMap<>();
-
   private final long firstNanos = System.nanoTime();
   private long lastNanos;
   private int changes;
   private int reverts;
   private boolean flips;
 
-  /** The changes that were not routine, and how many of them replaced a value. */
+  /** The changes that were neither routine nor the platform's. */
   private int unexplained;
 
+  /** Those of them that replaced one value with another. */
   private int replacements;
+
   private boolean wasRemoved;
 
   /** Whether a deployment tool has added it, or another known writer has removed it. */
@@ -173,11 +177,16 @@ final class FieldHistory {
   /** Whether it keeps getting new values. A tool's own stamps do, and so do scaled replicas. */
   boolean neverSettles() {
     if (isStatus()) {
-      return unexplained >= STATUS_CHANGES_IN_A_LOOP
-          && lastNanos - firstNanos < STATUS_INTERVAL.toNanos() * (unexplained - 1);
+      boolean isText = String.valueOf(last.after()).startsWith("\"");
+      return (unexplained >= STATUS_CHANGES_IN_A_LOOP && isFast(unexplained))
+          || (isText && reverts >= PHASE_REVERTS_IN_A_LOOP && isFast(reverts));
     }
     boolean expected = isStamp || (isBookkeeping() && isOnlyByTools()) || Write.isReplicas(path);
     return !expected && replacements - reverts >= NEW_VALUES_IN_A_LOOP;
+  }
+
+  private boolean isFast(int count) {
+    return lastNanos - firstNanos < STATUS_INTERVAL.toNanos() * (count - 1);
   }
 
   Finding.Field shown() {

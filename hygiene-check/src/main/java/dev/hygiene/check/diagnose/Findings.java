@@ -3,8 +3,6 @@ package dev.hygiene.check.diagnose;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
-import dev.hygiene.check.diagnose.Finding.Name;
-import dev.hygiene.check.diagnose.Finding.Type;
 import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
@@ -53,16 +51,16 @@ final class Findings {
     if (object.recreations() >= REPEATS_IN_A_LOOP) {
       findings.add(
           Finding.of(
-              Type.RECREATED,
+              FindingType.RECREATED,
               object.ref,
               object.owner,
               object.recreations(),
               List.copyOf(object.creators.keySet()),
               object.differences));
     }
-    Map<Type, List<FieldHistory>> byType = new EnumMap<>(Type.class);
+    Map<FindingType, List<FieldHistory>> byType = new EnumMap<>(FindingType.class);
     for (FieldHistory field : object.fields.values()) {
-      Type type = judge(object, field);
+      FindingType type = judge(object, field);
       if (type != null) {
         byType.computeIfAbsent(type, unused -> new ArrayList<>()).add(field);
       }
@@ -71,10 +69,11 @@ final class Findings {
     return findings;
   }
 
-  private @Nullable Type judge(ObjectHistory object, FieldHistory field) {
-
+  private @Nullable FindingType judge(ObjectHistory object, FieldHistory field) {
     if (field.hasRivals() || (field.flips() && !isPassedOn(object, field))) {
-      return object.isDeployed && field.isAddedDefault() ? Type.DEFAULTS : Type.FIGHT;
+      return object.tool != null && field.isAddedDefault()
+          ? FindingType.DEFAULTS
+          : FindingType.FIGHT;
     }
     if (rollsPods(object, field)) {
       boolean repeats = Math.min(field.changes(), object.rolls) >= REPEATS_IN_A_LOOP;
@@ -83,9 +82,9 @@ final class Findings {
               && object.fields.values().stream()
                   .noneMatch(
                       other -> rollsPods(object, other) && other.changes() >= REPEATS_IN_A_LOOP);
-      return repeats || varies ? Type.ROLLING : null;
+      return repeats || varies ? FindingType.ROLLING : null;
     }
-    return field.neverSettles() ? Type.CHURN : null;
+    return field.neverSettles() ? FindingType.CHURN : null;
   }
 
   private static boolean rollsPods(ObjectHistory object, FieldHistory field) {
@@ -104,7 +103,7 @@ final class Findings {
     return !changing(ownerOf(object), inSpec.or(hasKeyOf(List.of(field)))).isEmpty();
   }
 
-  private Finding finding(Type type, ObjectHistory object, List<FieldHistory> fields) {
+  private Finding finding(FindingType type, ObjectHistory object, List<FieldHistory> fields) {
     List<Finding.Field> shown =
         fields.stream()
             .map(FieldHistory::shown)
@@ -112,27 +111,34 @@ final class Findings {
             .toList();
     List<String> writers =
         shown.stream().flatMap(field -> field.writers().keySet().stream()).distinct().toList();
-    int count = type == Type.ROLLING ? object.rolls : shown.get(0).changes();
+    int count = type == FindingType.ROLLING ? object.rolls : shown.get(0).changes();
     String summary = type.summary(count);
-    if (type == Type.FIGHT && writers.size() == 1 && Writers.isKnown(writers.get(0))) {
+    if (type == FindingType.FIGHT && writers.size() == 1 && Writers.isKnown(writers.get(0))) {
       summary += " Two writers share the same manager name, or one alternates between values.";
     }
-    if (type != Type.ROLLING && fields.stream().anyMatch(field -> rollsPods(object, field))) {
+    if (object.tool != null && !writers.contains(object.tool)) {
+      summary += " The object is applied by " + object.tool + ".";
+    }
+    if (type != FindingType.ROLLING
+        && fields.stream().anyMatch(field -> rollsPods(object, field))) {
       summary += " It keeps rolling for that: %d rolls.".formatted(object.rolls);
     }
     // No GitOps tool compares a status, or an operator's child that it has never applied.
     boolean compared =
-        type == Type.FIGHT || type == Type.DEFAULTS || object.isDeployed || object.owner == null;
+        type == FindingType.FIGHT
+            || type == FindingType.DEFAULTS
+            || object.tool != null
+            || object.owner == null;
     var rules = new IgnoreRules(object.ref, compared ? fields : List.of());
     return new Finding(
         type,
-        Name.of(object.ref),
-        object.owner == null ? null : Name.of(object.owner),
+        object.ref,
+        object.owner,
         summary,
         count,
         writers,
         shown,
-        type == Type.ROLLING ? causes(object, fields) : List.of(),
+        type == FindingType.ROLLING ? causes(object, fields) : List.of(),
         type.cure(rules.forArgoCd(), rules.forFlux()));
   }
 
@@ -173,7 +179,8 @@ final class Findings {
     return objects
         .flatMap(
             object ->
-                object.fields(test.and(field -> field.changes() > 1)).stream()
+                object.fields.values().stream()
+                    .filter(test.and(field -> field.changes() > 1))
                     .map(field -> describe(object, field)))
         .limit(MAX_CAUSES)
         .collect(toCollection(ArrayList::new));
@@ -186,7 +193,7 @@ final class Findings {
             object.ref,
             shown.path(),
             field.isStamp ? ", a deployment tool's stamp" : "",
-            Report.howOften(shown));
+            shown.howOften());
   }
 
   /** An owner reference does not say whether the owner is in a namespace. */

@@ -1,7 +1,5 @@
 package dev.hygiene.check.diagnose;
 
-import dev.hygiene.check.diagnose.Finding.Name;
-import dev.hygiene.check.diagnose.Finding.Type;
 import dev.hygiene.check.diagnose.Write.Edit;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
@@ -41,8 +39,8 @@ final class FirstList {
    * @param writers who owns these fields now, since a revision does not say who caused it
    */
   record LastRoll(
-      Name object,
-      @Nullable Name owner,
+      ObjectRef object,
+      @Nullable ObjectRef owner,
       long revision,
       String created,
       List<String> writers,
@@ -98,7 +96,8 @@ final class FirstList {
     }
     if (!found.isEmpty()) {
       ObjectRef owner = Metadata.owner(workload);
-      stamps.add(Finding.of(Type.STAMPS, ref, owner, 0, owners(workload, found), shown(found)));
+      stamps.add(
+          Finding.of(FindingType.STAMPS, ref, owner, 0, owners(workload, found), shown(found)));
     }
   }
 
@@ -111,12 +110,11 @@ final class FirstList {
     Revision newest = newestFirst.get(0);
     List<Edit> edits =
         new Write(ref, asOf(newestFirst.get(1), workload), asOf(newest, workload)).edits();
-    ObjectRef owner = Metadata.owner(workload);
     if (!edits.isEmpty()) {
       lastRolls.add(
           new LastRoll(
-              Name.of(ref),
-              owner == null ? null : Name.of(owner),
+              ref,
+              Metadata.owner(workload),
               newest.number(),
               newest.created(),
               owners(workload, edits),

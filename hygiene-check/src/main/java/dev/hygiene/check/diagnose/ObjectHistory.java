@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +31,8 @@ final class ObjectHistory {
   final Map<Path, FieldHistory> fields = new LinkedHashMap<>();
   @Nullable ObjectRef owner;
 
-  /** Whether a deployment tool has written it. */
-  boolean isDeployed;
+  /** The deployment tool that has written it, if any has. */
+  @Nullable String tool;
 
   /** The ConfigMaps and Secrets that its pods read. */
   List<ObjectRef> inputs = List.of();
@@ -54,10 +53,13 @@ final class ObjectHistory {
 
   void add(Write write, FightDetector detector) {
     owner = Metadata.owner(write.after);
-    isDeployed |=
-        Stream.of(write.before, write.after)
+    tool =
+        Stream.of(write.after, write.before)
             .flatMap(object -> Diff.entries(object).stream())
-            .anyMatch(entry -> Writers.isDeploymentTool(entry.manager()));
+            .map(ManagedEntry::manager)
+            .filter(Writers::isDeploymentTool)
+            .findFirst()
+            .orElse(tool);
     if (write.replacesObject()) {
       replaced(write);
       return;
@@ -107,9 +109,9 @@ final class ObjectHistory {
             .min(Comparator.comparing(ManagedEntry::time))
             .map(ManagedEntry::manager)
             .orElse(Fight.UNKNOWN_WRITER);
-    // Kubernetes makes a StatefulSet's pods again at each roll, which is the StatefulSet's finding.
-    boolean ofWorkload = owner != null && ObjectRef.groupOf(owner.apiVersion()).equals("apps");
-    if (!Writers.isPlatform(creator) && !(ofWorkload && ref.apiKind().is("Pod", ""))) {
+    // A StatefulSet's pods are made again at each roll, which is the StatefulSet's own finding.
+    boolean ofStatefulSet = owner != null && owner.kind().equals("StatefulSet");
+    if (!Writers.isPlatform(creator) && !(ofStatefulSet && ref.apiKind().is("Pod", ""))) {
       creators.merge(creator, 1, Integer::sum);
       Stream.of(write.before, write.after)
           .forEach(object -> Content.strip(object).remove("status"));
@@ -123,10 +125,6 @@ final class ObjectHistory {
 
   int recreations() {
     return creators.values().stream().mapToInt(Integer::intValue).sum();
-  }
-
-  List<FieldHistory> fields(Predicate<FieldHistory> test) {
-    return fields.values().stream().filter(test).toList();
   }
 
   /** The memory that it takes, counted in fields. */

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.hygiene.check.diagnose.Finding.Name;
+import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -48,12 +50,14 @@ record Report(
   /** A resource, an API version or the metrics, which could not be read. */
   record Skipped(String name, String reason) {}
 
+  /** Has Jackson write the parts of an {@link ObjectRef}, which is no record. */
+  @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
+  @JsonIgnoreProperties("key")
+  private interface Parts {}
+
   List<String> json() throws JsonProcessingException {
-    return new ObjectMapper()
-        .writerWithDefaultPrettyPrinter()
-        .writeValueAsString(this)
-        .lines()
-        .toList();
+    var mapper = new ObjectMapper().addMixIn(ObjectRef.class, Parts.class);
+    return mapper.writerWithDefaultPrettyPrinter().writeValueAsString(this).lines().toList();
   }
 
   List<String> text() {
@@ -114,7 +118,7 @@ record Report(
               .map(value -> requireNonNullElse(value, "absent"));
       lines.add("    " + field.path() + ": " + values.distinct().collect(joining(" -> ")));
       if (field.changes() > 0) {
-        lines.add("      " + howOften(field));
+        lines.add("      " + field.howOften());
       }
     }
     addRest(fields.size() - MAX_FIELDS, lines);
@@ -133,18 +137,8 @@ record Report(
     }
   }
 
-  private static String title(Name object, @Nullable Name owner) {
-    return object + (owner == null ? "" : ", owned by " + owner.kind() + " " + owner.name());
-  }
-
-  /** For example, {@code changed 3 times by helm, 3 times by my-operator}. */
-  static String howOften(Finding.Field field) {
-    return field.writers().entrySet().stream()
-        .map(
-            writer ->
-                (writer.getValue() == 1 ? "once" : writer.getValue() + " times")
-                    + " by "
-                    + writer.getKey())
-        .collect(joining(", ", "changed ", ""));
+  private static String title(ObjectRef object, @Nullable ObjectRef owner) {
+    return object.toString().strip()
+        + (owner == null ? "" : ", owned by " + owner.kind() + " " + owner.name());
   }
 }

@@ -37,7 +37,12 @@ final class Write {
   /** The names of status fields that show work going on. */
   private static final Pattern PROGRESS =
       Pattern.compile(
-          "(?i)observedGeneration|replicas|ready|available|progress|percent|^(phase|state|status|reason)$");
+          "(?i)replicas|ready|available|progress|percent|^(phase|state|status|reason)$");
+
+  private static final Pattern OBSERVED = Pattern.compile("observedGeneration");
+
+  /** Argo CD sets this field of an Application to start a sync, and clears it afterwards. */
+  private static final Path OPERATION = Path.of("operation");
 
   /**
    * One changed field.
@@ -121,12 +126,14 @@ final class Write {
   boolean isRoutine(List<Edit> edits, String writer) {
     boolean builtIn = !ObjectRef.groupOf(ref.apiVersion()).contains(".");
     // Without a status subresource, writing observedGeneration raises the generation, for ever.
-    boolean onlyStatus =
-        !differsIn("generation") && edits.stream().allMatch(edit -> STATUS.covers(edit.path()));
+    boolean catchesUp = namesAny(edits, OBSERVED) && !differsIn("generation");
+    boolean onlyStatus = edits.stream().allMatch(edit -> STATUS.covers(edit.path()));
     return HEARTBEAT_OBJECT.matcher(ref.name()).find()
         || namesAny(edits, HEARTBEAT)
         || (Writers.isAutoscaler(writer) && edits.stream().anyMatch(e -> isReplicas(e.path())))
-        || (onlyStatus && (builtIn || namesAny(edits, PROGRESS)));
+        || (ref.kind().equals("Application")
+            && edits.stream().anyMatch(edit -> OPERATION.covers(edit.path())))
+        || (onlyStatus && (builtIn || catchesUp || namesAny(edits, PROGRESS)));
   }
 
   private static boolean namesAny(List<Edit> edits, Pattern name) {

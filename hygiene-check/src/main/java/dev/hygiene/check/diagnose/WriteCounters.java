@@ -1,6 +1,5 @@
 package dev.hygiene.check.diagnose;
 
-import dev.hygiene.check.diagnose.Finding.Type;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -79,10 +78,10 @@ final class WriteCounters {
     ObjectRef kind = resource.kind().named("", "");
     List<Finding> findings = new ArrayList<>();
     if (idle >= Math.max(MANY, steady)) {
-      findings.add(Finding.of(Type.NO_OP_WRITES, kind, null, idle, List.of(), List.of()));
+      findings.add(Finding.of(FindingType.NO_OP_WRITES, kind, null, idle, List.of(), List.of()));
     }
     if (refused >= Math.max(MANY_CONFLICTS, steady) && refused * UPDATES_PER_CONFLICT >= updated) {
-      findings.add(Finding.of(Type.CONFLICTS, kind, null, refused, List.of(), List.of()));
+      findings.add(Finding.of(FindingType.CONFLICTS, kind, null, refused, List.of(), List.of()));
     }
     return findings;
   }

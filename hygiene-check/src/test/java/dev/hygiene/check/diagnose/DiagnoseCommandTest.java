@@ -14,6 +14,7 @@ import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.AuditLog;
 import dev.hygiene.test.ControlPlane;
+import dev.hygiene.test.internal.Rest;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -185,6 +186,7 @@ class DiagnoseCommandTest {
       theMetricsShowWritesThatNoWatchSees(plane);
       watchesResumeAfterARestart(plane);
       theFirstListSaysWhyEachWorkloadLastRolled(plane);
+      aKindThatDoesNotAnswerIsSkipped(plane);
     }
   }
 
@@ -250,6 +252,26 @@ class DiagnoseCommandTest {
                     "    .spec.template.spec.containers[name=app].image: \"web:1\" -> \"web:2\"\n"))
         .contains(".spec.template.metadata.annotations.hash: \"h1\" -> \"h2\"")
         .doesNotContain("pod-template-hash");
+    assertThat(run.code()).isZero();
+  }
+
+  private static void aKindThatDoesNotAnswerIsSkipped(ControlPlane plane) {
+    new Rest(plane.client())
+        .send(
+            "POST",
+            "/apis/apiregistration.k8s.io/v1/apiservices",
+            Namespace.parse(
+                """
+                metadata: {name: v1.down.example.com}
+                spec: {group: down.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1,
+                  service: {namespace: default, name: absent}}"""));
+    await()
+        .atMost(Session.LIMIT)
+        .until(() -> plane.client().getApiGroups().toString().contains("down.example.com"));
+
+    var run = new Session(plane.kubeconfig(), "--kind cm --for 0s");
+
+    assertThat(run.out()).containsPattern("Skipped, .*: down.example.com/v1");
     assertThat(run.code()).isZero();
   }
 }

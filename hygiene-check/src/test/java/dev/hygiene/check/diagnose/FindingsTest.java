@@ -92,6 +92,10 @@ class FindingsTest {
     Map<String, Object> fight = Trees.map(findings.get(0));
     assertThat(fight)
         .containsEntry("type", "fight")
+        .containsEntry(
+            "object",
+            Map.of(
+                "apiVersion", "apps/v1", "kind", "Deployment", "namespace", in.name, "name", "web"))
         .containsEntry("count", 6L)
         .containsEntry("writers", List.of(FLUX));
     assertThat(fight.get("summary").toString()).contains("same manager name", "6 rolls");
@@ -197,6 +201,23 @@ class FindingsTest {
   }
 
   @Test
+  void aPhaseThatKeepsFlipping() {
+    in.apply(FLUX, WIDGETS, "app", "", "spec: {}");
+    try (var run = Session.watching(plane.kubeconfig(), "--kind widget -n " + in.name)) {
+      for (int i = 0; i < 30; i++) {
+        in.merge(
+            OPERATOR,
+            WIDGETS,
+            "app/status",
+            "{status: {phase: p%d, readyReplicas: %<d}}".formatted(i % 2));
+      }
+
+      assertThat(run.stopAfter(in.changes())).isEqualTo(1);
+      assertThat(run.finding("[churn]")).contains(".status.phase").doesNotContain("readyReplicas");
+    }
+  }
+
+  @Test
   void aRegeneratedSecretRollsItsReaderAndNoValueIsShown() {
     String container =
         "image: a, envFrom: [{secretRef: {name: login}}], env: [{name: DB_PASSWORD, value: hunter%d}]";
@@ -216,7 +237,8 @@ class FindingsTest {
                   WIDGETS,
                   "settings",
                   "",
-                  "spec: {params: [{name: apiToken, value: hunter%d}]}".formatted(i));
+                  "spec: {params: [{name: apiToken, value: hunter%d}], file: %s}"
+                      .formatted(i, "hunter".repeat(200) + i));
             });
 
     assertThat(run.headings())
@@ -226,7 +248,9 @@ class FindingsTest {
             heading("churn", "Widget", "settings"));
     assertThat(run.finding("[rolling]"))
         .contains("Follows: Secret " + in.name + "/login .data.key");
-    assertThat(run.out() + run.err()).contains("<masked>").doesNotContain("hunter", "aHVudGVy");
+    assertThat(run.out() + run.err())
+        .contains("<masked>", "<1201 characters, digest")
+        .doesNotContain("hunter", "aHVudGVy");
   }
 
   @Test
