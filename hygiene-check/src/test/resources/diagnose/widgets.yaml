@@ -16,6 +16,7 @@ spec:
           type: object
           properties:
             spec: {type: object, x-kubernetes-preserve-unknown-fields: true}
+            tokens: {type: array, items: {type: string}, x-kubernetes-list-type: set}
             subjects:
               type: array
               items: {type: object, x-kubernetes-preserve-unknown-fields: true}

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 /** One run: finds the kinds, lists them, watches them for a while, and gathers the report. */
 final class Diagnosis implements AutoCloseable {
   private static final int LISTS_AT_ONCE = 8;
-  private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
+  private static final long PROGRESS_SECONDS = 5;
   private static final long POLL_MILLIS = 50;
 
   private final ReadOnlyClient client;
@@ -208,19 +208,18 @@ final class Diagnosis implements AutoCloseable {
   /** Waits for the condition or for Ctrl-C, and passes on the failure of any watch's thread. */
   private void waitUntil(BooleanSupplier done) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    Duration nextProgress = PROGRESS_INTERVAL;
+    long next = 1;
     while (!done.getAsBoolean() && !stop.isDone()) {
       for (Future<?> thread : running) {
         if (thread.isDone()) {
           await(thread);
         }
       }
-      if (since(start).compareTo(nextProgress) >= 0) {
+      if (since(start).toSeconds() >= next) {
         progress.accept(
             "%4d s  %d objects, %d changes"
-                .formatted(
-                    nextProgress.toSeconds(), observations.objects(), observations.changes()));
-        nextProgress = nextProgress.plus(PROGRESS_INTERVAL);
+                .formatted(next, observations.objects(), observations.changes()));
+        next += next < PROGRESS_SECONDS ? 1 : PROGRESS_SECONDS;
       }
       Thread.sleep(POLL_MILLIS);
     }

@@ -10,7 +10,7 @@ enum FindingType {
       "Writers fight over a field: it flipped %d times.",
       "Give the field to one writer: leaveToOthers(path) on Hygiene.builder, or shareList or"
           + " ignoreOrder for a list.",
-      "Take the field out of one writer's manifests. If two installations apply the object,"
+      "Take the field out of one writer's manifests, or have the tool ignore it. If two installations apply the object,"
           + " remove it from one."),
   DEFAULTS(
       "An operator writes defaults into it, and a GitOps tool takes them out again: %d changes.",

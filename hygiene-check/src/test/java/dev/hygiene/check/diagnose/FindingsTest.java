@@ -2,6 +2,7 @@ package dev.hygiene.check.diagnose;
 
 import static dev.hygiene.check.diagnose.Namespace.CONFIG_MAPS;
 import static dev.hygiene.check.diagnose.Namespace.DEPLOYMENTS;
+import static dev.hygiene.check.diagnose.Namespace.POLICIES;
 import static dev.hygiene.check.diagnose.Namespace.SECRETS;
 import static dev.hygiene.check.diagnose.Namespace.STATEFUL_SETS;
 import static dev.hygiene.check.diagnose.Namespace.WIDGETS;
@@ -37,7 +38,7 @@ class FindingsTest {
   private Session watch(String options, IntConsumer round) {
     round.accept(0);
     int unseen = in.changes();
-    String kinds = " --kind deploy,sts,cm,secret,widgets.example.com";
+    String kinds = " --kind deploy,sts,cm,secret,netpol,widgets.example.com";
     try (var session = Session.watching(plane.kubeconfig(), "-n " + in.name + kinds + options)) {
       IntStream.rangeClosed(1, 6).forEach(round);
       session.stopAfter(in.changes() - unseen);
@@ -279,6 +280,32 @@ class FindingsTest {
         .contains("argocd-controller", "kube-controller-manager (scale)", "- \"/spec/replicas\"");
     assertThat(run.finding("[recreated]"))
         .contains("6 times", OPERATOR, ".data.run: \"r5\" -> \"r6\"");
+  }
+
+  @Test
+  void aPathDoesNotShowAMaskedMemberOfASet() {
+    in.apply("creator", WIDGETS, "keys", "", "spec: {}");
+    Session run =
+        watch(
+            "",
+            i ->
+                in.merge(
+                    "writer-" + i % 2, WIDGETS, "keys", "{tokens: [hunter%d]}".formatted(i % 2)));
+
+    assertThat(run.finding("[fight]")).contains(".tokens");
+    assertThat(run.out()).doesNotContain("hunter");
+  }
+
+  @Test
+  void anApplyThatOnlyRaisesTheVersion() {
+    // The server drops the empty list, and still stores each such apply as a new version.
+    Session run =
+        watch(
+            "",
+            i -> in.apply(OPERATOR, POLICIES, "deny", "", "spec: {podSelector: {}, ingress: []}"));
+
+    assertThat(run.finding(heading("churn", "NetworkPolicy", "deny")))
+        .contains(".metadata.resourceVersion");
   }
 
   @Test

@@ -12,15 +12,23 @@ final class Namespace {
   static final String STATEFUL_SETS = "/apis/apps/v1/statefulsets";
   static final String CONFIG_MAPS = "/api/v1/configmaps";
   static final String SECRETS = "/api/v1/secrets";
+  static final String POLICIES = "/apis/networking.k8s.io/v1/networkpolicies";
   static final String WIDGETS = "/apis/example.com/v1/widgets";
 
   private static final Map<String, String> TYPES =
       Map.of(
-          DEPLOYMENTS, "apiVersion: apps/v1, kind: Deployment",
-          STATEFUL_SETS, "apiVersion: apps/v1, kind: StatefulSet",
-          CONFIG_MAPS, "apiVersion: v1, kind: ConfigMap",
-          SECRETS, "apiVersion: v1, kind: Secret",
-          WIDGETS, "apiVersion: example.com/v1, kind: Widget");
+          DEPLOYMENTS,
+          "apiVersion: apps/v1, kind: Deployment",
+          STATEFUL_SETS,
+          "apiVersion: apps/v1, kind: StatefulSet",
+          CONFIG_MAPS,
+          "apiVersion: v1, kind: ConfigMap",
+          SECRETS,
+          "apiVersion: v1, kind: Secret",
+          POLICIES,
+          "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy",
+          WIDGETS,
+          "apiVersion: example.com/v1, kind: Widget");
 
   final String name;
   final Rest rest;
