@@ -1,5 +1,6 @@
 package dev.hygiene.fabric8.watch;
 
+import dev.hygiene.core.internal.compare.Author;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.ManagedEntry;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An event handler for any informer that detects two writers flipping a field back and forth, even
@@ -73,7 +73,7 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
       boolean removal = edit.desired() == null;
       String writer =
           removal
-              ? remover(edits, owners, Diff.entries(old), entries)
+              ? Author.of(edits, Diff.entries(old), entries).map(ManagedEntry::manager).orElse(null)
               : owners.lastWriter(edit.path());
       // An autoscaler changes replicas back and forth by itself, which is no fight. It writes
       // through the scale subresource, which records no owner for replicas that had none.
@@ -98,30 +98,4 @@ public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
 
   @Override
   public void onDelete(HasMetadata object, boolean finalStateUnknown) {}
-
-  /**
-   * Guesses who removed a field. A removed field has no owner in managedFields, so this looks at
-   * what else the same write changed.
-   */
-  private static @Nullable String remover(
-      List<Difference> edits,
-      OwnerIndex owners,
-      List<ManagedEntry> before,
-      List<ManagedEntry> after) {
-    Stream<String> alsoWrote =
-        edits.stream()
-            .filter(edit -> edit.desired() != null)
-            .flatMap(edit -> Stream.ofNullable(owners.lastWriter(edit.path())));
-    Stream<String> touched =
-        after.stream()
-            .filter(
-                entry ->
-                    before.stream()
-                        .noneMatch(
-                            old ->
-                                old.manager().equals(entry.manager())
-                                    && old.time().equals(entry.time())))
-            .map(ManagedEntry::manager);
-    return Stream.concat(alsoWrote, touched).findFirst().orElse(null);
-  }
 }
