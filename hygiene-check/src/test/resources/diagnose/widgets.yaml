@@ -26,4 +26,6 @@ spec:
                 syncedAt: {type: string}
                 lastHeartbeatTime: {type: string}
                 readyReplicas: {type: integer}
+                processed: {type: integer}
+                steps: {type: array, items: {type: string}}
                 phase: {type: string}

@@ -146,7 +146,7 @@ public final class DiagnoseCommand implements Callable<Integer> {
       Report report = diagnosis.run(kinds, duration);
       List<String> lines = format == Format.JSON ? report.json() : report.text();
       lines.forEach(line -> cli.getOut().println(printable(line)));
-      if (report.findings().isEmpty() && diagnosis.isBlind()) {
+      if (report.findings().isEmpty() && diagnosis.hasLostEveryWatch()) {
         throw new IllegalStateException("No kind could be watched to the end.");
       }
       return report.findings().isEmpty() ? 0 : 1;

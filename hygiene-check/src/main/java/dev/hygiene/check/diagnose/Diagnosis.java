@@ -13,14 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -35,8 +31,8 @@ final class Diagnosis implements AutoCloseable {
   private final Consumer<String> progress;
   private final CompletableFuture<?> stop;
   private final Observations observations = new Observations(Observations.MAX_OBJECTS);
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final Semaphore turns = new Semaphore(LISTS_AT_ONCE);
+  private final ExecutorService listers = Executors.newFixedThreadPool(LISTS_AT_ONCE);
+  private final ExecutorService watchers = Executors.newCachedThreadPool();
   private final List<ResourceWatch> watches = new ArrayList<>();
   private final List<Future<?>> running = new ArrayList<>();
   private final List<Report.Skipped> skipped = new ArrayList<>();
@@ -57,7 +53,7 @@ final class Diagnosis implements AutoCloseable {
     for (Resource resource : choose(discover(), kinds)) {
       watches.add(new ResourceWatch(resource, cluster.namespace(), client, observations));
     }
-    Future<WriteCounters> counters = duration.isZero() ? null : threads.submit(this::scrape);
+    Future<WriteCounters> counters = duration.isZero() ? null : watchers.submit(this::scrape);
     long start = System.nanoTime();
     list(!duration.isZero());
     waitUntil(() -> counters == null || counters.isDone());
@@ -71,7 +67,7 @@ final class Diagnosis implements AutoCloseable {
       progress.accept("Watching for %d s. Ctrl-C ends it early.".formatted(duration.toSeconds()));
       waitUntil(() -> since(listed).compareTo(duration) >= 0);
       seconds = since(listed).toSeconds();
-      findings.addAll(countedFindings(counters, since(start)));
+      findings.addAll(findingsOfMetrics(counters, since(start)));
     }
     findings.addAll(observations.findings());
     findings.sort(Finding.WORST_FIRST);
@@ -87,22 +83,22 @@ final class Diagnosis implements AutoCloseable {
         notes);
   }
 
-  /** Whether no kind is being watched, so that having no finding says nothing. */
-  boolean isBlind() {
+  /** If so, a report without findings does not show that the cluster is healthy. */
+  boolean hasLostEveryWatch() {
     return watches.stream().allMatch(watch -> watch.problem() != null);
   }
 
   private Collection<Resource> discover() throws IOException, InterruptedException {
     List<String> apiVersions;
     try {
-      apiVersions = await(threads.submit(() -> Resource.apiVersions(client)));
+      apiVersions = await(watchers.submit(() -> Resource.apiVersions(client)));
     } catch (IOException e) {
       throw new IOException(
           "%s: %s. Check that kubectl reaches it.".formatted(cluster.server(), e.getMessage()), e);
     }
     Map<String, Future<List<Resource>>> replies = new LinkedHashMap<>();
     for (String version : apiVersions) {
-      replies.put(version, threads.submit(() -> inTurn(() -> Resource.in(version, client))));
+      replies.put(version, listers.submit(() -> Resource.in(version, client)));
     }
     requireNamespace();
     Map<String, Resource> resources = new LinkedHashMap<>();
@@ -120,7 +116,7 @@ final class Diagnosis implements AutoCloseable {
   private void requireNamespace() throws IOException, InterruptedException {
     try {
       if (cluster.namespace() != null) {
-        await(threads.submit(() -> client.text("/api/v1/namespaces/" + cluster.namespace())));
+        await(watchers.submit(() -> client.text("/api/v1/namespaces/" + cluster.namespace())));
       }
     } catch (ReadOnlyClient.Refusal refusal) {
       if (refusal.code == HttpURLConnection.HTTP_NOT_FOUND) {
@@ -147,20 +143,20 @@ final class Diagnosis implements AutoCloseable {
 
   /** Waits for the first lists. Each watch begins as soon as its own list is complete. */
   private void list(boolean follow) throws IOException, InterruptedException {
-    var pending = new CountDownLatch(watches.size());
+    List<Future<Boolean>> lists = new ArrayList<>();
     for (ResourceWatch watch : watches) {
-      Callable<ResourceWatch> work =
+      Future<Boolean> listed = listers.submit(watch::start);
+      lists.add(listed);
+      Callable<ResourceWatch> thenWatch =
           () -> {
-            boolean listed = inTurn(watch::start);
-            pending.countDown();
-            if (listed && follow) {
+            if (resultOf(listed) && follow) {
               watch.follow();
             }
             return watch;
           };
-      running.add(threads.submit(work));
+      running.addAll(List.of(listed, watchers.submit(thenWatch)));
     }
-    waitUntil(() -> pending.getCount() == 0);
+    waitUntil(() -> lists.stream().allMatch(Future::isDone));
     if (watches.stream().noneMatch(ResourceWatch::isListed)) {
       throw new IOException(
           "No kind could be listed: "
@@ -173,7 +169,7 @@ final class Diagnosis implements AutoCloseable {
     return new WriteCounters(client.text("/metrics"));
   }
 
-  private List<Finding> countedFindings(Future<WriteCounters> first, Duration time)
+  private List<Finding> findingsOfMetrics(Future<WriteCounters> first, Duration time)
       throws InterruptedException {
     String problem = "two scrapes reached different servers, or the server restarted";
     try {
@@ -199,7 +195,7 @@ final class Diagnosis implements AutoCloseable {
         skipped.add(new Report.Skipped(watch.resource.toString(), problem));
       }
     }
-    if (watches.stream().anyMatch(ResourceWatch::hasGap)) {
+    if (watches.stream().anyMatch(ResourceWatch::hasListedAgain)) {
       notes.add("A watch broke and resumed from a new list, so some counts may be too low.");
     }
     notes.addAll(Report.UNSEEN);
@@ -209,11 +205,16 @@ final class Diagnosis implements AutoCloseable {
   private void waitUntil(BooleanSupplier done) throws IOException, InterruptedException {
     long start = System.nanoTime();
     long next = 1;
-    while (!done.getAsBoolean() && !stop.isDone()) {
+    while (true) {
+      // Checked first, so that a thread's failure is seen even if it is what ends the wait.
+      boolean isOver = done.getAsBoolean() || stop.isDone();
       for (Future<?> thread : running) {
         if (thread.isDone()) {
-          await(thread);
+          resultOf(thread);
         }
+      }
+      if (isOver) {
+        return;
       }
       if (since(start).toSeconds() >= next) {
         progress.accept(
@@ -225,28 +226,20 @@ final class Diagnosis implements AutoCloseable {
     }
   }
 
-  /** Runs a request when fewer than {@link #LISTS_AT_ONCE} others are running. */
-  private <T> T inTurn(Callable<T> request) throws Exception {
-    turns.acquire();
-    try {
-      return request.call();
-    } finally {
-      turns.release();
+  private <T> T await(Future<T> result) throws IOException, InterruptedException {
+    waitUntil(result::isDone);
+    if (!result.isDone()) {
+      throw new IOException("stopped before it answered");
     }
+    return resultOf(result);
   }
 
-  private <T> T await(Future<T> result) throws IOException, InterruptedException {
-    while (true) {
-      try {
-        return result.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException e) {
-        if (stop.isDone()) {
-          throw new IOException("stopped before it answered", e);
-        }
-      } catch (ExecutionException e) {
-        Throwable cause = requireNonNull(e.getCause());
-        throw cause instanceof IOException io ? io : new IOException(cause.getMessage(), cause);
-      }
+  private static <T> T resultOf(Future<T> result) throws IOException, InterruptedException {
+    try {
+      return result.get();
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNull(e.getCause());
+      throw cause instanceof IOException io ? io : new IOException(cause.getMessage(), cause);
     }
   }
 
@@ -256,7 +249,8 @@ final class Diagnosis implements AutoCloseable {
 
   @Override
   public void close() {
-    threads.shutdownNow();
+    listers.shutdownNow();
+    watchers.shutdownNow();
     client.close();
   }
 }

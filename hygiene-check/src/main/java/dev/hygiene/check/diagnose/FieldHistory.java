@@ -6,7 +6,6 @@ import dev.hygiene.core.internal.schema.Stamps;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.metadata.MetadataFilter;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,66 +22,92 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 final class FieldHistory {
+  /** Two full rounds of two writers are four changes, of which three undo the one before. */
+  private static final int REVERTS_IN_A_FIGHT = 3;
+
+  /** A person may try something twice, and a status may go back and forth twice. */
+  private static final int REVERTS_IN_A_LONG_FIGHT = 5;
+
   private static final int NEW_VALUES_IN_A_LOOP = 4;
-  private static final int STATUS_CHANGES_IN_A_LOOP = 5;
 
-  /** A phase that goes back and forth this often is no progress. */
-  private static final int PHASE_REVERTS_IN_A_LOOP = 20;
+  /** At least this many changes, which come less than this interval apart on average. */
+  private record Pace(int changes, Duration interval) {}
 
-  /** A status that changes less often than this is taken as a periodic report. */
-  private static final Duration STATUS_INTERVAL = Duration.ofSeconds(5);
+  /** A status that changes more slowly is taken as a periodic report. */
+  private static final Pace STATUS_LOOP = new Pace(5, Duration.ofSeconds(5));
 
-  /** Two full rounds of two writers. */
-  private static final int TURNS_IN_A_FIGHT = 3;
+  /** A phase that goes back and forth this often, or a list that grows so, is no progress. */
+  private static final Pace LONG_STATUS_LOOP = new Pace(20, Duration.ofSeconds(5));
+
+  /** A counter that runs this fast counts the reconciles that its own writes trigger. */
+  private static final Pace COUNTER_LOOP = new Pace(100, Duration.ofMillis(200));
+
+  /** A larger number is taken as a time in seconds since 1970. */
+  private static final long MAX_COUNTER = 1_000_000_000;
 
   private static final int MAX_WRITERS = 10;
 
   final Path path;
   final boolean isStamp;
-  private final Map<String, Integer> writers = new LinkedHashMap<>();
+  final Map<String, Integer> writers = new TreeMap<>();
+  int changes;
+
+  /** The JSON Pointer of the field, as of its last change. */
+  String pointer = "";
+
+  private final boolean isOfBasicKind;
   private final long firstNanos = System.nanoTime();
   private long lastNanos;
-  private int changes;
   private int reverts;
-  private boolean flips;
 
   /** The changes that were neither routine nor the platform's. */
   private int unexplained;
 
-  /** Those of them that replaced one value with another. */
+  /** The unexplained changes that replaced one value with another. */
   private int replacements;
 
   private boolean wasRemoved;
 
-  /** Whether a deployment tool has added it, or another known writer has removed it. */
-  private boolean isUnlikeDefault;
+  /** What makes it a loop if it is in a status, which depends on its type of value. */
+  private Pace statusLoop = STATUS_LOOP;
+
+  /** Whether a deployment tool has added it, or a known writer that is no such tool removed it. */
+  private boolean cannotBeDefault;
 
   /** How often the writer was another than the one before. */
   private int turns;
 
   private @Nullable String lastWriter;
   private Finding.Field last;
-  private String pointer = "";
 
   FieldHistory(Edit first, Write write) {
     path = first.path();
     isStamp = Metadata.isStamp(write.after, path);
-    last = Finding.Field.of(first.shown());
+    isOfBasicKind = write.isOfBasicKind();
+    last = first.shown();
   }
 
-  void add(Edit edit, Write write, String writer, boolean routine) {
+  /** Takes one change, and the reverts that the fight detector remembers of the field. */
+  void add(Edit edit, Write write, String writer, boolean routine, int recentReverts) {
     Change.Kind kind = edit.raw().kind();
     changes++;
+    reverts = Math.max(reverts, recentReverts);
     lastNanos = System.nanoTime();
-    last = Finding.Field.of(edit.shown());
+    last = edit.shown();
     pointer = path.pointerIn(kind == Change.Kind.REMOVED ? write.before : write.after);
     wasRemoved |= kind == Change.Kind.REMOVED;
+    Object value = edit.raw().desired();
+    if (value instanceof Number number && number.longValue() < MAX_COUNTER) {
+      statusLoop = write.changes("generation") ? STATUS_LOOP : COUNTER_LOOP;
+    } else {
+      statusLoop = value instanceof List ? LONG_STATUS_LOOP : STATUS_LOOP;
+    }
     if (writers.size() < MAX_WRITERS || writers.containsKey(writer)) {
       writers.merge(writer, 1, Integer::sum);
     }
     turns += lastWriter == null || lastWriter.equals(writer) ? 0 : 1;
     lastWriter = writer;
-    isUnlikeDefault |=
+    cannotBeDefault |=
         Writers.isDeploymentTool(writer)
             ? kind == Change.Kind.ADDED
             : kind == Change.Kind.REMOVED && Writers.isKnown(writer);
@@ -90,21 +115,6 @@ final class FieldHistory {
       unexplained++;
       replacements += kind == Change.Kind.CHANGED || kind == Change.Kind.REORDERED ? 1 : 0;
     }
-  }
-
-  /** Takes the verdict of the fight detector, which forgets a field that has rested. */
-  void reverted(int recentReverts, boolean isFight) {
-    reverts = Math.max(reverts, recentReverts);
-    flips |= isFight;
-  }
-
-  int changes() {
-    return changes;
-  }
-
-  /** The JSON Pointer of the field, as of its last change. */
-  String pointer() {
-    return pointer;
   }
 
   boolean isStatus() {
@@ -116,33 +126,38 @@ final class FieldHistory {
   }
 
   /** The named writers that have changed the field more than once. */
-  private List<String> regulars() {
+  private List<String> repeatWriters() {
     return writers.keySet().stream()
         .filter(writer -> Writers.isKnown(writer) && writers.getOrDefault(writer, 0) > 1)
         .toList();
   }
 
-  /** Whether managers of different names keep taking the field from each other. */
+  /** Whether its changes are likely to be those of programs that enforce their own values. */
+  private boolean isEnforced() {
+    return unexplained > 1 && !isStatus() && repeatWriters().stream().noneMatch(Writers::isByHand);
+  }
+
+  private boolean keepsReverting() {
+    return reverts >= (isEnforced() ? REVERTS_IN_A_FIGHT : REVERTS_IN_A_LONG_FIGHT);
+  }
+
+  /** Whether managers of different names keep taking the field from each other, with any values. */
   boolean hasRivals() {
-    List<String> rivals = regulars();
-    // Programs need not flip between the same two values, and need fewer rounds than a person.
-    boolean programs =
-        unexplained > 1
-            && !isStatus()
-            && !path.equals(Write.VERSION)
-            && rivals.stream().noneMatch(Writers::isByHand);
+    List<String> rivals = repeatWriters();
     return rivals.size() > 1
-        && turns >= TURNS_IN_A_FIGHT
-        && (flips || programs)
-        && !isTurnOfTools();
+        && !rivals.stream()
+            .allMatch(each -> Writers.isKubernetes(each) || Writers.isAutoscaler(each))
+        && turns >= REVERTS_IN_A_FIGHT
+        && (keepsReverting() || (isEnforced() && !path.equals(Write.VERSION)))
+        && !isHarmlessBookkeeping();
   }
 
   /** Whether it goes back and forth, under one name or against an unknown writer. */
   boolean flips() {
-    List<String> named = regulars();
-    return flips
+    List<String> named = repeatWriters();
+    return keepsReverting()
         && !isStatus()
-        && !isTurnOfTools()
+        && !isHarmlessBookkeeping()
         && unexplained > 1
         && (named.isEmpty() || !named.stream().allMatch(Writers::isPlatform));
   }
@@ -152,9 +167,9 @@ final class FieldHistory {
    * until a stamp reaches a pod template. But one that flips between two values shows that two
    * installations claim the object.
    */
-  private boolean isTurnOfTools() {
+  private boolean isHarmlessBookkeeping() {
     boolean claimedTwice = !wasRemoved && !path.name().contains("last-applied");
-    return isBookkeeping() && (!flips || (isOnlyByTools() && !claimedTwice));
+    return isBookkeeping() && (!keepsReverting() || (isOnlyByTools() && !claimedTwice));
   }
 
   /** Whether it is a stamp or a directive among the object's own labels and annotations. */
@@ -166,27 +181,28 @@ final class FieldHistory {
   }
 
   private boolean isOnlyByTools() {
-    return regulars().stream().allMatch(Writers::isDeploymentTool);
+    return repeatWriters().stream().allMatch(Writers::isDeploymentTool);
   }
 
   /** Whether it is a field of a spec that an operator adds, and a tool may have taken out. */
   boolean isAddedDefault() {
-    return wasRemoved && !isUnlikeDefault && !isMetadata() && !isStatus() && !path.name().isEmpty();
+    return wasRemoved && !cannotBeDefault && !isMetadata() && !isStatus() && !path.name().isEmpty();
   }
 
   /** Whether it keeps getting new values. A tool's own stamps do, and so do scaled replicas. */
   boolean neverSettles() {
     if (isStatus()) {
       boolean isText = String.valueOf(last.after()).startsWith("\"");
-      return (unexplained >= STATUS_CHANGES_IN_A_LOOP && isFast(unexplained))
-          || (isText && reverts >= PHASE_REVERTS_IN_A_LOOP && isFast(reverts));
+      return !isOfBasicKind
+          && (reaches(statusLoop, unexplained) || (isText && reaches(LONG_STATUS_LOOP, reverts)));
     }
     boolean expected = isStamp || (isBookkeeping() && isOnlyByTools()) || Write.isReplicas(path);
     return !expected && replacements - reverts >= NEW_VALUES_IN_A_LOOP;
   }
 
-  private boolean isFast(int count) {
-    return lastNanos - firstNanos < STATUS_INTERVAL.toNanos() * (count - 1);
+  private boolean reaches(Pace pace, int count) {
+    return count >= pace.changes()
+        && lastNanos - firstNanos < pace.interval().toNanos() * (count - 1);
   }
 
   Finding.Field shown() {

@@ -1,5 +1,6 @@
 package dev.hygiene.check.diagnose;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
@@ -31,15 +32,14 @@ final class Findings {
   private final Map<Fingerprint, ObjectHistory> byName = new HashMap<>();
 
   /** For each namespace, the objects that have no owner. */
-  private final Map<String, List<ObjectHistory>> roots = new HashMap<>();
+  private final Map<String, List<ObjectHistory>> roots;
 
   Findings(Collection<ObjectHistory> histories) {
-    for (ObjectHistory history : histories) {
-      byName.put(history.ref.key(), history);
-      if (history.owner == null) {
-        roots.computeIfAbsent(history.ref.namespace(), unused -> new ArrayList<>()).add(history);
-      }
-    }
+    histories.forEach(history -> byName.put(history.ref.key(), history));
+    roots =
+        histories.stream()
+            .filter(history -> history.owner == null)
+            .collect(groupingBy(history -> history.ref.namespace()));
   }
 
   List<Finding> all() {
@@ -48,14 +48,14 @@ final class Findings {
 
   private List<Finding> of(ObjectHistory object) {
     List<Finding> findings = new ArrayList<>();
-    if (object.recreations() >= REPEATS_IN_A_LOOP) {
+    if (object.recreations >= REPEATS_IN_A_LOOP) {
       findings.add(
           Finding.of(
               FindingType.RECREATED,
               object.ref,
               object.owner,
-              object.recreations(),
-              List.copyOf(object.creators.keySet()),
+              object.recreations,
+              List.copyOf(object.creators),
               object.differences));
     }
     Map<FindingType, List<FieldHistory>> byType = new EnumMap<>(FindingType.class);
@@ -76,12 +76,12 @@ final class Findings {
           : FindingType.FIGHT;
     }
     if (rollsPods(object, field)) {
-      boolean repeats = Math.min(field.changes(), object.rolls) >= REPEATS_IN_A_LOOP;
+      boolean repeats = Math.min(field.changes, object.rolls) >= REPEATS_IN_A_LOOP;
       boolean varies =
           object.rolls >= ROLLS_IN_A_LOOP
               && object.fields.values().stream()
                   .noneMatch(
-                      other -> rollsPods(object, other) && other.changes() >= REPEATS_IN_A_LOOP);
+                      other -> rollsPods(object, other) && other.changes >= REPEATS_IN_A_LOOP);
       return repeats || varies ? FindingType.ROLLING : null;
     }
     return field.neverSettles() ? FindingType.CHURN : null;
@@ -93,7 +93,7 @@ final class Findings {
 
   /** Whether an operator only passes on what flips elsewhere, which is no fight of its own. */
   private boolean isPassedOn(ObjectHistory object, FieldHistory field) {
-    if (field.shown().writers().keySet().stream().anyMatch(Writers::isDeploymentTool)) {
+    if (field.writers.keySet().stream().anyMatch(Writers::isDeploymentTool)) {
       return false;
     }
     if (rollsPods(object, field)) {
@@ -157,7 +157,7 @@ final class Findings {
     for (ObjectRef input : workload.inputs) {
       causes.addAll(changing(find(input), field -> true));
       find(input)
-          .filter(history -> history.recreations() > 1)
+          .filter(history -> history.recreations > 1)
           .forEach(history -> causes.add(input + ", which is deleted and made again"));
     }
     return causes.isEmpty() ? changing(ownerOf(workload), field -> !field.isStatus()) : causes;
@@ -180,7 +180,7 @@ final class Findings {
         .flatMap(
             object ->
                 object.fields.values().stream()
-                    .filter(test.and(field -> field.changes() > 1))
+                    .filter(test.and(field -> field.changes > 1))
                     .map(field -> describe(object, field)))
         .limit(MAX_CAUSES)
         .collect(toCollection(ArrayList::new));

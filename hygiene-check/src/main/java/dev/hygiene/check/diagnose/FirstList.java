@@ -90,7 +90,7 @@ final class FirstList {
         Path path = map.field(entry.getKey());
         if (Metadata.isStamp(workload, path)) {
           var same = Difference.between(path, entry.getValue(), entry.getValue());
-          found.add(new Edit(same, path, masks.show(same, null)));
+          found.add(new Edit(same, Finding.Field.of(masks.show(same, null))));
         }
       }
     }
@@ -141,6 +141,6 @@ final class FirstList {
   }
 
   private static List<Finding.Field> shown(List<Edit> edits) {
-    return edits.stream().map(edit -> Finding.Field.of(edit.shown())).toList();
+    return edits.stream().map(Edit::shown).toList();
   }
 }

@@ -33,15 +33,16 @@ final class IgnoreRules {
     if (fields.isEmpty()) {
       return null;
     }
+    // A pointer names a list item by its position, so an item with a key gets a jq expression.
     List<String> pointers = new ArrayList<>();
     List<String> expressions = new ArrayList<>();
     for (FieldHistory field : fields) {
       List<Step> steps = field.path.steps();
       if (steps.stream()
-          .allMatch(step -> step instanceof Step.Field || step instanceof Step.Index)) {
-        pointers.add(field.pointer());
-      } else {
+          .anyMatch(step -> step instanceof Step.Key || step instanceof Step.Member)) {
         expressions.add(steps.stream().map(IgnoreRules::jq).collect(joining(" | ")));
+      } else {
+        pointers.add(field.pointer);
       }
     }
     return "spec:\n  ignoreDifferences:\n    - "
@@ -56,10 +57,10 @@ final class IgnoreRules {
     if (fields.isEmpty()) {
       return null;
     }
-    String name = object.name().replaceAll("[\\\\+*?()|\\[\\]{}^$]", "\\\\$0");
+    String name = object.name().replaceAll("[\\\\.+*?()|\\[\\]{}^$]", "\\\\$0");
     return "spec:\n  ignore:\n    - target:\n        "
         + String.join("\n        ", target(name))
-        + list("paths", fields.stream().map(FieldHistory::pointer).distinct().toList())
+        + list("paths", fields.stream().map(field -> field.pointer).distinct().toList())
         + "\n";
   }
 

@@ -5,7 +5,6 @@ import dev.hygiene.core.drift.Fight;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.report.FightDetector;
-import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.tree.Content;
 import dev.hygiene.core.internal.tree.Fingerprint;
@@ -16,7 +15,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ final class ObjectHistory {
   /** About what the history of one field takes. */
   private static final int FIELD_BYTES = 1000;
 
-  private static final int MAX_DIFFERENCES = 10;
+  private static final int MAX_LISTED = 10;
 
   final ObjectRef ref;
   final Map<Path, FieldHistory> fields = new LinkedHashMap<>();
@@ -39,13 +39,16 @@ final class ObjectHistory {
 
   int rolls;
 
-  /** How often it was made again, by each manager. */
-  final Map<String, Integer> creators = new TreeMap<>();
+  /** How often it was deleted and made again. */
+  int recreations;
+
+  final Set<String> creators = new TreeSet<>();
 
   /** How the latest object of this name differed from the one before. */
   List<Finding.Field> differences = List.of();
 
-  private @Nullable Packed deleted;
+  /** Its last version, while no object has this name. */
+  @Nullable Packed deleted;
 
   ObjectHistory(ObjectRef ref) {
     this.ref = ref;
@@ -60,29 +63,25 @@ final class ObjectHistory {
             .filter(Writers::isDeploymentTool)
             .findFirst()
             .orElse(tool);
-    if (write.replacesObject()) {
-      replaced(write);
+    if (write.changes("uid")) {
+      madeAgain(write.before, write.after);
       return;
     }
-    List<Edit> edits = write.edits();
-    String writer = write.writer(edits);
-    boolean routine = write.isRoutine(edits, writer);
+    String writer = write.writer();
+    boolean routine = write.isRoutine(writer);
     Fingerprint key = ref.key(Metadata.text(write.after, "uid"));
-    Masks masks = Metadata.masksOf(ref);
-    for (Edit edit : edits) {
-      // Most of a cluster's writes are these, and they would crowd the other histories out.
-      if (Writers.isPlatform(writer) && Write.STATUS.covers(edit.path())) {
-        continue;
+    for (Edit edit : write.edits()) {
+      // Most of a cluster's writes are the platform's to a status, and would fill the memory.
+      if (!Writers.isPlatform(writer) || !Write.STATUS.covers(edit.path())) {
+        detector.edited(key, edit.raw(), writer, Metadata.masksOf(ref));
+        fields
+            .computeIfAbsent(edit.path(), unused -> new FieldHistory(edit, write))
+            .add(edit, write, writer, routine, detector.reverts(key, edit.path()));
       }
-      FieldHistory field =
-          fields.computeIfAbsent(edit.path(), unused -> new FieldHistory(edit, write));
-      field.add(edit, write, writer, routine);
-      boolean fight = detector.edited(key, edit.raw(), writer, masks).isPresent();
-      field.reverted(detector.reverts(key, edit.raw().path()), fight);
     }
     if (Metadata.isWorkload(ref, write.after)
         && !Boolean.TRUE.equals(Trees.get(write.after, "spec", "paused"))
-        && edits.stream().anyMatch(edit -> Metadata.TEMPLATE.covers(edit.path()))) {
+        && write.changesPath(Metadata.TEMPLATE::covers)) {
       rolls++;
       inputs =
           References.of(write.after).keySet().stream()
@@ -91,40 +90,32 @@ final class ObjectHistory {
     }
   }
 
-  void deleted(Packed last) {
-    deleted = last;
-  }
-
   void created(Map<String, Object> object) {
     if (deleted != null) {
       owner = Metadata.owner(object);
-      replaced(new Write(ref, deleted.unpack(), object));
+      madeAgain(deleted.unpack(), object);
       deleted = null;
     }
   }
 
-  private void replaced(Write write) {
-    String creator =
-        Diff.entries(write.after).stream()
+  private void madeAgain(Map<String, Object> before, Map<String, Object> after) {
+    String manager =
+        Diff.entries(after).stream()
             .min(Comparator.comparing(ManagedEntry::time))
             .map(ManagedEntry::manager)
             .orElse(Fight.UNKNOWN_WRITER);
     // A StatefulSet's pods are made again at each roll, which is the StatefulSet's own finding.
     boolean ofStatefulSet = owner != null && owner.kind().equals("StatefulSet");
-    if (!Writers.isPlatform(creator) && !(ofStatefulSet && ref.apiKind().is("Pod", ""))) {
-      creators.merge(creator, 1, Integer::sum);
-      Stream.of(write.before, write.after)
-          .forEach(object -> Content.strip(object).remove("status"));
+    if (!Writers.isPlatform(manager) && !(ofStatefulSet && ref.apiKind().is("Pod", ""))) {
+      recreations++;
+      if (creators.size() < MAX_LISTED) {
+        creators.add(manager);
+      }
+      Stream.of(before, after).forEach(object -> Content.strip(object).remove("status"));
       differences =
-          write.edits().stream()
-              .limit(MAX_DIFFERENCES)
-              .map(edit -> Finding.Field.of(edit.shown()))
-              .toList();
+          new Write(ref, before, after)
+              .edits().stream().limit(MAX_LISTED).map(Edit::shown).toList();
     }
-  }
-
-  int recreations() {
-    return creators.values().stream().mapToInt(Integer::intValue).sum();
   }
 
   /** The memory that it takes, counted in fields. */

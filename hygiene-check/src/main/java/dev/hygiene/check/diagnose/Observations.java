@@ -22,7 +22,7 @@ final class Observations {
   private static final int MAX_HISTORY = 50_000;
 
   private final int maxObjects;
-  private final Map<ApiKind, Map<ObjectRef, Packed>> latest = new HashMap<>();
+  private final Map<ObjectRef, Packed> latest = new HashMap<>();
   private final FightDetector detector = new FightDetector(InstantSource.system());
   private final Cache<ObjectRef, ObjectHistory> histories =
       Caffeine.newBuilder()
@@ -30,7 +30,6 @@ final class Observations {
           .weigher((ObjectRef ref, ObjectHistory history) -> history.weight())
           .executor(Runnable::run)
           .build();
-  private int objects;
   private long bytes;
   private long changes;
 
@@ -48,18 +47,18 @@ final class Observations {
   }
 
   private synchronized void store(ObjectRef ref, Packed now) {
-    Packed earlier = ofKind(ref.apiKind()).put(ref, now);
-    objects += earlier == null ? 1 : 0;
+    Packed earlier = latest.put(ref, now);
     bytes += now.size() - (earlier == null ? 0 : earlier.size());
-    if (objects > maxObjects || bytes > MAX_MEGABYTES * 1_000_000L) {
+    if (latest.size() > maxObjects || bytes > MAX_MEGABYTES * 1_000_000L) {
       throw new IllegalStateException(
           ("There are more than %,d objects, or they take more than %d MB when compressed."
                   + " Choose a namespace with -n, or kinds with --kind.")
               .formatted(maxObjects, MAX_MEGABYTES));
     }
     if (earlier != null) {
+      // A new list also brings the versions that were already seen.
       var write = new Write(ref, earlier.unpack(), now.unpack());
-      if (write.isNew()) {
+      if (write.changes("resourceVersion")) {
         update(ref, history -> history.add(write, detector));
       }
     } else if (histories.getIfPresent(ref) != null) {
@@ -73,18 +72,17 @@ final class Observations {
 
   /** Takes the objects that a new list lacks as deleted. */
   synchronized void keepOnly(ApiKind kind, Set<ObjectRef> present) {
-    ofKind(kind).keySet().stream()
-        .filter(ref -> !present.contains(ref))
+    latest.keySet().stream()
+        .filter(ref -> ref.apiKind().equals(kind) && !present.contains(ref))
         .toList()
         .forEach(this::remove);
   }
 
   private void remove(ObjectRef ref) {
-    Packed last = ofKind(ref.apiKind()).remove(ref);
+    Packed last = latest.remove(ref);
     if (last != null) {
-      objects--;
       bytes -= last.size();
-      update(ref, history -> history.deleted(last));
+      update(ref, history -> history.deleted = last);
     }
   }
 
@@ -97,7 +95,7 @@ final class Observations {
   }
 
   synchronized int objects() {
-    return objects;
+    return latest.size();
   }
 
   synchronized long changes() {
@@ -105,22 +103,16 @@ final class Observations {
   }
 
   synchronized boolean hasAny(ApiKind kind) {
-    return !ofKind(kind).isEmpty();
+    return latest.keySet().stream().map(ObjectRef::apiKind).anyMatch(kind::equals);
   }
 
   /** The latest version of each object, as of now. */
   synchronized Map<ObjectRef, Packed> snapshot() {
-    Map<ObjectRef, Packed> all = new HashMap<>();
-    latest.values().forEach(all::putAll);
-    return all;
+    return new HashMap<>(latest);
   }
 
   synchronized List<Finding> findings() {
     return new Findings(histories.asMap().values()).all();
-  }
-
-  private Map<ObjectRef, Packed> ofKind(ApiKind kind) {
-    return latest.computeIfAbsent(kind, unused -> new HashMap<>());
   }
 
   private static ObjectRef nameOf(ApiKind kind, Map<String, Object> object) {

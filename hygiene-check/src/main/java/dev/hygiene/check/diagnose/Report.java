@@ -13,7 +13,6 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a run, as text or JSON. The components are the fields of the JSON. */
@@ -113,10 +112,10 @@ record Report(
 
   private static void add(List<Finding.Field> fields, List<String> lines) {
     for (Finding.Field field : fields.subList(0, Math.min(fields.size(), MAX_FIELDS))) {
-      Stream<String> values =
-          Stream.of(field.before(), field.after())
-              .map(value -> requireNonNullElse(value, "absent"));
-      lines.add("    " + field.path() + ": " + values.distinct().collect(joining(" -> ")));
+      String before = requireNonNullElse(field.before(), "absent");
+      String after = requireNonNullElse(field.after(), "absent");
+      lines.add(
+          "    " + field.path() + ": " + (before.equals(after) ? "" : before + " -> ") + after);
       if (field.changes() > 0) {
         lines.add("      " + field.howOften());
       }

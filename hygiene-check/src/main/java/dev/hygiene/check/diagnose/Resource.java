@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Resource(ApiKind kind, String plural, boolean namespaced, List<String> names) {
   /** Kinds whose purpose is to change all the time. */
-  private static final Set<String> RESTLESS =
+  private static final Set<String> ALWAYS_CHANGING =
       Set.of("Event", "Event.events.k8s.io", "Lease.coordination.k8s.io");
 
   /** Every version of every group. A group's preferred version comes first. */
@@ -39,7 +39,7 @@ record Resource(ApiKind kind, String plural, boolean namespaced, List<String> na
         .map(Trees::map)
         .filter(entry -> Trees.list(entry.get("verbs")).containsAll(List.of("list", "watch")))
         .map(entry -> of(apiVersion, entry))
-        .filter(resource -> !RESTLESS.contains(resource.kind().withGroup()))
+        .filter(resource -> !ALWAYS_CHANGING.contains(resource.kind().withGroup()))
         .toList();
   }
 

@@ -70,7 +70,7 @@ final class ResourceWatch {
   }
 
   /** Whether it had to list again, so that several writes may have been seen as one. */
-  boolean hasGap() {
+  boolean hasListedAgain() {
     return relisted;
   }
 
@@ -119,12 +119,15 @@ final class ResourceWatch {
 
   private void list() throws IOException, InterruptedException {
     Set<ObjectRef> present = new HashSet<>();
-    Map<String, Object> metadata = Map.of();
+    Map<String, Object> metadata;
     String next = "";
     do {
+      metadata = Map.of();
       String query = "?limit=" + PAGE + "&continue=" + URLEncoder.encode(next, UTF_8);
       try (JsonParser page = JSON.createParser(client.stream(path + query, PAGE_LIMIT))) {
-        page.nextToken();
+        if (page.nextToken() != JsonToken.START_OBJECT) {
+          throw new IOException("an answer that is no list");
+        }
         while (page.nextToken() == JsonToken.FIELD_NAME) {
           String field = page.currentName();
           if (page.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * can: an update that changes nothing succeeds without an update in etcd, and a conflict is a 409.
  */
 final class WriteCounters {
-  private static final int MANY = 50;
+  private static final int MANY_NO_OPS = 50;
   private static final int MANY_CONFLICTS = 20;
 
   /** Over a long watch, fewer than one write in this time is not many, whatever the sum. */
@@ -73,14 +73,14 @@ final class WriteCounters {
     String key = resource.toString();
     long updated = growth(earlier.updates, updates, key);
     long refused = growth(earlier.conflicts, conflicts, key);
-    long idle = stored.containsKey(key) ? updated - growth(earlier.stored, stored, key) : 0;
-    long steady = time.dividedBy(MAX_INTERVAL);
+    long noOps = stored.containsKey(key) ? updated - growth(earlier.stored, stored, key) : 0;
+    long minimum = time.dividedBy(MAX_INTERVAL);
     ObjectRef kind = resource.kind().named("", "");
     List<Finding> findings = new ArrayList<>();
-    if (idle >= Math.max(MANY, steady)) {
-      findings.add(Finding.of(FindingType.NO_OP_WRITES, kind, null, idle, List.of(), List.of()));
+    if (noOps >= Math.max(MANY_NO_OPS, minimum)) {
+      findings.add(Finding.of(FindingType.NO_OP_WRITES, kind, null, noOps, List.of(), List.of()));
     }
-    if (refused >= Math.max(MANY_CONFLICTS, steady) && refused * UPDATES_PER_CONFLICT >= updated) {
+    if (refused >= Math.max(MANY_CONFLICTS, minimum) && refused * UPDATES_PER_CONFLICT >= updated) {
       findings.add(Finding.of(FindingType.CONFLICTS, kind, null, refused, List.of(), List.of()));
     }
     return findings;

@@ -8,10 +8,10 @@ final class Writers {
   /** Follows the name of a writer that uses the scale subresource, as autoscalers do. */
   static final String SCALE = " (scale)";
 
-  private static final Pattern PLATFORM =
+  private static final Pattern KUBERNETES =
       Pattern.compile(
-          "kube-(controller-manager|scheduler|apiserver)|kubelet|k3s"
-              + "|cluster-autoscaler|vpa-recommender|.* \\(scale\\)");
+          "kube-(controller-manager|scheduler|apiserver)|kubelet|k3s|cluster-autoscaler"
+              + "|vpa-recommender|clusterrole-aggregation-controller");
   private static final Pattern DEPLOYMENT_TOOL =
       Pattern.compile(
           "argo-?cd.*|(kustomize|helm)-controller|flux.*|helm|fleetagent"
@@ -28,7 +28,11 @@ final class Writers {
 
   /** Kubernetes itself, or a user of the scale subresource. What they change alone is their job. */
   static boolean isPlatform(String writer) {
-    return PLATFORM.matcher(writer).matches();
+    return isKubernetes(writer) || writer.endsWith(SCALE);
+  }
+
+  static boolean isKubernetes(String writer) {
+    return KUBERNETES.matcher(writer.replace(SCALE, "")).matches();
   }
 
   static boolean isAutoscaler(String writer) {

@@ -4,6 +4,7 @@ import static dev.hygiene.check.diagnose.Namespace.CONFIG_MAPS;
 import static dev.hygiene.check.diagnose.Namespace.DEPLOYMENTS;
 import static dev.hygiene.check.diagnose.Namespace.POLICIES;
 import static dev.hygiene.check.diagnose.Namespace.SECRETS;
+import static dev.hygiene.check.diagnose.Namespace.SLICES;
 import static dev.hygiene.check.diagnose.Namespace.STATEFUL_SETS;
 import static dev.hygiene.check.diagnose.Namespace.WIDGETS;
 import static dev.hygiene.check.diagnose.Namespace.ownedBy;
@@ -38,7 +39,7 @@ class FindingsTest {
   private Session watch(String options, IntConsumer round) {
     round.accept(0);
     int unseen = in.changes();
-    String kinds = " --kind deploy,sts,cm,secret,netpol,widgets.example.com";
+    String kinds = " --kind deploy,sts,cm,secret,netpol,endpointslices,widgets.example.com";
     try (var session = Session.watching(plane.kubeconfig(), "-n " + in.name + kinds + options)) {
       IntStream.rangeClosed(1, 6).forEach(round);
       session.stopAfter(in.changes() - unseen);
@@ -332,7 +333,48 @@ class FindingsTest {
   }
 
   @Test
+  void twoRoundsShowAFightUnlessAPersonMakesThem() {
+    Session run =
+        watch(
+            " --output json",
+            i -> {
+              String data = "data: {mode: m%d}".formatted(Math.min(i, 4) % 2);
+              in.apply(FLUX, CONFIG_MAPS, "app.v1", "", data);
+              in.apply("kubectl-edit", CONFIG_MAPS, "tried", "", data);
+            });
+
+    List<Object> findings = Trees.list(Trees.get(run.json(), "findings"));
+    assertThat(findings)
+        .map(finding -> Trees.get(finding, "type") + " " + Trees.get(finding, "object", "name"))
+        .containsExactly("fight app.v1");
+    // Flux reads the name as a regular expression, in which a bare dot would match app-v1 too.
+    var flux = Namespace.parse((String) Trees.get(findings.get(0), "cure", "flux"));
+    assertThat(Trees.list(Trees.get(flux, "spec", "ignore")))
+        .map(rule -> Trees.get(rule, "target", "name"))
+        .containsExactly("app\\.v1");
+  }
+
+  @Test
+  void aListThatKeepsGrowing() {
+    Session run =
+        watch(
+            "",
+            i ->
+                in.apply(
+                    OPERATOR,
+                    WIDGETS,
+                    "grows",
+                    "",
+                    "spec: {args: [%sx]}".formatted("x, ".repeat(i))));
+
+    assertThat(run.finding(heading("churn", "Widget", "grows")))
+        .contains(".spec.args: ", "changed 6 times by my-operator");
+  }
+
+  @Test
   void routineChangesAreNotListed() {
+    in.apply(FLUX, WIDGETS, "counting", "", "spec: {}");
+    in.apply(FLUX, DEPLOYMENTS, "woken", "", workload("", "", "image: a"));
     in.apply(FLUX, DEPLOYMENTS, "scaled", "", workload("", "", "image: a"));
     in.apply(FLUX, WIDGETS, "beating", "", "spec: {}");
     in.apply(FLUX, WIDGETS, "starting", "", "spec: {}");
@@ -379,6 +421,30 @@ class FindingsTest {
                   "undone",
                   "",
                   workload("", "", i == 3 ? "image: b" : "image: a"));
+              in.merge(
+                  OPERATOR,
+                  WIDGETS,
+                  "counting/status",
+                  "{status: {processed: %d, steps: [%sdone]}}".formatted(i, "done, ".repeat(i)));
+              in.merge(
+                  i % 2 == 0 ? "keda" : "kube-controller-manager",
+                  DEPLOYMENTS,
+                  "woken/scale",
+                  "{spec: {replicas: %d}}".formatted(2 + i % 2));
+              in.apply(
+                  OPERATOR,
+                  CONFIG_MAPS,
+                  "election",
+                  "",
+                  "data: {record: '{\"holderIdentity\":\"a\",\"renewTime\":\"t%d\"}'}"
+                      .formatted(i));
+              in.apply(
+                  "mesh",
+                  SLICES,
+                  "backends",
+                  "",
+                  "addressType: IPv4, endpoints: [{addresses: [192.0.2.%d]}]".formatted(i + 1));
+              in.apply(OPERATOR, CONFIG_MAPS, "app-lock", "", "data: {until: t%d}".formatted(i));
               if (i == 3) {
                 in.delete(SECRETS, "replaced");
               }
@@ -387,7 +453,8 @@ class FindingsTest {
 
     assertThat(run.out())
         .contains("No findings.", "A watch cannot see")
-        .doesNotContain("scaled", "beating", "starting", "lock", "stamped", "undone", "replaced");
+        .doesNotContain("scaled", "beating", "starting", "lock", "stamped", "undone", "replaced")
+        .doesNotContain("counting", "woken", "election", "backends");
     assertThat(run.code()).isZero();
   }
 }

@@ -13,6 +13,7 @@ final class Namespace {
   static final String CONFIG_MAPS = "/api/v1/configmaps";
   static final String SECRETS = "/api/v1/secrets";
   static final String POLICIES = "/apis/networking.k8s.io/v1/networkpolicies";
+  static final String SLICES = "/apis/discovery.k8s.io/v1/endpointslices";
   static final String WIDGETS = "/apis/example.com/v1/widgets";
 
   private static final Map<String, String> TYPES =
@@ -27,6 +28,8 @@ final class Namespace {
           "apiVersion: v1, kind: Secret",
           POLICIES,
           "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy",
+          SLICES,
+          "apiVersion: discovery.k8s.io/v1, kind: EndpointSlice",
           WIDGETS,
           "apiVersion: example.com/v1, kind: Widget");
 
