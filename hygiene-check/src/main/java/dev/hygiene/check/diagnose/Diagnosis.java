@@ -19,6 +19,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One run: finds the kinds, lists them, watches them for a while, and gathers the report. */
 final class Diagnosis implements AutoCloseable {
@@ -36,7 +38,6 @@ final class Diagnosis implements AutoCloseable {
   private final List<ResourceWatch> watches = new ArrayList<>();
   private final List<Future<?>> running = new ArrayList<>();
   private final List<Report.Skipped> skipped = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
 
   Diagnosis(
       ReadOnlyClient client,
@@ -59,7 +60,7 @@ final class Diagnosis implements AutoCloseable {
     waitUntil(() -> counters == null || counters.isDone());
     long listed = System.nanoTime();
     var firstList = new FirstList(observations.snapshot());
-    int kindCount = (int) watches.stream().filter(ResourceWatch::isListed).count();
+    int kindCount = (int) watches.stream().filter(watch -> watch.listed).count();
     progress.accept("Listed %d objects of %d kinds.".formatted(observations.objects(), kindCount));
     List<Finding> findings = new ArrayList<>(firstList.stamps);
     long seconds = 0;
@@ -71,7 +72,13 @@ final class Diagnosis implements AutoCloseable {
     }
     findings.addAll(observations.findings());
     findings.sort(Finding.WORST_FIRST);
-    noteProblems();
+    for (ResourceWatch watch : watches) {
+      skip(watch.resource.toString(), watch.problem);
+    }
+    List<String> notes = new ArrayList<>(Report.UNSEEN);
+    if (watches.stream().anyMatch(watch -> watch.relisted)) {
+      notes.add(0, "A watch broke and resumed from a new list, so some counts may be too low.");
+    }
     return new Report(
         cluster,
         seconds,
@@ -85,7 +92,7 @@ final class Diagnosis implements AutoCloseable {
 
   /** If so, a report without findings does not show that the cluster is healthy. */
   boolean hasLostEveryWatch() {
-    return watches.stream().allMatch(watch -> watch.problem() != null);
+    return watches.stream().allMatch(watch -> watch.problem != null);
   }
 
   private Collection<Resource> discover() throws IOException, InterruptedException {
@@ -106,7 +113,7 @@ final class Diagnosis implements AutoCloseable {
       try {
         await(reply.getValue()).forEach(each -> resources.putIfAbsent(each.toString(), each));
       } catch (IOException e) {
-        skipped.add(new Report.Skipped(reply.getKey(), String.valueOf(e.getMessage())));
+        skip(reply.getKey(), String.valueOf(e.getMessage()));
       }
     }
     return resources.values();
@@ -132,13 +139,9 @@ final class Diagnosis implements AutoCloseable {
             Text.value(kind) + " is no kind that can be diagnosed. See kubectl api-resources.");
       }
     }
-    return all.stream()
-        .filter(
-            resource ->
-                kinds.isEmpty()
-                    ? resource.namespaced() || cluster.namespace() == null
-                    : kinds.stream().anyMatch(resource::isNamed))
-        .toList();
+    Predicate<Resource> inScope = resource -> resource.namespaced() || cluster.namespace() == null;
+    Predicate<Resource> named = resource -> kinds.stream().anyMatch(resource::isNamed);
+    return all.stream().filter(kinds.isEmpty() ? inScope : named).toList();
   }
 
   /** Waits for the first lists. Each watch begins as soon as its own list is complete. */
@@ -157,11 +160,9 @@ final class Diagnosis implements AutoCloseable {
       running.addAll(List.of(listed, watchers.submit(thenWatch)));
     }
     waitUntil(() -> lists.stream().allMatch(Future::isDone));
-    if (watches.stream().noneMatch(ResourceWatch::isListed)) {
-      throw new IOException(
-          "No kind could be listed: "
-              + Text.list(
-                  watches.stream().map(w -> w.resource + " " + w.problem()).toList(), ", "));
+    if (watches.stream().noneMatch(watch -> watch.listed)) {
+      var problems = watches.stream().map(watch -> watch.resource + " " + watch.problem).toList();
+      throw new IOException("No kind could be listed: " + Text.list(problems, ", "));
     }
   }
 
@@ -184,21 +185,14 @@ final class Diagnosis implements AutoCloseable {
     } catch (IOException e) {
       problem = String.valueOf(e.getMessage());
     }
-    skipped.add(new Report.Skipped("/metrics", problem));
+    skip("/metrics", problem);
     return List.of();
   }
 
-  private void noteProblems() {
-    for (ResourceWatch watch : watches) {
-      String problem = watch.problem();
-      if (problem != null) {
-        skipped.add(new Report.Skipped(watch.resource.toString(), problem));
-      }
+  private void skip(String name, @Nullable String problem) {
+    if (problem != null) {
+      skipped.add(new Report.Skipped(name, problem));
     }
-    if (watches.stream().anyMatch(ResourceWatch::hasListedAgain)) {
-      notes.add("A watch broke and resumed from a new list, so some counts may be too low.");
-    }
-    notes.addAll(Report.UNSEEN);
   }
 
   /** Waits for the condition or for Ctrl-C, and passes on the failure of any watch's thread. */

@@ -59,12 +59,12 @@ record Finding(
     /** For example, {@code changed 3 times by helm, 3 times by my-operator}. */
     String howOften() {
       return writers.entrySet().stream()
-          .map(
-              writer ->
-                  (writer.getValue() == 1 ? "once" : writer.getValue() + " times")
-                      + " by "
-                      + writer.getKey())
+          .map(each -> times(each.getValue()) + " by " + each.getKey())
           .collect(joining(", ", "changed ", ""));
+    }
+
+    private static String times(int count) {
+      return count == 1 ? "once" : count + " times";
     }
   }
 
@@ -79,15 +79,8 @@ record Finding(
       long count,
       List<String> writers,
       List<Field> fields) {
+    Cure cure = type.cure(null, null);
     return new Finding(
-        type,
-        ref,
-        owner,
-        type.summary(count),
-        count,
-        writers,
-        fields,
-        List.of(),
-        type.cure(null, null));
+        type, ref, owner, type.summary(count), count, writers, fields, List.of(), cure);
   }
 }

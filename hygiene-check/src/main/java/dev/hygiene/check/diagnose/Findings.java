@@ -76,13 +76,12 @@ final class Findings {
           : FindingType.FIGHT;
     }
     if (rollsPods(object, field)) {
-      boolean repeats = Math.min(field.changes, object.rolls) >= REPEATS_IN_A_LOOP;
+      Predicate<FieldHistory> repeats =
+          each ->
+              rollsPods(object, each) && Math.min(each.changes, object.rolls) >= REPEATS_IN_A_LOOP;
       boolean varies =
-          object.rolls >= ROLLS_IN_A_LOOP
-              && object.fields.values().stream()
-                  .noneMatch(
-                      other -> rollsPods(object, other) && other.changes >= REPEATS_IN_A_LOOP);
-      return repeats || varies ? FindingType.ROLLING : null;
+          object.rolls >= ROLLS_IN_A_LOOP && object.fields.values().stream().noneMatch(repeats);
+      return repeats.test(field) || varies ? FindingType.ROLLING : null;
     }
     return field.neverSettles() ? FindingType.CHURN : null;
   }
@@ -124,12 +123,8 @@ final class Findings {
       summary += " It keeps rolling for that: %d rolls.".formatted(object.rolls);
     }
     // No GitOps tool compares a status, or an operator's child that it has never applied.
-    boolean compared =
-        type == FindingType.FIGHT
-            || type == FindingType.DEFAULTS
-            || object.tool != null
-            || object.owner == null;
-    var rules = new IgnoreRules(object.ref, compared ? fields : List.of());
+    boolean isFight = type == FindingType.FIGHT || type == FindingType.DEFAULTS;
+    boolean compared = isFight || object.tool != null || object.owner == null;
     return new Finding(
         type,
         object.ref,
@@ -139,7 +134,7 @@ final class Findings {
         writers,
         shown,
         type == FindingType.ROLLING ? causes(object, fields) : List.of(),
-        type.cure(rules.forArgoCd(), rules.forFlux()));
+        IgnoreRules.cure(type, object.ref, compared ? fields : List.of()));
   }
 
   /**
@@ -187,13 +182,8 @@ final class Findings {
   }
 
   private static String describe(ObjectHistory object, FieldHistory field) {
-    Finding.Field shown = field.shown();
-    return "%s %s%s, %s"
-        .formatted(
-            object.ref,
-            shown.path(),
-            field.isStamp ? ", a deployment tool's stamp" : "",
-            shown.howOften());
+    String stamp = field.isStamp ? ", a deployment tool's stamp" : "";
+    return object.ref + " " + field.shown().path() + stamp + ", " + field.shown().howOften();
   }
 
   /** An owner reference does not say whether the owner is in a namespace. */

@@ -111,14 +111,10 @@ final class FirstList {
     List<Edit> edits =
         new Write(ref, asOf(newestFirst.get(1), workload), asOf(newest, workload)).edits();
     if (!edits.isEmpty()) {
+      ObjectRef owner = Metadata.owner(workload);
+      List<String> writers = owners(workload, edits);
       lastRolls.add(
-          new LastRoll(
-              ref,
-              Metadata.owner(workload),
-              newest.number(),
-              newest.created(),
-              owners(workload, edits),
-              shown(edits)));
+          new LastRoll(ref, owner, newest.number(), newest.created(), writers, shown(edits)));
     }
   }
 

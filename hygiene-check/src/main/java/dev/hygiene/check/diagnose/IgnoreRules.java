@@ -8,31 +8,29 @@ import dev.hygiene.core.internal.tree.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the YAML that has Argo CD or Flux leave fields of one object alone. Every name is written
  * as a JSON string, which YAML and jq both read as plain text.
  */
 final class IgnoreRules {
-  private final ObjectRef object;
-  private final List<FieldHistory> fields;
+  private IgnoreRules() {}
 
-  IgnoreRules(ObjectRef object, List<FieldHistory> changing) {
-    this.object = object;
+  /** The advice for this type of finding, with rules for those fields that a tool may ignore. */
+  static Finding.Cure cure(FindingType type, ObjectRef object, List<FieldHistory> changing) {
     // A tool needs its stamps to know which objects are its own.
-    fields =
+    List<FieldHistory> fields =
         changing.stream()
             .filter(field -> !field.isStatus() && !field.path.equals(Write.VERSION))
             .filter(field -> !(field.isStamp && field.isMetadata()))
             .toList();
+    return fields.isEmpty()
+        ? type.cure(null, null)
+        : type.cure(forArgoCd(object, fields), forFlux(object, fields));
   }
 
   /** Without the sync option, Argo CD would still overwrite the fields whenever it syncs. */
-  @Nullable String forArgoCd() {
-    if (fields.isEmpty()) {
-      return null;
-    }
+  private static String forArgoCd(ObjectRef object, List<FieldHistory> fields) {
     // A pointer names a list item by its position, so an item with a key gets a jq expression.
     List<String> pointers = new ArrayList<>();
     List<String> expressions = new ArrayList<>();
@@ -46,25 +44,22 @@ final class IgnoreRules {
       }
     }
     return "spec:\n  ignoreDifferences:\n    - "
-        + String.join("\n      ", target(object.name()))
+        + String.join("\n      ", target(object, object.name()))
         + list("jsonPointers", pointers)
         + list("jqPathExpressions", expressions)
         + "\n  syncPolicy:\n    syncOptions:\n      - RespectIgnoreDifferences=true\n";
   }
 
   /** Flux takes the name as a regular expression, and knows list items only by their position. */
-  @Nullable String forFlux() {
-    if (fields.isEmpty()) {
-      return null;
-    }
+  private static String forFlux(ObjectRef object, List<FieldHistory> fields) {
     String name = object.name().replaceAll("[\\\\.+*?()|\\[\\]{}^$]", "\\\\$0");
     return "spec:\n  ignore:\n    - target:\n        "
-        + String.join("\n        ", target(name))
+        + String.join("\n        ", target(object, name))
         + list("paths", fields.stream().map(field -> field.pointer).distinct().toList())
         + "\n";
   }
 
-  private List<String> target(String name) {
+  private static List<String> target(ObjectRef object, String name) {
     List<String> lines = new ArrayList<>();
     lines.add("group: " + Json.write(ObjectRef.groupOf(object.apiVersion())));
     lines.add("kind: " + Json.write(object.kind()));
@@ -76,11 +71,8 @@ final class IgnoreRules {
   }
 
   private static String list(String key, List<String> items) {
-    return items.isEmpty()
-        ? ""
-        : items.stream()
-            .map(item -> "\n        - " + Json.write(item))
-            .collect(joining("", "\n      " + key + ":", ""));
+    String lines = items.stream().map(item -> "\n        - " + Json.write(item)).collect(joining());
+    return items.isEmpty() ? "" : "\n      " + key + ":" + lines;
   }
 
   private static String jq(Step step) {

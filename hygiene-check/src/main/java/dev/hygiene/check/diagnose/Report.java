@@ -99,14 +99,10 @@ record Report(
   }
 
   private static void add(FirstList.LastRoll roll, List<String> lines) {
-    String writers = String.join(", ", roll.writers());
-    lines.add(
-        "  %s: revision %d, made at %s%s"
-            .formatted(
-                title(roll.object(), roll.owner()),
-                roll.revision(),
-                roll.created(),
-                writers.isEmpty() ? "" : ", probably by " + writers));
+    String title = title(roll.object(), roll.owner());
+    String by =
+        roll.writers().isEmpty() ? "" : ", probably by " + String.join(", ", roll.writers());
+    lines.add("  " + title + ": revision " + roll.revision() + ", made at " + roll.created() + by);
     add(roll.fields(), lines);
   }
 

@@ -50,9 +50,13 @@ final class ResourceWatch {
   /** Where the watch resumes; null if it needs a new list. */
   private @Nullable String version;
 
-  private volatile boolean listed;
-  private volatile boolean relisted;
-  private volatile @Nullable String problem = "not listed before the end";
+  volatile boolean listed;
+
+  /** Whether it had to list again, so that several writes may have been seen as one. */
+  volatile boolean relisted;
+
+  /** Why it does not see the resource now; null if it does. */
+  volatile @Nullable String problem = "not listed before the end";
 
   ResourceWatch(
       Resource resource,
@@ -63,20 +67,6 @@ final class ResourceWatch {
     this.path = resource.path(namespace);
     this.client = client;
     this.observations = observations;
-  }
-
-  boolean isListed() {
-    return listed;
-  }
-
-  /** Whether it had to list again, so that several writes may have been seen as one. */
-  boolean hasListedAgain() {
-    return relisted;
-  }
-
-  /** Why it does not see the resource now; null if it does. */
-  @Nullable String problem() {
-    return problem;
   }
 
   /**
