@@ -1,5 +1,6 @@
 package dev.hygiene.check.diagnose;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
@@ -31,15 +32,14 @@ final class Findings {
   private final Map<Fingerprint, ObjectHistory> byName = new HashMap<>();
 
   /** For each namespace, the objects that have no owner. */
-  private final Map<String, List<ObjectHistory>> roots = new HashMap<>();
+  private final Map<String, List<ObjectHistory>> roots;
 
   Findings(Collection<ObjectHistory> histories) {
-    for (ObjectHistory history : histories) {
-      byName.put(history.ref.key(), history);
-      if (history.owner == null) {
-        roots.computeIfAbsent(history.ref.namespace(), unused -> new ArrayList<>()).add(history);
-      }
-    }
+    histories.forEach(history -> byName.put(history.ref.key(), history));
+    roots =
+        histories.stream()
+            .filter(history -> history.owner == null)
+            .collect(groupingBy(history -> history.ref.namespace()));
   }
 
   List<Finding> all() {
@@ -48,14 +48,14 @@ final class Findings {
 
   private List<Finding> of(ObjectHistory object) {
     List<Finding> findings = new ArrayList<>();
-    if (object.recreations() >= REPEATS_IN_A_LOOP) {
+    if (object.recreations >= REPEATS_IN_A_LOOP) {
       findings.add(
           Finding.of(
               FindingType.RECREATED,
               object.ref,
               object.owner,
-              object.recreations(),
-              List.copyOf(object.creators.keySet()),
+              object.recreations,
+              List.copyOf(object.creators),
               object.differences));
     }
     Map<FindingType, List<FieldHistory>> byType = new EnumMap<>(FindingType.class);
@@ -76,13 +76,12 @@ final class Findings {
           : FindingType.FIGHT;
     }
     if (rollsPods(object, field)) {
-      boolean repeats = Math.min(field.changes(), object.rolls) >= REPEATS_IN_A_LOOP;
+      Predicate<FieldHistory> repeats =
+          each ->
+              rollsPods(object, each) && Math.min(each.changes, object.rolls) >= REPEATS_IN_A_LOOP;
       boolean varies =
-          object.rolls >= ROLLS_IN_A_LOOP
-              && object.fields.values().stream()
-                  .noneMatch(
-                      other -> rollsPods(object, other) && other.changes() >= REPEATS_IN_A_LOOP);
-      return repeats || varies ? FindingType.ROLLING : null;
+          object.rolls >= ROLLS_IN_A_LOOP && object.fields.values().stream().noneMatch(repeats);
+      return repeats.test(field) || varies ? FindingType.ROLLING : null;
     }
     return field.neverSettles() ? FindingType.CHURN : null;
   }
@@ -93,7 +92,7 @@ final class Findings {
 
   /** Whether an operator only passes on what flips elsewhere, which is no fight of its own. */
   private boolean isPassedOn(ObjectHistory object, FieldHistory field) {
-    if (field.shown().writers().keySet().stream().anyMatch(Writers::isDeploymentTool)) {
+    if (field.writers.keySet().stream().anyMatch(Writers::isDeploymentTool)) {
       return false;
     }
     if (rollsPods(object, field)) {
@@ -124,12 +123,8 @@ final class Findings {
       summary += " It keeps rolling for that: %d rolls.".formatted(object.rolls);
     }
     // No GitOps tool compares a status, or an operator's child that it has never applied.
-    boolean compared =
-        type == FindingType.FIGHT
-            || type == FindingType.DEFAULTS
-            || object.tool != null
-            || object.owner == null;
-    var rules = new IgnoreRules(object.ref, compared ? fields : List.of());
+    boolean isFight = type == FindingType.FIGHT || type == FindingType.DEFAULTS;
+    boolean compared = isFight || object.tool != null || object.owner == null;
     return new Finding(
         type,
         object.ref,
@@ -139,7 +134,7 @@ final class Findings {
         writers,
         shown,
         type == FindingType.ROLLING ? causes(object, fields) : List.of(),
-        type.cure(rules.forArgoCd(), rules.forFlux()));
+        IgnoreRules.cure(type, object.ref, compared ? fields : List.of()));
   }
 
   /**
@@ -157,7 +152,7 @@ final class Findings {
     for (ObjectRef input : workload.inputs) {
       causes.addAll(changing(find(input), field -> true));
       find(input)
-          .filter(history -> history.recreations() > 1)
+          .filter(history -> history.recreations > 1)
           .forEach(history -> causes.add(input + ", which is deleted and made again"));
     }
     return causes.isEmpty() ? changing(ownerOf(workload), field -> !field.isStatus()) : causes;
@@ -180,20 +175,15 @@ final class Findings {
         .flatMap(
             object ->
                 object.fields.values().stream()
-                    .filter(test.and(field -> field.changes() > 1))
+                    .filter(test.and(field -> field.changes > 1))
                     .map(field -> describe(object, field)))
         .limit(MAX_CAUSES)
         .collect(toCollection(ArrayList::new));
   }
 
   private static String describe(ObjectHistory object, FieldHistory field) {
-    Finding.Field shown = field.shown();
-    return "%s %s%s, %s"
-        .formatted(
-            object.ref,
-            shown.path(),
-            field.isStamp ? ", a deployment tool's stamp" : "",
-            shown.howOften());
+    String stamp = field.isStamp ? ", a deployment tool's stamp" : "";
+    return object.ref + " " + field.shown().path() + stamp + ", " + field.shown().howOften();
   }
 
   /** An owner reference does not say whether the owner is in a namespace. */

@@ -90,7 +90,7 @@ final class FirstList {
         Path path = map.field(entry.getKey());
         if (Metadata.isStamp(workload, path)) {
           var same = Difference.between(path, entry.getValue(), entry.getValue());
-          found.add(new Edit(same, path, masks.show(same, null)));
+          found.add(new Edit(same, Finding.Field.of(masks.show(same, null))));
         }
       }
     }
@@ -111,14 +111,10 @@ final class FirstList {
     List<Edit> edits =
         new Write(ref, asOf(newestFirst.get(1), workload), asOf(newest, workload)).edits();
     if (!edits.isEmpty()) {
+      ObjectRef owner = Metadata.owner(workload);
+      List<String> writers = owners(workload, edits);
       lastRolls.add(
-          new LastRoll(
-              ref,
-              Metadata.owner(workload),
-              newest.number(),
-              newest.created(),
-              owners(workload, edits),
-              shown(edits)));
+          new LastRoll(ref, owner, newest.number(), newest.created(), writers, shown(edits)));
     }
   }
 
@@ -141,6 +137,6 @@ final class FirstList {
   }
 
   private static List<Finding.Field> shown(List<Edit> edits) {
-    return edits.stream().map(edit -> Finding.Field.of(edit.shown())).toList();
+    return edits.stream().map(Edit::shown).toList();
   }
 }
