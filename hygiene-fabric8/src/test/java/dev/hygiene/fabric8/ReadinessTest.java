@@ -17,11 +17,13 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,6 +151,21 @@ class ReadinessTest extends WithPods {
     assertThat(reconcile(operator, a.gadget(WITH_CONDITIONS, "{size: 2}")).ready().getStatus())
         .isEqualTo("False");
     assertThat(requeues).isNotEmpty();
+  }
+
+  @Test
+  void aKindWithoutARuleIsReadyUnlessItsStatusNamesAnEarlierGeneration() {
+    IntFunction<PodDisruptionBudget> budget =
+        pods ->
+            a.of(
+                PodDisruptionBudget.class,
+                "{metadata: {name: web}, spec: {minAvailable: %d}}".formatted(pods));
+    assertThat(reconcile(budget.apply(1)).ready().getStatus()).isEqualTo("True");
+    patchStatusAs("controller", budget.apply(1), "{observedGeneration: 1}");
+
+    assertThat(reconcile(budget.apply(2)).ready().getMessage()).contains("not been seen");
+    patchStatusAs("controller", budget.apply(2), "{observedGeneration: 2}");
+    assertThat(reconcile(budget.apply(2)).ready().getStatus()).isEqualTo("True");
   }
 
   @Test

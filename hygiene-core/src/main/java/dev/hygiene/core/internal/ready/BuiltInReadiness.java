@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The rules of readiness for the built-in kinds. A kind without a rule is ready once it exists. */
+/** The rules of readiness for the built-in kinds. */
 final class BuiltInReadiness {
   private static final String PODS_NOT_READY =
       "has pods that are not ready. If that lasts, see their events and logs.";
@@ -34,8 +34,14 @@ final class BuiltInReadiness {
   private BuiltInReadiness() {}
 
   static Verdict of(Status status) {
-    Function<Status, Verdict> rule = RULES.get(status.ref().apiKind().withGroup());
-    return rule == null ? Verdict.READY : rule.apply(status);
+    return RULES
+        .getOrDefault(status.ref().apiKind().withGroup(), BuiltInReadiness::anyOther)
+        .apply(status);
+  }
+
+  /** A kind without a rule is ready unless its status names an earlier generation. */
+  private static Verdict anyOther(Status status) {
+    return status.isBehind(status.get()) ? status.unobserved() : Verdict.READY;
   }
 
   /** A workload's counts mean nothing until its controller has seen the present generation. */
