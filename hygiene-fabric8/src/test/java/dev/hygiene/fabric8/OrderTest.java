@@ -103,6 +103,20 @@ class OrderTest extends WithPods {
   }
 
   @Test
+  void aSuccessThatOnlyAnOutdatedCacheShowsCreatesAndRollsNothing() {
+    install(version(1, "{}"));
+    Hygiene lagging =
+        recreatingJobs().cache(new LaggingCache<>(admin, namespace, Job.class)).build();
+    install(version(2, "{}"));
+
+    ChildrenResult takenBack =
+        reconcile(lagging, version(1, "{}").add(service(), createdAfter(migration)));
+
+    assertThat(outcomes(takenBack)).endsWith(HELD_BACK, HELD_BACK);
+    assertThat(storedImage()).isEqualTo("app:2");
+  }
+
+  @Test
   void aJobThatHasFailedOrCannotBeWrittenOpensNoGate() {
     install(version(1, "{}"));
 
@@ -250,7 +264,7 @@ class OrderTest extends WithPods {
   }
 
   @Test
-  void aKeyThatTheWaitingWorkloadRequiresStaysUntilItChanges() {
+  void aKeyThatTheWaitingWorkloadRequiresStaysUntilItChangesAlsoDuringAPause() {
     Function<String, Deployment> reading =
         key ->
             a.deployment(
@@ -266,6 +280,11 @@ class OrderTest extends WithPods {
     assertThat(writtenBy(() -> reconcile(restarted(), upgrade))).isEmpty();
 
     complete(migration);
+    pauseRestarts(true);
+    reconcile(hygiene, upgrade);
+    assertThat(live(a.config("{}")).getData()).containsOnlyKeys("old", "new");
+
+    pauseRestarts(false);
     assertThat(rolls(() -> reconcile(hygiene, upgrade))).isTrue();
     assertThat(live(a.config("{}")).getData()).containsOnlyKeys("new");
     assertThat(writtenBy(() -> reconcile(hygiene, upgrade))).isEmpty();

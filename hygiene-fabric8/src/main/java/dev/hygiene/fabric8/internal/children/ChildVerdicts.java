@@ -104,6 +104,22 @@ final class ChildVerdicts {
     }
   }
 
+  /**
+   * Whether the server has another version of a child than the informer has shown. For example, the
+   * informer still has a completed Job that another replica has since replaced.
+   */
+  boolean isOutdated(ObjectRef child) {
+    ApplyResult<HasMetadata> result = requireNonNull(results.get(child));
+    if (result.outcome() != Outcome.UNCHANGED
+        || !result.reason().isEmpty()
+        || !request.wiring().live().isCached(child)) {
+      return false;
+    }
+    ObjectCopy<HasMetadata> now = request.wiring().server().get(child);
+    return now == null
+        || !now.resourceVersion().equals(result.resource().getMetadata().getResourceVersion());
+  }
+
   private static Verdict ofPendingRoll(Child child, RestartDecision restart) {
     return Verdict.State.WAITING.of(
         child,

@@ -41,6 +41,13 @@ import org.jspecify.annotations.Nullable;
 final class ChildWrites implements ChildrenPlanner.Facts {
   private static final Duration SOON = Duration.ofSeconds(1);
 
+  /**
+   * Stops a confirmed roll until the keys that were kept for the old template are gone. They cannot
+   * go earlier, since a roll may still wait when its gate is open, as during a pause.
+   */
+  private static final Objection KEYS_GO_FIRST =
+      new Objection(Outcome.HELD_BACK, "its inputs lose their old keys first");
+
   private final ChildrenRequest request;
   private final OwnerCheck owner;
   private final JobRuns jobs;
@@ -209,8 +216,11 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     } else if (action.verb() == Verb.HOLD) {
       hold(child, action.reason());
     } else {
-      dropKeysKeptFor(child);
       write(child, action.verb() == Verb.RECREATE);
+      if (resultOf(child).reason().equals(KEYS_GO_FIRST.reason())) {
+        dropKeysKeptFor(child);
+        write(child, action.verb() == Verb.RECREATE);
+      }
     }
   }
 
@@ -330,8 +340,21 @@ final class ChildWrites implements ChildrenPlanner.Facts {
   }
 
   private @Nullable Objection confirm(Child child, Confirmation.Write write) {
+    String closed =
+        child
+            .gate()
+            .whyClosed(
+                () -> write != Confirmation.Write.CREATION, other -> !verdicts.isOutdated(other));
+    if (closed != null) {
+      request.requeue(SOON);
+      return new Objection(Outcome.HELD_BACK, closed);
+    }
     if (write != Confirmation.Write.CREATION) {
-      return owner.confirm();
+      return owner.confirm() == null
+              && write == Confirmation.Write.RESTART
+              && keptKeys.keepsFor(child)
+          ? KEYS_GO_FIRST
+          : owner.objection();
     }
     if (KindRules.runsOnce(child.ref().apiKind())) {
       return jobs.beforeCreation(child, workloads.digestOfInputs(child), isAwaited(child));

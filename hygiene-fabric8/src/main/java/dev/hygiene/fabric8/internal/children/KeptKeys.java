@@ -60,6 +60,10 @@ final class KeptKeys {
         : child.desired().with(options -> options.keeping(keys));
   }
 
+  boolean keepsFor(Child workload) {
+    return kept.containsKey(workload.ref());
+  }
+
   /**
    * Stops keeping keys for a workload that is about to change, and returns the inputs that had
    * some.
