@@ -85,7 +85,25 @@ enum Action {
    * The user deletes the owner with the policy Orphan, perhaps in the middle of a pass, or creates
    * it again.
    */
-  ORPHAN(2);
+  ORPHAN(2),
+
+  // The actions from here on occur only in histories of order.
+
+  /** The user asks for another version, key, route or minReadySeconds. */
+  UPGRADE(14),
+  /** The operator is to hold one child, or none. */
+  HOLD(6),
+  /** The Job completes or fails. If it has ended, the user may delete it to run it again. */
+  RUN_JOB(10),
+  /** The Deployment's pods stop being ready. */
+  FAIL_PODS(3),
+  /** Only the owner's informer catches up, so the operator judges new gates by old statuses. */
+  RECONCILE_WITH_OLD_CHILDREN(12),
+  /**
+   * The operator and the controllers take turns until the Job and the roll have finished.
+   * Independent random steps hardly ever get as far as the last gate.
+   */
+  ADVANCE(7);
 
   /** How often it happens, relative to the others. */
   final int weight;
@@ -104,6 +122,8 @@ enum Action {
             RESTART_OPERATOR,
             DELIVER_EVENTS ->
             true;
+        case UPGRADE, HOLD, RUN_JOB, FAIL_PODS, RECONCILE_WITH_OLD_CHILDREN, ADVANCE ->
+            options.contains(Option.ORDER);
         default -> isOnlyForDeletions();
       };
     }

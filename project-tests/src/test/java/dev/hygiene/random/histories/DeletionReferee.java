@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.random.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -88,8 +89,25 @@ final class DeletionReferee {
         true,
         runsWantedImage(cluster.job.get("spec", "template")),
         "Whether the Job is the wanted one");
+    if (cluster.ordered) {
+      requireLastChangesStored();
+    }
     tally.judgedPod();
     Fault.unless(cluster.login.get("data"), rolledWith, "What the pods have read");
+  }
+
+  private void requireLastChangesStored() {
+    Map<String, Object> spec = cluster.spec();
+    Fault.unless(
+        Map.of("key-" + spec.get("key"), "fast"),
+        cluster.named("config", spec).get("data"),
+        "The ConfigMap");
+    Fault.unless(
+        "app-" + spec.get("job"), cluster.named("route", spec).get("data", "to"), "The route");
+    Fault.unless(
+        spec.get("delay"),
+        Objects.toString(cluster.web.get("spec", "minReadySeconds"), "0"),
+        "The Deployment's minReadySeconds");
   }
 
   private void judgeNewJob() {
@@ -157,7 +175,6 @@ final class DeletionReferee {
   }
 
   private List<String> wantedNames() {
-    return List.of(
-        "account-" + cluster.spec().get("account"), "config-" + cluster.spec().get("config"));
+    return cluster.namesWantedBy(cluster.spec());
   }
 }

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -15,17 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a history about deletions. It has two replicas of the operator whose copies of the owner
- * lag, rolls that take several steps, volume claims, and a garbage collector.
+ * lag, rolls that take several steps, volume claims, and a garbage collector. With {@link
+ * Option#ORDER}, the children also wait for each other.
  */
 final class DeletionRun {
   /** How many names the ConfigMap and the service account can have. */
   static final int VERSIONS = 3;
+
+  /** The fields of the spec that one upgrade changes together. */
+  private static final List<List<String>> UPGRADES =
+      List.of(List.of("job"), List.of("job", "route"), List.of("key"), List.of("delay"));
 
   private final History history;
   private final DeletionCluster cluster;
   private final Connection connection;
   private final SimulatedControllers controllers;
   private final DeletionReferee referee;
+  private final Tally tally;
   private final List<Replica> replicas = new ArrayList<>();
   private final StringBuilder transcript = new StringBuilder();
 
@@ -46,6 +53,7 @@ final class DeletionRun {
       Tally tally) {
     this.history = history;
     this.cluster = cluster;
+    this.tally = tally;
     this.connection = connection;
     this.controllers = new SimulatedControllers(cluster);
     this.referee = new DeletionReferee(cluster, controllers, tally);
@@ -67,7 +75,7 @@ final class DeletionRun {
         take(step);
         cluster.log();
       }
-      transcript.append("\n  (the pause is lifted, the informers catch up, the roll finishes)");
+      transcript.append("\n  (all waits end, the informers catch up, the roll finishes)");
       settle();
       return Optional.empty();
     } catch (Fault | KubernetesClientException e) {
@@ -86,6 +94,10 @@ final class DeletionRun {
       cluster.claim.create(Operator.PREDECESSOR, cluster.newClaim(cluster.claim));
     }
     cluster.log();
+    if (cluster.ordered && !history.adopted()) {
+      // Most histories begin with all gates passed, so that their steps are upgrades.
+      advance();
+    }
     replicas.get(1).catchUp(informer -> true);
     catchUpAndReconcile();
   }
@@ -111,8 +123,48 @@ final class DeletionRun {
       case CATCH_UP_AND_RECONCILE -> catchUpAndReconcile();
       case RECONCILE_LOSING_REPLIES -> reconcileLosingReplies(step.pick(0, 3), 1 + step.pick(1, 2));
       case ORPHAN -> orphanOrCreate(step.pick(0, 12));
+      case UPGRADE ->
+          UPGRADES
+              .get(step.pick(0, 4))
+              .forEach(field -> want(field, String.valueOf(step.pick(1, VERSIONS))));
+      case HOLD ->
+          want(
+              "held",
+              step.pick(0, 2) == 0
+                  ? "nothing"
+                  : List.of("web", "job", "config", "route").get(step.pick(1, 4)));
+      case RUN_JOB -> runJob(step.pick(0, 3) > 0);
+      case FAIL_PODS -> controllers.failPods();
+      case RECONCILE_WITH_OLD_CHILDREN -> {
+        leader().catchUpWithOwner();
+        reconcile(-1);
+      }
+      case ADVANCE -> advance();
       default -> reconcile(-1);
     }
+  }
+
+  private void runJob(boolean goesWell) {
+    if (!controllers.hasJobEnded()) {
+      note(goesWell ? "it completes" : "it fails");
+      controllers.endJob(goesWell);
+    } else if (!goesWell) {
+      note("it is deleted");
+      cluster.job.delete();
+    }
+  }
+
+  /** Does all that the gates wait for, unless a child is held or restarts are paused. */
+  private void advance() {
+    if (controllers.hasJobEnded() && cluster.job.get("status", "failed") != null) {
+      cluster.job.delete();
+      cluster.log();
+    }
+    catchUpAndReconcile();
+    controllers.endJob(true);
+    catchUpAndReconcile();
+    controllers.run();
+    controllers.run();
   }
 
   private void want(String field, String value) {
@@ -197,7 +249,12 @@ final class DeletionRun {
     written = null;
     try {
       if (object != null && fault == null) {
+        Map<String, Object> before = object.tree();
         referee.judge(object);
+        if (cluster.ordered) {
+          new OrderReferee(cluster, leader().spec(), leader()::mayHaveSeen, tally)
+              .judge(object, before);
+        }
       }
     } catch (Fault found) {
       fault = found;
@@ -216,10 +273,16 @@ final class DeletionRun {
     }
     cluster.owner.set("user", null, "metadata", "annotations", RestartHash.PAUSE_ANNOTATION);
     cluster.owner.set("flux", "true", "spec", "settled");
-    cluster.log();
-    catchUpAndReconcile();
-    controllers.run();
-    controllers.run();
+    if (cluster.ordered) {
+      cluster.owner.set("flux", "nothing", "spec", "held");
+      cluster.log();
+      advance();
+    } else {
+      cluster.log();
+      catchUpAndReconcile();
+      controllers.run();
+      controllers.run();
+    }
     catchUpAndReconcile();
     referee.requireSettled();
     int writes = connection.writes();

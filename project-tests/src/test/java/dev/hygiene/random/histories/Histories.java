@@ -105,7 +105,7 @@ public final class Histories {
       // The library lists a whole namespace to find children, so each of these gets its own.
       return new DeletionRun(
               history,
-              new DeletionCluster(plane.client(), plane.newNamespace()),
+              new DeletionCluster(plane.client(), plane.newNamespace(), history.has(Option.ORDER)),
               connection,
               caches -> start.apply("operator", caches),
               tally)

@@ -52,14 +52,14 @@ record History(
   static History of(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     boolean onDelete = random.nextInt(4) == 0;
-    Set<Option> options = EnumSet.allOf(Option.class);
-    options.remove(Option.DELETIONS);
+    Set<Option> options = EnumSet.complementOf(EnumSet.of(Option.DELETIONS, Option.ORDER));
     options.removeIf(option -> option == Option.ONE_CALL ? seed % 3 != 1 : random.nextBoolean());
     if (onDelete) {
       options.remove(Option.POLICIES);
     }
     if (seed % 3 == 2) {
-      options = EnumSet.of(Option.DELETIONS);
+      options =
+          seed % 2 == 0 ? EnumSet.of(Option.DELETIONS) : EnumSet.of(Option.DELETIONS, Option.ORDER);
     }
     List<Action> weightedActions = new ArrayList<>();
     for (Action action : Action.values()) {
@@ -132,8 +132,12 @@ record History(
   @Override
   public String toString() {
     if (has(Option.DELETIONS)) {
-      return "seed %d: deletions, store %s%s"
-          .formatted(seed, store, adopted ? ", a claim from before" : "");
+      return "seed %d: %s, store %s%s"
+          .formatted(
+              seed,
+              has(Option.ORDER) ? "order" : "deletions",
+              store,
+              adopted ? ", a claim from before" : "");
     }
     return "seed %d: %s, %s conditions, store %s%s, options %s"
         .formatted(

@@ -20,8 +20,10 @@ enum Option {
   ONE_CALL,
   /** Rolls are debounced, and wait for a maintenance window and for another workload's roll. */
   POLICIES,
-  /** The history is a {@link DeletionRun}, in which no other option is set. */
-  DELETIONS;
+  /** The history is a {@link DeletionRun}, in which none of the options above is set. */
+  DELETIONS,
+  /** The children of a {@link DeletionRun} come after each other, and one may be held. */
+  ORDER;
 
   static HygieneBuilder configure(HygieneBuilder builder, Set<Option> options) {
     HygieneBuilder result =
@@ -32,7 +34,7 @@ enum Option {
             case IGNORE_ORDER -> result.ignoreOrder(".spec.template.spec.containers[*].env");
             case SHARE_LIST -> result.shareList(".spec.template.spec.tolerations");
             case EXCLUSIVE -> result.exclusive(".spec.template");
-            case ONE_CALL -> result;
+            case ONE_CALL, ORDER -> result;
             case POLICIES ->
                 result
                     .rollPolicy(

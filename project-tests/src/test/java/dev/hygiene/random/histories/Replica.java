@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.watch.ObjectCache;
+import dev.hygiene.random.Json;
 import dev.hygiene.random.Trees;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One replica of the operator in a {@link DeletionRun}, with informers that lag independently. */
@@ -47,18 +49,54 @@ final class Replica {
     }
   }
 
+  void catchUpWithOwner() {
+    informerOf(cluster.owner).catchUp();
+  }
+
+  /** The owner's spec as the informer has it; empty if it has no owner. */
+  Map<String, Object> spec() {
+    return Trees.map(treeOf(cached(cluster.owner)).get("spec"));
+  }
+
+  /**
+   * The versions of a child that a pass may see, from the informer's to the stored one. An empty
+   * map means that it did not exist.
+   */
+  List<Map<String, Object>> mayHaveSeen(TrackedObject child) {
+    if (store == InformerStore.NONE) {
+      return List.of(child.tree());
+    }
+    return Stream.concat(
+            Stream.of(treeOf(cached(child))),
+            informerOf(child).pending().stream()
+                .filter(event -> event.object().equals(child))
+                .map(event -> treeOf(event.json().orElse(null))))
+        .toList();
+  }
+
   /** Reconciles the owner as the informer has it, if it has one. */
   void reconcile() {
-    String json =
-        requireNonNull(informers.get(cluster.owner.collection())).objects.get(cluster.owner.name());
+    String json = cached(cluster.owner);
     if (json != null
         && cluster.parse(json, InformerStore.WHOLE) instanceof GenericKubernetesResource owner
         && !owner.isMarkedForDeletion()) {
       HasMetadata password = cluster.newSecret(cluster.password);
       password.addOwnerReference(owner).setController(true);
       hygiene.applyIfAbsent(password, null);
-      hygiene.applyChildren(owner, cluster.childrenFor(Trees.map(owner.get("spec"))));
+      hygiene.applyChildren(owner, cluster.listFor(spec()));
     }
+  }
+
+  private Informer informerOf(TrackedObject object) {
+    return requireNonNull(informers.get(object.collection()));
+  }
+
+  private @Nullable String cached(TrackedObject object) {
+    return informerOf(object).objects.get(object.name());
+  }
+
+  private static Map<String, Object> treeOf(@Nullable String json) {
+    return json == null ? Map.of() : Trees.map(Json.read(json));
   }
 
   private Hygiene started() {
@@ -75,13 +113,17 @@ final class Replica {
       this.collection = collection;
     }
 
-    void catchUp() {
+    List<DeletionCluster.Event> pending() {
       List<DeletionCluster.Event> events = cluster.eventsOf(collection);
-      for (DeletionCluster.Event event : events.subList(delivered, events.size())) {
+      return events.subList(delivered, events.size());
+    }
+
+    void catchUp() {
+      for (DeletionCluster.Event event : pending()) {
         objects.compute(event.object().name(), (name, old) -> event.json().orElse(null));
         version = event.version().isEmpty() ? version : event.version();
+        delivered++;
       }
-      delivered = events.size();
     }
 
     @Override

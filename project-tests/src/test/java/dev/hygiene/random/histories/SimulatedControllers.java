@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.hygiene.random.Json;
+import dev.hygiene.random.Trees;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** Simulates the garbage collector and the workloads' controllers for a {@link DeletionCluster}. */
 final class SimulatedControllers {
   private static final String MANAGER = "kube-controller-manager";
+  private static final String COMPLETE =
+      """
+      {"succeeded": 1, "startTime": "2020-01-01T00:00:00Z", "completionTime": "2020-01-01T00:00:00Z",
+       "conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}
+      """;
+  private static final String FAILED =
+      """
+      {"failed": 1, "startTime": "2020-01-01T00:00:00Z",
+       "conditions": [{"type": "FailureTarget", "status": "True"}, {"type": "Failed", "status": "True"}]}
+      """;
 
   private final DeletionCluster cluster;
 
@@ -36,8 +47,9 @@ final class SimulatedControllers {
         .collect(toSet());
   }
 
+  /** The versioned names in a template: its ConfigMap, service account, key and image. */
   static List<String> namesIn(@Nullable Object template) {
-    return Pattern.compile("(config|account)-\\d")
+    return Pattern.compile("(config|account|key|app)-\\d")
         .matcher(Json.write(template))
         .results()
         .map(MatchResult::group)
@@ -70,22 +82,41 @@ final class SimulatedControllers {
     }
     running.add(template);
     int available = ready || running.size() > 1 ? 1 : 0;
-    cluster.web.set(
-        MANAGER,
-        Map.of(
-            "observedGeneration",
-            requireNonNull(cluster.web.get("metadata", "generation")),
-            "replicas",
-            running.size(),
-            "updatedReplicas",
-            1,
-            "readyReplicas",
-            available,
-            "availableReplicas",
-            available),
-        "status");
+    cluster.web.set(MANAGER, status(cluster.web.tree(), running.size(), available), "status");
     cluster.log();
     return ready;
+  }
+
+  /** The status of a Deployment whose controller has seen this version, and has updated one pod. */
+  static Map<String, Object> status(Map<String, Object> deployment, int pods, int available) {
+    return Map.of(
+        "observedGeneration",
+        requireNonNull(Trees.get(deployment, "metadata", "generation")),
+        "replicas",
+        pods,
+        "updatedReplicas",
+        1,
+        "readyReplicas",
+        available,
+        "availableReplicas",
+        available);
+  }
+
+  void failPods() {
+    cluster.web.set(MANAGER, Map.of("readyReplicas", 0, "availableReplicas", 0), "status");
+  }
+
+  /** Whether the Job exists and has completed or failed. */
+  boolean hasJobEnded() {
+    return cluster.job.get("status", "conditions") != null;
+  }
+
+  /** Lets the Job complete or fail, if it is running. */
+  void endJob(boolean completes) {
+    if (!hasJobEnded()) {
+      cluster.job.set(MANAGER, Json.read(completes ? COMPLETE : FAILED), "status");
+      cluster.log();
+    }
   }
 
   /**

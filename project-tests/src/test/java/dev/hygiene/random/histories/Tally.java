@@ -8,8 +8,9 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
- * Counts the pods and rolls that the referees have checked, and those that they have excused, so
- * that an excuse which hides too much stands out. A pod counts once for each check. Thread-safe.
+ * Counts the pods, rolls and gates that the referees have checked, and those that they have
+ * excused, so that an excuse which hides too much stands out. A pod counts once for each check.
+ * Thread-safe.
  */
 public final class Tally {
   /**
@@ -39,7 +40,11 @@ public final class Tally {
         "stale pull policies, because next to an image that was set by hand they look deliberate"),
     LEFTOVER_TOLERATION(
         "tolerations of the earlier operator, because they were dropped before this one could record them"),
-    OWNER_JUST_DELETED("unwanted Jobs, because the owner was deleted just before their creation");
+    OWNER_JUST_DELETED("unwanted Jobs, because the owner was deleted just before their creation"),
+    SEEN_READY(
+        "updates behind a closed gate, because the informer still showed the awaited child as ready"),
+    OTHER_REPLICA_UNSEEN(
+        "keys and predecessors that went too early, because the informer had not delivered the other replica's write");
 
     private final String text;
 
@@ -50,6 +55,7 @@ public final class Tally {
 
   private final LongAdder pods = new LongAdder();
   private final LongAdder rolls = new LongAdder();
+  private final LongAdder gates = new LongAdder();
   private final Map<Excuse, Long> excused = new ConcurrentHashMap<>();
 
   void judgedPod() {
@@ -60,13 +66,18 @@ public final class Tally {
     rolls.increment();
   }
 
+  void judgedGate() {
+    gates.increment();
+  }
+
   void excused(Excuse excuse) {
     excused.merge(excuse, 1L, Long::sum);
   }
 
   @Override
   public String toString() {
-    return "Judged %,d pods and %,d rolls. Excused:".formatted(pods.sum(), rolls.sum())
+    return "Judged %,d pods, %,d rolls and %,d writes behind gates. Excused:"
+            .formatted(pods.sum(), rolls.sum(), gates.sum())
         + Stream.of(Excuse.values())
             .map(excuse -> "\n%,7d %s".formatted(excused.getOrDefault(excuse, 0L), excuse.text))
             .collect(joining());

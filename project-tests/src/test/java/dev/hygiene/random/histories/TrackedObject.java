@@ -58,6 +58,11 @@ final class TrackedObject {
     return versions.getLast();
   }
 
+  /** The same as maps and lists; empty if there is none. */
+  Map<String, Object> tree() {
+    return tree;
+  }
+
   boolean exists() {
     return !tree.isEmpty();
   }
@@ -212,7 +217,7 @@ final class TrackedObject {
       set("kubectl", null, "metadata", "finalizers");
     }
     if (exists()) {
-      admin.raw(collection + "/" + name, "DELETE", "{}");
+      admin.raw(collection + "/" + name, "DELETE", "{\"propagationPolicy\":\"Background\"}");
       refresh();
     }
   }
