@@ -362,10 +362,7 @@ public final class RestartHash {
       owner = owner == null ? resource : owner;
       Map<String, String> annotations =
           resource.getMetadata() == null ? null : resource.getMetadata().getAnnotations();
-      this.paused |=
-          annotations != null
-              && Boolean.parseBoolean(
-                  Objects.toString(annotations.get(PAUSE_ANNOTATION), "").strip());
+      this.paused |= annotations != null && RestartFormat.pauses(annotations.get(PAUSE_ANNOTATION));
       return this;
     }
 

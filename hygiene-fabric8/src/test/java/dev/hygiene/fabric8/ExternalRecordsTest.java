@@ -238,7 +238,7 @@ class ExternalRecordsTest extends WithOwner {
     Job job = job("image: app");
     Children children = Children.of(job).add(dns.records(Map.of("a", 1)), after(job));
     assertThat(reconcile(running, children).ready().getMessage())
-        .contains("wait: it comes after Job");
+        .contains("waits: it comes after Job");
     complete(job);
     HasMetadata outdated = live(owner);
     editOwner();

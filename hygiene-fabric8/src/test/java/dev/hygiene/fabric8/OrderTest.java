@@ -103,6 +103,20 @@ class OrderTest extends WithPods {
   }
 
   @Test
+  void aSuccessThatOnlyAnOutdatedCacheShowsCreatesAndRollsNothing() {
+    install(version(1, "{}"));
+    Hygiene lagging =
+        recreatingJobs().cache(new LaggingCache<>(admin, namespace, Job.class)).build();
+    install(version(2, "{}"));
+
+    ChildrenResult takenBack =
+        reconcile(lagging, version(1, "{}").add(service(), createdAfter(migration)));
+
+    assertThat(outcomes(takenBack)).endsWith(HELD_BACK, HELD_BACK);
+    assertThat(storedImage()).isEqualTo("app:2");
+  }
+
+  @Test
   void aJobThatHasFailedOrCannotBeWrittenOpensNoGate() {
     install(version(1, "{}"));
 
@@ -250,7 +264,7 @@ class OrderTest extends WithPods {
   }
 
   @Test
-  void aKeyThatTheWaitingWorkloadRequiresStaysUntilItChanges() {
+  void aKeyThatTheWaitingWorkloadRequiresStaysUntilItChangesAlsoDuringAPause() {
     Function<String, Deployment> reading =
         key ->
             a.deployment(
@@ -393,5 +407,19 @@ class OrderTest extends WithPods {
     reconcile(hygiene, children);
 
     assertThat(writtenBy(() -> reconcile(hygiene, children))).isEmpty();
+  }
+
+  @Test
+  void aPauseAloneKeepsARequiredKeyToo() {
+    String reads = "env: [{name: URL, valueFrom: {configMapKeyRef: {name: config, key: %s}}}]";
+    reconcile(a.config("{old: x}"), a.deployment(reads.formatted("old")));
+    pauseRestarts(true);
+
+    reconcile(a.config("{new: x}"), a.deployment(reads.formatted("new")));
+    assertThat(live(a.config("{}")).getData()).containsOnlyKeys("old", "new");
+
+    pauseRestarts(false);
+    reconcile(a.config("{new: x}"), a.deployment(reads.formatted("new")));
+    assertThat(live(a.config("{}")).getData()).containsOnlyKeys("new");
   }
 }

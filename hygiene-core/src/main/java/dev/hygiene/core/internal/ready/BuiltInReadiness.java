@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The rules of readiness for the built-in kinds. A kind without a rule is ready once it exists. */
+/** The rules of readiness for the built-in kinds. */
 final class BuiltInReadiness {
   private static final String PODS_NOT_READY =
       "has pods that are not ready. If that lasts, see their events and logs.";
@@ -34,8 +34,14 @@ final class BuiltInReadiness {
   private BuiltInReadiness() {}
 
   static Verdict of(Status status) {
-    Function<Status, Verdict> rule = RULES.get(status.ref().apiKind().withGroup());
-    return rule == null ? Verdict.READY : rule.apply(status);
+    return RULES
+        .getOrDefault(status.ref().apiKind().withGroup(), BuiltInReadiness::anyOther)
+        .apply(status);
+  }
+
+  /** A kind without a rule is ready unless its status names an earlier generation. */
+  private static Verdict anyOther(Status status) {
+    return status.isBehind(status.get()) ? status.unobserved() : Verdict.READY;
   }
 
   /** A workload's counts mean nothing until its controller has seen the present generation. */
@@ -85,9 +91,12 @@ final class BuiltInReadiness {
     if (RolloutStatus.isSettled(status.ref().apiKind(), status.copy().content(true))) {
       return Verdict.READY;
     }
-    if (!RolloutStatus.hasOldPods(status.copy())) {
-      return status.progressing(PODS_NOT_READY);
-    }
+    return RolloutStatus.hasOldPods(status.copy())
+        ? withOldPods(status)
+        : status.progressing(PODS_NOT_READY);
+  }
+
+  static Verdict withOldPods(Status status) {
     return "OnDelete".equals(status.spec("updateStrategy", "type"))
         ? Verdict.State.WAITING.of(
             status.ref(),
@@ -128,6 +137,10 @@ final class BuiltInReadiness {
   }
 
   private static Verdict pod(Status status) {
+    // Servers before 1.34 put no observedGeneration into a pod's status.
+    if (status.justChanged() || status.isBehind(status.get())) {
+      return status.unobserved();
+    }
     if ("Failed".equals(status.get("phase"))) {
       return status.stuck("has failed. See its logs, and delete it to run it again.");
     }

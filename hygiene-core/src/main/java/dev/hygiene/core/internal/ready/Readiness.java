@@ -1,6 +1,7 @@
 package dev.hygiene.core.internal.ready;
 
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.schema.Schema;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
@@ -62,7 +63,7 @@ public record Readiness(ObjectRef ref, Copy copy, boolean justChanged) {
   }
 
   private Verdict unlessDeleting(Function<Status, Verdict> rule) {
-    Status status = new Status(ref, copy);
+    Status status = new Status(ref, copy, justChanged);
     return copy.isDeleting()
         ? status.progressing("is being deleted. If that lasts, see its finalizers.")
         : rule.apply(status);
@@ -88,8 +89,14 @@ public record Readiness(ObjectRef ref, Copy copy, boolean justChanged) {
       return status.progressing(
           "is not ready" + status.reasonOf(unready) + ". Its condition " + unready + " says why.");
     }
-    if (status.get("updatedReplicas") != null && status.spec("replicas") != null) {
-      return BuiltInReadiness.rollout(status);
+    if (status.get("updatedReplicas") != null) {
+      // A condition may stay true during a rollout, so the counts are read too.
+      if (RolloutStatus.hasOldPods(copy)) {
+        return BuiltInReadiness.withOldPods(status);
+      }
+      if (ready.isEmpty() && status.spec("replicas") != null) {
+        return BuiltInReadiness.rollout(status);
+      }
     }
     List<Object> conditions = Trees.list(status.get("conditions"));
     if (!conditions.isEmpty()) {

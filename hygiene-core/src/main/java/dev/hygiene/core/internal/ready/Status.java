@@ -9,8 +9,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The status of one stored object, with the questions that the rules of readiness ask of it. */
-record Status(ObjectRef ref, Copy copy) {
+/**
+ * The status of one stored object, with the questions that the rules of readiness ask of it.
+ *
+ * @param justChanged see {@link Readiness#justChanged}
+ */
+record Status(ObjectRef ref, Copy copy, boolean justChanged) {
   /**
    * A condition's reason is quoted only if it is one word. Free text may hold a time or a secret.
    */

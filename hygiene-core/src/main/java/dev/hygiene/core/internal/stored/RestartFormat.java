@@ -58,4 +58,9 @@ public final class RestartFormat {
         ? "v2:"
         : "v1:";
   }
+
+  /** Whether this value of {@link #PAUSE} pauses restarts. */
+  public static boolean pauses(@Nullable String annotation) {
+    return annotation != null && Boolean.parseBoolean(annotation.strip());
+  }
 }

@@ -43,7 +43,7 @@ final class ChildSet {
   /** For each child, the uid and resourceVersion at which it was last found to be ready. */
   final Map<ObjectRef, String> readyVersions = new HashMap<>();
 
-  /** For each workload with a gate, the keys that its stored template requires. */
+  /** For each workload whose change may wait, the keys that its stored template requires. */
   final Map<ObjectRef, KeptKeys.Required> requiredKeys = new HashMap<>();
 
   /** The last condition that a caller has asked for. */

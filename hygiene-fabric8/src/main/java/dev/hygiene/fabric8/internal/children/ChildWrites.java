@@ -9,19 +9,23 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Action;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Listed;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Progress;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
+import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.children.Membership;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.error.ImmutableFieldException;
 import dev.hygiene.fabric8.internal.children.KnownChildren.Member;
+import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.send.ApplyContext;
 import dev.hygiene.fabric8.internal.send.ApplyResults;
 import dev.hygiene.fabric8.internal.send.Confirmation;
 import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -38,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * of each.
  */
 final class ChildWrites implements ChildrenPlanner.Facts {
+
+
 
   private final ChildrenRequest request;
   private final OwnerCheck owner;
@@ -69,12 +75,16 @@ final class ChildWrites implements ChildrenPlanner.Facts {
 
   /** Stores the baselines of adopted workloads, before any of their inputs is written. */
   void prepare() {
+    boolean rollsMayWait =
+        !request.wiring().settings().policies().isEmpty()
+            || RestartFormat.pauses(Models.annotation(request.owner(), RestartFormat.PAUSE));
     for (Child child : children.values()) {
       try {
         if (child.isHashed()) {
           workloads.prepare(child);
         }
-        HasMetadata stored = child.gate().holdsUpdates() ? workloads.stored(child) : null;
+        HasMetadata stored =
+            rollsMayWait || child.gate().holdsUpdates() ? workloads.stored(child) : null;
         if (stored != null && !KindRules.runsOnce(child.ref().apiKind())) {
           keptKeys.add(child, stored);
         }
@@ -107,6 +117,14 @@ final class ChildWrites implements ChildrenPlanner.Facts {
   public boolean isReady(ObjectRef child) {
     return requireNonNull(listed.get(child)).progress() == Progress.WRITTEN
         && verdicts.of(requireNonNull(children.get(child))).isReady();
+  }
+
+  /**
+   * Why the calls to an outside system that are behind this gate must wait; null if they need not.
+   */
+  @Nullable String whyClosed(Gate gate) {
+    String closed = gate.whyClosed(() -> true, this::isReady);
+    return closed == null ? confirm(gate, true) : closed;
   }
 
   ChildVerdicts verdicts() {
@@ -214,6 +232,7 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     } else {
 
       write(child, action.verb() == Verb.RECREATE);
+      
     }
   }
 
@@ -312,6 +331,10 @@ final class ChildWrites implements ChildrenPlanner.Facts {
   }
 
   private @Nullable Objection confirm(Child child, Confirmation.Write write) {
+    String closed = confirm(child.gate(), write != Confirmation.Write.CREATION);
+    if (closed != null) {
+      return new Objection(Outcome.HELD_BACK, closed);
+    }
     if (write != Confirmation.Write.CREATION) {
       return owner.confirm();
     }
@@ -322,6 +345,18 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     return child.membership().cleanup() == Membership.Cleanup.GARBAGE_COLLECTOR
         ? null
         : owner.confirm();
+  }
+
+  /**
+   * Checks the children of an open gate against the server, and returns why it is closed after all;
+   * null if it is not.
+   */
+  private @Nullable String confirm(Gate gate, boolean exists) {
+    String closed = gate.whyClosed(() -> exists, other -> !verdicts.isOutdated(other));
+    if (closed != null) {
+      request.requeue(Duration.ofSeconds(1));
+    }
+    return closed;
   }
 
   private boolean isAwaited(Child child) {

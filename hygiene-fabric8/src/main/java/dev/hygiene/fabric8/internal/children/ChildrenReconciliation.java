@@ -72,8 +72,7 @@ final class ChildrenReconciliation {
     }
     writes.prepare();
     writes.run();
-    failures.attempt(
-        () -> external.run(owner, gate -> gate.whyClosed(() -> true, writes::isReady)));
+    failures.attempt(() -> external.run(owner, writes::whyClosed));
     failures.attempt(this::prune);
     if (owner.objection() == null) {
       failures.attempt(this::updateOwner);

@@ -170,7 +170,7 @@ final class ExternalCalls {
     if (owner.objection() != null || !due.stream().allMatch(allowed)) {
       verdicts.add(
           Verdict.State.WAITING.of(
-              list, "wait: " + (closed == null ? owner.reason() : closed) + "."));
+              list, "waits: " + (closed == null ? owner.reason() : closed) + "."));
     } else if (errors.isEmpty()
         && closed == null
         && !list.planner().calls(stored.get(), request.now()).isEmpty()) {

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Keeps the keys that a workload behind a gate needs in order to start, although the list has
- * dropped them.
+ * Keeps the keys that a workload needs in order to start, although the list has dropped them, while
+ * its change may wait: at a gate, in a pause, or for a roll policy.
  *
  * <p>For example, a new version renames a ConfigMap's key from {@code URL} to {@code DB_URL}, and
  * the StatefulSet waits for a migration. Its stored template still names {@code URL}, so a pod that

@@ -69,6 +69,6 @@ record ListedRecords(
   // The values may be secrets.
   @Override
   public String toString() {
-    return "The records of " + provider.name();
+    return "The list of records for " + provider.name();
   }
 }

@@ -73,7 +73,11 @@ public final class RestartTrees {
   public record Result(Object format1, @Nullable Object withRawText) {}
 
   /** How much of a value its tree has. */
-  private enum Form { FORMAT_1, WITH_RAW_TEXT, WITH_EVERY_PROPERTY }
+  private enum Form {
+    FORMAT_1,
+    WITH_RAW_TEXT,
+    WITH_EVERY_PROPERTY
+  }
 
   private RestartTrees(String inputClass, BiFunction<Object, Object, Object> model, Form form) {
     this.form = form;
@@ -100,7 +104,8 @@ public final class RestartTrees {
       Object tree = format1.tree(root);
       // The classes count too, because a property that is null now stands for its default.
       boolean raw = format1.metRawValue || types.stream().anyMatch(RawValues::areDeclaredBy);
-      return new Result(tree, raw ? new RestartTrees(inputClass, model, Form.WITH_RAW_TEXT).tree(root) : null);
+      return new Result(
+          tree, raw ? new RestartTrees(inputClass, model, Form.WITH_RAW_TEXT).tree(root) : null);
     } catch (JacksonFailure e) {
       // Defaults are written only now, when they are first compared.
       throw e.cannotWrite(value);
@@ -109,7 +114,10 @@ public final class RestartTrees {
     }
   }
 
-  /** As {@link #of}, with raw text, and with the properties that have their default or are marked {@code @NoRestart}. */
+  /**
+   * As {@link #of}, with raw text, and with the properties that have their default or are marked
+   * {@code @NoRestart}.
+   */
   public static Object withEveryProperty(Object value, BiFunction<Object, Object, Object> model) {
     DtoNode root = DtoNodes.of(value, Beans.MAPPER.type(Object.class), Portability::require);
     return new RestartTrees(value.getClass().getName(), model, Form.WITH_EVERY_PROPERTY).tree(root);
@@ -166,10 +174,11 @@ public final class RestartTrees {
       Member member = entry.getValue();
       Predicate<String> ignoredInside = ignoredKeys(member.property());
       Object tree = tree(member.node(), ignoredInside);
-      if (form == Form.WITH_EVERY_PROPERTY || (!ignoredKeys.test(name)
-          && !isMarkedNoRestart(name, member)
-          && !hasOnlyIgnoredKeys(member.property(), tree)
-          && !isDefault(member, tree, ignoredInside))) {
+      if (form == Form.WITH_EVERY_PROPERTY
+          || (!ignoredKeys.test(name)
+              && !isMarkedNoRestart(name, member)
+              && !hasOnlyIgnoredKeys(member.property(), tree)
+              && !isDefault(member, tree, ignoredInside))) {
         kept.put(name, tree);
       }
     }
