@@ -12,3 +12,14 @@ metadata:
   name: token
 stringData:
   token: correct-horse-battery
+  ca: |
+    first line
+    second line
+  unused: no-pod-reads-this
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: theme
+data:
+  colour: green

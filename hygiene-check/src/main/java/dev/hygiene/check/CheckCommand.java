@@ -7,11 +7,13 @@ import dev.hygiene.test.check.Finding;
 import dev.hygiene.test.check.OperatorCheck;
 import dev.hygiene.test.check.Report;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -27,6 +29,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     sortOptions = false,
+    versionProvider = CheckCommand.Version.class,
     usageHelpWidth = 110,
     showEndOfOptionsDelimiterInUsageHelp = true,
     description =
@@ -35,6 +38,21 @@ import picocli.CommandLine.Parameters;
     exitCodeList = {"0:passed", "1:findings", "2:could not run"})
 public final class CheckCommand implements Callable<Integer> {
   private static final int COULD_NOT_RUN = 2;
+  private static final String EVERYTHING = "*";
+
+  /** Reads the version that Maven has noted in the jar. */
+  static final class Version implements CommandLine.IVersionProvider {
+    private static final String FILE = "/META-INF/maven/dev.hygiene/hygiene-check/pom.properties";
+
+    @Override
+    public String[] getVersion() throws IOException {
+      Properties build = new Properties();
+      try (InputStream file = CheckCommand.class.getResourceAsStream(FILE)) {
+        build.load(requireNonNullElse(file, InputStream.nullInputStream()));
+      }
+      return new String[] {"Operator Hygiene " + build.getProperty("version", "(not packaged)")};
+    }
+  }
 
   @Option(names = "--crds", paramLabel = "PATH", description = "The CRDs to install.")
   private List<Path> crds = new ArrayList<>();
@@ -52,8 +70,20 @@ public final class CheckCommand implements Callable<Integer> {
       description = "Some of those manifests after a real edit.")
   private List<Path> edit = new ArrayList<>();
 
-  @Option(names = "--explore", description = "Change each field in turn, and print a restart map.")
-  private boolean explore;
+  @Option(
+      names = "--role",
+      paramLabel = "PATH",
+      description = "Give the operator only the roles in these manifests.")
+  private List<Path> roles = new ArrayList<>();
+
+  @Option(
+      names = "--explore",
+      paramLabel = "SCOPE",
+      arity = "0..1",
+      fallbackValue = EVERYTHING,
+      description =
+          "Change each field in turn, and print a restart map. A SCOPE narrows it to a kind, a path or both.")
+  private List<String> explored = new ArrayList<>();
 
   @Option(names = "--crash", description = "Kill the operator at each of its writes.")
   private boolean crash;
@@ -75,6 +105,18 @@ public final class CheckCommand implements Callable<Integer> {
       paramLabel = "NAME[/KEY]",
       description = "A ConfigMap or Secret that running pods take in.")
   private List<String> reloaded = new ArrayList<>();
+
+  @Option(
+      names = "--expect-deletion",
+      paramLabel = "KIND/NAME",
+      description = "An object whose deletion is meant, and no outage; * is any text.")
+  private List<String> expectedDeletions = new ArrayList<>();
+
+  @Option(
+      names = "--retains",
+      paramLabel = "KIND/NAME",
+      description = "A child that is meant to stay when it is no longer wanted.")
+  private List<String> retained = new ArrayList<>();
 
   @Option(
       names = "--ignore-errors",
@@ -110,6 +152,13 @@ public final class CheckCommand implements Callable<Integer> {
   @SuppressWarnings("unused")
   private boolean help;
 
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  @SuppressWarnings("unused")
+  private boolean version;
+
   @Parameters(
       paramLabel = "COMMAND",
       arity = "1..*",
@@ -140,9 +189,7 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (quietTime < 0.001 || timeout < 1) {
-      throw new IllegalArgumentException("--quiet-time and --timeout must be positive.");
-    }
+    refuseWrongOptions();
     long start = System.nanoTime();
     Report report =
         check()
@@ -160,6 +207,25 @@ public final class CheckCommand implements Callable<Integer> {
     return report.findings().isEmpty() ? 0 : 1;
   }
 
+  private void refuseWrongOptions() {
+    List<String> arguments = cli.getParseResult().originalArgs();
+    if (!arguments.subList(arguments.indexOf("--") + 1, arguments.size()).equals(command)) {
+      throw new IllegalArgumentException(
+          "%s belongs to no option. Repeat an option for each of its values, and put -- before the operator's command."
+              .formatted(command.get(0)));
+    }
+    if (!(quietTime >= 0.001) || Double.isInfinite(quietTime) || timeout < 1) {
+      throw new IllegalArgumentException("--quiet-time and --timeout must be positive.");
+    }
+    if (oldCommand != null && oldCommand.isBlank()) {
+      throw new IllegalArgumentException(
+          "--upgrade-from is empty. Give the old version's command.");
+    }
+    if (junit != null) {
+      JunitXml.requireWritable(junit);
+    }
+  }
+
   private OperatorCheck check() {
     OperatorCheck check =
         OperatorCheck.of(command)
@@ -171,9 +237,10 @@ public final class CheckCommand implements Callable<Integer> {
     edit.forEach(check::edit);
     reloaded.forEach(check::reloads);
     ignoredErrors.forEach(check::ignoreErrors);
-    if (explore) {
-      check.explore();
-    }
+    roles.forEach(check::role);
+    expectedDeletions.forEach(check::expectDeletion);
+    retained.forEach(check::retains);
+    explored.forEach(scope -> check.explore(scope.equals(EVERYTHING) ? "" : scope));
     if (crash) {
       check.crash();
     }
@@ -223,6 +290,10 @@ public final class CheckCommand implements Callable<Integer> {
     return option.typeInfo().isBoolean()
         ? Stream.of(option.longestName())
         : option.originalStringValues().stream()
-            .flatMap(value -> Stream.of(option.longestName(), value));
+            .flatMap(
+                value ->
+                    value.equals(option.fallbackValue()) && option.arity().min() == 0
+                        ? Stream.of(option.longestName())
+                        : Stream.of(option.longestName(), value));
   }
 }

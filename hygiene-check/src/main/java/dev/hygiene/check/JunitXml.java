@@ -22,6 +22,18 @@ final class JunitXml {
 
   private JunitXml() {}
 
+  /** Refuses a file that cannot be written, without creating it or its folders. */
+  static void requireWritable(Path file) {
+    Path existing = file.toAbsolutePath();
+    while (!Files.exists(existing)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    if (!Files.isWritable(existing) || Files.isDirectory(existing) == Files.exists(file)) {
+      throw new IllegalArgumentException(
+          "--junit cannot write " + file + ". Give a file in a folder that you may write to.");
+    }
+  }
+
   static void write(Report report, Function<Finding, String> describe, Path file)
       throws IOException {
     Map<String, List<Finding>> failed =

@@ -4,17 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.internal.tree.Text;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * What happened in one step of a {@link Scenario}: an immutable value, with assertions. A failed
  * assertion lists who wrote which field paths, and how often. Messages never show the value of a
- * field, except that they quote an error which the operator reported in a status.
+ * field, except that they quote an error which the operator reported in a status or threw.
  */
 public final class Activity {
   private static final int MAX_LINES = 25;
@@ -38,6 +38,20 @@ public final class Activity {
     }
   }
 
+  /**
+   * A deletion by the operator that does harm: of a workload, of an object that holds data, or of
+   * one that running pods need.
+   *
+   * @param object the kind and name, such as {@code StatefulSet/db}
+   * @param what such as {@code deleted and created again}
+   */
+  public record Outage(String object, String what) {
+    @Override
+    public String toString() {
+      return object + " was " + what;
+    }
+  }
+
   record StoredChange(Change change, boolean byOperator) {
     /**
      * Whether the report lists this change. It leaves out the metadata that the simulated GitOps
@@ -53,34 +67,63 @@ public final class Activity {
 
   record SentWrite(RequestLog.Request request, String summary) {}
 
-  record Rollout(String workload, String cause) {}
+  /**
+   * One roll of a workload.
+   *
+   * @param how the paths that changed in its template, or what else replaced its pods
+   * @param causes the changes to other objects that led to it
+   * @param afterStart whether the operator had just been started
+   */
+  record Rollout(String workload, String how, List<Change> causes, boolean afterStart) {
+    @Override
+    public String toString() {
+      List<String> before =
+          Stream.concat(
+                  causes.stream().map(Change::toString),
+                  afterStart ? Stream.of("the operator started") : Stream.empty())
+              .toList();
+      return workload + ": " + how + (before.isEmpty() ? "" : ", after " + Text.list(before, "; "));
+    }
+  }
+
+  /** The faults that the steps so far have shown in the user's objects and in children. */
+  record Faults(
+      List<String> undeclaredFields, List<String> alterations, List<String> copiedStamps) {
+    Faults plus(Faults other) {
+      return new Faults(
+          union(undeclaredFields, other.undeclaredFields),
+          union(alterations, other.alterations),
+          union(copiedStamps, other.copiedStamps));
+    }
+
+    private static List<String> union(List<String> first, List<String> second) {
+      return concat(first, second).stream().distinct().toList();
+    }
+  }
 
   private final List<SentWrite> sent;
   private final List<StoredChange> changes;
   private final List<Rollout> rollouts;
+  private final List<Outage> outages;
   private final long generations;
-  private final List<String> undeclaredFields;
-  private final List<String> alterations;
-  private final List<String> copiedStamps;
-  private final List<String> failures;
+  private final Faults faults;
+  private final Supplier<List<String>> failures;
 
   Activity(
       List<SentWrite> sent,
       List<StoredChange> changes,
       List<Rollout> rollouts,
+      List<Outage> outages,
       long generations,
-      Collection<String> undeclaredFields,
-      Collection<String> alterations,
-      Collection<String> copiedStamps,
-      Collection<String> failures) {
-    this.failures = failures.stream().distinct().toList();
+      Faults faults,
+      Supplier<List<String>> failures) {
     this.sent = List.copyOf(sent);
     this.changes = List.copyOf(changes);
     this.rollouts = List.copyOf(rollouts);
+    this.outages = List.copyOf(outages);
     this.generations = generations;
-    this.undeclaredFields = undeclaredFields.stream().distinct().toList();
-    this.alterations = alterations.stream().distinct().toList();
-    this.copiedStamps = copiedStamps.stream().distinct().toList();
+    this.faults = faults;
+    this.failures = failures;
   }
 
   /**
@@ -97,11 +140,12 @@ public final class Activity {
   }
 
   /**
-   * The signs that the operator does not work: it has written no child object, or the status of one
-   * of the user's objects reports an error.
+   * The signs that the operator does not work: it has written no child object, the status of one of
+   * the user's objects reports an error, or its reconciler in this JVM keeps throwing. To be sure
+   * of the last, this may wait a few seconds.
    */
   public List<String> failures() {
-    return failures;
+    return failures.get();
   }
 
   /**
@@ -113,11 +157,29 @@ public final class Activity {
   }
 
   /**
-   * One entry such as {@code Deployment/web} for each time that a pod template changed, a workload
-   * was created again, or the operator deleted or evicted a pod.
+   * One entry such as {@code Deployment/web} for each time that a pod template changed, the
+   * operator deleted or evicted a pod, or a workload was created again after a deletion that was no
+   * {@linkplain #outages outage}.
    */
   public List<String> rollouts() {
     return rollouts.stream().map(Rollout::workload).toList();
+  }
+
+  /**
+   * The changes to other objects that led to the {@link #rollouts}, as far as their order and their
+   * values tell. Empty if nothing but a start of the operator did.
+   */
+  public List<Change> rolloutCauses() {
+    return rollouts.stream().flatMap(rollout -> rollout.causes().stream()).distinct().toList();
+  }
+
+  /**
+   * The operator's harmful deletions. Left out are those of Jobs, those that clean up after the
+   * user has deleted a resource, and those of objects with the annotation {@code
+   * hygiene.dev/expect-deletion: "true"}.
+   */
+  public List<Outage> outages() {
+    return outages;
   }
 
   /**
@@ -125,7 +187,7 @@ public final class Activity {
    * field path. Changes to status, and to metadata that the manifest does not set, do not count.
    */
   public List<String> alterations() {
-    return alterations;
+    return faults.alterations();
   }
 
   /**
@@ -134,7 +196,7 @@ public final class Activity {
    * its own bookkeeping, such as a checksum.
    */
   public List<String> copiedStamps() {
-    return copiedStamps;
+    return faults.copiedStamps();
   }
 
   /** Combines this activity with a later one. The result has only the later one's failures. */
@@ -143,22 +205,18 @@ public final class Activity {
         concat(sent, other.sent),
         concat(changes, other.changes),
         concat(rollouts, other.rollouts),
+        concat(outages, other.outages),
         generations + other.generations,
-        concat(undeclaredFields, other.undeclaredFields),
-        concat(alterations, other.alterations),
-        concat(copiedStamps, other.copiedStamps),
+        faults.plus(other.faults),
         other.failures);
   }
 
-  /** Asserts that there is no write, no rollout, no alteration, no copied stamp and no failure. */
+  /** Asserts that there is no write, rollout, outage, alteration, copied stamp or failure. */
   public Activity assertQuiet() {
+    check(failures().isEmpty(), "The operator does not work.");
     return check(
-        sent.isEmpty()
-            && rollouts.isEmpty()
-            && alterations.isEmpty()
-            && copiedStamps.isEmpty()
-            && failures.isEmpty(),
-        failures.isEmpty() ? "The operator was not quiet." : "The operator does not work.");
+        Stream.of(sent, rollouts, outages, alterations(), copiedStamps()).allMatch(List::isEmpty),
+        "The operator was not quiet.");
   }
 
   /** Asserts that there are no {@link #writes}. */
@@ -168,25 +226,33 @@ public final class Activity {
 
   /**
    * Asserts exactly these {@link #rollouts}, in any order. Name a workload twice if it should roll
-   * twice, and pass no argument if nothing should roll.
+   * twice, and pass no argument if nothing should roll. Any outage fails it too, unless {@link
+   * #assertOutages} has been called first.
    */
   public Activity assertRollouts(String... workloads) {
-    List<String> expected = Arrays.stream(workloads).sorted().toList();
-    List<String> actual = rollouts().stream().sorted().toList();
-    return check(
-        actual.equals(expected),
-        "Expected the rollouts [%s], but saw [%s]."
-            .formatted(Text.list(expected, ", "), Text.list(actual, ", ")));
+    return assertOutages().checkNames("rollouts", workloads, rollouts());
+  }
+
+  /**
+   * Asserts {@link #outages} of exactly these objects, in any order.
+   *
+   * @return this activity without its outages, for further assertions
+   */
+  public Activity assertOutages(String... objects) {
+    checkNames("outages", objects, outages.stream().map(Outage::object).toList());
+    return outages.isEmpty()
+        ? this
+        : new Activity(sent, changes, rollouts, List.of(), generations, faults, failures);
   }
 
   /** Asserts that there are no {@link #alterations}. */
   public Activity assertDocumentsUnchanged() {
-    return check(alterations.isEmpty(), "Expected the user's documents to be unchanged.");
+    return check(alterations().isEmpty(), "Expected the user's documents to be unchanged.");
   }
 
   /** Asserts that there are no {@link #copiedStamps}. */
   public Activity assertNoStampCopied() {
-    return check(copiedStamps.isEmpty(), "Expected no stamp on a child.");
+    return check(copiedStamps().isEmpty(), "Expected no stamp on a child.");
   }
 
   /** The report that a failed assertion shows: likely causes first, then the counts. */
@@ -194,21 +260,23 @@ public final class Activity {
   public String toString() {
     return "Writes: %d. Rollouts: %d. Generations of the user's objects: %d."
             .formatted(sent.size(), rollouts.size(), generations)
-        + section("Look in the operator's log for the cause of this:", failures.stream())
+        + section("Look in the operator's log for the cause of this:", failures().stream())
+        + section(
+            "Outages. Change the object in place, or keep it until no pod needs it:",
+            withCounts(outages.stream().map(Outage::toString)))
         + section(
             "Not in the installed CRD, so the server cannot store it. Install the CRD that belongs"
                 + " to this operator:",
-            undeclaredFields.stream())
+            faults.undeclaredFields().stream())
         + section(
             "The user's document was altered. Patch only what is the operator's, and never send the"
                 + " whole object back:",
-            alterations.stream())
+            alterations().stream())
         + section(
             "A tool's stamp was copied to a child, in this step or an earlier one. Inherit labels and"
                 + " annotations through a MetadataFilter, such as hygiene.filter():",
-            copiedStamps.stream())
-        + section(
-            "Rollouts:", withCounts(rollouts.stream().map(r -> r.workload() + ": " + r.cause())))
+            copiedStamps().stream())
+        + section("Rollouts:", withCounts(rollouts.stream().map(Rollout::toString)))
         + section("The operator sent:", withCounts(sent.stream().map(SentWrite::summary)))
         + section(
             "The server stored, by field manager:",
@@ -217,6 +285,15 @@ public final class Activity {
                     .filter(StoredChange::isWorthReporting)
                     .map(StoredChange::change)
                     .map(Change::toString)));
+  }
+
+  private Activity checkNames(String what, String[] names, List<String> seen) {
+    List<String> expected = Arrays.stream(names).sorted().toList();
+    List<String> actual = seen.stream().sorted().toList();
+    return check(
+        actual.equals(expected),
+        "Expected the %s [%s], but saw [%s]."
+            .formatted(what, Text.list(expected, ", "), Text.list(actual, ", ")));
   }
 
   private Activity check(boolean condition, String message) {

@@ -6,19 +6,17 @@ import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Step;
-import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.internal.Rest;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +28,11 @@ import org.jspecify.annotations.Nullable;
  * Any other is a child, and is checked for stamps copied from the user's objects. Both lists carry
  * over from step to step, because such faults mostly happen in the first reconcile.
  *
- * <p>For example, an operator copies Flux's checksum label into a Deployment's pod template. That
- * one revision gives a change (the label was added), a copied stamp (the user's object had that key
- * and value) and a rollout (the path is under {@code spec.template}).
+ * <p>For example, an operator copies Helm's chart label into a Deployment's pod template. That one
+ * revision gives a change (the label was added), a copied stamp (the user's object had that key and
+ * value) and a rollout (the path is under {@code spec.template}).
  */
 final class ActivityAnalyzer {
-  private static final Path POD_TEMPLATE = Path.of("spec", "template");
   private static final Path STATUS = Path.of("status");
   private static final Path METADATA = Path.of("metadata");
   private static final Pattern UNDECLARED_FIELD_MESSAGE =
@@ -43,13 +40,22 @@ final class ActivityAnalyzer {
 
   private final Rest rest;
   private final GitOpsRepository repository;
-  private final Predicate<Revision> isByOperator;
-  private final Set<Address> deleted = new HashSet<>();
+  private final ReadinessSimulator readiness;
+  private final GarbageCollector collector;
+  private final OutageDetector outageDetector;
+  private final RolloutFinder rolloutFinder;
   private final Set<String> alterations = new LinkedHashSet<>();
   private final Set<String> copiedStamps = new LinkedHashSet<>();
 
-  ActivityAnalyzer(Rest rest, GitOpsRepository repository, Predicate<Revision> isByOperator) {
-    this.isByOperator = isByOperator;
+  ActivityAnalyzer(
+      Rest rest,
+      GitOpsRepository repository,
+      ReadinessSimulator readiness,
+      GarbageCollector collector) {
+    this.readiness = readiness;
+    this.collector = collector;
+    this.outageDetector = new OutageDetector(repository);
+    this.rolloutFinder = new RolloutFinder(repository);
     this.rest = rest;
     this.repository = repository;
   }
@@ -63,11 +69,19 @@ final class ActivityAnalyzer {
     copiedStamps.clear();
   }
 
+  /** Notes that the operator is being started, after the change with this version. */
+  void operatorStarts(long version) {
+    rolloutFinder.operatorStarts(version);
+  }
+
   /** Builds the activity of one step. Call it once for each step, in order. */
   Activity analyzeStep(
-      List<Traffic.Write> writes, List<Revision> revisions, List<String> failures) {
+      List<Traffic.Write> writes, List<Revision> unordered, Supplier<List<String>> failures) {
+    // Each kind has a watch of its own, so revisions arrive in order only within a kind.
+    List<Revision> revisions =
+        unordered.stream().sorted(Comparator.comparingLong(Revision::version)).toList();
+    Predicate<Revision> isByOperator = revision -> isByOperator(revision, writes);
     List<Activity.StoredChange> changes = new ArrayList<>();
-    List<Activity.Rollout> rollouts = new ArrayList<>();
     long generations = 0;
     for (Revision revision : revisions) {
       Map<String, Object> manifest = repository.manifest(revision.address());
@@ -77,17 +91,11 @@ final class ActivityAnalyzer {
         generations += revision.generationsGained();
         findAlterations(revision, manifest, writes);
       }
-      changesOf(revision)
-          .forEach(
-              change ->
-                  changes.add(new Activity.StoredChange(change, isByOperator.test(revision))));
-      rollout(revision).ifPresent(rollouts::add);
+      boolean byOperator = isByOperator.test(revision);
+      revision.changes().forEach(one -> changes.add(new Activity.StoredChange(one, byOperator)));
     }
-    writes.stream()
-        .filter(ActivityAnalyzer::deletesOrEvictsPod)
-        .forEach(
-            write ->
-                rollouts.add(new Activity.Rollout("Pod/" + write.address().name(), "deleted")));
+    List<Activity.Outage> outages =
+        outageDetector.outagesIn(revisions, isByOperator.or(collector::collected));
     List<Activity.SentWrite> sent =
         writes.stream()
             .map(write -> new Activity.SentWrite(write.request(), describe(write)))
@@ -95,30 +103,23 @@ final class ActivityAnalyzer {
     return new Activity(
         sent,
         changes,
-        rollouts,
+        rolloutFinder.rolloutsIn(revisions, writes, outages, isByOperator),
+        outages,
         generations,
-        undeclaredFields(writes),
-        alterations,
-        copiedStamps,
+        new Activity.Faults(
+            List.copyOf(undeclaredFields(writes)),
+            List.copyOf(alterations),
+            List.copyOf(copiedStamps)),
         failures);
   }
 
-  private static List<Activity.Change> changesOf(Revision revision) {
-    if (revision.after() == null) {
-      return List.of(new Activity.Change("", "deleted", revision.label(), ""));
-    }
-    String writer = revision.writer();
-    return revision.before() == null
-        ? List.of(new Activity.Change(writer, "created", revision.label(), ""))
-        : revision.edits().stream().map(edit -> changeOf(writer, revision, edit)).toList();
-  }
-
-  private static Activity.Change changeOf(String writer, Revision revision, Difference edit) {
-    return new Activity.Change(
-        writer,
-        edit.kind().name().toLowerCase(Locale.ROOT),
-        revision.label(),
-        edit.path().toString());
+  /** Whether the operator sent a write that can have made this change, and the kit did not. */
+  private boolean isByOperator(Revision revision, List<Traffic.Write> writes) {
+    return !repository.wrote(revision)
+        && !readiness.wrote(revision)
+        && writes.stream()
+            .filter(write -> write.reached(revision.address()))
+            .anyMatch(write -> write.request().method().equals("DELETE") == revision.deletes());
   }
 
   private static String describe(Traffic.Write write) {
@@ -133,36 +134,6 @@ final class ActivityAnalyzer {
             : write.code() == 0 ? ", unanswered" : ", refused with " + write.code());
   }
 
-  private Optional<Activity.Rollout> rollout(Revision revision) {
-    if (revision.after() == null) {
-      deleted.add(revision.address());
-    }
-    if (Trees.get(revision.after(), "spec", "template", "spec", "containers") == null) {
-      return Optional.empty();
-    }
-    if (deleted.remove(revision.address())) {
-      return Optional.of(new Activity.Rollout(revision.label(), "deleted and created again"));
-    }
-    // A pod template in the user's own custom resource is only input for the operator, so changing
-    // it restarts no pod.
-    if (revision.address().isCustom() && repository.manifest(revision.address()) != null) {
-      return Optional.empty();
-    }
-    List<Path> paths =
-        revision.edits().stream().map(Difference::path).filter(POD_TEMPLATE::covers).toList();
-    return paths.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Activity.Rollout(revision.label(), Text.list(paths, ", ")));
-  }
-
-  private static boolean deletesOrEvictsPod(Traffic.Write write) {
-    return write.succeeded()
-        && write.address().group().isEmpty()
-        && write.address().plural().equals("pods")
-        && (write.request().method().equals("DELETE")
-            || write.target().subresource().equals("eviction"));
-  }
-
   private void findAlterations(
       Revision revision, Map<String, Object> manifest, List<Traffic.Write> writes) {
     List<Traffic.Write> operatorWrites =
@@ -173,7 +144,7 @@ final class ActivityAnalyzer {
     if (operatorWrites.isEmpty() || repository.wrote(revision)) {
       return;
     }
-    if (revision.after() == null
+    if (revision.deletes()
         && operatorWrites.stream().anyMatch(write -> write.request().method().equals("DELETE"))) {
       alterations.add("the operator deleted " + revision.label());
     }
@@ -186,7 +157,7 @@ final class ActivityAnalyzer {
               ? edit.live() != null && path.valueIn(manifest) != null
               : !STATUS.covers(path);
       if (belongsToUser) {
-        alterations.add(changeOf(revision.writer(), revision, edit).toString());
+        alterations.add(revision.changeOf(revision.writer(), edit).toString());
       }
     }
   }

@@ -1,9 +1,8 @@
 package dev.hygiene.test;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.net.URLEncoder;
+import dev.hygiene.test.internal.Rest;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -59,7 +58,7 @@ record Address(String group, String plural, String namespace, String name) {
     }
 
     String path() {
-      return collectionPath() + "/" + encode(address.name);
+      return collectionPath() + "/" + Rest.encode(address.name);
     }
   }
 
@@ -68,12 +67,13 @@ record Address(String group, String plural, String namespace, String name) {
     return group.contains(".") && !BUILT_IN_GROUP.matcher(group).matches();
   }
 
-  Address named(String other) {
-    return new Address(group, plural, namespace, other);
+  /** The API group and the plural, such as {@code apps/deployments} or {@code /pods}. */
+  String resource() {
+    return group + "/" + plural;
   }
 
-  static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  Address named(String other) {
+    return new Address(group, plural, namespace, other);
   }
 
   @Override

@@ -1,18 +1,24 @@
 package dev.hygiene.test;
 
 import dev.hygiene.core.internal.tree.Trees;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Detects an operator that is quiet only because it does not work. There are two signs: it has
- * written no child object, or the status of one of the user's objects reports an error.
+ * Detects an operator that is quiet only because it does not work. There are three signs: it has
+ * written no child object, the status of one of the user's objects reports an error, or its
+ * reconciler {@linkplain ThrowDetector keeps throwing}.
  */
 final class FailureDetector {
   private static final Pattern ERROR_WORD = Pattern.compile("(?i)error|fail(?!over)|exception");
@@ -25,12 +31,18 @@ final class FailureDetector {
 
   private final Journal journal;
   private final GitOpsRepository repository;
+  private final Traffic traffic;
+  private Predicate<String> ignoredExceptions = text -> false;
+  private Instant stepStart = Instant.now();
+  private Instant lastNewSpec = Instant.MIN;
+  private Instant lastEvent = Instant.MIN;
   private boolean childrenExpected = true;
   private boolean wroteChild;
   private boolean wroteStatus;
   private boolean succeededOnce;
 
-  FailureDetector(Journal journal, GitOpsRepository repository) {
+  FailureDetector(Journal journal, Traffic traffic, GitOpsRepository repository) {
+    this.traffic = traffic;
     this.journal = journal;
     this.repository = repository;
   }
@@ -39,32 +51,49 @@ final class FailureDetector {
     childrenExpected = false;
   }
 
+  void ignoreExceptions(Pattern pattern) {
+    ignoredExceptions = ignoredExceptions.or(pattern.asPredicate());
+  }
+
   /**
-   * The failures to report at the end of a step.
+   * The exception that the reconciler keeps throwing at the end of a step, if any. Call it once for
+   * each step.
+   *
+   * @param detector null for an operator process
+   */
+  Supplier<Optional<String>> exceptionAfterStep(
+      List<Revision> revisions, @Nullable ThrowDetector detector) {
+    List<Revision> synced = revisions.stream().filter(repository::wrote).toList();
+    lastEvent = synced.isEmpty() ? lastEvent : stepStart;
+    lastNewSpec = synced.stream().anyMatch(Revision::changesSpec) ? stepStart : lastNewSpec;
+    stepStart = Instant.now();
+    if (detector == null) {
+      return Optional::empty;
+    }
+    Instant progress = Collections.max(List.of(lastNewSpec, traffic.lastProgress()));
+    var failure = detector.failure(progress, lastEvent, ignoredExceptions);
+    return () -> failure.get().map(text -> SecretValues.mask(text, journal.revisions()));
+  }
+
+  /**
+   * The other failures to report at the end of a step.
    *
    * @param writes the operator's writes in that step
-   * @param strict true for an operator process. If false, writing a status is enough in place of a
-   *     child, and errors are ignored once a status has been free of them, because a test may
+   * @param strict true for an operator process. If false, a status or a dry run is enough in place
+   *     of a child, and errors are ignored once a status has been free of them, because a test may
    *     provoke one on purpose
    */
   List<String> failuresAfterStep(List<Traffic.Write> writes, boolean strict) {
     wroteChild |=
         writes.stream()
-            .anyMatch(
-                write ->
-                    write.succeeded()
-                        && !write.isEvent()
-                        && !(repository.manifest(write.address()) != null
-                            && repository.isOfPrimaryKind(write.address())));
+            .anyMatch(write -> write.isProgress() && !repository.isResource(write.address()));
     List<String> reported = new ArrayList<>();
     journal
         .objects()
         .forEach(
             (target, object) -> {
               Map<String, Object> status = Trees.map(object.get("status"));
-              if (repository.manifest(target.address()) != null
-                  && repository.isOfPrimaryKind(target.address())
-                  && !status.isEmpty()) {
+              if (repository.isResource(target.address()) && !status.isEmpty()) {
                 Optional<String> failure = failureIn(status);
                 failure.ifPresent(
                     description ->
@@ -79,8 +108,11 @@ final class FailureDetector {
               }
             });
     List<String> failures = new ArrayList<>(strict || !succeededOnce ? reported : List.of());
-    if (childrenExpected && !wroteChild && (strict || !wroteStatus)) {
-      failures.add("the operator has made nothing for the user's objects");
+    boolean previews = traffic.dryRuns() > 0;
+    if (childrenExpected && !wroteChild && (strict || !(wroteStatus || previews))) {
+      failures.add(
+          "the operator has made nothing for the user's objects"
+              + (previews ? ": it has only sent dry runs, as with observeOnly" : ""));
     }
     return failures;
   }

@@ -5,7 +5,9 @@ import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.metadata.MetadataFilter;
+import dev.hygiene.test.internal.ObjectNames;
 import dev.hygiene.test.internal.Rest;
+import dev.hygiene.test.internal.Workload;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +16,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +31,10 @@ import org.jspecify.annotations.Nullable;
  * remembers the stamps and the resourceVersions that its writes produced, so that the scenario can
  * tell the user's changes from the operator's.
  *
- * <p>For example, a sync with {@link GitOpsTool#FLUX_2} applies {@code Widget/web} with a new
- * checksum label, and the server answers with version 812. {@link #wrote} is then true for that
- * revision, so it is not blamed on the operator. If the same label and value later appear on a
- * Deployment, {@link #isStamp} shows that the operator copied them.
+ * <p>For example, a sync with {@link GitOpsTool#HELM} applies {@code Widget/web} with a new chart
+ * label, and the server answers with version 812. {@link #wrote} is then true for that revision, so
+ * it is not blamed on the operator. If the same label and value later appear on a Deployment,
+ * {@link #isStamp} shows that the operator copied them.
  */
 final class GitOpsRepository {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
@@ -46,6 +50,9 @@ final class GitOpsRepository {
 
   // An immutable copy of the manifests' keys, because the audit webhook's threads read it.
   private volatile Set<Address> addresses = Set.of();
+
+  // A deleted object keeps its manifest, so that it is still known as the user's while it goes.
+  private final Set<Address> deleted = new HashSet<>();
   private final Map<Address, Map<String, Object>> lastHelmRelease = new HashMap<>();
   private final Set<Long> versionsWritten = new HashSet<>();
   private final Set<Map.Entry<String, Object>> stamps = new HashSet<>();
@@ -70,12 +77,14 @@ final class GitOpsRepository {
    */
   void commit(List<Map<String, Object>> objects, GitOpsTool tool) {
     Map<Address, Manifest> before = new LinkedHashMap<>(manifests);
+    Set<Address> deletedBefore = Set.copyOf(deleted);
     add(objects);
     try {
       sync(tool);
     } catch (KubernetesClientException e) {
       manifests.clear();
       manifests.putAll(before);
+      deleted.addAll(deletedBefore);
       addresses = Set.copyOf(manifests.keySet());
       throw e;
     }
@@ -89,14 +98,7 @@ final class GitOpsRepository {
       }
     }
     if (!overridesNamespace) {
-      // Create the namespaces. The reply is ignored, since they may exist already.
-      statedNamespaces.forEach(
-          name ->
-              rest.reply(
-                  "POST",
-                  "/api/v1/namespaces",
-                  "application/json",
-                  Json.write(Map.of("metadata", Map.of("name", name)))));
+      statedNamespaces.forEach(rest::ensureNamespace);
       namespace =
           manifests.isEmpty() && statedNamespaces.size() == 1
               ? statedNamespaces.iterator().next()
@@ -119,13 +121,17 @@ final class GitOpsRepository {
       }
     }
     manifests.putAll(added);
+    deleted.removeAll(added.keySet());
     addresses = Set.copyOf(manifests.keySet());
   }
 
   /** Applies every manifest, as the tool would after a new commit. */
   void sync(GitOpsTool tool) {
     commitNumber++;
-    for (Manifest manifest : manifests.values()) {
+    if (tool == GitOpsTool.ARGO_CD && current().allMatch(this::isInSyncForArgoCd)) {
+      return;
+    }
+    for (Manifest manifest : current().toList()) {
       journal.follow(manifest.target());
       Map<String, Object> wanted = withStamps(manifest, tool);
       Map<String, Object> live = rest.find(manifest.target().path());
@@ -139,6 +145,44 @@ final class GitOpsRepository {
         versionsWritten.add(Revision.versionOf(reply));
       }
     }
+  }
+
+  /**
+   * Copies of the manifests whose kind and name match the pattern.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  List<Map<String, Object>> copiesOf(String pattern) {
+    return matching(pattern).stream().map(manifest -> Trees.copyMap(manifest.object())).toList();
+  }
+
+  /** Removes the manifests that match any of the patterns, and deletes their objects. */
+  void delete(List<String> patterns) {
+    List<Manifest> chosen = patterns.stream().flatMap(one -> matching(one).stream()).toList();
+    for (Manifest manifest : chosen) {
+      deleted.add(manifest.target().address());
+      lastHelmRelease.remove(manifest.target().address());
+      if (rest.find(manifest.target().path()) != null) {
+        rest.send("DELETE", manifest.target().path(), Map.of("propagationPolicy", "Background"));
+      }
+    }
+  }
+
+  private List<Manifest> matching(String pattern) {
+    Predicate<String> wanted = ObjectNames.matching(pattern);
+    List<Manifest> found =
+        current().filter(manifest -> wanted.test(ObjectNames.of(manifest.object()))).toList();
+    if (found.isEmpty()) {
+      throw new IllegalArgumentException(
+          "There is no manifest of %s. There are %s."
+              .formatted(pattern, current().map(Manifest::object).map(ObjectNames::of).toList()));
+    }
+    return found;
+  }
+
+  private Stream<Manifest> current() {
+    return manifests.values().stream()
+        .filter(manifest -> !deleted.contains(manifest.target().address()));
   }
 
   /** The operator's default namespace. */
@@ -159,6 +203,21 @@ final class GitOpsRepository {
                         && applied.plural().equals(address.plural()));
   }
 
+  /** Whether this is one of the user's objects, and of a primary kind. */
+  boolean isResource(Address address) {
+    return addresses.contains(address) && isOfPrimaryKind(address);
+  }
+
+  /**
+   * The object as a workload, if it is one. A pod template in the user's own custom resource is
+   * only input for the operator, and runs no pod.
+   */
+  Optional<Workload> workloadOf(Revision revision) {
+    return revision.address().isCustom() && addresses.contains(revision.address())
+        ? Optional.empty()
+        : Workload.of(revision.object());
+  }
+
   boolean hasCustomResource() {
     return addresses.stream().anyMatch(Address::isCustom);
   }
@@ -175,7 +234,7 @@ final class GitOpsRepository {
 
   /** Whether a sync made this revision. */
   boolean wrote(Revision revision) {
-    return versionsWritten.contains(Revision.versionOf(revision.after()));
+    return versionsWritten.contains(revision.version());
   }
 
   /** Whether one of the user's objects ever had this stamp, with this value. */
@@ -189,7 +248,7 @@ final class GitOpsRepository {
     Map<String, Object> metadata = Trees.open(object, "metadata");
     String name = String.valueOf(metadata.get("name"));
     int slash = apiVersion.indexOf('/');
-    String api = (slash < 0 ? "/api/" : "/apis/") + Address.encode(apiVersion).replace("%2F", "/");
+    String api = (slash < 0 ? "/api/" : "/apis/") + Rest.encode(apiVersion).replace("%2F", "/");
     Map<String, Object> resource =
         Trees.list(Trees.get(rest.find(api), "resources")).stream()
             .map(Trees::map)
@@ -247,17 +306,35 @@ final class GitOpsRepository {
         .forEach(entry -> stamps.add(Map.entry(entry.getKey(), entry.getValue())));
   }
 
+  private boolean isInSyncForArgoCd(Manifest manifest) {
+    Map<String, Object> live = rest.find(manifest.target().path());
+    Map<String, Object> lastApplied = lastAppliedIn(live);
+    if (live == null) {
+      return false;
+    }
+    Map<String, Object> wanted = withStamps(manifest, GitOpsTool.ARGO_CD);
+    Trees.open(wanted, "metadata", "annotations").remove(LAST_APPLIED);
+    Map<String, Object> compared = Trees.map(MergePatch.withoutAdditions(lastApplied, live));
+    // The server stores stringData as data, so an unchanged manifest never finds it again.
+    compared.computeIfAbsent("stringData", lastApplied::get);
+    return MergePatch.threeWay(lastApplied, wanted, compared).isEmpty();
+  }
+
+  private static Map<String, Object> lastAppliedIn(@Nullable Map<String, Object> live) {
+    return Trees.get(live, "metadata", "annotations", LAST_APPLIED) instanceof String text
+        ? Trees.map(Json.readObject(text.strip()))
+        : Map.of();
+  }
+
   private Map<String, Object> applyOnClient(
       Address.Target target,
       Map<String, Object> wanted,
       @Nullable Map<String, Object> live,
       GitOpsTool tool) {
-    Object lastApplied = null;
-    if (tool.method == GitOpsTool.Method.HELM_RELEASE) {
-      lastApplied = lastHelmRelease.put(target.address(), wanted);
-    } else if (Trees.get(live, "metadata", "annotations", LAST_APPLIED) instanceof String text) {
-      lastApplied = Json.readObject(text.strip());
-    }
+    Object lastApplied =
+        tool.method == GitOpsTool.Method.HELM_RELEASE
+            ? lastHelmRelease.put(target.address(), wanted)
+            : lastAppliedIn(live);
     String query = "?fieldValidation=Strict&fieldManager=" + tool.manager;
     if (live == null) {
       return rest.send("POST", target.collectionPath() + query, wanted);
@@ -283,15 +360,18 @@ final class GitOpsRepository {
     if (tool == GitOpsTool.FLUX_2) {
       takeOverFromKubectl(path, Trees.map(live), tool.manager);
     }
-    return rest.send("PATCH", path + "&force=true", "application/apply-patch+yaml", wanted);
+    return rest.apply(path, wanted);
   }
 
-  // Flux merges kubectl's managedFields entries into its own. Its next apply then removes every
-  // field that kubectl set and Git does not have.
+  // Flux merges the managedFields entries of kubectl, and of its own client-side applies, into its
+  // own. Its next apply then removes every field that those set and Git does not have.
   private void takeOverFromKubectl(String path, Map<String, Object> live, String manager) {
     List<ManagedEntry> entries = new ArrayList<>(Diff.entries(live));
     Predicate<ManagedEntry> kubectl =
-        entry -> entry.manager().startsWith("kubectl") && entry.subresource().isEmpty();
+        entry ->
+            (entry.manager().startsWith("kubectl")
+                    || (entry.manager().equals(manager) && !entry.isApply()))
+                && entry.subresource().isEmpty();
     if (entries.stream().noneMatch(kubectl)) {
       return;
     }

@@ -12,7 +12,10 @@ import java.util.UUID;
  * for its own bookkeeping. Each sync simulates a new commit that leaves the manifests unchanged.
  */
 public enum GitOpsTool {
-  /** Flux 1: client-side apply, with a garbage-collection mark and the manifest's checksum. */
+  /**
+   * Flux 1, retired in 2022: client-side apply, with a garbage-collection mark and the manifest's
+   * checksum.
+   */
   FLUX_1("kubectl-client-side-apply", Method.CLIENT_SIDE) {
     @Override
     void stamp(Sync sync) {
@@ -22,30 +25,31 @@ public enum GitOpsTool {
   },
 
   /**
-   * Flux 2: forced server-side apply, which first takes over what kubectl owns. It sets the
-   * checksum label of early releases, which changes with every commit.
+   * Flux 2 as it is today: forced server-side apply, which first takes over what kubectl owns. Its
+   * labels stay the same from commit to commit.
    */
   FLUX_2("kustomize-controller", Method.SERVER_SIDE) {
     @Override
     void stamp(Sync sync) {
       sync.label("kustomize.toolkit.fluxcd.io/name", RELEASE_NAME);
       sync.label("kustomize.toolkit.fluxcd.io/namespace", "flux-system");
-      sync.label("kustomize.toolkit.fluxcd.io/checksum", digest("commit " + sync.commit()));
     }
   },
 
-  /** Argo CD with self-healing: client-side apply, with a tracking id and a tracking label. */
+  /**
+   * Argo CD 3 with self-healing: client-side apply with a tracking id, whenever it finds an object
+   * out of sync. Fields that others have added do not make it so, even within a list.
+   */
   ARGO_CD("argocd-controller", Method.CLIENT_SIDE) {
     @Override
     void stamp(Sync sync) {
-      sync.label("argocd.argoproj.io/instance", RELEASE_NAME);
       sync.annotation("argocd.argoproj.io/tracking-id", RELEASE_NAME + ":" + sync.identity());
     }
   },
 
   /**
    * Helm 3: patches what differs from the previous release, so it does not undo drift in a custom
-   * resource. Each sync is a new version of the chart.
+   * resource. Each sync is a new version of a chart that has the usual {@code helm.sh/chart} label.
    */
   HELM("helm", Method.HELM_RELEASE) {
     @Override
@@ -70,6 +74,18 @@ public enum GitOpsTool {
     @Override
     void stamp(Sync sync) {
       HELM.stamp(sync);
+    }
+  },
+
+  /**
+   * Flux 2 until June 2021, before kustomize-controller 0.13: client-side apply, with a checksum
+   * label that changes with every commit.
+   */
+  FLUX_2_EARLY("kustomize-controller", Method.CLIENT_SIDE) {
+    @Override
+    void stamp(Sync sync) {
+      FLUX_2.stamp(sync);
+      sync.label("kustomize.toolkit.fluxcd.io/checksum", digest("commit " + sync.commit()));
     }
   };
 

@@ -107,7 +107,7 @@ final class Journal {
     String name = scope.address().name();
     return scope.collectionPath()
         + "?fieldSelector="
-        + (name.isEmpty() ? "" : Address.encode("metadata.name=" + name));
+        + (name.isEmpty() ? "" : Rest.encode("metadata.name=" + name));
   }
 
   private static String nameOf(Object object) {
@@ -152,7 +152,9 @@ final class Journal {
           boolean deleted = "DELETED".equals(event.get("type"));
           var before =
               deleted ? objects.remove(nameOf(object)) : objects.put(nameOf(object), object);
-          revisions.add(new Revision(scope.named(nameOf(object)), before, deleted ? null : object));
+          revisions.add(
+              new Revision(
+                  scope.named(nameOf(object)), before, deleted ? null : object, lastSeenVersion));
         }
       }
     }

@@ -2,8 +2,11 @@ package dev.hygiene.test;
 
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON merge patch that client-side apply sends. Lists are replaced whole. */
 final class MergePatch {
@@ -29,5 +32,26 @@ final class MergePatch {
       }
     }
     return patch;
+  }
+
+  /**
+   * The live value without the fields that were not applied last time, as Argo CD compares it. List
+   * items are paired by position, and extra ones stay.
+   */
+  static @Nullable Object withoutAdditions(@Nullable Object lastApplied, @Nullable Object live) {
+    if (Trees.isMap(lastApplied) && Trees.isMap(live)) {
+      Map<String, @Nullable Object> kept = new LinkedHashMap<>();
+      Trees.map(lastApplied)
+          .forEach((key, value) -> kept.put(key, withoutAdditions(value, Trees.get(live, key))));
+      return kept;
+    }
+    List<Object> applied = Trees.list(lastApplied);
+    List<Object> items = Trees.list(live);
+    return items.isEmpty()
+        ? live
+        : IntStream.range(0, items.size())
+            .mapToObj(
+                i -> withoutAdditions(i < applied.size() ? applied.get(i) : null, items.get(i)))
+            .toList();
   }
 }

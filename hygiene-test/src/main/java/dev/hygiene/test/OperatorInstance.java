@@ -12,5 +12,10 @@ interface OperatorInstance {
    */
   Duration cpuNoise();
 
+  /** Whether it has work to do right now, even if a loaded machine gives it no CPU time. */
+  default boolean wantsCpu() {
+    return false;
+  }
+
   void stop();
 }

@@ -6,15 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.Access;
 import dev.hygiene.test.internal.Rest;
-import dev.hygiene.test.internal.Wait;
 import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +21,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,9 @@ final class ProcessLauncher implements AutoCloseable {
           "DELETE",
           "deletecollection",
           "DELETE");
-  private static final Duration ROLE_BINDING_TIMEOUT = Duration.ofSeconds(30);
+
+  /** The account that an operator runs as. */
+  record ServiceAccount(String namespace, String name) {}
 
   private final ControlPlane plane;
   private final Rest rest;
@@ -59,6 +61,7 @@ final class ProcessLauncher implements AutoCloseable {
   private final BooleanSupplier hasStarted;
   private final Set<String> leasePaths = ConcurrentHashMap.newKeySet();
   private final AtomicInteger writesUntilCrash = new AtomicInteger();
+  private final Set<String> forbidden = new ConcurrentSkipListSet<>();
   private volatile @Nullable OperatorProcess process;
   private volatile boolean crashed;
   private volatile long startUpLines = -1;
@@ -74,15 +77,17 @@ final class ProcessLauncher implements AutoCloseable {
   }
 
   /**
-   * Starts a process, whose default namespace is the given one.
+   * Starts a process. Its default namespace is its account's, as in a pod.
    *
-   * @param account a service account in that namespace; null for an administrator's rights
+   * @param account null for an administrator's rights, with the given default namespace
    */
-  OperatorInstance start(List<String> command, String namespace, @Nullable String account) {
+  OperatorInstance start(
+      List<String> command, String scenarioNamespace, @Nullable ServiceAccount account) {
+    String namespace = account == null ? scenarioNamespace : account.namespace();
     String accountNamespace = account == null ? ADMIN_NAMESPACE : namespace;
-    String name = account == null ? adminAccount() : account;
+    String name = account == null ? adminAccount() : account.name();
     plane.audit().listen(user, null);
-    user = userOf(accountNamespace, name);
+    user = Access.userOf(accountNamespace, name);
     plane.audit().listen(user, this::onAuditEvent);
     // Delete the previous process's Leases, or the new one would wait for them to expire before it
     // becomes leader.
@@ -122,6 +127,11 @@ final class ProcessLauncher implements AutoCloseable {
     return Math.max(0, startUpLines);
   }
 
+  /** What the server has forbidden any of the processes so far, each once. */
+  List<String> forbidden() {
+    return List.copyOf(forbidden);
+  }
+
   /** All that the latest process has printed. */
   String output() {
     try {
@@ -151,6 +161,7 @@ final class ProcessLauncher implements AutoCloseable {
             requireNonNullElse(uri.getRawQuery(), ""),
             "");
     boolean watch = "watch".equals(event.get("verb"));
+    Denials.in(event).ifPresent(forbidden::add);
     if ("RequestReceived".equals(event.get("stage"))) {
       traffic.sent(id, request, "", watch);
       if (startUpLines < 0 && hasStarted.getAsBoolean()) {
@@ -165,7 +176,7 @@ final class ProcessLauncher implements AutoCloseable {
       }
       if (traffic
               .answered(id, request, name, "", code)
-              .filter(write -> write.succeeded() && !write.isEvent())
+              .filter(Traffic.Write::isProgress)
               .isPresent()
           && writesUntilCrash.decrementAndGet() == 0) {
         crash();
@@ -196,33 +207,11 @@ final class ProcessLauncher implements AutoCloseable {
               "subjects",
               List.of(
                   Map.of("kind", "ServiceAccount", "namespace", ADMIN_NAMESPACE, "name", name))));
-      // A new role binding takes effect only once the authorizer's cache has it.
-      Object accessReview =
-          Map.of(
-              "spec",
-              Map.of(
-                  "user",
-                  userOf(ADMIN_NAMESPACE, name),
-                  "resourceAttributes",
-                  Map.of("verb", "*", "resource", "*")));
-      Wait.until(
-          ROLE_BINDING_TIMEOUT,
-          () ->
-              Boolean.TRUE.equals(
-                  Trees.get(
-                      rest.send(
-                          "POST",
-                          "/apis/authorization.k8s.io/v1/subjectaccessreviews",
-                          accessReview),
-                      "status",
-                      "allowed")));
+      Access.await(
+          rest, Access.userOf(ADMIN_NAMESPACE, name), Map.of("verb", "*", "resource", "*"));
       adminAccount = name;
     }
     return adminAccount;
-  }
-
-  private static String userOf(String namespace, String account) {
-    return "system:serviceaccount:" + namespace + ":" + account;
   }
 
   /** A kubeconfig in JSON, so that an operator needs no YAML parser to read it. */

@@ -5,9 +5,12 @@ import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.ObjectNames;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +18,47 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before null if the object was created
  * @param after null if it was deleted
+ * @param version the resourceVersion of the change, which orders it among all others
  */
 record Revision(
     Address.Target target,
     @Nullable Map<String, Object> before,
-    @Nullable Map<String, Object> after) {
+    @Nullable Map<String, Object> after,
+    long version) {
   Address address() {
     return target.address();
   }
 
+  /** The object after the change or, if it is gone, before it. */
+  Map<String, Object> object() {
+    return Trees.map(after == null ? before : after);
+  }
+
   /** The object as people name it, such as {@code Deployment/web}. */
   String label() {
-    return Trees.get(after == null ? before : after, "kind") + "/" + address().name();
+    return ObjectNames.of(object());
+  }
+
+  String uid() {
+    return uidOf(object());
+  }
+
+  /**
+   * Whether this is the object's deletion. One with finalizers is only marked by it, and goes in a
+   * later revision.
+   */
+  boolean deletes() {
+    return !isBeingDeleted(before) && (after == null || isBeingDeleted(after));
+  }
+
+  /** Whether it creates the object, or changes more than its metadata and status. */
+  boolean changesSpec() {
+    return after != null
+        && (before == null
+            || generationsGained() > 0
+            || Trees.keys(before, after).stream()
+                .filter(field -> !field.equals("metadata") && !field.equals("status"))
+                .anyMatch(field -> !Objects.equals(Trees.get(before, field), object().get(field))));
   }
 
   /**
@@ -35,6 +67,22 @@ record Revision(
    */
   List<Difference> edits() {
     return before == null || after == null ? List.of() : Diff.between(before, after);
+  }
+
+  /** What it changed, as reports show it. An object that goes at last was deleted earlier. */
+  List<Activity.Change> changes() {
+    if (deletes()) {
+      return List.of(new Activity.Change("", "deleted", label(), ""));
+    }
+    String writer = writer();
+    return before == null
+        ? List.of(new Activity.Change(writer, "created", label(), ""))
+        : edits().stream().map(edit -> changeOf(writer, edit)).toList();
+  }
+
+  Activity.Change changeOf(String writer, Difference edit) {
+    return new Activity.Change(
+        writer, edit.kind().name().toLowerCase(Locale.ROOT), label(), edit.path().toString());
   }
 
   long generationsGained() {
@@ -46,7 +94,6 @@ record Revision(
 
   /** The field manager that made the change, as far as managedFields tell. */
   String writer() {
-
     OwnerIndex index = OwnerIndex.of(Diff.entries(Trees.map(after)));
     // A manager that sets a value becomes its owner. Nobody owns a removed field, so for a removal
     // the best evidence is the newest managedFields entry that changed.
@@ -63,6 +110,20 @@ record Revision(
         .max(Comparator.comparing(ManagedEntry::time))
         .map(ManagedEntry::manager)
         .orElse("an unrecorded writer");
+  }
+
+  static String uidOf(Map<String, Object> object) {
+    return String.valueOf(Trees.get(object, "metadata", "uid"));
+  }
+
+  static List<String> ownerUidsOf(Map<String, Object> object) {
+    return Trees.list(Trees.get(object, "metadata", "ownerReferences")).stream()
+        .map(owner -> String.valueOf(Trees.get(owner, "uid")))
+        .toList();
+  }
+
+  static boolean isBeingDeleted(@Nullable Map<String, Object> object) {
+    return Trees.get(object, "metadata", "deletionTimestamp") != null;
   }
 
   /**

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Tests an operator against simulated GitOps syncs, edits and restarts, in a namespace of its own
@@ -87,6 +89,8 @@ public final class Scenario implements AutoCloseable {
   private final GitOpsRepository repository;
   private final ActivityAnalyzer analyzer;
   private final FailureDetector failureDetector;
+  private final ReadinessSimulator readiness;
+  private final GarbageCollector collector;
   private final Supervisor supervisor;
   private final SettleDetector settleDetector;
 
@@ -95,6 +99,7 @@ public final class Scenario implements AutoCloseable {
   private GitOpsTool tool = GitOpsTool.FLUX_2;
 
   private int writesBeforeManifests;
+  private int dryRunsBeforeManifests;
   private int writesReported;
   private int revisionsReported;
   private boolean closed;
@@ -110,10 +115,12 @@ public final class Scenario implements AutoCloseable {
     journal = new Journal(rest, name -> alone || name.equals(namespace));
     traffic = new Traffic(journal);
     repository = new GitOpsRepository(rest, journal, namespace, !alone);
-    supervisor = new Supervisor(plane, rest, journal, traffic, repository);
-    analyzer = new ActivityAnalyzer(rest, repository, supervisor::isByOperator);
-    failureDetector = new FailureDetector(journal, repository);
-    settleDetector = new SettleDetector(journal, traffic, repository, supervisor);
+    readiness = new ReadinessSimulator(rest, journal);
+    collector = new GarbageCollector(rest, journal);
+    supervisor = new Supervisor(plane, rest, journal, traffic, repository, readiness, collector);
+    analyzer = new ActivityAnalyzer(rest, repository, readiness, collector);
+    failureDetector = new FailureDetector(journal, traffic, repository);
+    settleDetector = new SettleDetector(journal, traffic, repository, supervisor, readiness);
   }
 
   /** A scenario in a new namespace of the control plane. */
@@ -182,16 +189,47 @@ public final class Scenario implements AutoCloseable {
    * only its rights.
    */
   public Scenario runAs(String serviceAccount) {
-    supervisor.runAs(serviceAccount);
+    supervisor.runAs(() -> new ProcessLauncher.ServiceAccount(namespace(), serviceAccount));
     return this;
   }
 
   /**
-   * Makes workloads, pods and claims ready as soon as they are stored, and Jobs complete. No pod is
-   * made for a workload.
+   * As {@link #runAs(String)}, for an account of any namespace. That becomes the default namespace
+   * of a process, as it would in a pod.
+   */
+  public Scenario runAs(String namespace, String serviceAccount) {
+    supervisor.runAs(() -> new ProcessLauncher.ServiceAccount(namespace, serviceAccount));
+    return this;
+  }
+
+  /**
+   * Plays the cluster's controllers. Whenever the operator rests, new and changed workloads, pods,
+   * claims and load balancers become ready, and Jobs complete. Objects whose owners are gone are
+   * collected. No pod is made for a workload.
    */
   public Scenario readyWorkloads() {
-    supervisor.readyWorkloads();
+    readiness.makeAllReady();
+    collector.start();
+    return this;
+  }
+
+  /**
+   * Leaves objects to the test: from now on they start, but become ready or end only through a step
+   * such as {@link #makeReady} or {@link #completeJob}.
+   *
+   * @param objects a kind and a name in which {@code *} is any text, such as {@code Job/migrate-*}
+   */
+  public Scenario hold(String objects) {
+    readiness.hold(objects);
+    return this;
+  }
+
+  /**
+   * Does not count an exception of the reconciler as a {@linkplain Activity#failures failure} if
+   * its class name or message contains a match of the pattern.
+   */
+  public Scenario ignoreExceptions(Pattern pattern) {
+    failureDetector.ignoreExceptions(pattern);
     return this;
   }
 
@@ -243,6 +281,8 @@ public final class Scenario implements AutoCloseable {
 
   /** Starts a new instance of the operator, stopping the one that runs, if any. */
   public Activity restartOperator() {
+    analyzer.operatorStarts(
+        journal.revisions().stream().mapToLong(Revision::version).max().orElse(0));
     supervisor.restart(timeLimit);
     return settle();
   }
@@ -270,6 +310,14 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
+   * What the server has forbidden the operator's processes so far, each once, such as {@code delete
+   * deployments of apps in the namespace default}.
+   */
+  public List<String> forbidden() {
+    return supervisor.forbidden();
+  }
+
+  /**
    * Commits the manifests of a file or folder, and syncs once. Each replaces any earlier manifest
    * of the same kind and name, which is how a test edits an object; nothing is pruned. Objects are
    * moved to the scenario's namespace, and CRDs among them are installed.
@@ -284,6 +332,67 @@ public final class Scenario implements AutoCloseable {
   /** As {@link #apply(Path)}, for manifests given as text. */
   public Activity applyYaml(String manifests) {
     return commit(Manifests.parse(manifests), "The text");
+  }
+
+  /**
+   * Commits new values for a Secret or ConfigMap among the manifests. Each value changes as little
+   * as it can, so that it stays valid: a file gains a line break, and a word one other character.
+   *
+   * @param input such as {@code Secret/tls}
+   * @param keys the keys to change; none for all of them
+   * @throws IllegalArgumentException if there is no such manifest or key
+   */
+  public Activity rotate(String input, String... keys) {
+    List<Map<String, Object>> manifests = repository.copiesOf(input);
+    manifests.forEach(manifest -> Rotation.rotate(manifest, List.of(keys)));
+    return commit(manifests, input);
+  }
+
+  /**
+   * Removes manifests, and deletes their objects in this order. From now on, objects whose owners
+   * are gone are collected.
+   *
+   * @param objects kinds and names, such as {@code Site/blog}
+   * @throws IllegalArgumentException if there is no such manifest
+   */
+  public Activity delete(String... objects) {
+    repository.delete(List.of(objects));
+    collector.start();
+    return settle();
+  }
+
+  /**
+   * Gives one workload, pod, claim or load balancer the status that it has when it is ready.
+   *
+   * @param object such as {@code Deployment/web}; {@code *} is any text
+   * @throws IllegalArgumentException if there is no such object
+   */
+  public Activity makeReady(String object) {
+    return play(object, PlayedStatus.Stage.READY);
+  }
+
+  /**
+   * Gives one workload the status that it has when its new pods never become ready. If it is not
+   * rolling, its pods fail. It stays stuck through later changes, until {@link #makeReady}.
+   *
+   * @throws IllegalArgumentException if there is no such object
+   */
+  public Activity makeStuck(String object) {
+    return play(object, PlayedStatus.Stage.STUCK);
+  }
+
+  /**
+   * Lets a running Job succeed. In its name, {@code *} is any text.
+   *
+   * @throws IllegalArgumentException if no such Job is running
+   */
+  public Activity completeJob(String name) {
+    return play("Job/" + name.replaceFirst("^Job/", ""), PlayedStatus.Stage.READY);
+  }
+
+  /** As {@link #completeJob}, but the Job fails, having used up its retries. */
+  public Activity failJob(String name) {
+    return play("Job/" + name.replaceFirst("^Job/", ""), PlayedStatus.Stage.STUCK);
   }
 
   /**
@@ -346,6 +455,12 @@ public final class Scenario implements AutoCloseable {
     }
   }
 
+  private Activity play(String objects, PlayedStatus.Stage stage) {
+    Wait.until(timeLimit, journal::isCurrent);
+    readiness.play(objects, stage);
+    return settle();
+  }
+
   private Activity startNewVersion() {
     analyzer.forgetEarlierFaults();
     return restartOperator();
@@ -360,6 +475,7 @@ public final class Scenario implements AutoCloseable {
     objects.stream().filter(Crds::isCrd).forEach(plane::installCrd);
     if (repository.isEmpty()) {
       writesBeforeManifests = traffic.writes().size();
+      dryRunsBeforeManifests = traffic.dryRuns();
     }
     repository.commit(nonCrds, tool);
     return settle();
@@ -381,15 +497,16 @@ public final class Scenario implements AutoCloseable {
 
   /**
    * Waits until the current instance has sent a request, and the operator has made a successful
-   * write since the first manifests were applied. Otherwise one that does nothing would pass as
-   * quiet.
+   * write or dry run since the first manifests were applied. Otherwise one that does nothing would
+   * pass as quiet.
    */
   private void requireSignOfLife() {
     BooleanSupplier wrote =
         () ->
-            traffic.writes().stream()
-                .skip(writesBeforeManifests)
-                .anyMatch(write -> write.succeeded() && !write.isEvent());
+            traffic.dryRuns() > dryRunsBeforeManifests
+                || traffic.writes().stream()
+                    .skip(writesBeforeManifests)
+                    .anyMatch(Traffic.Write::isProgress);
     if (!Wait.until(
         timeLimit,
         () -> supervisor.supervise() || (wrote.getAsBoolean() && traffic.hasConnected()))) {
@@ -427,10 +544,13 @@ public final class Scenario implements AutoCloseable {
     revisionsReported += revisions.size();
     writesReported += writes.size();
     List<String> stepFailures = failureDetector.failuresAfterStep(writes, supervisor.runsProcess());
+    var exception = failureDetector.exceptionAfterStep(revisions, supervisor.throwDetector());
     return analyzer.analyzeStep(
         writes,
         revisions,
-        supervisor.instance() == null || repository.isEmpty() ? List.of() : stepFailures);
+        supervisor.instance() == null || repository.isEmpty()
+            ? List::of
+            : () -> Stream.concat(stepFailures.stream(), exception.get().stream()).toList());
   }
 
   private static Duration requirePositive(Duration time) {

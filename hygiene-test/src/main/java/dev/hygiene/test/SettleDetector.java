@@ -2,6 +2,7 @@ package dev.hygiene.test;
 
 import dev.hygiene.test.internal.Wait;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p>An operator does not announce that it is done, so this waits for a quiet period: a time
  * without a write or a stored change. Quiet time is counted in ticks rather than by the clock, so a
  * loaded machine stretches it. Signs of work only ever lengthen the wait: an unanswered request,
- * CPU use, a lagging {@code observedGeneration}, or a failed write that may be retried.
+ * CPU use, a lagging {@code observedGeneration}, or a failed request that may be retried. After a
+ * shorter rest, changed workloads get their status, and the wait begins again.
  *
  * <p>For example, with a quiet time of 500 ms, the operator patches a Deployment at 40 ms and a
  * status at 90 ms. Each write starts a new period, so it has settled at about 590 ms. Had the
@@ -29,7 +31,10 @@ final class SettleDetector {
 
   // Longer than fabric8's longest pause between retries, and than the Java Operator SDK's first
   // two.
-  private static final Duration RETRY_PAUSE = Duration.ofSeconds(4);
+  static final Duration RETRY_PAUSE = Duration.ofSeconds(4);
+
+  /** How long the operator must rest before pods count as started. */
+  private static final Duration POD_START_TIME = Duration.ofMillis(200);
 
   /** An idle program uses less than 1/50 of a core. */
   private static final int IDLE_CPU_DIVISOR = 50;
@@ -63,10 +68,16 @@ final class SettleDetector {
   private final Traffic traffic;
   private final GitOpsRepository repository;
   private final SupervisedOperator operator;
+  private final ReadinessSimulator readiness;
   private boolean alwaysUsesCpu;
 
   SettleDetector(
-      Journal journal, Traffic traffic, GitOpsRepository repository, SupervisedOperator operator) {
+      Journal journal,
+      Traffic traffic,
+      GitOpsRepository repository,
+      SupervisedOperator operator,
+      ReadinessSimulator readiness) {
+    this.readiness = readiness;
     this.journal = journal;
     this.traffic = traffic;
     this.repository = repository;
@@ -95,12 +106,21 @@ final class SettleDetector {
       if (writeLoop.isPresent()) {
         return writeLoop;
       }
-      boolean retry = awaitsRetry(writes.stream().skip(retriesFrom).toList());
+      boolean retry =
+          traffic.hasFailedRead() || awaitsRetry(writes.stream().skip(retriesFrom).toList());
+      Duration rest = retry ? quiet.plus(RETRY_PAUSE) : quiet;
       if (period.hasEnded()) {
         period = new QuietPeriod();
-      } else if (period.tick(retry ? quiet.plus(RETRY_PAUSE) : quiet, limit.dividedBy(3))
+      } else if (readiness.hasWork()) {
+        if (period.tick(Collections.min(List.of(quiet, POD_START_TIME)), limit.dividedBy(3))) {
+          readiness.playChanged();
+          period = new QuietPeriod();
+        }
+      } else if (period.tick(rest, limit.dividedBy(3))
+          && !period.awaitsObservedGeneration(limit.dividedBy(3))
           && journal.isCurrent()
           && !period.hasEnded()) {
+        traffic.forgetFailedReads();
         return Optional.empty();
       }
     }
@@ -132,8 +152,8 @@ final class SettleDetector {
     /**
      * Counts one tick, and returns whether the operator has now been idle for long enough.
      *
-     * @param maxBusyWait how long CPU use or a lagging observedGeneration may extend this period.
-     *     An operator that still uses the CPU after that is taken to do so always
+     * @param maxBusyWait how long CPU use may extend this period. An operator that still uses the
+     *     CPU after that is taken to do so always
      */
     boolean tick(Duration quiet, Duration maxBusyWait) {
       boolean withinBusyWait = since(startedAt).compareTo(maxBusyWait) < 0;
@@ -148,11 +168,22 @@ final class SettleDetector {
         beginCpuWindow();
       } else if (idleInWindow.compareTo(CPU_WINDOW) >= 0) {
         beginCpuWindow();
-      } else if (!traffic.isWaitingForServer()) {
+      } else if (!traffic.isWaitingForServer() && !(withinBusyWait && wantsCpu())) {
         idle = idle.plus(TICK);
         idleInWindow = idleInWindow.plus(TICK);
       }
-      return idle.compareTo(quiet) >= 0 && !(withinBusyWait && operator.hasUnobservedGeneration());
+      return idle.compareTo(quiet) >= 0;
+    }
+
+    boolean awaitsObservedGeneration(Duration maxWait) {
+      return !operator.polls()
+          && since(startedAt).compareTo(maxWait) < 0
+          && operator.hasUnobservedGeneration();
+    }
+
+    private boolean wantsCpu() {
+      OperatorInstance instance = operator.instance();
+      return !alwaysUsesCpu && instance != null && instance.wantsCpu();
     }
 
     private void beginCpuWindow() {

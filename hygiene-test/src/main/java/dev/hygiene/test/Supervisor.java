@@ -3,6 +3,7 @@ package dev.hygiene.test;
 import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.ProcessLauncher.ServiceAccount;
 import dev.hygiene.test.internal.Rest;
 import dev.hygiene.test.internal.Wait;
 import io.fabric8.kubernetes.client.Config;
@@ -29,6 +30,12 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
   private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final int OUTPUT_LINES = 30;
 
+  /**
+   * The server ends watches now and then, as when a CRD changes. By default fabric8 opens the next
+   * after a second, in which an operator would hear nothing and pass for quiet.
+   */
+  private static final int WATCH_RECONNECT_MILLIS = 20;
+
   /** The shell's exit codes for a command that it cannot execute or find. */
   private static final Set<Integer> CANNOT_RUN_EXIT_CODES = Set.of(126, 127);
 
@@ -38,10 +45,11 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
   private final GitOpsRepository repository;
   private final ProcessLauncher processes;
   private final ReadinessSimulator readiness;
+  private final GarbageCollector collector;
   private @Nullable Supplier<OperatorInstance> launcher;
   private @Nullable OperatorInstance instance;
-  private @Nullable String serviceAccount;
-  private boolean simulatesReadiness;
+  private @Nullable ThrowDetector throwDetector;
+  private Supplier<@Nullable ServiceAccount> account = () -> null;
   private Duration processStartLimit = START_LIMIT;
 
   Supervisor(
@@ -49,21 +57,21 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
       Rest rest,
       Journal journal,
       Traffic traffic,
-      GitOpsRepository repository) {
+      GitOpsRepository repository,
+      ReadinessSimulator readiness,
+      GarbageCollector collector) {
     this.plane = plane;
     this.journal = journal;
     this.traffic = traffic;
     this.repository = repository;
     this.processes = new ProcessLauncher(plane, rest, traffic, this::hasReadUsersObjects);
-    this.readiness = new ReadinessSimulator(rest, journal);
+    this.readiness = readiness;
+    this.collector = collector;
   }
 
-  void runAs(String account) {
-    serviceAccount = account;
-  }
-
-  void readyWorkloads() {
-    simulatesReadiness = true;
+  /** The account is asked for at each start, since the first manifests may move the namespace. */
+  void runAs(Supplier<@Nullable ServiceAccount> account) {
+    this.account = account;
   }
 
   void crashAfter(int writes) {
@@ -71,19 +79,36 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
   }
 
   void setOperator(Scenario.Operator operator) {
+    ThrowDetector detector = new ThrowDetector(operator.getClass().getClassLoader());
+    throwDetector = detector;
     launcher =
         () -> {
           String namespace = repository.namespace();
-          Config config =
-              serviceAccount == null ? plane.config() : plane.configFor(namespace, serviceAccount);
+          ServiceAccount as = account.get();
+          Config config = as == null ? plane.config() : plane.configFor(as.namespace(), as.name());
           config.setNamespace(namespace);
+          config.setWatchReconnectInterval(WATCH_RECONNECT_MILLIS);
           return InJvmOperator.start(
-              operator, () -> ControlPlane.newClient(config, traffic), namespace, START_LIMIT);
+              operator,
+              () -> ControlPlane.newClient(config, traffic),
+              namespace,
+              detector,
+              START_LIMIT);
         };
   }
 
   void setOperator(List<String> command) {
-    launcher = () -> processes.start(command, repository.namespace(), serviceAccount);
+    throwDetector = null;
+    launcher = () -> processes.start(command, repository.namespace(), account.get());
+  }
+
+  /** Null unless the operator is in this JVM. */
+  @Nullable ThrowDetector throwDetector() {
+    return throwDetector;
+  }
+
+  List<String> forbidden() {
+    return processes.forbidden();
   }
 
   Supplier<OperatorInstance> requireOperator() {
@@ -139,11 +164,6 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
     return instance instanceof OperatorProcess;
   }
 
-  /** Whether neither a GitOps sync nor the simulated controllers made this change. */
-  boolean isByOperator(Revision revision) {
-    return !repository.wrote(revision) && !readiness.wrote(revision);
-  }
-
   /**
    * What the process has printed since it first read the user's objects, with Secrets' values
    * masked.
@@ -171,9 +191,8 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
 
   @Override
   public boolean supervise() {
-    if (simulatesReadiness) {
-      readiness.markNewObjectsReady();
-    }
+    readiness.playOverdue();
+    collector.collect();
     if (runsProcess() && processes.hasCrashed()) {
       restart();
       return true;
@@ -212,6 +231,7 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
             .anyMatch(
                 object ->
                     repository.isOfPrimaryKind(object.getKey().address())
+                        && !Revision.isBeingDeleted(object.getValue())
                         && Trees.get(object.getValue(), "status", "observedGeneration")
                             instanceof Long observed
                         && Trees.get(object.getValue(), "metadata", "generation")

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.http.StandardHttpRequest;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -68,7 +69,17 @@ final class Traffic implements Interceptor {
     }
 
     boolean mayBeRetried() {
-      return code == 0 || code == 409 || code == 429 || code >= 500;
+      return code == 409 || isTransient(code);
+    }
+
+    /** Whether it stored something other than an Event. */
+    boolean isProgress() {
+      return succeeded() && !isEvent();
+    }
+
+    /** Whether it succeeded, and was for this object, for its collection or for an unknown name. */
+    boolean reached(Address object) {
+      return succeeded() && (address().equals(object) || address().equals(object.named("")));
     }
   }
 
@@ -80,7 +91,10 @@ final class Traffic implements Interceptor {
   private final Set<Address> read = new HashSet<>();
   private final Set<Address> watched = new HashSet<>();
   private final Map<Address, Integer> polls = new HashMap<>();
+  private final Set<String> failedReads = new HashSet<>();
   private boolean connected;
+  private int dryRuns;
+  private Instant lastProgress = Instant.MIN;
 
   Traffic(Journal journal) {
     this.journal = journal;
@@ -127,6 +141,16 @@ final class Traffic implements Interceptor {
     Optional<Write> write = asWrite(request, name, contentType, code);
     synchronized (this) {
       write.ifPresent(writes::add);
+      if (write.filter(Write::isProgress).isPresent()) {
+        lastProgress = Instant.now();
+      } else if (request.parameter("dryRun").isPresent() && code / 100 == 2) {
+        dryRuns++;
+      } else if (request.method().equals("GET")) {
+        failedReads.remove(request.path());
+        if (isTransient(code)) {
+          failedReads.add(request.path());
+        }
+      }
       pending.stream().filter(open -> open.id().equals(id)).findFirst().ifPresent(pending::remove);
     }
     return write;
@@ -164,6 +188,25 @@ final class Traffic implements Interceptor {
     return List.copyOf(writes);
   }
 
+  /** How many dry runs the server has accepted. */
+  synchronized int dryRuns() {
+    return dryRuns;
+  }
+
+  /** When the operator last stored something other than an Event. */
+  synchronized Instant lastProgress() {
+    return lastProgress;
+  }
+
+  /** Whether a read, or the opening of a watch, has failed in a way that clients retry. */
+  synchronized boolean hasFailedRead() {
+    return !failedReads.isEmpty();
+  }
+
+  synchronized void forgetFailedReads() {
+    failedReads.clear();
+  }
+
   synchronized boolean isWaitingForServer() {
     return pending.stream()
         .anyMatch(p -> System.nanoTime() - p.since() < PENDING_TIMEOUT.toNanos());
@@ -198,10 +241,15 @@ final class Traffic implements Interceptor {
 
   synchronized void operatorStopped() {
     pending.clear();
+    failedReads.clear();
     read.clear();
     watched.clear();
     polls.clear();
     connected = false;
+  }
+
+  private static boolean isTransient(int code) {
+    return code == 0 || code == 429 || code >= 500;
   }
 
   private static Optional<Write> asWrite(

@@ -10,6 +10,8 @@ import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -28,9 +30,10 @@ class GitOpsToolTest {
   @CsvSource({
     "FLUX_1, kubectl-client-side-apply, Update, fluxcd.io/sync-gc-mark, fluxcd.io/sync-checksum "
         + LAST_APPLIED,
-    "FLUX_2, kustomize-controller, Apply, kustomize.toolkit.fluxcd.io/name kustomize.toolkit.fluxcd.io/namespace kustomize.toolkit.fluxcd.io/checksum, ''",
-    "ARGO_CD, argocd-controller, Update, argocd.argoproj.io/instance, argocd.argoproj.io/tracking-id "
+    "FLUX_2, kustomize-controller, Apply, kustomize.toolkit.fluxcd.io/name kustomize.toolkit.fluxcd.io/namespace, ''",
+    "FLUX_2_EARLY, kustomize-controller, Update, kustomize.toolkit.fluxcd.io/name kustomize.toolkit.fluxcd.io/namespace kustomize.toolkit.fluxcd.io/checksum, "
         + LAST_APPLIED,
+    "ARGO_CD, argocd-controller, Update, '', argocd.argoproj.io/tracking-id " + LAST_APPLIED,
     "HELM, helm, Update, app.kubernetes.io/managed-by helm.sh/chart, meta.helm.sh/release-name meta.helm.sh/release-namespace",
     "HELM_4, helm, Apply, app.kubernetes.io/managed-by helm.sh/chart, meta.helm.sh/release-name meta.helm.sh/release-namespace",
     "KUBECTL, kubectl-client-side-apply, Update, '', " + LAST_APPLIED
@@ -88,15 +91,42 @@ class GitOpsToolTest {
     assertThat(stored.get().<String>get("spec", "image")).isEqualTo(image);
   }
 
+  /** Argo CD 3.4.3 does the same. */
   @Test
-  void fluxTakesOverFromKubectl(Scenario scenario) {
-    scenario.applyWith(GitOpsTool.FLUX_1).applyYaml(SETTINGS.formatted("a: b"));
+  void argoCdLeavesAddedFieldsUntilSomethingElseIsOutOfSync(Scenario scenario) {
+    Path widget = WidgetOperator.FOLDER.resolve("widget.yaml");
+    scenario.installCrds(WidgetOperator.FOLDER.resolve("crd.yaml")).applyWith(GitOpsTool.ARGO_CD);
+    scenario.apply(widget);
+    var stored =
+        scenario
+            .client()
+            .genericKubernetesResources(WidgetOperator.WIDGETS)
+            .inNamespace(scenario.namespace())
+            .withName("web");
+    PatchContext merge = PatchContext.of(PatchType.JSON_MERGE);
+    stored.patch(merge, "{\"spec\":{\"ports\":[{\"number\":80,\"secure\":false}]}}");
+
+    scenario.apply(widget);
+    assertThat(stored.get().<Object>get("spec", "ports", 0, "secure")).isEqualTo(false);
+
+    scenario.applyYaml(SETTINGS.formatted("a: b"));
+    assertThat(stored.get().<Object>get("spec", "ports", 0, "secure")).isNull();
+
+    stored.patch(merge, "{\"spec\":{\"ports\":[{\"number\":80},{\"number\":81}]}}");
+    scenario.applyYaml(SETTINGS.formatted("a: b"));
+    assertThat(stored.get().<List<?>>get("spec", "ports")).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FLUX_1", "FLUX_2_EARLY"})
+  void fluxTakesOverFromClientSideApply(GitOpsTool earlier, Scenario scenario) {
+    scenario.applyWith(earlier).applyYaml(SETTINGS.formatted("a: b"));
 
     scenario.applyWith(GitOpsTool.FLUX_2).applyYaml(SETTINGS.formatted("a: b"));
 
     ObjectMeta metadata = settings(scenario).getMetadata();
     assertThat(metadata.getAnnotations()).isEmpty();
-    assertThat(metadata.getLabels()).doesNotContainKey("fluxcd.io/sync-gc-mark");
+    assertThat(metadata.getLabels()).hasSize(2);
     assertThat(metadata.getManagedFields())
         .extracting(ManagedFieldsEntry::getManager)
         .containsExactly("kustomize-controller");

@@ -2,6 +2,7 @@ package dev.hygiene.test;
 
 import static dev.hygiene.test.GitOpsTool.FLUX_1;
 import static dev.hygiene.test.GitOpsTool.FLUX_2;
+import static dev.hygiene.test.GitOpsTool.HELM;
 import static dev.hygiene.test.GitOpsTool.KUBECTL;
 import static dev.hygiene.test.WidgetOperator.FOLDER;
 import static dev.hygiene.test.WidgetOperator.WIDGETS;
@@ -92,18 +93,23 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void aCopiedChecksumRollsAGenerationAwareOperatorOnlyAtItsRestart() {
+  void aCopiedChartLabelRollsAGenerationAwareOperatorOnlyAtItsRestart() {
+    scenario.applyWith(HELM).apply(FOLDER.resolve("widget.yaml"));
     scenario.startOperator(new WidgetOperator().copyingEveryLabel().generationAware());
 
-    Activity synced = scenario.sync(2, FLUX_2).assertNoWrites().assertDocumentsUnchanged();
-    Activity churned = scenario.churn(1, FLUX_2);
+    Activity synced = scenario.sync(2, HELM).assertNoWrites().assertDocumentsUnchanged();
+    Activity churned = scenario.churn(1, HELM);
 
     assertThatThrownBy(synced::assertNoStampCopied).hasMessageContaining("MetadataFilter");
     assertThat(churned.rollouts()).containsExactly("Deployment/web");
     assertThatThrownBy(churned::assertQuiet)
         .hasMessageContaining("stamp was copied")
         .hasMessageMatching(
-            "(?s).*1 x widgets changed Deployment/web .spec.template.metadata.labels\\S+kustomize.toolkit.fluxcd.io/checksum.*");
+            "(?s).*1 x widgets changed Deployment/web .spec.template.metadata.labels\\S+helm.sh/chart.*");
+    assertThat(churned.rolloutCauses())
+        .singleElement()
+        .asString()
+        .matches("helm changed Widget/web .metadata.labels\\S+helm.sh/chart\\S+");
   }
 
   @Test
@@ -164,7 +170,7 @@ class NoisyOperatorTest {
     upgraded.set(true);
     scenario.quietTime(Duration.ofSeconds(2)).timeLimit(Duration.ofSeconds(4));
 
-    assertThatThrownBy(() -> scenario.sync(1, FLUX_2))
+    assertThatThrownBy(() -> scenario.sync(1, HELM))
         .isInstanceOf(Scenario.NotSettledError.class)
         .hasMessageContaining("PATCH widgets/web/status, refused with 500")
         .hasMessageContaining("widgets/web .status.revision");
@@ -184,7 +190,7 @@ class NoisyOperatorTest {
             new WidgetOperator()
                 .also((client, widget) -> client.resource(secret).serverSideApply()));
 
-    Activity activity = start.plus(scenario.sync(2, FLUX_2));
+    Activity activity = start.plus(scenario.sync(2, HELM));
 
     assertThatThrownBy(activity::assertNoWrites)
         .hasMessageContaining("3 x PATCH secrets/login")
@@ -193,7 +199,7 @@ class NoisyOperatorTest {
   }
 
   @Test
-  void deletingAPodAndRecreatingAWorkloadAreRollouts() {
+  void deletingAPodIsARollout() {
     Pod pod =
         new PodBuilder()
             .withNewMetadata()
@@ -211,14 +217,9 @@ class NoisyOperatorTest {
     var deleting =
         new WidgetOperator()
             .generationAware()
-            .also(
-                (client, widget) -> {
-                  client.resource(pod).delete();
-                  client.apps().deployments().withName("web").delete();
-                });
+            .also((client, widget) -> client.resource(pod).delete());
 
     scenario.startOperator(deleting).assertRollouts("Pod/web-0");
-    scenario.restartOperator().assertRollouts("Deployment/web");
   }
 
   @Test

@@ -88,6 +88,25 @@ class QuietOperatorTest {
   }
 
   @Test
+  void anOperatorThatSendsOnlyDryRunsHasDoneSomething(Scenario scenario) {
+    scenario.installCrds(WIDGETS.resolve("crd.yaml")).apply(WIDGETS.resolve("widget.yaml"));
+
+    scenario
+        .startOperator(Specimens.once(client -> client.resource(Specimens.CLAIM).dryRun().create()))
+        .assertQuiet();
+  }
+
+  @Test
+  void aGateKeepsTheOldPodsUntilItsJobHasFinished(Scenario scenario) {
+    scenario.installCrds(WIDGETS.resolve("crd.yaml")).apply(WIDGETS.resolve("widget.yaml"));
+    scenario.readyWorkloads().startOperator(new WidgetOperator().afterAMigration());
+
+    scenario.hold("Job/migrate-*");
+    scenario.apply(WIDGETS.resolve("widget-edited.yaml")).assertRollouts();
+    scenario.completeJob("migrate-*").assertRollouts("Deployment/web");
+  }
+
+  @Test
   void scenariosRunSideBySideWithoutTheExtension() {
     ControlPlane.shared().installCrds(WIDGETS.resolve("crd.yaml"));
     var noisy =
@@ -102,7 +121,7 @@ class QuietOperatorTest {
     try (Scenario scenario = Scenario.on(ControlPlane.shared())) {
       scenario.apply(WIDGETS.resolve("widget.yaml"));
       scenario.startOperator(operator);
-      return scenario.sync(3, FLUX_2);
+      return scenario.sync(3, GitOpsTool.HELM);
     }
   }
 }

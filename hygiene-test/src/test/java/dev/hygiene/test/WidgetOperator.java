@@ -5,13 +5,16 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -34,6 +37,7 @@ final class WidgetOperator implements Scenario.Operator {
   private UnaryOperator<Map<String, String>> inherit = MetadataFilter.gitOps()::inheritLabels;
   private BiConsumer<KubernetesClient, GenericKubernetesResource> extra = (client, widget) -> {};
   private boolean generationAware;
+  private boolean migrates;
 
   WidgetOperator copyingEveryLabel() {
     inherit = labels -> labels;
@@ -43,6 +47,12 @@ final class WidgetOperator implements Scenario.Operator {
   /** Reconciles only a new generation, as JOSDK does by default. */
   WidgetOperator generationAware() {
     generationAware = true;
+    return this;
+  }
+
+  /** Changes the Deployment only when a Job for the new image has finished. */
+  WidgetOperator afterAMigration() {
+    migrates = true;
     return this;
   }
 
@@ -74,7 +84,32 @@ final class WidgetOperator implements Scenario.Operator {
           @Override
           public void onDelete(GenericKubernetesResource widget, boolean stateUnknown) {}
         };
-    return client.genericKubernetesResources(WIDGETS).inNamespace(namespace).inform(handler);
+    var widgets = client.genericKubernetesResources(WIDGETS).inNamespace(namespace).inform(handler);
+    if (!migrates) {
+      return widgets;
+    }
+    var jobs =
+        client
+            .batch()
+            .v1()
+            .jobs()
+            .inform(onUpdate(() -> widgets.getStore().list().forEach(handler::onAdd)));
+    return () -> List.of(jobs, widgets).forEach(SharedIndexInformer::close);
+  }
+
+  private static <T> ResourceEventHandler<T> onUpdate(Runnable action) {
+    return new ResourceEventHandler<>() {
+      @Override
+      public void onAdd(T object) {}
+
+      @Override
+      public void onUpdate(T before, T after) {
+        action.run();
+      }
+
+      @Override
+      public void onDelete(T object, boolean stateUnknown) {}
+    };
   }
 
   static void patch(KubernetesClient client, String subresource, String json) {
@@ -90,6 +125,9 @@ final class WidgetOperator implements Scenario.Operator {
   private void reconcile(KubernetesClient client, GenericKubernetesResource widget) {
     String name = widget.getMetadata().getName();
     String image = widget.get("spec", "image");
+    if (migrates && !hasMigrated(client, image)) {
+      return;
+    }
     Map<String, String> labels = new HashMap<>(inherit.apply(widget.getMetadata().getLabels()));
     labels.put("app", name);
     Deployment live = client.apps().deployments().withName(name).get();
@@ -104,6 +142,15 @@ final class WidgetOperator implements Scenario.Operator {
           .serverSideApply();
     }
     extra.accept(client, widget);
+  }
+
+  private static boolean hasMigrated(KubernetesClient client, String image) {
+    String name = "migrate-" + Integer.toHexString(image.hashCode());
+    Job job = client.batch().v1().jobs().withName(name).get();
+    if (job == null) {
+      Specimens.apply(client, Specimens.job(name));
+    }
+    return job != null && job.getStatus().getSucceeded() != null;
   }
 
   private static Deployment deployment(String name, Map<String, String> labels, String image) {

@@ -1,21 +1,34 @@
 package dev.hygiene.test.check;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.Activity;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.GitOpsTool;
 import dev.hygiene.test.Scenario;
 import dev.hygiene.test.internal.Manifests;
+import dev.hygiene.test.internal.ObjectNames;
 import dev.hygiene.test.internal.Rest;
+import dev.hygiene.test.internal.Retention;
 import dev.hygiene.test.internal.plane.Crds;
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the steps of one check share: the control plane, the user's manifests, and the findings so
@@ -30,16 +43,22 @@ final class CheckContext implements AutoCloseable {
   final Settings settings;
   final List<Map<String, Object>> manifests;
   final List<Map<String, Object>> edit;
+  final Review review = new Review(this);
 
-  private final ControlPlane plane;
+  private final List<Map<String, Object>> crds;
+  private final @Nullable Roles roles;
   private final List<String> steps = new ArrayList<>();
   private final List<Finding> findings = new ArrayList<>();
   private final List<String> restartMap = new ArrayList<>();
   private final Set<String> reportedEvidence = new HashSet<>();
+  private final List<Scenario> scenariosOfStep = new ArrayList<>();
+  private @Nullable ControlPlane plane;
+  private String noteOnFindings = "";
 
+  /** Reads the files, and refuses what is wrong in them or in the options. It starts nothing. */
   CheckContext(Settings settings) {
     this.settings = settings;
-    List<Map<String, Object>> crds = read(settings.crds);
+    crds = read(settings.crds);
     manifests = read(settings.manifests);
     edit = read(settings.edit);
     if (manifests.stream().allMatch(Crds::isCrd)) {
@@ -49,18 +68,66 @@ final class CheckContext implements AutoCloseable {
     if (!crds.isEmpty() && crds.stream().noneMatch(Crds::isCrd)) {
       throw new IllegalArgumentException(settings.crds + " holds no CustomResourceDefinition.");
     }
+    roles = settings.roles.isEmpty() ? null : new Roles(read(settings.roles), defaultNamespace());
+    requireProgram(settings.command);
+    if (!settings.oldCommand.isEmpty()) {
+      requireProgram(settings.oldCommand);
+    }
+  }
+
+  /** Starts the control plane, with the CRDs and the operator's roles. */
+  void start() {
     settings.progress.accept("starting a control plane");
     plane = ControlPlane.start();
-    try {
-      crds.stream().filter(Crds::isCrd).forEach(new Crds(rest())::install);
-    } catch (RuntimeException e) {
-      plane.close();
-      throw e;
+    crds.stream().filter(Crds::isCrd).forEach(new Crds(rest())::install);
+    if (roles != null) {
+      roles.install(rest());
     }
   }
 
   Rest rest() {
-    return new Rest(plane.client());
+    return new Rest(requireNonNull(plane).client());
+  }
+
+  /** The manifests after the edit, if there is one. */
+  Collection<Map<String, Object>> editedManifests() {
+    Map<String, Map<String, Object>> latest = new LinkedHashMap<>();
+    Stream.concat(manifests.stream(), edit.stream())
+        .forEach(manifest -> latest.put(ObjectNames.of(manifest), manifest));
+    return latest.values();
+  }
+
+  /** The spec of the CRD that defines the object's kind; empty for a built-in kind. */
+  Optional<Map<String, Object>> crdOf(Map<String, Object> object) {
+    return Stream.of(edit, manifests, crds)
+        .flatMap(List::stream)
+        .filter(Crds::isCrd)
+        .map(crd -> Trees.map(crd.get("spec")))
+        .filter(spec -> Objects.equals(Trees.get(spec, "names", "kind"), object.get("kind")))
+        .filter(
+            spec -> String.valueOf(object.get("apiVersion")).startsWith(spec.get("group") + "/"))
+        .findFirst();
+  }
+
+  /** The user's stored Secrets and ConfigMaps that can change, and the keys in their manifests. */
+  Map<ClusterState.Key, List<String>> inputsIn(ClusterState state) {
+    Map<ClusterState.Key, List<String>> inputs = new LinkedHashMap<>();
+    for (Map<String, Object> manifest : editedManifests()) {
+      List<String> keys = List.copyOf(ClusterState.dataIn(manifest).keySet());
+      if (!keys.isEmpty() && !Objects.equals(manifest.get("immutable"), true)) {
+        state.objects().keySet().stream()
+            .filter(key -> key.toString().equals(ObjectNames.of(manifest)))
+            .forEach(key -> inputs.put(key, keys));
+      }
+    }
+    return inputs;
+  }
+
+  /** Whether a child may stay when it is no longer wanted. */
+  boolean mayStay(Map<String, Object> child) {
+    return Retention.holdsData(child)
+        || Retention.isMarked(child)
+        || settings.retained.test(ObjectNames.of(child));
   }
 
   /**
@@ -69,7 +136,7 @@ final class CheckContext implements AutoCloseable {
    */
   Scenario newScenario(GitOpsTool tool) {
     Scenario scenario =
-        Scenario.alone(plane)
+        Scenario.alone(requireNonNull(plane))
             .readyWorkloads()
             .quietTime(settings.quietTime)
             .timeLimit(settings.timeLimit)
@@ -77,6 +144,7 @@ final class CheckContext implements AutoCloseable {
     if (!settings.expectsChildren) {
       scenario.expectNoChildren();
     }
+    scenariosOfStep.add(scenario);
     apply(scenario, manifests);
     return scenario;
   }
@@ -86,7 +154,10 @@ final class CheckContext implements AutoCloseable {
   }
 
   Activity startOperator(Scenario scenario) {
-    return scenario.startProcess(settings.command);
+    if (roles != null) {
+      scenario.runAs(roles.account().namespace(), roles.account().name());
+    }
+    return review.outages(scenario.startProcess(settings.command));
   }
 
   /** Waits again with a longer quiet time, in case the operator is only slow. */
@@ -110,7 +181,7 @@ final class CheckContext implements AutoCloseable {
    */
   boolean isSelected(String step) {
     String only = settings.only;
-    return only.isEmpty() || (only + ":").startsWith(step + ":") || step.startsWith(only + ":");
+    return only.isEmpty() || only.startsWith(step + ":") || StepNames.covers(only, step);
   }
 
   /**
@@ -118,12 +189,21 @@ final class CheckContext implements AutoCloseable {
    * settle, adds that as a finding and returns false.
    */
   boolean runStep(String name, Runnable body) {
+    return runStep(name, "", body);
+  }
+
+  /** As the other overload, with a sentence to add to the summary of each finding. */
+  boolean runStep(String name, String note, Runnable body) {
     steps.add(name);
     settings.progress.accept(name);
+    noteOnFindings = note;
     try {
       body.run();
+      reportForbidden();
       return true;
     } catch (AssertionError e) {
+      // A missing permission is the likely cause of the failure, so it comes first.
+      reportForbidden();
       List<String> lines = String.valueOf(e.getMessage()).lines().toList();
       addFinding(
           lines.get(0),
@@ -161,19 +241,60 @@ final class CheckContext implements AutoCloseable {
 
   Report report() {
     if (findings.isEmpty()
-        && steps.stream().noneMatch(step -> (step + ":").startsWith(settings.only + ":"))
+        && steps.stream().noneMatch(step -> StepNames.covers(settings.only, step))
         && !settings.only.isEmpty()) {
       throw new IllegalArgumentException(
-          "There is no step "
+          "The step "
               + settings.only
-              + ". Take its name from a finding, and keep the option that adds it.");
+              + " did not come up in this run. Take its name from a finding.");
     }
     return new Report(steps, findings, restartMap);
   }
 
   @Override
   public void close() {
-    plane.close();
+    if (plane != null) {
+      plane.close();
+    }
+  }
+
+  private void reportForbidden() {
+    List<String> forbidden =
+        scenariosOfStep.stream()
+            .flatMap(scenario -> scenario.forbidden().stream())
+            .filter(reportedEvidence::add)
+            .toList();
+    if (!forbidden.isEmpty()) {
+      addFinding(
+          "The operator's roles forbid requests that it made.",
+          forbidden.stream().map(line -> "forbidden: " + line).collect(joining("\n")),
+          Cures.FORBIDDEN);
+    }
+    // The last scenario may go on in the next step.
+    scenariosOfStep.subList(0, Math.max(0, scenariosOfStep.size() - 1)).clear();
+  }
+
+  /** Where manifests go that name no namespace, as {@link Scenario#alone} has it. */
+  private String defaultNamespace() {
+    List<String> stated =
+        manifests.stream()
+            .map(manifest -> ClusterState.Key.of(manifest).namespace())
+            .filter(namespace -> !namespace.isEmpty())
+            .distinct()
+            .toList();
+    return stated.size() == 1 ? stated.get(0) : "default";
+  }
+
+  private static void requireProgram(List<String> command) {
+    String program = command.isEmpty() ? "" : command.get(0);
+    String searched = program.contains("/") ? "" : Objects.toString(System.getenv("PATH"), "");
+    if (Stream.of(searched.split(File.pathSeparator, -1))
+        .map(folder -> Path.of(folder).resolve(program))
+        .noneMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file))) {
+      throw new IllegalArgumentException(
+          "The operator's command cannot be run: %s is no program%s."
+              .formatted(Text.value(program), searched.isEmpty() ? "" : " on the PATH"));
+    }
   }
 
   /** Remembers these lines, and returns whether any of them is new. */
@@ -182,7 +303,8 @@ final class CheckContext implements AutoCloseable {
   }
 
   private void addFinding(String summary, String evidence, String cure) {
-    findings.add(new Finding(steps.get(steps.size() - 1), summary, evidence, cure));
+    String noted = (summary + " " + noteOnFindings).strip();
+    findings.add(new Finding(steps.get(steps.size() - 1), noted, evidence, cure));
   }
 
   private static List<Map<String, Object>> read(List<Path> paths) {

@@ -9,6 +9,7 @@ import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.Workload;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,8 +90,51 @@ record ClusterState(Map<ClusterState.Key, Map<String, Object>> objects, Set<Stri
   /** This state without the user's objects. */
   ClusterState children() {
     Map<Key, Map<String, Object>> children = new LinkedHashMap<>(objects);
-    children.keySet().removeIf(key -> userObjects.contains(key.toString()));
+    children.keySet().removeIf(this::isUsers);
     return new ClusterState(children, userObjects);
+  }
+
+  boolean isUsers(Key key) {
+    return userObjects.contains(key.toString());
+  }
+
+  /** Whether there is an object of this kind and name. */
+  boolean has(String object) {
+    return objects.keySet().stream().map(Key::toString).anyMatch(object::equals);
+  }
+
+  /** The operator's workloads whose pods keep running. */
+  Map<Key, Workload> runningChildren() {
+    Map<Key, Workload> running = new LinkedHashMap<>();
+    children()
+        .objects
+        .forEach(
+            (key, object) ->
+                Workload.of(object)
+                    .filter(Workload::isRunning)
+                    .ifPresent(it -> running.put(key, it)));
+    return running;
+  }
+
+  /** Whether the pods of a running child can see this key of a ConfigMap or Secret. */
+  boolean isRead(Key config, String key) {
+    return runningChildren().entrySet().stream()
+        .filter(workload -> workload.getKey().namespace().equals(config.namespace()))
+        .anyMatch(workload -> workload.getValue().reads(config.toString(), key));
+  }
+
+  Map<String, Object> dataOf(Key config) {
+    return dataIn(get(config));
+  }
+
+  /** The keys of a ConfigMap or Secret, with their values as they are written. Otherwise none. */
+  static Map<String, Object> dataIn(Map<String, Object> object) {
+    Map<String, Object> data = new TreeMap<>();
+    if ("v1".equals(object.get("apiVersion"))) {
+      Stream.of("data", "binaryData", "stringData")
+          .forEach(field -> data.putAll(Trees.map(object.get(field))));
+    }
+    return data;
   }
 
   /** The object, or an empty map if it does not exist. */

@@ -62,10 +62,7 @@ final class CrashSteps {
   }
 
   private Outcome outcome(Scenario scenario, Supplier<Activity> phase) {
-    long writes =
-        phase.get().plus(context.waitLonger(scenario)).writes().stream()
-            .filter(StandardSteps::isNotEvent)
-            .count();
+    long writes = Review.pathsWritten(phase.get().plus(context.waitLonger(scenario))).size();
     return new Outcome(context.state(scenario), writes);
   }
 
@@ -84,7 +81,7 @@ final class CrashSteps {
                       try (Scenario scenario = context.newScenario(GitOpsTool.FLUX_2)) {
                         runWithCrash.accept(scenario, write);
                         if (!expected.mismatchesIn(context.state(scenario)).isEmpty()) {
-                          context.waitLonger(scenario);
+                          context.review.outages(context.waitLonger(scenario));
                         }
                         context.addFindingIfNew(
                             "Killed after write %d of the %s, the operator did not get to the same end."

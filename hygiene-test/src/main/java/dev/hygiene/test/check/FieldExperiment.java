@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -34,16 +35,14 @@ final class FieldExperiment {
    */
   private static final int MAX_OTHER_VALUES = 2;
 
-  /** Kinds that operators deliberately do not delete, so they may stay after a change is undone. */
-  private static final Set<String> RETAINED_KINDS =
-      Set.of("PersistentVolumeClaim", "Job", "Namespace");
-
   private final CheckContext context;
   private final Scenario scenario;
   private final Map<String, Object> original;
   private final SchemaField field;
+  private final ClusterState originalState;
   private final Set<String> written = new TreeSet<>();
   private final Set<String> rolled = new TreeSet<>();
+  private final Set<String> deleted = new TreeSet<>();
   private boolean restoredOriginal = true;
 
   FieldExperiment(
@@ -52,16 +51,24 @@ final class FieldExperiment {
     this.scenario = scenario;
     this.original = original;
     this.field = field;
+    this.originalState = context.state(scenario);
   }
 
-  /** Runs the experiment, and returns the field's line of the restart map. */
-  String run() {
+  /**
+   * Runs the experiment, and returns the field's line of the restart map.
+   *
+   * @param rolledByOldVersion what the first change rolled under an older version
+   */
+  String run(Set<String> rolledByOldVersion) {
     boolean enumerated = SampleValues.isEnumerated(field.schema());
     int tried = 0;
     for (Object value : field.otherValues()) {
       Optional<AppliedEdit> change = apply(field.setTo(value));
       if (change.isPresent()) {
-        undo(recordEffects(change.get()), value, tried++ == 0 && field.isRemovable());
+        Set<String> expected = tried == 0 ? rolledByOldVersion : Set.of();
+        AppliedEdit compared =
+            change.get().comparedWithOldVersion("a change of " + field.path(), expected);
+        undo(recordEffects(compared), value, tried++ == 0 && field.isRemovable());
         if (!restoredOriginal
             || (enumerated
                 ? tried == MAX_ENUM_VALUES
@@ -78,7 +85,11 @@ final class FieldExperiment {
       }
       undo(recordEffects(removal.get()), "", false);
     }
-    return "wrote %s; rolled %s".formatted(joinOrNothing(written), joinOrNothing(rolled));
+    written.removeAll(deleted);
+    return "wrote "
+        + joinOrNothing(written)
+        + (rolled.isEmpty() && !deleted.isEmpty() ? "" : "; rolled " + joinOrNothing(rolled))
+        + (deleted.isEmpty() ? "" : "; deleted " + joinOrNothing(deleted));
   }
 
   /**
@@ -137,11 +148,11 @@ final class FieldExperiment {
    * One line for each place where the children still show the change instead of the expected state.
    * Values that differ after every change, such as a time or a counter, do not count.
    */
-  private static List<String> leftOver(
+  private List<String> leftOver(
       ClusterState expected, ClusterState changed, Object value, ClusterState actual) {
     List<Delta> sinceChange = changed.children().differencesTo(actual.children());
     return expected.children().differencesTo(actual.children()).stream()
-        .filter(delta -> !(delta.isWholeObject() && RETAINED_KINDS.contains(delta.key().kind())))
+        .filter(delta -> !(delta.isWholeObject() && mayStay(delta.key(), actual)))
         .filter(
             delta ->
                 delta.isWholeObject()
@@ -155,6 +166,11 @@ final class FieldExperiment {
                     delta.path(),
                     delta.difference().kind() == Change.Kind.REMOVED ? "stays missing" : "stays"))
         .toList();
+  }
+
+  /** Jobs come and go with a change, and often have it in their name. */
+  private boolean mayStay(ClusterState.Key key, ClusterState actual) {
+    return key.kind().equals("Job") || context.mayStay(actual.get(key));
   }
 
   /**
@@ -177,11 +193,25 @@ final class FieldExperiment {
     return applied;
   }
 
-  /** Applies the object. Empty if the server rejects it as invalid. */
+  /**
+   * Applies the object, and notes for the restart map which of the original children that deleted.
+   * Empty if the server rejects it as invalid.
+   */
   private Optional<AppliedEdit> apply(Map<String, Object> object) {
+    Supplier<Activity> change = () -> CheckContext.apply(scenario, List.of(object));
+    Optional<AppliedEdit> applied =
+        unlessInvalid(() -> AppliedEdit.of(context, scenario, originalState, change));
+    applied.stream()
+        .flatMap(edit -> edit.activity().changes().stream())
+        .filter(one -> one.action().equals("deleted") && originalState.has(one.object()))
+        .forEach(one -> deleted.add(one.object()));
+    return applied;
+  }
+
+  /** The result of an apply; empty if the server rejects the object as invalid. */
+  static <T> Optional<T> unlessInvalid(Supplier<T> apply) {
     try {
-      return Optional.of(
-          AppliedEdit.of(context, scenario, () -> CheckContext.apply(scenario, List.of(object))));
+      return Optional.of(apply.get());
     } catch (KubernetesClientException e) {
       if (e.getCode() != 422 && e.getCode() != 400) {
         throw e;

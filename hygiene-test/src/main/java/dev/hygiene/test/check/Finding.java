@@ -4,7 +4,7 @@ package dev.hygiene.test.check;
  * One problem that the check found in an operator. It contains no value of a Secret.
  *
  * @param step the step that found it; pass this to {@link OperatorCheck#only} to repeat the step
- * @param summary one sentence
+ * @param summary what is wrong, on one line
  * @param evidence lines that name the objects, fields and writers, or quote the operator's output
  * @param cure the likely fix
  */

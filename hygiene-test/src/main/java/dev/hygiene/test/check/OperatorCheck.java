@@ -1,5 +1,7 @@
 package dev.hygiene.test.check;
 
+import dev.hygiene.core.internal.tree.Text;
+import dev.hygiene.test.internal.ObjectNames;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -8,9 +10,9 @@ import java.util.regex.Pattern;
 
 /**
  * Runs an operator as a process on a control plane of its own, and finds needless writes, needless
- * or missing rollouts, and signs that it does not work. It always tests creation, restarts and
- * GitOps syncs; the methods here add more steps. Each path is a YAML or JSON file, or a folder of
- * them. Not thread-safe.
+ * or missing rollouts, outages, and signs that it does not work. It always tests creation,
+ * restarts, rotated inputs, GitOps syncs and deletion; the methods here add more steps. Each path
+ * is a YAML or JSON file, or a folder of them. Not thread-safe.
  */
 public final class OperatorCheck {
   private final Settings settings;
@@ -48,9 +50,28 @@ public final class OperatorCheck {
     return this;
   }
 
+  /**
+   * Runs the operator with only the rights that the roles and bindings in these manifests give it.
+   * Whatever the server forbids is a finding.
+   */
+  public OperatorCheck role(Path path) {
+    settings.roles.add(path);
+    return this;
+  }
+
   /** Also changes each field of the user's custom resources in turn, and puts it back. */
   public OperatorCheck explore() {
-    settings.explore = true;
+    return explore("");
+  }
+
+  /**
+   * As {@link #explore()}, for some fields only. Several calls add up.
+   *
+   * @param scope a kind, a path or both: {@code Kafka}, {@code .spec.storage} or {@code
+   *     Kafka.spec.storage}
+   */
+  public OperatorCheck explore(String scope) {
+    settings.exploredScopes.add(scope);
     return this;
   }
 
@@ -65,7 +86,7 @@ public final class OperatorCheck {
 
   /**
    * Also lets an older version make the children, and expects the operator to take them over
-   * without a rollout.
+   * without a rollout, and to roll for every change for which the older version did.
    */
   public OperatorCheck upgradeFrom(List<String> oldCommand) {
     settings.oldCommand = List.copyOf(oldCommand);
@@ -89,7 +110,36 @@ public final class OperatorCheck {
    * @param input {@code NAME} or {@code NAME/KEY}
    */
   public OperatorCheck reloads(String input) {
+    if (!input.matches("[a-z0-9.-]+(/[\\w.-]+)?")) {
+      throw new IllegalArgumentException(
+          "%s is no ConfigMap or Secret that pods reload. Give NAME or NAME/KEY, without a kind."
+              .formatted(Text.value(input)));
+    }
     settings.reloaded.add(input);
+    return this;
+  }
+
+  /**
+   * Declares that the operator deletes or replaces these objects on purpose, so that it is no
+   * outage. An operator can declare this itself, with the annotation {@code
+   * hygiene.dev/expect-deletion: "true"}.
+   *
+   * @param objects a kind and a name in which {@code *} is any text, such as {@code
+   *     Deployment/*-ui}
+   */
+  public OperatorCheck expectDeletion(String objects) {
+    settings.expectedDeletions = settings.expectedDeletions.or(ObjectNames.matching(objects));
+    return this;
+  }
+
+  /**
+   * Declares that these children stay on purpose when they are no longer wanted. An operator can
+   * declare this itself, with the label or annotation {@code hygiene.dev/retained: "true"}.
+   *
+   * @param objects as for {@link #expectDeletion}
+   */
+  public OperatorCheck retains(String objects) {
+    settings.retained = settings.retained.or(ObjectNames.matching(objects));
     return this;
   }
 
@@ -135,10 +185,11 @@ public final class OperatorCheck {
    */
   public Report run() {
     try (CheckContext context = new CheckContext(settings)) {
+      Exploration exploration = new Exploration(context);
+      StepNames.requireSelectable(settings, exploration.stepNames());
+      context.start();
       if (new StandardSteps(context).run()) {
-        if (settings.explore && context.isSelected("explore")) {
-          new Exploration(context).run();
-        }
+        exploration.run();
         if (settings.crash && context.isSelected("crash")) {
           new CrashSteps(context).run();
         }

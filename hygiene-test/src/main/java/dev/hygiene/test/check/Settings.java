@@ -15,13 +15,16 @@ final class Settings {
   final List<Path> crds = new ArrayList<>();
   final List<Path> manifests = new ArrayList<>();
   final List<Path> edit = new ArrayList<>();
+  final List<Path> roles = new ArrayList<>();
+  final List<String> exploredScopes = new ArrayList<>();
   final Set<String> reloaded = new HashSet<>();
   List<String> oldCommand = List.of();
-  boolean explore;
   boolean crash;
   boolean expectsChildren = true;
   String only = "";
   Predicate<String> ignoredErrors = line -> false;
+  Predicate<String> expectedDeletions = object -> false;
+  Predicate<String> retained = object -> false;
   Duration quietTime = Duration.ofSeconds(1);
   Duration timeLimit = Duration.ofSeconds(30);
   Consumer<String> progress = line -> {};

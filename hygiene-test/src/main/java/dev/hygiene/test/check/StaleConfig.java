@@ -1,10 +1,8 @@
 package dev.hygiene.test.check;
 
-import dev.hygiene.core.internal.restart.References;
-import dev.hygiene.core.internal.stored.Source;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
-import java.util.ArrayList;
+import dev.hygiene.test.internal.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,77 +19,57 @@ import java.util.stream.Stream;
 record StaleConfig(ClusterState before, ClusterState after, Set<String> reloaded) {
   private static final String RELOADED_KEYS = "hygiene.dev/reloaded-keys";
 
-  /**
-   * One line for each changed key that a workload reads, unless that workload is among the
-   * rollouts.
-   */
-  List<String> staleKeys(List<String> rollouts) {
-    List<String> lines = new ArrayList<>();
-    after
-        .children()
-        .objects()
-        .forEach(
-            (workload, object) -> {
-              if (keptRunning(workload) && !wasRolled(workload, rollouts)) {
-                References.of(object)
-                    .forEach(
-                        (reference, use) -> {
-                          var config =
-                              new ClusterState.Key(
-                                  reference.kind(), workload.namespace(), reference.name());
-                          changedKeys(config)
-                              .filter(use.keys())
-                              .map(
-                                  key ->
-                                      "%s, which %s reads"
-                                          .formatted(
-                                              after.describe(
-                                                  config, pathOf(config, key), "changed"),
-                                              workload))
-                              .forEach(lines::add);
-                        });
-              }
-            });
-    return lines;
+  /** A key of a ConfigMap or Secret that has changed, and a workload that reads it. */
+  record StaleKey(ClusterState.Key config, String key, ClusterState.Key workload) {}
+
+  /** The changed keys that pods read and do not reload, unless those pods were replaced. */
+  List<StaleKey> staleKeys(Set<String> replaced) {
+    return keptPods(replaced).flatMap(this::changedKeys).filter(key -> !isReloaded(key)).toList();
   }
 
-  // Whether the workload had pods both before and after. Jobs are left out, because their pods end
-  // by themselves.
-  private boolean keptRunning(ClusterState.Key workload) {
-    return !Set.of("Job", "CronJob").contains(workload.kind())
-        && Stream.of(before, after)
-            .map(state -> state.get(workload))
-            .allMatch(
-                object ->
-                    !object.isEmpty()
-                        && !Objects.equals(Trees.get(object, "spec", "replicas"), 0L));
+  String describe(StaleKey stale) {
+    boolean binary = Trees.get(after.get(stale.config()), "binaryData", stale.key()) != null;
+    Path path = Path.of(binary ? "binaryData" : "data", stale.key());
+    return "%s, which %s reads"
+        .formatted(after.describe(stale.config(), path, "changed"), stale.workload());
   }
 
-  private static boolean wasRolled(ClusterState.Key workload, List<String> rollouts) {
+  /** The operator's workloads that were running in both states, and are not among the replaced. */
+  Stream<ClusterState.Key> keptPods(Set<String> replaced) {
     // A request that deletes pods by label selector has no name, so it appears as "Pod/".
-    return rollouts.contains(workload.toString()) || rollouts.contains("Pod/");
+    return after.runningChildren().keySet().stream()
+        .filter(before.runningChildren()::containsKey)
+        .filter(workload -> !replaced.contains(workload.toString()) && !replaced.contains("Pod/"));
   }
 
-  private Stream<String> changedKeys(ClusterState.Key config) {
-    Map<String, Object> old = Source.files(config.kind(), before.get(config));
-    Map<String, Object> now = Source.files(config.kind(), after.get(config));
-    List<String> declared =
-        List.of(
-            Objects.toString(
-                    Trees.get(after.get(config), "metadata", "annotations", RELOADED_KEYS), "")
-                .split("\\s*,\\s*", -1));
-    return Trees.keys(old, now).stream()
-        .filter(key -> !Objects.equals(old.get(key), now.get(key)))
-        .filter(
-            key ->
-                !declared.contains(key)
-                    && !reloaded.contains(config.name())
-                    && !reloaded.contains(config.name() + "/" + key))
-        .sorted();
+  /** Whether keys that the workload reads have changed, and its pods reload all of them. */
+  boolean onlyReloads(ClusterState.Key workload) {
+    List<StaleKey> changed = changedKeys(workload).toList();
+    return !changed.isEmpty() && changed.stream().allMatch(this::isReloaded);
   }
 
-  private Path pathOf(ClusterState.Key config, String key) {
-    return Path.of(
-        Trees.get(after.get(config), "binaryData", key) == null ? "data" : "binaryData", key);
+  private Stream<StaleKey> changedKeys(ClusterState.Key key) {
+    Workload workload = Workload.of(after.get(key)).orElseThrow();
+    return workload.references().stream()
+        .map(reference -> new ClusterState.Key(reference.kind(), key.namespace(), reference.name()))
+        .distinct()
+        .flatMap(
+            config -> {
+              Map<String, Object> old = before.dataOf(config);
+              Map<String, Object> now = after.dataOf(config);
+              return Trees.keys(old, now).stream()
+                  .filter(name -> !Objects.equals(old.get(name), now.get(name)))
+                  .filter(name -> workload.reads(config.toString(), name))
+                  .sorted()
+                  .map(name -> new StaleKey(config, name, key));
+            });
+  }
+
+  private boolean isReloaded(StaleKey stale) {
+    Object declared =
+        Trees.get(after.get(stale.config()), "metadata", "annotations", RELOADED_KEYS);
+    return List.of(Objects.toString(declared, "").split("\\s*,\\s*", -1)).contains(stale.key())
+        || reloaded.contains(stale.config().name())
+        || reloaded.contains(stale.config().name() + "/" + stale.key());
   }
 }

@@ -3,26 +3,28 @@ package dev.hygiene.test.check;
 import static dev.hygiene.test.GitOpsTool.ARGO_CD;
 import static dev.hygiene.test.GitOpsTool.FLUX_1;
 import static dev.hygiene.test.GitOpsTool.FLUX_2;
+import static dev.hygiene.test.GitOpsTool.FLUX_2_EARLY;
 import static dev.hygiene.test.GitOpsTool.HELM;
 import static dev.hygiene.test.GitOpsTool.HELM_4;
 import static dev.hygiene.test.GitOpsTool.KUBECTL;
 
 import dev.hygiene.test.Activity;
 import dev.hygiene.test.GitOpsTool;
-import dev.hygiene.test.RequestLog;
 import dev.hygiene.test.Scenario;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The steps that every check runs: creation, restarts and GitOps syncs, and also an edit and an
- * upgrade if those were given.
+ * The steps that every check runs: creation, restarts, rotated inputs, GitOps syncs and deletion,
+ * and also an edit and an upgrade if those were given.
  */
 final class StandardSteps {
   // Two items in a random order match the previous run half of the time, so more restarts find
@@ -39,13 +41,22 @@ final class StandardSteps {
       Pattern.compile(
           "(?i:(?<!no )\\b(error|exception|fail(ed|ure)|fatal|panic|severe|traceback)\\b(?!\\W{1,3}(null|nil|none|false|0)\\b))|\\w(Error|Exception)\\b|^E\\d{4} ");
 
-  private static final Pattern EVENT_PATH =
-      Pattern.compile("/(api/v1|apis/events\\.k8s\\.io/\\w+)/namespaces/[^/]+/events(/.*)?");
+  private static final String AT_A_SYNC = "when a tool synced unchanged manifests";
+  private static final String OLD_FLUX = "syncs:old-flux";
+  private static final String ONLY_OLD_TOOLS =
+      "Only an old tool causes this: Flux 1, or Flux 2 from before June 2021.";
 
   private final CheckContext context;
+  private final Review review;
+
+  /** The paths that were written and the workloads that rolled, without an old tool's doing. */
+  private final Set<String> noiseToday = new HashSet<>();
+
+  private boolean copiesStampsToday;
 
   StandardSteps(CheckContext context) {
     this.context = context;
+    this.review = context.review;
   }
 
   /** Runs the steps, and returns whether the operator works well enough to explore or crash it. */
@@ -58,12 +69,16 @@ final class StandardSteps {
           context.runStep("settle", () -> settle(scenario))
               && runIfSelected("restarts", () -> restarts(scenario))
               && (context.edit.isEmpty()
-                  || !(context.isSelected("edit") || context.isSelected("syncs"))
+                  || Stream.of("edit", "rotate", "syncs", "delete").noneMatch(context::isSelected)
                   || context.runStep(
                       "edit", () -> edit(scenario).ifPresent(afterIneffectiveEdit::add)))
-              && runIfSelected("syncs:flux", () -> syncs(scenario, FLUX_2, FLUX_1, KUBECTL, FLUX_2))
-              && runIfSelected("syncs:argo-cd", () -> syncs(scenario, ARGO_CD, ARGO_CD, ARGO_CD))
-              && runIfSelected("syncs:helm", () -> syncs(scenario, HELM, HELM, HELM_4, HELM_4));
+              && runIfSelected("rotate", new RotateStep(context, scenario)::run)
+              && syncs(scenario, "syncs:flux", FLUX_2, KUBECTL, FLUX_2)
+              && syncs(scenario, "syncs:argo-cd", ARGO_CD, ARGO_CD)
+              && syncs(scenario, "syncs:helm", HELM, HELM, HELM_4, HELM_4)
+              && (!context.isSelected(OLD_FLUX)
+                  || context.runStep(OLD_FLUX, ONLY_OLD_TOOLS, () -> syncsOfOldFlux(scenario)))
+              && runIfSelected("delete", new DeleteStep(context, scenario)::run);
       if (!works) {
         return false;
       }
@@ -71,7 +86,8 @@ final class StandardSteps {
     return (afterIneffectiveEdit.isEmpty()
             || context.runStep(
                 "edit:afresh", () -> compareWithFreshCreation(afterIneffectiveEdit.get(0))))
-        && (context.settings.oldCommand.isEmpty() || runIfSelected("upgrade", this::upgrade));
+        && (context.settings.oldCommand.isEmpty()
+            || runIfSelected("upgrade", new UpgradeStep(context)::run));
   }
 
   private boolean runIfSelected(String name, Runnable body) {
@@ -79,7 +95,8 @@ final class StandardSteps {
   }
 
   private void settle(Scenario scenario) {
-    reportOtherFaults(scenario, context.startOperator(scenario).plus(context.waitLonger(scenario)));
+    review.otherFaults(
+        scenario, context.startOperator(scenario).plus(context.waitLonger(scenario)));
   }
 
   private void restarts(Scenario scenario) {
@@ -95,7 +112,7 @@ final class StandardSteps {
         "The operator keeps failing: it reported an error after every restart.",
         errors,
         Cures.ERRORS);
-    reportNeedlessWrites(scenario, "after a restart", all);
+    expectQuiet(scenario, "after a restart", all);
   }
 
   /** The operator's output from the first line that reports an error; empty if none does. */
@@ -112,7 +129,7 @@ final class StandardSteps {
     if (!applied.changedAChild()) {
       applied = applied.afterLongerWait();
     }
-    reportOtherFaults(scenario, applied.activity());
+    review.otherFaults(scenario, applied.activity());
     return applied.changedAChild() ? Optional.empty() : Optional.of(applied.after());
   }
 
@@ -135,79 +152,41 @@ final class StandardSteps {
         Cures.MISSED_EDIT);
   }
 
-  private void syncs(Scenario scenario, GitOpsTool... tools) {
-    // churn() ends with a restart, because an operator that reconciles only new generations sees
-    // changed labels only when it starts.
-    reportNeedlessWrites(
-        scenario, "when a tool synced unchanged manifests", scenario.churn(tools.length, tools));
+  /** Today's tools also run before the old ones, to tell what only those cause. */
+  private boolean syncs(Scenario scenario, String step, GitOpsTool... tools) {
+    return !(context.isSelected(step) || context.isSelected(OLD_FLUX))
+        || context.runStep(step, () -> expectQuiet(scenario, AT_A_SYNC, churn(scenario, tools)));
   }
 
-  private void upgrade() {
-    try (Scenario scenario = context.newScenario(FLUX_2)) {
-      try {
-        scenario.startProcess(context.settings.oldCommand);
-      } catch (Scenario.NotSettledError e) {
-        context.settings.progress.accept(
-            "the old version does not settle, which is not held against the new one");
-      }
-      Activity takeover = context.startOperator(scenario).plus(context.waitLonger(scenario));
-      context.addFindingIfNew(
-          "The upgrade rolled pods.",
-          takeover.rollouts().stream().map(name -> "upgrade " + name).toList(),
-          takeover,
-          Cures.UPGRADE);
-      reportOtherFaults(scenario, takeover);
-      reportNeedlessWrites(scenario, "after the upgrade and a restart", scenario.restartOperator());
+  private void syncsOfOldFlux(Scenario scenario) {
+    Activity activity = churn(scenario, FLUX_1, FLUX_2_EARLY, FLUX_2_EARLY);
+    if (!noiseToday.containsAll(noiseIn(activity))) {
+      review.needlessWrites(AT_A_SYNC, activity);
     }
-  }
-
-  private void reportNeedlessWrites(Scenario scenario, String when, Activity activity) {
-    List<String> writes =
-        activity.writes().stream()
-            .filter(StandardSteps::isNotEvent)
-            .map(RequestLog.Request::path)
-            .toList();
-    if (!writes.isEmpty()) {
-      context.addFindingIfNew(
-          "The operator "
-              + (activity.rollouts().isEmpty() ? "wrote " : "rolled pods ")
-              + when
-              + ".",
-          Stream.of(writes, activity.changes(), activity.copiedStamps(), activity.alterations())
-              .flatMap(List::stream)
-              .map(String::valueOf)
-              .toList(),
-          activity,
-          Cures.forNeedlessWrites(activity));
-    }
-    reportOtherFaults(scenario, activity);
-  }
-
-  /**
-   * Reports what is wrong even in a step that is expected to write: copied stamps, changes to the
-   * user's objects, and failures that last.
-   */
-  private void reportOtherFaults(Scenario scenario, Activity activity) {
-    context.addFindingIfNew(
-        "A tool's stamp was copied to a child.", activity.copiedStamps(), activity, Cures.STAMPS);
-    context.addFindingIfNew(
-        "The operator altered the user's document.",
-        activity.alterations(),
-        activity,
-        Cures.ALTERATIONS);
-    if (!activity.failures().isEmpty()) {
-      List<String> failures = context.waitLonger(scenario).failures();
-      if (!failures.isEmpty()) {
-        throw scenario.failure("The operator does not work.\n" + String.join("\n", failures));
-      }
+    if (copiesStampsToday) {
+      review.faultsBesideStamps(scenario, activity);
+    } else {
+      review.otherFaults(scenario, activity);
     }
   }
 
   /**
-   * Events do not count as needless writes, since many operators emit one when they start or become
-   * leader.
+   * The syncs end with a restart, because an operator that reconciles only new generations sees
+   * changed labels only when it starts.
    */
-  static boolean isNotEvent(RequestLog.Request write) {
-    return !EVENT_PATH.matcher(write.path()).matches();
+  private static Activity churn(Scenario scenario, GitOpsTool... tools) {
+    return scenario.churn(tools.length, tools);
+  }
+
+  private void expectQuiet(Scenario scenario, String when, Activity activity) {
+    noiseToday.addAll(noiseIn(activity));
+    copiesStampsToday |= !activity.copiedStamps().isEmpty();
+    review.needlessWrites(when, activity);
+    review.otherFaults(scenario, activity);
+  }
+
+  private static List<String> noiseIn(Activity activity) {
+    return Stream.concat(Review.pathsWritten(activity).stream(), activity.rollouts().stream())
+        .toList();
   }
 }

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.ByteArrayOutputStream;
+import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -62,13 +63,29 @@ public final class Rest {
     return send("PATCH", path, MERGE_PATCH, patch);
   }
 
+  /** Sends a forced server-side apply, and returns the reply. The path names the field manager. */
+  public Map<String, Object> apply(String path, Object object) {
+    return send("PATCH", path + "&force=true", "application/apply-patch+yaml", object);
+  }
+
+  /** Creates a namespace. The reply is ignored, since it may exist already. */
+  public void ensureNamespace(String name) {
+    reply("POST", "/api/v1/namespaces", JSON, Json.write(Map.of("metadata", Map.of("name", name))));
+  }
+
+  /** The text as one segment of a URL's path, or as a value in its query. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
   /**
    * Removes an object's finalizers and deletes it with no grace period. Ignores the server's
    * errors.
    */
   public void purge(String path) {
     reply("PATCH", path, MERGE_PATCH, "{\"metadata\":{\"finalizers\":null}}");
-    reply("DELETE", path, JSON, "{\"gracePeriodSeconds\":0}");
+    // By default a Job's deletion would add a finalizer, which only a garbage collector removes.
+    reply("DELETE", path, JSON, "{\"gracePeriodSeconds\":0,\"propagationPolicy\":\"Background\"}");
   }
 
   /** Sends text as it is, and returns the reply's text whether or not the request succeeded. */

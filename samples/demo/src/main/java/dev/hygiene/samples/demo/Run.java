@@ -11,12 +11,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * What one operator did over the syncs and a restart, and then for a real edit. Its first reconcile
- * of the new objects is in neither.
+ * What one operator did over Flux's syncs and a restart, then over Helm's chart upgrades and a
+ * restart, and then for a real edit. Its first reconcile of the new objects is in none of them.
  */
-record Run(Run.Phase churn, Run.Phase edit) {
-  static final int SYNCS = 20;
-
+record Run(Run.Phase flux, Run.Phase helm, Run.Phase edit) {
   record Phase(Activity activity, int dnsCalls) {}
 
   /** Counts calls, and outlives the operator. */
@@ -38,28 +36,30 @@ record Run(Run.Phase churn, Run.Phase edit) {
     }
   }
 
-  static Run of(ControlPlane plane, Path deploy, CountingDns dns, Scenario.Operator operator) {
+  static Run of(ControlPlane plane, Path deploy, int syncs, CountingDns dns, Scenario.Operator operator) {
     try (Scenario scenario = Demo.withRoom(Scenario.on(plane))) {
       scenario.apply(deploy.resolve("example"));
       dns.end(scenario.startOperator(operator));
-      Phase churn = dns.end(scenario.churn(SYNCS, GitOpsTool.FLUX_2));
-      return new Run(churn, dns.end(scenario.apply(deploy.resolve("example-edited"))));
+      Phase flux = dns.end(scenario.churn(syncs, GitOpsTool.FLUX_2));
+      Phase helm = dns.end(scenario.churn(syncs, GitOpsTool.HELM_4));
+      return new Run(flux, helm, dns.end(scenario.apply(deploy.resolve("example-edited"))));
     }
   }
 
   /** Where the run fell short of silence, and of exactly one rollout for the edit. */
   List<String> failures(String workload) {
     List<String> failures = new ArrayList<>();
+    Activity syncs = flux.activity().plus(helm.activity());
     try {
-      churn.activity().assertQuiet();
+      syncs.assertQuiet();
       edit.activity().assertRollouts(workload).assertDocumentsUnchanged();
     } catch (AssertionError e) {
       failures.add(String.valueOf(e.getMessage()));
     }
-    if (churn.activity().generations() > 0) {
+    if (syncs.generations() > 0) {
       failures.add("The syncs raised a generation.");
     }
-    if (churn.dnsCalls() + edit.dnsCalls() > 0) {
+    if (flux.dnsCalls() + helm.dnsCalls() + edit.dnsCalls() > 0) {
       failures.add("The DNS provider was called, and no record had to change.");
     }
     return failures;

@@ -18,7 +18,14 @@ import java.util.stream.Stream;
 
 /** Puts a naive operator and a sample through the same syncs, restart and edit. */
 final class SideBySide {
+  private static final int SYNCS = 20;
   private static final String ROW = "   %-26s%-13s%7s%13s%10s%11s";
+  private static final String TOOLS =
+      """
+
+         The manifests stay the same, and each series ends with a restart of the operator. Flux is today's.
+         Helm is version 4 with --force-conflicts, and only the helm.sh/chart label changes.
+      """;
 
   private SideBySide() {}
 
@@ -38,18 +45,19 @@ final class SideBySide {
             () ->
                 Run.of(
                     plane,
-                    deploy,
+                    deploy, SYNCS,
                     naiveDns,
                     (client, namespace) -> NaiveTunnelOperator.start(client, naiveDns)));
     Run hygienic =
         Run.of(
             plane,
-            deploy,
+            deploy, SYNCS,
             dns,
             (client, namespace) -> TunnelOperator.start(client, namespace, dns, listener));
     return new Act(
-        "A tunnel operator on fabric8, under Flux\n\n"
+        "A tunnel operator on fabric8\n\n"
             + table("naive", naive.join(), hygienic, true)
+            + TOOLS
             + "\n   Why the hygienic operator rolled: %s\n".formatted(String.join("; ", reasons)),
         hygienic.failures("Deployment/edge"));
   }
@@ -58,12 +66,12 @@ final class SideBySide {
     var unused = new Run.CountingDns();
     var plain =
         Demo.inBackground(
-            () -> Run.of(plane, deploy, unused, Demo.oneAtATime(PlainKafkaOperator::start)));
-    Run hygienic = Run.of(plane, deploy, unused, Demo.oneAtATime(KafkaOperator::start));
+            () -> Run.of(plane, deploy, SYNCS, unused, Demo.oneAtATime(PlainKafkaOperator::start)));
+    Run hygienic = Run.of(plane, deploy, SYNCS, unused, Demo.oneAtATime(KafkaOperator::start));
     return new Act(
-        "A Kafka operator on the Java Operator SDK, under Flux\n\n"
+        "A Kafka operator on the Java Operator SDK\n\n"
             + table("plain JOSDK", plain.join(), hygienic, false)
-            + "\n   The plain one has JOSDK's default settings, and copies every label to its children.\n",
+            + "\n   The plain one has JOSDK's default settings, and copies every label to its children.\n   It wakes only for a new generation, so its pods roll when it restarts.\n",
         hygienic.failures("StatefulSet/events-kafka"));
   }
 
@@ -71,8 +79,10 @@ final class SideBySide {
     return Stream.of(
             ROW.formatted(
                 "", "operator", "writes", "generations", "rollouts", withDns ? "DNS calls" : ""),
-            row(Run.SYNCS + " syncs and a restart", name, naive.churn(), withDns),
-            row("", "hygienic", hygienic.churn(), withDns),
+            row(SYNCS + " Flux syncs", name, naive.flux(), withDns),
+            row("", "hygienic", hygienic.flux(), withDns),
+            row(SYNCS + " Helm chart upgrades", name, naive.helm(), withDns),
+            row("", "hygienic", hygienic.helm(), withDns),
             row("one real edit", name, naive.edit(), withDns),
             row("", "hygienic", hygienic.edit(), withDns))
         .map(line -> line.stripTrailing() + "\n")

@@ -22,6 +22,7 @@ class CheckingProcessesTest {
         .crds(deploy.resolve("crds"))
         .apply(deploy.resolve("example"))
         .edit(deploy.resolve("example-edited"))
+        .role(deploy.resolve("operator"))
         .run()
         .assertPassed();
   }

@@ -22,8 +22,10 @@ class DemoTest {
 
     assertThat(code).as(output.toString(UTF_8)).isZero();
     assertThat(output.toString(UTF_8))
-        .containsPattern("restart +naive( +[1-9]\\d*){4}\n +hygienic( +0){4}\n")
-        .containsPattern("restart +plain JOSDK +[1-9]\\d* +0 +[1-9]\\d*\n +hygienic( +0){3}\n")
+        .containsPattern("Flux syncs +naive( +[1-9]\\d*){2} +0 +[1-9]\\d*\n +hygienic( +0){4}\n")
+        .containsPattern("upgrades +naive( +[1-9]\\d*){4}\n +hygienic( +0){4}\n")
+        .containsPattern("Flux syncs +plain JOSDK +[1-9]\\d* +0 +0\n +hygienic( +0){3}\n")
+        .containsPattern("upgrades +plain JOSDK +[1-9]\\d* +0 +[1-9]\\d*\n +hygienic( +0){3}\n")
         .contains("Why the hygienic operator rolled: ConfigMap edge")
         .containsPattern(
             "image keeps flipping: .*another writer that is also named kustomize-controller")
@@ -40,7 +42,7 @@ class DemoTest {
     plane.installCrds(deploy.resolve("crds"));
     var dns = new Run.CountingDns();
     Run run =
-        Run.of(plane, deploy, dns, (client, namespace) -> NaiveTunnelOperator.start(client, dns));
+        Run.of(plane, deploy, 2, dns, (client, namespace) -> NaiveTunnelOperator.start(client, dns));
 
     int code =
         Demo.print(

@@ -26,11 +26,11 @@ class NaiveOperatorsFailTest {
   void defaultsWrittenBack(Scenario scenario) {
     Demo.withRoom(scenario)
         .installCrds(TUNNEL.resolve("crds"))
-        .applyWith(GitOpsTool.ARGO_CD)
+        .applyWith(GitOpsTool.FLUX_2)
         .apply(TUNNEL.resolve("example"));
     scenario.startOperator(
         (client, namespace) -> NaiveTunnelOperator.start(client, new Run.CountingDns()));
-    Activity activity = scenario.sync(3, GitOpsTool.ARGO_CD);
+    Activity activity = scenario.sync(3, GitOpsTool.FLUX_2);
 
     assertThatThrownBy(activity::assertQuiet)
         .hasMessageContaining("never send the whole object back")
@@ -40,9 +40,9 @@ class NaiveOperatorsFailTest {
   }
 
   @Test
-  void aChecksumLabelReachesThePods(Scenario scenario) {
-    startPlainKafka(scenario, GitOpsTool.FLUX_2);
-    Activity activity = scenario.churn(2, GitOpsTool.FLUX_2);
+  void theChecksumLabelOfEarlyFlux2ReachesThePods(Scenario scenario) {
+    startPlainKafka(scenario, GitOpsTool.FLUX_2_EARLY);
+    Activity activity = scenario.churn(2, GitOpsTool.FLUX_2_EARLY);
 
     assertThatThrownBy(activity::assertQuiet)
         .hasMessageContaining("A tool's stamp was copied to a child")

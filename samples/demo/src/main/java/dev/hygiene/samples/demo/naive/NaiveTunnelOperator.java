@@ -110,7 +110,7 @@ public final class NaiveTunnelOperator {
     String config = client.getKubernetesSerialization().asJson(Map.of("ingress", subjects));
     Deployment deployment = Children.deployment(tunnel);
     ObjectMeta pods = deployment.getSpec().getTemplate().getMetadata();
-    // The third: a GitOps tool's checksum is among these labels.
+    // The third: Helm's chart version is among these labels.
     pods.getLabels().putAll(tunnel.getMetadata().getLabels());
     pods.getAnnotations().put("config-hash", Integer.toHexString(config.hashCode()));
 
