@@ -50,8 +50,7 @@ class PlantedFaultsTest {
             "Site/blog .spec.replicas: wrote Deployment/blog; rolled nothing",
             "Site/blog .spec.expose: wrote Service/blog; rolled nothing",
             "Site/blog .spec.env.probe: wrote Deployment/blog; rolled Deployment/blog");
-    assertThat(run.err())
-        .contains("restarts", "rotate", "syncs:helm", "delete");
+    assertThat(run.err()).contains("restarts", "rotate", "syncs:helm", "delete");
   }
 
   @Test

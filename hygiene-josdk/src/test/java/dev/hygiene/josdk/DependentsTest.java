@@ -2,6 +2,7 @@ package dev.hygiene.josdk;
 
 import static dev.hygiene.test.GitOpsTool.FLUX_1;
 import static dev.hygiene.test.GitOpsTool.FLUX_2;
+import static dev.hygiene.test.GitOpsTool.FLUX_2_EARLY;
 import static dev.hygiene.test.GitOpsTool.KUBECTL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -63,14 +64,14 @@ class DependentsTest extends SiteScenario {
   @Test
   void replacingThePlainOperatorRollsNothingAndTakesOverItsConfigMap() {
     start(new Plain());
-    scenario.applyYaml(SITE);
+    scenario.applyWith(FLUX_2_EARLY).applyYaml(SITE);
     pages().patch(PatchContext.of(PatchType.JSON_MERGE), "{\"binaryData\":{\"offsets\":\"NDI=\"}}");
     var template = server().get().getSpec().getTemplate();
     assertThat(template.getMetadata().getLabels())
         .containsKey("kustomize.toolkit.fluxcd.io/checksum");
 
     start(new Adopting()).assertRollouts();
-    scenario.sync(3, FLUX_2).assertNoWrites();
+    scenario.sync(3, FLUX_2_EARLY).assertNoWrites();
     assertThat(server().get().getSpec().getTemplate()).isEqualTo(template);
 
     scenario.applyYaml(SITE.replace(", about: us", "")).assertRollouts("Deployment/server");

@@ -159,7 +159,7 @@ public final class Activity {
   /**
    * One entry such as {@code Deployment/web} for each time that a pod template changed, the
    * operator deleted or evicted a pod, or a workload was created again after a deletion that was no
-   * {@linkplain #outages outage}.
+   * {@linkplain #outages outage}. A Job that runs again is none.
    */
   public List<String> rollouts() {
     return rollouts.stream().map(Rollout::workload).toList();

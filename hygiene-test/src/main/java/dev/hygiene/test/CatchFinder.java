@@ -1,8 +1,5 @@
 package dev.hygiene.test;
 
-import org.objectweb.asm.tree.VarInsnNode;
-import java.util.stream.Stream;
-import java.util.EnumSet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -10,12 +7,14 @@ import java.net.URL;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedFrame;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -27,6 +26,7 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /**
  * Tells an exception that ends a reconcile from one that the code expects. It has only the stack at
@@ -97,7 +97,7 @@ final class CatchFinder {
               .filter(one -> types.contains(one.type()))
               .filter(one -> !one.exits().equals(Set.of(Exit.RETHROWS)))
               .filter(one -> !(passedOn && one.exits().contains(Exit.RETHROWS)))
-.findFirst();
+              .findFirst();
       if (block.isPresent()) {
         return fateIn(block.get(), frame, leftOwnCode);
       }
@@ -168,7 +168,9 @@ final class CatchFinder {
             method ->
                 method.tryCatchBlocks.stream()
                     .filter(block -> block.type != null && covers(method, block, line))
-                    .map(block -> new CatchBlock(block.type.replace('/', '.'), exitsOf(method, block))));
+                    .map(
+                        block ->
+                            new CatchBlock(block.type.replace('/', '.'), exitsOf(method, block))));
   }
 
   private static boolean covers(

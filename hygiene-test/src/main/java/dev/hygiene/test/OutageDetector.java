@@ -79,10 +79,7 @@ final class OutageDetector {
       what += ", with its data";
     } else if (!users.isEmpty()) {
       what += " while the pods of " + String.join(" and ", users) + " needed it";
-    } else if (repository
-        .workloadOf(revision)
-        .filter(workload -> !workload.runsToCompletion() && !workload.isBarePod())
-        .isEmpty()) {
+    } else if (repository.workloadOf(revision).filter(Workload::keepsPodsRunning).isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(new Activity.Outage(revision.label(), what));

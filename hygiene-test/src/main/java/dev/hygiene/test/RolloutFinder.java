@@ -53,7 +53,7 @@ final class RolloutFinder {
     Map<Address, Long> lastRoll = new HashMap<>();
     for (Revision revision : revisions) {
       Optional<Workload> workload =
-          repository.workloadOf(revision).filter(RolloutFinder::replacesPods);
+          repository.workloadOf(revision).filter(Workload::keepsPodsRunning);
       if (workload.isEmpty()) {
         continue;
       }
@@ -91,11 +91,6 @@ final class RolloutFinder {
     return rollouts;
   }
 
-  /** A CronJob's new template waits for its next run. */
-  private static boolean replacesPods(Workload workload) {
-    return !workload.isBarePod() && !"CronJob".equals(workload.object().get("kind"));
-  }
-
   private boolean isSuspect(
       Revision other, Revision roll, Workload workload, Predicate<Revision> isByOperator) {
     boolean named =
@@ -110,7 +105,8 @@ final class RolloutFinder {
 
   /** A tool puts the same label on all objects, and then the user's resource is the source. */
   private List<Activity.Change> causesAmong(List<Revision> suspects, List<Difference> roll) {
-    Stream<Revision> resources = suspects.stream().filter(one -> repository.isResource(one.address()));
+    Stream<Revision> resources =
+        suspects.stream().filter(one -> repository.isResource(one.address()));
     return Stream.of(
             resources.flatMap(suspect -> changesThatShowIn(roll, suspect)),
             suspects.stream().flatMap(suspect -> changesThatShowIn(roll, suspect)),

@@ -50,7 +50,7 @@ class OutagesTest {
         .map(Object::toString)
         .containsExactly(
             "StatefulSet/db was deleted", "PersistentVolumeClaim/data was deleted, with its data");
-    act(client -> apply(client, DB)).assertRollouts();
+    act(client -> apply(client, DB, job("migrate"))).assertRollouts();
   }
 
   @Test

@@ -204,7 +204,9 @@ final class FieldExperiment {
     applied.stream()
         .flatMap(edit -> edit.activity().changes().stream())
         .filter(one -> one.action().equals("deleted") && originalState.has(one.object()))
-        .forEach(one -> deleted.add(one.object()));
+        .map(Activity.Change::object)
+        .filter(name -> !name.startsWith("Job/"))
+        .forEach(deleted::add);
     return applied;
   }
 

@@ -79,16 +79,9 @@ public record Workload(Map<String, Object> object, Path template) {
             .flatMap(field -> templatesIn(field.getValue(), path.field(field.getKey())));
   }
 
-  /** Whether it is a pod of its own, with no controller that would replace it. */
-  public boolean isBarePod() {
-    return template.equals(Path.ROOT);
-  }
-
-  /** Whether its pods end by themselves, as a Job's do. */
-  public boolean runsToCompletion() {
-    return isBarePod()
-        ? !"Always".equals(Trees.get(object, "spec", "restartPolicy"))
-        : KINDS_THAT_END.contains(String.valueOf(object.get("kind")));
+  /** Whether it is a controller of pods that never end: not a Job, and not a pod of its own. */
+  public boolean keepsPodsRunning() {
+    return !isBarePod() && !runsToCompletion();
   }
 
   /** Whether it asks for pods that keep running. */
@@ -96,6 +89,16 @@ public record Workload(Map<String, Object> object, Path template) {
     return !runsToCompletion()
         && !Objects.equals(Trees.get(object, "spec", "replicas"), 0L)
         && Trees.get(object, "metadata", "deletionTimestamp") == null;
+  }
+
+  private boolean isBarePod() {
+    return template.equals(Path.ROOT);
+  }
+
+  private boolean runsToCompletion() {
+    return isBarePod()
+        ? !"Always".equals(Trees.get(object, "spec", "restartPolicy"))
+        : KINDS_THAT_END.contains(String.valueOf(object.get("kind")));
   }
 
   /** Whether a container can see this key of a ConfigMap or Secret, given as {@code Kind/name}. */

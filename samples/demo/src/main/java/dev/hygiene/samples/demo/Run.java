@@ -36,7 +36,8 @@ record Run(Run.Phase flux, Run.Phase helm, Run.Phase edit) {
     }
   }
 
-  static Run of(ControlPlane plane, Path deploy, int syncs, CountingDns dns, Scenario.Operator operator) {
+  static Run of(
+      ControlPlane plane, Path deploy, int syncs, CountingDns dns, Scenario.Operator operator) {
     try (Scenario scenario = Demo.withRoom(Scenario.on(plane))) {
       scenario.apply(deploy.resolve("example"));
       dns.end(scenario.startOperator(operator));

@@ -24,7 +24,7 @@ final class SideBySide {
       """
 
          The manifests stay the same, and each series ends with a restart of the operator. Flux is today's.
-         Helm is version 4 with --force-conflicts, and only the helm.sh/chart label changes.
+         Helm is version 4 with --force-conflicts, and only the helm.sh/chart label changes. The edit comes by Helm too.
       """;
 
   private SideBySide() {}
@@ -45,13 +45,15 @@ final class SideBySide {
             () ->
                 Run.of(
                     plane,
-                    deploy, SYNCS,
+                    deploy,
+                    SYNCS,
                     naiveDns,
                     (client, namespace) -> NaiveTunnelOperator.start(client, naiveDns)));
     Run hygienic =
         Run.of(
             plane,
-            deploy, SYNCS,
+            deploy,
+            SYNCS,
             dns,
             (client, namespace) -> TunnelOperator.start(client, namespace, dns, listener));
     return new Act(

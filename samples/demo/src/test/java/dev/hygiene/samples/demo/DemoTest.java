@@ -42,7 +42,8 @@ class DemoTest {
     plane.installCrds(deploy.resolve("crds"));
     var dns = new Run.CountingDns();
     Run run =
-        Run.of(plane, deploy, 2, dns, (client, namespace) -> NaiveTunnelOperator.start(client, dns));
+        Run.of(
+            plane, deploy, 2, dns, (client, namespace) -> NaiveTunnelOperator.start(client, dns));
 
     int code =
         Demo.print(

@@ -15,31 +15,31 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class ReplacingPlainJosdkTest {
   private static final Path EDITED = Path.of("../kafka/deploy/example-edited");
   private static final String BROKERS = "StatefulSet/events-kafka";
-  private static final String CHART = "helm.sh/chart";
+  private static final String CHECKSUM = "kustomize.toolkit.fluxcd.io/checksum";
 
   @Test
   void theSwitchRollsNothingAndTheNextEditRollsOnce(Scenario scenario) {
-    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.HELM_4);
-    scenario.sync(1, GitOpsTool.HELM_4);
+    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.FLUX_2_EARLY);
+    scenario.sync(1, GitOpsTool.FLUX_2_EARLY);
     PodTemplateSpec stamped = brokerPods(scenario);
-    assertThat(stamped.getMetadata().getLabels()).containsKey(CHART);
+    assertThat(stamped.getMetadata().getLabels()).containsKey(CHECKSUM);
 
     scenario
         .startOperator(Demo.oneAtATime(KafkaOperator::start))
         .assertRollouts()
         .assertDocumentsUnchanged();
     assertThat(brokerPods(scenario)).isEqualTo(stamped);
-    scenario.churn(2, GitOpsTool.HELM_4).assertNoWrites().assertRollouts();
+    scenario.churn(2, GitOpsTool.FLUX_2_EARLY).assertNoWrites().assertRollouts();
 
     scenario.apply(EDITED).assertRollouts(BROKERS);
     assertThat(brokerPods(scenario).getMetadata().getLabels())
         .containsKey("team")
-        .doesNotContainKey(CHART);
+        .doesNotContainKey(CHECKSUM);
   }
 
   @Test
   void anEditMadeDuringTheSwitchIsNotMissed(Scenario scenario) {
-    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.HELM_4);
+    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.FLUX_2_EARLY);
     scenario.stopOperator().apply(EDITED);
 
     scenario.startOperator(Demo.oneAtATime(KafkaOperator::start)).assertRollouts(BROKERS);

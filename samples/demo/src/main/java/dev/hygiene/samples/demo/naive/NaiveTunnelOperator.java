@@ -111,7 +111,7 @@ public final class NaiveTunnelOperator {
     Deployment deployment = Children.deployment(tunnel);
     ObjectMeta pods = deployment.getSpec().getTemplate().getMetadata();
     // The third: Helm's chart version is among these labels.
-    pods.getLabels().putAll(tunnel.getMetadata().getLabels());
+    tunnel.getMetadata().getLabels().forEach(pods.getLabels()::putIfAbsent);
     pods.getAnnotations().put("config-hash", Integer.toHexString(config.hashCode()));
 
     apply(
