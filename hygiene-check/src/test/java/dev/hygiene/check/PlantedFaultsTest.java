@@ -146,7 +146,7 @@ class PlantedFaultsTest {
   void exploringFindsEffectsThatStayOutagesAndConfigChangesWithoutARollout() {
     Run run =
         Run.check(
-            "--explore --only explore",
+            upgrade("--explore --only explore"),
             MIGRATES,
             DROPS_DEPLOYMENT,
             HASHES_TITLE_ONLY,
@@ -157,6 +157,7 @@ class PlantedFaultsTest {
     assertThat(run.findings("explore:Site.spec.logLevel"))
         .contains(
             "nothing rolled",
+            "Deployment/blog no longer rolls after a change of .spec.logLevel",
             "ConfigMap/blog .data.level changed (written by site-operator), which Deployment/blog reads");
     assertThat(run.findings("explore:Site.spec.env.probe"))
         .contains("after it is put back", ".env[name=probe] stays");
@@ -164,7 +165,8 @@ class PlantedFaultsTest {
         .contains("after it is removed", "Deployment/blog .spec.replicas stays");
     assertThat(run.findings("explore:Site.spec.expose")).contains("Service/blog stays");
     assertThat(run.findings("explore:Site.spec.title"))
-        .contains("an outage", "Deployment/blog was deleted and created again", "--explore --only");
+        .contains("an outage", "Deployment/blog was deleted and created again")
+        .contains("--explore --upgrade-from");
     assertThat(run.out()).containsPattern("Site/blog .spec.title: .*; deleted Deployment/blog");
   }
 

@@ -42,6 +42,8 @@ final class ExceptionRecorder {
     RecordingStream stream = new RecordingStream();
     // From JDK 25 on, these events are sampled unless the throttle is off.
     stream.enable(EXCEPTION).withStackTrace().with("throttle", "off");
+    // JDK 25 traces no exception at all unless this event is enabled too.
+    stream.enable("jdk.JavaErrorThrow");
     stream.enable(Mark.class);
     stream.setMaxAge(LIMIT);
     stream.setReuse(false);

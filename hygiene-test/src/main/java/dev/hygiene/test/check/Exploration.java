@@ -58,7 +58,7 @@ final class Exploration {
 
   private final CheckContext context;
   private final List<ObjectField> fields;
-  private final Map<ObjectField, Set<String>> rolledByOldVersion = new HashMap<>();
+  private final Map<ObjectField, Map<Object, Set<String>>> rolledByOldVersion = new HashMap<>();
   private @Nullable Scenario scenario;
 
   /** Finds the fields to explore, without a server, and refuses a scope that has none. */
@@ -127,18 +127,28 @@ final class Exploration {
         .toList();
   }
 
-  /** Notes what the first value that the server takes rolls. A failure is not held against it. */
+  /**
+   * Notes what each value rolls, up to the first that rolls anything. A failure is not held against
+   * it.
+   */
   private void changeUnderOldVersion(ObjectField target) {
     try {
       Scenario old = scenario(started -> started.startProcess(context.settings.oldCommand));
+      Map<Object, Set<String>> rolls = new HashMap<>();
+      rolledByOldVersion.put(target, rolls);
       for (Object value : target.field().otherValues()) {
-        Optional<Activity> change = applyIfValid(old, target.field().setTo(value));
-        if (change.isPresent()) {
-          rolledByOldVersion.put(target, AppliedEdit.replacedIn(change.get()));
+        Optional<Set<String>> rolled =
+            applyIfValid(old, target.field().setTo(value)).map(AppliedEdit::replacedIn);
+        if (rolled.isPresent()) {
+          rolls.put(value, rolled.get());
           if (applyIfValid(old, target.object()).isEmpty()) {
             closeScenario();
+            return;
           }
-          return;
+          if (!rolled.get().isEmpty()
+              || rolls.size() == FieldExperiment.maxValuesOf(target.field())) {
+            return;
+          }
         }
       }
     } catch (AssertionError e) {
@@ -154,7 +164,7 @@ final class Exploration {
     FieldExperiment experiment =
         new FieldExperiment(
             context, scenario(context::startOperator), target.object(), target.field());
-    String effects = experiment.run(rolledByOldVersion.getOrDefault(target, Set.of()));
+    String effects = experiment.run(rolledByOldVersion.getOrDefault(target, Map.of()));
     context.addToRestartMap(target + ": " + effects);
     if (!experiment.restoredOriginal()) {
       closeScenario();

@@ -57,22 +57,21 @@ final class FieldExperiment {
   /**
    * Runs the experiment, and returns the field's line of the restart map.
    *
-   * @param rolledByOldVersion what the first change rolled under an older version
+   * @param rolledByOldVersion what each value rolled under an older version
    */
-  String run(Set<String> rolledByOldVersion) {
+  String run(Map<Object, Set<String>> rolledByOldVersion) {
     boolean enumerated = SampleValues.isEnumerated(field.schema());
     int tried = 0;
     for (Object value : field.otherValues()) {
       Optional<AppliedEdit> change = apply(field.setTo(value));
       if (change.isPresent()) {
-        Set<String> expected = tried == 0 ? rolledByOldVersion : Set.of();
+        Set<String> expected = rolledByOldVersion.getOrDefault(value, Set.of());
         AppliedEdit compared =
             change.get().comparedWithOldVersion("a change of " + field.path(), expected);
         undo(recordEffects(compared), value, tried++ == 0 && field.isRemovable());
         if (!restoredOriginal
-            || (enumerated
-                ? tried == MAX_ENUM_VALUES
-                : tried == MAX_OTHER_VALUES || change.get().changedAChild())) {
+            || tried == maxValuesOf(field)
+            || (!enumerated && change.get().changedAChild())) {
           break;
         }
       }
@@ -90,6 +89,10 @@ final class FieldExperiment {
         + joinOrNothing(written)
         + (rolled.isEmpty() && !deleted.isEmpty() ? "" : "; rolled " + joinOrNothing(rolled))
         + (deleted.isEmpty() ? "" : "; deleted " + joinOrNothing(deleted));
+  }
+
+  static int maxValuesOf(SchemaField field) {
+    return SampleValues.isEnumerated(field.schema()) ? MAX_ENUM_VALUES : MAX_OTHER_VALUES;
   }
 
   /**
