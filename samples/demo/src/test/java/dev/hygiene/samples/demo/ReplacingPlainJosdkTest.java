@@ -19,8 +19,8 @@ class ReplacingPlainJosdkTest {
 
   @Test
   void theSwitchRollsNothingAndTheNextEditRollsOnce(Scenario scenario) {
-    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.FLUX_2);
-    scenario.sync(1, GitOpsTool.FLUX_2);
+    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.FLUX_2_EARLY);
+    scenario.sync(1, GitOpsTool.FLUX_2_EARLY);
     PodTemplateSpec stamped = brokerPods(scenario);
     assertThat(stamped.getMetadata().getLabels()).containsKey(CHECKSUM);
 
@@ -29,7 +29,7 @@ class ReplacingPlainJosdkTest {
         .assertRollouts()
         .assertDocumentsUnchanged();
     assertThat(brokerPods(scenario)).isEqualTo(stamped);
-    scenario.churn(2, GitOpsTool.FLUX_2).assertNoWrites().assertRollouts();
+    scenario.churn(2, GitOpsTool.FLUX_2_EARLY).assertNoWrites().assertRollouts();
 
     scenario.apply(EDITED).assertRollouts(BROKERS);
     assertThat(brokerPods(scenario).getMetadata().getLabels())
@@ -39,7 +39,7 @@ class ReplacingPlainJosdkTest {
 
   @Test
   void anEditMadeDuringTheSwitchIsNotMissed(Scenario scenario) {
-    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.FLUX_2);
+    NaiveOperatorsFailTest.startPlainKafka(scenario, GitOpsTool.FLUX_2_EARLY);
     scenario.stopOperator().apply(EDITED);
 
     scenario.startOperator(Demo.oneAtATime(KafkaOperator::start)).assertRollouts(BROKERS);

@@ -110,8 +110,8 @@ public final class NaiveTunnelOperator {
     String config = client.getKubernetesSerialization().asJson(Map.of("ingress", subjects));
     Deployment deployment = Connector.deployment(tunnel);
     ObjectMeta pods = deployment.getSpec().getTemplate().getMetadata();
-    // The third: a GitOps tool's checksum is among these labels.
-    pods.getLabels().putAll(tunnel.getMetadata().getLabels());
+    // The third: Helm's chart version is among these labels.
+    tunnel.getMetadata().getLabels().forEach(pods.getLabels()::putIfAbsent);
     pods.getAnnotations().put("config-hash", Integer.toHexString(config.hashCode()));
 
     apply(
