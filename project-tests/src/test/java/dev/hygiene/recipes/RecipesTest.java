@@ -9,12 +9,8 @@ import dev.hygiene.test.ScenarioExtension;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.Operator;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +52,7 @@ class RecipesTest implements Dns {
     scenario.applyYaml(WIKI.formatted("wiki:1", "a.example.com"));
     awaitReady("Progressing", "docs-migration has not completed", "docs waits");
     Map<String, String> password = resource(Secret.class, "docs-password").get().getData();
-    completeMigration();
+    scenario.completeJob("docs-migration");
     awaitReady("Missing", "needs Secret tls");
     scenario.applyYaml(TLS.formatted("first"));
     assertThat(calls).isEmpty();
@@ -66,12 +62,10 @@ class RecipesTest implements Dns {
     scenario.applyYaml(TLS.formatted("second")).assertRollouts("StatefulSet/docs");
     finishRollout();
 
-    String uid = resource(StatefulSet.class, "docs").get().getMetadata().getUid();
-    scenario.applyYaml(WIKI.formatted("wiki:2", "b.example.com"));
+    scenario.applyYaml(WIKI.formatted("wiki:2", "b.example.com")).assertRollouts();
     awaitReady("Progressing", "docs-migration has not completed", "docs waits");
-    assertThat(resource(StatefulSet.class, "docs").get().getMetadata().getUid()).isEqualTo(uid);
-    completeMigration();
-    scenario.settle().assertRollouts("StatefulSet/docs");
+
+    scenario.completeJob("docs-migration").assertRollouts("StatefulSet/docs");
     finishRollout();
     assertThat(resource(Secret.class, "docs-password").get().getData()).isEqualTo(password);
 
@@ -109,27 +103,9 @@ class RecipesTest implements Dns {
             });
   }
 
-  private void completeMigration() {
-    resource(Job.class, "docs-migration")
-        .subresource("status")
-        .patch(
-            PatchContext.of(PatchType.JSON_MERGE),
-            """
-        {"status": {"succeeded": 1, "startTime": "2020-01-01T00:00:00Z", "completionTime": "2020-01-01T00:00:00Z",
-        "conditions": [{"type": "SuccessCriteriaMet", "status": "True"}, {"type": "Complete", "status": "True"}]}}
-        """);
-  }
-
   private void finishRollout() {
-    var servers = resource(StatefulSet.class, "docs");
-    servers
-        .subresource("status")
-        .patch(
-            PatchContext.of(PatchType.JSON_MERGE),
-            "{\"status\": {\"observedGeneration\": %d, \"replicas\": 1, \"updatedReplicas\": 1, \"readyReplicas\": 1}}"
-                .formatted(servers.get().getMetadata().getGeneration()));
+    scenario.makeReady("StatefulSet/docs");
     awaitReady("Ready", "");
-    scenario.settle();
   }
 
   private <T extends HasMetadata> Resource<T> resource(Class<T> type, String name) {

@@ -81,15 +81,12 @@ final class OrderReferee {
     tally.excused(Tally.Excuse.OTHER_REPLICA_UNSEEN);
   }
 
-  /**
-   * A key that the stored Deployment requires must stay.
-   */
+  /** A key that the stored Deployment requires must stay. */
   private void judgeKeys(TrackedObject config, Map<String, Object> before) {
-    
+
     for (String key : Trees.map(before.get("data")).keySet()) {
       List<String> names = List.of(config.name(), key);
-      if (config.get("data", key) != null
-          || !namesIn(cluster.web.get("spec")).containsAll(names)) {
+      if (config.get("data", key) != null || !namesIn(cluster.web.get("spec")).containsAll(names)) {
         continue;
       }
       if (seen.apply(cluster.web).stream()

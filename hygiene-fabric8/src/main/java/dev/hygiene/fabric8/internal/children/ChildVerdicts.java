@@ -9,6 +9,7 @@ import dev.hygiene.core.internal.ready.Readiness;
 import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.restart.References;
+import dev.hygiene.core.internal.restart.RolloutStatus;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.DataDigests;
 import dev.hygiene.core.internal.stored.RestartFormat;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 final class ChildVerdicts {
   /** How often to look at a child for which no event may come. */
   private static final Duration POLL = Duration.ofSeconds(10);
+
+  /** An informer's selector may hide a new child, which only a later pass can find out. */
+  private static final Duration UNTIL_KNOWN_HIDDEN = Duration.ofMinutes(1);
 
   private final ChildrenRequest request;
   private final Map<ObjectRef, ApplyResult<HasMetadata>> results;
@@ -166,12 +170,14 @@ final class ChildVerdicts {
     if (verdict.isReady()) {
       request.set().readyVersions.put(child.ref(), version);
     } else if (!request.isWatched(child.ref())
-        || result.outcome() != Outcome.UNCHANGED
-        || !result.resource().equals(whole)) {
-      // No event comes if the controller finds nothing to change in the status after our write, if
-      // a selector hides a
-      // new child from the informer, or if the informer strips the status.
+        || !result.resource().equals(whole)
+        || (justChanged
+            && (child.rule() != null || !RolloutStatus.isWorkload(child.ref().apiKind())))) {
+      // No event comes if the informer strips the status, or if the controller finds nothing to
+      // change in it after our write.
       request.requeue(POLL);
+    } else if (result.outcome() == Outcome.CREATED) {
+      request.requeue(UNTIL_KNOWN_HIDDEN);
     }
     return verdict;
   }

@@ -43,8 +43,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChildWrites implements ChildrenPlanner.Facts {
 
-
-
   private final ChildrenRequest request;
   private final OwnerCheck owner;
   private final JobRuns jobs;
@@ -232,7 +230,6 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     } else {
 
       write(child, action.verb() == Verb.RECREATE);
-      
     }
   }
 

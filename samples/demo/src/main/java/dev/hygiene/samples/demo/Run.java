@@ -39,7 +39,7 @@ record Run(Run.Phase flux, Run.Phase helm, Run.Phase edit) {
   static Run of(
       ControlPlane plane, Path deploy, int syncs, CountingDns dns, Scenario.Operator operator) {
     try (Scenario scenario = Demo.withRoom(Scenario.on(plane))) {
-      scenario.apply(deploy.resolve("example"));
+      scenario.readyWorkloads().apply(deploy.resolve("example"));
       dns.end(scenario.startOperator(operator));
       Phase flux = dns.end(scenario.churn(syncs, GitOpsTool.FLUX_2));
       Phase helm = dns.end(scenario.churn(syncs, GitOpsTool.HELM_4));

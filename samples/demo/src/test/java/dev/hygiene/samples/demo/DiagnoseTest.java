@@ -101,7 +101,7 @@ class DiagnoseTest {
   }
 
   private static void start(Scenario scenario, Path deploy, Scenario.Operator operator) {
-    Demo.withRoom(scenario).installCrds(deploy.resolve("crds"));
+    Demo.withRoom(scenario).readyWorkloads().installCrds(deploy.resolve("crds"));
     scenario.applyWith(GitOpsTool.FLUX_1).apply(deploy.resolve("example"));
     scenario.startOperator(operator);
   }

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.hygiene.test.ControlPlane;
 import dev.hygiene.test.Scenario;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetStatusBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -49,6 +51,15 @@ class FailoverTest {
 
       Process leader = start(main, account);
       awaitStatus(user, 1);
+      // The brokers are created only once ZooKeeper is ready.
+      client
+          .apps()
+          .statefulSets()
+          .inAnyNamespace()
+          .list()
+          .getItems()
+          .forEach(set -> makeReady(client, set));
+      await().atMost(Duration.ofMinutes(2)).until(() -> generations(client).containsKey(workload));
       start(main, account);
       Map<String, Long> before = generations(client);
       String holder = lease.require().getSpec().getHolderIdentity();
@@ -106,5 +117,17 @@ class FailoverTest {
                 workload -> workload.getMetadata().getGeneration(),
                 Long::sum,
                 HashMap::new));
+  }
+
+  private static void makeReady(KubernetesClient client, StatefulSet set) {
+    int pods = set.getSpec().getReplicas();
+    set.setStatus(
+        new StatefulSetStatusBuilder()
+            .withObservedGeneration(1L)
+            .withReplicas(pods)
+            .withUpdatedReplicas(pods)
+            .withReadyReplicas(pods)
+            .build());
+    client.resource(set).updateStatus();
   }
 }

@@ -4,6 +4,7 @@ import static dev.hygiene.test.GitOpsTool.ARGO_CD;
 import static dev.hygiene.test.GitOpsTool.FLUX_1;
 import static dev.hygiene.test.GitOpsTool.FLUX_2;
 import static dev.hygiene.test.GitOpsTool.HELM;
+import static dev.hygiene.test.GitOpsTool.HELM_4;
 import static dev.hygiene.test.GitOpsTool.KUBECTL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -88,9 +89,9 @@ class KafkaOperatorTest {
             "events/status",
             "deployments/events-entity-operator");
 
-    scenario.churn(10, FLUX_2).assertQuiet();
+    scenario.churn(10, HELM_4).assertQuiet();
     scenario.churn(10, FLUX_1, KUBECTL).assertQuiet();
-    scenario.churn(4, ARGO_CD, HELM).assertQuiet();
+    scenario.churn(6, ARGO_CD, FLUX_2, HELM).assertQuiet();
   }
 
   @Test
@@ -186,6 +187,8 @@ class KafkaOperatorTest {
 
   @Test
   void configThatIsTooLargeLeavesTheBrokersAsTheyAreAndIsNotRetried() {
+    // A restart drops the timers that the installation has set.
+    scenario.restartOperator();
     Activity refused =
         scenario.applyYaml(manifest.withSetting("large: " + "x".repeat(1_100_000)).yaml());
 

@@ -115,7 +115,9 @@ final class Reconciler {
                 .adopting(requireNonNullElse(binding.status().dnsRecords(), Map.of()));
     Condition inStep = hygiene.applyChildren(binding, Children.of().add(records)).ready();
     if (inStep.getStatus().equals("True") || binding.isMarkedForDeletion()) {
-      hygiene.latest(binding).ifPresent(latest -> hygiene.removeFinalizer(latest, EARLIER_FINALIZER));
+      hygiene
+          .latest(binding)
+          .ifPresent(latest -> hygiene.removeFinalizer(latest, EARLIER_FINALIZER));
     }
   }
 

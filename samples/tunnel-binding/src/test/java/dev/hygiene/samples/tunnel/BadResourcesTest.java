@@ -64,6 +64,8 @@ class BadResourcesTest extends RunningExample {
 
   @Test
   void whatTheServerRefusesIsNotRetriedAndLeavesThePodsAlone() {
+    // A restart drops the timers that the installation has set.
+    scenario.restartOperator();
     scenario.applyYaml(tunnel("edge", "", "image: ''")).assertRollouts();
 
     assertThat(tunnelReady("edge").getReason()).isEqualTo("Refused");

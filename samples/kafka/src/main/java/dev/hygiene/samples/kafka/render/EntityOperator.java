@@ -36,7 +36,10 @@ public final class EntityOperator {
             .withEnv(cluster.credentials().env())
             .build();
     return new DeploymentBuilder()
-        .withMetadata(component.metadata())
+        .withNewMetadataLike(component.metadata())
+        // Tells a check of the operator that removing the field deletes this on purpose.
+        .addToAnnotations("hygiene.dev/expect-deletion", "true")
+        .endMetadata()
         .withNewSpec()
         .withReplicas(1)
         .withSelector(component.selector())
