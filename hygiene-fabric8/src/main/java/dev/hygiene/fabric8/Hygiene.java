@@ -6,7 +6,8 @@ import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.fabric8.error.WriteRefusedException;
 import dev.hygiene.fabric8.internal.children.ChildList;
 import dev.hygiene.fabric8.internal.children.ChildrenReconciler;
-import dev.hygiene.fabric8.internal.live.LiveObjects;
+import dev.hygiene.fabric8.internal.children.OwnerCalls;
+import dev.hygiene.fabric8.internal.send.ObjectCalls;
 import dev.hygiene.fabric8.internal.send.Wiring;
 import dev.hygiene.fabric8.internal.send.Writer;
 import dev.hygiene.fabric8.watch.OwnerName;
@@ -36,19 +37,23 @@ import org.jspecify.annotations.Nullable;
  * WriteRefusedException}.
  */
 public final class Hygiene {
-  private final Writer writer;
-  private final LiveObjects live;
-  private final ChildrenReconciler children;
+  private final ObjectCalls writer;
+  private final OwnerCalls children;
   private final MetadataFilter filter;
   private final boolean observing;
 
-  Hygiene(Wiring wiring, MetadataFilter filter) {
-    this.writer = new Writer(wiring);
-    this.children = new ChildrenReconciler(wiring, writer);
-    this.live = wiring.live();
+  Hygiene(ObjectCalls writer, OwnerCalls children, MetadataFilter filter, boolean observing) {
+    this.writer = writer;
+    this.children = children;
     this.filter = filter;
+    this.observing = observing;
     RestartHash.OPERATOR_FILTERS.add(filter);
-    this.observing = wiring.server().isDryRun();
+  }
+
+  static Hygiene of(Wiring wiring, MetadataFilter filter) {
+    Writer writer = new Writer(wiring);
+    return new Hygiene(
+        writer, new ChildrenReconciler(wiring, writer), filter, wiring.server().isDryRun());
   }
 
   /**
@@ -149,14 +154,17 @@ public final class Hygiene {
     ChildList list = children.list();
     return ChildrenResult.orThrow(
         list.entries(),
-        this.children.apply(
-            owner,
-            list,
-            (workload, references) -> {
-              RestartHash.Builder hash = RestartHash.builder().filter(filter).pausedBy(owner);
-              inputs.accept(workload, hash);
-              return hash.buildWith(references);
-            }));
+        this.children.apply(owner, list, RestartHash.hasher(filter, owner, inputs)));
+  }
+
+  /**
+   * Begins a reconcile of an owner's children, for a framework that writes them one at a time. Call
+   * it once in each reconcile. It sends no request.
+   *
+   * @param owner as the server or a cache gave it
+   */
+  public Dependents dependents(HasMetadata owner) {
+    return new Dependents(children.dependents(owner), owner, filter);
   }
 
   /**
@@ -365,7 +373,7 @@ public final class Hygiene {
    * @param before null if the object was added
    */
   public boolean wrote(@Nullable HasMetadata before, HasMetadata after) {
-    return live.wrote(before, after);
+    return writer.wrote(before, after);
   }
 
   /**

@@ -56,6 +56,7 @@ public final class HygieneBuilder {
   private Predicate<HasMetadata> alsoPruned = object -> false;
   private Predicate<HasMetadata> stuckPodsDeleted = object -> false;
   private MetadataFilter filter = MetadataFilter.gitOps();
+  private String controller;
   private boolean force = true;
   private int maxReceipts = 100_000;
   private @Nullable BiConsumer<HasMetadata, Duration> requeue;
@@ -65,6 +66,7 @@ public final class HygieneBuilder {
   HygieneBuilder(KubernetesClient client, String manager) {
     this.client = requireNonNull(client, "client");
     this.manager = checked(manager);
+    this.controller = manager;
   }
 
   /**
@@ -263,6 +265,12 @@ public final class HygieneBuilder {
     return this;
   }
 
+  /** Sets the name by which metrics tell this controller from others; by default its manager's. */
+  public HygieneBuilder controllerName(String name) {
+    this.controller = requireNonNull(name, "name");
+    return this;
+  }
+
   /** Adds a listener, besides the log. */
   public HygieneBuilder listener(HygieneListener listener) {
     listeners.add(requireNonNull(listener, "listener"));
@@ -270,13 +278,14 @@ public final class HygieneBuilder {
   }
 
   /**
-   * Sets a callback that reconciles an object again after a delay. With one, repairs in a fight
+   * Adds a callback that reconciles an object again after a delay. With one, repairs in a fight
    * slow down to one in 20 seconds, and a waiting roll or a field that the CRD lacks is tried again
    * without an event. It is called on the reconciling thread with the object that was being
    * written, which may be a child.
    */
   public HygieneBuilder requeue(BiConsumer<HasMetadata, Duration> requeue) {
-    this.requeue = requireNonNull(requeue, "requeue");
+    requireNonNull(requeue, "requeue");
+    this.requeue = this.requeue == null ? requeue : this.requeue.andThen(requeue);
     return this;
   }
 
@@ -302,8 +311,7 @@ public final class HygieneBuilder {
 
   /** Creates the instance. It sends no request. */
   public Hygiene build() {
-
-    return new Hygiene(
+    return Hygiene.of(
         Wiring.of(
             client,
             new Settings(
@@ -323,6 +331,7 @@ public final class HygieneBuilder {
                 maxReceipts,
                 listeners.stream()
                     .filter(listener -> preview == null || !(listener instanceof KubernetesEvents))
+                    .map(listener -> listener.forController(controller))
                     .toList(),
                 requeue,
                 clock,

@@ -15,6 +15,7 @@ import dev.hygiene.core.internal.stored.Input;
 import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.tree.Glob;
+import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.core.metadata.MetadataFilter;
 import dev.hygiene.core.restart.RestartDecision;
@@ -37,8 +38,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -171,6 +174,35 @@ public final class RestartHash {
         inputsWithFilter == null && earlier.inputsWithFilter == null
             ? null
             : filter -> inputsWith(filter).replacing(name, earlier.inputsWith(filter)));
+  }
+
+  /**
+   * As {@link #replacing(String, RestartHash)}, for an earlier hash that is costly to compute. It
+   * is asked for only while the workload has a baseline from before this replacement.
+   *
+   * @param liveWorkload null if it does not exist
+   */
+  public RestartHash replacing(
+      String name, @Nullable HasMetadata liveWorkload, Supplier<RestartHash> earlier) {
+    RestartHash current = replacing(name, this);
+    if (liveWorkload == null) {
+      return current;
+    }
+    String stored = Models.annotation(liveWorkload, RestartFormat.INPUTS);
+    // Searching the text spares an idle pass the parsing.
+    return stored != null && stored.contains(Json.write("replacing " + name))
+        ? current
+        : replacing(name, earlier.get());
+  }
+
+  /** Hashes what the pods of an owner's workloads refer to, as the callback has adjusted it. */
+  static RestartHasher hasher(
+      MetadataFilter filter, HasMetadata owner, BiConsumer<HasMetadata, Builder> inputs) {
+    return (workload, references) -> {
+      Builder hash = builder().filter(filter).pausedBy(owner);
+      inputs.accept(workload, hash);
+      return hash.buildWith(references);
+    };
   }
 
   /**
@@ -429,7 +461,7 @@ public final class RestartHash {
      * Builds the hash for {@code applyChildren}. It adds the pod template's references, except
      * those that the caller has already added or left out, which are not fetched.
      */
-    RestartHasher.Hashed buildWith(List<RestartHasher.Referenced> references) {
+    private RestartHasher.Hashed buildWith(List<RestartHasher.Referenced> references) {
       List<HasMetadata> added = new ArrayList<>();
       for (Given input : given.values()) {
         if (input.value() instanceof HasMetadata object) {
@@ -437,8 +469,13 @@ public final class RestartHash {
         }
       }
       for (RestartHasher.Referenced reference : references) {
-        if (!leftOut.contains(reference.name()) && !given.containsKey(reference.name())) {
+        if (leftOut.contains(reference.name()) || given.containsKey(reference.name())) {
+          continue;
+        }
+        if (reference.readable().getAsBoolean()) {
           put(reference.name(), new Given(reference.data().get(), null, reference.use()));
+        } else {
+          leaveOut(reference.name());
         }
       }
       return new RestartHasher.Hashed(introduced(HashMigration.MARK).build().inputs, added);

@@ -21,7 +21,7 @@ final class DependentFilter<R extends HasMetadata> {
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   private final SecondaryToPrimaryMapper<R> mapper;
-  private volatile @Nullable WakeUps wakeUps;
+  private volatile @Nullable HygieneSource<?> source;
 
   private DependentFilter(SecondaryToPrimaryMapper<R> mapper) {
     this.mapper = mapper;
@@ -38,8 +38,8 @@ final class DependentFilter<R extends HasMetadata> {
     return requireNonNull(INSTALLED.get(informer, unused -> install(informer, shared)));
   }
 
-  void attach(WakeUps controller) {
-    wakeUps = controller;
+  void attach(HygieneSource<?> controller) {
+    source = controller;
   }
 
   private static <R extends HasMetadata> DependentFilter<R> install(
@@ -51,24 +51,37 @@ final class DependentFilter<R extends HasMetadata> {
     informer.setOnAddFilter(
         now -> (adds == null || adds.accept(now)) && !filter.isOwnWrite(null, now));
     informer.setOnUpdateFilter(
-        (now, before) ->
-            (updates == null || updates.accept(now, before))
-                && (shared || filter.isMeaningful(before, now))
-                && !filter.isOwnWrite(before, now));
+        (now, before) -> {
+          filter.wakeWaitingRolls(before, now);
+          return (updates == null || updates.accept(now, before))
+              && (shared || filter.isMeaningful(before, now))
+              && !filter.isOwnWrite(before, now);
+        });
     return filter;
   }
 
+  /**
+   * The end of one primary's roll wakes those whose rolls wait for it. Events of inputs are not
+   * passed on, or the library would take this informer to show all of their kind.
+   */
+  private void wakeWaitingRolls(R before, R now) {
+    HygieneSource<?> controller = source;
+    if (controller != null && !InputStore.KINDS.contains(now.getClass())) {
+      controller.wakeOwners(before, now);
+    }
+  }
+
   private boolean isMeaningful(R before, R now) {
-    WakeUps controller = wakeUps;
+    HygieneSource<?> controller = source;
     // Status changes count, because a workflow's ready conditions read a dependent's status.
-    return (controller == null ? UpdateFilter.create() : controller.updates())
+    return (controller == null ? UpdateFilter.create() : controller.wakeUps().updates())
         .includingStatus()
         .isMeaningful(before, now);
   }
 
   private boolean isOwnWrite(@Nullable R before, R now) {
-    WakeUps controller = wakeUps;
+    HygieneSource<?> controller = source;
     return controller != null
-        && controller.isOwnWrite(before, now, mapper.toPrimaryResourceIDs(now));
+        && controller.wakeUps().isOwnWrite(before, now, mapper.toPrimaryResourceIDs(now));
   }
 }

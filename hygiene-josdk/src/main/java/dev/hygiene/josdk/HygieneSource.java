@@ -8,8 +8,11 @@ import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.HygieneBuilder;
 import dev.hygiene.fabric8.listen.HygieneListener;
 import dev.hygiene.fabric8.watch.Alarms;
+import dev.hygiene.fabric8.watch.OwnerName;
 import dev.hygiene.fabric8.watch.UpdateFilter;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.javaoperatorsdk.operator.api.config.NamespaceChangeable;
 import io.javaoperatorsdk.operator.api.config.informer.InformerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -22,7 +25,9 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -41,7 +46,9 @@ import org.jspecify.annotations.Nullable;
  * requeue, and {@link #requeue} sets a timer for the primary that the thread is reconciling.
  */
 final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hygiene, P>
-    implements ResourceEventAware<P> {
+    implements ResourceEventAware<P>, NamespaceChangeable {
+  static final String NAME = "hygiene";
+
   private static final int REMEMBERED_WRITERS = 10_000;
 
   private final Hygiene hygiene;
@@ -52,9 +59,14 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   private final Alarms<ResourceID> alarms = new Alarms<>(this::wake);
   private final Set<HygienicDependentResource<?, P>> dependents = new CopyOnWriteArraySet<>();
 
+  private final List<Informers<?>> named = new ArrayList<>();
+  private final List<OnDemandInformers<?>> onDemand = new ArrayList<>();
   private final AtomicBoolean attached = new AtomicBoolean();
 
-  /** For each object's uid, the primary whose reconcile wrote it last. */
+  /**
+   * For each object's uid, the primary whose reconcile wrote it last. The library cannot know that
+   * for a call that names no owner, such as a label that one primary's reconcile puts on another.
+   */
   private final Cache<String, ResourceID> writers =
       Caffeine.newBuilder().maximumSize(REMEMBERED_WRITERS).executor(Runnable::run).build();
 
@@ -63,17 +75,34 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<@Nullable ResourceID> reconciling = new ThreadLocal<>();
 
-  HygieneSource(EventSourceContext<P> context, Consumer<HygieneBuilder> options) {
-    super(Hygiene.class, "hygiene");
+  /**
+   * Sends no request.
+   *
+   * @param kinds the kinds to watch from the start, each with its label selector
+   */
+  HygieneSource(
+      EventSourceContext<P> context,
+      Map<Class<? extends HasMetadata>, String> kinds,
+      Consumer<HygieneBuilder> options) {
+    super(Hygiene.class, NAME);
     var controller = context.getControllerConfiguration();
-
     informer = controller.getInformerConfig();
 
     HygieneBuilder builder =
         Hygiene.builder(context.getClient(), controller.fieldManager())
+            .controllerName(controller.getName())
             .requeue((object, delay) -> requeue(object, controller.getResourceClass(), delay))
             .listener(new WriterRecorder());
     options.accept(builder);
+    var handler = new OwnerWaker();
+    kinds.forEach((kind, selector) -> named.add(new Informers<>(kind, selector, context, handler)));
+    for (Class<? extends HasMetadata> kind : InputStore.KINDS) {
+      if (!kinds.containsKey(kind)) {
+        onDemand.add(new OnDemandInformers<>(kind, context, handler));
+      }
+    }
+    named.forEach(builder::cache);
+    onDemand.forEach(builder::cache);
     hygiene = builder.build();
     primaries = new Primaries<>(context.getPrimaryCache(), hygiene);
     cleanup =
@@ -120,6 +149,18 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
     return hygiene;
   }
 
+  /** The informers of the kinds that the operator has named. */
+  List<Informers<?>> informers() {
+    return named;
+  }
+
+  /** Triggers a reconcile of the primaries that the library names for an event. */
+  void wakeOwners(@Nullable HasMetadata before, @Nullable HasMetadata after) {
+    for (OwnerName owner : hygiene.ownersToWake(before, after)) {
+      wake(new ResourceID(owner.name(), owner.namespace().isEmpty() ? null : owner.namespace()));
+    }
+  }
+
   WakeUps wakeUps() {
     return wakeUps;
   }
@@ -140,14 +181,21 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
   @Override
   public void start() {
     cleanup.setStopped(false);
+    onDemand.forEach(informers -> informers.setStopped(false));
     super.start();
   }
 
   @Override
   public void stop() {
     cleanup.setStopped(true);
+    onDemand.forEach(informers -> informers.setStopped(true));
     alarms.clear();
     super.stop();
+  }
+
+  @Override
+  public void changeNamespaces(Set<String> namespaces) {
+    onDemand.forEach(informers -> informers.changeNamespaces(namespaces));
   }
 
   @Override
@@ -177,7 +225,6 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   @Override
   public void onResourceDeleted(P primary) {
-
     hygiene.forget(primary);
   }
 
@@ -224,6 +271,23 @@ final class HygieneSource<P extends HasMetadata> extends AbstractEventSource<Hyg
 
   private void wake(ResourceID primary) {
     getEventHandler().handleEvent(new Event(primary));
+  }
+
+  private final class OwnerWaker implements ResourceEventHandler<HasMetadata> {
+    @Override
+    public void onAdd(HasMetadata object) {
+      wakeOwners(null, object);
+    }
+
+    @Override
+    public void onUpdate(HasMetadata before, HasMetadata after) {
+      wakeOwners(before, after);
+    }
+
+    @Override
+    public void onDelete(HasMetadata object, boolean finalStateUnknown) {
+      wakeOwners(object, null);
+    }
   }
 
   private final class WriterRecorder implements HygieneListener {

@@ -1,32 +1,37 @@
 package dev.hygiene.josdk;
 
+import static java.util.Objects.requireNonNullElseGet;
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.hygiene.core.drift.Drift;
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.Dependents;
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.RestartHash;
 import dev.hygiene.fabric8.error.ForeignObjectException;
-import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Ignore;
+import io.javaoperatorsdk.operator.processing.dependent.BulkDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.Matcher.Result;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResourceConfig;
 import io.javaoperatorsdk.operator.processing.event.EventSourceRetriever;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,11 +41,11 @@ import org.slf4j.LoggerFactory;
  * controller's {@link Hygiene}. Its informer drops the events for its own writes, and for updates
  * that change only stamps. The controller needs {@link JosdkHygiene#eventSource}.
  *
- * <p>For example, a Deployment dependent depends on a ConfigMap dependent, and the user changes the
- * config. Before the ConfigMap is updated, the Deployment gets a baseline of the old content if it
- * has none. The Deployment's {@link #restartHash} then gets the server's reply to that update from
- * {@link #input}, even if the informer has not seen it yet. The hash differs, so the pods roll
- * once.
+ * <p>A workload rolls when the ConfigMaps and Secrets that its pods read have changed, whoever owns
+ * them. For example, a Deployment dependent depends on a ConfigMap dependent, and the user changes
+ * the config. Before the ConfigMap is updated, the Deployment gets a baseline of the old content if
+ * it has none. Its restart hash then has the server's reply to that update, even if the informer
+ * has not seen it yet. The hash differs, so the pods roll once.
  *
  * <p>Most dependents extend {@link HygienicCrudDependentResource}. Extend this class to choose
  * among {@code Creator}, {@code Updater} and {@code Deleter}, or to do without an owner reference.
@@ -53,31 +58,17 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
     extends KubernetesDependentResource<R, P> {
   private static final Logger log = LoggerFactory.getLogger(HygienicDependentResource.class);
 
-  /** Longer than a repair is ever postponed in a fight. */
-  private static final Duration REPAIR_LIFETIME = Duration.ofMinutes(1);
-
-  private static final int REMEMBERED_REPAIRS = 1000;
-
+  /** Names the change from release 0.1, whose {@link #input} gave desired objects. */
   private static final String DESIRED_INPUTS = "desired inputs";
-  private static final String BASELINE = "hygiene.dev/restart-inputs";
-
-  /** The text that marks a baseline which was computed from the stored inputs. */
-  private static final String MARK = "\"replacing " + DESIRED_INPUTS + "\"";
-
-  /** While true, {@link #input} returns desired objects and not stored ones, as in release 0.1. */
-  private static final ThreadLocal<Boolean> AS_DESIRED = ThreadLocal.withInitial(() -> false);
 
   /**
-   * The replies to recent updates, by uid. While a repair is postponed, the restart hash uses this
-   * version, so that the other writer's edit rolls no pod.
+   * The call of {@link #restartInputs} or {@link #restartHash} that a thread is in.
+   *
+   * @param asDesired whether {@link #input} is to return desired objects and not stored ones
    */
-  private final Map<String, R> recentUpdates =
-      Caffeine.newBuilder()
-          .maximumSize(REMEMBERED_REPAIRS)
-          .expireAfterWrite(REPAIR_LIFETIME)
-          .executor(Runnable::run)
-          .<String, R>build()
-          .asMap();
+  private record Hashing(HasMetadata workload, boolean asDesired) {}
+
+  private static final ThreadLocal<@Nullable Hashing> HASHING = new ThreadLocal<>();
 
   /** Takes the dependent's class from the subclass's first type argument. */
   protected HygienicDependentResource() {}
@@ -99,68 +90,66 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   }
 
   /**
-   * The restart hash of a workload: what its pods read from outside their template. Make the
-   * workload depend on the dependents that write those inputs, and get them from {@link #input}.
+   * Adjusts a workload's restart hash, which covers the ConfigMaps and Secrets that its pods refer
+   * to. {@linkplain RestartHash.Builder#leaveOut Leave out} what the application reloads by itself,
+   * or add what it reads in another way. It may be called more than once in a reconcile.
+   */
+  protected void restartInputs(
+      RestartHash.Builder hash, R desired, P primary, Context<P> context) {}
+
+  /**
+   * A hand-built restart hash, in place of the one that the library builds. Get its inputs from
+   * {@link #input}. Removing the override later rolls nothing.
    *
-   * @return null, which is the default, if there are no such inputs and restarts need not be paused
+   * @return null, which is the default, for a hash of what the pods refer to
    */
   protected @Nullable RestartHash restartHash(R desired, P primary, Context<P> context) {
     return null;
   }
 
   /**
-   * The stored form of a ConfigMap, Secret or other secondary resource, for use in a restart hash.
-   * It is the result of a dependent that ran earlier in this reconcile, or else an informer's copy.
-   * So it includes keys that other controllers inject. It does not include a desired value that
-   * {@code leaveToOthers} kept from being written, or another writer's edit that is about to be
-   * repaired. Do not modify the object.
+   * The stored form of a ConfigMap, Secret or other object, for use in a restart hash. It is the
+   * result of a dependent that ran earlier in this reconcile, or else a secondary resource. Any
+   * other object is read from the workload's namespace, and its changes trigger a reconcile. So it
+   * includes keys that other controllers inject. It does not include a desired value that {@code
+   * leaveToOthers} kept from being written, or another writer's edit that is about to be repaired.
+   * Do not modify the object.
    *
-   * @return null if the primary has none of this name
+   * @return null only if it does not exist
    */
   protected final <T extends HasMetadata> @Nullable T input(
       Class<T> type, String name, Context<P> context) {
-    return AppliedDependents.of(context)
+    Hashing hashing = HASHING.get();
+    boolean asDesired = hashing != null && hashing.asDesired();
+    return Reconcile.of(context)
         .find(type, name)
-        .map(apply -> type.cast(AS_DESIRED.get() ? apply.desired() : apply.stored().get()))
+        .map(apply -> type.cast(asDesired ? apply.desired() : apply.stored().get()))
         .or(
             () ->
-                context
-                    .getSecondaryResourcesAsStream(type)
+                requireNonNullElseGet(context.getSecondaryResourcesAsStream(type), Stream::<T>empty)
                     .filter(object -> name.equals(object.getMetadata().getName()))
                     .findFirst())
+        .or(() -> read(type, name, hashing, context))
         .orElse(null);
   }
 
   @Override
   public Result<R> match(R actual, R desired, P primary, Context<P> context) {
-    addReferenceHandlingMetadata(desired, primary);
-    Hygiene hygiene = register(context.eventSourceRetriever()).hygiene(context);
-    RestartHash hash = hashOf(desired, actual, primary, context);
-    Optional<ApplyResult<R>> idle = hygiene.applyIfUnchanged(desired, actual, hash);
-    if (idle.isPresent()) {
-      recordResult(desired, actual, idle.get(), context);
-      return Result.computed(true, desired);
-    }
-    Drift drift =
-        hash == null ? hygiene.drift(desired, actual) : hygiene.drift(desired, actual, hash);
-    if (drift.isEmpty()) {
-      // The apply has a question for the server, such as what the pods have read. It writes only if
-      // the answer shows a change.
-      apply(desired, actual, hash, context);
-    }
-    return Result.computed(drift.isEmpty(), desired);
+    Optional<ApplyResult<R>> idle =
+        childOf(desired, actual, primary, context).applyIfUnchanged(actual);
+    idle.ifPresent(result -> recordResult(desired, actual, result, context));
+    return Result.computed(idle.isPresent(), desired);
   }
 
   @Override
   public R create(R desired, P primary, Context<P> context) {
-    addReferenceHandlingMetadata(desired, primary);
-    Hygiene hygiene = register(context.eventSourceRetriever()).hygiene(context);
-    var created = hygiene.applyIfAbsent(desired, hashOf(desired, null, primary, context));
+    recordBaselinesBefore(desired, primary, context);
+    Optional<ApplyResult<R>> created = childOf(desired, null, primary, context).applyIfAbsent();
     if (created.isPresent()) {
       return recordResult(desired, null, created.get(), context);
     }
-    R live = context.getClient().resource(desired).get();
-    if (live != null && !mayTakeOver(live, primary, context)) {
+    R live = context.getClient().resource(desired).require();
+    if (!mayTakeOver(live, primary, context)) {
       throw new ForeignObjectException(describe(live), describe(primary));
     }
     return write(desired, live, primary, context);
@@ -168,6 +157,7 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
 
   @Override
   public R update(R actual, R desired, P primary, Context<P> context) {
+    recordBaselinesBefore(desired, primary, context);
     return write(desired, actual, primary, context);
   }
 
@@ -218,25 +208,76 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   private HygieneSource<P> register(EventSourceRetriever<P> sources) {
     HygieneSource<P> source = HygieneSource.of(sources);
     source.dependents().add(this);
-    eventSource()
-        .ifPresent(informer -> DependentFilter.of(informer, true).attach(source.wakeUps()));
+    eventSource().ifPresent(informer -> DependentFilter.of(informer, true).attach(source));
     return source;
   }
 
-  private R write(R desired, @Nullable R live, P primary, Context<P> context) {
-    addReferenceHandlingMetadata(desired, primary);
-    HygieneSource<P> source = register(context.eventSourceRetriever());
-    if (live instanceof ConfigMap || live instanceof Secret) {
-      source.dependents().forEach(dependent -> dependent.recordBaseline(primary, context));
-    }
-    return apply(desired, live, hashOf(desired, live, primary, context), context);
+  private Dependents dependents(P primary, Context<P> context) {
+    // A test may use its context for several reconciles, so nothing that was read is kept for it.
+    return MockedContext.isMock(context)
+        ? JosdkHygiene.of(context).dependents(primary)
+        : Reconcile.of(context)
+            .dependents(register(context.eventSourceRetriever()).hygiene(context), primary);
   }
 
-  private R apply(R desired, @Nullable R live, @Nullable RestartHash hash, Context<P> context) {
-    Hygiene hygiene = JosdkHygiene.of(context);
-    ApplyResult<R> result =
-        hash == null ? hygiene.apply(desired, live) : hygiene.apply(desired, live, hash);
-    return recordResult(desired, live, result, context);
+  private Dependents.Child<R> childOf(R desired, @Nullable R live, P primary, Context<P> context) {
+    addReferenceHandlingMetadata(desired, primary);
+    Dependents dependents = dependents(primary, context);
+    Hashing stored = new Hashing(desired, false);
+    RestartHash own = during(stored, () -> restartHash(desired, primary, context));
+    if (own != null) {
+      return dependents.child(
+          desired,
+          own.replacing(DESIRED_INPUTS, live, () -> asDesired(own, desired, primary, context)));
+    }
+    return dependents.child(
+        desired,
+        hash ->
+            during(
+                stored,
+                () -> {
+                  restartInputs(hash, desired, primary, context);
+                  return hash;
+                }));
+  }
+
+  /** The subclass's own hash as release 0.1 computed it, so that the upgrade rolls nothing. */
+  private RestartHash asDesired(RestartHash own, R desired, P primary, Context<P> context) {
+    try {
+      return requireNonNullElse(
+          during(new Hashing(desired, true), () -> restartHash(desired, primary, context)), own);
+    } catch (RuntimeException e) {
+      log.debug("{} needs its restart inputs as they are stored", name(), e);
+      return own;
+    }
+  }
+
+  private static <V> @Nullable V during(Hashing hashing, Supplier<@Nullable V> call) {
+    HASHING.set(hashing);
+    try {
+      return call.get();
+    } finally {
+      HASHING.remove();
+    }
+  }
+
+  private <T extends HasMetadata> Optional<T> read(
+      Class<T> type, String name, @Nullable Hashing hashing, Context<P> context) {
+    P primary = MockedContext.primaryOf(context);
+    String namespace =
+        (hashing == null ? primary : hashing.workload()).getMetadata().getNamespace();
+    if (type == GenericKubernetesResource.class
+        || (namespace == null && Namespaced.class.isAssignableFrom(type))) {
+      throw new IllegalStateException(
+          "%s cannot tell where to read its input %s %s, which is no secondary resource. Add an event source that makes it one."
+              .formatted(name(), type.getSimpleName(), name));
+    }
+    return dependents(primary, context).input(type, requireNonNullElse(namespace, ""), name);
+  }
+
+  private R write(R desired, R live, P primary, Context<P> context) {
+    return recordResult(
+        desired, live, childOf(desired, live, primary, context).apply(live), context);
   }
 
   /**
@@ -246,16 +287,13 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
    */
   private R recordResult(R desired, @Nullable R cached, ApplyResult<R> result, Context<P> context) {
     R stored = result.resource();
-    String uid = stored.getMetadata().getUid();
     Supplier<HasMetadata> input = () -> stored;
-    if (result.outcome() == Outcome.UPDATED) {
-      recentUpdates.put(uid, stored);
-    } else if (result.outcome() == Outcome.HELD_BACK) {
-      input = () -> recentUpdates.getOrDefault(uid, desired);
+    if (result.outcome() == Outcome.HELD_BACK) {
+      input = () -> desired;
     } else if (mayStripFields() && stored.equals(cached)) {
       input = () -> requireNonNullElse(context.getClient().resource(stored).get(), desired);
     }
-    AppliedDependents.of(context).add(new AppliedDependents.Applied(desired, result, input));
+    Reconcile.of(context).add(new Reconcile.Applied(desired, result, input));
     return stored;
   }
 
@@ -266,65 +304,62 @@ public abstract class HygienicDependentResource<R extends HasMetadata, P extends
   }
 
   /**
-   * The subclass's restart hash. Release 0.1 hashed the desired form of the inputs, and later
-   * releases hash the stored form. So while a workload's baseline lacks the {@link #MARK}, the hash
-   * is computed both ways, and the pods do not roll if the old one still matches.
+   * Before a ConfigMap or Secret is written, gives the primary's workloads a baseline if they have
+   * none. Otherwise a crash before a workload's own write would lose its roll.
    */
-  private @Nullable RestartHash hashOf(R desired, @Nullable R live, P primary, Context<P> context) {
-    RestartHash hash = restartHash(desired, primary, context);
-    if (hash == null) {
-      return null;
-    }
-    RestartHash current = hash.replacing(DESIRED_INPUTS, hash);
-    if (live == null
-        || live.getMetadata().getAnnotations().getOrDefault(BASELINE, "").contains(MARK)) {
-      return current;
-    }
-    AS_DESIRED.set(true);
-    try {
-      return hash.replacing(
-          DESIRED_INPUTS, requireNonNullElse(restartHash(desired, primary, context), hash));
-    } catch (RuntimeException e) {
-      log.debug("{} needs its restart inputs as they are stored", name(), e);
-      return current;
-    } finally {
-      AS_DESIRED.remove();
+  private void recordBaselinesBefore(R written, P primary, Context<P> context) {
+    if (InputStore.KINDS.contains(written.getClass()) && !MockedContext.isMock(context)) {
+      var all = register(context.eventSourceRetriever()).dependents();
+      Reconcile.of(context)
+          .recordBaselinesOnce(() -> all.forEach(each -> each.recordBaselines(primary, context)));
     }
   }
 
-  /**
-   * Gives this dependent's workload a baseline if it has none. This runs before a ConfigMap or
-   * Secret is updated, so that a crash before the workload's own write cannot lose the roll.
-   */
-  private void recordBaseline(P primary, Context<P> context) {
-    R desired;
-    RestartHash hash;
+  private void recordBaselines(P primary, Context<P> context) {
+    Map<ResourceID, R> stored = new HashMap<>();
+    eventSource()
+        .filter(informer -> informer.isRunning() && !InputStore.KINDS.contains(resourceType()))
+        .ifPresent(
+            informer ->
+                informer
+                    .getSecondaryResources(primary)
+                    .forEach(live -> stored.put(ResourceID.fromResource(live), live)));
+    boolean built = false;
     try {
-      desired = desired(primary, context);
-      hash = hashOf(desired, null, primary, context);
+      Collection<R> wanted = stored.isEmpty() ? List.of() : allDesired(primary, context);
+      built = true;
+      for (R desired : wanted) {
+        R live = stored.get(ResourceID.fromResource(desired));
+        if (live != null) {
+          childOf(desired, null, primary, context).recordBaseline(live);
+        }
+      }
     } catch (RuntimeException e) {
+      if (built && e instanceof KubernetesClientException) {
+        throw e;
+      }
       // This runs before the dependent's turn in the workflow, so what it needs may not exist yet.
       // The old content of the input is then remembered only in memory.
       log.debug("{} cannot name its restart inputs yet", name(), e);
-      return;
     }
-    R live =
-        eventSource().flatMap(source -> source.get(ResourceID.fromResource(desired))).orElse(null);
-    if (hash != null
-        && live != null
-        && primariesOf(live).contains(ResourceID.fromResource(primary))) {
-      R recorded = JosdkHygiene.of(context).recordBaseline(live, hash);
-      onUpdated(primary, requireNonNullElse(recorded, live), live, context);
-    }
+  }
+
+  // This avoids the SDK's cache of desired states, which would keep one that was built too early.
+  @SuppressWarnings("unchecked") // A bulk dependent has the same type arguments as its base class.
+  private Collection<R> allDesired(P primary, Context<P> context) {
+    return this instanceof BulkDependentResource<?, ?, ?> bulk
+        ? ((BulkDependentResource<R, P, ?>) bulk).desiredResources(primary, context).values()
+        : List.of(desired(primary, context));
   }
 
   /**
    * Whether to write an existing object that the informer did not show as this primary's. It may be
    * written if it maps to this primary, if we applied it and it has lost its primary, or if the
-   * dependent's configuration allows overwriting.
+   * dependent's configuration allows overwriting. The library's own rule cannot judge this, since
+   * the SDK ties a dependent to its primary by a mapper, and sets no controller reference.
    */
   private boolean mayTakeOver(R live, P primary, Context<P> context) {
-    String manager = context.getControllerConfiguration().fieldManager();
+    String manager = MockedContext.managerOf(context);
     Set<ResourceID> primaries = primariesOf(live);
     boolean orphanOfOurs =
         primaries.isEmpty()

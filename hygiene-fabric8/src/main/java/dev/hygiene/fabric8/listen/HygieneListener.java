@@ -16,6 +16,14 @@ import java.util.List;
  */
 public interface HygieneListener {
   /**
+   * The listener that hears one controller's calls, so that one listener can be given to several.
+   * It is asked once, when a {@code Hygiene} is built. By default it is this one.
+   */
+  default HygieneListener forController(String name) {
+    return this;
+  }
+
+  /**
    * A write was sent. Its outcome is {@link Outcome#UNCHANGED} if it was sent to be sure, and the
    * server found nothing to change.
    */

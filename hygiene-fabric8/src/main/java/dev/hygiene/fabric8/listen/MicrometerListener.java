@@ -16,14 +16,26 @@ import java.util.Locale;
  *
  * <p>The counters are {@code hygiene.writes} and {@code hygiene.skips} (tagged by {@code outcome}),
  * {@code hygiene.restarts} (by {@code state}), {@code hygiene.fights}, {@code hygiene.unstored} (by
- * {@code cause}) and {@code hygiene.warnings}. All are tagged by {@code kind}, and none by object.
+ * {@code cause}) and {@code hygiene.warnings}. All are tagged by {@code controller} and {@code
+ * kind}, and none by object.
  */
 public final class MicrometerListener implements HygieneListener {
   private final MeterRegistry registry;
+  private final String controller;
 
   /** Counts into the registry. */
   public MicrometerListener(MeterRegistry registry) {
+    this(registry, "");
+  }
+
+  private MicrometerListener(MeterRegistry registry, String controller) {
     this.registry = registry;
+    this.controller = controller;
+  }
+
+  @Override
+  public HygieneListener forController(String name) {
+    return new MicrometerListener(registry, name);
   }
 
   @Override
@@ -67,6 +79,8 @@ public final class MicrometerListener implements HygieneListener {
   }
 
   private void count(String name, HasMetadata object, String... tags) {
-    registry.counter(name, Tags.of(tags).and("kind", object.getKind())).increment();
+    registry
+        .counter(name, Tags.of(tags).and("controller", controller, "kind", object.getKind()))
+        .increment();
   }
 }

@@ -14,6 +14,13 @@ public interface ObjectCache {
   boolean watches(String apiVersion, String kind);
 
   /**
+   * Called each time before an input of a {@linkplain dev.hygiene.fabric8.Dependents dependent} is
+   * read. A cache that watches this kind only on demand starts now, and returns once it has listed
+   * the objects or has failed to. By default it does nothing.
+   */
+  default void startWatching(String apiVersion, String kind) {}
+
+  /**
    * The object of this name; null if it has none.
    *
    * @param namespace empty for a cluster-scoped kind

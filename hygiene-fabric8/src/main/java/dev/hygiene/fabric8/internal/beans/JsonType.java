@@ -119,6 +119,9 @@ public final class JsonType {
     }
     try {
       List<Object> writers = MAPPER.propertyWriters(type);
+      if (writers != null) {
+        UnregisteredClassException.check(raw);
+      }
       return writers == null
           ? null
           : writers.stream().flatMap(writer -> Accessor.of(this, writer).stream()).toList();

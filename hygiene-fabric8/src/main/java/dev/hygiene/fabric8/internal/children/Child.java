@@ -35,6 +35,14 @@ record Child(
     boolean recreated,
     Gate gate,
     @Nullable Predicate<HasMetadata> rule) {
+  /** The {@link #reads} for these inputs of a child in this namespace. */
+  static List<ObjectRef> readsOf(
+      @Nullable Map<References.Reference, References.Use> inputs, String namespace) {
+    return inputs == null
+        ? List.of()
+        : inputs.keySet().stream().map(input -> input.in(namespace)).toList();
+  }
+
   ObjectRef ref() {
     return desired.target().ref();
   }

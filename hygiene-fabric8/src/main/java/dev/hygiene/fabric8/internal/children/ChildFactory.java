@@ -163,9 +163,7 @@ record ChildFactory(Wiring wiring, Intents intents, Target owner, ChildSet set) 
             item.shared(),
             item.spared()),
         inputs,
-        inputs == null
-            ? List.of()
-            : inputs.keySet().stream().map(input -> input.in(ref.namespace())).toList());
+        Child.readsOf(inputs, ref.namespace()));
   }
 
   /**

@@ -24,6 +24,9 @@ final class ChildSet {
   /** What the last pass has derived from each item of its list. */
   Map<ChildFactory.Item, ChildFactory.Derived> derived = Map.of();
 
+  /** The same for the last pass of {@link DependentWrites}. */
+  Map<ObjectRef, DependentWrites.Pods> pods = Map.of();
+
   /** The digests of the ConfigMaps and Secrets that the last pass has read. */
   Map<ObjectRef, Optional<PodInputs.Digested>> inputs = Map.of();
 

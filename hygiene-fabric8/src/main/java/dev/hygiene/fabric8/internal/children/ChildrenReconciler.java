@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
  * The entry point of this package. It keeps the {@link KnownChildren} of each owner, and runs one
  * pass at a time for an owner. Safe across threads.
  */
-public final class ChildrenReconciler {
+public final class ChildrenReconciler implements OwnerCalls {
   static final int MAX_OWNERS = 100_000;
+
+  /** The name of the set of {@link DependentWrites}. No caller can give a set a blank name. */
+  private static final String DEPENDENTS = " ";
 
   private final Wiring wiring;
   private final Writer writer;
@@ -57,6 +60,7 @@ public final class ChildrenReconciler {
   }
 
   /** Makes one set of the owner's stored children match the list. */
+  @Override
   public Results apply(HasMetadata owner, ChildList list, RestartHasher hasher) {
     Target target = intents.existing(owner);
     KnownChildren known = knownOf(target);
@@ -84,10 +88,26 @@ public final class ChildrenReconciler {
     }
   }
 
+  /** Begins a pass in which the caller applies the owner's children one at a time. */
+  @Override
+  public DependentCalls dependents(HasMetadata owner) {
+    Target target = intents.existing(owner);
+    KnownChildren known = knownOf(target);
+    synchronized (known) {
+      ChildSet set = setOf(known, target, DEPENDENTS);
+      ChildrenRequest request =
+          new ChildrenRequest(
+              wiring, writer, owner, target, set, List.of(), List.of(), Set.of(), known, wakeUps);
+      wakeUps.register(request);
+      return new DependentWrites(request, intents);
+    }
+  }
+
   /**
    * For an owner that is being deleted, removes its external records, and deletes the children that
    * the garbage collector will not.
    */
+  @Override
   public void cleanUp(HasMetadata owner) {
     if (!owner.hasFinalizer(kinds.key()) && !owner.hasFinalizer(externalFinalizer)) {
       return;
@@ -112,6 +132,7 @@ public final class ChildrenReconciler {
   }
 
   /** The owners to reconcile for an event. */
+  @Override
   public Set<OwnerName> ownersToWake(@Nullable HasMetadata before, @Nullable HasMetadata after) {
     if (after == null && before != null && KindRules.runsOnce(Names.of(before).apiKind())) {
       noteDeletedJob(before);
@@ -120,11 +141,13 @@ public final class ChildrenReconciler {
   }
 
   /** Sets the callback that wakes an owner when a delay has passed. */
+  @Override
   public void wakeThrough(Consumer<OwnerName> wake) {
     wakeUps.wakeThrough(wake);
   }
 
   /** Drops what is remembered of an owner's children. */
+  @Override
   public void forget(HasMetadata owner) {
     String uid = intents.existing(owner).uid();
     owners.invalidate(uid);

@@ -8,6 +8,7 @@ import dev.hygiene.core.internal.restart.Workload;
 import dev.hygiene.core.internal.tree.ApiKind;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.fabric8.internal.live.OwnWrites;
 import dev.hygiene.fabric8.internal.model.Models;
 import dev.hygiene.fabric8.internal.model.Names;
 import dev.hygiene.fabric8.internal.model.ObjectCopy;
@@ -234,12 +235,13 @@ final class OwnerWakeUps {
       if (before != null && !filter.isMeaningful(before, after)) {
         return Set.of();
       }
-      if (wiring.live().wrote(before, after)
-          && !needsRehash(
-              controller,
-              ref.key(),
-              wiring.live().ownWrites().isListed(new ObjectCopy<>(after, wiring.models())))) {
-        owners.remove(controller);
+      if (wiring.live().wrote(before, after)) {
+        OwnWrites writes = wiring.live().ownWrites();
+        ObjectCopy<HasMetadata> version = new ObjectCopy<>(after, wiring.models());
+        if (!needsRehash(controller, ref.key(), writes.isListed(version))) {
+          owners.remove(controller);
+        }
+        owners.keySet().removeIf(owner -> writes.isWriter(owner, version));
       }
     }
     Map<String, OwnerName> waiting = ownersOf(ANY_ROLL, "");

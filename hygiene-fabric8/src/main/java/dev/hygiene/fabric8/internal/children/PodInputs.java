@@ -80,6 +80,14 @@ final class PodInputs {
     unconfirmed.remove(child);
   }
 
+  /** As {@link #applied}, where an unchanged child is a copy from the caller's own cache. */
+  void appliedFromCache(ObjectRef child, ApplyResult<HasMetadata> result) {
+    applied(child, result);
+    if (result.outcome() == Outcome.UNCHANGED) {
+      unconfirmed.add(child);
+    }
+  }
+
   /** Notes a child that this pass has deleted. */
   void deleted(ObjectRef child) {
     unconfirmed.remove(child);
@@ -91,7 +99,7 @@ final class PodInputs {
    * checked once in a pass.
    */
   boolean isOutdated(ObjectRef input) {
-    if (!unconfirmed.remove(input)) {
+    if (!wasRead(input) || !unconfirmed.remove(input)) {
       return false;
     }
     ObjectCopy<HasMetadata> now = request.wiring().server().get(input);

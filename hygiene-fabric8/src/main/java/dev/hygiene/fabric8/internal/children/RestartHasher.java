@@ -5,6 +5,7 @@ import dev.hygiene.core.internal.stored.DataDigests;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +15,21 @@ public interface RestartHasher {
    * A ConfigMap or Secret that pods refer to.
    *
    * @param data fetches the digests of the stored object, or gives null if it is missing
+   * @param readable is asked before the data, and gives false to leave the object out
    */
-  record Referenced(String name, References.Use use, Supplier<@Nullable DataDigests> data) {}
+  record Referenced(
+      String name,
+      References.Use use,
+      Supplier<@Nullable DataDigests> data,
+      BooleanSupplier readable) {
+    Referenced(String name, References.Use use, Supplier<@Nullable DataDigests> data) {
+      this(name, use, data, () -> true);
+    }
+
+    Referenced readableIf(BooleanSupplier test) {
+      return new Referenced(name, use, data, test);
+    }
+  }
 
   /**
    * A workload's inputs.

@@ -45,9 +45,9 @@ final class Workloads {
    * How often to check an input that no informer watches. It equals the time for which a 404 is
    * trusted.
    */
-  private static final Duration POLL = Duration.ofMinutes(1);
+  static final Duration POLL = Duration.ofMinutes(1);
 
-  private static final Duration SOON = Duration.ofSeconds(1);
+  static final Duration SOON = Duration.ofSeconds(1);
 
   /**
    * A workload with its restart hash.
@@ -67,7 +67,19 @@ final class Workloads {
   /** The listed children whose write was postponed, so that they are not as desired. */
   private final Set<ObjectRef> heldBack = new HashSet<>();
 
+  /** The inputs for whose events the caller reconciles the owner, so that they need no polling. */
+  private final Set<ObjectRef> watchedByCaller;
+
   Workloads(ChildrenRequest request, RestartHasher hasher, PodInputs inputs) {
+    this(request, hasher, inputs, Set.of());
+  }
+
+  Workloads(
+      ChildrenRequest request,
+      RestartHasher hasher,
+      PodInputs inputs,
+      Set<ObjectRef> watchedByCaller) {
+    this.watchedByCaller = watchedByCaller;
     this.request = request;
     this.wiring = request.wiring();
     this.writer = request.writer();
@@ -84,17 +96,26 @@ final class Workloads {
   }
 
   private void prepare(Child workload, Lookup.Need need) {
-    ObjectRef ref = workload.ref();
-    stored.remove(ref);
+    stored.remove(workload.ref());
     writer
         .find(workload.desired().target(), workload.named(), need)
-        .flatMap(
-            live ->
-                isMigrated(ref, live)
-                    ? Optional.of(live)
-                    : writer.edit(
-                        new MetadataEdit.ChildBaseline(hashed(workload, "").desired()), live))
-        .ifPresent(live -> stored.put(ref, live));
+        .ifPresent(live -> prepare(workload, live));
+  }
+
+  /** As {@link #prepare(Child)}, given a copy of the stored workload. */
+  void prepare(Child workload, HasMetadata live) {
+    if (isMigrated(workload.ref(), live)) {
+      use(workload, live);
+    } else {
+      writer
+          .edit(new MetadataEdit.ChildBaseline(hashed(workload, "").desired()), live)
+          .ifPresent(edited -> use(workload, edited));
+    }
+  }
+
+  /** Takes this copy as the stored workload, whatever its baseline. */
+  void use(Child workload, HasMetadata live) {
+    stored.put(workload.ref(), live);
   }
 
   private boolean isMigrated(ObjectRef workload, HasMetadata live) {
@@ -143,6 +164,32 @@ final class Workloads {
       outdated.forEach(inputs::reload);
       return apply(workload, exists, context);
     }
+    return followUp(workload, hashed, result, context);
+  }
+
+  /** As {@link #apply}, if the stored copy shows that there is nothing to send; otherwise empty. */
+  Optional<ApplyResult<HasMetadata>> applyIfUnchanged(Child workload, ApplyContext context) {
+    HasMetadata live = stored.get(workload.ref());
+    if (live == null) {
+      return Optional.empty();
+    }
+    Hashed hashed = hashed(workload, "");
+    return writer
+        .applyIfUnchanged(hashed.desired(), workload.named(), live, context)
+        .map(result -> followUp(workload, hashed, result, context));
+  }
+
+  /** Creates a workload; empty if one of its name exists. */
+  Optional<ApplyResult<HasMetadata>> applyIfAbsent(Child workload, ApplyContext context) {
+    Hashed hashed = hashed(workload, Target.NOT_YET_CREATED);
+    return Optional.of(writer.apply(hashed.desired(), workload.named(), null, context))
+        .filter(result -> result.outcome() != Outcome.GONE)
+        .map(result -> followUp(workload, hashed, result, context));
+  }
+
+  /** Keeps the stored workload, and sees to it that the owner is reconciled when that is needed. */
+  private ApplyResult<HasMetadata> followUp(
+      Child workload, Hashed hashed, ApplyResult<HasMetadata> result, ApplyContext context) {
     if (!wiring.server().isDryRun() && result.reason().isEmpty()) {
       stored.put(workload.ref(), result.resource());
     }
@@ -247,7 +294,7 @@ final class Workloads {
   }
 
   private boolean needsPolling(ObjectRef input, Child workload, ApplyResult<HasMetadata> result) {
-    if (request.known().setListing(input.key()) != null) {
+    if (watchedByCaller.contains(input) || request.known().setListing(input.key()) != null) {
       return false;
     }
     boolean watched = request.isWatched(input);

@@ -117,6 +117,23 @@ public final class OwnWrites {
     return contains(step(version, version));
   }
 
+  /**
+   * Records that this version of a ConfigMap or Secret was written as a dependent of this owner.
+   * That pass sees to the rolls of the owner's workloads, so the event need not wake the owner.
+   */
+  public void addWriter(String ownerUid, Copy version) {
+    add(writer(ownerUid, version));
+  }
+
+  /** Whether {@link #addWriter} has recorded this owner for this version. */
+  public boolean isWriter(String ownerUid, Copy version) {
+    return contains(writer(ownerUid, version));
+  }
+
+  private static long writer(String ownerUid, Copy version) {
+    return step(version, version) ^ Fingerprint.ofText(ownerUid).high();
+  }
+
   boolean contains(@Nullable Copy before, Copy after) {
     return contains(step(before, after));
   }

@@ -4,6 +4,7 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.Accessor;
 import dev.hygiene.fabric8.internal.beans.Beans;
+import dev.hygiene.fabric8.internal.beans.UnregisteredClassException;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.function.Supplier;
@@ -62,6 +63,8 @@ final class Limits {
       Limits counter = new Limits(limit);
       counter.visit(value);
       return counter.remaining < 0;
+    } catch (UnregisteredClassException e) {
+      throw new IllegalArgumentException("cannot be read: " + e.getMessage(), e);
     } catch (RuntimeException unreadable) {
       // The client's serialization may still handle the value, and reports the error if it cannot.
       return false;

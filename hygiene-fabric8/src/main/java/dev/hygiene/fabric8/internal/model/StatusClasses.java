@@ -1,10 +1,15 @@
 package dev.hygiene.fabric8.internal.model;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.hygiene.core.internal.tree.ObjectRef;
+import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.fabric8.internal.beans.BeanProperty;
 import dev.hygiene.fabric8.internal.beans.Beans;
 import dev.hygiene.fabric8.internal.beans.JsonType;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -21,6 +26,18 @@ public final class StatusClasses {
   private static final String CONDITIONS = "conditions";
 
   private StatusClasses() {}
+
+  /** Refuses what cannot be the status of a resource. */
+  public static void requireStatus(ObjectRef resource, Object status) {
+    requireNonNull(status, () -> resource + ": .status is null. Pass an empty one to clear it.");
+    // Given a whole resource as the status, the server would drop its fields as unknown, and so
+    // erase our status.
+    if (status instanceof HasMetadata
+        || Trees.map(status).keySet().containsAll(List.of("apiVersion", "kind", "metadata"))) {
+      throw new IllegalArgumentException(
+          resource + ": applyStatus was given a whole resource as .status. Pass only its status.");
+    }
+  }
 
   /** The status that holds just this condition, for a resource of this class. */
   public static Map<String, Object> statusWith(

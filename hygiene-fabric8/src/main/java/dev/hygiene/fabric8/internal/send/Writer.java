@@ -1,6 +1,5 @@
 package dev.hygiene.fabric8.internal.send;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.drift.Change;
@@ -26,7 +25,6 @@ import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Snapshot;
-import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.core.restart.RestartDecision;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.error.UndeclaredFieldException;
@@ -48,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * The entry point of this package. It turns each method of the public API that is about one object
  * into an intent, and passes that to the {@link Sender}. Safe across threads.
  */
-public final class Writer {
+public final class Writer implements ObjectCalls {
   private final Settings settings;
   private final Models models;
   private final LiveObjects live;
@@ -74,6 +72,7 @@ public final class Writer {
   }
 
   /** What an apply would do. It leaves no receipt, so asking never changes a later answer. */
+  @Override
   public Drift drift(
       HasMetadata object, @Nullable HasMetadata stored, @Nullable RestartInputs inputs) {
     Desired desired = desired(object, stored, inputs, false);
@@ -112,6 +111,7 @@ public final class Writer {
    *
    * @param owner the user's resource, if the hash names one
    */
+  @Override
   public <T extends HasMetadata> ApplyResult<T> apply(
       T object, @Nullable T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
     return apply(
@@ -122,10 +122,20 @@ public final class Writer {
   }
 
   /** As {@link #apply}, if the cached copy shows that there is nothing to send; otherwise empty. */
+  @Override
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfUnchanged(
       T object, T cached, @Nullable RestartInputs inputs, @Nullable HasMetadata owner) {
-    Call<T> call = live.call(desired(object, cached, inputs, true), object, cached);
-    ApplyContext context = contextFor(object, ApplyContext.Recreate.NEVER, owner);
+    return applyIfUnchanged(
+        desired(object, cached, inputs, true),
+        object,
+        cached,
+        contextFor(object, ApplyContext.Recreate.NEVER, owner));
+  }
+
+  /** The same, for an intent that the caller has already built from the object. */
+  public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfUnchanged(
+      Desired desired, T object, T cached, ApplyContext context) {
+    Call<T> call = live.call(desired, object, cached);
     ApplyResult<T> result = sender.sendIfQuiet(call, context);
     if (result != null) {
       followUp(call, result, context);
@@ -134,6 +144,7 @@ public final class Writer {
   }
 
   /** Applies an object, unless one of that name exists. */
+  @Override
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfAbsent(
       T object, @Nullable RestartInputs inputs) {
     Desired any = desired(object, null, inputs, true);
@@ -201,6 +212,12 @@ public final class Writer {
         inputs, workload, intents.withNamespace(Names.of(workload)).namespace(), true);
   }
 
+  /** The inputs of a hand-built hash, where only what the server lacks counts as missing. */
+  public RestartInputs checked(RestartInputs inputs, HasMetadata workload) {
+    return unseenInputs.checked(
+        inputs, workload, intents.withNamespace(Names.of(workload)).namespace(), true);
+  }
+
   /**
    * The intent to apply an object. The inputs of its restart hash are completed with what only the
    * server knows: the uids of Secrets, and whether the objects that the hash lacks are really
@@ -228,19 +245,10 @@ public final class Writer {
     return intents.desired(intents.target(object, ref, ""), snapshot, object, complete);
   }
 
+  @Override
   public <T extends HasMetadata> ApplyResult<T> applyStatus(T resource, Object status) {
     Target target = intents.existing(resource);
-    requireNonNull(
-        status, () -> target.ref() + ": .status is null. Pass an empty one to clear it.");
-
-    // Given a whole resource as the status, the server would drop its fields as unknown, and so
-    // erase our status.
-    if (status instanceof HasMetadata
-        || Trees.map(status).keySet().containsAll(List.of("apiVersion", "kind", "metadata"))) {
-      throw new IllegalArgumentException(
-          target.ref()
-              + ": applyStatus was given a whole resource as .status. Pass only its status.");
-    }
+    StatusClasses.requireStatus(target.ref(), status);
     ObjectCopy<T> copy = new ObjectCopy<>(resource, models);
     Object fields =
         status instanceof Condition one
@@ -258,6 +266,7 @@ public final class Writer {
   }
 
   /** Stores the baseline of a workload that has none. */
+  @Override
   public <T extends HasMetadata> T recordBaseline(T workload, RestartInputs inputs) {
     return edit(
             new MetadataEdit.FirstBaseline(intents.existing(workload), keyed(inputs, workload)),
@@ -266,6 +275,7 @@ public final class Writer {
   }
 
   /** Adds a finalizer. The result is empty if the object is deleted or being deleted. */
+  @Override
   public <T extends HasMetadata> Optional<T> addFinalizer(T resource, String finalizer) {
     return edit(new MetadataEdit.Finalizer(intents.existing(resource), finalizer, true), resource)
         .filter(stored -> !stored.isMarkedForDeletion());
@@ -275,6 +285,7 @@ public final class Writer {
    * Removes a finalizer. The result is empty if the object is gone, or if this was its last
    * finalizer and lets its deletion finish.
    */
+  @Override
   public <T extends HasMetadata> Optional<T> removeFinalizer(T resource, String finalizer) {
     Optional<T> edited =
         edit(new MetadataEdit.Finalizer(intents.existing(resource), finalizer, false), resource);
@@ -292,12 +303,14 @@ public final class Writer {
   }
 
   /** Sets labels or annotations; a null value removes its key. */
+  @Override
   public <T extends HasMetadata> Optional<T> keys(
       T resource, String map, Map<String, @Nullable String> wanted) {
     return edit(new MetadataEdit.Keys(intents.existing(resource), map, wanted), resource);
   }
 
   /** Deletes an object. Returns false if it is already deleted or being deleted. */
+  @Override
   public boolean delete(HasMetadata object) {
     return remove(object, "the operator asked for it", null, false).outcome() != Outcome.GONE;
   }
@@ -315,6 +328,7 @@ public final class Writer {
   }
 
   /** The newest known version of the object that was copied; empty if it is gone. */
+  @Override
   public <T extends HasMetadata> Optional<T> latest(T copy, Lookup.Need need) {
     return sender.lookUp(live.call(new Lookup(intents.existing(copy), need), copy, copy));
   }
@@ -329,7 +343,14 @@ public final class Writer {
     return sender.lookUp(live.call(new Lookup(target, need), like, null));
   }
 
+  /** Whether an event shows only a write of ours. */
+  @Override
+  public boolean wrote(@Nullable HasMetadata before, HasMetadata after) {
+    return live.wrote(before, after);
+  }
+
   /** Drops all that is remembered of an object. */
+  @Override
   public void forget(HasMetadata object) {
     ObjectRef ref = intents.existing(object).ref();
     live.forget(ref);

@@ -23,6 +23,7 @@ import dev.hygiene.fabric8.error.WriteRefusedException;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusCause;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -223,6 +224,13 @@ public record Refusal(KubernetesClientException error) {
    */
   public KubernetesClientException explain(
       Options options, Intent intent, @Nullable Copy live, Decision.Patches sent) {
+    if (error.getCode() == HttpURLConnection.HTTP_UNSUPPORTED_TYPE) {
+      return new KubernetesClientException(
+          intent.target().ref()
+              + ": the server does not support server-side apply, as fabric8's mock server does not. In a test, replace @EnableKubernetesMockClient with hygiene-test's @EnableControlPlane, which gives a client of a real API server.",
+          error.getCode(),
+          error.getStatus());
+    }
     Masks masks = options.masksFor(intent);
     boolean masked =
         sent.patches().stream().anyMatch(patch -> masks.hideAnyOf(Trees.map(patch.content())))

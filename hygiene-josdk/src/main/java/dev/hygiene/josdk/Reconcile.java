@@ -1,19 +1,23 @@
 package dev.hygiene.josdk;
 
 import dev.hygiene.fabric8.ApplyResult;
+import dev.hygiene.fabric8.Dependents;
+import dev.hygiene.fabric8.Hygiene;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the dependents of one reconcile have applied so far. Safe across threads, because a workflow
- * runs dependents in parallel.
+ * What the dependents of one reconcile share. Safe across threads, because a workflow runs
+ * dependents in parallel.
  */
-final class AppliedDependents {
+final class Reconcile {
   /**
    * One apply.
    *
@@ -22,14 +26,37 @@ final class AppliedDependents {
   record Applied(HasMetadata desired, ApplyResult<?> result, Supplier<HasMetadata> stored) {}
 
   private final Map<String, Applied> applied = new ConcurrentSkipListMap<>();
+  private final Object baselines = new Object();
+  private boolean baselinesRecorded;
+  private @Nullable Dependents dependents;
 
-  static AppliedDependents of(Context<?> context) {
+  static Reconcile of(Context<?> context) {
+    if (MockedContext.isMock(context)) {
+      return MockedContext.of(context).reconcile();
+    }
     var attributes = context.managedWorkflowAndDependentResourceContext();
     synchronized (attributes) {
-      if (attributes.get(AppliedDependents.class, AppliedDependents.class).isEmpty()) {
-        attributes.put(AppliedDependents.class, new AppliedDependents());
+      if (attributes.get(Reconcile.class, Reconcile.class).isEmpty()) {
+        attributes.put(Reconcile.class, new Reconcile());
       }
-      return attributes.getMandatory(AppliedDependents.class, AppliedDependents.class);
+      return attributes.getMandatory(Reconcile.class, Reconcile.class);
+    }
+  }
+
+  synchronized Dependents dependents(Hygiene hygiene, HasMetadata primary) {
+    if (dependents == null) {
+      dependents = hygiene.dependents(primary);
+    }
+    return dependents;
+  }
+
+  /** Runs this once. Another thread that asks meanwhile waits until it has run. */
+  void recordBaselinesOnce(Runnable record) {
+    synchronized (baselines) {
+      if (!baselinesRecorded) {
+        record.run();
+        baselinesRecorded = true;
+      }
     }
   }
 
