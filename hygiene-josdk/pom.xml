@@ -15,6 +15,7 @@
     <module.name>dev.hygiene.josdk</module.name>
     <newer.josdk.version>5.3.2</newer.josdk.version>
     <newer.fabric8.version>7.9.0</newer.fabric8.version>
+    <newer.http.client>jdk</newer.http.client>
   </properties>
 
   <dependencies>
@@ -40,6 +41,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -77,6 +84,7 @@
               <systemPropertyVariables>
                 <expected.josdk>${josdk.version}</expected.josdk>
                 <expected.fabric8>${fabric8.version}</expected.fabric8>
+                <expected.http>jdk</expected.http>
               </systemPropertyVariables>
             </configuration>
           </execution>
@@ -93,6 +101,7 @@
               <systemPropertyVariables>
                 <expected.josdk>${newer.josdk.version}</expected.josdk>
                 <expected.fabric8>${newer.fabric8.version}</expected.fabric8>
+                <expected.http>${newer.http.client}</expected.http>
               </systemPropertyVariables>
               <classpathDependencyExcludes>
                 <exclude>io.javaoperatorsdk:*</exclude>
@@ -123,6 +132,10 @@
                       <artifactId>kubernetes-httpclient-vertx</artifactId>
                     </exclusion>
                     <exclusion>
+                      <groupId>io.fabric8</groupId>
+                      <artifactId>kubernetes-httpclient-vertx-5</artifactId>
+                    </exclusion>
+                    <exclusion>
                       <groupId>org.slf4j</groupId>
                       <artifactId>*</artifactId>
                     </exclusion>
@@ -130,11 +143,19 @@
                 </dependency>
                 <dependency>
                   <groupId>io.fabric8</groupId>
-                  <artifactId>kubernetes-httpclient-jdk</artifactId>
+                  <artifactId>kubernetes-httpclient-${newer.http.client}</artifactId>
                   <version>${newer.fabric8.version}</version>
                   <exclusions>
                     <exclusion>
-                      <groupId>*</groupId>
+                      <groupId>io.fabric8</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>com.fasterxml.jackson.core</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                    <exclusion>
+                      <groupId>org.slf4j</groupId>
                       <artifactId>*</artifactId>
                     </exclusion>
                   </exclusions>

@@ -2,7 +2,6 @@ package dev.hygiene.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hygiene.fabric8.RestartHash;
 import dev.hygiene.josdk.HygienicCrudDependentResource;
 import dev.hygiene.josdk.JosdkHygiene;
 import dev.hygiene.test.ControlPlane;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operator with one dependent resource for each child: either JOSDK's own, with a checksum
- * annotation on each workload, or the library's, with a restart hash.
+ * annotation on each workload, or the library's, which hash what the pods read.
  *
  * <p>A pass reconciles the dependents in their workflow's order on the calling thread. JOSDK's
  * workflow would hand each of them to a thread pool, which costs both sides the same and depends on
@@ -168,18 +167,6 @@ final class DependentsOperator extends TimedOperator {
     @Override
     protected R desired(Route primary, Context<Route> context) {
       return resourceType().cast(child(index));
-    }
-
-    @Override
-    protected @Nullable RestartHash restartHash(R child, Route primary, Context<Route> context) {
-      if (!AppSize.isWorkload(child)) {
-        return null;
-      }
-      return RestartHash.builder()
-          .add(AppSize.CONFIG_MAP, input(ConfigMap.class, AppSize.CONFIG_MAP, context))
-          .add(AppSize.SECRET, input(Secret.class, AppSize.SECRET, context))
-          .pausedBy(primary)
-          .build();
     }
   }
 }

@@ -19,6 +19,7 @@ public final class Main {
     byName.put("growth", Speed::grow);
     byName.put("cold", targets -> ColdStart.run());
     byName.put("receipts", ReceiptSize::run);
+    byName.put("secrets", UnrelatedSecrets::run);
     byName.put("scale", Scale::run);
     byName.put("children", ManyOwners::run);
     byName.put("locks", Locks::run);

@@ -42,6 +42,16 @@ class FaultsTest extends OnRealServer {
     }
   }
 
+  @Test
+  void aServerThatCannotApplyGetsAnErrorThatNamesTheRealOneForTests() throws IOException {
+    try (var network = new FaultyNetwork(admin, 0)) {
+      network.refuse(415, 1);
+
+      assertThatThrownBy(() -> Hygiene.create(network.client(), MANAGER).apply(a.config("{a: b}")))
+          .hasMessageContainingAll("ConfigMap", "mock server", "@EnableControlPlane");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {-1, 409, 429, 500})
   void aTransientErrorIsRetriedAndTheWorkloadRollsExactlyOnce(int code) throws IOException {

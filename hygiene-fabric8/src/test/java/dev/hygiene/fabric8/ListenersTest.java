@@ -128,23 +128,43 @@ class ListenersTest extends OnRealServer {
   }
 
   @Test
-  void metricsCountByKindAndNeverByObject() {
+  void metricsCountByControllerAndKindAndNeverByObject() {
     var registry = new SimpleMeterRegistry();
-    Hygiene operator = operator().listener(new MicrometerListener(registry)).build();
+    Hygiene operator =
+        operator().controllerName("web").listener(new MicrometerListener(registry)).build();
     operator.apply(a.config("{a: b}"));
 
     fight(operator);
 
     assertThat(
-            registry.counter("hygiene.writes", "kind", "ConfigMap", "outcome", "updated").count())
+            registry
+                .counter(
+                    "hygiene.writes",
+                    "controller",
+                    "web",
+                    "kind",
+                    "ConfigMap",
+                    "outcome",
+                    "updated")
+                .count())
         .isEqualTo(3);
     assertThat(
-            registry.counter("hygiene.skips", "kind", "ConfigMap", "outcome", "unchanged").count())
+            registry
+                .counter(
+                    "hygiene.skips",
+                    "controller",
+                    "web",
+                    "kind",
+                    "ConfigMap",
+                    "outcome",
+                    "unchanged")
+                .count())
         .isEqualTo(1);
-    assertThat(registry.counter("hygiene.fights", "kind", "ConfigMap").count()).isEqualTo(1);
+    assertThat(registry.counter("hygiene.fights", "controller", "web", "kind", "ConfigMap").count())
+        .isEqualTo(1);
     assertThat(registry.getMeters())
         .flatMap(meter -> meter.getId().getTags())
         .map(Tag::getKey)
-        .containsOnly("kind", "outcome");
+        .containsOnly("controller", "kind", "outcome");
   }
 }

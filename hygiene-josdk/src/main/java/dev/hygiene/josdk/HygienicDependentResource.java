@@ -1,7 +1,7 @@
 package dev.hygiene.josdk;
 
-import static java.util.Objects.requireNonNullElseGet;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.fabric8.ApplyResult;

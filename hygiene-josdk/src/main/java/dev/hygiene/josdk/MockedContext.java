@@ -34,7 +34,8 @@ record MockedContext(Hygiene hygiene, Reconcile reconcile) {
 
   static boolean isMock(@Nullable EventSourceContext<?> context) {
     return context == null
-        || !isReal(context.getClient())
+        || context.getClient() == null
+        || context.getClient().getKubernetesSerialization() == null
         || context.getControllerConfiguration() == null
         || context.getControllerConfiguration().fieldManager() == null;
   }

@@ -21,8 +21,7 @@ class FightTest extends SiteScenario {
       await().until(() -> repaired() || heldBack(reconciler));
     }
     await().until(this::repaired);
-    scenario.settle();
-    assertThat(server().get().getMetadata().getGeneration()).isEqualTo(1);
+    scenario.settle().assertRollouts();
   }
 
   private boolean repaired() {

@@ -1,32 +1,29 @@
 package dev.hygiene.josdk;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hygiene.fabric8.Hygiene;
 import dev.hygiene.fabric8.RestartHash;
+import dev.hygiene.fabric8.RollPolicy;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependent;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which changes to a ConfigMap or Secret roll a dependent Deployment. */
 class RestartInputsTest extends SiteScenario {
@@ -42,8 +39,9 @@ class RestartInputsTest extends SiteScenario {
     scenario.settle().assertRollouts("Deployment/server");
   }
 
-  @Test
-  void upgradingFromAHashOfDesiredDoesNotRollForAKeyThatWasAlreadyInjected() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void upgradingFromAHashOfDesiredDoesNotRollForAKeyThatWasAlreadyInjected(boolean handBuilt) {
     scenario.applyYaml(SITE);
     Site site = site().get();
     Hygiene earlierVersion = Hygiene.create(scenario.client(), "sites");
@@ -54,7 +52,7 @@ class RestartInputsTest extends SiteScenario {
     earlierVersion.apply(server, null, RestartHash.builder().add("pages", pages).build());
     patch(pages(), INJECTION.formatted("first"));
 
-    start(new SiteReconciler()).assertRollouts();
+    start(handBuilt ? new HandBuilt() : new SiteReconciler()).assertRollouts();
 
     scenario.stopOperator();
     patch(pages(), INJECTION.formatted("second"));
@@ -84,24 +82,43 @@ class RestartInputsTest extends SiteScenario {
   }
 
   @Test
-  void aSecretThatTheUserRotatesRolls() {
-    Secret login =
-        new SecretBuilder()
-            .withNewMetadata()
-            .withName("shop-login")
-            .withNamespace(scenario.namespace())
-            .endMetadata()
-            .addToStringData("key", "a")
-            .build();
-    scenario.client().resource(login).create();
-    start(new ReadingSecret());
+  void droppingAHandBuiltHashRollsOnlyForAnEditThatThePodsLack() {
+    start(new HandBuilt());
+    scenario.applyYaml(SITE);
+    start(new SiteReconciler()).assertRollouts();
+
+    start(new HandBuilt());
+    scenario.stopOperator().applyYaml(SITE.replace("hello", "hi"));
+    start(new SiteReconciler()).assertRollouts("Deployment/server");
+  }
+
+  @Test
+  void anInputThatIsWrittenAfterItsWorkloadStillRollsIt() {
+    start(new WorkloadFirst());
+    scenario.applyYaml(SITE);
+    await().until(() -> baseline().contains("ConfigMap/pages"));
+    var before = server().get().getSpec().getTemplate();
+
+    patch(site(), "{\"spec\":{\"pages\":{\"index\":\"hi\"}}}");
+    await().until(() -> !server().get().getSpec().getTemplate().equals(before));
+  }
+
+  @Test
+  void aRollPolicyHoldsTheRollUntilItAllowsIt() {
+    var asked = new AtomicInteger();
+    var wait = new RollPolicy.Wait("not yet", Duration.ofMillis(50));
+    RollPolicy policy = roll -> asked.incrementAndGet() < 3 ? Optional.of(wait) : Optional.empty();
+    var reconciler = new Observed(options -> options.rollPolicy(policy).requeue((o, d) -> {}));
+    start(reconciler);
     scenario.applyYaml(SITE);
 
-    patch(object(Secret.class, "shop-login"), "{\"metadata\":{\"labels\":{\"a\":\"b\"}}}");
-    scenario.settle().assertNoWrites();
+    scenario.applyYaml(SITE.replace("hello", "hi")).assertRollouts("Deployment/server");
 
-    patch(object(Secret.class, "shop-login"), "{\"stringData\":{\"key\":\"b\"}}");
-    scenario.settle().assertRollouts("Deployment/server");
+    assertThat(reconciler.results).anyMatch(r -> r.restart().waitReason().equals("not yet"));
+  }
+
+  private String baseline() {
+    return server().get().getMetadata().getAnnotations().get("hygiene.dev/restart-inputs");
   }
 
   public static class RandomPages extends SiteReconciler.Pages {
@@ -146,37 +163,25 @@ class RestartInputsTest extends SiteScenario {
       })
   static class CachingWithoutData extends Observed {}
 
-  public static class SecretServer extends SiteReconciler.Server {
+  public static class HandBuiltServer extends SiteReconciler.Server {
     @Override
     protected RestartHash restartHash(Deployment desired, Site site, Context<Site> context) {
-      Secret login = input(Secret.class, loginOf(site).getName(), context);
-      return RestartHash.builder().add("login", login).build();
+      ConfigMap pages = input(ConfigMap.class, "pages", context);
+      return RestartHash.builder().add("pages", pages).pausedBy(site).build();
     }
   }
 
-  @Workflow(dependents = @Dependent(type = SecretServer.class))
-  static class ReadingSecret extends SiteReconciler {
-    @Override
-    public List<EventSource<?, Site>> prepareEventSources(EventSourceContext<Site> context) {
-      var sites = context.getPrimaryCache();
-      var secrets =
-          InformerEventSourceConfiguration.from(Secret.class, Site.class)
-              .withNamespacesInheritedFromController()
-              .withPrimaryToSecondaryMapper((Site site) -> Set.of(loginOf(site)))
-              .withSecondaryToPrimaryMapper(
-                  secret ->
-                      sites
-                          .list(site -> loginOf(site).equals(ResourceID.fromResource(secret)))
-                          .map(ResourceID::fromResource)
-                          .collect(toSet()))
-              .build();
-      return List.of(
-          JosdkHygiene.eventSource(context), new InformerEventSource<>(secrets, context));
-    }
-  }
+  @Workflow(
+      dependents = {
+        @Dependent(name = "pages", type = SiteReconciler.Pages.class),
+        @Dependent(type = HandBuiltServer.class, dependsOn = "pages")
+      })
+  static class HandBuilt extends Observed {}
 
-  private static ResourceID loginOf(Site site) {
-    return new ResourceID(
-        site.getMetadata().getName() + "-login", site.getMetadata().getNamespace());
-  }
+  @Workflow(
+      dependents = {
+        @Dependent(name = "server", type = SiteReconciler.Server.class),
+        @Dependent(type = SiteReconciler.Pages.class, dependsOn = "server")
+      })
+  static class WorkloadFirst extends Observed {}
 }

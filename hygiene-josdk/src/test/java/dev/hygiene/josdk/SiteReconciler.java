@@ -1,6 +1,5 @@
 package dev.hygiene.josdk;
 
-import dev.hygiene.fabric8.RestartHash;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -28,8 +27,8 @@ public class SiteReconciler implements Reconciler<Site> {
 
   @Override
   public UpdateControl<Site> reconcile(Site site, Context<Site> context) {
-    var status = new Site.Status(site.getMetadata().getGeneration(), "served");
-    return JosdkHygiene.applyStatus(context, status);
+    site.setStatus(new Site.Status(site.getMetadata().getGeneration(), "served"));
+    return JosdkHygiene.apply(context, UpdateControl.patchStatus(site));
   }
 
   public static class Pages extends HygienicCrudDependentResource<ConfigMap, Site> {
@@ -44,12 +43,6 @@ public class SiteReconciler implements Reconciler<Site> {
     protected Deployment desired(Site site, Context<Site> context) {
       var labels = JosdkHygiene.of(context).filter().inheritLabels(site.getMetadata().getLabels());
       return SiteObjects.server(site, labels);
-    }
-
-    @Override
-    protected RestartHash restartHash(Deployment desired, Site site, Context<Site> context) {
-      ConfigMap pages = input(ConfigMap.class, "pages", context);
-      return RestartHash.builder().add("pages", pages).pausedBy(site).build();
     }
   }
 }

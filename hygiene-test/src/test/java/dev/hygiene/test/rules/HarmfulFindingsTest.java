@@ -52,6 +52,9 @@ class HarmfulFindingsTest {
                 """
                 public interface Hygiene {
                   <T extends HasMetadata> T apply(T desired);
+                  <T extends HasMetadata> T applyIfAbsent(T desired, Object hash);
+                  <T extends HasMetadata> T applyIfUnchanged(T desired, T live, Object hash);
+                  Object applyChildren(HasMetadata owner, List<? extends HasMetadata> children);
                   <T extends HasMetadata> T applyStatus(T live, Object status);
                 }
                 """)
@@ -69,6 +72,8 @@ class HarmfulFindingsTest {
         client.resource(new Secret()).create();
         client.configMaps().withName("a").edit(map -> map);
         hygiene.apply(new Secret());
+        hygiene.applyIfAbsent(new Secret(), null);
+        hygiene.applyChildren(tunnel, List.of(new Secret()));
         hygiene.applyStatus(tunnel, null);
         UpdateControl.patchStatus(tunnel);
         ErrorStatusUpdateControl.patchStatus(tunnel);
@@ -95,6 +100,10 @@ class HarmfulFindingsTest {
         "client.resource(new GenericKubernetesResource()).create();",
         "PrimaryUpdateAndCacheUtils.addFinalizerWithSSA(context, tunnel, \"ours\");",
         "hygiene.apply(tunnel);",
+        "hygiene.applyIfAbsent(tunnel, null);",
+        "hygiene.applyIfUnchanged(tunnel, tunnel, null);",
+        "hygiene.applyChildren(new Secret(), List.of(tunnel));",
+        "hygiene.applyChildren(tunnel, List.of(new Tunnel()));",
         "library.Helper.save(tunnel);"
       })
   void whateverMayWriteTheResourceMakesItsFindingsHarmful(String write) throws IOException {
@@ -219,6 +228,25 @@ class HarmfulFindingsTest {
           return dev.hygiene.josdk.JosdkHygiene.eventSources(context, List.of());
         }
         """);
+    assertThat(harmful()).isEmpty();
+  }
+
+  @Test
+  void anEventSourceFromAHelperThatSeveralControllersShareCountsToo() throws IOException {
+    program.add(
+        "acme.Setup",
+        """
+        class Setup {
+          static List of(EventSourceContext<?> context) {
+            return dev.hygiene.josdk.JosdkHygiene.eventSources(context, null);
+          }
+        }
+        """);
+    reconciler(
+        "",
+        ", Cleaner<Tunnel>",
+        CLEANUP
+            + "public List prepareEventSources(EventSourceContext<Tunnel> c) { return Setup.of(c); }");
     assertThat(harmful()).isEmpty();
   }
 

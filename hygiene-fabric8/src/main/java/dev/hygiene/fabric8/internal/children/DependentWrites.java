@@ -2,6 +2,7 @@ package dev.hygiene.fabric8.internal.children;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.Gate;
+import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Live;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.Target;
@@ -327,11 +328,12 @@ final class DependentWrites implements DependentCalls {
         live == null ? Names.of(object) : Live.locate(Names.of(object), Names.of(live));
     Snapshot snapshot = request.wiring().models().snapshot(name, object);
     Target target = intents.target(object, name, "");
-    Pods known = podsOf(target.ref(), snapshot);
+    Desired desired = intents.desired(target, snapshot, object, null);
+    Pods known = podsOf(desired, snapshot.fingerprint());
     return new Child(
         object,
         object,
-        intents.desired(target, snapshot, object, null),
+        desired,
         wanted.handBuilt() ? Map.of() : known.inputs(),
         wanted.handBuilt() ? List.of() : known.reads(),
         request.wiring().settings().recreated().test(object),
@@ -339,12 +341,13 @@ final class DependentWrites implements DependentCalls {
         null);
   }
 
-  private Pods podsOf(ObjectRef ref, Snapshot snapshot) {
+  private Pods podsOf(Desired desired, Fingerprint content) {
+    ObjectRef ref = desired.target().ref();
     Pods known = pods.getOrDefault(ref, lastPass.get(ref));
-    if (known == null || !known.content().equals(snapshot.fingerprint())) {
-      Map<String, Object> tree = snapshot.tree();
+    if (known == null || !known.content().equals(content)) {
+      Map<String, Object> tree = desired.tree();
       var uses = PodTemplates.hasPods(tree) ? References.of(tree) : null;
-      known = new Pods(snapshot.fingerprint(), uses, Child.readsOf(uses, ref.namespace()));
+      known = new Pods(content, uses, Child.readsOf(uses, ref.namespace()));
     }
     pods.put(ref, known);
     return known;

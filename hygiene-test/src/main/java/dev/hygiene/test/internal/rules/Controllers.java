@@ -4,7 +4,9 @@ import static java.util.Comparator.comparing;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +26,7 @@ final class Controllers {
       "io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResource";
   private static final String DELETER = API + "dependent.Deleter";
 
+  private static final String PREPARE = "prepareEventSources";
   private static final Set<String> WATCH_METHODS = Set.of("inform", "runnableInformer", "watch");
 
   private final List<JavaClass> reconcilers;
@@ -83,18 +86,32 @@ final class Controllers {
     return reconciler.getClassHierarchy().stream()
         .filter(
             level ->
-                level.getMethods().stream()
-                    .anyMatch(method -> method.getName().equals("prepareEventSources")))
+                level.getMethods().stream().anyMatch(method -> method.getName().equals(PREPARE)))
         .limit(1)
         .anyMatch(level -> createsHygieneEventSource(level));
   }
 
+  /** Whether the class does so itself, or its prepareEventSources calls a helper that does. */
   private static boolean createsHygieneEventSource(JavaClass type) {
-    return type.getCodeUnitAccessesFromSelf().stream()
+    Set<JavaCodeUnit> reached = new HashSet<>();
+    type.getMethods().stream()
+        .filter(method -> method.getName().equals(PREPARE))
+        .forEach(method -> addWithCallees(method, reached));
+    reached.addAll(type.getCodeUnits());
+    return reached.stream()
+        .flatMap(unit -> unit.getAccessesFromSelf().stream())
         .anyMatch(
             access ->
                 Set.of("eventSource", "eventSources").contains(access.getName())
                     && access.getTargetOwner().getName().equals("dev.hygiene.josdk.JosdkHygiene"));
+  }
+
+  private static void addWithCallees(JavaCodeUnit unit, Set<JavaCodeUnit> reached) {
+    if (reached.add(unit)) {
+      unit.getCallsFromSelf().stream()
+          .flatMap(call -> call.getTarget().resolveMember().stream())
+          .forEach(callee -> addWithCallees(callee, reached));
+    }
   }
 
   private static Set<Class<?>> primaryOf(JavaClass reconciler) {

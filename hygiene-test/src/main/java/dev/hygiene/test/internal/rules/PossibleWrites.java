@@ -1,6 +1,7 @@
 package dev.hygiene.test.internal.rules;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
  */
 final class PossibleWrites {
   private static final String JOSDK = CallChecks.JOSDK;
+  private static final String HYGIENE = "dev/hygiene/fabric8/Hygiene";
 
   /**
    * A group of methods that write.
@@ -52,7 +54,8 @@ final class PossibleWrites {
               JOSDK,
               1,
               "conflictRetryingPatch create jsonMergePatch jsonMergePatchPrimary jsonPatch jsonPatchPrimary resourcePatch serverSideApply serverSideApplyPrimary update updatePrimary"),
-          new Methods("dev/hygiene/fabric8/Hygiene", 1, "apply"));
+          new Methods(HYGIENE, 1, "apply applyIfAbsent applyIfUnchanged"),
+          new Methods("dev/hygiene/fabric8/Dependents", 1, "child"));
 
   /** The frameworks whose write methods are listed above, so that they need not be imported. */
   private static final List<String> KNOWN_FRAMEWORKS =
@@ -62,14 +65,19 @@ final class PossibleWrites {
    * A place that may write.
    *
    * @param kinds the resource classes that it may write; empty if it may write any
+   * @param spared the classes that it does not write all the same
    */
-  private record Write(String description, Set<Class<?>> kinds) {}
+  private record Write(String description, Set<Class<?>> kinds, Set<Class<?>> spared) {
+    Write(String description, Set<Class<?>> kinds) {
+      this(description, kinds, Set.of());
+    }
+  }
 
   private final List<Write> writes;
 
   PossibleWrites(JavaClasses classes) {
     writes =
-        Stream.of(calls(classes), dependents(classes), notImported(classes))
+        Stream.of(calls(classes), lists(classes), dependents(classes), notImported(classes))
             .flatMap(some -> some)
             .toList();
   }
@@ -80,7 +88,7 @@ final class PossibleWrites {
    */
   Optional<String> of(Class<?> kind) {
     return writes.stream()
-        .filter(write -> Signatures.mayBe(write.kinds, kind))
+        .filter(write -> Signatures.mayBe(write.kinds, kind) && !write.spared.contains(kind))
         .min(
             comparing((Write write) -> !write.kinds.contains(kind))
                 .thenComparing(Write::description))
@@ -98,6 +106,30 @@ final class PossibleWrites {
                 new Write(
                     call.describe() + " " + call.location(),
                     call.kinds(methods(call.owner(), call.name()).orElseThrow().operand())));
+  }
+
+  /**
+   * The calls of {@code applyChildren}. Its list may hold any kind, except that of the owner if the
+   * program never builds one.
+   */
+  private static Stream<Write> lists(JavaClasses classes) {
+    return Call.in(classes, (owner, name) -> owner.equals(HYGIENE) && name.equals("applyChildren"))
+        .map(
+            call ->
+                new Write(
+                    call.describe() + " " + call.location(),
+                    Set.of(),
+                    call.kinds(1).stream()
+                        .filter(owner -> classes.contain(owner) && !isBuilt(classes.get(owner)))
+                        .collect(toSet())));
+  }
+
+  /** Whether code other than the class's own constructors creates it, as a builder does. */
+  private static boolean isBuilt(JavaClass kind) {
+    return kind.getConstructors().stream()
+        .flatMap(constructor -> constructor.getAccessesToSelf().stream())
+        .anyMatch(
+            access -> !access.getOrigin().isConstructor() || !access.getOriginOwner().equals(kind));
   }
 
   private static Optional<Methods> methods(String owner, String name) {
