@@ -8,6 +8,8 @@ import io.javaoperatorsdk.operator.api.config.NamespaceChangeable;
 import io.javaoperatorsdk.operator.health.Status;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Has the SDK start, stop and check the {@link Informers} of a kind that the operator has named.
@@ -16,6 +18,8 @@ import java.util.Set;
  */
 final class KindSource<R extends HasMetadata, P extends HasMetadata>
     extends AbstractEventSource<R, P> implements NamespaceChangeable {
+  private static final Logger log = LoggerFactory.getLogger(KindSource.class);
+
   private final Informers<R> informers;
   private final ConfigurationService operator;
 
@@ -35,6 +39,7 @@ final class KindSource<R extends HasMetadata, P extends HasMetadata>
         informers.stop();
         throw e;
       }
+      log.warn("{} It starts all the same, and keeps trying.", e.getMessage());
     }
     super.start();
   }

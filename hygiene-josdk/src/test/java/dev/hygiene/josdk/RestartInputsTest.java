@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +118,41 @@ class RestartInputsTest extends SiteScenario {
     assertThat(reconciler.results).anyMatch(r -> r.restart().waitReason().equals("not yet"));
   }
 
+  @Test
+  void theEndOfAnotherRollWakesAPrimaryWhoseRollWaits() {
+    var allowed = new AtomicBoolean();
+    var wait = new RollPolicy.Wait("another rolls", Duration.ofHours(1));
+    start(
+        new Observed(
+            options ->
+                options.rollPolicy(roll -> allowed.get() ? Optional.empty() : Optional.of(wait))));
+    scenario.applyYaml(SITE);
+    Deployment other = SiteObjects.server(site().get(), Map.of());
+    other.getMetadata().setName("other");
+    scenario.client().resource(other).create();
+    var status = object(Deployment.class, "other").subresource("status");
+    String rolled =
+        """
+        {"status": {"observedGeneration": 1, "replicas": %d, "updatedReplicas": 3,
+          "readyReplicas": 3, "availableReplicas": 3}}""";
+    patch(status, rolled.formatted(4));
+    scenario.applyYaml(SITE.replace("hello", "hi")).assertRollouts();
+
+    allowed.set(true);
+    patch(status, rolled.formatted(3));
+
+    scenario.settle().assertRollouts("Deployment/server");
+  }
+
+  @Test
+  void aHashThatDesiredPutsOnItsTemplateIsLeftToIt() {
+    start(new Annotating());
+    scenario.applyYaml(SITE);
+
+    scenario.applyYaml(SITE.replace("hello", "hi")).assertRollouts();
+    scenario.applyYaml(SITE.replace("a.example", "b.example")).assertRollouts("Deployment/server");
+  }
+
   private String baseline() {
     return server().get().getMetadata().getAnnotations().get("hygiene.dev/restart-inputs");
   }
@@ -162,6 +198,24 @@ class RestartInputsTest extends SiteScenario {
         @Dependent(type = SiteReconciler.Server.class, dependsOn = "pages")
       })
   static class CachingWithoutData extends Observed {}
+
+  public static class AnnotatingServer extends SiteReconciler.Server {
+    @Override
+    protected Deployment desired(Site site, Context<Site> context) {
+      Deployment server = super.desired(site, context);
+      String hash = RestartHash.builder().add("hosts", site.getSpec().hosts).build().value();
+      var pods = server.getSpec().getTemplate().getMetadata();
+      pods.setAnnotations(Map.of("hygiene.dev/restart-hash", hash));
+      return server;
+    }
+  }
+
+  @Workflow(
+      dependents = {
+        @Dependent(name = "pages", type = SiteReconciler.Pages.class),
+        @Dependent(type = AnnotatingServer.class, dependsOn = "pages")
+      })
+  static class Annotating extends Observed {}
 
   public static class HandBuiltServer extends SiteReconciler.Server {
     @Override

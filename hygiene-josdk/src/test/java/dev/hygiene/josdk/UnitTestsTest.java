@@ -3,6 +3,7 @@ package dev.hygiene.josdk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.mockito.Mockito.RETURNS_DEEP_STUBS;
+import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
@@ -56,7 +57,7 @@ class UnitTestsTest {
   @Test
   void aTestThatAttachesNothingWorksWithAnyKindOfMock() {
     for (Context<Site> context : List.<Context<Site>>of(mock(), mock(RETURNS_DEEP_STUBS))) {
-      when(context.getPrimaryResource()).thenAnswer(call -> site);
+      doReturn(site).when(context).getPrimaryResource();
 
       assertThat(new OneCallReconciler().reconcile(site, context).isPatchStatus()).isTrue();
       assertThat(JosdkHygiene.withLatestStatus(context).getSpec().replicas).isEqualTo(3);

@@ -33,17 +33,16 @@ class UsersInputsTest extends SiteScenario {
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private final List<Duration> requeues = new CopyOnWriteArrayList<>();
 
-  private final Consumer<HygieneBuilder> listening =
-      options ->
-          options
-              .requeue((object, delay) -> requeues.add(delay))
-              .listener(
-                  new HygieneListener() {
-                    @Override
-                    public void warning(HasMetadata object, String message) {
-                      warnings.add(message);
-                    }
-                  });
+  private void listen(HygieneBuilder options) {
+    options.requeue((object, delay) -> requeues.add(delay));
+    options.listener(
+        new HygieneListener() {
+          @Override
+          public void warning(HasMetadata object, String message) {
+            warnings.add(message);
+          }
+        });
+  }
 
   @BeforeEach
   void createTheSecret() {
@@ -72,7 +71,7 @@ class UsersInputsTest extends SiteScenario {
 
   @Test
   void aRotationRollsOnceWithNoCodeAlsoWhileTheOperatorIsDown() {
-    start(new Reading(listening));
+    start(new Reading(this::listen));
     scenario.applyYaml(SITE);
 
     patch(object(Secret.class, "login"), "{\"metadata\":{\"labels\":{\"a\":\"b\"}}}");
@@ -91,7 +90,7 @@ class UsersInputsTest extends SiteScenario {
   void anIdleReconcileSendsNoRequestAndOnlyTheKindThatIsNeededIsWatched() throws Exception {
     scenario.applyYaml(SITE);
     var log = new RequestLog();
-    var reconciler = new Reading(listening);
+    var reconciler = new Reading(this::listen);
     KubernetesClient client = ControlPlane.shared().newClient(log);
     try (var unused = run(reconciler, new Operator(o -> o.withKubernetesClient(client)))) {
       await().until(() -> reconciler.reconciles.get() > 0);
@@ -109,7 +108,7 @@ class UsersInputsTest extends SiteScenario {
 
   @Test
   void anInputThatIsLeftOutRollsNothing() {
-    start(new Reading(listening));
+    start(new Reading(this::listen));
     scenario.applyYaml(SITE);
 
     start(new Reloading()).assertRollouts();
@@ -129,7 +128,7 @@ class UsersInputsTest extends SiteScenario {
   @Test
   void withoutTheRightToWatchSecretsTheyAreReadEachMinute() {
     grantOnSecrets("get");
-    var reconciler = new Reading(listening);
+    var reconciler = new Reading(this::listen);
     start(reconciler);
     scenario.applyYaml(SITE);
     assertThat(warnings).anyMatch(warning -> warning.contains("/login"));
@@ -143,7 +142,7 @@ class UsersInputsTest extends SiteScenario {
   @Test
   void withoutTheRightToReadSecretsTheOtherInputsStillRoll() {
     grantOnSecrets("create");
-    var reconciler = new Reading(listening);
+    var reconciler = new Reading(this::listen);
     start(reconciler);
     scenario.applyYaml(SITE);
 

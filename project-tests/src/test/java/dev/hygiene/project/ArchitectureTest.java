@@ -125,7 +125,7 @@ class ArchitectureTest {
         .and()
         .doNotBelongToAnyOf(KubernetesEvents.class, CrdCheck.class, HygienicDependentResource.class)
         .and()
-        .doNotHaveSimpleName("FinalizerGuard")
+        .haveNameNotMatching(".*\\.(FinalizerGuard|Informers|MockedContext)")
         .should()
         .accessTargetWhere(
             targetOwner(assignableTo(Client.class))

@@ -9,6 +9,7 @@ import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.restart.PodTemplates;
 import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.schema.KindRules;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Fingerprint;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.core.internal.tree.Snapshot;
@@ -50,7 +51,7 @@ final class DependentWrites implements DependentCalls {
    * What the pods of one version of a desired object refer to. Finding that takes its whole tree,
    * so it is handed on to the next pass.
    *
-   * @param inputs null if it has no pods
+   * @param inputs null if it has no pods, or a restart hash of its own
    */
   record Pods(
       Fingerprint content,
@@ -346,10 +347,16 @@ final class DependentWrites implements DependentCalls {
     Pods known = pods.getOrDefault(ref, lastPass.get(ref));
     if (known == null || !known.content().equals(content)) {
       Map<String, Object> tree = desired.tree();
-      var uses = PodTemplates.hasPods(tree) ? References.of(tree) : null;
+      var uses = PodTemplates.hasPods(tree) && !hasOwnHash(tree) ? References.of(tree) : null;
       known = new Pods(content, uses, Child.readsOf(uses, ref.namespace()));
     }
     pods.put(ref, known);
     return known;
+  }
+
+  /** Whether the author has put the annotations of a restart hash on the object by hand. */
+  private static boolean hasOwnHash(Map<String, Object> tree) {
+    return PodTemplates.hashOf(tree) != null
+        || PodTemplates.annotation(tree, RestartFormat.INPUTS) != null;
   }
 }
