@@ -108,7 +108,6 @@
                 <exclude>io.fabric8:*</exclude>
                 <exclude>com.fasterxml.jackson.*:*</exclude>
                 <exclude>org.snakeyaml:*</exclude>
-                <exclude>org.yaml:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
