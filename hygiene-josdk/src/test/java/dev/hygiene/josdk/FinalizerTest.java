@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -76,6 +77,7 @@ class FinalizerTest extends SiteScenario {
   }
 
   @Test
+  @Tag(SDK_REMOVES_FINALIZER)
   void withTheEventSourceAddingTheFinalizerKeepsTheUsersSpec() {
     var reconciler = new WithEventSource();
     start(reconciler);

@@ -13,6 +13,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The manual's recipes for update controls, checksums and cleaners. */
@@ -20,6 +21,7 @@ class RecipesTest extends SiteScenario {
   private static final String CHECKSUM = "example.com/checksum";
 
   @Test
+  @Tag(SDK_REMOVES_FINALIZER)
   void aPatchOfTheResourceAndItsStatusIsSentOnlyWhenItChangesSomething() {
     start(new Patching());
     scenario.applyYaml(SITE);

@@ -130,16 +130,12 @@ class RestartInputsTest extends SiteScenario {
     Deployment other = SiteObjects.server(site().get(), Map.of());
     other.getMetadata().setName("other");
     scenario.client().resource(other).create();
-    var status = object(Deployment.class, "other").subresource("status");
-    String rolled =
-        """
-        {"status": {"observedGeneration": 1, "replicas": %d, "updatedReplicas": 3,
-          "readyReplicas": 3, "availableReplicas": 3}}""";
-    patch(status, rolled.formatted(4));
     scenario.applyYaml(SITE.replace("hello", "hi")).assertRollouts();
 
     allowed.set(true);
-    patch(status, rolled.formatted(3));
+    patch(
+        object(Deployment.class, "other").subresource("status"),
+        "{\"status\":{\"observedGeneration\":1}}");
 
     scenario.settle().assertRollouts("Deployment/server");
   }

@@ -42,6 +42,9 @@ abstract class SiteScenario {
         pages: {index: hello, about: us}
       """;
 
+  /** SDK 5.5 removes its finalizer through Jackson 2, and so cannot on fabric8 8. */
+  static final String SDK_REMOVES_FINALIZER = "jackson2";
+
   // Controllers are registered under this lock, because the SDK keeps its configuration converters
   // in static maps that are not thread-safe.
   static final Object REGISTERING = new Object();

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -61,6 +62,7 @@ class WorkflowTest extends SiteScenario {
   }
 
   @Test
+  @Tag(SDK_REMOVES_FINALIZER)
   void bulkDependentsWithoutOwnerReferencesAreNotRewrittenAndAreCleanedUp() {
     start(new Bulk());
     scenario.applyYaml(SITE);
