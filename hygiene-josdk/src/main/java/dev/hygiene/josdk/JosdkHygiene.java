@@ -132,8 +132,8 @@ public final class JosdkHygiene {
 
   /**
    * Carries out a reconciler's update control without a needless write. A status is written as by
-   * {@link #applyStatus}. A patch of the resource is left to the SDK, together with its status,
-   * unless it would change nothing.
+   * {@link #applyStatus}. A patch of the resource is left to the SDK, unless it would change
+   * nothing.
    *
    * @return what the reconciler should return, with the control's delay. For a mocked context it is
    *     the control itself, so that a unit test can go on asserting on that
@@ -143,12 +143,17 @@ public final class JosdkHygiene {
     if (control.isNoUpdate() || MockedContext.isMock(context)) {
       return control;
     }
-    var patch = new PrimaryPatch<>(context, control.getResource().orElseThrow());
-    if (control.isPatchResource() && !patch.isStored()) {
+    P resource = control.getResource().orElseThrow();
+    var patch = new PrimaryPatch<>(context, resource);
+    boolean changes = control.isPatchResource() && !patch.isStored();
+    if (changes && patch.isLocked()) {
       return control;
     }
+    if (control.isPatchStatus()) {
+      applyStatus(context, patch.status());
+    }
     UpdateControl<P> done =
-        control.isPatchStatus() ? applyStatus(context, patch.status()) : UpdateControl.noUpdate();
+        changes ? UpdateControl.patchResource(resource) : UpdateControl.noUpdate();
     control.getScheduleDelay().ifPresent(done::rescheduleAfter);
     return done;
   }

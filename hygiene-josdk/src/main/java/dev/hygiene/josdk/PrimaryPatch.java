@@ -29,6 +29,18 @@ final class PrimaryPatch<P extends HasMetadata> {
     return status;
   }
 
+  /**
+   * Whether the SDK's patch would fail after a write of ours, because it names a resourceVersion or
+   * is a JSON patch, to which the SDK may add one.
+   */
+  boolean isLocked() {
+    return withoutStatus.getMetadata().getResourceVersion() != null
+        || !context
+            .getControllerConfiguration()
+            .getConfigurationService()
+            .useSSAToPatchPrimaryResource();
+  }
+
   /** Whether the SDK's apply of all but the status is known to change nothing. */
   boolean isStored() {
     HygieneSource<P> source = HygieneSource.of(context.eventSourceRetriever());

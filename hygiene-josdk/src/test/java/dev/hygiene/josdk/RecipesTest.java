@@ -29,7 +29,9 @@ class RecipesTest extends SiteScenario {
     assertThat(site().get().getStatus().note()).isEqualTo("served");
     scenario.restartOperator().assertQuiet();
 
-    scenario.applyYaml(SITE.replace("hello", "hi"));
+    assertThat(scenario.applyYaml(SITE.replace("hello", "hi")).writes())
+        .filteredOn(write -> write.path().contains("/sites/"))
+        .hasSize(2);
     assertThat(site().get().getMetadata().getAnnotations()).containsEntry(CHECKSUM, "hi");
 
     patch(site().subresource("status"), "{\"status\":{\"note\":\"defaced\"}}");
