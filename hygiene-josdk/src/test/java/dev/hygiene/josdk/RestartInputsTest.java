@@ -130,12 +130,12 @@ class RestartInputsTest extends SiteScenario {
     Deployment other = SiteObjects.server(site().get(), Map.of());
     other.getMetadata().setName("other");
     scenario.client().resource(other).create();
+    var status = object(Deployment.class, "other").subresource("status");
+    patch(status, "{\"status\":{\"replicas\":3}}");
     scenario.applyYaml(SITE.replace("hello", "hi")).assertRollouts();
 
     allowed.set(true);
-    patch(
-        object(Deployment.class, "other").subresource("status"),
-        "{\"status\":{\"observedGeneration\":1}}");
+    patch(status, "{\"status\":{\"observedGeneration\":1}}");
 
     scenario.settle().assertRollouts("Deployment/server");
   }
