@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.javaoperatorsdk.operator.OperatorException;
+import io.javaoperatorsdk.operator.api.config.InformerStoppedHandler;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,9 +104,20 @@ class Informers<R extends HasMetadata> implements ObjectCache {
         added.add(informer);
       }
     }
+    // The library takes an event as proof that its kind is watched. So informers that the caller
+    // stops on a failure get the handler only once all of them watch.
+    if (keepTrying) {
+      added.forEach(this::listen);
+    }
     try {
-      CompletableFuture.allOf(added.stream().map(this::start).toArray(CompletableFuture<?>[]::new))
+      CompletableFuture.allOf(
+              added.stream()
+                  .map(informer -> informer.start().toCompletableFuture())
+                  .toArray(CompletableFuture<?>[]::new))
           .get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      if (!keepTrying) {
+        added.forEach(this::listen);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new OperatorException(e);
@@ -120,27 +132,14 @@ class Informers<R extends HasMetadata> implements ObjectCache {
     }
   }
 
-  // The handler is added only once the informer watches, since the library takes an event as proof
-  // that a kind is watched. It then gets the objects that were listed.
-  private CompletableFuture<?> start(SharedIndexInformer<R> informer) {
-    return informer
-        .start()
-        .toCompletableFuture()
-        .thenRun(
-            () -> {
-              informer.addEventHandler(handler);
-              controller
-                  .getControllerConfiguration()
-                  .getConfigurationService()
-                  .getInformerStoppedHandler()
-                  .ifPresent(
-                      stopped -> {
-                        var unused =
-                            informer
-                                .stopped()
-                                .whenComplete((none, error) -> stopped.onStop(informer, error));
-                      });
-            });
+  /** A handler that is added to a running informer first gets the objects that it holds. */
+  private void listen(SharedIndexInformer<R> informer) {
+    informer.addEventHandler(handler);
+    var operator = controller.getControllerConfiguration().getConfigurationService();
+    InformerStoppedHandler onStop = operator.getInformerStoppedHandler().orElse(null);
+    if (onStop != null) {
+      var unused = informer.stopped().whenComplete((none, error) -> onStop.onStop(informer, error));
+    }
   }
 
   synchronized void stop() {

@@ -22,6 +22,10 @@ final class OnDemandInformers<R extends HasMetadata> extends Informers<R> {
 
   private volatile boolean started;
   private boolean stopped;
+
+  /** Once it has had events, the library no longer polls. So from then on this never gives up. */
+  private boolean hasWatched;
+
   private Instant nextAttempt = Instant.MIN;
 
   OnDemandInformers(
@@ -58,9 +62,15 @@ final class OnDemandInformers<R extends HasMetadata> extends Informers<R> {
       return;
     }
     try {
-      start(false, TIMEOUT);
+      start(hasWatched, TIMEOUT);
       started = true;
+      hasWatched = true;
     } catch (OperatorException e) {
+      if (hasWatched) {
+        started = true;
+        log.warn("{} It keeps trying.", e.getMessage());
+        return;
+      }
       stop();
       nextAttempt = Instant.now().plus(RETRY);
       log.warn("{} Meanwhile those that pods read are checked each minute.", e.getMessage());

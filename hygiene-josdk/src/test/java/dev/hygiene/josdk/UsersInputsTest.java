@@ -13,10 +13,13 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.Workflow;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.Dependent;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
@@ -140,6 +143,25 @@ class UsersInputsTest extends SiteScenario {
   }
 
   @Test
+  void theRightToWatchInOnlySomeNamespacesLeavesSecretsPolled() throws Exception {
+    grantOnSecrets("get");
+    String other = ControlPlane.shared().newNamespace();
+    grantOnSecrets("'*'", other);
+    scenario.client().resource(login(other)).create();
+    scenario.applyYaml(SITE);
+    var reconciler = new Reading(this::listen);
+    Config config = ControlPlane.shared().configFor(scenario.namespace(), "sites");
+    KubernetesClient client = new KubernetesClientBuilder().withConfig(config).build();
+
+    try (var unused = runIn(other, reconciler, client)) {
+      await().until(() -> reconciler.reconciles.get() > 0);
+      requeues.clear();
+      reconcileAgain(reconciler);
+      assertThat(requeues).contains(Duration.ofMinutes(1));
+    }
+  }
+
+  @Test
   void withoutTheRightToReadSecretsTheOtherInputsStillRoll() {
     grantOnSecrets("create");
     var reconciler = new Reading(this::listen);
@@ -159,12 +181,7 @@ class UsersInputsTest extends SiteScenario {
     patch(scenario.client().resource(login(other)), label);
     var reconciler = new Selecting();
     KubernetesClient client = ControlPlane.shared().newClient(new RequestLog());
-    Operator operator = new Operator(o -> o.withKubernetesClient(client));
-    synchronized (REGISTERING) {
-      operator.register(reconciler, c -> c.settingNamespaces(scenario.namespace(), other));
-    }
-    operator.start();
-    try {
+    try (var unused = runIn(other, reconciler, client)) {
       Informers<?> secrets = reconciler.informersOf(Secret.class);
       assertThat(secrets.get(scenario.namespace(), "login")).isNull();
       patch(object(Secret.class, "login"), label);
@@ -174,12 +191,25 @@ class UsersInputsTest extends SiteScenario {
         assertThat((Secret) secrets.get(namespace, "login"))
             .matches(cached -> cached.getData().isEmpty());
       }
-    } finally {
-      operator.stop();
     }
   }
 
+  /** Runs an operator in the scenario's namespace and another. */
+  private AutoCloseable runIn(String other, Reconciler<Site> reconciler, KubernetesClient client) {
+    Operator operator = new Operator(o -> o.withKubernetesClient(client));
+    synchronized (REGISTERING) {
+      operator.register(reconciler, c -> c.settingNamespaces(scenario.namespace(), other));
+    }
+    operator.start();
+    return operator::stop;
+  }
+
   private void grantOnSecrets(String verb) {
+    grantOnSecrets(verb, scenario.namespace());
+    scenario.runAs("sites");
+  }
+
+  private void grantOnSecrets(String verb, String namespace) {
     String role =
         """
         apiVersion: rbac.authorization.k8s.io/v1
@@ -197,8 +227,7 @@ class UsersInputsTest extends SiteScenario {
         subjects: [{kind: ServiceAccount, name: sites, namespace: %s}]
         """
             .formatted(verb, scenario.namespace());
-    scenario.client().resourceList(role).inNamespace(scenario.namespace()).create();
-    scenario.runAs("sites");
+    scenario.client().resourceList(role).inNamespace(namespace).create();
   }
 
   public static class ReadingServer extends SiteReconciler.Server {
