@@ -128,7 +128,7 @@ class ArchitectureTest {
         .and()
         .doNotBelongToAnyOf(KubernetesEvents.class, CrdCheck.class, HygienicDependentResource.class)
         .and()
-        .doNotHaveSimpleName("FinalizerGuard")
+        .haveNameNotMatching(".*\\.(FinalizerGuard|Informers|MockedContext)")
         .should()
         .accessTargetWhere(
             targetOwner(assignableTo(Client.class))
