@@ -9,7 +9,7 @@ import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.internal.children.ChildList;
 import dev.hygiene.fabric8.internal.children.Entry;
-import dev.hygiene.fabric8.internal.children.ReadyCondition;
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.fabric8.internal.children.Results;
 import dev.hygiene.fabric8.internal.external.RecordList;
 import dev.hygiene.fabric8.internal.model.Models;
@@ -74,7 +74,7 @@ public final class RecordedList {
     ReadyCondition ready =
         ReadyCondition.of(
             Verdict.ofAll(verdicts), new ObjectCopy<>(owner, Models.DEFAULT), null, Instant.now());
-    return new Results(applied(), List.of(), List.of(), () -> ready.about(owner), null);
+    return new Results(applied(), List.of(), List.of(), () -> ready, null);
   }
 
   private ApplyResult<HasMetadata> resultOf(Entry child) {
