@@ -69,8 +69,10 @@
         <version>3.14.1</version>
         <configuration>
           <testIncludes>
-            <testInclude>**/ReadmeTest.java</testInclude>
-            <testInclude>**/Web.java</testInclude>
+            <testInclude>com/example/ReadmeExamplesTest.java</testInclude>
+            <testInclude>com/example/WikiController.java</testInclude>
+            <testInclude>com/example/Wiki.java</testInclude>
+            <testInclude>com/example/Parts.java</testInclude>
           </testIncludes>
         </configuration>
       </plugin>
@@ -79,6 +81,7 @@
         <version>3.5.6</version>
         <configuration>
           <failIfNoTests>true</failIfNoTests>
+          <workingDirectory>${project.basedir}/..</workingDirectory>
         </configuration>
       </plugin>
       <plugin>

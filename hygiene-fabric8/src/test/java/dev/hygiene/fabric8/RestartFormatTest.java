@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Pins versions 1 and 2 of the stored restart format. These values are on users' clusters, so if
  * one changes, upgrading the library restarts their pods. They were computed from
- * docs/restart-format.md by a program that shares no code with the library.
+ * docs/internals/restart-format.md by a program that shares no code with the library.
  */
 class RestartFormatTest {
   private final Fixtures a = new Fixtures("default");

@@ -86,7 +86,7 @@ class ArchitectureTest {
   void theManualNamesEachInternalPackageOfTheLibrary() throws IOException {
     Stream<String> named =
         Pattern.compile("(?m)^\\| `(\\w+\\.internal\\.\\w+)`")
-            .matcher(Files.readString(Repository.ROOT.resolve("docs/architecture.md")))
+            .matcher(Files.readString(Repository.ROOT.resolve("docs/internals/architecture.md")))
             .results()
             .map(row -> "dev.hygiene." + row.group(1));
 

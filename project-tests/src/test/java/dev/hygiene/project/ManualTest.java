@@ -1,7 +1,6 @@
 package dev.hygiene.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -11,89 +10,54 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Holds the manual to the code: its examples are excerpts of what tests run, and its links lead
+ * Holds the manual to the code: its examples are the files that tests run, and its links lead
  * somewhere.
  */
 class ManualTest {
-  private static final Pattern CODE = Pattern.compile("(?ms)^ *```(java|diff)\\R(.*?)^ *```");
+  private static final Pattern JAVA = Pattern.compile("(?ms)^ *```java\\R(.*?)^ *```");
   private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]*)(#[^)]*)?\\)");
-  private static final Pattern IMPORT =
-      Pattern.compile("(?m)^[+ ]*import (?:static )?[\\w.]+\\.(\\w+);$");
-  private static final Pattern WORD = Pattern.compile("(?<![\\w.])\\w+");
-  private static final Pattern NO_CODE = Pattern.compile("\".*?\"|//.*");
-  private static final String GAP = "// ...";
+  private static final Pattern PAGE_IN_CODE = Pattern.compile("docs/[\\w/-]+\\.md");
 
-  private static List<String> sources;
-  private static String publicTypes;
-
-  @BeforeAll
-  static void readSources() throws IOException {
-    publicTypes = "";
-    for (Path list : Repository.files("public-types.txt")) {
-      publicTypes += lines(Files.readAllLines(list).stream().map("import %s;"::formatted));
-    }
-    sources = new ArrayList<>();
-    for (Path file : Repository.files(".java")) {
-      sources.add(lines(Files.readString(file).lines()));
-    }
-  }
-
-  /** CI builds the guide's project from the page itself, so its code is no excerpt. */
-  static Stream<Path> pagesWithExcerpts() throws IOException {
-    return pages().stream().filter(page -> !page.endsWith("guide.md"));
-  }
+  /** CI builds the projects of these pages from the pages themselves. */
+  private static final Set<String> BUILT_FROM_THE_PAGE = Set.of("guide.md", "install.md");
 
   static List<Path> pages() throws IOException {
     return Repository.files(".md");
   }
 
-  @ParameterizedTest
-  @MethodSource("pagesWithExcerpts")
-  void everyExampleIsAnExcerptOfTheCode(Path page) throws IOException {
-    assertThat(examplesOf(page))
-        .filteredOn(example -> sources.stream().noneMatch(source -> isExcerpt(example, source)))
-        .isEmpty();
-  }
-
-  @ParameterizedTest
-  @MethodSource("pagesWithExcerpts")
-  void aPageImportsAllThatItsExamplesUseFromLibraries(Path page) throws IOException {
-    boolean complete = page.equals(Repository.ROOT.resolve("README.md"));
-    Set<String> needed = new TreeSet<>();
-    for (String example : examplesOf(page)) {
-      String source =
-          sources.stream().filter(text -> isExcerpt(example, text)).findFirst().orElse("");
-      List<String> words =
-          WORD.matcher(NO_CODE.matcher(example).replaceAll(""))
-              .results()
-              .map(MatchResult::group)
-              .toList();
-      IMPORT
-          .matcher(source + publicTypes)
-          .results()
-          .filter(
-              line ->
-                  words.contains(line.group(1))
-                      && (complete || !line.group().startsWith("import java.")))
-          .forEach(line -> needed.add(line.group()));
+  @Test
+  void theJavaExamplesAreTheFilesOfTheExamplePackage() throws IOException {
+    List<String> printed = new ArrayList<>();
+    for (Path page : pages()) {
+      if (!BUILT_FROM_THE_PAGE.contains(page.getFileName().toString())) {
+        JAVA.matcher(Files.readString(page)).results().forEach(code -> printed.add(code.group(1)));
+      }
+    }
+    List<String> files = new ArrayList<>();
+    for (Path file : Repository.files(".java")) {
+      if (file.startsWith(Path.of("src/test/java/com/example").toAbsolutePath())
+          && !file.toString().endsWith("ExamplesTest.java")) {
+        files.add(Files.readString(file));
+      }
     }
 
-    assertThat(
-            IMPORT
-                .matcher(Files.readString(page))
-                .results()
-                .map(line -> line.group().replace("+", "").strip()))
-        .containsExactlyInAnyOrderElementsOf(needed);
+    assertThat(printed).isNotEmpty().containsExactlyInAnyOrderElementsOf(files);
+  }
+
+  @Test
+  void theRecipesPrintTheManifestsThatTheTestsApply() throws IOException {
+    assertThat(Repository.ROOT.resolve("docs/recipes.md"))
+        .content(UTF_8)
+        .contains(
+            Files.readString(Path.of("deploy/wiki-crd.yaml")),
+            Files.readString(Path.of("deploy/wiki.yaml")));
   }
 
   @ParameterizedTest
@@ -118,63 +82,30 @@ class ManualTest {
   }
 
   @Test
-  void theReadmeListsEveryPage() throws IOException {
-    List<String> pages =
-        pages().stream()
-            .filter(page -> page.getParent().endsWith("docs"))
-            .map(page -> "(docs/" + page.getFileName() + ")")
-            .toList();
-
-    assertThat(Repository.ROOT.resolve("README.md")).content(UTF_8).contains(pages);
+  void everyPageThatACommentNamesExists() throws IOException {
+    for (Path file : Repository.files(".java")) {
+      for (MatchResult page : PAGE_IN_CODE.matcher(Files.readString(file)).results().toList()) {
+        assertThat(Repository.ROOT.resolve(page.group())).as("named in %s", file).exists();
+      }
+    }
   }
 
   @Test
-  void anExampleThatDiffersIsNoExcerpt() {
-    String source = lines(Stream.of("a();", "  b();", "", "c();"));
-
-    assertThat(isExcerpt(lines(Stream.of("a();", GAP, "c();")), source)).isTrue();
-    assertThat(isExcerpt(lines(Stream.of("a();", "c();")), source)).isFalse();
-    assertThat(isExcerpt(lines(Stream.of("c();", GAP, "a();")), source)).isFalse();
+  void theReadmeListsEveryPageOfTheManual() throws IOException {
+    assertThat(Repository.ROOT.resolve("README.md")).content(UTF_8).contains(linksTo("docs"));
   }
 
-  /** The code of each example, without its imports. */
-  private static List<String> examplesOf(Path page) throws IOException {
-    return CODE.matcher(Files.readString(page))
-        .results()
-        .map(
-            block ->
-                block.group(1).equals("java")
-                    ? block.group(2).lines()
-                    : afterTheChange(block.group(2)))
-        .map(code -> lines(code.filter(line -> !IMPORT.matcher(line).matches())))
+  @Test
+  void theContributorsPageListsEveryInternalPage() throws IOException {
+    assertThat(Repository.ROOT.resolve("CONTRIBUTING.md"))
+        .content(UTF_8)
+        .contains(linksTo("docs/internals"));
+  }
+
+  private static List<String> linksTo(String folder) throws IOException {
+    return pages().stream()
+        .filter(page -> page.getParent().equals(Repository.ROOT.resolve(folder)))
+        .map(page -> "(" + folder + "/" + page.getFileName() + ")")
         .toList();
-  }
-
-  private static Stream<String> afterTheChange(String diff) {
-    return diff.stripTrailing()
-        .stripIndent()
-        .lines()
-        .filter(line -> !line.isEmpty() && !line.startsWith("-"))
-        .map(line -> line.substring(1));
-  }
-
-  private static String lines(Stream<String> lines) {
-    return lines
-        .map(String::strip)
-        .filter(line -> !line.isEmpty())
-        .map(line -> "\n" + line + "\n")
-        .collect(joining());
-  }
-
-  private static boolean isExcerpt(String example, String source) {
-    int from = 0;
-    for (String part : example.split(Pattern.quote("\n" + GAP + "\n"), -1)) {
-      int found = source.indexOf(part, from);
-      if (found < 0) {
-        return false;
-      }
-      from = found + part.length();
-    }
-    return true;
   }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The examples of docs/dtos.md. */
+/** The pattern of nullable fields that docs/dtos.md describes. */
 class NullablePatternTest {
   private final KubernetesSerialization serialization = new KubernetesSerialization();
 

@@ -1,6 +1,6 @@
 /**
- * Random edits on a real server, each compared with a newly created object. docs/edits.md describes
- * them.
+ * Random edits on a real server, each compared with a newly created object. docs/internals/edits.md
+ * describes them.
  */
 @NullMarked
 package dev.hygiene.random.edits;

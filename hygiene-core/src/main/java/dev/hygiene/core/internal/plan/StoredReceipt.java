@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
  * same digest and drops the difference. Once desired says {@code app:2}, or someone edits the
  * stored image, the digest no longer matches and the difference counts.
  *
- * <p>docs/what-the-server-adds.md specifies the format. The digests are stored on clusters, so any
- * change to how they are computed may restart users' pods.
+ * <p>docs/internals/stored-formats.md specifies the format. The digests are stored on clusters, so
+ * any change to how they are computed may restart users' pods.
  */
 record StoredReceipt(Options options, Desired desired, Copy live, ThreeWayDiff diff) {
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The content of the restart-inputs annotation, which says what the running pods were started with.
- * docs/restart-format.md specifies it.
+ * docs/internals/restart-format.md specifies it.
  *
  * <ul>
  *   <li>Release 0.1 first stored version 1. Fixtures: {@code 0.1.0/hash-by-hand} and {@code

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * State that is stored in the baseline beside the digests, so that it survives a restart of the
- * operator. docs/restart-format.md specifies it. A note that cannot be read counts as absent.
+ * operator. docs/internals/restart-format.md specifies it. A note that cannot be read counts as
+ * absent.
  *
  * <p>Release 0.3 first stored notes. The fixtures {@code 0.3.0/paused-roll} and {@code
  * 0.3.0/mixed-mark} pin {@code wait}; none pins the other notes.

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The labels that say in which owner's list an object has been, so that pruning never has to guess.
- * docs/deleting.md specifies them. A child of one owner has two:
+ * docs/internals/stored-formats.md specifies them. A child of one owner has two:
  *
  * <pre>
  * hygiene.dev/child-MANAGER:       digest of the child's kind, namespace and name

@@ -17,8 +17,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SHA-256 over the encoding of a tree that docs/restart-format.md specifies. Its digests are stored
- * on clusters, so any change to what it writes restarts users' pods.
+ * SHA-256 over the encoding of a tree that docs/internals/restart-format.md specifies. Its digests
+ * are stored on clusters, so any change to what it writes restarts users' pods.
  *
  * <p>It is unchanged since release 0.1. Every fixture that has a digest pins it, such as {@code
  * 0.1.0/hash-by-hand}, and so do the golden values of {@code RestartFormatTest}.

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A mark in managedFields which says that the operator itself has set the {@link
- * RetiredTemplateKeys} in a pod template. docs/compatibility.md specifies it.
+ * RetiredTemplateKeys} in a pod template. docs/internals/stored-formats.md specifies it.
  *
  * <p>For example, a live template has {@code app.kubernetes.io/version}, and desired does not. If
  * release 0.1 inherited that label, it must stay, or the upgrade would roll the pods. If the

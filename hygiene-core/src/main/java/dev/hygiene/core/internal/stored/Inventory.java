@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The records that one owner has in systems outside the cluster, as an annotation on the owner
- * lists them. docs/external.md specifies it. For example, this is one record that is known to be
- * there, and one for which a call may or may not have been made:
+ * lists them. docs/internals/stored-formats.md specifies it. For example, this is one record that
+ * is known to be there, and one for which a call may or may not have been made:
  *
  * <pre>
  * v1:SET/dns,SET/dns/a.example.com=DIGEST@1767225600,SET/dns/b.example.com=?

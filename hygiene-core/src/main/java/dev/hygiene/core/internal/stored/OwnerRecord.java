@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An annotation on an owner that holds a set of items, as {@code v1:} and the sorted items
- * separated by commas. docs/deleting.md specifies the records. A GitOps tool may remove one or
- * restore an old value, so each is only a hint.
+ * separated by commas. docs/internals/stored-formats.md specifies the records. A GitOps tool may
+ * remove one or restore an old value, so each is only a hint.
  *
  * <p>Release 0.2 first stored version 1 of the record of kinds. Fixtures: {@code children}, of
  * 0.2.0 and 0.3.0. Release 0.3 added the record of Jobs. Fixture: {@code 0.3.0/finished-job}.

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The format of a stored receipt, such as {@code v1:pods=DIGEST,rest=DIGEST}.
- * docs/what-the-server-adds.md specifies it.
+ * docs/internals/stored-formats.md specifies it.
  *
  * <p>Release 0.2 first stored version 1. Fixtures: {@code stored-receipt}, of 0.2.0 and 0.3.0.
  */

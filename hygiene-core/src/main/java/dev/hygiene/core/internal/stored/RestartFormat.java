@@ -8,9 +8,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The annotation keys and the versions of the restart hash, which docs/restart-format.md specifies.
- * Release 0.1 first stored format 1. Release 0.3 added format 2, in which a Secret's digest is
- * keyed by its uid. {@link Baseline} names the fixtures of both.
+ * The annotation keys and the versions of the restart hash, which docs/internals/restart-format.md
+ * specifies. Release 0.1 first stored format 1. Release 0.3 added format 2, in which a Secret's
+ * digest is keyed by its uid. {@link Baseline} names the fixtures of both.
  */
 public final class RestartFormat {
   /** The newest version that this release reads and writes. */

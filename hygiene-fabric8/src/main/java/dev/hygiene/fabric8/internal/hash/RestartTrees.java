@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an input of the restart hash into the tree that is digested. Hashes are stored on clusters,
- * so the result for a value must never change. docs/dto-trees.md lists the rules, and {@code
- * GoldenTreesTest} pins them.
+ * so the result for a value must never change. docs/internals/dto-trees.md lists the rules, and
+ * {@code GoldenTreesTest} pins them.
  *
  * <p>The tree holds only what can matter to the pods, so that adding a property with a default to a
  * class restarts nothing. For example, with

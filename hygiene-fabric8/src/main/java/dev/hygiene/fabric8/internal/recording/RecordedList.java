@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.Gate;
+import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.core.internal.ready.Verdict;
 import dev.hygiene.core.internal.tree.ObjectRef;
 import dev.hygiene.fabric8.ApplyResult;
 import dev.hygiene.fabric8.internal.children.ChildList;
 import dev.hygiene.fabric8.internal.children.Entry;
-import dev.hygiene.core.internal.ready.ReadyCondition;
 import dev.hygiene.fabric8.internal.children.Results;
 import dev.hygiene.fabric8.internal.external.RecordList;
 import dev.hygiene.fabric8.internal.model.Models;

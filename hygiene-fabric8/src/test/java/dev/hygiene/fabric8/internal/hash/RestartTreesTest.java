@@ -32,7 +32,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The rules of docs/dto-trees.md. Hashes are stored, so changing a tree restarts users' pods. */
+/**
+ * The rules of docs/internals/dto-trees.md. Hashes are stored, so changing a tree restarts users'
+ * pods.
+ */
 class RestartTreesTest {
   private static Object tree(Object value) {
     return RestartTrees.of(value, (model, tree) -> tree).format1();

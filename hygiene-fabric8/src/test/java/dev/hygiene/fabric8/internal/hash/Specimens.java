@@ -42,7 +42,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Sample values that together use every rule of docs/dto-trees.md. */
+/** Sample values that together use every rule of docs/internals/dto-trees.md. */
 public final class Specimens {
   private Specimens() {}
 
