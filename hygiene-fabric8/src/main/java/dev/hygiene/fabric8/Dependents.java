@@ -32,8 +32,9 @@ public final class Dependents {
     }
 
     /**
-     * As {@link Hygiene#recordBaseline}, and nothing for a child without pods. Call it for each
-     * child before you write a ConfigMap or Secret.
+     * As {@link Hygiene#recordBaseline}, and nothing for a child without pods. It also notes on the
+     * workload if a container has read an edit that the write may undo. Call it for each child
+     * before you write a ConfigMap or Secret.
      */
     public void recordBaseline(T cachedLive) {
       calls.recordBaseline(wanted, cachedLive);

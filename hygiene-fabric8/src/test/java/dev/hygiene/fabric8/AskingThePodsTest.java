@@ -1,9 +1,11 @@
 package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.test.RequestLog;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -13,6 +15,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,6 +124,54 @@ class AskingThePodsTest extends WithPods {
     assertThat(sentBy(() -> reconcileWithConfig(hygiene, "a")))
         .noneMatch(RequestLog.Request::isWrite)
         .noneMatch(request -> request.path().endsWith("/pods"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "NONE,by-hand,false,false",
+    "CRASH,by-hand,false,true",
+    "CRASH,null,false,true",
+    "NONE,by-hand,true,false",
+    "CRASH,by-hand,true,true"
+  })
+  void dyingRightAfterTheRepairOfAManualEditLosesNoRoll(
+      Start start, String value, boolean asDependents, boolean rolls) {
+    reconcileWithConfig(hygiene, "a");
+    Pod pod = startPod(web, "first");
+    awaitNextSecond();
+    setRolloutStatus(web, true);
+    reconcileWithConfig(hygiene, "a");
+    ConfigMap config = a.config("{k: a}");
+    patchAs("kubectl-edit", config, "data: {k: %s}".formatted(value));
+    simulate(start, pod);
+
+    List<?> writes = writtenBy(() -> repairAndDie(config, asDependents));
+
+    assertThat(live(config).getData()).containsEntry("k", "a");
+    assertThat(writes).hasSize(rolls ? 2 : 1);
+    assertThat(rolls(() -> reconcileWithConfig(restarted(), "a"))).isEqualTo(rolls);
+    assertThat(writtenBy(() -> reconcileWithConfig(restarted(), "a"))).isEmpty();
+  }
+
+  private void repairAndDie(ConfigMap config, boolean asDependents) {
+    if (asDependents) {
+      Dependents dependents = hygiene.dependents(owner);
+      dependents.child(web, hash -> {}).recordBaseline(live(web));
+      ConfigMap desired = live(config).edit().withData(config.getData()).build();
+      dependents.child(desired, hash -> {}).apply(live(config));
+      return;
+    }
+    assertThatIllegalStateException()
+        .isThrownBy(
+            () ->
+                hygiene.applyChildren(
+                    owner,
+                    List.of(web, config),
+                    (workload, hash) -> {
+                      if (config.getData().equals(live(config).getData())) {
+                        throw new IllegalStateException("the operator dies");
+                      }
+                    }));
   }
 
   @ParameterizedTest

@@ -74,11 +74,14 @@ public sealed interface MetadataEdit extends Intent {
   }
 
   /**
-   * Notes in a workload's baseline that its inputs have changed while its gate is closed, as an
-   * apply does during a pause. If the change is taken back, only that note shows that a container
-   * may have read it.
+   * Notes in a workload's baseline that its inputs have changed, as an apply does during a pause.
+   * If the change is taken back, only that note shows that a container may have read it.
+   *
+   * @param overwritten the name of an input that is about to be written; null if the note is for a
+   *     workload whose gate is closed
    */
-  record WaitNote(Target target, RestartInputs inputs) implements MetadataEdit {
+  record WaitNote(Target target, RestartInputs inputs, @Nullable String overwritten)
+      implements MetadataEdit {
     @Override
     public String part() {
       return "baseline";

@@ -128,16 +128,21 @@ record MetadataPlanner(Options options, Live live, Evidence evidence) {
       return quiet();
     }
     RestartQuestions questions = new RestartQuestions(options, edit, live, workload, evidence);
+    PodReplacement replacement =
+        PodReplacement.of(edit.target().ref().apiKind(), workload.tree(), true, true);
     RestartCheck check =
-        questions.check(
-            PodReplacement.of(edit.target().ref().apiKind(), workload.tree(), true, true),
-            RestartChecker.Permit.WAITS);
+        edit.overwritten() == null
+            ? questions.check(replacement, RestartChecker.Permit.WAITS)
+            : questions.beforeOverwriting(edit.overwritten(), replacement);
     Decision question = questions.after(check);
     if (question != null) {
       return question;
     }
     if (!Objects.equals(check.baseline(), workload.annotation())) {
       return annotate(edit, RestartFormat.INPUTS, check.baseline(), Intent.OBJECT);
+    }
+    if (edit.overwritten() != null) {
+      return quiet();
     }
     Memory memory = live.memory();
     LastSeenWorkload seen =

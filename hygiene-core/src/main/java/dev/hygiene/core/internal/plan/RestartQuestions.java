@@ -20,18 +20,28 @@ record RestartQuestions(
     Options options, Intent intent, Live live, Workload workload, Evidence evidence) {
   RestartCheck check(PodReplacement replacement, RestartChecker.Permit permit) {
     return RestartChecker.check(
+        requireNonNull(intent.inputs()), workload, facts(replacement, permit));
+  }
+
+  RestartCheck beforeOverwriting(String input, PodReplacement replacement) {
+    return RestartChecker.beforeOverwriting(
+        input,
         requireNonNull(intent.inputs()),
         workload,
-        new RestartChecker.Facts(
-            live.memory().pods(),
-            evidence.inputs(),
-            evidence.pods(),
-            replacement,
-            permit,
-            options::isOurs,
-            intent instanceof MetadataEdit,
-            live::showsStatus,
-            evidence.now() / 1000));
+        facts(replacement, RestartChecker.Permit.WAITS));
+  }
+
+  private RestartChecker.Facts facts(PodReplacement replacement, RestartChecker.Permit permit) {
+    return new RestartChecker.Facts(
+        live.memory().pods(),
+        evidence.inputs(),
+        evidence.pods(),
+        replacement,
+        permit,
+        options::isOurs,
+        intent instanceof MetadataEdit,
+        live::showsStatus,
+        evidence.now() / 1000);
   }
 
   /** What must be fetched before the check can be relied on; null if nothing. */

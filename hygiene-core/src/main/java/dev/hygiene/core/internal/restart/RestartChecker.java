@@ -108,6 +108,30 @@ public final class RestartChecker {
     return new RestartChecker(inputs, workload, facts).check();
   }
 
+  /**
+   * Gives the baseline to store before an input is overwritten, as by the repair of a hand edit.
+   * That write erases the only sign of the edit. So if a container has read it, its time is noted
+   * as for a roll that waits, and the roll is not lost if the operator dies after the repair.
+   *
+   * @param inputs as they are stored before that write
+   */
+  public static RestartCheck beforeOverwriting(
+      String name, RestartInputs inputs, Workload workload, Facts facts) {
+    return new RestartChecker(inputs, workload, facts).beforeOverwriting(name);
+  }
+
+  private RestartCheck beforeOverwriting(String name) {
+    String baseline = workload.annotation();
+    if (assessment.changed().contains(name) && !since.containsKey(name)) {
+      String noted = check().baseline();
+      WriteTime edited = since.get(name);
+      if (edited != null && requiresRoll(evidence.startsIn(name, RunningPods.Span.since(edited)))) {
+        baseline = noted;
+      }
+    }
+    return new RestartCheck(List.of(), baseline, null, false, null, 0, evidence.need());
+  }
+
   private RestartCheck check() {
     long lastConfigWrite = Math.max(facts.last().lastConfigWrite(), facts.history().lastNumber());
     if (workload.template() == null) {

@@ -11,6 +11,7 @@ import dev.hygiene.core.internal.children.ChildrenPlanner.Progress;
 import dev.hygiene.core.internal.children.ChildrenPlanner.Verb;
 import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.children.Membership;
+import dev.hygiene.core.internal.plan.Desired;
 import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.RestartFormat;
@@ -23,6 +24,7 @@ import dev.hygiene.fabric8.internal.send.ApplyContext;
 import dev.hygiene.fabric8.internal.send.ApplyResults;
 import dev.hygiene.fabric8.internal.send.Confirmation;
 import dev.hygiene.fabric8.internal.send.Confirmation.Objection;
+import dev.hygiene.fabric8.internal.send.Writer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -228,7 +230,6 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     } else if (action.verb() == Verb.HOLD) {
       hold(child, action.reason());
     } else {
-
       write(child, action.verb() == Verb.RECREATE);
     }
   }
@@ -274,9 +275,7 @@ final class ChildWrites implements ChildrenPlanner.Facts {
     errors.remove(child.ref());
     try {
       ApplyResult<HasMetadata> result =
-          child.isHashed()
-              ? workloads.apply(child, context)
-              : request.writer().apply(keptKeys.desired(child), child.named(), null, context);
+          child.isHashed() ? workloads.apply(child, context) : applyWithoutHash(child, context);
       results.put(child.ref(), result);
       boolean waits = result.outcome() == Outcome.HELD_BACK || result.outcome() == Outcome.GONE;
       advance(child.ref(), waits ? Progress.HELD_BACK : Progress.WRITTEN);
@@ -315,6 +314,37 @@ final class ChildWrites implements ChildrenPlanner.Facts {
                         child.ref(),
                         membership.labels().set(),
                         membership.cleanup() == Membership.Cleanup.FINALIZER));
+  }
+
+  /** Applies a child, and first tells the workloads that read it if it is about to change. */
+  private ApplyResult<HasMetadata> applyWithoutHash(Child child, ApplyContext context) {
+    Writer writer = request.writer();
+    Desired desired = keptKeys.desired(child);
+    if (!desired.target().holdsFiles()) {
+      return writer.apply(desired, child.named(), null, context);
+    }
+    return writer
+        .applyIfUnchanged(desired, child.named(), null, context)
+        .orElseGet(
+            () -> writer.apply(desired, child.named(), tellReaders(child, desired), context));
+  }
+
+  /** Returns the stored input if it had to be looked up, so that it is not read again. */
+  private @Nullable HasMetadata tellReaders(Child input, Desired desired) {
+    List<Child> readers =
+        children.values().stream()
+            .filter(child -> workloads.isRunningReader(child, input.ref()))
+            .toList();
+    if (readers.isEmpty()) {
+      return null;
+    }
+    HasMetadata stored =
+        request.writer().find(desired.target(), input.named(), Lookup.Need.TENTATIVE).orElse(null);
+    if (stored != null && !request.writer().isAsDesired(desired, stored)) {
+      inputs.applied(input.ref(), ApplyResults.of(stored, Outcome.UNCHANGED, ""));
+      readers.forEach(reader -> workloads.beforeOverwriting(reader, input.ref()));
+    }
+    return stored;
   }
 
   private void stored(Child child, ApplyResult<HasMetadata> result) {

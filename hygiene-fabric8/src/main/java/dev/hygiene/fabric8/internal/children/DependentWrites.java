@@ -1,5 +1,7 @@
 package dev.hygiene.fabric8.internal.children;
 
+import static java.util.function.Predicate.not;
+
 import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.children.Gate;
 import dev.hygiene.core.internal.plan.Desired;
@@ -104,7 +106,13 @@ final class DependentWrites implements DependentCalls {
         workloads.use(
             child, writer.recordBaseline(live, hasher.of(child.given(), List.of()).inputs()));
       } else {
+        List<ObjectRef> unread = child.reads().stream().filter(not(inputs::wasRead)).toList();
         workloads.prepare(child, live);
+        child.reads().stream()
+            .filter(input -> workloads.isRunningReader(child, input))
+            .forEach(input -> workloads.beforeOverwriting(child, input));
+        // A change between this read and the start of the watch would cause no event.
+        unread.forEach(inputs::forget);
       }
       prepared.compute(child.ref(), (unused, old) -> workloads.stored(child));
     }

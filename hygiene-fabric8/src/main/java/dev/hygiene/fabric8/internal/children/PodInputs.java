@@ -76,8 +76,7 @@ final class PodInputs {
   /** Notes a listed child that this pass has applied. */
   void applied(ObjectRef child, ApplyResult<HasMetadata> result) {
     applied.put(child, result);
-    fetched.remove(child);
-    unconfirmed.remove(child);
+    forget(child);
   }
 
   /** As {@link #applied}, where an unchanged child is a copy from the caller's own cache. */
@@ -86,6 +85,12 @@ final class PodInputs {
     if (result.outcome() == Outcome.UNCHANGED) {
       unconfirmed.add(child);
     }
+  }
+
+  /** Has the next {@link #get} fetch the input again. */
+  void forget(ObjectRef input) {
+    fetched.remove(input);
+    unconfirmed.remove(input);
   }
 
   /** Notes a child that this pass has deleted. */

@@ -9,6 +9,7 @@ import dev.hygiene.core.internal.plan.Lookup;
 import dev.hygiene.core.internal.plan.MetadataEdit;
 import dev.hygiene.core.internal.plan.Target;
 import dev.hygiene.core.internal.restart.HashMigration;
+import dev.hygiene.core.internal.restart.References;
 import dev.hygiene.core.internal.schema.KindRules;
 import dev.hygiene.core.internal.stored.Encoding;
 import dev.hygiene.core.internal.stored.RestartFormat;
@@ -212,9 +213,33 @@ final class Workloads {
   boolean hold(Child workload, HasMetadata live) {
     Desired desired = hashed(workload, "").desired();
     return writer
-        .edit(new MetadataEdit.WaitNote(desired.target(), requireNonNull(desired.inputs())), live)
+        .edit(
+            new MetadataEdit.WaitNote(desired.target(), requireNonNull(desired.inputs()), null),
+            live)
         .filter(noted -> writer.isAsDesired(desired, noted))
         .isPresent();
+  }
+
+  /** Whether the workload exists, and its running pods may have read this ConfigMap or Secret. */
+  boolean isRunningReader(Child workload, ObjectRef input) {
+    return stored.containsKey(workload.ref())
+        && workload.reads().contains(input)
+        && !KindRules.runsOnce(workload.ref().apiKind());
+  }
+
+  /**
+   * Comes before a write to an input of a {@linkplain #isRunningReader running reader}. If a
+   * container has started on content that the baseline does not know, such as a hand edit, this
+   * notes that on the workload. Otherwise it writes nothing.
+   */
+  void beforeOverwriting(Child workload, ObjectRef input) {
+    Desired desired = hashed(workload, "").desired();
+    String name = new References.Reference(input.kind(), input.name()).inputName();
+    writer
+        .edit(
+            new MetadataEdit.WaitNote(desired.target(), requireNonNull(desired.inputs()), name),
+            requireNonNull(stored(workload)))
+        .ifPresent(noted -> use(workload, noted));
   }
 
   /**

@@ -134,7 +134,7 @@ public final class Writer implements ObjectCalls {
 
   /** The same, for an intent that the caller has already built from the object. */
   public <T extends HasMetadata> Optional<ApplyResult<T>> applyIfUnchanged(
-      Desired desired, T object, T cached, ApplyContext context) {
+      Desired desired, T object, @Nullable T cached, ApplyContext context) {
     Call<T> call = live.call(desired, object, cached);
     ApplyResult<T> result = sender.sendIfQuiet(call, context);
     if (result != null) {
