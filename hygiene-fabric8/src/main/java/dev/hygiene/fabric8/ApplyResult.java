@@ -21,7 +21,7 @@ import java.util.Locale;
  *     empty
  * @param changes the differences that required a write to an existing object
  * @param restart whether this apply rolled the workload's pods or a restart is pending, and why.
- *     For a bare pod, whether the operator should delete it
+ *     For an outdated bare pod, it is pending until the pod is deleted
  * @param rewritten values that the server or an admission webhook stored differently. They are not
  *     sent again
  * @param adoptedFrom the managers whose fields this apply took over. Any fields that the takeover

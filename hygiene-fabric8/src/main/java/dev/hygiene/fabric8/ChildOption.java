@@ -41,6 +41,25 @@ public final class ChildOption {
    * ChildrenResult#ready ready}, in the version that the list has. Until then it is neither
    * created, changed nor pruned, and its outcome is {@code HELD_BACK} unless it is as desired. The
    * other children are written, also the ConfigMaps and Secrets that it reads.
+   *
+   * <p>While a child waits:
+   *
+   * <ul>
+   *   <li>The children that come after it wait too.
+   *   <li>If it is a ConfigMap or Secret, the workloads that read it do not roll, and a Job that
+   *       reads it is not created.
+   *   <li>If it is a workload, a key that its stored template requires stays in the ConfigMap or
+   *       Secret even if desired drops it, so that its pods can still start. The key is removed
+   *       once the workload has its new template. That is a second roll if the pods also read the
+   *       whole object.
+   *   <li>Children that are no longer listed stay, because the waiting child may be their
+   *       replacement. Jobs are still deleted. If only workloads wait, so are the ConfigMaps,
+   *       Secrets and the like that no pod needs.
+   * </ul>
+   *
+   * <p>Give the library an {@linkplain HygieneBuilder#cache informer} for each awaited kind.
+   * Without one, it asks for a reconcile every ten seconds. If only an informer has shown that an
+   * awaited child is ready, the server is asked before a creation or a roll.
    */
   public static ChildOption after(HasMetadata... children) {
     return after(Arrays.asList(children));
@@ -80,6 +99,12 @@ public final class ChildOption {
    * A value is written only where none is stored, so you can make up a new password in each
    * reconcile. A key that you add later is written once, and one that you drop is removed. Labels
    * and annotations are applied as usual.
+   *
+   * <p>A value that a user changes stays changed, and one that a user removes is generated again. A
+   * list counts as one value.
+   *
+   * <p>The child is pruned, and deleted with its owner, like any other. If a password must outlive
+   * them, as for a database on a retained claim, add {@link #retained} too.
    */
   public static ChildOption generated() {
     return GENERATED;
@@ -119,6 +144,11 @@ public final class ChildOption {
    * For a child that is cluster-scoped or in another namespace, where Kubernetes allows no owner
    * reference to a namespaced owner. The owner gets a finalizer, and the child is deleted by {@link
    * Hygiene#cleanUpChildren}. It can be combined with {@link #shared}.
+   *
+   * <p>If the owner is deleted with {@code kubectl delete --cascade=orphan}, the child is kept. But
+   * Kubernetes soon removes the sign of that from the owner, and then it shows only on the children
+   * that had an owner reference. So <b>if the owner has no such child, this one may be deleted
+   * despite the flag.</b>
    */
   public static ChildOption cleanedUpByFinalizer() {
     return BY_FINALIZER;

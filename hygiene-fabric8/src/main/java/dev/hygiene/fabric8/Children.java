@@ -62,6 +62,9 @@ public final class Children {
    * children of its own set. To move a child, add it to the new set before you remove it from the
    * old one.
    *
+   * <p>To retire a set, pass an empty list with its name. If you only stop passing the set, its
+   * children and external records stay until the owner is deleted.
+   *
    * @param name any text; it is stored on the children as a digest, so never change it
    */
   public Children named(String name) {

@@ -18,6 +18,30 @@ public final class ChildrenResult {
   /**
    * A child that is no longer listed.
    *
+   * <p>It is deleted, by its uid and resourceVersion, so that an object which someone has put in
+   * its place is safe. It is kept in these cases:
+   *
+   * <ul>
+   *   <li>No list has ever had it, as with an object that you wrote with {@link
+   *       Hygiene#apply(HasMetadata)}.
+   *   <li>It {@linkplain HygieneBuilder#alsoPrune holds or owns data}.
+   *   <li>A workload of the same owner needs it, or has old pods that do. Pods need their
+   *       ConfigMaps, Secrets, pull Secrets, service account, claims, priority class and the like.
+   *       An input that is optional in both the old and the new template is deleted, which rolls
+   *       the pods.
+   *   <li>A listed child has failed or is waiting. The exception is an old child that blocks a
+   *       listed one, for example by holding its node port or its quota.
+   *   <li>Another owner {@linkplain ChildOption#shared shares} it.
+   *   <li>It has come back after three deletions, as when two {@linkplain Children#named unnamed}
+   *       lists have one owner. A warning names it, and it stays until the owner changes.
+   * </ul>
+   *
+   * <p>Old pods count as gone when the workload's status has its current generation, and only
+   * updated and available pods. A custom workload shows that by {@code observedGeneration},
+   * together with {@code updatedReplicas} or a {@code Ready} or {@code Available} condition. A
+   * custom workload without {@code observedGeneration} never shows it, and neither does a
+   * ReplicaSet that has pods, so what their old pods needed stays until the workload is deleted.
+   *
    * @param resource as it was last seen
    * @param deleted whether this call deleted it
    * @param reason why it was deleted or kept
@@ -78,9 +102,9 @@ public final class ChildrenResult {
    * in that version, and its external records are in step.
    *
    * <p>Otherwise its reason is the worst of {@code Failed}, {@code Refused}, {@code Stuck}, {@code
-   * Missing}, {@code Progressing} and {@code Waiting}, and its message names each such child and
-   * the cure. It stays the same while nothing changes. For a call that has thrown, see {@link
-   * Conditions#failed}.
+   * Missing}, {@code Progressing} and {@code Waiting}, and its message names up to ten such
+   * children, each with the cure. It stays the same while nothing changes. For a call that has
+   * thrown, see {@link Conditions#failed}.
    */
   public Condition ready() {
     return Conditions.of(owner, ready.get());

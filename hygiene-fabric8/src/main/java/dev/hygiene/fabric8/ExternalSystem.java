@@ -30,6 +30,13 @@ import org.jspecify.annotations.Nullable;
  * deleted. The owner gets a finalizer, and an annotation with each record's key and a digest of its
  * value. Immutable.
  *
+ * <p>Of a Kubernetes object in a value, the status, labels and annotations do not count as a
+ * change. So to publish a Service's address, pass the address and not the Service.
+ *
+ * <p>Each call is logged with its reason. A {@code put} that fails does not stop the other puts,
+ * but no record is removed in that reconcile. Its exception is thrown at the end, and {@link
+ * ChildrenResult#ready} names the record.
+ *
  * @param <V> a record's value: text, a number, a collection, a DTO, or a Kubernetes object
  */
 public final class ExternalSystem<V> {
@@ -79,6 +86,12 @@ public final class ExternalSystem<V> {
    * both must be idempotent. A key names one record in the whole system: it stays while any owner
    * of the same kind wants it.
    *
+   * <p>For example, when a user renames a resource, the old and the new one both want its hostname
+   * for a while. So the owners are listed before a removal, which needs {@code list} on their kind.
+   * If the remaining owner wants another value, that value is put again. An operator that may not
+   * list all namespaces looks only in those where it has reconciled an owner with records since it
+   * started.
+   *
    * @param name lower-case letters, digits and dashes. It is stored on the owners, so never change
    *     it
    * @param put creates the record with this key, or replaces its value
@@ -104,6 +117,9 @@ public final class ExternalSystem<V> {
   /**
    * A copy that puts each record again when it has reached this age. That renews a lease, or
    * repairs what others have changed in the system.
+   *
+   * <p>Renewals go on while the records {@linkplain ChildOption#after wait} for a child or are
+   * held.
    */
   public ExternalSystem<V> renewAfter(Duration maxAge) {
     if (maxAge.toSeconds() < 1) {
@@ -120,6 +136,10 @@ public final class ExternalSystem<V> {
    * A copy whose digests nobody can test a guess against without this key. Use it for a password in
    * a value. A value that holds a stored {@code Secret} needs no key, because that Secret's uid
    * keys its digest. Changing the key puts each record again.
+   *
+   * <p>With neither a key nor a stored Secret, a value that has a field such as {@code password} is
+   * refused. A password that is the whole value cannot be told from other text, so its digest is
+   * stored without a key unless you call this.
    *
    * @param key at least 16 random bytes, the same for every replica of the operator
    */

@@ -110,14 +110,35 @@ public final class Hygiene {
    *
    * <p><b>A child that an earlier list had, and this one lacks, is deleted</b> once no pod needs
    * it, unless it {@linkplain HygieneBuilder#alsoPrune holds data}. Before a deletion, a roll or a
-   * new owner reference, the owner is read from the server; if it has changed, those steps wait for
-   * the next call. If a write fails, the others are still made, nothing is pruned, and the first
-   * failure is thrown: {@link ChildrenResult#from} then gives each child's result. An owner that is
-   * being deleted is only {@linkplain #cleanUpChildren cleaned up}.
+   * new owner reference, the owner is read from the server; if its spec, labels or annotations have
+   * changed, those steps wait for the next call. If a write fails, the others are still made,
+   * nothing is pruned, and the first failure is thrown, with the others as suppressed exceptions:
+   * {@link ChildrenResult#from} then gives each child's result. An owner that is being deleted is
+   * only {@linkplain #cleanUpChildren cleaned up}.
+   *
+   * <p>Namespaces and CRDs are written first, then service accounts, all other kinds, role
+   * bindings, and workloads last. A workload is not written if the write of a ConfigMap or Secret
+   * that it reads has failed. The owner gets annotations and may get finalizers; its spec and
+   * generation never change.
+   *
+   * <p>A workload is a Pod, a CronJob, or any object with a pod template at {@code .spec.template},
+   * including a custom resource. Its ConfigMaps and Secrets are hashed as they are stored, so the
+   * operator must be allowed to {@code get} them. One that already has a hand-built {@link
+   * RestartHash} switches to this one without a roll. A Job gets a restart hash only if {@link
+   * HygieneBuilder#recreateIfImmutable} accepts it.
+   *
+   * <p>A Job that {@code ttlSecondsAfterFinished} has deleted is not created again until you change
+   * it, or leave it out of the list once. Its outcome is {@code UNCHANGED}, with a reason. A Job
+   * that someone deletes before it ends runs again. If a Job vanishes while the operator is down,
+   * and its time to live has passed since it was last seen, it is assumed to have completed, with a
+   * warning. It runs again instead if another child comes {@linkplain ChildOption#after after} it.
+   *
+   * <p>{@link ChildrenResult.Unlisted} lists the cases in which a child is not deleted.
    *
    * @param owner as the server or a cache gave it
    * @throws IllegalArgumentException before any write, if a child is listed twice, cannot have this
-   *     owner, or waits for one that is not listed or that waits for it
+   *     owner (it names another controller, or is outside a namespaced owner's namespace), or waits
+   *     for one that is not listed or that waits for it
    */
   public ChildrenResult applyChildren(HasMetadata owner, List<? extends HasMetadata> children) {
     return applyChildren(owner, Children.of(children));
@@ -134,6 +155,10 @@ public final class Hygiene {
   /**
    * As {@link #applyChildren(HasMetadata, List)}, with a callback that adjusts each workload's
    * restart hash.
+   *
+   * <p>If you add a stored object, such as one from an informer, its later changes {@linkplain
+   * #ownersToWake wake the owner}. Adding an input to a running workload rolls it once, unless you
+   * mark it as {@linkplain RestartHash.Builder#introduced introduced}.
    *
    * @param inputs is called with each workload of the list, and may add inputs or {@linkplain
    *     RestartHash.Builder#leaveOut leave some out}. It may be called more than once
@@ -184,6 +209,10 @@ public final class Hygiene {
    * written or read the object. A change to stamps alone, such as a GitOps tool's checksum, gives
    * none. Our own write gives only the owners whose pods read the object, and that do not own it. A
    * change to a child's status does give its owner.
+   *
+   * <p>When a workload finishes its roll, the result also has the owners whose rolls are waiting.
+   * An owner is known only from its last {@code applyChildren} on this instance, so reconcile every
+   * owner at start-up.
    *
    * @param before null if the object was added
    * @param after null if it was deleted
@@ -240,6 +269,11 @@ public final class Hygiene {
    * desired pod template is equivalent to the stored one, the stored one is left exactly as it is,
    * so no pod restarts.
    *
+   * <p>Desired is sent as you built it, except that a Secret's {@code stringData} is sent as {@code
+   * data}. The metadata that the server sets and the status of a built-in kind are left out. If the
+   * object is changed or deleted during the write, it is read and compared again. After ten such
+   * attempts, the 409 is thrown.
+   *
    * @param cachedLive the object from a cache, which may be stale or partial; if null it comes from
    *     the builder's caches, or is read
    */
@@ -250,7 +284,15 @@ public final class Hygiene {
   /**
    * Applies a workload, and rolls it if, and only if, its pod template or an input of the hash has
    * really changed. Apply its ConfigMaps and Secrets first. A workload that has no baseline yet is
-   * adopted without a roll.
+   * adopted without a roll, unless its pods are older than the last change to such a ConfigMap or
+   * Secret.
+   *
+   * <p>On adoption, other kinds of input are assumed to be unchanged, because nothing records when
+   * they last changed. A ConfigMap or Secret that this instance has just rewritten counts with its
+   * earlier content, so that edit rolls the pods once; see {@link #recordBaseline}.
+   *
+   * <p>An {@code apply} without a hash leaves the stored hash and baseline in place, so a later
+   * call with a hash still knows what the pods have read.
    */
   public <T extends HasMetadata> ApplyResult<T> apply(
       T desired, @Nullable T cachedLive, RestartHash hash) {
@@ -308,6 +350,23 @@ public final class Hygiene {
    * one. If you have more to say, pass a whole status that includes the condition, and do not make
    * both calls.
    *
+   * <p>A whole status removes the fields and conditions that this operator set before and now
+   * leaves out. You need not copy other controllers' conditions into it. If you do, and leave them
+   * unchanged, the stored ones win, even if your copy is out of date.
+   *
+   * <p>Declare the conditions as {@code x-kubernetes-list-type: map} in the CRD if several
+   * controllers write them. Otherwise the server records only who last wrote the whole list, which
+   * has these effects:
+   *
+   * <ul>
+   *   <li>The library notes the other controllers' condition types in an annotation, so the
+   *       operator needs {@code patch} on the resource itself.
+   *   <li>If another controller wrote the list last, and you drop a condition of yours in the first
+   *       call after a restart, it is mistaken for theirs and stays.
+   *   <li>A condition of theirs that you have been copying can be mistaken for yours. When you stop
+   *       copying it, it is removed until its controller adds it again.
+   * </ul>
+   *
    * @param status every status field that this operator sets, as a DTO or a map; or one condition
    * @throws IllegalArgumentException if it is given the whole resource in place of its status
    */
@@ -317,6 +376,11 @@ public final class Hygiene {
 
   /**
    * Adds a finalizer and touches nothing else.
+   *
+   * <p>It sends no request if the finalizer is there, and a later {@code apply} of the object does
+   * not remove it. A stale copy is safe to pass, but a write from it costs a conflict and a read.
+   * To avoid that, pass the returned object to the next call. An object that has been replaced by
+   * another of the same name counts as deleted.
    *
    * @return the object with the finalizer; empty if it is deleted or being deleted, in which case
    *     create no children for it

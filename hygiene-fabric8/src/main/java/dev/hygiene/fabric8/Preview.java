@@ -22,6 +22,24 @@ import java.util.stream.Stream;
  * A summary of what an operator would do if it were not {@linkplain
  * HygieneBuilder#observeOnly(Preview) only observing}. Print it before you switch over. It shows
  * the latest pass for up to 100,000 objects, with masked values hidden, and is safe across threads.
+ *
+ * <p>When you first move an operator over, expect three kinds of change that alter none of your
+ * values: fields that are "taken over" or "no longer ours", the {@code hygiene.dev/child-...}
+ * labels, and the annotation {@code hygiene.dev/restart-inputs}. Stamps that a write would remove
+ * are not listed.
+ *
+ * <p>A preview has these limits:
+ *
+ * <ul>
+ *   <li>It shows only the next step. Whatever waits for an object to exist or become ready is not
+ *       reached, so the status of a new resource may differ from the real one.
+ *   <li>The server cannot validate an object that depends on another which does not exist yet, such
+ *       as its namespace. It counts as created, with a warning.
+ *   <li>A dry run cannot take a field from another manager before an edit that must remove it. The
+ *       result of such an edit is predicted, and not validated.
+ *   <li>A Java Operator SDK controller that has a finalizer and does not use this library never
+ *       reconciles a new resource, because the finalizer is never stored.
+ * </ul>
  */
 public final class Preview {
   /** What a real run would do to an object. */

@@ -49,6 +49,12 @@ import org.jspecify.annotations.Nullable;
  * not change the hash: map order, stamps, the spelling of a quantity, a default that is spelled out
  * or left out, and an upgrade of this library, fabric8 or the JDK. Any change to what an input
  * means does. Immutable.
+ *
+ * <p>For example, the order of a list counts, and so do {@code 1} in place of {@code "1"}, an empty
+ * object and an empty file. Moving a Secret's value from {@code stringData} to {@code data} does
+ * not, and neither does adding a property to a DTO while it is null or has its default. Changing a
+ * DTO's default does not count either, so also hash what the pods read, such as the rendered
+ * ConfigMap.
  */
 public final class RestartHash {
   /**
@@ -117,6 +123,11 @@ public final class RestartHash {
    * Whether the inputs differ from those that a workload or a pod was started with. It sends no
    * request. An object without restart annotations counts as up to date.
    *
+   * <p>To manage bare pods, add their pod template to the hash as an input, and create them with
+   * {@code hygiene.apply(pod, null, hash)}. Delete a pod when {@code
+   * hash.decide(pod).shouldRestart()}. Give pods that are already running their annotation with
+   * {@link Hygiene#recordBaseline}, or they will never count as outdated.
+   *
    * @throws IllegalArgumentException if the workload's digests depend on the operator's filter, and
    *     that was not given to {@link Builder#filter}
    */
@@ -143,6 +154,9 @@ public final class RestartHash {
    * Whether a pod has another restart hash than its workload's template, for an operator that
    * deletes the pods of an {@code OnDelete} workload itself. Pass the workload as {@code apply}
    * returned it.
+   *
+   * <p>This compares only the hash. To notice other changes to the template, also compare the pod's
+   * label {@code controller-revision-hash} with the workload's current revision.
    */
   public RestartDecision decide(HasMetadata appliedWorkload, HasMetadata pod) {
     Map<String, Object> workload = treeOf(appliedWorkload);
@@ -288,6 +302,10 @@ public final class RestartHash {
     /**
      * Adds a ConfigMap or Secret (its data only), a DTO, a map, a list, text or a pod template.
      *
+     * <p>A Secret's digest is keyed by its uid. If you pass the desired Secret, which has none,
+     * {@code apply} looks the uid up. It cannot do so for a bare pod, so pass the stored Secret
+     * there, or the digest has no key and a warning says so.
+     *
      * @param value null for an input that does not exist at present
      */
     public Builder add(String name, @Nullable Object value) {
@@ -311,6 +329,9 @@ public final class RestartHash {
      * keys that it uses, under the names {@code ConfigMap/NAME} and {@code Secret/NAME}. A roll
      * waits while an object or key that it requires is missing.
      *
+     * <p>Keys that a {@code subPath} mount hides do not count. If a lookup returns null for a
+     * required object that does exist, its changes roll nothing, and a warning says so.
+     *
      * @param configMaps finds a ConfigMap of the pod's namespace by name; null if there is none
      * @param secrets the same for Secrets
      */
@@ -332,7 +353,8 @@ public final class RestartHash {
 
     /**
      * Leaves out a referenced object that the application reloads by itself, or only the given keys
-     * of it. Starting to leave out a whole object rolls nothing.
+     * of it. Starting to leave out a whole object rolls nothing. Starting to leave out keys that it
+     * has rolls the pods once.
      *
      * @param name {@code ConfigMap/NAME} or {@code Secret/NAME}
      */
@@ -374,6 +396,10 @@ public final class RestartHash {
      * Keys the digest of every input, so that nobody without the key can test a guess at a value.
      * By default only a Secret's digest is keyed, by its uid, so use this for a password in any
      * other input. Adding a key rolls nothing; changing or dropping it rolls once.
+     *
+     * <p>Use it too for a Secret that is the owner of other objects, because their owner references
+     * publish its uid. A hash from before there was a key stays on the pod template until its next
+     * roll.
      *
      * @param key at least 16 random bytes, the same for every replica of the operator
      */

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Calls come one at a time and may be repeated, so a policy should have no side effects. An
  * exception from it fails that workload's write.
  *
+ * <p>It is asked with or without a restart hash. It is not asked for Jobs and CronJobs, nor for
+ * workloads whose pods Kubernetes does not replace, such as ReplicaSets. A waiting roll is found
+ * again after a restart of the operator. When the wait ends the pods roll once, or not at all if
+ * they have all been replaced meanwhile.
+ *
  * @see HygieneBuilder#rollPolicy
  */
 @FunctionalInterface
@@ -51,6 +56,11 @@ public interface RollPolicy {
    * Limits how many of the operator's workloads roll at once. They are {@linkplain
    * Roll#othersRolling counted on the cluster}, so the limit holds across a restart of the
    * operator. A workload that is already rolling, or has no ready pod, never waits for it.
+   *
+   * <p>Before a roll it lists the Deployments, StatefulSets, DaemonSets and other kinds of workload
+   * that this field manager has applied. If the operator may not list all namespaces, or its
+   * informers watch only some, it counts only in those where it has applied a workload since it
+   * started. A roll that has taken ten minutes still counts, and is reported as stuck.
    */
   static RollPolicy atMost(int workloads) {
     if (workloads < 1) {
@@ -71,7 +81,8 @@ public interface RollPolicy {
 
   /**
    * Waits until nothing has changed for this duration, so that changes in quick succession cause
-   * one roll. It waits at most ten times the duration.
+   * one roll. It waits at most ten times the duration. A restart of the operator starts the wait
+   * again.
    */
   static RollPolicy debounce(Duration quiet) {
     if (quiet.isNegative()) {

@@ -50,6 +50,25 @@ import org.slf4j.LoggerFactory;
  * <p>Most dependents extend {@link HygienicCrudDependentResource}. Extend this class to choose
  * among {@code Creator}, {@code Updater} and {@code Deleter}, or to do without an owner reference.
  *
+ * <p>It differs from the SDK's class in these ways:
+ *
+ * <ul>
+ *   <li>Every kind is written with server-side apply, so {@code matcher} and {@code useSSA} do not
+ *       affect the write. {@code createResourceOnlyIfNotExistingWithSSA} still does: someone else's
+ *       object of the same name gives a {@link ForeignObjectException}.
+ *   <li>A workload should {@code dependsOn} the dependents that write its ConfigMaps and Secrets.
+ *       Otherwise it rolls only in a second reconcile, and twice if its template has changed too.
+ *   <li>{@link #desired}, {@link #restartInputs} and {@link #restartHash} may be called before this
+ *       dependent's turn, to store its baseline before a ConfigMap or Secret is written. If they
+ *       throw then, the old content is remembered only in memory, and a crash before the workload's
+ *       first write can lose that roll. The same holds for a standalone dependent, or one with an
+ *       activation condition, that has not run yet.
+ *   <li>Filters that are set with {@code setOnAddFilter} or {@code setOnUpdateFilter} on its
+ *       informer are replaced, so put yours into the informer's configuration. An informer that
+ *       dependents share drops only their own writes; give it {@link MeaningfulUpdates} to drop
+ *       stamps too.
+ * </ul>
+ *
  * @param <R> the dependent's class
  * @param <P> the primary's class
  */

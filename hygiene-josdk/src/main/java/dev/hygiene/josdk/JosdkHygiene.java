@@ -51,6 +51,18 @@ public final class JosdkHygiene {
    * <p>It also removes everything but the finalizer from the SDK's finalizer write, which would
    * otherwise overwrite the user's spec with the initial values of the resource class.
    *
+   * <p>That write is then sent under the field manager {@code CONTROLLER-finalizer}. The SDK has no
+   * hook for it, so an interceptor is added to the operator's HTTP client. That works only with
+   * fabric8's own clients. With any other, a controller whose resource class has initial values is
+   * refused at start-up, and the error names the setting that avoids the write. On Quarkus that is
+   * {@code quarkus.operator-sdk.enable-ssa=false}, which also turns server-side apply off for
+   * dependents that do not use this library.
+   *
+   * <p>The watch on Secrets, or on ConfigMaps, starts when pods first read one that no dependent
+   * writes, and covers the controller's namespaces. To narrow it, give that kind a {@linkplain
+   * #eventSources(EventSourceContext, Map, Consumer) label selector}. If the operator may only
+   * {@code get} them, they are read once a minute, and the watch is tried again every ten minutes.
+   *
    * @param options sets the options, such as {@link HygieneBuilder#adoptDesiredFrom}. The {@link
    *     HygieneBuilder#filter} also decides which events trigger a reconcile
    */
@@ -69,6 +81,10 @@ public final class JosdkHygiene {
    * The event sources for a reconciler that calls {@link Hygiene#applyChildren}: the {@link
    * #eventSource}, and for each kind an informer in the controller's namespaces. The informers are
    * the library's caches, and their events trigger a reconcile of the {@link Hygiene#ownersToWake}.
+   *
+   * <p>{@code applyChildren} annotates the primary when the kinds of its children change. A later
+   * write that names the primary's old resourceVersion would then fail, so write the status with
+   * {@link #applyStatus}.
    *
    * @param kinds the classes of the children, and also Secret or ConfigMap if pods read ones that
    *     users supply. The data of those is not kept in memory
@@ -109,6 +125,9 @@ public final class JosdkHygiene {
    *
    * <p>For a mocked context it is the one that the test has {@linkplain #attach attached}. Without
    * that it writes through the context's client if that is a real one, and otherwise sends nothing.
+   *
+   * <p>In a {@code Cleaner}, delete objects with its {@link Hygiene#delete}. That spares a later
+   * object of the same name, and deletes nothing in a preview.
    */
   public static Hygiene of(Context<?> context) {
     return MockedContext.isMock(context)
@@ -134,6 +153,10 @@ public final class JosdkHygiene {
    * Carries out a reconciler's update control without a needless write. A status is written as by
    * {@link #applyStatus}. A patch of the resource is left to the SDK, unless it would change
    * nothing.
+   *
+   * <p>Put only your own labels and annotations into such a patch. Given the whole primary, the SDK
+   * writes your class's defaults into the user's spec. If the patch changes something and names a
+   * resourceVersion, the control is returned as it is, and the SDK writes the status too.
    *
    * @return what the reconciler should return, with the control's delay. For a mocked context it is
    *     the control itself, so that a unit test can go on asserting on that
@@ -229,6 +252,9 @@ public final class JosdkHygiene {
   /**
    * What this reconcile's {@link HygienicDependentResource}s have done so far and why, including
    * those that wrote nothing, sorted by kind, namespace and name.
+   *
+   * <p>Prefer this to the SDK's own result, which says {@code UPDATED} even if the write was held
+   * back or changed nothing.
    */
   public static List<ApplyResult<?>> results(Context<?> context) {
     return Reconcile.of(context).results();

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A field that two writers keep taking from each other. Values are masked as in {@link Change}.
  *
+ * <p>It is reported when the field is put back for the third time, with less than 15 minutes
+ * between edits. A rival that deletes the whole object is not recognised.
+ *
  * @param writer the manager that wrote last; in an operator's own fights, the operator
  * @param value what that manager wants; null if it removes the field
  * @param rival the other manager; it has the same name if two programs share one

@@ -27,6 +27,14 @@ import org.jspecify.annotations.Nullable;
  * <p>A pattern is a key in which {@code *} stands for any text: {@code acme.io/build-*} is a
  * prefix, and {@code *.acme.io/*} covers subdomains. The author's patterns beat the shipped ones.
  * Among either, an exact key beats a wildcard, and a longer wildcard beats a shorter one.
+ *
+ * <p>Stamps are ignored in an object's own metadata, in its pod template, and in any other {@code
+ * metadata} that its schema declares. Inside free-form data they count like any value. A label that
+ * the object's own selector uses always counts. A warning says so if that label is a stamp, or if
+ * desired has a copied stamp.
+ *
+ * <p>A stamp that is already on a child causes no write. It is removed from the child's own
+ * metadata with the next write, and from its pod template with the next real roll.
  */
 public final class MetadataFilter {
   private static final Pattern KEY_PATTERN =
@@ -77,6 +85,9 @@ public final class MetadataFilter {
   /**
    * The filter that knows the keys of Flux, Argo CD, Helm, kubectl and a dozen other deployment
    * tools.
+   *
+   * <p>If your users configure Argo CD to track resources by a label of their own, give them a way
+   * to add that key with {@link #ignoreLabels}.
    */
   public static MetadataFilter gitOps() {
     return shipped(Table.CURRENT);

@@ -14,6 +14,8 @@ import java.util.List;
  * The differences between a resource class and its CRD that will make writes fail or lose data. Run
  * the check at start-up or in a test.
  *
+ * <p>It does not evaluate ranges, patterns or CEL rules, because those depend on values.
+ *
  * @param subject the resource's kind and version
  * @param problems empty if the two agree
  */

@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
  * <p>A serializer needs no client, changes nothing that it is given, and is thread-safe. Its
  * methods throw {@link IllegalArgumentException}, naming the class and property, for a default that
  * does not fit its type and for an object that contains itself.
+ *
+ * <p>{@code false}, {@code 0}, {@code ""} and {@code []} are kept unless they are the default,
+ * whatever {@code @JsonInclude} says. So is a value that a constructor would otherwise derive
+ * differently. Reading the output and calling {@link Defaults#fill} therefore gives the same
+ * values. The exception is a primitive whose {@code @Default} differs from its initialiser, which
+ * only the server restores.
  */
 public final class DefaultOmittingSerializer {
   private DefaultOmittingSerializer() {}
@@ -54,6 +60,10 @@ public final class DefaultOmittingSerializer {
    * The document that the DTO was read from, with only the code's changes, as YAML. YAML text keeps
    * its comments and layout, unless the change touches an anchor or an alias. Any text comes back
    * as it is if nothing changed.
+   *
+   * <p>The rules of {@link #toTree(Object, Object)} apply. A changed <code>{...}</code> or {@code
+   * [...]} is written again on one line, and a list item that moves loses its comments. New text
+   * with several lines becomes a {@code |} block where that is safe, and is quoted otherwise.
    */
   public String toYaml(Object dto, Object document) {
     return UserDocument.of(document).toYaml(dto);
@@ -64,7 +74,24 @@ public final class DefaultOmittingSerializer {
     return asObject(dto, TreeWriter.withoutDefaults(dto));
   }
 
-  /** A copy of the document that the DTO was read from, with only the code's changes. */
+  /**
+   * A copy of the document that the DTO was read from, with only the code's changes.
+   *
+   * <ul>
+   *   <li>Defaults that the user spelled out, explicit nulls, aliases of properties and unknown
+   *       fields stay.
+   *   <li>A property that the code sets to null is removed.
+   *   <li>A property that the code sets to its default is written only if the document already has
+   *       it.
+   *   <li>A list item keeps its spelling and unknown fields if it equals an old item, has the same
+   *       {@code name}, or has no name and shares most fields with one. Otherwise it takes them
+   *       from the unmatched old item at its position, if there is one. An item without a name is
+   *       compared with at most 64 likely old ones, so that long lists stay fast.
+   * </ul>
+   *
+   * <p>To edit a resource from a cluster, fetch it as a {@link GenericKubernetesResource}. A typed
+   * one no longer shows what the user wrote.
+   */
   public Map<String, Object> toTree(Object dto, Object document) {
     return asObject(dto, UserDocument.of(document).toTree(dto));
   }
@@ -72,6 +99,22 @@ public final class DefaultOmittingSerializer {
   /**
    * Reads a document. Unlike fabric8, it skips the fields that a class does not know, and reads
    * text as kubectl does, including YAML's {@code yes}, {@code ~} and {@code 0644}.
+   *
+   * <p>It refuses a value that would change on its way into the class:
+   *
+   * <ul>
+   *   <li>An unquoted {@code 1.10}, {@code 0644} or {@code no} for a string, which would become
+   *       {@code 1.1}, {@code 420} or {@code false}. In a built-in kind, any number or boolean for
+   *       a string.
+   *   <li>An unquoted key {@code y}, {@code n}, {@code on} or {@code off} for a property of that
+   *       name, because YAML makes the key {@code true} or {@code false}.
+   *   <li>{@code 2.5} for an integer, and a number for a boolean or an enum. {@code 3.0} is read as
+   *       3.
+   * </ul>
+   *
+   * <p>It also refuses YAML text with over 3 MiB or 500 levels, or whose aliases would expand to
+   * over two million values. Unlike kubectl, it adds no line break to a {@code |} block that ends
+   * the text without one.
    *
    * @throws IllegalArgumentException with the position or the field, if the text is malformed or
    *     holds several documents, or if the class cannot hold a value unchanged, as with an unquoted

@@ -6,6 +6,10 @@ import java.util.List;
 /**
  * An object with the desired name exists and belongs to someone else. Either another owner controls
  * it, or it has neither the desired controller reference nor fields that this operator wrote.
+ *
+ * <p>A typical case is a user's own Secret with the name of a child. An owner that was deleted and
+ * created again under the same name is not affected: it gets the children that this operator
+ * applied for the old one.
  */
 public final class ForeignObjectException extends WriteRefusedException {
   private static final long serialVersionUID = 1L;

@@ -6,6 +6,11 @@ import java.util.List;
 
 /**
  * The server's schema lacks these fields; most often the installed CRD is older than the operator.
+ *
+ * <p>While desired stays the same, {@code apply} throws this again without a request. {@code
+ * applyStatus} does not throw it: it stores the declared fields, and lists the others in {@link
+ * dev.hygiene.fabric8.ApplyResult#undeclared}. Both send the fields again after 30 seconds,
+ * doubling up to ten minutes, so the operator recovers without a restart once the CRD is updated.
  */
 public final class UndeclaredFieldException extends WriteRefusedException {
   private static final long serialVersionUID = 1L;

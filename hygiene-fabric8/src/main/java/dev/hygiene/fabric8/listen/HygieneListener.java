@@ -13,6 +13,9 @@ import java.util.List;
  * Methods are called on the reconciling thread, and whatever they throw is logged and never fails a
  * reconcile. Values in changes and fights are masked, but the object is not, so do not print or
  * modify it. In a preview, listeners are notified of what would have been done.
+ *
+ * <p>The logger has writes, deletions, restarts and rewritten values at info; fights, undeclared
+ * fields and warnings at warn; and writes that were held back or changed nothing at debug.
  */
 public interface HygieneListener {
   /**

@@ -41,6 +41,11 @@ import java.util.regex.Pattern;
  *
  * <p>An Event's name is derived from its subject, so reporting the same thing again adds no Event,
  * even after a restart of the operator. An object gets at most 25 Events in five minutes.
+ *
+ * <p>The reasons are {@code Restart}, {@code RestartPending} and {@code FieldRewritten}, of type
+ * Normal, and {@code FieldFight}, {@code FieldUndeclared} and {@code OperatorHygiene}, of type
+ * Warning. The last is for all other warnings. A restart is recorded on the workload, and not on
+ * its owner. A note is cut to the API's limit of 1,024 bytes.
  */
 public final class KubernetesEvents implements HygieneListener {
   private static final int MAX_NOTE_BYTES = 1024;

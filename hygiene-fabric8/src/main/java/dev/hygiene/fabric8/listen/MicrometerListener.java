@@ -14,10 +14,20 @@ import java.util.Locale;
 /**
  * Counts what the library does. Add {@code io.micrometer:micrometer-core} to use it.
  *
- * <p>The counters are {@code hygiene.writes} and {@code hygiene.skips} (tagged by {@code outcome}),
- * {@code hygiene.restarts} (by {@code state}), {@code hygiene.fights}, {@code hygiene.unstored} (by
- * {@code cause}) and {@code hygiene.warnings}. All are tagged by {@code controller} and {@code
- * kind}, and none by object.
+ * <ul>
+ *   <li>{@code hygiene.writes}, with the {@code outcome} {@code created}, {@code updated}, {@code
+ *       deleted}, or {@code unchanged} for a write that changed nothing.
+ *   <li>{@code hygiene.skips}, with the {@code outcome} {@code unchanged} or {@code held_back}.
+ *   <li>{@code hygiene.restarts}, with the {@code state} {@code due} for a roll that was started,
+ *       or {@code pending}.
+ *   <li>{@code hygiene.unstored}, with the {@code cause} {@code rewritten} for values that the
+ *       server stored differently, or {@code undeclared} for fields that the CRD lacks.
+ *   <li>{@code hygiene.fights} and {@code hygiene.warnings}.
+ * </ul>
+ *
+ * <p>All are tagged by {@code kind} and {@linkplain
+ * dev.hygiene.fabric8.HygieneBuilder#controllerName controller}, so several controllers can share
+ * one listener. None is tagged by object.
  */
 public final class MicrometerListener implements HygieneListener {
   private final MeterRegistry registry;

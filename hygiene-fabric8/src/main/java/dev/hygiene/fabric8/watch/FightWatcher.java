@@ -26,6 +26,9 @@ import java.util.stream.Stream;
  * An event handler for any informer that detects two writers flipping a field back and forth, even
  * if they share a manager name. It logs each fight, notifies its listeners, and writes nothing.
  * Status is not watched, because it is normal for it to flip.
+ *
+ * <p>Stamps are watched too. One person who toggles a value six times looks like two writers with
+ * the same name.
  */
 public final class FightWatcher implements ResourceEventHandler<HasMetadata> {
   private final FightDetector detector = new FightDetector(InstantSource.system());
