@@ -33,7 +33,9 @@ import picocli.CommandLine.Parameters;
     usageHelpWidth = 110,
     showEndOfOptionsDelimiterInUsageHelp = true,
     description =
-        "Runs an operator on a control plane of its own, and judges it by its writes. A PATH is a file or folder of YAML or JSON.",
+        "Runs an operator on a control plane of its own, and judges it by its writes. A"
+            + " PATH is a file or folder of YAML or JSON. Repeat an option to give it several"
+            + " values.",
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:passed", "1:findings", "2:could not run"})
 public final class CheckCommand implements Callable<Integer> {
@@ -61,7 +63,8 @@ public final class CheckCommand implements Callable<Integer> {
       names = "--apply",
       paramLabel = "PATH",
       required = true,
-      description = "The user's manifests.")
+      description =
+          "The user's manifests, with any Secrets or other objects that the operator needs.")
   private List<Path> manifests = new ArrayList<>();
 
   @Option(
@@ -73,7 +76,11 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--role",
       paramLabel = "PATH",
-      description = "Give the operator only the roles in these manifests.")
+      description =
+          "Give the operator only the roles in these manifests, and report each forbidden"
+              + " request. It runs as the service account that they bind; if they bind several, as"
+              + " the one that its Deployment uses; if none, as a new account with all the roles."
+              + " Aggregated ClusterRoles, such as edit, grant nothing here.")
   private List<Path> roles = new ArrayList<>();
 
   @Option(
@@ -82,67 +89,96 @@ public final class CheckCommand implements Callable<Integer> {
       arity = "0..1",
       fallbackValue = EVERYTHING,
       description =
-          "Change each field in turn, and print a restart map. A SCOPE narrows it to a kind, a path or both.")
+          "Change each field of the largest resource of each kind in turn, up to 150"
+              + " fields, and print what each one writes and rolls. A SCOPE narrows it to a kind,"
+              + " a path or both: Kafka, .spec.storage or Kafka.spec.storage.")
   private List<String> explored = new ArrayList<>();
 
-  @Option(names = "--crash", description = "Kill the operator at each of its writes.")
+  @Option(
+      names = "--crash",
+      description =
+          "Kill the operator at each of its writes during the creation and the edit. After"
+              + " a restart, the objects must end up as in a run without a crash.")
   private boolean crash;
 
   @Option(
       names = "--upgrade-from",
       paramLabel = "LINE",
-      description = "A shell line that starts an older version.")
+      description =
+          "A shell line that starts an older version. Taking over its children must roll"
+              + " nothing, and a change that rolled pods under the older version must still do so.")
   private @Nullable String oldCommand;
 
   @Option(
       names = "--only",
       paramLabel = "STEP",
-      description = "Run just this step, or group of steps.")
+      description =
+          "Run just this step or group of steps, after those that lead up to it. For"
+              + " example: restarts, explore, crash, or crash:edit:2 for the crash at the second"
+              + " write of the edit.")
   private String only = "";
 
   @Option(
       names = "--reloads",
       paramLabel = "NAME[/KEY]",
-      description = "A ConfigMap or Secret that running pods take in.")
+      description =
+          "A ConfigMap or Secret that running pods reload, so that a change to it needs no"
+              + " roll. The operator can instead list the keys, separated by commas, in that"
+              + " object's annotation hygiene.dev/reloaded-keys.")
   private List<String> reloaded = new ArrayList<>();
 
   @Option(
       names = "--expect-deletion",
       paramLabel = "KIND/NAME",
-      description = "An object whose deletion is meant, and no outage; * is any text.")
+      description =
+          "An object that the operator deletes or replaces on purpose, so that it is no"
+              + " outage; * is any text. The operator can instead annotate it with"
+              + " hygiene.dev/expect-deletion=true.")
   private List<String> expectedDeletions = new ArrayList<>();
 
   @Option(
       names = "--retains",
       paramLabel = "KIND/NAME",
-      description = "A child that is meant to stay when it is no longer wanted.")
+      description =
+          "A child that stays on purpose after its resource is deleted; * is any text. The"
+              + " operator can instead label or annotate it with hygiene.dev/retained=true or"
+              + " helm.sh/resource-policy=keep. Volume claims, volumes, namespaces and CRDs may"
+              + " always stay.")
   private List<String> retained = new ArrayList<>();
 
   @Option(
       names = "--ignore-errors",
       paramLabel = "REGEX",
-      description = "Lines of output that are no sign of failure.")
+      description =
+          "Lines of the operator's output that do not count as errors. Otherwise it is a"
+              + " finding if it prints an error after every restart.")
   private List<Pattern> ignoredErrors = new ArrayList<>();
 
-  @Option(names = "--no-children", description = "The operator's work lies outside the cluster.")
+  @Option(
+      names = "--no-children",
+      description = "The operator's work lies outside the cluster, so it need only write a status.")
   private boolean noChildren;
 
   @Option(
       names = "--quiet-time",
       paramLabel = "SECONDS",
-      description = "The rest after which it has settled (default: ${DEFAULT-VALUE}).")
+      description =
+          "How long the operator must go without a write to count as idle. Make it longer"
+              + " than any debounce or timer in the operator (default: ${DEFAULT-VALUE}).")
   private double quietTime = 1;
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "How long it may take to settle (default: ${DEFAULT-VALUE}).")
+      description =
+          "How long the operator may take to become idle. It has twice as long to start,"
+              + " and a third as long to remove a finalizer (default: ${DEFAULT-VALUE}).")
   private int timeout = 30;
 
   @Option(
       names = "--junit",
       paramLabel = "FILE",
-      description = "Also write the report as JUnit XML.")
+      description = "Also write the report as JUnit XML, with a test case for each step.")
   private @Nullable Path junit;
 
   @Option(
@@ -162,7 +198,9 @@ public final class CheckCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "COMMAND",
       arity = "1..*",
-      description = "Starts the operator, which is given a KUBECONFIG.")
+      description =
+          "Starts the operator, which must find its cluster through KUBECONFIG. It has an"
+              + " administrator's rights there, unless --role is given.")
   private List<String> command = new ArrayList<>();
 
   private final CommandLine cli;

@@ -13,8 +13,12 @@ import java.util.stream.Stream;
 
 /**
  * What happened in one step of a {@link Scenario}: an immutable value, with assertions. A failed
- * assertion lists who wrote which field paths, and how often. Messages never show the value of a
- * field, except that they quote an error which the operator reported in a status or threw.
+ * assertion lists who wrote which field paths, and how often. For an operator in this JVM, it also
+ * names any field that the operator sent and the installed CRD lacks.
+ *
+ * <p>Messages never show the value of a field, except that they quote an error which the operator
+ * reported in a status or threw. In such a quote, the values of the scenario's Secrets are masked,
+ * unless they are shorter than four characters.
  */
 public final class Activity {
   private static final int MAX_LINES = 25;
@@ -127,8 +131,8 @@ public final class Activity {
   }
 
   /**
-   * The write requests that the operator sent, including those that were refused or changed
-   * nothing. Dry runs, Leases and access reviews are left out.
+   * The write requests that the operator sent, including Events and requests that were refused or
+   * changed nothing. Dry runs, Leases, token requests and access reviews are left out.
    */
   public List<RequestLog.Request> writes() {
     return sent.stream().map(SentWrite::request).toList();
@@ -140,9 +144,25 @@ public final class Activity {
   }
 
   /**
-   * The signs that the operator does not work: it has written no child object, the status of one of
-   * the user's objects reports an error, or its reconciler in this JVM keeps throwing. To be sure
-   * of the last, this may wait a few seconds.
+   * The signs that the operator is quiet only because it does not work. There are three:
+   *
+   * <ul>
+   *   <li>It has written no child object. For an operator in this JVM, a status or a dry run is
+   *       enough. See {@link Scenario#expectNoChildren}.
+   *   <li>The status of one of the user's objects reports an error, such as {@code phase: Failed},
+   *       a {@code Degraded} condition, or a false condition whose reason mentions an error or a
+   *       failure. For an operator in this JVM, that counts only until the first status without an
+   *       error, because a test may provoke one on purpose.
+   *   <li>An operator in this JVM keeps throwing: the same exception has ended two reconciles, or
+   *       one has ended an informer's handler, which nothing retries. It stops counting once the
+   *       operator writes, restarts or gets a new spec, and does not throw again. An exception that
+   *       the code catches by its specific type does not count. See {@link
+   *       Scenario#ignoreExceptions}.
+   * </ul>
+   *
+   * <p>Exceptions are observed with the JDK's Flight Recorder, so no logging setup is needed. This
+   * method may wait a second for the recorder, and four more to see whether a retry throws too.
+   * Only platform threads that the operator starts are observed, and no virtual threads.
    */
   public List<String> failures() {
     return failures.get();
@@ -174,26 +194,40 @@ public final class Activity {
   }
 
   /**
-   * The operator's harmful deletions. Left out are those of Jobs, those that clean up after the
-   * user has deleted a resource, and those of objects with the annotation {@code
-   * hygiene.dev/expect-deletion: "true"}.
+   * The operator's harmful deletions, whether or not it created the object again. These count:
+   *
+   * <ul>
+   *   <li>A workload other than a Job or CronJob.
+   *   <li>An object that holds data: a volume claim, a volume, a namespace or a CRD.
+   *   <li>An object that running pods need, such as a ConfigMap, a pull Secret or a service
+   *       account. The old pods of a workload count as running until its rollout has finished.
+   * </ul>
+   *
+   * <p>Cleaning up after the user has deleted a resource is no outage. Neither is deleting an
+   * object with the annotation {@code hygiene.dev/expect-deletion: "true"}, which suits an optional
+   * component.
    */
   public List<Outage> outages() {
     return outages;
   }
 
   /**
-   * What the operator has changed in the user's objects since the scenario began, one line for each
-   * field path. Changes to status, and to metadata that the manifest does not set, do not count.
+   * What the operator has changed in the user's objects, one line for each field path. Changes to
+   * status, and to metadata that the manifest does not set, do not count.
+   *
+   * <p>This covers all steps since {@link Scenario#startOperator} or {@link Scenario#startProcess},
+   * because such changes mostly happen in the first reconcile.
    */
   public List<String> alterations() {
     return faults.alterations();
   }
 
   /**
-   * Each place where a child object has carried a stamp since the scenario began, one line for each
-   * field path. A stamp is a label or annotation that a GitOps tool puts on the user's objects for
-   * its own bookkeeping, such as a checksum.
+   * Each place where a child object has carried a stamp, one line for each field path. A stamp is a
+   * label or annotation that a GitOps tool puts on the user's objects for its own bookkeeping, such
+   * as a checksum. It counts as copied if its key and value appear together anywhere in a child.
+   *
+   * <p>Like {@link #alterations}, this covers earlier steps too.
    */
   public List<String> copiedStamps() {
     return faults.copiedStamps();

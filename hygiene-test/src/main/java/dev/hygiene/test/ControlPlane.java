@@ -26,10 +26,33 @@ import org.opentest4j.TestAbortedException;
  * requires a random token, and etcd listens on a private Unix socket. The processes end with the
  * JVM, even if it is killed. There is no kubelet, so no pod ever runs. Thread-safe.
  *
- * <p>The binaries come from {@code KUBEBUILDER_ASSETS} if that is set. Otherwise they are installed
- * once under {@code XDG_CACHE_HOME}. They come from conda-forge if {@code micromamba} is on the
- * PATH and finds them there, and otherwise from an envtest release archive. {@code
- * HYGIENE_KUBERNETES_VERSION} names the version.
+ * <p>The admission plugin {@code OwnerReferencesPermissionEnforcement} is on, as on OpenShift. So a
+ * role that passes here also has the permissions that owner references need there.
+ *
+ * <h2>Where the binaries come from</h2>
+ *
+ * <ol>
+ *   <li>The folder {@code KUBEBUILDER_ASSETS}, if that variable is set.
+ *   <li>conda-forge, if {@code micromamba} is on the PATH and finds the version for this platform,
+ *       or has installed it earlier. The version is {@code HYGIENE_KUBERNETES_VERSION}, or else
+ *       1.34.3.
+ *   <li>The Kubernetes project's envtest archive, checked against its SHA-512. Archives exist for
+ *       Linux and macOS, on amd64 and arm64. The version is 1.34.1, unless that variable names
+ *       1.35.0, 1.36.0 or 1.36.2.
+ * </ol>
+ *
+ * <p>Downloads are installed once, in {@code operator-hygiene} under {@code XDG_CACHE_HOME} or
+ * {@code ~/.cache}. Parallel builds can share that folder. The control plane has been tested only
+ * on Linux with conda-forge's binaries, and the archive's download only against a local server.
+ *
+ * <h2>Behind a proxy</h2>
+ *
+ * <p>Downloads use the system properties {@code https.proxyHost}, {@code https.proxyPort} and
+ * {@code http.nonProxyHosts}, or else the variables {@code HTTPS_PROXY}, {@code ALL_PROXY} and
+ * {@code NO_PROXY}, in upper or lower case. If the proxy needs a password, put it into the
+ * variable's URL and start the JVM with {@code -Djdk.http.auth.tunneling.disabledSchemes=}, without
+ * which Java does not send it. Clients made from {@link #config}, and operators that a scenario
+ * starts, reach the API server without the proxy.
  */
 public final class ControlPlane implements AutoCloseable {
   private static @Nullable ControlPlane shared;
@@ -115,7 +138,10 @@ public final class ControlPlane implements AutoCloseable {
         .build();
   }
 
-  /** The administrator's kubeconfig file, for other processes. */
+  /**
+   * The administrator's kubeconfig file, for other processes. Behind a proxy, add {@code 127.0.0.1}
+   * to the {@code NO_PROXY} of a process that you start with it.
+   */
   public Path kubeconfig() {
     return servers.kubeconfig();
   }
@@ -159,6 +185,9 @@ public final class ControlPlane implements AutoCloseable {
    * Starts the real controllers for Deployments, ReplicaSets, StatefulSets, DaemonSets, garbage
    * collection and namespaces, unless they run already. They run until the control plane ends.
    *
+   * <p>A {@link Scenario} does not need them. The garbage collector may take 30 seconds to notice a
+   * new CRD.
+   *
    * @throws TestAbortedException if the binaries lack kube-controller-manager, as envtest's do, so
    *     that JUnit skips the test and says why
    * @throws IllegalStateException instead, if the environment variable {@code CI} is {@code true}
@@ -188,7 +217,8 @@ public final class ControlPlane implements AutoCloseable {
 
   /**
    * Kills kube-apiserver and starts it again, on the same port and with the same data. Every watch
-   * breaks, so prefer a {@linkplain #start private} control plane.
+   * breaks, so prefer a {@linkplain #start private} control plane, and do not call this while a
+   * {@link Scenario} is open on it.
    */
   public synchronized void restartApiServer() {
     servers.startApiServer();

@@ -19,6 +19,10 @@ import org.junit.jupiter.api.parallel.Isolated;
  * before it is written to, and what was created through the client is gone after each test. For a
  * static field it is gone after the class. Such a class runs alone, since tests choose their own
  * names.
+ *
+ * <p>A real server validates objects and fills in defaults, so it may refuse an object that the
+ * mock server accepted. A test that counted requests through a {@code KubernetesMockServer} field
+ * can pass a {@link RequestLog} to {@link ControlPlane#newClient} instead.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

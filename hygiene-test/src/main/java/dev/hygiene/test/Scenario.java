@@ -31,8 +31,10 @@ import java.util.stream.Stream;
  * scenario.apply(edited).assertRollouts("Deployment/web");
  * }</pre>
  *
- * <p>A step throws {@link AssertionError} if the operator exits or does nothing at all, and {@link
- * NotSettledError} if it does not settle.
+ * <p>A step throws {@link NotSettledError} if the operator does not settle. It throws {@link
+ * AssertionError} if the operator exits, sends no request after a start, or has made no successful
+ * write or dry run since the first manifests were applied. So apply a Secret together with the
+ * resource that uses it, or before the operator starts.
  *
  * <p>{@link ScenarioExtension} gives a scenario to a JUnit test; other callers use {@link #on} and
  * close it. One thread drives a scenario, and any number of scenarios may run side by side.
@@ -64,7 +66,10 @@ public final class Scenario implements AutoCloseable {
     AutoCloseable start(KubernetesClient client, String namespace) throws Exception;
   }
 
-  /** The operator is writing in a loop, or was still working at the time limit. */
+  /**
+   * The operator was still working at the {@linkplain #timeLimit time limit}, or wrote one object
+   * more than 50 times without settling.
+   */
   public static final class NotSettledError extends AssertionError {
     private static final long serialVersionUID = 1;
 
@@ -161,15 +166,23 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * How long the operator must be idle to count as settled; half a second by default. Make it
-   * longer than any delay, debounce or polling period whose effect the test should see.
+   * How long the operator must go without a write to count as settled; half a second by default.
+   * Make it longer than any debounce, timer or call to another service whose effect the test should
+   * see, because an operator that sleeps looks the same as one that is done.
+   *
+   * <p>A step waits longer by itself while the operator uses the CPU, waits for the server, or may
+   * still retry a failed request.
    */
   public Scenario quietTime(Duration time) {
     quietTime = requirePositive(time);
     return this;
   }
 
-  /** How long the operator may take to act, and then to settle; 30 seconds by default. */
+  /**
+   * How long the operator may take to act, and then to settle; 30 seconds by default.
+   *
+   * <p>A process has twice this time to start and read the user's objects.
+   */
   public Scenario timeLimit(Duration time) {
     timeLimit = requirePositive(time);
     return this;
@@ -187,6 +200,8 @@ public final class Scenario implements AutoCloseable {
   /**
    * Runs operators that start from now on as this service account of the scenario's namespace, with
    * only its rights.
+   *
+   * <p>The account is created if it does not exist. The test must apply its roles and bindings.
    */
   public Scenario runAs(String serviceAccount) {
     supervisor.runAs(() -> new ProcessLauncher.ServiceAccount(namespace(), serviceAccount));
@@ -203,9 +218,17 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Plays the cluster's controllers. Whenever the operator rests, new and changed workloads, pods,
-   * claims and load balancers become ready, and Jobs complete. Objects whose owners are gone are
-   * collected. No pod is made for a workload.
+   * Makes workloads ready and completes Jobs from now on, as the cluster's controllers would, and
+   * deletes objects whose owners are gone. Use {@link #hold} to leave some of them to the test.
+   *
+   * <p>A new or changed object gets its status once the operator pauses, or after three seconds if
+   * it does not. This covers Deployments, StatefulSets, DaemonSets, ReplicaSets,
+   * ReplicationControllers, Jobs, pods, volume claims, load balancers and Ingresses. A custom
+   * resource gets no status, and no pods are created for a workload.
+   *
+   * <p>A paused Deployment and a StatefulSet with a partition keep reporting their old pods. A
+   * StatefulSet with the strategy {@code OnDelete} is reported as updated, although a real one
+   * waits until its pods are deleted.
    */
   public Scenario readyWorkloads() {
     readiness.makeAllReady();
@@ -214,10 +237,17 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Leaves objects to the test: from now on they start, but become ready or end only through a step
-   * such as {@link #makeReady} or {@link #completeJob}.
+   * Keeps these objects from becoming ready, so that a test can check what waits for them. From now
+   * on, a new or changed workload stays at the start of its rollout, with its old pods, until
+   * {@link #makeReady}. A Job runs until {@link #completeJob} or {@link #failJob}.
    *
-   * @param objects a kind and a name in which {@code *} is any text, such as {@code Job/migrate-*}
+   * <pre>{@code
+   * scenario.hold("Job/migrate-*");
+   * scenario.apply(edited).assertRollouts();    // nothing rolls while the Job runs
+   * scenario.completeJob("migrate-*").assertRollouts("Deployment/web");
+   * }</pre>
+   *
+   * @param objects a kind and a name in which {@code *} is any text
    */
   public Scenario hold(String objects) {
     readiness.hold(objects);
@@ -244,7 +274,10 @@ public final class Scenario implements AutoCloseable {
 
   /**
    * Kills the operator's process once the server has stored this many more of its writes, not
-   * counting Events. The step in which that happens starts the process again, and continues.
+   * counting Events. The operator never gets the reply to the last one. The step in which that
+   * happens starts the process again, and continues.
+   *
+   * <p>This works only with {@link #startProcess}. It has no effect on an operator in this JVM.
    */
   public Scenario crashAfter(int writes) {
     if (writes < 1) {
@@ -266,8 +299,13 @@ public final class Scenario implements AutoCloseable {
 
   /**
    * As {@link #startOperator(Operator)}, for a process in any language. It gets a {@code
-   * KUBECONFIG} whose default namespace is the scenario's, and needs {@code bash}. Its {@linkplain
-   * Activity#writes writes} show no bodies.
+   * KUBECONFIG} whose default namespace is the scenario's, with an administrator's rights unless
+   * {@link #runAs} was called. Starting it needs {@code bash}.
+   *
+   * <p>The process inherits this JVM's environment, except for the {@code KUBERNETES_*} variables,
+   * and is not sandboxed. Its requests are taken from the server's audit log, so its {@linkplain
+   * Activity#writes writes} have no bodies. Its Leases are deleted before each restart, so that the
+   * new leader need not wait for them to expire.
    *
    * @throws IllegalArgumentException if the command cannot be run
    */
@@ -303,7 +341,7 @@ public final class Scenario implements AutoCloseable {
 
   /**
    * The lines that the latest process has printed since it first read the user's objects. The
-   * values of Secrets are masked.
+   * values of the scenario's Secrets are masked, unless they are shorter than four characters.
    */
   public List<String> output() {
     return supervisor.output();
@@ -312,6 +350,8 @@ public final class Scenario implements AutoCloseable {
   /**
    * What the server has forbidden the operator's processes so far, each once, such as {@code delete
    * deployments of apps in the namespace default}.
+   *
+   * <p>Requests of an operator in this JVM are not listed.
    */
   public List<String> forbidden() {
     return supervisor.forbidden();
@@ -319,11 +359,14 @@ public final class Scenario implements AutoCloseable {
 
   /**
    * Commits the manifests of a file or folder, and syncs once. Each replaces any earlier manifest
-   * of the same kind and name, which is how a test edits an object; nothing is pruned. Objects are
-   * moved to the scenario's namespace, and CRDs among them are installed.
+   * of the same kind and name, which is how a test edits an object; nothing is pruned. CRDs among
+   * them are installed.
    *
-   * @throws IllegalArgumentException if a manifest is malformed; the message gives the file and
-   *     position
+   * <p>Objects are moved to the scenario's namespace, unless the scenario runs {@link #alone}.
+   * Fields that name a namespace, such as the subjects of a RoleBinding, are not rewritten.
+   *
+   * @throws IllegalArgumentException if a manifest is malformed, or if manifests that would be
+   *     moved name more than one namespace
    */
   public Activity apply(Path fileOrFolder) {
     return commit(Manifests.read(fileOrFolder), fileOrFolder.toAbsolutePath().toString());
@@ -335,8 +378,10 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Commits new values for a Secret or ConfigMap among the manifests. Each value changes as little
-   * as it can, so that it stays valid: a file gains a line break, and a word one other character.
+   * Commits new values for a Secret or ConfigMap among the manifests. Each value changes only
+   * slightly, so that it is likely to stay valid. A word or number gets another last character,
+   * {@code true} and {@code false} swap, and anything else, such as a certificate, gains a line
+   * break.
    *
    * @param input such as {@code Secret/tls}
    * @param keys the keys to change; none for all of them
@@ -372,8 +417,9 @@ public final class Scenario implements AutoCloseable {
   }
 
   /**
-   * Gives one workload the status that it has when its new pods never become ready. If it is not
-   * rolling, its pods fail. It stays stuck through later changes, until {@link #makeReady}.
+   * Gives one workload the status that it has when its new pods never become ready, so a Deployment
+   * exceeds its progress deadline. If it is not rolling, its current pods fail. It stays stuck
+   * through later changes, until {@link #makeReady}.
    *
    * @throws IllegalArgumentException if there is no such object
    */

@@ -27,9 +27,13 @@ import picocli.CommandLine.ParameterException;
     sortOptions = false,
     usageHelpWidth = 110,
     description =
-        "Watches a live cluster, and says who keeps writing and why pods restart. It only reads.",
+        "Watches a live cluster, and says who keeps writing and why pods restart. It only reads. The report goes to standard output, and progress to standard error.",
     exitCodeListHeading = "Exit codes:%n",
-    exitCodeList = {"0:no findings", "1:findings", "2:could not run"})
+    exitCodeList = {
+      "0:no findings",
+      "1:findings",
+      "2:could not run, or found nothing and lost every watch"
+    })
 public final class DiagnoseCommand implements Callable<Integer> {
   private static final int COULD_NOT_RUN = 2;
   private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
@@ -63,7 +67,10 @@ public final class DiagnoseCommand implements Callable<Integer> {
       names = "--kind",
       paramLabel = "KIND",
       split = ",",
-      description = "Watch only these kinds, named as for kubectl get.")
+      description =
+          "Watch only these kinds, named as for kubectl get (default: all but Events and"
+              + " Leases). Include rs and controllerrevisions to learn why each workload last"
+              + " rolled.")
   private List<String> kinds = new ArrayList<>();
 
   @Option(

@@ -1,7 +1,9 @@
 package dev.hygiene.test.check;
 
 /**
- * One problem that the check found in an operator. It contains no value of a Secret.
+ * One problem that the check found in an operator. It names fields, and not their values. Where it
+ * quotes the operator's output or status, the values of the Secrets that were applied or created
+ * are masked, unless they are shorter than four characters.
  *
  * @param step the step that found it; pass this to {@link OperatorCheck#only} to repeat the step
  * @param summary what is wrong, on one line

@@ -13,6 +13,9 @@ import java.util.regex.Pattern;
  * or missing rollouts, outages, and signs that it does not work. It always tests creation,
  * restarts, rotated inputs, GitOps syncs and deletion; the methods here add more steps. Each path
  * is a YAML or JSON file, or a folder of them. Not thread-safe.
+ *
+ * <p>{@code docs/check.md} describes the steps, and {@code docs/internals/test-kit.md} has their
+ * details.
  */
 public final class OperatorCheck {
   private final Settings settings;
@@ -53,13 +56,23 @@ public final class OperatorCheck {
   /**
    * Runs the operator with only the rights that the roles and bindings in these manifests give it.
    * Whatever the server forbids is a finding.
+   *
+   * <p>Give the manifests that deploy the operator. It runs as the service account that they bind,
+   * with that account's namespace as its default. If they bind several accounts, it is the one that
+   * the operator's Deployment uses. If they bind none, an account is created and bound to all the
+   * roles. An aggregated ClusterRole, such as {@code edit}, grants nothing here, because no
+   * controller fills it.
    */
   public OperatorCheck role(Path path) {
     settings.roles.add(path);
     return this;
   }
 
-  /** Also changes each field of the user's custom resources in turn, and puts it back. */
+  /**
+   * Also changes each field of the user's custom resources in turn, removes it if it is optional,
+   * and puts it back. Of each kind, only the largest manifest is explored. At most 150 fields are
+   * tried; {@link #explore(String)} reaches the others.
+   */
   public OperatorCheck explore() {
     return explore("");
   }
@@ -76,8 +89,9 @@ public final class OperatorCheck {
   }
 
   /**
-   * Also kills the process at each of its writes, and compares the final state with that of a run
-   * without a crash.
+   * Also kills the process at each of its writes during the creation and the edit, and compares the
+   * final state with that of a run without a crash. Values that differ between two such runs, such
+   * as generated passwords, need only be present.
    */
   public OperatorCheck crash() {
     settings.crash = true;
@@ -95,7 +109,7 @@ public final class OperatorCheck {
 
   /**
    * Runs only the {@linkplain Finding#step step} of this name, or the steps of a group such as
-   * {@code crash:edit}.
+   * {@code crash:edit}. The steps that lead up to it run too.
    */
   public OperatorCheck only(String step) {
     settings.only = step;
@@ -104,8 +118,8 @@ public final class OperatorCheck {
 
   /**
    * Declares that running pods reload a ConfigMap or Secret, so that a change to it needs no
-   * rollout. An operator can declare this itself, with the annotation {@code
-   * hygiene.dev/reloaded-keys}.
+   * rollout. An operator can declare this itself, by listing the keys, separated by commas, in that
+   * object's annotation {@code hygiene.dev/reloaded-keys}.
    *
    * @param input {@code NAME} or {@code NAME/KEY}
    */
@@ -145,7 +159,7 @@ public final class OperatorCheck {
 
   /**
    * Does not treat lines of the operator's output as errors if they contain a match of this
-   * pattern.
+   * pattern. Otherwise it is a finding if the operator prints an error after every restart.
    */
   public OperatorCheck ignoreErrors(Pattern pattern) {
     settings.ignoredErrors = settings.ignoredErrors.or(pattern.asPredicate());
