@@ -132,7 +132,7 @@ public final class CheckCommand implements Callable<Integer> {
       paramLabel = "KIND/NAME",
       description =
           "An object that the operator deletes or replaces on purpose, so that it is no"
-              + " outage; * is any text. The operator can instead annotate it with"
+              + " outage; * is any text.%nThe operator can instead annotate it with"
               + " hygiene.dev/expect-deletion=true.")
   private List<String> expectedDeletions = new ArrayList<>();
 
