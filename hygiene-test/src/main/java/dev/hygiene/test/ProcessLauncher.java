@@ -113,6 +113,10 @@ final class ProcessLauncher implements AutoCloseable {
     writesUntilCrash.set(writes);
   }
 
+  boolean awaitsCrash() {
+    return writesUntilCrash.get() > 0;
+  }
+
   /** Whether the latest process was killed because of {@link #crashAfter}. */
   synchronized boolean hasCrashed() {
     return crashed;

@@ -277,7 +277,7 @@ public final class Scenario implements AutoCloseable {
    * counting Events. The operator never gets the reply to the last one. The step in which that
    * happens starts the process again, and continues.
    *
-   * <p>This works only with {@link #startProcess}. It has no effect on an operator in this JVM.
+   * @throws IllegalStateException for an operator in this JVM; use {@link #startProcess}
    */
   public Scenario crashAfter(int writes) {
     if (writes < 1) {
@@ -351,7 +351,7 @@ public final class Scenario implements AutoCloseable {
    * What the server has forbidden the operator's processes so far, each once, such as {@code delete
    * deployments of apps in the namespace default}.
    *
-   * <p>Requests of an operator in this JVM are not listed.
+   * @throws IllegalStateException for an operator in this JVM; use {@link #startProcess}
    */
   public List<String> forbidden() {
     return supervisor.forbidden();

@@ -75,10 +75,12 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
   }
 
   void crashAfter(int writes) {
+    refuseIf(throwDetector != null, "crashAfter");
     processes.crashAfter(writes);
   }
 
   void setOperator(Scenario.Operator operator) {
+    refuseIf(processes.awaitsCrash(), "crashAfter");
     ThrowDetector detector = new ThrowDetector(operator.getClass().getClassLoader());
     throwDetector = detector;
     launcher =
@@ -108,7 +110,15 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
   }
 
   List<String> forbidden() {
+    refuseIf(throwDetector != null, "forbidden");
     return processes.forbidden();
+  }
+
+  private static void refuseIf(boolean refused, String method) {
+    if (refused) {
+      throw new IllegalStateException(
+          method + " does not work for an operator in this JVM. Start it with startProcess.");
+    }
   }
 
   Supplier<OperatorInstance> requireOperator() {

@@ -27,6 +27,21 @@ class QuietOperatorTest {
   }
 
   @Test
+  void whatNeedsAProcessIsRefusedForAnOperatorInThisJvm(Scenario scenario) {
+    scenario.installCrds(WIDGETS.resolve("crd.yaml")).apply(WIDGETS.resolve("widget.yaml"));
+    scenario.startOperator(new WidgetOperator());
+
+    assertThatThrownBy(() -> scenario.crashAfter(1)).hasMessageContaining("startProcess");
+    assertThatThrownBy(scenario::forbidden).hasMessageContaining("startProcess");
+  }
+
+  @Test
+  void aPlannedCrashRefusesAnOperatorInThisJvm(Scenario scenario) {
+    assertThatThrownBy(() -> scenario.crashAfter(1).startOperator(new WidgetOperator()))
+        .hasMessageContaining("startProcess");
+  }
+
+  @Test
   void anEditWhileTheOperatorIsDownRollsAtItsRestart(Scenario scenario) {
     scenario.installCrds(WIDGETS.resolve("crd.yaml")).apply(WIDGETS.resolve("widget.yaml"));
     assertThat(scenario.startOperator(new WidgetOperator()).writes()).hasSize(1);
