@@ -294,9 +294,10 @@ public final class HygieneBuilder {
    *   <li>A Secret's annotations.
    *   <li>A value whose key or environment variable suggests a credential, such as {@code
    *       DB_PASSWORD}, {@code apiKey} or {@code token}. Names that only point to one, such as
-   *       {@code secretName} and {@code PASSWORD_FILE}, do not count. A password inside a longer
-   *       text, such as a URL, an argument or a config file, is not recognised, so give its path
-   *       here.
+   *       {@code secretName} and {@code PASSWORD_FILE}, do not count.
+   *   <li>A text with a credential inside, such as {@code postgres://app:pw@db}, {@code
+   *       --password=pw} or a config file with the line {@code token: pw}. A password that nothing
+   *       marks as one is not recognised, so give its path here.
    *   <li>Where a path is masked, annotations that hold a copy of the manifest, and fields that a
    *       built-in kind does not have, since one may be a misspelling of a masked field.
    * </ul>

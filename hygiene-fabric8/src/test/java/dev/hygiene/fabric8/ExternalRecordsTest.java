@@ -260,6 +260,18 @@ class ExternalRecordsTest extends WithOwner {
     assertThat(callsFor(started(), Map.of("a", 1))).isEmpty();
   }
 
+  @Test
+  void deletingAnOwnerWhoseAnnotationWasWipedWhileTheOperatorWasDownWarnsOfLeftovers() {
+    callsFor(running, Map.of("a", 1));
+    patchAs("argocd", owner, "metadata: {annotations: null}");
+    delete(owner);
+
+    started().cleanUpChildren(live(owner));
+
+    assertThat(listener.warnings).anyMatch(warning -> warning.contains("Look there for leftovers"));
+    assertThat(exists(owner)).isFalse();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void anOldAnnotationThatGitKeepsPuttingBackHidesNoChangeAndStartsNoLoop(boolean restart) {

@@ -170,6 +170,34 @@ class KeyedDigestsTest extends WithPods {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "postgres://app:hunter@db/shop | true",
+        "redis://:hunter@cache | true",
+        "jdbc:mysql://db?user=a&password=hunter | true",
+        "--api-key=hunter | true",
+        "db.password = hunter | true",
+        "auth_token: hunter | true",
+        "{\"Secret\":\"hunter\"} | true",
+        "https://hunter.example.com:8443/a@b | false",
+        "postgres://app:$(PASSWORD)@hunter | false",
+        "--password=$(HUNTER) hunter | false",
+        "secretName: hunter | false",
+        "example.com/vault-secret:hunter | false"
+      })
+  void aTextWithACredentialInsideIsMaskedByDefault(String text, boolean masked) {
+    var config = a.config("{k: plain}");
+    hygiene.apply(config);
+    config.setData(Map.of("k", text));
+
+    assertThat(hygiene.apply(config).changes())
+        .singleElement()
+        .matches(change -> change.toString().contains("hunter") != masked);
+  }
+
   @Test
   void anErrorMessageDoesNotContainAValueWhoseNameSuggestsACredential() {
     hygiene.apply(job("image: a, env: [{name: PASSWORD, value: hunter1}]"));

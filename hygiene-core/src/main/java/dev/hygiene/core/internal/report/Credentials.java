@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells by its name that a value may be a password or the like, as in {@code DB_PASSWORD} or {@code
- * apiKey}.
+ * Tells that a value may be a password or the like: by its name, as in {@code DB_PASSWORD} or
+ * {@code apiKey}, or by its text, as in {@code postgres://app:pw@db} or {@code --password=pw}.
  */
 final class Credentials {
   private static final Pattern WORD =
@@ -20,17 +20,29 @@ final class Credentials {
   private static final Pattern POINTER =
       Pattern.compile("(?i)(name|namespace|ref|file|path|dir)s?$");
 
+  /**
+   * A URL with a password, or such a word with a value as in arguments, properties, YAML and JSON.
+   * A value that begins with {@code $} only refers to a variable.
+   */
+  private static final Pattern IN_TEXT =
+      Pattern.compile(
+          "://[^/\\s:@]*+:[^/\\s@$][^/\\s@]*+@|(%s)([ \\t]*+=|[\"']:|:[ \\t])[ \\t]*+[\"']?+[^\\s\"'$]"
+              .formatted(WORD.pattern()));
+
   private static final String NAME = "name";
 
   private Credentials() {}
 
   /**
    * Whether the value is text or a number whose key, or whose environment variable's name, suggests
-   * a credential.
+   * a credential, or is text with one inside.
    */
   static boolean isAt(Path path, Object value) {
     if (!(value instanceof String || value instanceof Number) || path.size() == 0) {
       return false;
+    }
+    if (value instanceof String text && IN_TEXT.matcher(text).find()) {
+      return true;
     }
     if (!path.name().equals("value") || path.size() == 1) {
       return suggestsCredential(path.name().isEmpty() ? path.parent().name() : path.name());

@@ -29,8 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape the shape of a built-in kind. If anything is masked, so is any field that the kind
  *     does not have, because it may be a masked field that is misspelt
- * @param credentials whether to mask values whose names suggest a {@linkplain Credentials
- *     credential}
+ * @param credentials whether to mask values that look like a {@linkplain Credentials credential}
  */
 public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
   /** Masks only the restart annotations, whose digests are never shown. */
@@ -55,7 +54,7 @@ public record Masks(List<Path> patterns, Shape shape, boolean credentials) {
     return new Masks(List.copyOf(patterns), Shape.UNKNOWN, true);
   }
 
-  /** These masks, without the masking of credentials by name. */
+  /** These masks, without the masking of what only looks like a credential. */
   public Masks withoutCredentials() {
     return new Masks(patterns, shape, false);
   }

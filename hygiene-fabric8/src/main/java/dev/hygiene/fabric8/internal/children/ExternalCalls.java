@@ -112,6 +112,10 @@ final class ExternalCalls {
     for (ListedRecords list : request.records()) {
       attempt(list, () -> stored.put(list.withoutCalls(stored.get(), request.now())));
     }
+    if (records.hasFinalizer(finalizer) && stored.get().scopes().isEmpty()) {
+      request.warn(
+          "the annotation that names its records in outside systems is gone, so none is removed. Look there for leftovers.");
+    }
     for (Scope scope : errors.isEmpty() ? scopesInUse() : Set.<Scope>of()) {
       Provider provider = request.wiring().settings().providers().get(scope.system());
       if (provider == null) {
