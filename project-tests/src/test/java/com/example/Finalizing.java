@@ -7,7 +7,9 @@ class Finalizing {
   static void reconcile(Hygiene hygiene, Wiki cached) {
     Wiki wiki = hygiene.addFinalizer(cached, "example.com/cleanup").orElse(null);
     if (wiki == null) {
-      return; // It is being deleted, so create nothing for it.
+      // It is being deleted. Do your cleanup here, and then let it go.
+      hygiene.removeFinalizer(cached, "example.com/cleanup");
+      return;
     }
     hygiene.applyStatus(wiki, Conditions.of(wiki, "Ready", true, "Reconciled", ""));
   }

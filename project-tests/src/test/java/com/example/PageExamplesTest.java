@@ -148,7 +148,8 @@ class PageExamplesTest {
   }
 
   @Test
-  void aResourceThatIsBeingDeletedGetsNeither() {
+  void aResourceThatIsBeingDeletedLosesTheFinalizerAndGetsNoStatus() {
+    hygiene.addFinalizer(wiki, "example.com/cleanup");
     hygiene.addFinalizer(wiki, "example.com/other");
     client.resource(wiki).delete();
 

@@ -20,7 +20,7 @@ public class WikiWorkflow implements Reconciler<Wiki> {
   // 1. Add the event source. Its options take over from the operator's earlier version.
   @Override
   public List<EventSource<?, Wiki>> prepareEventSources(EventSourceContext<Wiki> context) {
-    var filter = MetadataFilter.gitOps().ignoreAnnotations("example.com/checksum");
+    var filter = MetadataFilter.gitOps().ignoreAnnotations("example.com/config-hash");
     return List.of(
         JosdkHygiene.eventSource(
             context,
