@@ -27,6 +27,7 @@ spec:
               type: object
               properties:
                 observedGeneration: {type: integer}
+                url: {type: string}
                 conditions:
                   type: array
                   x-kubernetes-list-type: map

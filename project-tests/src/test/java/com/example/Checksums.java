@@ -18,7 +18,7 @@ class Checksums {
             .withName(wiki.getMetadata().getName())
             .addToAnnotations("example.com/checksum", checksum)
             .build());
-    patch.setStatus(new Wiki.Status(wiki.getMetadata().getGeneration(), null));
+    patch.setStatus(new Wiki.Status(wiki.getMetadata().getGeneration(), null, null));
     return JosdkHygiene.apply(context, UpdateControl.patchResourceAndStatus(patch));
   }
 }

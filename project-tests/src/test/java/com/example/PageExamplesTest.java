@@ -161,6 +161,18 @@ class PageExamplesTest {
   }
 
   @Test
+  void aWholeStatusIsWrittenOnce() {
+    List<StatefulSet> children = List.of(Parts.servers(wiki));
+    WholeStatus.store(hygiene, wiki, hygiene.applyChildren(wiki, children));
+    Wiki stored = client.resource(wiki).get();
+
+    WholeStatus.store(hygiene, stored, hygiene.applyChildren(stored, children));
+
+    assertThat(stored.getStatus().url()).isEqualTo("https://docs.example.com");
+    assertThat(client.resource(wiki).get().getMetadata()).isEqualTo(stored.getMetadata());
+  }
+
+  @Test
   void defaultsAreFilledInForTheCodeAndLeftOutOfDocuments() {
     assertThat(new Proxy("a", null, null).address()).isEqualTo("a:8080");
     assertThat(new Proxy("a", 8080, false).toYaml()).isEqualTo("host: a\n");

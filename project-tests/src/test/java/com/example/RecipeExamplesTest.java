@@ -10,6 +10,7 @@ import dev.hygiene.test.ScenarioExtension;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -17,6 +18,8 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +31,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Runs the manual's reconcilers: that of docs/recipes.md through its whole life. */
 @ExtendWith(ScenarioExtension.class)
-class RecipeExamplesTest implements WikiReconciler.Dns {
+class RecipeExamplesTest {
   private static final String WIKI =
       "{apiVersion: example.com/v1, kind: Wiki, metadata: {name: docs}, spec: {image: '%s', hostname: %s, tlsSecret: tls}}";
   private static final String TLS =
@@ -37,20 +40,15 @@ class RecipeExamplesTest implements WikiReconciler.Dns {
   private final List<String> calls = new CopyOnWriteArrayList<>();
   private Scenario scenario;
 
-  @Override
-  public void upsert(String hostname, String address) {
-    calls.add("upsert " + hostname);
-  }
-
-  @Override
-  public void delete(String hostname) {
-    calls.add("delete " + hostname);
-  }
-
   @Test
-  void aWikiIsInstalledUpgradedAndDeleted(Scenario given) {
+  void aWikiIsInstalledUpgradedAndDeleted(Scenario given) throws IOException {
     scenario = given.installCrds(Path.of("deploy/wiki-crd.yaml")).timeLimit(Duration.ofMinutes(2));
-    start(() -> new WikiReconciler(this));
+    runUnderTheRole();
+    start(
+        () ->
+            new WikiReconciler(
+                (hostname, address) -> calls.add("upsert " + hostname),
+                hostname -> calls.add("delete " + hostname)));
 
     scenario.applyYaml(WIKI.formatted("wiki:1", "a.example.com"));
     awaitReady("Progressing", "docs-migration has not completed", "docs waits");
@@ -86,6 +84,20 @@ class RecipeExamplesTest implements WikiReconciler.Dns {
   }
 
   @Test
+  void aDependentRollsForARotatedSecretAndForNoSync(Scenario given) {
+    scenario = given.installCrds(Path.of("deploy/wiki-crd.yaml"));
+    start(WikiWorkflow::new);
+    scenario.applyYaml(
+        "{apiVersion: v1, kind: Secret, metadata: {name: docs-password}, stringData: {PASSWORD: a}}\n---\n"
+            + TLS.formatted("first")
+            + "\n---\n"
+            + WIKI.formatted("wiki:1", "a.example.com"));
+
+    scenario.churn(2, GitOpsTool.HELM).assertQuiet();
+    scenario.rotate("Secret/tls").assertRollouts("StatefulSet/docs");
+  }
+
+  @Test
   void aChecksumIsWrittenOnlyWhenItHasChanged(Scenario given) {
     scenario = given.installCrds(Path.of("deploy/wiki-crd.yaml"));
     start(Publishing::new);
@@ -108,6 +120,21 @@ class RecipeExamplesTest implements WikiReconciler.Dns {
     public UpdateControl<Wiki> reconcile(Wiki wiki, Context<Wiki> context) {
       return Checksums.publish(wiki, wiki.getSpec().image(), context);
     }
+  }
+
+  private void runUnderTheRole() throws IOException {
+    KubernetesClient admin = scenario.client();
+    admin.resource(Files.readString(Path.of("deploy/wiki-role.yaml"))).create();
+    admin
+        .resource(
+            """
+            ---
+            {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: wiki},
+              roleRef: {kind: ClusterRole, name: wiki-operator}, subjects: [{kind: ServiceAccount, name: wiki}]}
+            """)
+        .inNamespace(scenario.namespace())
+        .create();
+    scenario.runAs("wiki");
   }
 
   private void start(Supplier<Reconciler<Wiki>> reconciler) {

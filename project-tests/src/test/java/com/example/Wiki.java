@@ -12,5 +12,5 @@ import java.util.List;
 public class Wiki extends CustomResource<Wiki.Spec, Wiki.Status> implements Namespaced {
   public record Spec(String image, String hostname, String tlsSecret) {}
 
-  public record Status(Long observedGeneration, List<Condition> conditions) {}
+  public record Status(Long observedGeneration, String url, List<Condition> conditions) {}
 }

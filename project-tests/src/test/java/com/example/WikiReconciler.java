@@ -20,20 +20,15 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 @ControllerConfiguration(name = "wiki-operator")
 final class WikiReconciler implements Reconciler<Wiki> {
-  /** The client of your DNS provider. */
-  interface Dns {
-    void upsert(String hostname, String address);
-
-    void delete(String hostname);
-  }
-
   private final ExternalSystem<String> dns;
 
-  WikiReconciler(Dns provider) {
-    dns = ExternalSystem.of("dns", provider::upsert, provider::delete);
+  WikiReconciler(BiConsumer<String, String> upsertHostname, Consumer<String> deleteHostname) {
+    dns = ExternalSystem.of("dns", upsertHostname, deleteHostname);
   }
 
   @Override

@@ -38,7 +38,7 @@ public class WikiWorkflow implements Reconciler<Wiki> {
   // 3. Pass each UpdateControl and ErrorStatusUpdateControl through JosdkHygiene.apply.
   @Override
   public UpdateControl<Wiki> reconcile(Wiki wiki, Context<Wiki> context) {
-    wiki.setStatus(new Wiki.Status(wiki.getMetadata().getGeneration(), null));
+    wiki.setStatus(new Wiki.Status(wiki.getMetadata().getGeneration(), null, null));
     return JosdkHygiene.apply(context, UpdateControl.patchStatus(wiki));
   }
 }

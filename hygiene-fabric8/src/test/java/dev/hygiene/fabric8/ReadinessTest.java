@@ -219,6 +219,17 @@ class ReadinessTest extends WithPods {
   }
 
   @Test
+  void theMessageDoesNotAskTheUserToCreateAChildThatOnlyWaits() {
+    Children children =
+        Children.of(a.deployment(READS_CONFIG)).add(a.config("{k: v}"), ChildOption.held("later"));
+
+    Condition ready = reconcile(hygiene, children).ready();
+
+    assertThat(ready.getReason()).isEqualTo("Waiting");
+    assertThat(ready.getMessage()).contains("whose write waits").doesNotContain("Create it");
+  }
+
+  @Test
   void theMessageNamesAPausedRollAndHowToEndThePause() {
     reconcile(a.deployment());
     setRolloutStatus(a.deployment(), true);

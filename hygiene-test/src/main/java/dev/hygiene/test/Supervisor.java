@@ -144,7 +144,7 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
     if (runsProcess()
         && !Wait.until(processStartLimit, () -> processes.hasCrashed() || hasStarted())) {
       throw failure(
-          "The operator did nothing in %d s: it did not read the user's objects. Check that it uses KUBECONFIG, and watches %s."
+          "The operator did nothing in %d s: it did not read the user's objects. Check that it uses KUBECONFIG, and watches %s. If it is only slow to start, raise the time limit (--timeout)."
               .formatted(processStartLimit.toSeconds(), repository.namespace()));
     }
   }

@@ -57,7 +57,8 @@ class ManualTest {
         .content(UTF_8)
         .contains(
             Files.readString(Path.of("deploy/wiki-crd.yaml")),
-            Files.readString(Path.of("deploy/wiki.yaml")));
+            Files.readString(Path.of("deploy/wiki.yaml")),
+            Files.readString(Path.of("deploy/wiki-role.yaml")));
   }
 
   @ParameterizedTest

@@ -305,6 +305,7 @@ final class CheckContext implements AutoCloseable {
   private void addFinding(String summary, String evidence, String cure) {
     String noted = (summary + " " + noteOnFindings).strip();
     findings.add(new Finding(steps.get(steps.size() - 1), noted, evidence, cure));
+    settings.progress.accept("  a finding: " + summary);
   }
 
   private static List<Map<String, Object>> read(List<Path> paths) {

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  *
  * <p>For example, both runs create {@code Secret/server} and {@code Secret/client}, with one
  * password that differs between the runs. A third run may then have any password, but it must be
- * present, and the same in both Secrets.
+ * present, and the same in both Secrets. Names of objects and keys of maps can be random too, and
+ * are then only counted.
  */
 final class ExpectedState {
   private final ClusterState reference;
@@ -34,13 +35,38 @@ final class ExpectedState {
             deltas.stream()
                 .filter(
                     delta ->
-                        delta.isWholeObject() ? !hasRandomName(delta, deltas) : !isRandom(delta))
+                        delta.isWholeObject()
+                            ? !hasRandomName(delta, deltas)
+                            : !isRandom(delta, deltas))
                 .map(delta -> actual.describe(delta.key(), delta.path(), describeKind(delta))),
             divergedSecretCopies(actual))
         .toList();
   }
 
-  private boolean isRandom(Delta delta) {
+  private boolean isRandom(Delta delta, List<Delta> all) {
+    Change.Kind kind = delta.difference().kind();
+    long randomKeys =
+        Math.min(
+            countInSameMap(delta, randomDifferences, Change.Kind.ADDED),
+            countInSameMap(delta, randomDifferences, Change.Kind.REMOVED));
+    boolean differedBefore = differedBetweenRuns(delta);
+    // A key such as one with the owner's uid in it is another in each run.
+    return randomKeys > 0
+            && (kind == Change.Kind.ADDED || (kind == Change.Kind.REMOVED && differedBefore))
+        ? countInSameMap(delta, all, Change.Kind.ADDED) == randomKeys
+        : differedBefore;
+  }
+
+  /** How many of the deltas add or remove a key of the map that this one is in. */
+  private static long countInSameMap(Delta delta, List<Delta> deltas, Change.Kind kind) {
+    return deltas.stream()
+        .filter(other -> other.key().equals(delta.key()) && other.difference().kind() == kind)
+        .filter(other -> !other.isWholeObject() && !other.path().name().isEmpty())
+        .filter(other -> other.path().parent().equals(delta.path().parent()))
+        .count();
+  }
+
+  private boolean differedBetweenRuns(Delta delta) {
     return randomDifferences.stream()
         .filter(random -> random.key().equals(delta.key()))
         .anyMatch(

@@ -107,8 +107,7 @@ final class ChildVerdicts {
             child, "needs " + lacking + ", which is missing. Create it.");
       }
       for (ObjectRef input : child.reads()) {
-        ApplyResult<HasMetadata> ofInput = results.get(input);
-        if (byStatus.isReady() && ofInput != null && ofInput.outcome() == Outcome.HELD_BACK) {
+        if (isHeldBack(input) && (byStatus.isReady() || inputs.isMissing(input))) {
           return Verdict.State.WAITING.of(child, "reads " + input + ", whose write waits.");
         }
       }
@@ -212,13 +211,19 @@ final class ChildVerdicts {
     uses.forEach(
         (input, use) -> {
           ObjectRef ref = input.in(child.ref().namespace());
-          if (use.required() && (fetch || inputs.wasRead(ref))) {
+          if (use.required() && !isHeldBack(ref) && (fetch || inputs.wasRead(ref))) {
             Optional.ofNullable(
                     Permission.<@Nullable String>orElse(() -> lackOf(input, use, ref), () -> null))
                 .ifPresent(lacking::add);
           }
         });
     return lacking.isEmpty() ? null : String.join(" and ", lacking);
+  }
+
+  /** Whether this is a listed child whose write waits, so that nobody else should supply it. */
+  private boolean isHeldBack(ObjectRef input) {
+    ApplyResult<HasMetadata> result = results.get(input);
+    return result != null && result.outcome() == Outcome.HELD_BACK;
   }
 
   private @Nullable String lackOf(References.Reference input, References.Use use, ObjectRef ref) {
