@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.hygiene</groupId>
@@ -16,6 +16,21 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+
+  <!-- Whoever publishes sets these properties; see docs/internals/releasing.md. -->
+  <url>${release.url}</url>
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false"
+       child.scm.developerConnection.inherit.append.path="false">
+    <url>${release.url}</url>
+    <connection>scm:git:${release.git}</connection>
+    <developerConnection>scm:git:${release.git}</developerConnection>
+  </scm>
+  <developers>
+    <developer>
+      <name>${release.maintainers}</name>
+      <email>${release.email}</email>
+    </developer>
+  </developers>
 
   <modules>
     <module>hygiene-bom</module>
@@ -40,6 +55,10 @@
     <josdk.version>5.2.3</josdk.version>
     <slf4j.version>2.0.17</slf4j.version>
     <jmh.version>1.37</jmh.version>
+
+    <!-- Each module that belongs in a release sets this to false. -->
+    <unpublished>true</unpublished>
+    <sources.and.javadoc.phase>package</sources.and.javadoc.phase>
 
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
     <!-- Tests are short-lived, so the optimising compiler costs more than it saves. -->
@@ -201,13 +220,67 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- Tests are compiled and run on the class path, also where there is a module-info.java. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <useModulePath>false</useModulePath>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <phase>${sources.and.javadoc.phase}</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <legacyMode>true</legacyMode>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+            <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>${sources.and.javadoc.phase}</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.8.0</version>
+          <configuration>
+            <flattenMode>ossrh</flattenMode>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>process-resources</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>io.fabric8</groupId>
@@ -245,8 +318,8 @@
         </property>
       </activation>
       <properties>
-        <maven.javadoc.skip>true</maven.javadoc.skip>
-        <maven.source.skip>true</maven.source.skip>
+        <!-- The first phase after package: "install" brings sources and Javadoc, and "package" stays quick. -->
+        <sources.and.javadoc.phase>pre-integration-test</sources.and.javadoc.phase>
       </properties>
     </profile>
 
@@ -258,6 +331,9 @@
           <exists>${basedir}/public-types.txt</exists>
         </file>
       </activation>
+      <properties>
+        <unpublished>false</unpublished>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -272,33 +348,9 @@
           </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
-            <configuration>
-              <doclint>all,-missing</doclint>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
-              <legacyMode>true</legacyMode>
-              <detectOfflineLinks>false</detectOfflineLinks>
-              <quiet>true</quiet>
-              <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
           <!-- Run by .ci/compare-api, which builds the released jars into ${released.jars}. -->
           <plugin>
@@ -317,6 +369,91 @@
                 <onlyModified>true</onlyModified>
               </parameter>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- "mvn -Prelease verify" makes the bundle for Maven Central, and uploads nothing. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>release.url</property>
+                      <regex>https?://.+</regex>
+                      <message>Set -Drelease.url to the project's web address.</message>
+                      <regexMessage>Set -Drelease.url to the project's web address.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>release.git</property>
+                      <regex>.+:.+</regex>
+                      <message>Set -Drelease.git to the URL that git clones the project from.</message>
+                      <regexMessage>Set -Drelease.git to the URL that git clones the project from.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>release.maintainers</property>
+                      <regex>.+</regex>
+                      <message>Set -Drelease.maintainers to the name of the person or team that maintains the project.</message>
+                      <regexMessage>Set -Drelease.maintainers to the name of the person or team that maintains the project.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>release.email</property>
+                      <regex>.+@.+</regex>
+                      <message>Set -Drelease.email to the maintainers' email address.</message>
+                      <regexMessage>Set -Drelease.email to the maintainers' email address.</regexMessage>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- A published pom has no parent, and holds values in place of properties. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <configuration>
+              <!-- skipPublishing leaves a module out of the bundle; skipUpload keeps the bundle on disk. -->
+              <skipPublishing>${unpublished}</skipPublishing>
+              <skipUpload>true</skipUpload>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>publish</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

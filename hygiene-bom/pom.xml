@@ -2,19 +2,20 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- No parent, so that importing this pins our modules and none of the user's other dependencies. -->
-  <groupId>dev.hygiene</groupId>
+  <parent>
+    <groupId>dev.hygiene</groupId>
+    <artifactId>hygiene-parent</artifactId>
+    <version>0.3.0</version>
+  </parent>
+
   <artifactId>hygiene-bom</artifactId>
-  <version>0.3.0</version>
   <packaging>pom</packaging>
+  <name>Operator Hygiene BOM</name>
   <description>The versions of Operator Hygiene's modules.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
-    </license>
-  </licenses>
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 
   <dependencyManagement>
     <dependencies>
@@ -42,15 +43,19 @@
   </dependencyManagement>
 
   <build>
-    <pluginManagement>
-      <plugins>
-        <!-- "mvn spotless:apply" must find the plugin in every module. Importing a BOM ignores this. -->
-        <plugin>
-          <groupId>com.diffplug.spotless</groupId>
-          <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.5.1</version>
-        </plugin>
-      </plugins>
-    </pluginManagement>
+    <plugins>
+      <!-- The installed pom has no parent, so importing it pins our modules and none of the user's other dependencies. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <configuration>
+          <updatePomFile>true</updatePomFile>
+          <pomElements>
+            <dependencyManagement>extended_interpolate</dependencyManagement>
+            <dependencies>remove</dependencies>
+          </pomElements>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>hygiene-core</artifactId>
+  <name>Operator Hygiene Core</name>
   <description>Pure decisions on JSON trees. No client and no I/O.</description>
 
   <properties>
@@ -26,4 +27,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- This is the one module with a module-info.java. -->
+          <legacyMode>false</legacyMode>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

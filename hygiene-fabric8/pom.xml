@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>hygiene-fabric8</artifactId>
+  <name>Operator Hygiene for fabric8</name>
   <description>Quiet applies, restart hashes and safe edits on the fabric8 client.</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>hygiene-josdk</artifactId>
+  <name>Operator Hygiene for JOSDK</name>
   <description>Makes an operator on the Java Operator SDK quiet.</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>hygiene-test</artifactId>
+  <name>Operator Hygiene Test Kit</name>
   <description>For test scope: ArchUnit rules, a real control plane and a kit that proves an operator quiet.</description>
 
   <properties>
