@@ -1,5 +1,6 @@
 /** Pure decisions on JSON trees. No client and no I/O. */
-// The modules that get the internal packages are compiled after this one, so javac cannot find them.
+// The modules that get the internal packages are compiled after this one, so javac cannot find
+// them.
 @SuppressWarnings("module")
 module dev.hygiene.core {
   requires transitive org.jspecify;
