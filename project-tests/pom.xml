@@ -112,4 +112,21 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The plugin that makes the bundle wants a jar from every module, even one that it leaves out. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <skipIfEmpty>false</skipIfEmpty>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
