@@ -35,6 +35,11 @@
         <configuration>
           <!-- This is the one module with a module-info.java. -->
           <legacyMode>false</legacyMode>
+          <!-- For a module, the plugin misses edited sources and reuses its old pages, unless the command line changes. -->
+          <additionalJOptions combine.self="override">
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-Dbuild.time=${maven.build.timestamp}</option>
+          </additionalJOptions>
         </configuration>
       </plugin>
     </plugins>
