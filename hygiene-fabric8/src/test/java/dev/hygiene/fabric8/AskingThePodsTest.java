@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -197,6 +198,26 @@ class AskingThePodsTest extends WithPods {
 
     assertThat(rolls(() -> reconcile(reader))).isEqualTo(rolls);
     assertThat(writtenBy(() -> reconcile(restarted(), reader))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,false", "false,true"})
+  void adoptionDoesNotRollAgainForAnEditThatIsBeingRolledOut(boolean rollingOut, boolean rolls) {
+    Secret login = createAs("user", a.secret("stringData: {used: a}"));
+    Deployment earlier = controlledBy(owner, a.deployment(READS_LOGIN));
+    applyAs(MANAGER, earlier);
+    startPod(reader, "old");
+    awaitNextSecond();
+    patchAs("issuer", login, "stringData: {used: b}");
+    if (rollingOut) {
+      for (Deployment each : List.of(earlier, reader)) {
+        each.getSpec().getTemplate().getMetadata().setAnnotations(Map.of("checksum", "b"));
+      }
+      applyAs(MANAGER, earlier);
+    }
+    setRolloutStatus(reader, false);
+
+    assertThat(rolls(() -> reconcile(reader))).isEqualTo(rolls);
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.hygiene.core.internal.restart;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.fields.Copy;
@@ -62,6 +63,13 @@ final class PodEvidence {
     }
     needsPods |= facts.pods() == null;
     RunningPods pods = requireNonNullElse(facts.pods(), RunningPods.NONE);
+    // No pod of an adopted workload has a restart hash that tells old pods from new ones. If the
+    // operator's earlier version has begun a roll, its checksum annotation does.
+    if (workload.isAdoption()
+        && facts.replacement() == PodReplacement.AUTOMATIC
+        && RolloutStatus.isReplacingPods(workload.copy())) {
+      pods = pods.withAnnotationsOf(requireNonNull(workload.template()).valueIn(workload.tree()));
+    }
     return pods.forbidden() && !workload.mayHavePods() ? RunningPods.NONE : pods;
   }
 

@@ -91,6 +91,12 @@ public final class RolloutStatus {
                     > count(Trees.get(status, counts.updated())));
   }
 
+  /** Whether the workload's controller is replacing pods of an earlier template by itself. */
+  static boolean isReplacingPods(Copy workload) {
+    return hasOldPods(workload)
+        && !"OnDelete".equals(Trees.get(workload.content(true), "spec", "updateStrategy", "type"));
+  }
+
   /**
    * Whether the status shows a roll that has begun and not finished. The start of a new workload is
    * not a roll, and neither is a pod that fails after its roll has finished.

@@ -109,6 +109,18 @@ public record RunningPods(List<Map<String, Object>> pods, boolean forbidden) {
         false);
   }
 
+  /** Only the pods that have all the annotations of this template. */
+  RunningPods withAnnotationsOf(@Nullable Object template) {
+    var wanted = annotationsOf(template).entrySet();
+    return new RunningPods(
+        pods.stream().filter(pod -> annotationsOf(pod).entrySet().containsAll(wanted)).toList(),
+        forbidden);
+  }
+
+  private static Map<String, Object> annotationsOf(@Nullable Object object) {
+    return Trees.map(Trees.get(object, "metadata", "annotations"));
+  }
+
   /** Whether any pod lacks this restart hash. */
   boolean anyWithout(@Nullable String hash) {
     return pods.stream().anyMatch(pod -> !Objects.equals(hash, PodTemplates.hashOf(pod)));
