@@ -33,7 +33,8 @@ module dev.hygiene.core {
       dev.hygiene.fabric8,
       dev.hygiene.test;
   exports dev.hygiene.core.internal.stored to
-      dev.hygiene.fabric8;
+      dev.hygiene.fabric8,
+      dev.hygiene.test;
   exports dev.hygiene.core.internal.tree to
       dev.hygiene.fabric8,
       dev.hygiene.test;

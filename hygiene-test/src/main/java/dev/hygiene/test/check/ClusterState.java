@@ -7,6 +7,8 @@ import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
+import dev.hygiene.core.internal.stored.BaselineNotes;
+import dev.hygiene.core.internal.stored.RestartFormat;
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.internal.Workload;
@@ -21,8 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * The objects of a scenario at one moment, normalised so that two runs can be compared. Uids,
- * creation times and the status of children are dropped, owner references are reduced to kinds and
- * names, and conditions are keyed by type.
+ * creation times, the notes in a restart baseline and the status of children are dropped, owner
+ * references are reduced to kinds and names, and conditions are keyed by type.
  *
  * @param userObjects the objects that the user applied, each as {@code Kind/name}
  */
@@ -67,6 +69,11 @@ record ClusterState(Map<ClusterState.Key, Map<String, Object>> objects, Set<Stri
       Key key = Key.of(object);
       Map<String, Object> metadata = Trees.open(object, "metadata");
       metadata.keySet().removeAll(Set.of("uid", "creationTimestamp"));
+      // The notes say how the present state was reached, such as by whose edit.
+      if (Trees.get(metadata, "annotations", RestartFormat.INPUTS) instanceof String baseline) {
+        Trees.open(metadata, "annotations")
+            .put(RestartFormat.INPUTS, BaselineNotes.strip(baseline));
+      }
       metadata.computeIfPresent(
           "ownerReferences",
           (name, owners) ->

@@ -39,9 +39,29 @@ class ExpectedStateTest {
         .contains("fixed", "is missing");
   }
 
+  @Test
+  void aRestartBaselineIsComparedWithoutItsNotes() {
+    ClusterState plain = withBaseline("v1:{\"inputs\":{\"a\":\"1\"}}");
+    ExpectedState same = new ExpectedState(plain, plain);
+
+    assertThat(
+            same.mismatchesIn(
+                withBaseline("v1:{\"inputs\":{\"a\":\"1\"},\"notes\":{\"oldPods\":true}}")))
+        .isEmpty();
+    assertThat(same.mismatchesIn(withBaseline("v1:{\"inputs\":{\"a\":\"2\"}}"))).hasSize(1);
+  }
+
+  private static ClusterState withBaseline(String baseline) {
+    return stateWith(new HashMap<>(Map.of("hygiene.dev/restart-inputs", baseline)));
+  }
+
   private static ClusterState annotated(String... keys) {
     Map<String, Object> annotations = new HashMap<>();
     List.of(keys).forEach(key -> annotations.put(key, "value"));
+    return stateWith(annotations);
+  }
+
+  private static ClusterState stateWith(Map<String, Object> annotations) {
     Map<String, Object> object = new HashMap<>(Map.of("apiVersion", "v1", "kind", "ConfigMap"));
     object.put("metadata", new HashMap<>(Map.of("name", "web", "annotations", annotations)));
     return ClusterState.of(List.of(object), List.of());
