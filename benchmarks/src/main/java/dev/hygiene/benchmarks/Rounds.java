@@ -1,5 +1,6 @@
 package dev.hygiene.benchmarks;
 
+import java.lang.management.CompilationMXBean;
 import com.sun.management.ThreadMXBean;
 import dev.hygiene.test.RequestLog;
 import java.lang.management.ManagementFactory;
@@ -20,6 +21,8 @@ import java.util.Map;
  */
 final class Rounds {
   private static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "15"));
+  private static final Duration MAX_WARM_UP = Duration.ofMinutes(5);
+  private static final CompilationMXBean JIT = ManagementFactory.getCompilationMXBean();
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   /**
@@ -38,11 +41,7 @@ final class Rounds {
    * @param log records the requests of the calls; any request other than a read fails the run
    */
   static Map<TimedCall, Cost> time(List<TimedCall> calls, Duration turn, RequestLog log) {
-    // With only a few calls, the rounds alone would end before the JIT has compiled them.
-    long warmAt = System.nanoTime() + Duration.ofSeconds(ROUNDS).toNanos();
-    for (int round = 0; round < ROUNDS || System.nanoTime() < warmAt; round++) {
-      calls.forEach(call -> takeTurn(call, turn, log));
-    }
+    warmUp(() -> calls.forEach(call -> takeTurn(call, turn, log)));
     Map<TimedCall, List<Cost>> turns = new HashMap<>();
     for (int round = 0; round < ROUNDS; round++) {
       for (TimedCall call : calls) {
@@ -56,6 +55,29 @@ final class Rounds {
           medians.put(call, costs.get(costs.size() / 2));
         });
     return medians;
+  }
+
+  /**
+   * Repeats a round until the JIT has nearly finished. On a slow machine with two cores that takes
+   * minutes, and until then the code of both sides runs up to ten times slower.
+   */
+  private static void warmUp(Runnable round) {
+    long start = System.nanoTime();
+    int rounds = 0;
+    boolean compiling;
+    do {
+      long from = System.nanoTime();
+      long compiled = JIT.getTotalCompilationTime();
+      do {
+        round.run();
+        rounds++;
+      } while (since(from).toSeconds() < ROUNDS);
+      compiling = (JIT.getTotalCompilationTime() - compiled) * 5 > since(from).toMillis();
+    } while (rounds < ROUNDS || (compiling && since(start).compareTo(MAX_WARM_UP) < 0));
+  }
+
+  private static Duration since(long nanoTime) {
+    return Duration.ofNanos(System.nanoTime() - nanoTime);
   }
 
   private static Cost takeTurn(TimedCall timed, Duration turn, RequestLog log) {
