@@ -1,8 +1,8 @@
 package dev.hygiene.benchmarks;
 
-import java.lang.management.CompilationMXBean;
 import com.sun.management.ThreadMXBean;
 import dev.hygiene.test.RequestLog;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -51,10 +51,12 @@ final class ExpectedState {
             countInSameMap(delta, randomDifferences, Change.Kind.REMOVED));
     boolean differedBefore = differedBetweenRuns(delta);
     // A key such as one with the owner's uid in it is another in each run.
-    return randomKeys > 0
-            && (kind == Change.Kind.ADDED || (kind == Change.Kind.REMOVED && differedBefore))
-        ? countInSameMap(delta, all, Change.Kind.ADDED) == randomKeys
-        : differedBefore;
+    boolean mayBeRandomKey =
+        kind == Change.Kind.ADDED || (kind == Change.Kind.REMOVED && differedBefore);
+    if (randomKeys > 0 && mayBeRandomKey) {
+      return countInSameMap(delta, all, Change.Kind.ADDED) == randomKeys;
+    }
+    return differedBefore;
   }
 
   /** How many of the deltas add or remove a key of the map that this one is in. */
