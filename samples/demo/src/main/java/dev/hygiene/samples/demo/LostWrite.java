@@ -11,6 +11,7 @@ import dev.hygiene.test.Scenario;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -18,6 +19,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class LostWrite {
   /** The write that is refused, and the one that stores the rest. */
   private static final int NEEDED_WRITES = 2;
+
+  /** A watch of a CRD that was just installed can be silent for seconds, which pauses any loop. */
+  private static final Duration QUIET_TIME = Duration.ofSeconds(6);
 
   private record Result(int writes, boolean settled, boolean restStored) {
     @Override
@@ -69,7 +73,7 @@ final class LostWrite {
   private static Result run(ControlPlane plane, Path deploy, Scenario.Operator operator) {
     try (Scenario scenario = Demo.withRoom(Scenario.on(plane))) {
       scenario.apply(deploy);
-      int writes = scenario.startOperator(operator).writes().size();
+      int writes = scenario.quietTime(QUIET_TIME).startOperator(operator).writes().size();
       var applications =
           scenario.client().resources(Application.class).inNamespace(scenario.namespace());
       return new Result(
