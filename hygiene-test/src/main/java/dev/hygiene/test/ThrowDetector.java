@@ -3,6 +3,7 @@ package dev.hygiene.test;
 import static java.util.Objects.requireNonNull;
 
 import dev.hygiene.test.CatchFinder.Fate;
+import dev.hygiene.test.ExceptionRecorder.Sighting;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ final class ThrowDetector {
 
   private final String threadGroup = "operator-" + UUID.randomUUID();
   private final CatchFinder catchFinder;
-  private final Queue<RecordedEvent> recorded = new ConcurrentLinkedQueue<>();
+  private final Queue<Sighting> recorded = new ConcurrentLinkedQueue<>();
   private final List<Thrown> thrown = new ArrayList<>();
 
   /** The times at which instances were being stopped, which interrupts their threads. */
@@ -112,7 +113,7 @@ final class ThrowDetector {
 
   private synchronized List<Thrown> thrownUntil(Instant time) {
     ExceptionRecorder.shared().catchUp(time);
-    for (RecordedEvent next = recorded.poll(); next != null; next = recorded.poll()) {
+    for (Sighting next = recorded.poll(); next != null; next = recorded.poll()) {
       Thrown one = judge(next);
       if (one != null && !wasStopping(one.time())) {
         thrown.add(one);
@@ -126,7 +127,8 @@ final class ThrowDetector {
   }
 
   /** Null unless the exception ended a reconcile. */
-  private @Nullable Thrown judge(RecordedEvent exception) {
+  private @Nullable Thrown judge(Sighting sighting) {
+    RecordedEvent exception = sighting.event();
     RecordedStackTrace stack = exception.getStackTrace();
     if (stack == null) {
       return null;
@@ -152,7 +154,7 @@ final class ThrowDetector {
                             frame.getLineNumber()))
             .orElse("");
     return new Thrown(
-        exception.getStartTime(),
+        sighting.time(),
         type + where,
         type + (message.isEmpty() ? "" : ": " + message) + where,
         // The recorder keeps only the top of a deep stack, which may lack the catch block.

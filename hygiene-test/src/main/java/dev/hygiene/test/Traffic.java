@@ -83,7 +83,7 @@ final class Traffic implements Interceptor {
     }
   }
 
-  private record Pending(String id, long since) {}
+  private record Pending(String id, Instant sent) {}
 
   private final Journal journal;
   private final List<Write> writes = new ArrayList<>();
@@ -118,7 +118,7 @@ final class Traffic implements Interceptor {
     synchronized (this) {
       connected = true;
       if (!watch) {
-        pending.add(new Pending(id, System.nanoTime()));
+        pending.add(new Pending(id, Instant.now()));
       }
       Address.Target.of(request.path())
           .map(Address.Target::address)
@@ -140,9 +140,11 @@ final class Traffic implements Interceptor {
       String id, RequestLog.Request request, String name, String contentType, int code) {
     Optional<Write> write = asWrite(request, name, contentType, code);
     synchronized (this) {
+      Optional<Pending> open = pending.stream().filter(one -> one.id().equals(id)).findFirst();
+      open.ifPresent(pending::remove);
       write.ifPresent(writes::add);
       if (write.filter(Write::isProgress).isPresent()) {
-        lastProgress = Instant.now();
+        open.map(Pending::sent).filter(lastProgress::isBefore).ifPresent(at -> lastProgress = at);
       } else if (request.parameter("dryRun").isPresent() && code / 100 == 2) {
         dryRuns++;
       } else if (request.method().equals("GET")) {
@@ -151,7 +153,6 @@ final class Traffic implements Interceptor {
           failedReads.add(request.path());
         }
       }
-      pending.stream().filter(open -> open.id().equals(id)).findFirst().ifPresent(pending::remove);
     }
     return write;
   }
@@ -193,7 +194,10 @@ final class Traffic implements Interceptor {
     return dryRuns;
   }
 
-  /** When the operator last stored something other than an Event. */
+  /**
+   * When the operator sent its last write that stored something other than an Event. The time of
+   * the answer would not do, since the operator may carry on before its interceptors hear of that.
+   */
   synchronized Instant lastProgress() {
     return lastProgress;
   }
@@ -209,7 +213,7 @@ final class Traffic implements Interceptor {
 
   synchronized boolean isWaitingForServer() {
     return pending.stream()
-        .anyMatch(p -> System.nanoTime() - p.since() < PENDING_TIMEOUT.toNanos());
+        .anyMatch(one -> one.sent().plus(PENDING_TIMEOUT).isAfter(Instant.now()));
   }
 
   /** Whether the current instance of the operator has sent any request. */
