@@ -132,7 +132,7 @@ class UnitTestsTest {
     var failed = reconciler.updateErrorStatus(shop, context, new IllegalArgumentException("Bad."));
     assertThat(failed.getResource().orElseThrow().getStatus().conditions())
         .map(Condition::getReason)
-        .containsExactly("Ok", "Refused");
+        .containsExactly("Ok", "Failed");
   }
 
   private static void called() {
