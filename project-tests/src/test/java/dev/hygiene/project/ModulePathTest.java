@@ -113,6 +113,8 @@ class ModulePathTest {
             out,
             "-XDrawDiagnostics",
             "--module-path=" + MODULE_PATH,
+            // Without this option javac takes this JVM's class path, which also holds hygiene-core.
+            "--class-path=" + folder,
             "-d",
             folder.resolve("classes").toString(),
             descriptor.toString(),
