@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,11 +109,18 @@ final class FirstList {
     List<Revision> newestFirst =
         all.stream().sorted(Comparator.comparing(Revision::number).reversed()).toList();
     Revision newest = newestFirst.get(0);
-    List<Edit> edits =
-        new Write(ref, asOf(newestFirst.get(1), workload), asOf(newest, workload)).edits();
+    Map<String, Object> rolled = asOf(newest, workload);
+    List<Edit> edits = new Write(ref, asOf(newestFirst.get(1), workload), rolled).edits();
     if (!edits.isEmpty()) {
       ObjectRef owner = Metadata.owner(workload);
-      List<String> writers = owners(workload, edits);
+      // A workload can be ahead of its revisions. Whoever wrote a later value caused no roll yet.
+      List<Edit> standing =
+          edits.stream()
+              .filter(
+                  edit ->
+                      Objects.equals(edit.path().valueIn(rolled), edit.path().valueIn(workload)))
+              .toList();
+      List<String> writers = owners(workload, standing);
       lastRolls.add(
           new LastRoll(ref, owner, newest.number(), newest.created(), writers, shown(edits)));
     }

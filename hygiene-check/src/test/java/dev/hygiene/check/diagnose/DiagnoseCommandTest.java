@@ -253,6 +253,13 @@ class DiagnoseCommandTest {
         .contains(".spec.template.metadata.annotations.hash: \"h1\" -> \"h2\"")
         .doesNotContain("pod-template-hash");
     assertThat(run.code()).isZero();
+
+    // A paused Deployment gets no new revision, so this writer has caused no roll.
+    String paused = "{spec: {paused: true, template: {spec: {containers: [%s]}}}}";
+    in.merge("later", DEPLOYMENTS, "web", paused.formatted("{name: app, image: 'web:3'}"));
+
+    assertThat(new Session(plane.kubeconfig(), "--for 0s -n " + in.name).out())
+        .containsPattern("web: revision 2, made at \\S+\n.*\"web:1\" -> \"web:2\"");
   }
 
   private static void aKindThatDoesNotAnswerIsSkipped(ControlPlane plane) {
