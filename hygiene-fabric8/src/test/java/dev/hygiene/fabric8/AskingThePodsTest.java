@@ -114,6 +114,7 @@ class AskingThePodsTest extends WithPods {
   void revertingAManualConfigEditRollsOnlyIfAContainerHasReadIt(
       Start start, String value, boolean rolls) {
     reconcileWithConfig(hygiene, "a");
+    awaitNextSecond();
     Pod pod = startPod(web, "first");
     awaitNextSecond();
     setRolloutStatus(web, true);
@@ -125,6 +126,33 @@ class AskingThePodsTest extends WithPods {
     assertThat(sentBy(() -> reconcileWithConfig(hygiene, "a")))
         .noneMatch(RequestLog.Request::isWrite)
         .noneMatch(request -> request.path().endsWith("/pods"));
+  }
+
+  /** The first write leaves no timestamp, and the second moves that of the edit. */
+  @ParameterizedTest
+  @CsvSource({"other,data: {theirs: null}", "kubectl-edit,metadata: {labels: {debug: x}}"})
+  void aLaterWriteDoesNotHideThatAContainerHasReadAManualEdit(String manager, String later) {
+    ConfigMap config = a.config("{k: a}");
+    Runnable pass =
+        () ->
+            hygiene.applyChildren(
+                owner,
+                List.of(web, config),
+                (workload, hash) ->
+                    hash.leaveOut("ConfigMap/" + config.getMetadata().getName(), "theirs"));
+    pass.run();
+    patchAs("other", config, "data: {theirs: x}");
+    Pod pod = startPod(web, "first");
+    awaitNextSecond();
+    setRolloutStatus(web, true);
+    pass.run();
+    patchAs("kubectl-edit", config, "data: {k: by-hand}");
+    startContainer(pod, "app");
+    awaitNextSecond();
+    patchAs(manager, config, later);
+
+    assertThat(rolls(pass)).isTrue();
+    assertThat(writtenBy(pass::run)).isEmpty();
   }
 
   @ParameterizedTest

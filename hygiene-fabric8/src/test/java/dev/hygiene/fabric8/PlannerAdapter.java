@@ -230,7 +230,7 @@ final class PlannerAdapter {
   private Review write(Intent intent, Plan plan, Copy live, Evidence evidence, Server server) {
     ObjectRef ref = intent.target().ref();
     if (intent.target().holdsFiles()) {
-      configWrites.sending(ref, configWrites.next(), live, plan.differences());
+      configWrites.sending(ref, configWrites.next(), live, plan.differences(), MANAGER);
     }
     List<Object> bodies = plan.patches().stream().map(patch -> patch.body(ref, live)).toList();
     Copy reply = copy(server.answer("write", bodies));

@@ -40,7 +40,7 @@ public record ConfigWrite(
    * @param live null if the write creates the object
    */
   static @Nullable ConfigWrite of(
-      long number, String kind, @Nullable Copy live, List<Difference> differences) {
+      long number, String kind, @Nullable Copy live, List<Difference> differences, String manager) {
     if (live == null) {
       return new ConfigWrite(number, "", 0, null, true, null);
     }
@@ -60,13 +60,19 @@ public record ConfigWrite(
     keys.forEach(key -> before.put(key, files.getOrDefault(key, "")));
     return before.isEmpty()
         ? null
-        : new ConfigWrite(number, "", 0, since(live, keys), false, before);
+        : new ConfigWrite(number, "", 0, since(live, keys, manager), false, before);
   }
 
-  /** When these keys got their live values. Null if no manager owns any, as after their removal. */
-  private static @Nullable WriteTime since(Copy live, Set<String> keys) {
+  /**
+   * When these keys got their live values. Null if no manager owns any, as after their removal, or
+   * if another manager's timestamp may be that of a later write to one of its other fields.
+   */
+  private static @Nullable WriteTime since(Copy live, Set<String> keys, String manager) {
     DataWriters writers = DataWriters.of(live, keys::contains);
-    return writers.entries().isEmpty() ? null : writers.firstAfter(0);
+    boolean ambiguous =
+        writers.entries().stream()
+            .anyMatch(entry -> !entry.manager().equals(manager) && entry.paths().size() > 1);
+    return writers.entries().isEmpty() || ambiguous ? null : writers.firstAfter(0);
   }
 
   /**

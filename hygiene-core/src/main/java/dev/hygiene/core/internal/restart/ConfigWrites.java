@@ -56,8 +56,12 @@ public final class ConfigWrites {
    * @param live null if the write creates the object
    */
   public void sending(
-      ObjectRef object, long number, @Nullable Copy live, List<Difference> differences) {
-    put(object, number, ConfigWrite.of(number, object.kind(), live, differences));
+      ObjectRef object,
+      long number,
+      @Nullable Copy live,
+      List<Difference> differences,
+      String manager) {
+    put(object, number, ConfigWrite.of(number, object.kind(), live, differences, manager));
   }
 
   /** Forgets a write that the server has refused. */

@@ -42,18 +42,18 @@ record DataWriters(Copy object, Predicate<String> keys, List<ManagedEntry> entri
    * The newest timestamp of these entries, in epoch seconds, or else the object's creation time.
    */
   long last() {
-    return seconds(entries).reduce(created(), Math::max);
+    return seconds().reduce(created(), Math::max);
   }
 
-  /** The oldest timestamp of these entries that is after this second, or else {@link #last}. */
+  /**
+   * The oldest timestamp of these entries that is after this second, or else {@link #last}. It has
+   * no version: the object's may be that of a later removal, which leaves no timestamp.
+   */
   WriteTime firstAfter(long second) {
-    long first = seconds(entries).filter(time -> time > second).min().orElseGet(this::last);
-    // The object's resourceVersion belongs to this write only if no other entry is as new.
-    boolean newest = seconds(object.managedFields()).filter(time -> time >= first).count() == 1;
-    return new WriteTime(first, newest ? Math.max(0, object.version()) : 0);
+    return new WriteTime(seconds().filter(time -> time > second).min().orElseGet(this::last), 0);
   }
 
-  private static LongStream seconds(List<ManagedEntry> some) {
-    return some.stream().mapToLong(entry -> WriteTime.secondOf(entry.time()));
+  private LongStream seconds() {
+    return entries.stream().mapToLong(entry -> WriteTime.secondOf(entry.time()));
   }
 }

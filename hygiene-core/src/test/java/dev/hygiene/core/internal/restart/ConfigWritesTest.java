@@ -88,7 +88,9 @@ class ConfigWritesTest {
                 i -> new Source(new ObjectRef("v1", "ConfigMap", "ns", "c" + i), "", key -> true))
             .toList();
     sources.forEach(
-        source -> configWrites.sending(source.ref("ns"), configWrites.next(), before, differences));
+        source ->
+            configWrites.sending(
+                source.ref("ns"), configWrites.next(), before, differences, "ours"));
 
     List<EarlierFiles> remembered = new ArrayList<>();
     for (Source source : sources) {

@@ -267,7 +267,8 @@ final class Sender {
     // lost.
     live.memories().put(call.key(), plan.memory());
     if (call.intent().target().holdsFiles()) {
-      live.configWrites().sending(call.ref(), writeNumber, stored, plan.differences());
+      live.configWrites()
+          .sending(call.ref(), writeNumber, stored, plan.differences(), options.manager());
     }
     return review(
         call,
