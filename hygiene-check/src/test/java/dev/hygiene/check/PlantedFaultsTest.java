@@ -3,6 +3,7 @@ package dev.hygiene.check;
 import static dev.hygiene.check.SiteOperator.Fault.CLEANS_UP;
 import static dev.hygiene.check.SiteOperator.Fault.COPIES_CHECKSUM;
 import static dev.hygiene.check.SiteOperator.Fault.COPIES_LABELS;
+import static dev.hygiene.check.SiteOperator.Fault.DELETES_THEME;
 import static dev.hygiene.check.SiteOperator.Fault.DROPS_CLAIM;
 import static dev.hygiene.check.SiteOperator.Fault.DROPS_DEPLOYMENT;
 import static dev.hygiene.check.SiteOperator.Fault.FORGETS_CA;
@@ -20,6 +21,7 @@ import static dev.hygiene.check.SiteOperator.Fault.LEAVES_CHILDREN;
 import static dev.hygiene.check.SiteOperator.Fault.LOOPS_IN_DEBUG;
 import static dev.hygiene.check.SiteOperator.Fault.MIGRATES;
 import static dev.hygiene.check.SiteOperator.Fault.OVERSTEPS;
+import static dev.hygiene.check.SiteOperator.Fault.ROLLS_FIRST;
 import static dev.hygiene.check.SiteOperator.Fault.ROLLS_ON_WRITE;
 import static dev.hygiene.check.SiteOperator.Fault.ROLLS_TWICE;
 import static dev.hygiene.check.SiteOperator.Fault.SHUFFLES;
@@ -84,6 +86,18 @@ class PlantedFaultsTest {
     assertThat(run.findings("edit:afresh")).contains("ConfigMap/blog .data.title differs");
     assertThat(run.findings("delete"))
         .contains("Site/blog is still held by check.hygiene.dev/cleanup");
+  }
+
+  @Test
+  void findsARollBeforeItsConfigAndACleanupThatTakesTheUsersObjects() {
+    Run run = Run.check(EDIT + " --only delete", CLEANS_UP, ROLLS_FIRST, DELETES_THEME);
+
+    assertThat(run.findings("edit"))
+        .contains("rolled before the config", "ConfigMap/blog .data.title changed");
+    assertThat(run.findings("delete"))
+        .contains("ConfigMap/theme was deleted")
+        .doesNotContain("Secret/token");
+    assertThat(run.out()).contains("Findings: 2.");
   }
 
   @Test
@@ -224,13 +238,15 @@ class PlantedFaultsTest {
 
   @Test
   void anUpgradeIsBlamedForItsRolloutAndALostRollButNotForOldStamps() {
-    Run run = Run.check(upgrade(EDIT + " --only upgrade", COPIES_LABELS), FORGETS_THEME);
+    Run run =
+        Run.check(upgrade(EDIT + " --only upgrade", COPIES_LABELS), FORGETS_THEME, FORGETS_CA);
 
     assertThat(run.findings("upgrade"))
         .contains(
             "The upgrade rolled pods",
-            "Deployment/blog no longer rolls after a change of ConfigMap/theme")
-        .doesNotContain("stamp was copied", "after the edit", "a change of Secret/token");
+            "Deployment/blog no longer rolls after a change of ConfigMap/theme",
+            "Deployment/blog no longer rolls after a change of Secret/token [ca]")
+        .doesNotContain("stamp was copied", "after the edit", "Secret/token [token]");
   }
 
   private static List<String> upgrade(String options, Fault... ofOldVersion) {

@@ -63,6 +63,12 @@ final class SiteOperator {
     /** Writes a new token to the pod template in two passes. */
     ROLLS_TWICE,
 
+    /** Writes an existing ConfigMap only after the Deployment. */
+    ROLLS_FIRST,
+
+    /** Deletes the user's ConfigMap as part of its cleanup. */
+    DELETES_THEME,
+
     /** Never removes an environment variable from the Deployment. */
     KEEPS_ENV,
 
@@ -167,7 +173,7 @@ final class SiteOperator {
     }
     Object level = spec.getOrDefault("logLevel", "info");
     Map<String, Object> config = new TreeMap<>(Map.of("title", spec.get("title"), "level", level));
-    boolean wroteConfig = apply(CORE + "configmaps/blog", "ConfigMap", Map.of("data", config));
+    boolean wroteConfig = !(has(Fault.ROLLS_FIRST) && live != null) && applyConfig(config);
     Map<String, Object> token = api.get(CORE + "secrets/token");
     if (has(Fault.THROWS)) {
       byte[] value = Base64.getDecoder().decode((String) Trees.get(token, "data", "token"));
@@ -193,6 +199,9 @@ final class SiteOperator {
     Map<String, Object> hashes = hashesOfInputs(token, live);
     hashes.put("config", hashOfConfig(config, wroteConfig, live));
     apply(DEPLOYMENT, "Deployment", Map.of("spec", deployment(site, hashes, live)));
+    if (has(Fault.ROLLS_FIRST)) {
+      applyConfig(config);
+    }
     reconcileService(Boolean.TRUE.equals(spec.get("expose")));
     Object status = Map.of("phase", has(Fault.STAMPS_STATUS) ? "Up since " + seed : "Up");
     if (!status.equals(site.get("status"))) {
@@ -200,11 +209,18 @@ final class SiteOperator {
     }
   }
 
+  private boolean applyConfig(Map<String, Object> config) {
+    return apply(CORE + "configmaps/blog", "ConfigMap", Map.of("data", config));
+  }
+
   /** Returns whether the site is to stay. */
   private boolean reconcileFinalizer(Map<String, Object> site) {
     if (Trees.get(site, "metadata", "deletionTimestamp") != null) {
       if (!has(Fault.LEAVES_CHILDREN)) {
         api.delete(PRIORITY);
+      }
+      if (has(Fault.DELETES_THEME)) {
+        api.delete(CORE + "configmaps/theme");
       }
       api.merge(SITE, Map.of("metadata", Map.of("finalizers", List.of())));
       return false;

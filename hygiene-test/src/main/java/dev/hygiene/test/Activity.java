@@ -197,15 +197,15 @@ public final class Activity {
    * The operator's harmful deletions, whether or not it created the object again. These count:
    *
    * <ul>
-   *   <li>A workload other than a Job or CronJob.
+   *   <li>A workload other than a Job or CronJob, unless it orphans its pods and is created again.
    *   <li>An object that holds data: a volume claim, a volume, a namespace or a CRD.
    *   <li>An object that running pods need, such as a ConfigMap, a pull Secret or a service
    *       account. The old pods of a workload count as running until its rollout has finished.
    * </ul>
    *
-   * <p>Cleaning up after the user has deleted a resource is no outage. Neither is deleting an
-   * object with the annotation {@code hygiene.dev/expect-deletion: "true"}, which suits an optional
-   * component.
+   * <p>Deleting its children after the user has deleted a resource is no outage. Neither is
+   * deleting an object with the annotation {@code hygiene.dev/expect-deletion: "true"}, which suits
+   * an optional component.
    */
   public List<Outage> outages() {
     return outages;
@@ -307,8 +307,8 @@ public final class Activity {
                 + " whole object back:",
             alterations().stream())
         + section(
-            "A tool's stamp was copied to a child, in this step or an earlier one. Inherit labels and"
-                + " annotations through a MetadataFilter, such as hygiene.filter():",
+            "A tool's stamp was copied to a child, in this step or an earlier one. Leave such keys"
+                + " out of what children inherit, as the library's MetadataFilter does:",
             copiedStamps().stream())
         + section("Rollouts:", withCounts(rollouts.stream().map(Rollout::toString)))
         + section("The operator sent:", withCounts(sent.stream().map(SentWrite::summary)))

@@ -79,7 +79,8 @@ final class OutageDetector {
       what += ", with its data";
     } else if (!users.isEmpty()) {
       what += " while the pods of " + String.join(" and ", users) + " needed it";
-    } else if (repository.workloadOf(revision).filter(Workload::keepsPodsRunning).isEmpty()) {
+    } else if (repository.workloadOf(revision).filter(Workload::keepsPodsRunning).isEmpty()
+        || (revision.orphans() && exists(revision.address()))) {
       return Optional.empty();
     }
     return Optional.of(new Activity.Outage(revision.label(), what));
@@ -89,10 +90,11 @@ final class OutageDetector {
     return "true".equals(Trees.get(deletion.object(), "metadata", "annotations", EXPECTED));
   }
 
-  /** Whether the user has deleted a resource, and the object belongs to no other. */
+  /** Whether the user has deleted a resource, and the object is a child of no other. */
   private boolean isCleanUp(Revision deletion, boolean resourceWasDeleted) {
     List<String> owners = Revision.ownerUidsOf(deletion.object());
-    return (resourceWasDeleted
+    return repository.manifest(deletion.address()) == null
+        && (resourceWasDeleted
             || objects.keySet().stream()
                 .anyMatch(address -> repository.isResource(address) && !exists(address)))
         && objects.values().stream()

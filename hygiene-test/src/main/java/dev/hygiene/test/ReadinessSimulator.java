@@ -1,5 +1,6 @@
 package dev.hygiene.test;
 
+import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.PlayedStatus.Stage;
 import dev.hygiene.test.internal.ObjectNames;
@@ -16,7 +17,7 @@ import java.util.function.Predicate;
 
 /**
  * Stands in for controllers and kubelets, by writing the {@linkplain PlayedStatus status} that they
- * would. It creates no pods.
+ * would. It creates a StatefulSet's {@linkplain PlayedClaims claims}, but no pods.
  *
  * <p>Real pods take time to start, and an operator's faults show in that time. So a changed object
  * is only noted at first, and gets its status when the operator has come to rest. For example, an
@@ -126,7 +127,7 @@ final class ReadinessSimulator {
         });
   }
 
-  /** Whether the revision is one of the status updates that this class made. */
+  /** Whether the revision is one of the claims or status updates that this class made. */
   boolean wrote(Revision revision) {
     return versionsWritten.contains(revision.version());
   }
@@ -149,8 +150,17 @@ final class ReadinessSimulator {
     }
   }
 
+  /** A refusal is ignored: the claim exists already, or a real controller would be refused too. */
+  private void createIfMissing(Address.Target target, Map<String, Object> claim) {
+    journal.follow(target);
+    String path = target.collectionPath() + "?fieldManager=" + FIELD_MANAGER;
+    String reply = rest.reply("POST", path, "application/json", Json.write(claim));
+    versionsWritten.add(Revision.versionOf(Json.readObject(reply.strip())));
+  }
+
   private void write(Address.Target target, Map<String, Object> object, Stage stage) {
     String uid = String.valueOf(Trees.get(object, "metadata", "uid"));
+    PlayedClaims.of(target.address(), object).forEach(this::createIfMissing);
     PlayedStatus played = new PlayedStatus(object, stage, readyRevisionByUid.get(uid));
     object.put("status", played.of(target.address()));
     String path = target.path() + "/status?fieldManager=" + FIELD_MANAGER;

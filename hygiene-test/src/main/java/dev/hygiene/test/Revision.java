@@ -51,6 +51,11 @@ record Revision(
     return !isBeingDeleted(before) && (after == null || isBeingDeleted(after));
   }
 
+  /** Whether it is a deletion that leaves the object's dependents, such as its pods, in place. */
+  boolean orphans() {
+    return deletes() && Trees.list(Trees.get(after, "metadata", "finalizers")).contains("orphan");
+  }
+
   /** Whether it creates the object, or changes more than its metadata and status. */
   boolean changesSpec() {
     return after != null

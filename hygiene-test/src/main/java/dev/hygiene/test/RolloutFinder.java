@@ -6,12 +6,10 @@ import dev.hygiene.core.internal.tree.Text;
 import dev.hygiene.test.internal.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -28,12 +26,13 @@ import java.util.stream.Stream;
  */
 final class RolloutFinder {
   private static final Path STATUS = Path.of("status");
+  private static final int MIN_COPIED_LENGTH = 8;
 
   private final GitOpsRepository repository;
   private final List<Long> starts = new ArrayList<>();
 
-  /** Workloads that have been deleted without an outage, so that their successors are a rollout. */
-  private final Set<Address> deleted = new HashSet<>();
+  /** The deletions of workloads that were no outage, so that a successor may be a rollout. */
+  private final Map<Address, Revision> deletions = new HashMap<>();
 
   RolloutFinder(GitOpsRepository repository) {
     this.repository = repository;
@@ -63,9 +62,8 @@ final class RolloutFinder {
               .toList();
       if (revision.deletes()
           && outages.stream().noneMatch(outage -> outage.object().equals(revision.label()))) {
-        deleted.add(revision.address());
-      } else if (!edits.isEmpty()
-          || (revision.before() == null && deleted.remove(revision.address()))) {
+        deletions.put(revision.address(), revision);
+      } else if (!edits.isEmpty() || replacesPodsOfPredecessor(revision, workload.get())) {
         long since = lastRoll.getOrDefault(revision.address(), -1L);
         List<Revision> suspects =
             revisions.stream()
@@ -89,6 +87,16 @@ final class RolloutFinder {
         .map(write -> "Pod/" + write.address().name())
         .forEach(pod -> rollouts.add(new Activity.Rollout(pod, "deleted", List.of(), false)));
     return rollouts;
+  }
+
+  /** A successor adopts orphaned pods, and keeps them if its template is theirs. */
+  private boolean replacesPodsOfPredecessor(Revision revision, Workload workload) {
+    Revision deletion = revision.before() == null ? deletions.remove(revision.address()) : null;
+    Path template = workload.template();
+    return deletion != null
+        && !(deletion.orphans()
+            && Objects.equals(
+                template.valueIn(deletion.object()), template.valueIn(workload.object())));
   }
 
   private boolean isSuspect(
@@ -130,8 +138,10 @@ final class RolloutFinder {
         .map(edit -> suspect.changeOf(suspect.writer(), edit));
   }
 
+  /** Under another name, only a text that is too long for a coincidence counts as copied. */
   private static boolean isCopy(Difference copy, Difference edit) {
-    return copy.path().name().equals(edit.path().name())
+    return (copy.path().name().equals(edit.path().name())
+            || (edit.desired() instanceof String text && text.length() >= MIN_COPIED_LENGTH))
         && Objects.equals(copy.desired(), edit.desired());
   }
 

@@ -224,7 +224,8 @@ public final class Scenario implements AutoCloseable {
    * <p>A new or changed object gets its status once the operator pauses, or after three seconds if
    * it does not. This covers Deployments, StatefulSets, DaemonSets, ReplicaSets,
    * ReplicationControllers, Jobs, pods, volume claims, load balancers and Ingresses. A custom
-   * resource gets no status, and no pods are created for a workload.
+   * resource gets no status, and no pods are created for a workload. A StatefulSet gets the volume
+   * claims of its first ten pods.
    *
    * <p>A paused Deployment and a StatefulSet with a partition keep reporting their old pods. A
    * StatefulSet with the strategy {@code OnDelete} is reported as updated, although a real one

@@ -13,8 +13,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hygiene.test.internal.ObjectNames;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,6 +54,48 @@ class OutagesTest {
         .containsExactly(
             "StatefulSet/db was deleted", "PersistentVolumeClaim/data was deleted, with its data");
     act(client -> apply(client, DB, job("migrate"))).assertRollouts();
+  }
+
+  @Test
+  void deletingTheClaimsOfAStatefulSetsPodsIsAnOutage() {
+    scenario.readyWorkloads();
+    String withClaims =
+        DB + "  volumeClaimTemplates: [%s]".formatted(CLAIM.replaceFirst("--- ", ""));
+    act(client -> apply(client, withClaims));
+
+    act(client -> client.persistentVolumeClaims().withLabel("app", "a").delete())
+        .assertOutages("PersistentVolumeClaim/data-db-0", "PersistentVolumeClaim/data-db-1");
+  }
+
+  @Test
+  void aWorkloadThatTakesOverOrphanedPodsIsNoOutageAndRollsOnlyForAnotherTemplate() {
+    scenario.readyWorkloads();
+    act(client -> apply(client, DB));
+
+    replaceOrphaning(DB).assertRollouts();
+    replaceOrphaning(workload("StatefulSet", "db", "v2")).assertRollouts("StatefulSet/db");
+    replaceOrphaning().assertOutages("StatefulSet/db");
+  }
+
+  private Activity replaceOrphaning(String... successors) {
+    return act(
+        client -> {
+          client.resource(DB).withPropagationPolicy(DeletionPropagation.ORPHAN).delete();
+          // No garbage collector runs while an operator starts.
+          client
+              .resource(DB)
+              .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\":{\"finalizers\":null}}");
+        },
+        successors);
+  }
+
+  @Test
+  void theUsersOwnClaimIsNoPartOfTheCleanup() {
+    scenario.applyYaml(CLAIM);
+    act(client -> WidgetOperator.patch(client, "", "{\"metadata\":{\"finalizers\":[\"a.b/c\"]}}"));
+    scenario.delete("Widget/web");
+
+    act(client -> delete(client, CLAIM)).assertOutages("PersistentVolumeClaim/data");
   }
 
   @Test

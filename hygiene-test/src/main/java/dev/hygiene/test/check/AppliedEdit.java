@@ -22,8 +22,8 @@ record AppliedEdit(
     Activity activity,
     ClusterState after) {
   /**
-   * Makes the edit, and reports its outages. If it changes config that pods read and they do not
-   * roll, waits longer and then reports that too.
+   * Makes the edit, and reports its outages and rolls that came too early. If it changes config
+   * that pods read and they do not roll, waits longer and then reports that too.
    */
   static AppliedEdit of(CheckContext context, Scenario scenario, Supplier<Activity> change) {
     return of(context, scenario, context.state(scenario), change);
@@ -34,7 +34,7 @@ record AppliedEdit(
     ClusterState before = context.state(scenario);
     AppliedEdit applied =
         new AppliedEdit(context, scenario, original, before, change.get(), context.state(scenario));
-    applied.reportOutages();
+    applied.reportOutagesAndEarlyRolls();
     return applied.leftStaleConfig() ? applied.afterLongerWait() : applied;
   }
 
@@ -46,7 +46,7 @@ record AppliedEdit(
     Activity all = activity.plus(context.waitLonger(scenario));
     AppliedEdit applied =
         new AppliedEdit(context, scenario, original, before, all, context.state(scenario));
-    applied.reportOutages();
+    applied.reportOutagesAndEarlyRolls();
     List<StaleConfig.StaleKey> stale = applied.staleConfig().staleKeys(replacedIn(all));
     context.addFindingIfNew(
         "Config that pods read changed, and nothing rolled.",
@@ -95,9 +95,15 @@ record AppliedEdit(
         .toList();
   }
 
-  private void reportOutages() {
+  private void reportOutagesAndEarlyRolls() {
     context.review.outages(
         activity, outage -> outage.what().equals("deleted") && !original.has(outage.object()));
+    context.addFindingIfNew(
+        "Pods rolled before the config that they read was written.",
+        staleConfig().keysChangedAfterTheRoll(activity).stream()
+            .map(staleConfig()::describe)
+            .toList(),
+        Cures.LATE_CONFIG);
   }
 
   private StaleConfig staleConfig() {

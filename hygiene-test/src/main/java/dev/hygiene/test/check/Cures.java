@@ -13,13 +13,17 @@ final class Cures {
   static final String STAMPS =
       "Copy only the labels and annotations that children need, and never those of a deployment tool.";
   static final String ALTERATIONS =
-      "Keep defaults in memory. Patch only status, finalizers and your own metadata, and never send the user's whole object back.";
+      "Keep defaults in memory. Patch only status, finalizers and your own metadata, and never delete the user's object or send it back whole.";
+  static final String USERS_OBJECTS =
+      "Delete only what the operator has created, and put no owner reference on the user's objects. If the deletion is meant, say so with --expect-deletion.";
   private static final String UPGRADE =
       "Render the same pod template as the old version did, its hashes and their names included.";
   static final String STALE_CONFIG =
       "Put a hash of what the pods read into the pod template, and compute it at every pass. If they reload it by themselves, say so with --reloads.";
   static final String STALE_INPUT =
       "Watch the user's Secrets and ConfigMaps, and put a hash of every key that the pods read into the pod template. If they reload it by themselves, say so with --reloads.";
+  static final String LATE_CONFIG =
+      "Write ConfigMaps and Secrets before the workloads that read them. A pod that starts in between keeps the old value.";
   static final String ROLLS_TWICE =
       "Work out all that a change means for the pod template, and write the template once.";
   static final String LOST_ROLL =
@@ -47,7 +51,9 @@ final class Cures {
   /** The advice for needless writes, chosen by what they changed. */
   static String forNeedlessWrites(Activity activity) {
     List<Activity.Change> changes = activity.changes();
-    if (changes.stream()
+    if (!activity.outages().isEmpty()) {
+      return OUTAGE;
+    } else if (changes.stream()
         .anyMatch(
             change -> activity.copiedStamps().contains(change.object() + " " + change.path()))) {
       return STAMPS;
@@ -75,7 +81,7 @@ final class Cures {
 
   /** The advice for a roll after nothing but the metadata of these objects has changed. */
   static String forHashedMetadata(List<String> objects) {
-    return "Only the metadata of %s changed. Hash the data or the spec, and not the resourceVersion, the labels or the whole object."
+    return "Only the metadata of %s changed. Copy no value of it that a tool changes. Hash the data or the spec, and not the resourceVersion, the labels or the whole object."
         .formatted(Text.list(objects, " and "));
   }
 

@@ -38,6 +38,7 @@ record DeleteStep(CheckContext context, Scenario scenario) {
             .filter(object -> !namespaceOf(object).isEmpty())
             .map(object -> requireNonNullElse(Trees.get(object, "metadata", "uid"), ""))
             .collect(Collectors.toSet());
+    List<String> others = resources.isEmpty() ? List.of() : presentAmong(manifests);
     // The other manifests go later, since an operator may need a Secret in order to clean up.
     if (!delete(resources.isEmpty() ? manifests : resources)) {
       return;
@@ -45,6 +46,14 @@ record DeleteStep(CheckContext context, Scenario scenario) {
     if (!leftBehind(namespacedUids).isEmpty()) {
       context.waitLonger(scenario);
     }
+    List<String> kept = presentAmong(others);
+    context.addFindingIfNew(
+        "Other objects of the user went with the resource.",
+        others.stream()
+            .filter(name -> !kept.contains(name) && !context.settings.expectedDeletions.test(name))
+            .map(name -> name + " was deleted")
+            .toList(),
+        Cures.USERS_OBJECTS);
     context.addFindingIfNew(
         "The resource is gone, and nothing would collect these children.",
         leftBehind(namespacedUids),
@@ -58,6 +67,14 @@ record DeleteStep(CheckContext context, Scenario scenario) {
     if (!resources.isEmpty() && !held.isEmpty()) {
       delete(held);
     }
+  }
+
+  private List<String> presentAmong(List<String> names) {
+    return scenario.objects().stream()
+        .filter(Predicate.not(DeleteStep::isBeingDeleted))
+        .map(ObjectNames::of)
+        .filter(names::contains)
+        .toList();
   }
 
   /** Deletes the objects, last one first. Returns whether all finalizers were released. */

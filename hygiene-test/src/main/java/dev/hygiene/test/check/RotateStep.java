@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The step {@code rotate}: changes each Secret and ConfigMap among the user's manifests that pods
@@ -23,11 +24,8 @@ record RotateStep(CheckContext context, Scenario scenario) {
     Map<ClusterState.Key, List<String>> inputs = keysThatPodsRead();
     boolean missedAny = false;
     for (var input : inputs.entrySet()) {
-      List<String> keys = input.getValue();
-      int rotations = Math.min(keys.size(), MAX_ROTATIONS_PER_OBJECT);
-      for (int i = 0; i < rotations; i++) {
-        missedAny |=
-            !rotate(input.getKey(), keys.subList(i, i + 1 < rotations ? i + 1 : keys.size()));
+      for (List<String> keys : rotationsOf(input.getValue())) {
+        missedAny |= !rotate(input.getKey(), keys);
       }
     }
     if (missedAny) {
@@ -38,6 +36,14 @@ record RotateStep(CheckContext context, Scenario scenario) {
     if (!inputs.isEmpty()) {
       restartAfterLabels(List.copyOf(inputs.keySet()));
     }
+  }
+
+  /** Splits an object's keys into those that change together. */
+  static List<List<String>> rotationsOf(List<String> keys) {
+    int rotations = Math.min(keys.size(), MAX_ROTATIONS_PER_OBJECT);
+    return IntStream.range(0, rotations)
+        .mapToObj(i -> keys.subList(i, i + 1 < rotations ? i + 1 : keys.size()))
+        .toList();
   }
 
   private Map<ClusterState.Key, List<String>> keysThatPodsRead() {

@@ -2,6 +2,7 @@ package dev.hygiene.test.check;
 
 import dev.hygiene.core.internal.tree.Path;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.Activity;
 import dev.hygiene.test.internal.Workload;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,40 @@ record StaleConfig(ClusterState before, ClusterState after, Set<String> reloaded
     return keptPods(replaced).flatMap(this::changedKeys).filter(key -> !isReloaded(key)).toList();
   }
 
+  /** The keys that the operator changed only after the last roll of a workload that reads them. */
+  List<StaleKey> keysChangedAfterTheRoll(Activity activity) {
+    // An operator that deletes pods decides by itself when they start again.
+    return activity.rollouts().stream().anyMatch(name -> name.startsWith("Pod/"))
+        ? List.of()
+        : staleKeys(Set.of()).stream().filter(key -> changedAfterTheRoll(key, activity)).toList();
+  }
+
+  private boolean changedAfterTheRoll(StaleKey stale, Activity activity) {
+    String template = Workload.of(after.get(stale.workload())).orElseThrow().template() + ".";
+    boolean rolled = false;
+    boolean late = false;
+    for (Activity.Change change : activity.changes()) {
+      if (change.object().equals(stale.workload().toString())
+          && change.path().startsWith(template)) {
+        rolled = true;
+        late = false;
+      } else if (change.object().equals(stale.config().toString())
+          && change.action().equals("changed")
+          && change.path().equals(pathOf(stale).toString())) {
+        late = rolled;
+      }
+    }
+    return late;
+  }
+
   String describe(StaleKey stale) {
-    boolean binary = Trees.get(after.get(stale.config()), "binaryData", stale.key()) != null;
-    Path path = Path.of(binary ? "binaryData" : "data", stale.key());
     return "%s, which %s reads"
-        .formatted(after.describe(stale.config(), path, "changed"), stale.workload());
+        .formatted(after.describe(stale.config(), pathOf(stale), "changed"), stale.workload());
+  }
+
+  private Path pathOf(StaleKey stale) {
+    boolean binary = Trees.get(after.get(stale.config()), "binaryData", stale.key()) != null;
+    return Path.of(binary ? "binaryData" : "data", stale.key());
   }
 
   /** The operator's workloads that were running in both states, and are not among the replaced. */

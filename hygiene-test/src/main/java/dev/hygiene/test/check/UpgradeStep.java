@@ -5,6 +5,7 @@ import static dev.hygiene.test.GitOpsTool.FLUX_2;
 import dev.hygiene.test.Activity;
 import dev.hygiene.test.Scenario;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -47,8 +48,8 @@ record UpgradeStep(CheckContext context) {
   }
 
   /**
-   * Plays the edit, and rotates each Secret and ConfigMap. Those that no pod template names count
-   * too, since an operator may pass their values on.
+   * Plays the edit, and rotates each Secret and ConfigMap key by key. Those that no pod template
+   * names count too, since an operator may pass their values on.
    */
   private Map<String, OldRoll> playChangesUnderOldVersion() {
     Map<String, OldRoll> rolls = new LinkedHashMap<>();
@@ -57,8 +58,13 @@ record UpgradeStep(CheckContext context) {
       if (!context.edit.isEmpty()) {
         changes.put("the edit", any -> CheckContext.apply(any, context.edit));
       }
-      for (ClusterState.Key input : context.inputsIn(context.state(scenario)).keySet()) {
-        changes.put("a change of " + input, any -> any.rotate(input.toString()));
+      for (var input : context.inputsIn(context.state(scenario)).entrySet()) {
+        String name = input.getKey().toString();
+        for (List<String> keys : RotateStep.rotationsOf(input.getValue())) {
+          changes.put(
+              "a change of " + name + " " + keys,
+              any -> any.rotate(name, keys.toArray(String[]::new)));
+        }
       }
       if (!changes.isEmpty()) {
         scenario.startProcess(context.settings.oldCommand);
