@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
@@ -28,6 +29,28 @@ record History(
     Set<Option> options,
     List<Step> steps) {
   static final int LENGTH = 40;
+
+  /**
+   * Hard cases that independent random steps hardly ever form: the undo of a config change some
+   * time after its roll, and a new leader that has seen a roll but not the rotation behind it. Half
+   * of the steps with such a key are replaced by its sequence.
+   */
+  private static final Map<Action, List<Action>> SEQUENCES =
+      Map.of(
+          Action.ROLLOUT_UNDO,
+          List.of(
+              Action.WANT_CONFIG,
+              Action.CATCH_UP_AND_RECONCILE,
+              Action.WAIT_TWO_SECONDS,
+              Action.ROLLOUT_UNDO,
+              Action.CATCH_UP_AND_RECONCILE),
+          Action.ROTATE,
+          List.of(
+              Action.ROTATE,
+              Action.CATCH_UP_AND_RECONCILE,
+              Action.SWITCH_REPLICA,
+              Action.DELIVER_EVENTS,
+              Action.RECONCILE_WITH_OLD_CHILDREN));
 
   /** An action, and a random number that decides its details, such as which field to edit. */
   record Step(Action action, int number) {
@@ -75,7 +98,7 @@ record History(
                         random.nextInt(144)))
             .limit(LENGTH)
             .toList();
-    steps = steps.stream().flatMap(History::withStepsBeforeUndo).limit(LENGTH).toList();
+    steps = steps.stream().flatMap(History::expanded).limit(LENGTH).toList();
     List<InformerStore> stores = List.of(InformerStore.values());
     InformerStore store =
         random.nextInt(3) == 0 ? InformerStore.WHOLE : stores.get(random.nextInt(stores.size()));
@@ -83,21 +106,11 @@ record History(
         seed, store, onDelete, random.nextInt(3) == 0, random.nextInt(4) == 0, options, steps);
   }
 
-  /**
-   * A rollout undo is hardest to handle when it undoes a config change some time after the roll.
-   * Independent random steps hardly ever line up like that, so half of the undos get those steps.
-   */
-  private static Stream<Step> withStepsBeforeUndo(Step step) {
-    if (step.action() != Action.ROLLOUT_UNDO || step.pick(1, 2) == 0) {
-      return Stream.of(step);
-    }
-    return Stream.of(
-            Action.WANT_CONFIG,
-            Action.CATCH_UP_AND_RECONCILE,
-            Action.WAIT_TWO_SECONDS,
-            Action.ROLLOUT_UNDO,
-            Action.CATCH_UP_AND_RECONCILE)
-        .map(action -> new Step(action, step.number()));
+  private static Stream<Step> expanded(Step step) {
+    List<Action> sequence = SEQUENCES.get(step.action());
+    return sequence == null || step.pick(1, 2) == 0
+        ? Stream.of(step)
+        : sequence.stream().map(action -> new Step(action, step.number()));
   }
 
   boolean has(Option option) {
