@@ -152,7 +152,7 @@ class AskingThePodsTest extends WithPods {
     patchAs(manager, config, later);
 
     assertThat(rolls(pass)).isTrue();
-    assertThat(writtenBy(pass::run)).isEmpty();
+    assertThat(writtenBy(pass)).isEmpty();
   }
 
   @ParameterizedTest
