@@ -45,6 +45,11 @@ final class Referee {
   /** Whether the reconcile that is running began with informers that had caught up. */
   private boolean informersCurrent;
 
+  /**
+   * Whether that reconcile has held the workload back, because a copy became outdated meanwhile.
+   */
+  private boolean heldBack;
+
   Referee(
       Cluster cluster,
       WantedState wanted,
@@ -74,17 +79,27 @@ final class Referee {
       cluster.deliver(true);
       reconcile(Action.RECONCILE, chainResults);
     }
-    cluster.deliver(true);
-    informersCurrent = true;
-    try {
-      reconcile(Action.RECONCILE, chainResults);
-    } finally {
-      informersCurrent = false;
+    reconcileWithCurrentInformers(chainResults);
+    if (heldBack) {
+      // The operator's own status write can outdate a reduced copy of the owner. The library then
+      // asks for another pass, which must do it.
+      reconcileWithCurrentInformers(chainResults);
     }
     requireObjectsAsWanted();
     if (!wanted.holdsRolls()) {
       templates.require();
       restarts.requirePodsAsWanted();
+    }
+  }
+
+  private void reconcileWithCurrentInformers(boolean chainResults) {
+    cluster.deliver(true);
+    informersCurrent = true;
+    heldBack = false;
+    try {
+      reconcile(Action.RECONCILE, chainResults);
+    } finally {
+      informersCurrent = false;
     }
   }
 
@@ -218,6 +233,7 @@ final class Referee {
               "The workload is not applied, though the informers are current: " + result);
         }
         tally.excused(Tally.Excuse.INFORMERS_LAG);
+        heldBack = true;
         continue;
       }
       if (informersCurrent) {
