@@ -100,6 +100,18 @@ class ConfirmFirstTest extends WithOwner {
   }
 
   @Test
+  void ourOwnWritesOfASharedStatusDoNotOutdateAReducedCopyOfTheOwner() {
+    reconcile(config);
+    patchStatusAs("controller", owner, "{conditions: [{type: Synced, status: 'True'}]}");
+    HasMetadata reduced = PartialCopiesTest.Store.WITH_UID.of(live(owner));
+    hygiene.applyStatus(reduced, Conditions.of(reduced, "Ready", true, "Done", ""));
+
+    hygiene.applyChildren(reduced, List.of());
+
+    assertThat(exists(config)).isFalse();
+  }
+
+  @Test
   void aNewStatusOrGitOpsStampOnTheOwnerDoesNotDelayPruning() {
     reconcile(config);
     HasMetadata old = live(owner);

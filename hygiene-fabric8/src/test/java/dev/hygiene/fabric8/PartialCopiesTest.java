@@ -47,7 +47,7 @@ class PartialCopiesTest extends OnRealServer {
               ReducedStateItemStore.NAME_KEY_STATE,
               (Class<T>) object.getClass(),
               Fixtures.YAML,
-              ("kind " + fields).split(" "));
+              ("apiVersion kind " + fields).split(" "));
       store.put(store.getKey(object), object);
       return store.get(store.getKey(object));
     }

@@ -385,7 +385,7 @@ final class Sender {
   private <T extends HasMetadata> Decided<T> patchOwners(
       Call<T> call, Decided<T> asked, Decision.NeedsOwners question) {
     Supplier<@Nullable ObjectCopy<T>> patch =
-        () -> server.patch(call.ref(), call.object(), question.patch(), asked.live());
+        () -> patch(call, question.patch(), List.of(), requireNonNull(asked.live()));
     Seen<T> patched =
         new Seen<>(
             question.optional()
