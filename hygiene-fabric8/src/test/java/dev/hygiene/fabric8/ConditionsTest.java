@@ -1,6 +1,7 @@
 package dev.hygiene.fabric8;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.hygiene.core.internal.tree.Trees;
@@ -9,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
@@ -201,7 +203,11 @@ class ConditionsTest extends OnRealServer {
     assertThat(reasons(resource)).isEqualTo(Map.of("Ready", "D", "example.com/Synced", "Theirs"));
     assertThat(writtenBy(() -> report.accept(restarted(), "D"))).isEmpty();
     assertThat(live(resource).getMetadata().getAnnotations().values())
-        .containsExactlyElementsOf(keyed ? List.of() : List.of("v1:example.com%2FSynced"));
+        .containsExactlyInAnyOrderElementsOf(
+            keyed
+                ? List.of()
+                : List.of(
+                    "v1:Ready=ours,example.com%2FSynced=theirs", "v1:example.com%2FSynced=ours"));
   }
 
   @ParameterizedTest
@@ -218,6 +224,89 @@ class ConditionsTest extends OnRealServer {
     restarted().applyStatus(live(resource), only(ready));
 
     assertThat(reasons(resource)).containsOnlyKeys("Theirs", "Ready");
+  }
+
+  /** An atomic list with Ready and Error of ours, which another controller has written last. */
+  private GenericKubernetesResource sharedAndLastWrittenByOthers() {
+    Hygiene other = Hygiene.create(admin, "other-controller");
+    var resource = set(other, gadget(false), condition("Theirs", "True", "A"));
+    resource = set(hygiene, resource, condition("Ready", "True", "A"));
+    resource = set(hygiene, resource, condition("Error", "True", "A"));
+    return set(other, resource, condition("Theirs", "True", "B"));
+  }
+
+  private static Map<String, Object> withoutError(GenericKubernetesResource resource) {
+    return Map.of(
+        "conditions",
+        conditionsOf(resource).stream().filter(it -> !it.getType().equals("Error")).toList());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRestartedOperatorDropsItsConditionFromAListThatAnotherControllerWroteLast(boolean carries) {
+    var resource = sharedAndLastWrittenByOthers();
+
+    restarted()
+        .applyStatus(
+            resource, carries ? withoutError(resource) : only(condition("Ready", "True", "A")));
+
+    assertThat(reasons(resource)).isEqualTo(Map.of("Ready", "A", "Theirs", "B"));
+  }
+
+  @Test
+  void aConditionIsStillDroppedIfTheOperatorDiesBeforeItsWrite() {
+    var resource = sharedAndLastWrittenByOthers();
+    try (var dying =
+        WithOwner.clientThatFails(request -> request.uri().getPath().endsWith("/status"))) {
+      assertThatThrownBy(
+              () -> Hygiene.create(dying, MANAGER).applyStatus(resource, withoutError(resource)))
+          .isInstanceOf(KubernetesClientException.class);
+    }
+
+    restarted().applyStatus(live(resource), withoutError(resource));
+
+    assertThat(reasons(resource)).containsOnlyKeys("Ready", "Theirs");
+  }
+
+  @Test
+  void anotherControllerCanTakeOverATypeThatWeHaveDropped() {
+    var resource = sharedAndLastWrittenByOthers();
+    hygiene.applyStatus(resource, withoutError(resource));
+    set(Hygiene.create(admin, "other-controller"), live(resource), condition("Error", "True", "B"));
+
+    restarted().applyStatus(live(resource), only(condition("Ready", "True", "C")));
+
+    assertThat(reasons(resource)).isEqualTo(Map.of("Ready", "C", "Theirs", "B", "Error", "B"));
+  }
+
+  @Test
+  void aConditionIsStillDroppedIfAnotherControllerWritesFirst() {
+    Condition ready = condition("Ready", "True", "A");
+    Condition error = condition("Error", "True", "A");
+    var stale = hygiene.applyStatus(gadget(false), only(ready, error)).resource();
+    Hygiene restarted = restarted();
+    restarted.applyStatus(stale, only(ready, error));
+    set(Hygiene.create(admin, "other-controller"), stale, condition("Theirs", "True", "A"));
+
+    restarted.applyStatus(stale, only(ready));
+
+    assertThat(reasons(stale)).containsOnlyKeys("Ready", "Theirs");
+  }
+
+  @Test
+  void aListThatOnlyWeWriteGetsNoAnnotation() {
+    Condition ready = condition("Ready", "True", "A");
+    var resource = gadget(false);
+
+    assertThat(
+            writtenBy(
+                () -> {
+                  hygiene.applyStatus(resource, only(ready, condition("Error", "True", "A")));
+                  restarted().applyStatus(live(resource), only(ready));
+                }))
+        .hasSize(2)
+        .allMatch(write -> write.path().endsWith("/status"));
+    assertThat(reasons(resource)).containsOnlyKeys("Ready");
   }
 
   @Test

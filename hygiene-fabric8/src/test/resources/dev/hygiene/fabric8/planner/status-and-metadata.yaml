@@ -59,30 +59,30 @@ steps:
 result: updated
 # Written by PlannerCaseRecorder from here on.
 recorded:
-- now: 1798789419006
-  live: {apiVersion: planner.example.com/v1, kind: Gadget, metadata: {creationTimestamp: '2027-01-01T07:43:38Z',
+- now: 1798877301565
+  live: {apiVersion: planner.example.com/v1, kind: Gadget, metadata: {creationTimestamp: '2027-01-02T08:08:21Z',
       generation: 1, managedFields: [{apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {
-              .: {}, 'f:conditions': {}}}, manager: them, operation: Update, subresource: status, time: '2027-01-01T07:43:38Z'},
+              .: {}, 'f:conditions': {}}}, manager: them, operation: Update, subresource: status, time: '2027-01-02T08:08:21Z'},
         {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}},
-          manager: user, operation: Update, time: '2027-01-01T07:43:38Z'}], name: one, namespace: case-50f162ec,
-      resourceVersion: '193', uid: 4e407aac-ba0f-445d-a63e-8385ed5b3dd8}, spec: {mode: safe, size: 1}, status: {
+          manager: user, operation: Update, time: '2027-01-02T08:08:21Z'}], name: one, namespace: case-50f162ec,
+      resourceVersion: '193', uid: 0a720e2c-a4ce-4d14-b0a6-fdb5909432a7}, spec: {mode: safe, size: 1}, status: {
       conditions: [{status: 'True', type: Backup}]}}
-  managedFields: {metadata: {annotations: {hygiene.dev/others-conditions-db03b13c: 'v1:Backup'}, managedFields: [
+  managedFields: {metadata: {annotations: {hygiene.dev/conditions-db03b13c: 'v1:Backup=theirs,Ready=ours'}, managedFields: [
+        {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:metadata': {'f:annotations': {
+                .: {}, 'f:hygiene.dev/conditions-db03b13c': {}}}}, manager: operator, operation: Update, time: '2027-01-02T08:08:21Z'},
         {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {.: {}, 'f:conditions': {}}},
-          manager: them, operation: Update, subresource: status, time: '2027-01-01T07:43:38Z'}, {apiVersion: planner.example.com/v1,
+          manager: them, operation: Update, subresource: status, time: '2027-01-02T08:08:21Z'}, {apiVersion: planner.example.com/v1,
           fieldsType: FieldsV1, fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}}, manager: user, operation: Update,
-          time: '2027-01-01T07:43:38Z'}, {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {
-            'f:metadata': {'f:annotations': {.: {}, 'f:hygiene.dev/others-conditions-db03b13c': {}}}}, manager: operator,
-          operation: Update, time: '2027-01-01T07:43:39Z'}]}}
-  write: {metadata: {annotations: {hygiene.dev/others-conditions-db03b13c: 'v1:Backup'}, managedFields: [{apiVersion: planner.example.com/v1,
-          fieldsType: FieldsV1, fieldsV1: {'f:status': {'f:conditions': {}}}, manager: operator, operation: Apply,
-          subresource: status, time: '2027-01-01T07:43:39Z'}, {apiVersion: planner.example.com/v1, fieldsType: FieldsV1,
-          fieldsV1: {'f:status': {}}, manager: them, operation: Update, subresource: status, time: '2027-01-01T07:43:38Z'},
-        {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}},
-          manager: user, operation: Update, time: '2027-01-01T07:43:38Z'}, {apiVersion: planner.example.com/v1,
-          fieldsType: FieldsV1, fieldsV1: {'f:metadata': {'f:annotations': {.: {}, 'f:hygiene.dev/others-conditions-db03b13c': {}}}},
-          manager: operator, operation: Update, time: '2027-01-01T07:43:39Z'}], resourceVersion: '195'}, status: {
-      conditions: [{status: 'True', type: Backup}, {status: 'True', type: Ready}]}}
+          time: '2027-01-02T08:08:21Z'}]}}
+  write: {metadata: {annotations: {hygiene.dev/conditions-db03b13c: 'v1:Backup=theirs,Ready=ours'}, managedFields: [
+        {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {'f:status': {'f:conditions': {}}},
+          manager: operator, operation: Apply, subresource: status, time: '2027-01-02T08:08:21Z'}, {apiVersion: planner.example.com/v1,
+          fieldsType: FieldsV1, fieldsV1: {'f:metadata': {'f:annotations': {.: {}, 'f:hygiene.dev/conditions-db03b13c': {}}}},
+          manager: operator, operation: Update, time: '2027-01-02T08:08:21Z'}, {apiVersion: planner.example.com/v1,
+          fieldsType: FieldsV1, fieldsV1: {'f:status': {}}, manager: them, operation: Update, subresource: status,
+          time: '2027-01-02T08:08:21Z'}, {apiVersion: planner.example.com/v1, fieldsType: FieldsV1, fieldsV1: {
+            'f:spec': {.: {}, 'f:mode': {}, 'f:size': {}}}, manager: user, operation: Update, time: '2027-01-02T08:08:21Z'}],
+      resourceVersion: '195'}, status: {conditions: [{status: 'True', type: Backup}, {status: 'True', type: Ready}]}}
 expected:
   asks: [managedFields]
   decision: write

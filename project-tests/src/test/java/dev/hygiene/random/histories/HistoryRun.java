@@ -37,7 +37,16 @@ final class HistoryRun {
     this.templates = new TemplateReferee(history, cluster, wanted, tally);
     this.restarts = new RestartReferee(cluster, wanted, templates, tally);
     this.referee =
-        new Referee(cluster, wanted, templates, operator, connection, others, restarts, tally);
+        new Referee(
+            cluster,
+            wanted,
+            templates,
+            new ConditionsReferee(history, cluster, wanted, tally),
+            operator,
+            connection,
+            others,
+            restarts,
+            tally);
   }
 
   /** Returns the transcript up to the first fault, with that fault; empty if there was none. */

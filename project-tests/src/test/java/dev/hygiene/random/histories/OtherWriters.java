@@ -18,7 +18,7 @@ final class OtherWriters {
   /** The field manager of a rollout undo. */
   static final String KUBECTL = "kubectl";
 
-  private static final String MANAGER = "other-controller";
+  static final String MANAGER = "other-controller";
   private static final String THEIRS = "example.com/theirs";
 
   private final Cluster cluster;

@@ -36,6 +36,7 @@ final class Referee {
   private final Cluster cluster;
   private final WantedState wanted;
   private final TemplateReferee templates;
+  private final ConditionsReferee conditions;
   private final Operator operator;
   private final Connection connection;
   private final OtherWriters others;
@@ -45,15 +46,11 @@ final class Referee {
   /** Whether the reconcile that is running began with informers that had caught up. */
   private boolean informersCurrent;
 
-  /**
-   * Whether that reconcile has held the workload back, because a copy became outdated meanwhile.
-   */
-  private boolean heldBack;
-
   Referee(
       Cluster cluster,
       WantedState wanted,
       TemplateReferee templates,
+      ConditionsReferee conditions,
       Operator operator,
       Connection connection,
       OtherWriters others,
@@ -63,6 +60,7 @@ final class Referee {
     this.cluster = cluster;
     this.wanted = wanted;
     this.templates = templates;
+    this.conditions = conditions;
     this.operator = operator;
     this.connection = connection;
     this.others = others;
@@ -79,11 +77,12 @@ final class Referee {
       cluster.deliver(true);
       reconcile(Action.RECONCILE, chainResults);
     }
-    reconcileWithCurrentInformers(chainResults);
-    if (heldBack) {
-      // The operator's own status write can outdate a reduced copy of the owner. The library then
-      // asks for another pass, which must do it.
-      reconcileWithCurrentInformers(chainResults);
+    cluster.deliver(true);
+    informersCurrent = true;
+    try {
+      reconcile(Action.RECONCILE, chainResults);
+    } finally {
+      informersCurrent = false;
     }
     requireObjectsAsWanted();
     if (!wanted.holdsRolls()) {
@@ -92,23 +91,13 @@ final class Referee {
     }
   }
 
-  private void reconcileWithCurrentInformers(boolean chainResults) {
-    cluster.deliver(true);
-    informersCurrent = true;
-    heldBack = false;
-    try {
-      reconcile(Action.RECONCILE, chainResults);
-    } finally {
-      informersCurrent = false;
-    }
-  }
-
   /** Reconciles once: fully, only up to the ConfigMap, or without a hash, as the action says. */
   void reconcile(Action form, boolean chainResults) {
     if (!cluster.primary.isCached()) {
       return;
     }
-    checkedCall(() -> operator.reconcilePrimary(chainResults), cluster.primary);
+    conditions.observe(
+        () -> checkedCall(() -> operator.reconcilePrimary(chainResults), cluster.primary));
     if (operator.makesOneCall()) {
       reconcileWorkload(true, this::reconcileChildren);
       return;
@@ -138,6 +127,7 @@ final class Referee {
   void restartOperator() {
     operator.restart();
     restarts.operatorRestarted();
+    conditions.operatorRestarted();
     cluster.deliver(true);
   }
 
@@ -183,10 +173,7 @@ final class Referee {
         wanted.marked ? "yes" : null,
         cluster.primary.get("metadata", "labels", Operator.MARK),
         "The label");
-    for (String type : List.of(Operator.READY, Operator.DEGRADED)) {
-      Fault.unless(
-          wanted.conditions.get(type), cluster.conditions().get(type), "The condition " + type);
-    }
+    conditions.require();
   }
 
   /** Calls applyChildren, and lets pods start between any two of its writes, as on a cluster. */
@@ -233,7 +220,6 @@ final class Referee {
               "The workload is not applied, though the informers are current: " + result);
         }
         tally.excused(Tally.Excuse.INFORMERS_LAG);
-        heldBack = true;
         continue;
       }
       if (informersCurrent) {

@@ -40,6 +40,7 @@ public final class Tally {
         "stale pull policies, because next to an image that was set by hand they look deliberate"),
     LEFTOVER_TOLERATION(
         "tolerations of the earlier operator, because they were dropped before this one could record them"),
+    CONDITION_UNTRACEABLE("dropped conditions that stayed, because nothing showed whose they were"),
     OWNER_JUST_DELETED("unwanted Jobs, because the owner was deleted just before their creation"),
     SEEN_READY(
         "updates behind a closed gate, because the informer still showed the awaited child as ready"),

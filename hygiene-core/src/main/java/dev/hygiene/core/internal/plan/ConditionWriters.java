@@ -6,12 +6,14 @@ import dev.hygiene.core.internal.fields.Copy;
 import dev.hygiene.core.internal.fields.OwnedPart;
 import dev.hygiene.core.internal.fields.Owners;
 import dev.hygiene.core.internal.merge.SharedConditions;
+import dev.hygiene.core.internal.stored.ConditionTypes;
 import dev.hygiene.core.internal.stored.OwnerRecord;
 import dev.hygiene.core.internal.tree.Trees;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -23,23 +25,19 @@ import org.jspecify.annotations.Nullable;
  * <p>For example, another controller adds {@code Synced}, and so owns the list. Then the author
  * passes only {@code Ready}. Our apply must send {@code Synced} too, and makes us the only owner.
  * After a restart of the operator, {@code Synced} would look like a condition of ours that the
- * author has dropped. So its type is noted in an annotation before that apply. An object whose
- * conditions are all ours gets no annotation.
+ * author has dropped. And once that controller has written again, {@code Ready} would look like one
+ * of its own, and could not be dropped. So both types are noted in an annotation before that apply.
+ * An object whose conditions are all ours gets no annotation.
  *
  * @param owners those of the live list
  * @param recorded the types in the annotation
  */
 record ConditionWriters(
-    String manager, Copy live, Owners owners, Memory.LastStatus last, Set<String> recorded) {
+    String manager, Copy live, Owners owners, Memory.LastStatus last, ConditionTypes recorded) {
   static ConditionWriters of(String manager, Copy live, Owners owners, Memory.LastStatus last) {
     Object annotation =
-        Trees.get(live.metadata(), "annotations", OwnerRecord.ofOthersConditions(manager).key());
-    return new ConditionWriters(
-        manager,
-        live,
-        owners,
-        last,
-        OwnerRecord.parse(annotation).stream().map(OwnerRecord::decode).collect(toSet()));
+        Trees.get(live.metadata(), "annotations", OwnerRecord.ofConditions(manager).key());
+    return new ConditionWriters(manager, live, owners, last, ConditionTypes.parse(annotation));
   }
 
   /**
@@ -49,17 +47,30 @@ record ConditionWriters(
   boolean mayBeOurs(String type) {
     return !owners.hasOwnedChildren()
         && (last.conditions().contains(type)
-            || (!recorded.contains(type)
+            || isRecordedAsOurs(type)
+            || (!recorded.theirs().contains(type)
                 && !last.others().contains(type)
                 && (last.passed().contains(type)
                     || (owners.ours() != null && owners.others().isEmpty()))));
   }
 
+  private boolean isRecordedAsOurs(String type) {
+    return recorded.ours().contains(type)
+        || stored().stream()
+            .filter(condition -> SharedConditions.typeOf(condition).equals(type))
+            .map(ConditionTypes::digest)
+            .anyMatch(recorded.dropped()::contains);
+  }
+
+  private List<Object> stored() {
+    return SharedConditions.in(live.content(true));
+  }
+
   /** Those of the stored conditions that an apply of ours must repeat, or they would go. */
-  List<Object> oursAmong(List<Object> stored) {
+  List<Object> ours() {
     return owners.hasOwnedChildren()
-        ? Trees.list(OwnedPart.of(stored, owners))
-        : stored.stream()
+        ? Trees.list(OwnedPart.of(stored(), owners))
+        : stored().stream()
             .filter(condition -> mayBeOurs(SharedConditions.typeOf(condition)))
             .toList();
   }
@@ -74,22 +85,43 @@ record ConditionWriters(
         .filter(type -> !ours.contains(type))
         .filter(
             type ->
-                recorded.contains(type)
+                recorded.theirs().contains(type)
                     || last.others().contains(type)
                     || (left.contains(type) && !mayBeOurs(type)))
         .collect(Collectors.toUnmodifiableSet());
   }
 
   /**
-   * The patch that stores these types in the annotation; null if it has them, or if someone else
-   * writes it.
+   * The patch that brings the annotation up to date before a list is written; null if it is, or if
+   * someone else writes it.
+   *
+   * @param next what is known once the list is stored
+   * @param written the conditions in that list
    */
-  @Nullable Patch toRecord(Set<String> others) {
-    OwnerRecord record = OwnerRecord.ofOthersConditions(manager);
-    if (others.equals(recorded) || record.otherWriter(live, manager) != null) {
+  @Nullable Patch toRecord(Memory.LastStatus next, List<Object> written) {
+    Set<String> types = SharedConditions.typesOf(written);
+    boolean shared =
+        !recorded.isEmpty()
+            || !next.others().isEmpty()
+            || (!owners.others().isEmpty() && !next.conditions().containsAll(types));
+    if (!shared || owners.hasOwnedChildren()) {
       return null;
     }
-    String value = OwnerRecord.format(others.stream().map(OwnerRecord::encode).collect(toSet()));
+    Predicate<String> isOurs = type -> next.conditions().contains(type) || isRecordedAsOurs(type);
+    ConditionTypes updated =
+        new ConditionTypes(
+            types.stream().filter(isOurs).collect(toSet()),
+            next.others(),
+            stored().stream()
+                .filter(condition -> !types.contains(SharedConditions.typeOf(condition)))
+                .filter(condition -> isOurs.test(SharedConditions.typeOf(condition)))
+                .map(ConditionTypes::digest)
+                .collect(toSet()));
+    OwnerRecord record = OwnerRecord.ofConditions(manager);
+    if (recorded.covers(updated) || record.otherWriter(live, manager) != null) {
+      return null;
+    }
+    String value = updated.format();
     return new Patch(
         Patch.Type.MERGE,
         "",

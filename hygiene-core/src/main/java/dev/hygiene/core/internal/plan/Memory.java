@@ -1,7 +1,9 @@
 package dev.hygiene.core.internal.plan;
 
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.restart.LastSeenWorkload;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,8 @@ public record Memory(
    * What is remembered from the last call of {@code applyStatus}.
    *
    * @param conditions the condition types that the author is known to write
-   * @param passed the types that the call passed, whoever writes them
+   * @param passed the types that the call passed, whoever writes them, and those that it is still
+   *     to drop
    * @param others the types that it kept for other controllers, in an atomic list
    * @param settledCall the call's {@link DesiredStatus#fingerprint} if it had nothing to send;
    *     otherwise 0
@@ -33,6 +36,13 @@ public record Memory(
 
     LastStatus settledFor(long call) {
       return new LastStatus(conditions, passed, others, call);
+    }
+
+    /** The same once the server has stored these conditions. */
+    LastStatus stored(List<Object> stored) {
+      Set<String> remaining = SharedConditions.typesOf(stored);
+      remaining.retainAll(passed);
+      return new LastStatus(conditions, Set.copyOf(remaining), others, settledCall);
     }
   }
 

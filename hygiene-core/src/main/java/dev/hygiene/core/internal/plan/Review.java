@@ -7,6 +7,7 @@ import dev.hygiene.core.drift.Outcome;
 import dev.hygiene.core.internal.compare.Diff;
 import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.Copy;
+import dev.hygiene.core.internal.merge.SharedConditions;
 import dev.hygiene.core.internal.report.Masks;
 import dev.hygiene.core.internal.restart.LastSeenWorkload;
 import dev.hygiene.core.internal.restart.PodTemplates;
@@ -73,6 +74,9 @@ public record Review(
       return new Review(outcome, restart, List.of(), false, false, null, memory);
     }
     Desired desired = apply.desired().withSchema(evidence.schema());
+    if (desired.isStatus()) {
+      memory = memory.with(memory.lastStatus().stored(SharedConditions.in(reply.content(true))));
+    }
     Receipt receipt =
         new Receipt(
             memory.version().number(),

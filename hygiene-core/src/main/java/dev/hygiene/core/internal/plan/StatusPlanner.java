@@ -46,7 +46,7 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     Set<String> known = new HashSet<>(last.conditions());
     if (status.partial()) {
       known.addAll(SharedConditions.typesOf(SharedConditions.in(body)));
-      body = withOurOtherFields(body, writers.oursAmong(stored), stored);
+      body = withOurOtherFields(body, writers.ours(), stored);
     } else {
       body = withoutCopiedFields(body);
     }
@@ -63,16 +63,18 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
       // One of our conditions may have stayed only because the author's copy lacked it.
       // A whole copy of the same version would drop it, so this call is not remembered.
       repeatable &= left.stream().noneMatch(writers::mayBeOurs);
-      Set<String> passed = Set.copyOf(SharedConditions.typesOf(wanted));
+      Set<String> passed = SharedConditions.typesOf(wanted);
       // A type that was only presumed to be ours is forgotten, so that it stays if another
       // controller adds it again.
       Set<String> ours =
           shared.ourTypes().stream()
               .filter(type -> known.contains(type) || passed.contains(type))
               .collect(Collectors.toUnmodifiableSet());
+      // Until a reply shows that a dropped condition is gone, each attempt must drop it again.
+      passed.addAll(shared.ourTypes());
       last =
           new Memory.LastStatus(
-              ours, passed, writers.othersAfter(left, merged, shared.ourTypes()), 0);
+              ours, Set.copyOf(passed), writers.othersAfter(left, merged, shared.ourTypes()), 0);
     }
     Desired desired =
         new Desired(
@@ -88,11 +90,13 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     if (decision instanceof Decision.Quiet quiet) {
       long call = repeatable ? status.fingerprint(live.copy()) : 0;
       return new Decision.Quiet(
-          quiet.pending(), quiet.memory().with(last.settledFor(call)), quiet.warnings());
+          quiet.pending(),
+          quiet.memory().with(last.stored(stored).settledFor(call)),
+          quiet.warnings());
     }
     Patch record =
         decision instanceof Plan && !evidence.ownersPatched()
-            ? writers.toRecord(last.others())
+            ? writers.toRecord(last, SharedConditions.in(body))
             : null;
     return record == null ? decision : new Decision.NeedsOwners(record, true);
   }

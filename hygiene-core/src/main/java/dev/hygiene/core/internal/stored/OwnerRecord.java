@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record OwnerRecord(String key) {
   static final String KINDS = "hygiene.dev/children-";
   static final String JOBS = "hygiene.dev/jobs-";
-
-  static final String CONDITIONS = "hygiene.dev/others-conditions-";
+  static final String CONDITIONS = "hygiene.dev/conditions-";
   private static final String FORMAT = "v1:";
 
   /** The manager names that the server gives to fields whose real writer it does not know. */
@@ -41,10 +40,8 @@ public record OwnerRecord(String key) {
         labels.managerKey().replace(ChildLabels.PREFIX, JOBS) + "-" + labels.set());
   }
 
-  /**
-   * The record of the conditions that a manager's status carries for other controllers, by type.
-   */
-  public static OwnerRecord ofOthersConditions(String manager) {
+  /** The record of the {@link ConditionTypes} in a list that a manager shares with others. */
+  public static OwnerRecord ofConditions(String manager) {
     return new OwnerRecord(Encoding.annotationOf(CONDITIONS, manager).name());
   }
 
