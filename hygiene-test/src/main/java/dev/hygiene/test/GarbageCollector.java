@@ -2,6 +2,7 @@ package dev.hygiene.test;
 
 import dev.hygiene.core.internal.tree.Json;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.Deletions;
 import dev.hygiene.test.internal.Rest;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,8 +21,6 @@ import java.util.Set;
  * object cannot have an owner in a namespace.
  */
 final class GarbageCollector {
-  private static final String ORPHAN = "orphan";
-  private static final String FOREGROUND = "foregroundDeletion";
   private static final Set<String> RELEASED_AT_ONCE =
       Set.of("kubernetes.io/pvc-protection", "kubernetes.io/pv-protection");
 
@@ -55,7 +54,8 @@ final class GarbageCollector {
     List<Revision> revisions = journal.since(revisionsHandled);
     revisionsHandled += revisions.size();
     for (Revision revision : revisions) {
-      if (revision.after() == null || finalizersOf(revision.object()).contains(FOREGROUND)) {
+      if (revision.after() == null
+          || Deletions.finalizersOf(revision.object()).contains(Deletions.FOREGROUND)) {
         goneOwners.put(revision.uid(), revision.address().namespace());
       }
     }
@@ -63,7 +63,7 @@ final class GarbageCollector {
       Map<Address.Target, Map<String, Object>> objects = journal.objects();
       objects.forEach(
           (target, object) -> {
-            if (Revision.isBeingDeleted(object)) {
+            if (Deletions.isBeingDeleted(object)) {
               releaseFinalizers(target, object, objects);
             } else if (hasLostAllOwners(target.address(), object)) {
               delete(target, object);
@@ -100,8 +100,8 @@ final class GarbageCollector {
     String uid = Revision.uidOf(object);
     Map<Address.Target, Map<String, Object>> dependents = new HashMap<>(objects);
     dependents.values().removeIf(other -> !Revision.ownerUidsOf(other).contains(uid));
-    List<Object> finalizers = new ArrayList<>(finalizersOf(object));
-    if (finalizers.contains(ORPHAN)) {
+    List<Object> finalizers = new ArrayList<>(Deletions.finalizersOf(object));
+    if (finalizers.contains(Deletions.ORPHAN)) {
       dependents.forEach(
           (dependent, stored) ->
               setMetadata(
@@ -113,15 +113,15 @@ final class GarbageCollector {
                       .toList()));
     }
     boolean awaitsDependents =
-        finalizers.contains(ORPHAN)
+        finalizers.contains(Deletions.ORPHAN)
             ? !dependents.isEmpty()
             : dependents.entrySet().stream()
                 .anyMatch(other -> hasLostAllOwners(other.getKey().address(), other.getValue()));
     finalizers.removeAll(RELEASED_AT_ONCE);
     if (!awaitsDependents) {
-      finalizers.removeAll(Set.of(ORPHAN, FOREGROUND));
+      finalizers.removeAll(Set.of(Deletions.ORPHAN, Deletions.FOREGROUND));
     }
-    if (!finalizers.equals(finalizersOf(object))) {
+    if (!finalizers.equals(Deletions.finalizersOf(object))) {
       setMetadata(target, object, "finalizers", finalizers);
     }
   }
@@ -139,9 +139,5 @@ final class GarbageCollector {
 
   private static Map<String, Object> versionOf(Map<String, Object> object) {
     return Map.of("resourceVersion", String.valueOf(Revision.versionOf(object)));
-  }
-
-  private static List<Object> finalizersOf(Map<String, Object> object) {
-    return Trees.list(Trees.get(object, "metadata", "finalizers"));
   }
 }

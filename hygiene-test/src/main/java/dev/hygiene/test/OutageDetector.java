@@ -1,6 +1,7 @@
 package dev.hygiene.test;
 
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.Deletions;
 import dev.hygiene.test.internal.ObjectNames;
 import dev.hygiene.test.internal.Retention;
 import dev.hygiene.test.internal.Workload;
@@ -98,13 +99,13 @@ final class OutageDetector {
             || objects.keySet().stream()
                 .anyMatch(address -> repository.isResource(address) && !exists(address)))
         && objects.values().stream()
-            .filter(object -> !Revision.isBeingDeleted(object))
+            .filter(object -> !Deletions.isBeingDeleted(object))
             .map(Revision::uidOf)
             .noneMatch(owners::contains);
   }
 
   private boolean exists(Address address) {
-    return objects.containsKey(address) && !Revision.isBeingDeleted(objects.get(address));
+    return objects.containsKey(address) && !Deletions.isBeingDeleted(objects.get(address));
   }
 
   private List<Address> workloadsThatNeed(Revision deletion) {

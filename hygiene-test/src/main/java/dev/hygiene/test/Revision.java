@@ -5,6 +5,7 @@ import dev.hygiene.core.internal.compare.Difference;
 import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.fields.OwnerIndex;
 import dev.hygiene.core.internal.tree.Trees;
+import dev.hygiene.test.internal.Deletions;
 import dev.hygiene.test.internal.ObjectNames;
 import java.util.Comparator;
 import java.util.List;
@@ -48,12 +49,12 @@ record Revision(
    * later revision.
    */
   boolean deletes() {
-    return !isBeingDeleted(before) && (after == null || isBeingDeleted(after));
+    return !Deletions.isBeingDeleted(before) && (after == null || Deletions.isBeingDeleted(after));
   }
 
   /** Whether it is a deletion that leaves the object's dependents, such as its pods, in place. */
   boolean orphans() {
-    return deletes() && Trees.list(Trees.get(after, "metadata", "finalizers")).contains("orphan");
+    return deletes() && Deletions.finalizersOf(after).contains(Deletions.ORPHAN);
   }
 
   /** Whether it creates the object, or changes more than its metadata and status. */
@@ -125,10 +126,6 @@ record Revision(
     return Trees.list(Trees.get(object, "metadata", "ownerReferences")).stream()
         .map(owner -> String.valueOf(Trees.get(owner, "uid")))
         .toList();
-  }
-
-  static boolean isBeingDeleted(@Nullable Map<String, Object> object) {
-    return Trees.get(object, "metadata", "deletionTimestamp") != null;
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.ProcessLauncher.ServiceAccount;
+import dev.hygiene.test.internal.Deletions;
 import dev.hygiene.test.internal.Rest;
 import dev.hygiene.test.internal.Wait;
 import io.fabric8.kubernetes.client.Config;
@@ -241,7 +242,7 @@ final class Supervisor implements SettleDetector.SupervisedOperator, AutoCloseab
             .anyMatch(
                 object ->
                     repository.isOfPrimaryKind(object.getKey().address())
-                        && !Revision.isBeingDeleted(object.getValue())
+                        && !Deletions.isBeingDeleted(object.getValue())
                         && Trees.get(object.getValue(), "status", "observedGeneration")
                             instanceof Long observed
                         && Trees.get(object.getValue(), "metadata", "generation")

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hygiene.core.internal.tree.Trees;
 import dev.hygiene.test.Scenario;
+import dev.hygiene.test.internal.Deletions;
 import dev.hygiene.test.internal.ObjectNames;
 import dev.hygiene.test.internal.plane.Crds;
 import java.time.Duration;
@@ -60,7 +61,7 @@ record DeleteStep(CheckContext context, Scenario scenario) {
         Cures.LEFT_BEHIND);
     List<String> held =
         scenario.objects().stream()
-            .filter(object -> !finalizersOf(object).isEmpty())
+            .filter(object -> !Deletions.finalizersOf(object).isEmpty())
             .map(ObjectNames::of)
             .filter(manifests::contains)
             .toList();
@@ -71,7 +72,7 @@ record DeleteStep(CheckContext context, Scenario scenario) {
 
   private List<String> presentAmong(List<String> names) {
     return scenario.objects().stream()
-        .filter(Predicate.not(DeleteStep::isBeingDeleted))
+        .filter(Predicate.not(Deletions::isBeingDeleted))
         .map(ObjectNames::of)
         .filter(names::contains)
         .toList();
@@ -96,12 +97,14 @@ record DeleteStep(CheckContext context, Scenario scenario) {
   /** A finalizer that the user's own manifest sets is for someone else to release. */
   private List<String> heldByFinalizers() {
     List<Object> usersOwn =
-        context.editedManifests().stream().flatMap(one -> finalizersOf(one).stream()).toList();
+        context.editedManifests().stream()
+            .flatMap(one -> Deletions.finalizersOf(one).stream())
+            .toList();
     return scenario.objects().stream()
-        .filter(DeleteStep::isBeingDeleted)
+        .filter(Deletions::isBeingDeleted)
         .flatMap(
             object ->
-                finalizersOf(object).stream()
+                Deletions.finalizersOf(object).stream()
                     .filter(Predicate.not(usersOwn::contains))
                     .map(finalizer -> ObjectNames.of(object) + " is still held by " + finalizer))
         .toList();
@@ -110,7 +113,7 @@ record DeleteStep(CheckContext context, Scenario scenario) {
   private List<String> leftBehind(Set<Object> namespacedUids) {
     List<Map<String, Object>> objects = scenario.objects();
     List<String> going =
-        objects.stream().filter(DeleteStep::isBeingDeleted).map(ObjectNames::of).toList();
+        objects.stream().filter(Deletions::isBeingDeleted).map(ObjectNames::of).toList();
     List<String> lines = new ArrayList<>();
     for (Map<String, Object> object : objects) {
       String name = ObjectNames.of(object);
@@ -130,14 +133,6 @@ record DeleteStep(CheckContext context, Scenario scenario) {
       }
     }
     return lines;
-  }
-
-  private static boolean isBeingDeleted(Map<String, Object> object) {
-    return Trees.get(object, "metadata", "deletionTimestamp") != null;
-  }
-
-  private static List<Object> finalizersOf(Map<String, Object> object) {
-    return Trees.list(Trees.get(object, "metadata", "finalizers"));
   }
 
   private static String namespaceOf(Map<String, Object> object) {

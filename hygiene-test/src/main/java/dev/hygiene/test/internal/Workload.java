@@ -88,7 +88,7 @@ public record Workload(Map<String, Object> object, Path template) {
   public boolean isRunning() {
     return !runsToCompletion()
         && !Objects.equals(Trees.get(object, "spec", "replicas"), 0L)
-        && Trees.get(object, "metadata", "deletionTimestamp") == null;
+        && !Deletions.isBeingDeleted(object);
   }
 
   private boolean isBarePod() {

@@ -58,21 +58,11 @@ public record ConfigWrite(
     }
     Map<String, Object> before = new HashMap<>();
     keys.forEach(key -> before.put(key, files.getOrDefault(key, "")));
-    return before.isEmpty()
-        ? null
-        : new ConfigWrite(number, "", 0, since(live, keys, manager), false, before);
-  }
-
-  /**
-   * When these keys got their live values. Null if no manager owns any, as after their removal, or
-   * if another manager's timestamp may be that of a later write to one of its other fields.
-   */
-  private static @Nullable WriteTime since(Copy live, Set<String> keys, String manager) {
-    DataWriters writers = DataWriters.of(live, keys::contains);
-    boolean ambiguous =
-        writers.entries().stream()
-            .anyMatch(entry -> !entry.manager().equals(manager) && entry.paths().size() > 1);
-    return writers.entries().isEmpty() || ambiguous ? null : writers.firstAfter(0);
+    if (before.isEmpty()) {
+      return null;
+    }
+    WriteTime since = DataWriters.of(live, keys::contains).certainTime(manager);
+    return new ConfigWrite(number, "", 0, since, false, before);
   }
 
   /**

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The managedFields entries that own some chosen keys of a ConfigMap or Secret. An entry has one
@@ -51,6 +52,33 @@ record DataWriters(Copy object, Predicate<String> keys, List<ManagedEntry> entri
    */
   WriteTime firstAfter(long second) {
     return new WriteTime(seconds().filter(time -> time > second).min().orElseGet(this::last), 0);
+  }
+
+  /**
+   * When the keys got their live values. Null if no manager owns any, as after their removal, or if
+   * a timestamp may be that of a later write to another field. That of the given manager is always
+   * believed, since its writes are known from elsewhere.
+   */
+  @Nullable WriteTime certainTime(String manager) {
+    boolean ambiguous =
+        entries.stream()
+            .anyMatch(entry -> !entry.manager().equals(manager) && entry.paths().size() > 1);
+    return entries.isEmpty() || ambiguous ? null : firstAfter(0);
+  }
+
+  /**
+   * When someone else changed the keys after a workload's last apply. Timestamps are believed even
+   * where {@link #certainTime} would not: nearly every writer owns several fields, and the doubt
+   * would roll the pods for each edit that is taken back during a pause.
+   *
+   * @param applied the second of that apply
+   * @param unchanged a time at which the keys had not changed yet, as far as is known
+   */
+  WriteTime likelyTime(long applied, WriteTime unchanged, Predicate<String> isOurs) {
+    WriteTime stamped = firstAfter(applied);
+    // If no other manager owns a key, the change was a removal, which leaves no timestamp.
+    boolean removal = entries.stream().map(ManagedEntry::manager).allMatch(isOurs);
+    return removal && unchanged.isAfter(stamped) ? unchanged : stamped;
   }
 
   private LongStream seconds() {

@@ -3,7 +3,6 @@ package dev.hygiene.core.internal.restart;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.hygiene.core.internal.fields.ManagedEntry;
 import dev.hygiene.core.internal.stored.EarlierFiles;
 import dev.hygiene.core.internal.stored.RestartInputs;
 import dev.hygiene.core.internal.stored.WriteTime;
@@ -74,21 +73,16 @@ final class InputChanges {
     DataWriters writers = evidence.writersOf(name);
     ConfigWrite first = facts.history().writesOf(name, isNew).findFirst().orElse(null);
     if (first == null) {
-      return writers == null ? lastKnownUnchanged() : timeOfOthersChange(writers);
+      return writers == null
+          ? lastKnownUnchanged()
+          : writers.likelyTime(
+              WriteTime.secondOf(workload.appliedAt()), facts.last().seen(), facts.isOurs());
     }
     WriteTime storedAt = first.storedAt();
     return storedAt != null
             && inputs.baselineHas(name, beforeOurWrites().get(name), workload.baseline())
         ? storedAt
         : timeOfReplacedValue(first);
-  }
-
-  private WriteTime timeOfOthersChange(DataWriters writers) {
-    WriteTime stamped = writers.firstAfter(WriteTime.secondOf(workload.appliedAt()));
-    // If no other manager owns a key, the change was a removal, which leaves no timestamp.
-    boolean removal =
-        writers.entries().stream().map(ManagedEntry::manager).allMatch(facts.isOurs());
-    return removal && facts.last().seen().isAfter(stamped) ? facts.last().seen() : stamped;
   }
 
   /**
