@@ -29,11 +29,12 @@ public final class Histories {
   private final Tally tally;
   private final AtomicLong names = new AtomicLong();
 
-  private Histories(
-      ControlPlane plane, String namespace, UnaryOperator<HygieneBuilder> options, Tally tally) {
+  private Histories(ControlPlane plane, UnaryOperator<HygieneBuilder> options, Tally tally) {
+    plane.installCrd(Cluster.crd(plane.client(), true));
+    plane.installCrd(Cluster.crd(plane.client(), false));
     this.tally = tally;
     this.plane = plane;
-    this.namespace = namespace;
+    this.namespace = plane.newNamespace();
     this.options = options;
   }
 
@@ -51,9 +52,7 @@ public final class Histories {
       UnaryOperator<HygieneBuilder> options,
       Tally tally,
       boolean shrink) {
-    plane.installCrd(Cluster.crd(plane.client(), true));
-    plane.installCrd(Cluster.crd(plane.client(), false));
-    Histories histories = new Histories(plane, plane.newNamespace(), options, tally);
+    Histories histories = new Histories(plane, options, tally);
     AtomicLong next = new AtomicLong(firstSeed);
     ExecutorService pool = Executors.newFixedThreadPool(THREADS);
     try {
@@ -69,6 +68,15 @@ public final class Histories {
           .findFirst();
     } finally {
       pool.shutdownNow();
+    }
+  }
+
+  /** Plays a history that a test has written out. */
+  static Optional<String> play(ControlPlane plane, History history, Tally tally) {
+    Connection connection = new Connection();
+    try (KubernetesClient client = connection.client(plane)) {
+      return new Histories(plane, UnaryOperator.identity(), tally)
+          .play(history, client, connection);
     }
   }
 
@@ -93,7 +101,6 @@ public final class Histories {
   }
 
   private Optional<String> play(History history, KubernetesClient client, Connection connection) {
-
     BiFunction<String, List<ObjectCache>, Hygiene> start =
         (manager, caches) -> {
           HygieneBuilder builder =
