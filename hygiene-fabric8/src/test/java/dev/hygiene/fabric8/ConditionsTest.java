@@ -262,6 +262,8 @@ class ConditionsTest extends OnRealServer {
               () -> Hygiene.create(dying, MANAGER).applyStatus(resource, withoutError(resource)))
           .isInstanceOf(KubernetesClientException.class);
     }
+    assertThat(live(resource).getMetadata().getAnnotations())
+        .containsValue("v1:Ready=ours,d763c0ea=dropped");
 
     restarted().applyStatus(live(resource), withoutError(resource));
 
