@@ -84,8 +84,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Every later module waits for these tests. Some capture System.err, so threads will not do. -->
-          <forkCount>3</forkCount>
-          <!-- The long tests of the table go first, so that the JVMs end together. -->
+          <forkCount>2</forkCount>
+          <!-- The long tests of the table go first, so that both JVMs end together. -->
           <runOrder>reversealphabetical</runOrder>
         </configuration>
         <executions>
