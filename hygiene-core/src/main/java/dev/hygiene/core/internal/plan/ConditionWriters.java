@@ -29,15 +29,23 @@ import org.jspecify.annotations.Nullable;
  * of its own, and could not be dropped. So both types are noted in an annotation before that apply.
  * An object whose conditions are all ours gets no annotation.
  *
+ * @param stored the conditions of the live list
  * @param owners those of the live list
  * @param recorded the types in the annotation
  */
 record ConditionWriters(
-    String manager, Copy live, Owners owners, Memory.LastStatus last, ConditionTypes recorded) {
-  static ConditionWriters of(String manager, Copy live, Owners owners, Memory.LastStatus last) {
+    String manager,
+    Copy live,
+    List<Object> stored,
+    Owners owners,
+    Memory.LastStatus last,
+    ConditionTypes recorded) {
+  static ConditionWriters of(
+      String manager, Copy live, List<Object> stored, Owners owners, Memory.LastStatus last) {
     Object annotation =
         Trees.get(live.metadata(), "annotations", OwnerRecord.ofConditions(manager).key());
-    return new ConditionWriters(manager, live, owners, last, ConditionTypes.parse(annotation));
+    return new ConditionWriters(
+        manager, live, stored, owners, last, ConditionTypes.parse(annotation));
   }
 
   /**
@@ -56,21 +64,16 @@ record ConditionWriters(
 
   private boolean isRecordedAsOurs(String type) {
     return recorded.ours().contains(type)
-        || stored().stream()
+        || stored.stream()
             .filter(condition -> SharedConditions.typeOf(condition).equals(type))
-            .map(ConditionTypes::digest)
-            .anyMatch(recorded.dropped()::contains);
-  }
-
-  private List<Object> stored() {
-    return SharedConditions.in(live.content(true));
+            .anyMatch(recorded::wasDropped);
   }
 
   /** Those of the stored conditions that an apply of ours must repeat, or they would go. */
   List<Object> ours() {
     return owners.hasOwnedChildren()
-        ? Trees.list(OwnedPart.of(stored(), owners))
-        : stored().stream()
+        ? Trees.list(OwnedPart.of(stored, owners))
+        : stored.stream()
             .filter(condition -> mayBeOurs(SharedConditions.typeOf(condition)))
             .toList();
   }
@@ -112,7 +115,7 @@ record ConditionWriters(
         new ConditionTypes(
             types.stream().filter(isOurs).collect(toSet()),
             next.others(),
-            stored().stream()
+            stored.stream()
                 .filter(condition -> !types.contains(SharedConditions.typeOf(condition)))
                 .filter(condition -> isOurs.test(SharedConditions.typeOf(condition)))
                 .map(ConditionTypes::digest)

@@ -40,8 +40,9 @@ record StatusPlanner(Options options, DesiredStatus status, Live live, Evidence 
     }
     Memory.LastStatus last = live.memory().lastStatus();
     Owners owners = ownersAt(SharedConditions.PATH);
-    ConditionWriters writers = ConditionWriters.of(options.manager(), live.copy(), owners, last);
     List<Object> stored = SharedConditions.in(live.copy().content(true));
+    ConditionWriters writers =
+        ConditionWriters.of(options.manager(), live.copy(), stored, owners, last);
     Map<String, Object> body = status.snapshot().tree();
     Set<String> known = new HashSet<>(last.conditions());
     if (status.partial()) {

@@ -38,6 +38,11 @@ public record ConditionTypes(Set<String> ours, Set<String> theirs, Set<String> d
     return Encoding.hex(condition, 4);
   }
 
+  /** Whether a write was about to remove this very condition. */
+  public boolean wasDropped(Object condition) {
+    return !dropped.isEmpty() && dropped.contains(digest(condition));
+  }
+
   /** The annotation's value; null if nothing is known. */
   public @Nullable String format() {
     Set<String> items = new HashSet<>();
